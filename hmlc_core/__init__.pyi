@@ -1,0 +1,14 @@
+from .condense.exact import optimum as optimum
+from .condense.selection import consistent_scores as consistent_scores
+from .condense.selection import select as select
+from .condense.steps import trace as trace
+from .dataset import Dataset as Dataset
+from .diagnostics.cooccurrence import cooccurrence_graph as cooccurrence_graph
+from .diagnostics.statistics import describe as describe
+from .errors import InputError as InputError
+from .formats.loading import load as load
+from .hierarchy import Hierarchy as Hierarchy
+from .models.hierarchical import HierarchicalClassifier as HierarchicalClassifier
+from .models.ppt import PPTClassifier as PPTClassifier
+from .stratify import stratified_folds as stratified_folds
+from .stratify import stratified_split as stratified_split

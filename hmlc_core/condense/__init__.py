@@ -1,0 +1,1 @@
+"""CSSA and CSSAG: consistent labels from any scores."""

@@ -1,0 +1,127 @@
+"""One multi-label data set in memory."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.stratify import stratified_split
+
+__all__ = ["Dataset"]
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Dataset:
+    """Features, labels and what is known about them. Treat it as immutable.
+
+    Attributes
+    ----------
+    Y : boolean CSR of shape (n_rows, n_labels), closed under ancestors on construction
+    labels : identifiers in column order
+    names : what to show for each label; the identifiers by default
+    X : float array or CSR of shape (n_rows, n_features), NaN for missing; None without features
+    hierarchy : None if the labels are flat
+    split : "train", "valid" or "test" for each row; None if the data came without parts
+    row_names : what to call each row; "row 1", "row 2", … by default
+    given : Y as it came, before closing
+    rule : the rule under which Y is closed
+    scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
+    has_truth : False when only scores came, so that an empty Y means "unknown"
+    notes : a sentence for each thing that loading dropped or repaired, with its count
+    source : the arguments of ``load`` that open it again: a sample or catalog name, or file names
+    """
+
+    Y: Any
+    labels: list[str]
+    names: list[str] = field(default_factory=list)
+    X: Any = None
+    feature_names: list[str] = field(default_factory=list)
+    hierarchy: Hierarchy | None = None
+    split: NDArray[np.str_] | None = None
+    row_names: list[str] = field(default_factory=list)
+    given: Any = None
+    rule: str = "and"
+    scores: Any = None
+    has_truth: bool = True
+    name: str = "data"
+    credit: str = ""
+    notes: list[str] = field(default_factory=list)
+    source: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.Y = label_matrix(self.Y)
+        self.labels = list(self.labels)
+        self.names = list(self.names) or self.labels
+        self.row_names = list(self.row_names) or [f"row {row + 1}" for row in range(len(self))]
+        if self.X is not None and not self.feature_names:
+            self.feature_names = [f"feature {column + 1}" for column in range(self.X.shape[1])]
+        self._check_sizes()
+        self.given = self.Y if self.given is None else label_matrix(self.given)
+        if self.hierarchy is not None:
+            self.Y = self.hierarchy.close(self.Y, self.rule)
+
+    def __len__(self) -> int:
+        return int(self.Y.shape[0])
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self)} rows, {len(self.feature_names)} features, {len(self.labels)} labels>"
+
+    @cached_property
+    def parts(self) -> NDArray[np.str_]:
+        """``split``, or a seeded stratified one for data that came without both training and test rows."""
+        if self.split is not None and 0 < np.count_nonzero(self.split == "test") < len(self):
+            return self.split
+        return stratified_split(self.Y)
+
+    @cached_property
+    def train_rows(self) -> NDArray[np.intp]:
+        """The rows that a model learns from: the train and valid parts."""
+        return np.flatnonzero(self.parts != "test")
+
+    @cached_property
+    def test_rows(self) -> NDArray[np.intp]:
+        """The rows that a model is scored on."""
+        return np.flatnonzero(self.parts == "test")
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        """How many of all rows hold each label."""
+        return np.bincount(self.Y.indices, minlength=len(self.labels))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the whole content, to key caches on."""
+        text = (self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes)
+        shape = (self.rule, self.has_truth, self.hierarchy is not None and self.hierarchy.fingerprint)
+        digest = hashlib.sha256(repr((text, shape)).encode())
+        for matrix in (self.Y, self.given, self.X, self.scores, self.split):
+            digest.update(b"|")
+            if matrix is not None:
+                for array in (matrix.indptr, matrix.indices, matrix.data) if sparse.issparse(matrix) else (matrix,):
+                    digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+    def _check_sizes(self) -> None:
+        n_rows, n_labels = self.Y.shape
+        sizes = {
+            "labels": (len(self.labels), n_labels),
+            "names": (len(self.names), n_labels),
+            "row names": (len(self.row_names), n_rows),
+            "rows of features": (n_rows if self.X is None else self.X.shape[0], n_rows),
+            "entries in the split": (n_rows if self.split is None else len(self.split), n_rows),
+        }
+        for what, (found, expected) in sizes.items():
+            if found != expected:
+                raise InputError(f"There are {found} {what}, but Y has {n_rows} rows and {n_labels} columns.")
+        if self.scores is not None and self.scores.shape != self.Y.shape:
+            raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
+        if self.hierarchy is not None and self.hierarchy.labels != self.labels:
+            raise InputError("The hierarchy must list the data set's labels, in the same order.")

@@ -1,0 +1,12 @@
+"""How long work reports back."""
+
+from collections.abc import Callable
+
+__all__ = ["Progress", "silent"]
+
+Progress = Callable[[float, str], object]
+"""Called with the share done, from 0 to 1, and a few words on the work at hand."""
+
+
+def silent(share: float, message: str) -> None:
+    """The default: report to nobody."""
