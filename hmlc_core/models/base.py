@@ -1,0 +1,159 @@
+"""What every multi-label estimator here shares: checks at the entry, scoring in chunks, and the output formats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
+from sklearn.utils import Tags, gen_batches
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["MultiLabelClassifier", "check_count", "row_chunks"]
+
+CHUNK_CELLS = 4_000_000
+FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
+
+
+def row_chunks(n_rows: int, width: int) -> Iterator[slice]:
+    """Slices of rows, each small enough to hold as a dense array of that width."""
+    return gen_batches(n_rows, max(1, CHUNK_CELLS // max(width, 1)))
+
+
+def check_count(name: str, value: Any, least: int) -> int:
+    """Return a parameter that must be a whole number, ``least`` or more."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator):
+    """A subclass writes ``_fit``, ``_proba`` and ``_predict``, and takes ``sparse_output`` in its constructor.
+
+    Those methods get X as a float array or CSR with its NaNs still in it, the last two a chunk of rows at a time.
+    Y is a 0/1 matrix, dense or sparse. A vector of classes works too, as one label per row, as it does in
+    scikit-learn's own multi-label estimators.
+    """
+
+    sparse_output: bool
+
+    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+        """Learn from boolean rows that are as the user gave them: not yet closed under ancestors."""
+        raise NotImplementedError
+
+    def _proba(self, X: Any) -> NDArray[np.float64]:
+        """A confidence in [0, 1] for every label."""
+        raise NotImplementedError
+
+    def _predict(self, X: Any) -> Any:
+        """The predicted labels, as a dense or sparse 0/1 matrix."""
+        raise NotImplementedError
+
+    def _ranking(self, X: Any) -> NDArray[np.float64]:
+        return self._proba(X)
+
+    def fit(self, X: Any, Y: Any, *, progress: Progress = silent) -> Self:
+        """Learn from X of shape (n_rows, n_features), NaN for missing, and Y of shape (n_rows, n_labels)."""
+        self._check_columns(Y)
+        X, Y = self._validated(X, Y, multi_output=True)
+        values = Y.data if sparse.issparse(Y) else Y
+        binary = bool(((values == 0) | (values == 1)).all())
+        self.multilabel_ = Y.ndim == 2 and (binary or Y.shape[1] > 1)
+        self.label_dtype_ = Y.dtype
+        if not self.multilabel_:
+            check_classification_targets(Y)
+            self.classes_, codes = np.unique(Y.ravel(), return_inverse=True)
+            Y = sparse.identity(len(self.classes_), dtype=bool, format="csr")[codes]
+        elif binary:
+            self.classes_ = np.arange(Y.shape[1])
+        else:
+            raise InputError(f"Y must hold only 0 and 1, but it holds {values[(values != 0) & (values != 1)][0]}.")
+        self._fit(X, label_matrix(Y), progress)
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """The labels of each row, of shape (n_rows, n_labels): dense, or CSR with ``sparse_output=True``."""
+        check_is_fitted(self)
+        if not self.multilabel_:
+            return self.classes_[self.ranking(X).argmax(axis=1)]
+        predicted = self.predict_sparse(X).astype(self.label_dtype_)
+        return predicted if self.sparse_output else predicted.toarray()
+
+    def predict_sparse(self, X: Any) -> sparse.csr_matrix:
+        """The labels of each row as a boolean CSR, whatever ``sparse_output`` says."""
+        X = self._features(X)
+        return sparse.vstack([label_matrix(self._predict(X[rows])) for rows in self._chunks(X)], format="csr")
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """A confidence in [0, 1] for each row and label."""
+        proba = self._in_chunks(self._proba, X)
+        if not self.multilabel_:
+            proba += np.finfo(float).tiny
+            proba /= proba.sum(axis=1, keepdims=True)
+        return proba
+
+    def ranking(self, X: Any) -> NDArray[np.float64]:
+        """The scores to draw a precision-recall curve from: ``predict_proba`` before any clipping."""
+        return self._in_chunks(self._ranking, X)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The mean Jaccard index of the predicted and the true labels; two empty sets count as 1."""
+        check_is_fitted(self)
+        if not self.multilabel_:
+            return float(super().score(X, y, sample_weight))
+        self._check_columns(y)
+        truth, predicted = self._closed(label_matrix(y)), self.predict_sparse(X)
+        if truth.shape != predicted.shape:
+            raise InputError(f"Y has shape {truth.shape}, but the predictions have shape {predicted.shape}.")
+        both, either = truth.multiply(predicted).getnnz(axis=1), (truth + predicted).getnnz(axis=1)
+        return float(np.average(np.where(either, both / np.maximum(either, 1), 1), weights=sample_weight))
+
+    def _closed(self, Y: sparse.csr_matrix) -> sparse.csr_matrix:
+        """Y with the ancestors that it lacks, if the estimator has a hierarchy."""
+        hierarchy = getattr(self, "hierarchy", None)
+        return Y if hierarchy is None else hierarchy.close(Y, getattr(self, "rule", "and"))
+
+    def _check_columns(self, Y: Any) -> None:
+        hierarchy = getattr(self, "hierarchy", None)
+        if hierarchy is None:
+            return
+        if not isinstance(hierarchy, Hierarchy):
+            raise InputError(f"hierarchy must be a Hierarchy or None, not a {type(hierarchy).__name__}.")
+        names = list(getattr(Y, "columns", hierarchy.labels))
+        if names != hierarchy.labels and set(names) == set(hierarchy.labels):
+            raise InputError("Y's columns are in another order than the hierarchy's labels. Use Y[hierarchy.labels].")
+
+    def _validated(self, X: Any, *Y: Any, **options: Any) -> Any:
+        if X is None:
+            raise InputError("A model needs features, and this data has none.")
+        try:
+            return validate_data(self, X, *Y, **FEATURE_CHECKS, **options)
+        except ValueError as error:
+            raise InputError(str(error)) from error
+
+    def _features(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return self._validated(X, reset=False)
+
+    def _chunks(self, X: Any) -> Iterator[slice]:
+        return row_chunks(X.shape[0], max(len(self.classes_), X.shape[1]))
+
+    def _in_chunks(self, method: Callable[[Any], NDArray], X: Any, width: int | None = None) -> NDArray[np.float64]:
+        X = self._features(X)
+        result = np.empty((X.shape[0], width or len(self.classes_)))
+        for rows in self._chunks(X):
+            result[rows] = method(X[rows])
+        return result
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = tags.classifier_tags.multi_label = True
+        return tags
