@@ -1,0 +1,181 @@
+"""Labelsets as classes: counting, pruning, splitting and summing confidences (Read, 2008)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from hmlc_core.hierarchy import label_matrix
+
+__all__ = ["Labelsets", "Pruning", "distinct_labelsets", "prune_labelsets", "summed_confidences"]
+
+
+@dataclass(frozen=True, eq=False)
+class Labelsets:
+    """The distinct rows of a label matrix, the most frequent first and then in label order.
+
+    Attributes
+    ----------
+    sets : boolean CSR of shape (n_labelsets, n_labels)
+    counts : how many rows have each labelset
+    of_row : each row's labelset
+    """
+
+    sets: sparse.csr_matrix
+    counts: NDArray[np.intp]
+    of_row: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def columns(self, labelset: int) -> NDArray[np.int32]:
+        """The labels of one labelset."""
+        return self.sets.indices[self.sets.indptr[labelset] : self.sets.indptr[labelset + 1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pruning:
+    """What PPT makes of the labelsets at one x.
+
+    Attributes
+    ----------
+    labelsets : what was pruned
+    n_kept : the first ``n_kept`` labelsets are seen more than x times, and are the first ``n_kept`` classes
+    classes : boolean CSR of shape (n_classes, n_labels)
+    pieces : boolean CSR of shape (n_labelsets, n_classes), the classes that stand for each labelset
+    """
+
+    labelsets: Labelsets
+    n_kept: int
+    classes: sparse.csr_matrix
+    pieces: sparse.csr_matrix
+
+    def pieces_of(self, labelset: int) -> NDArray[np.int32]:
+        """The classes that stand for one labelset, in the order that they were split off; none if it is dropped."""
+        found = self.pieces.indices[self.pieces.indptr[labelset] : self.pieces.indptr[labelset + 1]]
+        return found[np.argsort(-np.diff(self.classes.indptr)[found], kind="stable")]
+
+    def targets(self) -> sparse.csr_matrix:
+        """The single-label problem, of shape (n_rows, n_classes): a row is an example of each class marked."""
+        return self.pieces[self.labelsets.of_row]
+
+
+def distinct_labelsets(Y: Any) -> Labelsets:
+    """Count the distinct rows of a label matrix.
+
+    >>> found = distinct_labelsets([[0, 1], [1, 1], [1, 1]])
+    >>> found.counts.tolist(), found.of_row.tolist(), found.columns(1).tolist()
+    ([2, 1], [1, 0, 0], [1])
+    """
+    rows = label_matrix(Y)
+    # Big-endian bytes sort as the columns that they spell do.
+    packed, start = rows.indices.astype(">u4").tobytes(), (rows.indptr.astype(np.int64) * 4).tolist()
+    keys = [packed[start[row] : start[row + 1]] for row in range(rows.shape[0])]
+    place = {key: index for index, key in enumerate(sorted(set(keys)))}
+    in_label_order = np.array([place[key] for key in keys], dtype=np.intp)
+    _, first_row, counts = np.unique(in_label_order, return_index=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return Labelsets(rows[first_row[order]], counts[order], np.argsort(order)[in_label_order])
+
+
+def prune_labelsets(labelsets: Labelsets, x: int, *, split: bool = True, leftovers: bool = False) -> Pruning:
+    """Keep as classes the labelsets seen more than x times.
+
+    With ``split`` (PPT-n) each other labelset is cut into disjoint kept ones, the largest first; ties go to the more
+    frequent, then to label order. With ``leftovers`` every label that no piece covers becomes a class of its own.
+
+    >>> pruning = prune_labelsets(distinct_labelsets([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]]), x=1)
+    >>> pruning.n_kept, pruning.pieces_of(2).tolist()
+    (2, [0, 1])
+    """
+    n_kept = int(np.count_nonzero(labelsets.counts > x))
+    classes, rare = labelsets.sets[:n_kept], labelsets.sets[n_kept:]
+    pieces = _split(rare, classes) if split else sparse.csr_matrix((rare.shape[0], n_kept), dtype=bool)
+    pieces = sparse.vstack([sparse.identity(n_kept, dtype=bool, format="csr"), pieces], format="csr")
+    if leftovers:
+        classes, pieces = _with_leftovers(labelsets.sets, classes, pieces)
+    return Pruning(labelsets, n_kept, label_matrix(classes), label_matrix(pieces))
+
+
+def summed_confidences(confidences: ArrayLike, classes: Any) -> NDArray[np.float64]:
+    """For each label, add up the confidences of the classes that hold it (PPT-c). Takes one row or a matrix.
+
+    >>> summed_confidences([0.5, 0.25], [[1, 1, 0], [0, 1, 0]]).tolist()
+    [0.5, 0.75, 0.0]
+    """
+    # Classes are added in one order for every label, so rounding cannot lift a child above its parent.
+    return np.asarray(confidences, dtype=np.float64) @ label_matrix(classes)
+
+
+def _with_leftovers(sets: Any, classes: Any, pieces: Any) -> tuple[Any, Any]:
+    """Add a class for each label that the pieces leave over, unless that single label is a class already."""
+    left = label_matrix(sets > pieces @ classes)
+    class_of = np.full(sets.shape[1], -1)
+    single = np.flatnonzero(np.diff(classes.indptr) == 1)
+    class_of[classes.indices[classes.indptr[single]]] = single
+    new = np.unique(left.indices[class_of[left.indices] < 0])
+    class_of[new] = classes.shape[0] + np.arange(len(new))
+    shape = (sets.shape[0], classes.shape[0] + len(new))
+    kept = sparse.csr_matrix((pieces.data, pieces.indices, pieces.indptr), shape=shape)
+    added = sparse.csr_matrix((left.data, class_of[left.indices], left.indptr), shape=shape)
+    return sparse.vstack([classes, sparse.identity(sets.shape[1], dtype=bool, format="csr")[new]]), kept + added
+
+
+def _split(rare: Any, classes: Any) -> sparse.csr_matrix:
+    sizes = np.diff(classes.indptr)
+    preferred = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    ranked = classes[preferred]
+    # A class is looked up under its rarest label, so a labelset meets few classes that it cannot hold.
+    by_rarity = np.argsort(np.bincount(rare.indices, minlength=rare.shape[1]), kind="stable")
+    rarest = by_rarity[np.minimum.reduceat(np.argsort(by_rarity)[ranked.indices], ranked.indptr[:-1])]
+    under = np.argsort(rarest, kind="stable")
+    under_start = np.searchsorted(rarest[under], np.arange(rare.shape[1] + 1))
+    arrays = (rare.indptr, rare.indices, ranked.indptr, ranked.indices, under_start, under)
+    start, taken = _take_pieces(*(array.astype(np.int64) for array in arrays))
+    shape = (rare.shape[0], classes.shape[0])
+    return sparse.csr_matrix((np.ones(len(taken), dtype=bool), preferred[taken], start), shape=shape)
+
+
+@njit(cache=True, nogil=True)
+def _take_pieces(
+    start: NDArray, columns: NDArray, class_start: NDArray, class_columns: NDArray, under_start: NDArray, under: NDArray
+) -> tuple[NDArray, NDArray]:
+    """From each labelset, repeatedly take the first class that fits in what is left of it."""
+    left = np.zeros(len(under_start) - 1, np.bool_)
+    taken_start = np.zeros(len(start), np.int64)
+    taken = np.empty(len(columns), np.int64)
+    fitting = np.empty(len(under), np.int64)
+    end = 0
+    for row in range(len(start) - 1):
+        n_fitting = 0
+        for entry in range(start[row], start[row + 1]):
+            left[columns[entry]] = True
+            for place in range(under_start[columns[entry]], under_start[columns[entry] + 1]):
+                fitting[n_fitting] = under[place]
+                n_fitting += 1
+        while n_fitting:
+            best, still_fitting = len(under), 0
+            for place in range(n_fitting):
+                candidate = fitting[place]
+                entry = class_start[candidate]
+                while entry < class_start[candidate + 1] and left[class_columns[entry]]:
+                    entry += 1
+                if entry == class_start[candidate + 1]:
+                    best = min(best, candidate)
+                    fitting[still_fitting] = candidate
+                    still_fitting += 1
+            n_fitting = still_fitting
+            if n_fitting:
+                taken[end] = best
+                end += 1
+                for entry in range(class_start[best], class_start[best + 1]):
+                    left[class_columns[entry]] = False
+        for entry in range(start[row], start[row + 1]):
+            left[columns[entry]] = False
+        taken_start[row + 1] = end
+    return taken_start, taken[:end]
