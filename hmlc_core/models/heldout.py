@@ -1,0 +1,79 @@
+"""For any row of a data set, a model that did not train on it."""
+
+from __future__ import annotations
+
+import threading
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.models.hierarchical import HierarchicalClassifier
+from hmlc_core.progress import Progress, silent
+from hmlc_core.stratify import stratified_folds
+
+__all__ = ["HeldOut"]
+
+FOLDS = 5
+TEST = FOLDS
+
+
+class HeldOut:
+    """The model of all training rows, for test rows, and one model per fold, for the training rows themselves.
+
+    Each is fitted once, on first need, and may be shared between threads. They hold ``max_m`` components, so
+    ``kept_scores(X, m)`` serves every m up to that.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        *,
+        x: int = 0,
+        projection: str = "closed",
+        regressor: Any = "ridge",
+        rule: str | None = None,
+        max_m: int = 200,
+    ) -> None:
+        if data.X is None or not data.has_truth:
+            raise InputError("A model needs features and true labels, and this data lacks one of them.")
+        self.data = data
+        self.settings = {
+            "x": x,
+            "projection": projection,
+            "regressor": regressor,
+            "rule": rule or data.rule,
+            "m": max_m,
+        }
+        self._models: dict[int, HierarchicalClassifier] = {}
+        self._locks = [threading.Lock() for _ in range(FOLDS + 1)]
+
+    @cached_property
+    def folds(self) -> NDArray[np.int64]:
+        """Each row's fold. The test rows share the last number."""
+        folds = np.full(len(self.data), TEST)
+        folds[self.data.train_rows] = stratified_folds(self.data.Y[self.data.train_rows], FOLDS)
+        return folds
+
+    def model(self, progress: Progress = silent) -> HierarchicalClassifier:
+        """The classifier fitted on all training rows."""
+        return self._without(TEST, progress)
+
+    def model_for(self, row: int, progress: Progress = silent) -> HierarchicalClassifier:
+        """A classifier that did not train on the row."""
+        return self._without(TEST if self.data.parts[row] == "test" else int(self.folds[row]), progress)
+
+    def _without(self, fold: int, progress: Progress) -> HierarchicalClassifier:
+        with self._locks[fold]:
+            if fold not in self._models:
+                rows = self.data.train_rows
+                if fold != TEST:
+                    rows = rows[self.folds[rows] != fold]
+                if not len(rows):
+                    raise InputError("There are too few rows to hold one out and still train a model.")
+                model = HierarchicalClassifier(self.data.hierarchy, **self.settings)
+                self._models[fold] = model.fit(self.data.X[rows], self.data.Y[rows], progress=progress)
+            return self._models[fold]

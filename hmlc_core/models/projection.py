@@ -1,0 +1,111 @@
+"""Label vectors in m dimensions, and back (Bi & Kwok, section 3.1)."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+
+__all__ = ["LabelProjection"]
+
+
+class LabelProjection:
+    """The first m principal components of label vectors, capped at their rank.
+
+    ``kind="closed"`` is plain PCA. ``kind="ancestor"`` is kernel PCA under the kernel that counts two labels' shared
+    ancestors, decoded by least squares. Either way the components nest: the first few are a smaller projection.
+
+    Attributes
+    ----------
+    m_ : the number of components
+    mean_ : array of shape (n_labels,), each label's frequency
+    components_ : array of shape (m_, n_labels), what one unit of a component adds to each label
+    explained_variance_ratio_ : array of shape (m_,), the share of the labels' variance that each component rebuilds
+
+    Examples
+    --------
+    >>> projection = LabelProjection(m=5).fit([[1, 1, 0], [0, 0, 1], [1, 1, 0]])
+    >>> projection.m_, projection.rebuild([[0, 0, 1]]).round().astype(int).tolist()
+    (1, [[0, 0, 1]])
+    """
+
+    def __init__(self, m: int = 50, kind: str = "closed", hierarchy: Hierarchy | None = None) -> None:
+        if kind not in ("closed", "ancestor"):
+            raise InputError(f'projection must be "closed" or "ancestor", not {kind!r}.')
+        self.m, self.kind, self.hierarchy = m, kind, hierarchy
+
+    def fit(self, Y: Any) -> Self:
+        """Find the components of closed 0/1 rows of shape (n_rows, n_labels), dense or sparse."""
+        labels = label_matrix(Y).astype(float)
+        self.mean_ = _column_means(labels)
+        if self.kind == "closed" or self.hierarchy is None:
+            variances, self._encoder = _principal_axes(labels, self.m)
+            decoder = self._encoder
+        else:
+            ancestors = self.hierarchy.close(sparse.identity(labels.shape[1], format="csr")).astype(float)
+            variances, axes = _principal_axes(labels @ ancestors, self.m)
+            self._encoder = ancestors @ axes
+            # The coordinates are centred and orthogonal, so least squares is one product.
+            decoder = labels.T @ self.transform(labels) / variances
+        self.m_, self.components_ = len(variances), decoder.T
+        total = labels.shape[0] * (self.mean_ * (1 - self.mean_)).sum()
+        self.explained_variance_ratio_ = variances * np.einsum("ij,ij->j", decoder, decoder) / total
+        return self
+
+    def transform(self, Y: Any) -> NDArray[np.float64]:
+        """Each row's coordinates, of shape (n_rows, m_)."""
+        coordinates = label_matrix(Y) @ self._encoder
+        coordinates -= self.mean_ @ self._encoder
+        return coordinates
+
+    def inverse_transform(self, Z: NDArray) -> NDArray[np.float64]:
+        """Label scores from coordinates. Fewer columns than ``m_`` mean the first components only."""
+        scores = Z @ self.components_[: Z.shape[-1]]
+        scores += self.mean_
+        return scores
+
+    def rebuild(self, Y: Any, m: int | None = None) -> NDArray[np.float64]:
+        """What is left of each label vector after a trip through the first m components."""
+        return self.inverse_transform(self.transform(Y)[:, :m])
+
+
+def _column_means(matrix: sparse.csr_matrix) -> NDArray[np.float64]:
+    return np.asarray(matrix.sum(axis=0)).ravel() / matrix.shape[0]
+
+
+def _principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
+    """The largest sums of squares of the centred rows, and their axes as columns. The rows stay sparse."""
+    n_rows, width = rows.shape
+    mean, columns = _column_means(rows), rows.T.tocsr()
+
+    def onto_rows(vectors: NDArray) -> NDArray:
+        return rows @ vectors - mean @ vectors
+
+    def onto_columns(vectors: NDArray) -> NDArray:
+        return columns @ (vectors - vectors.mean(axis=0))
+
+    # The Gram matrix of the shorter side has the same spectrum, and is cheaper.
+    size = min(n_rows, width)
+    first, second = (onto_columns, onto_rows) if n_rows < width else (onto_rows, onto_columns)
+    if size > max(6 * m, 300):
+        operator = LinearOperator((size, size), lambda vector: second(first(vector)), dtype=float)
+        values, vectors = eigsh(operator, m, tol=1e-9, rng=0)
+    elif n_rows < width:
+        overlap = rows @ mean
+        values, vectors = linalg.eigh(
+            (rows @ columns).toarray() - overlap - overlap[:, None] + mean @ mean, driver="evd"
+        )
+    else:
+        values, vectors = linalg.eigh((columns @ rows).toarray() - n_rows * np.outer(mean, mean), driver="evd")
+    best = np.argsort(-values)[:m]
+    best = best[values[best] > 1e-10 * max(values.max(), 1)]
+    values, axes = values[best], vectors[:, best]
+    if n_rows < width:
+        axes = onto_columns(axes) / np.sqrt(values)
+    return values, np.ascontiguousarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(values))]))

@@ -1,0 +1,28 @@
+"""Which labels survive x."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["surviving_labels"]
+
+
+def surviving_labels(Y: sparse.csr_matrix, hierarchy: Hierarchy | None, x: int, rule: str = "and") -> NDArray[np.bool_]:
+    """Mark the labels that more than x of the closed rows hold, and that can still be reached from the top.
+
+    Under "or" a label can outnumber each of its parents. Once they are all pruned, no consistent set holds it.
+    """
+    counts = np.bincount(Y.indices, minlength=Y.shape[1])
+    kept = counts > x
+    if hierarchy is not None:
+        while len(stranded := hierarchy.orphans(kept[np.newaxis], rule).indices):
+            kept[stranded] = False
+        counts = counts[np.diff(hierarchy.parent_start) == 0]
+    if not counts.any():
+        raise InputError("No training row has a label, so there is nothing to learn.")
+    if not kept.any():
+        raise InputError(f"x = {x} prunes every label. The largest x that works is {counts.max() - 1}.")
+    return kept
