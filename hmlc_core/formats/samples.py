@@ -1,0 +1,95 @@
+"""The real data sets that ship with the product, and the names of GO's terms."""
+
+import gzip
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["SAMPLES", "SampleInfo", "go_names", "load_sample"]
+
+_GENES = "genes from NCBI and domains from Pfam, through Bioconductor's org.Hs.eg.db"
+_GO_CREDIT = f"Terms and annotations by the Gene Ontology Consortium (CC BY 4.0); {_GENES}"
+
+
+class SampleInfo(NamedTuple):
+    title: str
+    description: str
+    credit: str
+
+
+SAMPLES = {
+    "human_GO": SampleInfo(
+        "Human gene functions",
+        "What a human gene's protein does, predicted from its Pfam domains. "
+        "The labels are GO's molecular functions, a DAG: a term can have several parents.",
+        _GO_CREDIT,
+    ),
+    "human_EC": SampleInfo(
+        "Human enzymes",
+        "Which reactions a human enzyme catalyses, predicted from its Pfam domains. "
+        "The labels are EC numbers, a tree of four levels.",
+        f"EC numbers assigned by KEGG; {_GENES}",
+    ),
+    "human_compartments": SampleInfo(
+        "Human protein locations",
+        "Where in the cell a human protein has been seen, predicted from its Pfam domains. "
+        "The labels are flat, and a protein can be in several places.",
+        _GO_CREDIT,
+    ),
+}
+"""The samples by name. The first is the default."""
+
+
+def load_sample(name: str) -> Dataset:
+    """Open one of ``SAMPLES``.
+
+    Examples
+    --------
+    >>> load_sample("human_EC").hierarchy.is_tree
+    True
+    """
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
+    stored = _read(name)
+    return Dataset(
+        X=_ones(stored["X"], len(stored["feature_names"])),
+        Y=_ones(stored["Y"], len(stored["labels"])),
+        labels=stored["labels"],
+        names=stored["names"],
+        feature_names=stored["feature_names"],
+        row_names=stored["row_names"],
+        hierarchy=Hierarchy.from_edges(stored["edges"], stored["labels"]) if stored["edges"] else None,
+        split=np.array(stored["split"]),
+        name=name,
+        credit=SAMPLES[name].credit,
+        source=[name],
+    )
+
+
+@cache
+def go_names() -> dict[str, str]:
+    """The name of every GO term up to the release of 2022-07-01, obsolete and merged ones included.
+
+    Examples
+    --------
+    >>> go_names()["GO:0003674"]
+    'molecular_function'
+    """
+    return _read("go_names")
+
+
+def _read(name: str) -> Any:
+    return json.loads(gzip.decompress((files("sample_data") / f"{name}.json.gz").read_bytes()))
+
+
+def _ones(stored: dict[str, list[int]], n_columns: int) -> sparse.csr_matrix:
+    indices, indptr = stored["indices"], stored["indptr"]
+    return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))
