@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +15,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["MultiLabelClassifier", "check_count", "row_chunks"]
+__all__ = ["CHUNK_CELLS", "MultiLabelClassifier", "check_count", "check_threshold", "row_chunks"]
 
 CHUNK_CELLS = 4_000_000
 FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -33,6 +35,13 @@ def check_count(name: str, value: Any, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def check_threshold(t: Any) -> float:
+    """Return t, which must be a finite number."""
+    if not (isinstance(t, Real) and np.isfinite(float(t))):
+        raise InputError(f"t must be a number, not {t!r}.")
+    return float(t)
 
 
 class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator):
@@ -110,11 +119,8 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator):
         if not self.multilabel_:
             return float(super().score(X, y, sample_weight))
         self._check_columns(y)
-        truth, predicted = self._closed(label_matrix(y)), self.predict_sparse(X)
-        if truth.shape != predicted.shape:
-            raise InputError(f"Y has shape {truth.shape}, but the predictions have shape {predicted.shape}.")
-        both, either = truth.multiply(predicted).getnnz(axis=1), (truth + predicted).getnnz(axis=1)
-        return float(np.average(np.where(either, both / np.maximum(either, 1), 1), weights=sample_weight))
+        jaccard = row_accuracy(self._closed(label_matrix(y)), self.predict_sparse(X))
+        return float(np.average(jaccard, weights=sample_weight))
 
     def _closed(self, Y: sparse.csr_matrix) -> sparse.csr_matrix:
         """Y with the ancestors that it lacks, if the estimator has a hierarchy."""

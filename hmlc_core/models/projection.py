@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
-__all__ = ["LabelProjection"]
+__all__ = ["LabelProjection", "principal_axes"]
 
 
 class LabelProjection:
@@ -45,11 +45,11 @@ class LabelProjection:
         labels = label_matrix(Y).astype(float)
         self.mean_ = _column_means(labels)
         if self.kind == "closed" or self.hierarchy is None:
-            variances, self._encoder = _principal_axes(labels, self.m)
+            variances, self._encoder = principal_axes(labels, self.m)
             decoder = self._encoder
         else:
             ancestors = self.hierarchy.close(sparse.identity(labels.shape[1], format="csr")).astype(float)
-            variances, axes = _principal_axes(labels @ ancestors, self.m)
+            variances, axes = principal_axes(labels @ ancestors, self.m)
             self._encoder = ancestors @ axes
             # The coordinates are centred and orthogonal, so least squares is one product.
             decoder = labels.T @ self.transform(labels) / variances
@@ -79,7 +79,7 @@ def _column_means(matrix: sparse.csr_matrix) -> NDArray[np.float64]:
     return np.asarray(matrix.sum(axis=0)).ravel() / matrix.shape[0]
 
 
-def _principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
+def principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
     """The largest sums of squares of the centred rows, and their axes as columns. The rows stay sparse."""
     n_rows, width = rows.shape
     mean, columns = _column_means(rows), rows.T.tocsr()

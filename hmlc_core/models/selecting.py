@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.condense.selection import consistent_scores, select
-from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, check_rule
-from hmlc_core.models.base import MultiLabelClassifier, check_count
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
 
 __all__ = ["SelectingClassifier"]
@@ -56,10 +54,10 @@ class SelectingClassifier(MultiLabelClassifier):
 
     def _budget(self) -> int | None:
         """The L that selection stops at."""
-        if self.t is not None and not (isinstance(self.t, Real) and np.isfinite(self.t)):
-            raise InputError(f"t must be a number or None, not {self.t!r}.")
-        if self.L is None and self.t is not None:
-            return None
+        if self.t is not None:
+            check_threshold(self.t)
+            if self.L is None:
+                return None
         return min(self.L_ if self.L is None else check_count("L", self.L, 1), len(self.hierarchy_))
 
     def _selection_hierarchy(self) -> Hierarchy:

@@ -1,0 +1,49 @@
+"""The floor for every comparison: a model that ignores the features."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import Tags
+
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.models.selecting import SelectingClassifier
+from hmlc_core.progress import Progress
+
+__all__ = ["FrequencyClassifier"]
+
+
+class FrequencyClassifier(SelectingClassifier):
+    """Score each label by its share of the training rows. L, t and rule are as in ``HierarchicalClassifier``.
+
+    >>> FrequencyClassifier().fit([[0], [1]], [[1, 0], [1, 1]]).predict_proba([[7]]).tolist()
+    [[1.0, 0.5]]
+    """
+
+    def __init__(
+        self,
+        hierarchy: Hierarchy | None = None,
+        L: int | None = None,
+        t: float | None = None,
+        rule: str = "and",
+        sparse_output: bool = False,
+    ) -> None:
+        self.hierarchy = hierarchy
+        self.L = L
+        self.t = t
+        self.rule = rule
+        self.sparse_output = sparse_output
+
+    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+        self.frequencies_ = self._prune(Y).getnnz(axis=0) / Y.shape[0]
+
+    def _kept_scores(self, X: Any) -> NDArray[np.float64]:
+        return np.tile(self.frequencies_, (X.shape[0], 1))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
