@@ -1,0 +1,113 @@
+"""ARFF in its Mulan, MEKA and Clus forms."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.arff_header import Attribute, Header, clus_hierarchy, read_header
+from hmlc_core.formats.arff_rows import RowReader
+from hmlc_core.formats.cells import FLAGS, PARTS, canonical, is_id_name, quoted
+from hmlc_core.formats.sheet import Hints, Places, Sheet, check_columns
+from hmlc_core.formats.sources import File
+
+__all__ = ["read_arff"]
+
+MANY_VALUES = 30
+
+
+def read_arff(files: list[File], hints: Hints) -> Sheet:
+    """Read the parts of one data set."""
+    headers = [read_header(file) for file in files]
+    attributes = _shared_attributes(files, headers)
+    reader = RowReader(attributes)
+    parts = [reader.read(file, header.end) for file, header in zip(files, headers, strict=True)]
+    sheet = Sheet(
+        Places.of({file.name: lines for file, (_, lines) in zip(files, parts, strict=True)}),
+        names=[attribute.name for attribute in attributes],
+        roles=[],
+        cells=sparse.vstack([rows for rows, _ in parts]).tocsc(),
+        is_sparse=reader.is_sparse,
+    )
+    _set_levels(sheet, attributes, list(reader.vocabulary))
+    labels = _label_columns(files[0].name, headers[0], sheet, hints)
+    for column, attribute in enumerate(attributes):
+        role = hints.columns.get(attribute.name) or (
+            "label" if attribute.name in labels else _role(sheet, column, attribute)
+        )
+        sheet.roles.append(role)
+        hints.seen[attribute.name] = (role, list(attribute.values[:4]) or [attribute.kind])
+        if attribute.kind == "hierarchical" and role == "label list":
+            if sheet.hierarchy is not None:
+                raise InputError(f"{files[0].name} has more than one hierarchical attribute.")
+            sheet.hierarchy, sheet.separator = clus_hierarchy(files[0].name, attribute), "@"
+    if reader.weighted_rows:
+        sheet.notes.append(f"Rows whose weight was ignored: {reader.weighted_rows:,}.")
+    return sheet
+
+
+def _shared_attributes(files: list[File], headers: list[Header]) -> list[Attribute]:
+    check_columns(
+        {file.name: [name for name, _, _ in header.attributes] for file, header in zip(files, headers, strict=True)}
+    )
+    for file, header in zip(files[1:], headers[1:], strict=True):
+        for ours, theirs in zip(headers[0].attributes, header.attributes, strict=True):
+            reordered = (
+                ours.kind == "hierarchical" and ours[:2] == theirs[:2] and set(ours.values) == set(theirs.values)
+            )
+            if ours != theirs and not reordered:
+                raise InputError(
+                    f"The parts disagree: {files[0].name} and {file.name} declare the attribute {quoted(ours.name)} "
+                    "differently, or in different places."
+                )
+    return headers[0].attributes
+
+
+def _set_levels(sheet: Sheet, attributes: list[Attribute], vocabulary: list[str]) -> None:
+    """Give each column of text its levels, and turn yes/no attributes into numbers."""
+    yes_first = []
+    for column, (_, kind, values) in enumerate(attributes):
+        if kind == "nominal":
+            flags = [FLAGS.get(value.lower()) for value in values[:3]]
+            if flags in ([1, 0], [1]):
+                yes_first.append(column)
+            elif flags not in ([0, 1], [0]):
+                sheet.levels[column] = list(values)
+        elif kind != "numeric":
+            words = sheet.cells.data[sheet.cells.indptr[column] : sheet.cells.indptr[column + 1]]
+            present = ~np.isnan(words)
+            used = np.union1d(words[present], [0])
+            words[present] = np.searchsorted(used, words[present])
+            sheet.levels[column] = [vocabulary[int(word)] for word in used]
+    if yes_first:
+        flipped = np.zeros(len(attributes))
+        flipped[yes_first] = 1
+        ones = sparse.csc_matrix(np.ones((len(sheet), 1))) @ sparse.csc_matrix(flipped)
+        sheet.cells = (ones + sheet.cells @ sparse.diags(1 - 2 * flipped)).tocsc()
+
+
+def _label_columns(file: str, header: Header, sheet: Sheet, hints: Hints) -> set[str]:
+    """The 0/1 labels: those stated, or else MEKA's, or else those that the hierarchy names."""
+    if hints.labels is None:
+        hints = replace(hints, labels=header.label_count)
+    stated = hints.stated_labels(file, sheet.names)
+    return {name for name in sheet.names if canonical(name) in hints.known} if stated is None else stated
+
+
+def _role(sheet: Sheet, column: int, attribute: Attribute) -> str:
+    if column not in sheet.levels:
+        return "number"
+    if attribute.kind == "hierarchical":
+        return "label list"
+    if attribute.kind == "nominal" and attribute.name.lower() == "split" and set(attribute.values) <= PARTS.keys():
+        return "split"
+    codes, levels = sheet.coded(column)
+    is_unique = len(np.unique(codes[codes >= 0])) >= 0.9 * len(sheet)  # real identifiers repeat now and then
+    is_key = is_id_name(attribute.name)
+    if attribute.kind == "nominal":
+        return "id" if is_unique and (is_key or len(sheet) >= MANY_VALUES) else "category"
+    is_key = is_key or (is_unique and not any(" " in level for level in levels))
+    return "id" if attribute.kind == "string" and is_key and "id" not in sheet.roles else "ignore"

@@ -1,0 +1,72 @@
+"""What one cell of text can mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from hmlc_core.errors import InputError
+
+__all__ = ["FLAGS", "NUMBER", "PARTS", "canonical", "first", "is_id_name", "parse_numbers", "quoted", "split_lines"]
+
+NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}
+PARTS = {
+    **dict.fromkeys(["train", "training", "trainvalid", "trainval", "tra", "trn"], "train"),
+    **dict.fromkeys(["valid", "validation", "val", "dev"], "valid"),
+    **dict.fromkeys(["test", "testing", "tst"], "test"),
+}
+ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?id|identifier|name|key|item|row|index|entry|accession|gene|protein|orf|symbol|sample|target"
+    r"|doc|document|file|filename|image|unnamed: 0|column 1)|.*[a-z]I[dD]"
+)
+GO_TERM = re.compile(r"GO[:_]?(\d{7})")
+
+Blame = Callable[[int, str], InputError]
+"""Makes the error for the cell at a position, from the cause."""
+
+
+def canonical(label: str) -> str:
+    """Spell a Gene Ontology term with its colon; leave other labels alone."""
+    term = GO_TERM.fullmatch(label)
+    return f"GO:{term[1]}" if term else label
+
+
+def is_id_name(name: str) -> bool:
+    """Whether a column's name says that it identifies the rows."""
+    return ID_NAME.fullmatch(name) is not None
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message, cut short if long."""
+    return repr(text if len(text) <= 60 else text[:57] + "…")
+
+
+def first(mask: NDArray[np.bool_]) -> int | None:
+    """The position of the first true entry, if any."""
+    return int(mask.argmax()) if mask.any() else None
+
+
+def split_lines(block: str, first_line: int) -> tuple[pa.Array, NDArray[np.int64]]:
+    """The lines of a block that are not blank, trimmed, with their numbers."""
+    lines = pc.ascii_trim_whitespace(pc.split_pattern(pa.array([block]), "\n").flatten())
+    filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
+    return lines.take(filled), filled + first_line
+
+
+def parse_numbers(cells: pa.Array, blame: Blame) -> NDArray[np.float64]:
+    """Read finite numbers; a null becomes NaN."""
+    try:
+        numbers = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+        bad = first(np.isinf(numbers))
+    except pa.ArrowInvalid:
+        is_number = pc.match_substring_regex(cells, f"^(?i:{NUMBER}|nan)$").fill_null(True)
+        bad = int(is_number.to_numpy(zero_copy_only=False).argmin())
+    if bad is not None:
+        raise blame(bad, f"{quoted(cells[bad].as_py())} is not a finite number.")
+    return numbers

@@ -1,0 +1,42 @@
+"""Hierarchies from edges and from paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import quoted
+from hmlc_core.formats.limits import check_limit
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["from_pairs", "from_paths"]
+
+
+def from_pairs(file: str, pairs: Sequence[tuple[str, str]], labels: Iterable[str] = ()) -> Hierarchy:
+    """Build from (parent, child) pairs, where an empty parent marks the top. ``labels`` come first."""
+    listed = dict.fromkeys([*labels, *(label for pair in pairs for label in pair)])
+    listed.pop("", None)
+    check_limit(file, "labels", len(listed))
+    if not listed:
+        raise InputError(f"{file} has a hierarchy without labels.")
+    try:
+        return Hierarchy.from_edges([pair for pair in pairs if all(pair)], labels=list(listed))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+
+
+def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
+    """Build the tree whose labels are the paths and all their prefixes."""
+    parent_of: dict[str, str] = {}
+    for path in paths:
+        if "" in path.split(separator):
+            raise InputError(f"{file}: the path {quoted(path)} has an empty step.")
+        check_limit(file, "steps in a path", path.count(separator) + 1)
+        missing = []
+        while path and path not in parent_of:
+            parent = path.rpartition(separator)[0]
+            missing.append((path, parent))
+            path = parent
+        parent_of.update(reversed(missing))
+        check_limit(file, "labels", len(parent_of))
+    return from_pairs(file, [(parent, child) for child, parent in parent_of.items()])

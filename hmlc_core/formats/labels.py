@@ -1,0 +1,140 @@
+"""Which rows hold which labels, from 0/1 columns or lists of names, and how they meet a hierarchy."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import canonical, first, quoted
+from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.sheet import Places, Sheet
+
+__all__ = ["LABEL_PREFIX", "Entries", "sheet_labels", "split_names"]
+
+LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
+BRACKETED = re.compile(r"""\[\s*(['"].*['"])?\s*\]""", re.DOTALL)
+
+
+@dataclass
+class Entries:
+    """A value for some (row, label) pairs: true labels, or scores.
+
+    Attributes
+    ----------
+    values : CSR of shape (n_rows, n_labels)
+    places : where each label is first named, for messages
+    items : the rows' identifiers, if the file has them
+    """
+
+    values: sparse.csr_matrix
+    labels: list[str]
+    places: Places
+    items: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
+        """The values with ``labels`` as columns. An alias counts for its label, or is dropped if that is empty."""
+        column = {label: index for index, label in enumerate(labels)}
+        targets = [label if label in column else aliases.get(label, label) for label in self.labels]
+        if lacking := [index for index, label in enumerate(targets) if label and label not in column]:
+            more = f", nor are {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
+            raise self.places.error(
+                lacking[0], f"the label {quoted(targets[lacking[0]])} is not in the hierarchy{more}."
+            )
+        entries = self.values.tocoo()
+        columns = np.array([column.get(label, -1) for label in targets], dtype=np.int32)[entries.col]
+        kept = columns >= 0
+        renamed = np.array([label not in column for label in self.labels], dtype=bool)[entries.col] & kept
+        file = self.places.files[0]
+        if renamed.any():
+            self.notes.append(f"Entries of {file} moved from an old identifier to the current term: {renamed.sum():,}.")
+        if not kept.all():
+            terms = [label for label, target in zip(self.labels, targets, strict=True) if not target]
+            self.notes.append(
+                f"Entries of {file} dropped because their term is obsolete and has no replacement: {(~kept).sum():,} "
+                f"({', '.join(terms[:5])}{', …' * (len(terms) > 5)})."
+            )
+        return highest(entries.data[kept], entries.row[kept], columns[kept], (entries.shape[0], len(labels)))
+
+
+def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
+    """A matrix of the entries, with the highest value where several share a place."""
+    matrix = sparse.csr_matrix((values, (rows, columns)), shape=shape)
+    if matrix.nnz < len(values) and values.dtype != bool:
+        places = rows.astype(np.int64) * shape[1] + columns
+        order = np.argsort(places, kind="stable")
+        matrix.data = np.maximum.reduceat(values[order], np.flatnonzero(np.diff(places[order], prepend=-1)))
+    return matrix
+
+
+def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
+    """The labels in a sheet's own columns; None if it has none."""
+    flags, lists = sheet.having("label"), sheet.having("label list")
+    if not flags and not lists:
+        return None
+    labels = [canonical(_without_prefix(sheet.names[column])) for column in flags]
+    check_limit(sheet.places.files[0], "labels", len(labels))
+    if len(set(labels)) < len(labels):
+        twice = next(label for label in labels if labels.count(label) > 1)
+        raise InputError(f"{sheet.places.files[0]} has more than one column for the label {quoted(twice)}.")
+    blocks = [_flags(sheet, flags)]
+    for column in lists:
+        block, names = _lists(sheet, column, known)
+        blocks.append(block)
+        labels += names
+    values = sparse.hstack(blocks, format="csc", dtype=bool)
+    values.sort_indices()
+    rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
+    places = Places(sheet.places.files, sheet.places.file_of_row[rows], sheet.places.lines[rows])
+    return Entries(values.tocsr(), labels, places)
+
+
+def split_names(lists: list[str], known: Collection[str], separator: str | None = None) -> list[list[str]]:
+    """Split each list at the separator: the first of ``|``, ``;`` and ``,`` that any of them holds."""
+    if separator is None and all(BRACKETED.fullmatch(text) for text in lists if text):
+        found = [re.findall(r"""'([^']*)'|"([^"]*)\"""", text) for text in lists]
+        return [[canonical(single or double) for single, double in names if single or double] for names in found]
+    if separator is None:
+        unknown = "\n".join(text for text in lists if text not in known)
+        separator = next((sign for sign in "|;," if sign in unknown), "|")
+    pieces = ([text] if text in known else text.split(separator) for text in lists)
+    return [[canonical(name) for name in map(str.strip, names) if name] for names in pieces]
+
+
+def _without_prefix(name: str) -> str:
+    return name[len("label:") :] if LABEL_PREFIX.match(name) else name
+
+
+def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
+    for column in sheet.levels.keys() & columns:
+        if len(sheet.levels[column]) > 2:
+            raise InputError(
+                f"{sheet.places.files[0]}: the target {quoted(sheet.names[column])} has {len(sheet.levels[column])} "
+                "values. That is multi-target data, not multi-label data, where each label is 0 or 1."
+            )
+    values = sheet.numbers(columns).tocoo()
+    if (bad := first((values.data != 0) & (values.data != 1))) is not None:
+        cause = f"a label is 0 or 1, not {values.data[bad]:g}, so this is not multi-label data."
+        if np.isnan(values.data[bad]):
+            cause = "the label is unknown, and an unknown label is not a 0. Fill it in or remove the row."
+        raise sheet.places.error(values.row[bad], cause, sheet.names[columns[values.col[bad]]])
+    return values.tocsc()
+
+
+def _lists(sheet: Sheet, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
+    codes, levels = sheet.coded(column)
+    lists = split_names(levels, known, sheet.separator)
+    labels = sorted({name for names in lists for name in names})
+    check_limit(sheet.places.files[0], "labels", len(labels))
+    place = {label: index for index, label in enumerate(labels)}
+    places = [place[name] for names in lists for name in names]
+    starts = np.cumsum([0, *map(len, lists), 0])  # the last, empty list serves the rows where the cell is missing
+    of_level = sparse.csr_matrix(
+        (np.ones(len(places), dtype=bool), places, starts), shape=(len(lists) + 1, len(labels))
+    )
+    return of_level[codes].tocsc(), labels

@@ -1,0 +1,150 @@
+"""From paths and uploads, compressed or not, to named bytes."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.limits import check_limit
+
+__all__ = ["File", "Source", "Upload", "unpack"]
+
+DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+BLOCK = 2**22
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file in memory, which ``load`` takes in place of a path."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+Source = str | os.PathLike[str] | Upload
+
+
+@dataclass(eq=False)
+class File:
+    """One decompressed file."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def text(self) -> str:
+        """The content decoded, each line ending in a line feed."""
+        match = charset_normalizer.from_bytes(
+            self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+        ).best()
+        text = str(match)
+        if match is None or "\0" in text:
+            raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file.")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def words(self) -> set[str]:
+        """The lower-case words of the name, which hint at the file's role."""
+        return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", self.name)}
+
+    def blocks(self, start: int = 0) -> Iterator[tuple[int, str]]:
+        """Whole lines from a position on, a few megabytes at a time, each block with its first line's number."""
+        text = self.text
+        line = text.count("\n", 0, start) + 1
+        while start < len(text):
+            end = text.find("\n", start + BLOCK) + 1 or len(text)
+            yield line, text[start:end]
+            line += text.count("\n", start, end)
+            start = end
+
+    def error(self, line: int, cause: str) -> InputError:
+        """The error for something wrong on a line."""
+        return InputError(f"{self.name}, line {line}: {cause}")
+
+
+def unpack(sources: Iterable[Source]) -> list[File]:
+    """Read every source, opening gz, bz2 and zip files."""
+    files: list[File] = []
+    for source in sources:
+        name, content = _read(source)
+        spent = sum(len(file.content) for file in files)
+        try:
+            for member, data in _members(name, content, spent):
+                files.append(File(member, _decompress(member, data, spent)))
+                spent += len(files[-1].content)
+        except InputError:
+            raise
+        except DAMAGED as error:
+            raise InputError(f"{name} cannot be decompressed: {error}.") from error
+    for file in files:
+        if not file.content or file.content.isspace():
+            raise InputError(f"{file.name} is empty.")
+    for name, count in Counter(file.name for file in files).items():
+        if count > 1:
+            raise InputError(f"{count} files are named {name}. Give each once, under a name of its own.")
+    return files
+
+
+def _read(source: Source) -> tuple[str, bytes]:
+    if isinstance(source, Upload):
+        check_limit(source.name, "bytes per upload", len(source.content))
+        return source.name, source.content
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"Pass each file as a path or an Upload, not as a {type(source).__name__}.")
+    path = Path(source).expanduser()
+    try:
+        check_limit(path.name, "bytes after decompression", path.stat().st_size)
+        return path.name, path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _members(name: str, content: bytes, spent: int) -> Iterator[tuple[str, bytes]]:
+    """The files in a zip; anything else, a workbook included, is its own only member."""
+    if not content.startswith(b"PK\x03\x04"):
+        yield name, content
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_limit(name, "bytes after decompression", spent + sum(entry.file_size for entry in archive.infolist()))
+        if "xl/workbook.xml" in archive.namelist():
+            yield name, content
+            return
+        paths = {entry: PurePosixPath(entry.filename) for entry in archive.infolist() if not entry.is_dir()}
+        paths = {entry: path for entry, path in paths.items() if not path.name.startswith(".")}
+        if not paths:
+            raise InputError(f"{name} is empty.")
+        uses = Counter(path.name for path in paths.values())
+        for entry, path in paths.items():
+            with archive.open(entry) as member:
+                yield (path.name if uses[path.name] == 1 else str(path)), member.read(entry.file_size + 1)
+
+
+def _decompress(name: str, content: bytes, spent: int) -> bytes:
+    if not re.match(rb"\x1f\x8b|BZh[1-9](1AY|\x17rE)", content):
+        return content
+    opener = gzip.open if content.startswith(b"\x1f\x8b") else bz2.open
+    with opener(io.BytesIO(content)) as stream:
+        start = stream.read(16 * BLOCK)
+        size = len(start)
+        # The rest is measured before it is kept, so that a bomb is refused without taking its size in memory.
+        while block := stream.read(BLOCK):
+            size += len(block)
+            check_limit(name, "bytes after decompression", spent + size)
+        if size == len(start):
+            return start
+        stream.seek(0)
+        return stream.read()
