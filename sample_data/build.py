@@ -61,7 +61,7 @@ def compartments(source: Annotations) -> dict[str, Any]:
     chosen = {term for term in ontology if names[term] in COMPARTMENTS}
     located = closed(source.go_terms("cc", "evidence = 'IDA'"), ontology)
     places = {gene: terms & chosen for gene, terms in located.items()}
-    return sample(source, places, nx.DiGraph(), names, rows=1500, domain_genes=4)
+    return sample(source, places, nx.DiGraph(), names, rows=1000, domain_genes=3)
 
 
 def closed(terms: Sets, ontology: nx.DiGraph) -> Sets:
@@ -126,7 +126,9 @@ def main() -> None:
     save(molecular_functions(source), HERE / "human_GO.json.gz")
     save(enzymes(source), HERE / "human_EC.json.gz")
     save(compartments(source), HERE / "human_compartments.json.gz")
-    save(source.go_names(), HERE / "go_names.json.gz")
+    # Older data sets use terms that GO has since retired, under the names that they had then.
+    names = {term: name.removeprefix("obsolete ") for term, name in source.go_names().items()}
+    save(names, HERE / "go_names.json.gz")
 
 
 if __name__ == "__main__":

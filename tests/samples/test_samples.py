@@ -50,7 +50,7 @@ def test_the_shipped_files_stay_under_3_mb():
 
 
 def test_go_names_cover_obsolete_and_merged_terms():
-    assert go_names()["GO:0000005"] == "obsolete ribosomal chaperone activity"
+    assert go_names()["GO:0000005"] == "ribosomal chaperone activity"
     assert go_names()["GO:0019952"] == go_names()["GO:0000003"] == "reproduction"
 
 
