@@ -1,0 +1,107 @@
+"""Read's Pruned Problem Transformation, flat or on a hierarchy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.models.base import MultiLabelClassifier, check_count, row_chunks
+from hmlc_core.models.labelsets import Pruning, distinct_labelsets, prune_labelsets, summed_confidences
+from hmlc_core.models.learner import Learner, scaler_for
+from hmlc_core.models.pruning import surviving_labels
+from hmlc_core.progress import Progress
+
+__all__ = ["PPTClassifier", "check_threshold"]
+
+
+def check_threshold(t: Any) -> float:
+    """Return a threshold on confidences."""
+    if not isinstance(t, Real) or not 0 <= float(t) <= 1:
+        raise InputError(f"t must be a number from 0 to 1, not {t!r}.")
+    return float(t)
+
+
+class PPTClassifier(MultiLabelClassifier):
+    """Treat each frequent labelset as one class (Read, 2008).
+
+    Parameters
+    ----------
+    estimator : any scikit-learn classifier, which gets imputed features scaled to 0–1. The default is multinomial
+        logistic regression, its penalty chosen on held-out training rows
+    x : a labelset seen x times or fewer is not a class. With x = 0 this is PT3, the label powerset
+    split : cut each rare labelset into frequent ones (PPT-n) instead of dropping its rows
+    t : predict the labels whose classes' confidences sum to more than t (PPT-c), instead of the best class.
+        It is read when predicting, so a new t needs no refit
+    hierarchy : with one, labels are pruned at x too, a row's labelset is its most specific labels, a label that
+        ``split`` leaves over is a class of its own, and classes hold their ancestors. No output breaks the hierarchy
+    sparse_output : whether ``predict`` returns a CSR matrix
+
+    Attributes
+    ----------
+    labelsets_ : boolean CSR of shape (n_classes, n_labels), the labels of each class
+    pruning_ : the ``Pruning`` of the training rows' labelsets
+
+    Examples
+    --------
+    >>> X, Y = [[0], [1], [8], [9], [5]], [[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]]
+    >>> PPTClassifier(t=0.21).fit(X, Y).predict([[0], [4.5], [9]]).tolist()
+    [[1, 0], [1, 1], [0, 1]]
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        x: int = 1,
+        split: bool = True,
+        t: float | None = None,
+        hierarchy: Hierarchy | None = None,
+        sparse_output: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.x = x
+        self.split = split
+        self.t = t
+        self.hierarchy = hierarchy
+        self.sparse_output = sparse_output
+
+    def class_confidences(self, X: Any) -> NDArray[np.float64]:
+        """The confidence in each row of ``labelsets_``, of shape (n_rows, n_classes)."""
+        return self._in_chunks(lambda rows: self.learner_.confidences(self.scaler_(rows)), X, self.learner_.n_classes)
+
+    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+        if self.t is not None:
+            check_threshold(self.t)
+        self.pruning_ = self._prune(self._closed(Y), check_count("x", self.x, 0))
+        self.labelsets_ = self._closed(self.pruning_.classes)
+        self.scaler_ = scaler_for(X, self.estimator)
+        self.learner_ = Learner(self.estimator, self.scaler_(X), self.pruning_.targets(), progress)
+
+    def _prune(self, Y: sparse.csr_matrix, x: int) -> Pruning:
+        if self.hierarchy is not None:
+            Y = self.hierarchy.most_specific(label_matrix(Y.multiply(surviving_labels(Y, self.hierarchy, x))))
+        labelsets = distinct_labelsets(Y)
+        pruning = prune_labelsets(labelsets, x, split=self.split, leftovers=self.split and self.hierarchy is not None)
+        if not pruning.classes.shape[0]:
+            raise InputError(
+                f"x = {x} prunes every labelset of the {Y.shape[0]:,} sample{'s' * (Y.shape[0] > 1)} to learn from. "
+                f"The largest x that works is {labelsets.counts[0] - 1}."
+            )
+        return pruning
+
+    def _proba(self, X: Any) -> NDArray[np.float64]:
+        return summed_confidences(self.learner_.confidences(self.scaler_(X)), self.labelsets_).clip(0, 1)
+
+    def _predict(self, X: Any) -> Any:
+        if self.t is None:
+            return self.labelsets_[self.learner_.best(self.scaler_(X))]
+        return self._proba(X) > check_threshold(self.t)
+
+    def _chunks(self, X: Any) -> Iterator[slice]:
+        return row_chunks(X.shape[0], max(*self.labelsets_.shape, X.shape[1]))

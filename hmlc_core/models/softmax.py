@@ -1,0 +1,146 @@
+"""Multinomial logistic regression that stays quick with hundreds of classes, and picks its own penalty."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["SoftmaxRegression"]
+
+STRENGTHS = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+UNTESTED_STRENGTH = 30.0
+FEWEST_HELD_OUT = 10
+MOST_STEPS = 100
+# No logit moves further in one step, as the curvature that set the step holds only nearby.
+LONGEST_STEP = 5.0
+
+
+class SoftmaxRegression:
+    """Minimises the objective of scikit-learn's ``LogisticRegression``, by conjugate gradients in single precision.
+
+    A row that is an example of several classes is not repeated, and each weight's step is scaled by its curvature, so
+    that rare classes and rare words converge as soon as common ones.
+
+    Parameters
+    ----------
+    strength : C times the features' total variance. By default it is raised for as long as that helps on a fifth of
+        the rows, held out; each fit starts from the last, so the search costs about one more fit.
+    tolerance : stop when a step gains less than this much log-likelihood per example
+    """
+
+    def __init__(self, strength: float | None = None, tolerance: float = 2e-3) -> None:
+        self.strength, self.tolerance = strength, tolerance
+
+    def fit(self, X: Any, targets: sparse.csr_matrix, progress: Progress = silent) -> SoftmaxRegression:
+        """Learn from X without NaN, and targets of shape (n_rows, n_classes) that mark each row's classes."""
+        self.mean_ = X.T @ targets.getnnz(axis=1) / targets.nnz
+        # A sparse X is centred inside each product instead.
+        self.offset_ = (self.mean_ * sparse.issparse(X)).astype(np.float32)
+        descent = _Descent(self._features(X), self.offset_, targets)
+        self.strength_ = self.strength or self._search(descent, _held_out(targets), progress)
+        progress(0.7, "Fitting the logistic regression")
+        descent.run(self.strength_, np.ones(X.shape[0], dtype=bool), self.tolerance)
+        self.weights_ = descent.weights
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each class's probability, of shape (n_rows, n_classes)."""
+        return _softmax(_logits(self._features(X), self.offset_, self.weights_).astype(np.float64))
+
+    def _features(self, X: Any) -> Any:
+        return (X if sparse.issparse(X) else X - self.mean_).astype(np.float32)
+
+    def _search(self, descent: _Descent, held_out: NDArray[np.bool_], progress: Progress) -> float:
+        if held_out.sum() < FEWEST_HELD_OUT:
+            return UNTESTED_STRENGTH
+        losses: list[float] = []
+        for strength in STRENGTHS:
+            progress(0.7 * len(losses) / len(STRENGTHS), "Choosing the penalty on held-out training rows")
+            descent.run(strength, ~held_out, 5 * self.tolerance)
+            losses.append(descent.loss(held_out))
+            if losses[-1] > min(losses):
+                break
+        return STRENGTHS[np.argmin(losses)]
+
+
+class _Descent:
+    """The weights (the intercept last) and the logits of all rows, which move together."""
+
+    def __init__(self, X: Any, offset: NDArray, targets: sparse.csr_matrix) -> None:
+        self.X, self.offset, self.targets = X, offset, targets
+        self.transposed = X.T.tocsr() if sparse.issparse(X) else X.T
+        self.repeats = targets.getnnz(axis=1).astype(np.float32)
+        self.share = (targets.getnnz(axis=0) / targets.nnz).astype(np.float32)
+        squares = X.multiply(X) if sparse.issparse(X) else X * X
+        self.spread = np.maximum(squares.T @ self.repeats - targets.nnz * offset**2, 0)
+        self.weights = np.zeros((X.shape[1] + 1, targets.shape[1]), dtype=np.float32)
+        self.weights[-1] = np.log(self.share)
+        self.logits = np.tile(self.weights[-1], (X.shape[0], 1))
+
+    def loss(self, rows: NDArray[np.bool_]) -> float:
+        """The negative log-likelihood of some rows."""
+        return -float(np.log(_softmax(self.logits[rows])[self.targets[rows].nonzero()] + 1e-30).sum())
+
+    def run(self, strength: float, used: NDArray[np.bool_], tolerance: float) -> None:
+        """Descend on the rows in use."""
+        n_examples, repeats = self.targets.nnz, self.repeats * used
+        rows, classes = self.targets.nonzero()
+        rows, classes = rows[used[rows]], classes[used[rows]]
+        penalty = max(float(self.spread.sum()) / n_examples, 1e-6) / strength
+        curvature = np.vstack([penalty + np.outer(self.spread, self.share), self.share * n_examples])
+        direction, last_gradient, last_size = np.zeros_like(curvature), np.zeros_like(curvature), np.inf
+        for _ in range(MOST_STEPS):
+            confidences = _softmax(self.logits)
+            errors = confidences * repeats[:, None]
+            errors[rows, classes] -= 1
+            gradient = np.empty_like(curvature)
+            gradient[-1] = errors.sum(axis=0)
+            np.multiply(self.weights[:-1], penalty, out=gradient[:-1])
+            gradient[:-1] += self.transposed @ errors
+            gradient[:-1] -= np.outer(self.offset, gradient[-1])
+            scaled = gradient / curvature
+            size = float(np.vdot(scaled, gradient))
+            if size < 1e-9:
+                return
+            direction *= max(0, (size - float(np.vdot(scaled, last_gradient))) / last_size)
+            direction -= scaled
+            last_gradient, last_size = gradient, size
+            # Newton's step along the direction.
+            change = _logits(self.X, self.offset, direction)
+            confidences *= change
+            variance = np.maximum(np.vecdot(confidences, change) - confidences.sum(axis=1) ** 2, 0)
+            bend = float(variance @ repeats + penalty * np.vdot(direction[:-1], direction[:-1])) + 1e-12
+            slope = float(np.vdot(gradient, direction))
+            reach = LONGEST_STEP / max(float(change.max()), -float(change.min()), 1e-12)
+            length = min(max(-slope / bend, -reach), reach)
+            self.weights += length * direction
+            change *= length
+            self.logits += change
+            if slope**2 / bend < tolerance * n_examples:
+                return
+
+
+def _held_out(targets: sparse.csr_matrix) -> NDArray[np.bool_]:
+    """A seeded fifth of the rows, sparing the first example of each class."""
+    held_out = np.random.default_rng(0).random(targets.shape[0]) < 0.2
+    by_class = targets.tocsc()
+    held_out[by_class.indices[by_class.indptr[:-1]]] = False
+    return held_out
+
+
+def _logits(X: Any, offset: NDArray, weights: NDArray) -> NDArray:
+    logits = X @ weights[:-1]
+    logits += weights[-1] - offset @ weights[:-1]
+    return logits
+
+
+def _softmax(logits: NDArray) -> NDArray:
+    result = logits - logits.max(axis=1, keepdims=True)
+    np.exp(result, out=result)
+    result /= result.sum(axis=1, keepdims=True)
+    return result
