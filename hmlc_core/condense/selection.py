@@ -1,0 +1,69 @@
+"""Consistent labels and scores from any scores, for one row or a matrix.
+
+Bi and Kwok, "Multi-label classification on tree- and DAG-structured hierarchies", ICML 2011.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmlc_core.condense.record import BUDGET, SCORE
+from hmlc_core.condense.run import Run, score_array
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["consistent_scores", "count_condensations", "entry_budgets", "select", "top_labels"]
+
+
+def select(
+    scores: Any,
+    hierarchy: Hierarchy,
+    L: int | None = None,
+    t: float | None = None,
+    rule: str = "and",
+    *,
+    threads: int | None = None,
+) -> NDArray[np.float64]:
+    """Choose labels with CSSAG until L are chosen or no SNV exceeds t, whichever comes first.
+
+    Returns ψ in [0, 1], shaped like ``scores``. Only the last supernode can be fractional; ``ψ > 0`` rounds it up.
+    A large matrix is shared among ``threads``, by default one for each core.
+
+    >>> h = Hierarchy.from_edges([("parent", "child")], labels=["parent", "child", "other"])
+    >>> select([0.2, 0.9, 0.5], h, L=2).tolist(), select([0.2, 0.9, 0.5], h, L=1).tolist()
+    ([1.0, 1.0, 0.0], [0.5, 0.5, 0.0])
+    """
+    if L is None and t is None:
+        raise InputError("select needs L, t or both, to know where to stop.")
+    return Run(hierarchy, L, t, rule).outcomes(scores, threads)[0]
+
+
+def consistent_scores(
+    scores: Any, hierarchy: Hierarchy, rule: str = "and", *, threads: int | None = None
+) -> NDArray[np.float64]:
+    """Give each label the SNV at which it is selected, so that every threshold yields a consistent set.
+
+    >>> consistent_scores([0.2, 0.9], Hierarchy.from_edges([("parent", "child")])).tolist()
+    [0.55, 0.55]
+    """
+    return Run(hierarchy, None, None, rule, SCORE).outcomes(scores, threads)[0]
+
+
+def entry_budgets(
+    scores: Any, hierarchy: Hierarchy, rule: str = "and", *, threads: int | None = None
+) -> NDArray[np.int64]:
+    """Give each label the smallest L at which its ψ is positive: one run answers for every L."""
+    return Run(hierarchy, None, None, rule, BUDGET).outcomes(scores, threads)[0].astype(np.int64)
+
+
+def count_condensations(
+    scores: Any, hierarchy: Hierarchy, L: int | None = None, t: float | None = None, rule: str = "and"
+) -> NDArray[np.int64]:
+    """Count, for each row, the iterations that condense before the run stops."""
+    return Run(hierarchy, L, t, rule).outcomes(scores)[1]
+
+
+def top_labels(row: Any, hierarchy: Hierarchy) -> NDArray[np.intp]:
+    """The columns of one row from best to worst, ignoring the edges but breaking ties as CSSAG does."""
+    return Run(hierarchy, None, None, "and").ranking(score_array(row, hierarchy))
