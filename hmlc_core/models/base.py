@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
@@ -44,7 +44,7 @@ def check_threshold(t: Any) -> float:
     return float(t)
 
 
-class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator):
+class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A subclass writes ``_fit``, ``_proba`` and ``_predict``, and takes ``sparse_output`` in its constructor.
 
     Those methods get X as a float array or CSR with its NaNs still in it, the last two a chunk of rows at a time.
@@ -79,7 +79,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator):
         self.label_dtype_ = Y.dtype
         if not self.multilabel_:
             check_classification_targets(Y)
-            self.classes_, codes = np.unique(Y.ravel(), return_inverse=True)
+            self.classes_, codes = np.unique(column_or_1d(Y, warn=True), return_inverse=True)
             Y = sparse.identity(len(self.classes_), dtype=bool, format="csr")[codes]
         elif binary:
             self.classes_ = np.arange(Y.shape[1])

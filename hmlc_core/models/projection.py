@@ -94,8 +94,10 @@ def principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
     size = min(n_rows, width)
     first, second = (onto_columns, onto_rows) if n_rows < width else (onto_rows, onto_columns)
     if size > max(6 * m, 300):
-        operator = LinearOperator((size, size), lambda vector: second(first(vector)), dtype=float)
+        # Adding the identity keeps ARPACK going where the rank is below m.
+        operator = LinearOperator((size, size), lambda vector: second(first(vector)) + vector, dtype=float)
         values, vectors = eigsh(operator, m, tol=1e-9, rng=0)
+        values -= 1
     elif n_rows < width:
         overlap = rows @ mean
         values, vectors = linalg.eigh(
