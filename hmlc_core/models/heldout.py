@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import clone
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.models.base import MultiLabelClassifier
 from hmlc_core.models.hierarchical import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent
 from hmlc_core.stratify import stratified_folds
@@ -25,7 +27,8 @@ class HeldOut:
     """The model of all training rows, for test rows, and one model per fold, for the training rows themselves.
 
     Each is fitted once, on first need, and may be shared between threads. They hold ``max_m`` components, so
-    ``kept_scores(X, m)`` serves every m up to that.
+    ``kept_scores(X, m)`` serves every m up to that. An unfitted ``estimator`` of ours replaces the hierarchical
+    classifier and its settings.
     """
 
     def __init__(
@@ -37,18 +40,15 @@ class HeldOut:
         regressor: Any = "ridge",
         rule: str | None = None,
         max_m: int = 200,
+        estimator: MultiLabelClassifier | None = None,
     ) -> None:
         if data.X is None or not data.has_truth:
             raise InputError("A model needs features and true labels, and this data lacks one of them.")
         self.data = data
-        self.settings = {
-            "x": x,
-            "projection": projection,
-            "regressor": regressor,
-            "rule": rule or data.rule,
-            "m": max_m,
-        }
-        self._models: dict[int, HierarchicalClassifier] = {}
+        self.estimator = estimator or HierarchicalClassifier(
+            data.hierarchy, m=max_m, x=x, rule=rule or data.rule, projection=projection, regressor=regressor
+        )
+        self._models: dict[int, MultiLabelClassifier] = {}
         self._locks = [threading.Lock() for _ in range(FOLDS + 1)]
 
     @cached_property
@@ -58,15 +58,15 @@ class HeldOut:
         folds[self.data.train_rows] = stratified_folds(self.data.Y[self.data.train_rows], FOLDS)
         return folds
 
-    def model(self, progress: Progress = silent) -> HierarchicalClassifier:
+    def model(self, progress: Progress = silent) -> Any:
         """The classifier fitted on all training rows."""
         return self._without(TEST, progress)
 
-    def model_for(self, row: int, progress: Progress = silent) -> HierarchicalClassifier:
+    def model_for(self, row: int, progress: Progress = silent) -> Any:
         """A classifier that did not train on the row."""
         return self._without(TEST if self.data.parts[row] == "test" else int(self.folds[row]), progress)
 
-    def _without(self, fold: int, progress: Progress) -> HierarchicalClassifier:
+    def _without(self, fold: int, progress: Progress) -> Any:
         with self._locks[fold]:
             if fold not in self._models:
                 rows = self.data.train_rows
@@ -74,6 +74,6 @@ class HeldOut:
                     rows = rows[self.folds[rows] != fold]
                 if not len(rows):
                     raise InputError("There are too few rows to hold one out and still train a model.")
-                model = HierarchicalClassifier(self.data.hierarchy, **self.settings)
+                model = clone(self.estimator)
                 self._models[fold] = model.fit(self.data.X[rows], self.data.Y[rows], progress=progress)
             return self._models[fold]

@@ -77,6 +77,13 @@ def test_pruned_labels_rank_below_negative_scores(planted):
     assert (model.predict(50 * X) == model.kept_).all()
 
 
+def test_entry_budgets_answer_for_every_l(planted):
+    X, Y, hierarchy = planted()
+    model = hc.HierarchicalClassifier(hierarchy, x=10).fit(X, Y)
+    for L in range(1, model.kept_.sum() + 1):
+        np.testing.assert_array_equal(model.entry_budgets(X) <= L, model.set_params(L=L).predict(X))
+
+
 def test_l_defaults_to_the_mean_label_count_and_t_needs_no_refit(planted):
     X, Y, _ = planted()
     model = hc.HierarchicalClassifier().fit(X, Y)
