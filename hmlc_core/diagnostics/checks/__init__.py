@@ -1,0 +1,1 @@
+"""The checks behind `diagnose`, grouped by what they look at."""

@@ -1,0 +1,106 @@
+"""Checks on rows that have the same features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import pdtrc
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, counted, listed, percent
+from hmlc_core.diagnostics.checks.scan import Scan
+from hmlc_core.diagnostics.statistics import part_rows
+from hmlc_core.models.labelsets import distinct_labelsets
+
+__all__ = ["duplicate_rows"]
+
+
+def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Copies that leak across the parts or disagree on labels. Rows too plain to match but by chance are no copies."""
+    rows = _copies(scan)
+    if not len(rows):
+        return
+    copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_names[row] for row in rows]}, index=rows)
+    if part_rows(data):
+        copies["part"] = np.asarray(data.split)[rows]
+        yield from _leaking(data, _groups_that_differ(copies, "part"))
+    else:
+        yield _repeated(data, _numbered(copies))
+    copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
+    yield from _conflicting(data, _groups_that_differ(copies, "labelset"))
+
+
+def _copies(scan: Scan) -> NDArray[np.intp]:
+    """Go from the most unusual rows to the plainest, for as long as chance explains few of the matches met so far."""
+    order = np.lexsort((scan.row_keys, -scan.row_surprise))
+    keys = pd.Series(scan.row_keys[order])
+    repeats = keys.duplicated().to_numpy()
+    found, expected = np.cumsum(repeats), np.cumsum(len(keys) / 2 * np.exp(-scan.row_surprise[order]))
+    beyond_chance = repeats & (expected <= found / 20) & (pdtrc(found - 1, expected) < ALPHA)
+    return np.flatnonzero(np.isin(scan.row_keys, keys[repeats & np.logical_or.accumulate(beyond_chance[::-1])[::-1]]))
+
+
+def _leaking(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
+    if not len(table):
+        return
+    part = "test" if (table["part"] == "test").any() else "valid"
+    table = _numbered(table[(table["part"] == part).groupby(table["group"]).transform("any")])
+    leaked = np.count_nonzero(table["part"] == part)
+    share = leaked / len(part_rows(data)[part])
+    yield Finding(
+        kind="leaking_rows",
+        severity="serious" if share >= 0.01 else "warning",
+        reach=share,
+        title=f"{counted(leaked, f'{part} row has', f'{part} rows have')} a copy in another part",
+        evidence=f"{percent(share).capitalize()} of the {part} rows have exactly the features of a row that a model "
+        f"learns from. For example, {_first_group(table)} are the same.",
+        advice="Keep each group of copies within one part, or keep one row of it. Until then, scores reward memory.",
+        table=table,
+    )
+
+
+def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
+    repeats = len(table) - table["group"].max()
+    return Finding(
+        kind="repeated_rows",
+        severity="warning" if repeats >= len(data) / 100 else "note",
+        reach=repeats / len(data),
+        title=f"{counted(repeats, 'row repeats', 'rows repeat')} the features of another",
+        evidence=f"That is {percent(repeats / len(data))} of rows. For example, {_first_group(table)} are the same.",
+        advice="Keep one row of each group before you split or cross-validate. Otherwise copies land on both sides, "
+        "and scores reward memory.",
+        table=table,
+    )
+
+
+def _conflicting(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
+    if not len(table):
+        return
+    table["labelset"] = table.groupby("group")["labelset"].rank(method="dense").astype(int)
+    lost = len(table) - table.value_counts(["group", "labelset"]).groupby("group").max().sum()
+    yield Finding(
+        kind="conflicting_rows",
+        severity="warning" if len(table) >= len(data) / 100 else "note",
+        reach=len(table) / len(data),
+        title=f"{len(table):,} rows have the same features as another, but disagree on labels",
+        evidence=f"They form {counted(table['group'].max(), 'group')}, such as {_first_group(table)}. Any model must "
+        f"get at least {counted(lost, 'row')} ({percent(lost / len(data))}) wrong.",
+        advice="If a group is one item annotated twice, merge its labels or settle which are right. If the items "
+        "differ, the features miss what tells them apart.",
+        table=table,
+    )
+
+
+def _groups_that_differ(copies: pd.DataFrame, column: str) -> pd.DataFrame:
+    return _numbered(copies[copies.groupby("group")[column].transform("nunique") > 1])
+
+
+def _numbered(copies: pd.DataFrame) -> pd.DataFrame:
+    """Number the groups from 1, the largest first."""
+    sizes = copies["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return copies.assign(group=sizes.index.get_indexer(copies["group"]) + 1).sort_values("group", kind="stable")
+
+
+def _first_group(table: pd.DataFrame) -> str:
+    return listed(table["row"][table["group"] == 1])

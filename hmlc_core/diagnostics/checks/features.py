@@ -1,0 +1,138 @@
+"""Checks on single features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, counted, listed, percent, quoted
+from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, Scan
+from hmlc_core.diagnostics.statistics import named_labels, part_rows
+
+__all__ = ["constant_features", "feature_drift", "giveaway_features", "identifier_features", "missing_features"]
+
+MOSTLY = 0.5
+SMALLEST_DRIFT = 0.1
+
+
+def constant_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Attributes with one value. A nominal value that is declared but never used is no fault."""
+    by_attribute = scan.features.groupby("attribute")
+    constant = (by_attribute["distinct"].transform("max") <= 1) & (scan.features["missing"] <= MOSTLY)
+    table, total = _attribute_table(scan, constant, "missing"), by_attribute.ngroups
+    if len(table) and len(data) > 1:
+        yield Finding(
+            kind="constant_features",
+            severity="note",
+            reach=len(table) / total,
+            title=f"{counted(len(table), 'feature is', 'features are')} constant",
+            evidence=f"Every row that has a value has the same one in {percent(len(table) / total)} of the {total:,} "
+            f"features: {listed(table['feature'])}.",
+            advice="Remove them, as they tell a model nothing. If one should vary, check the step that wrote the file.",
+            table=table,
+        )
+
+
+def missing_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Attributes that most rows lack."""
+    table = _attribute_table(scan, scan.features["missing"] > MOSTLY, "missing")
+    if len(table):
+        table = table.sort_values("missing", ascending=False, kind="stable")
+        yield Finding(
+            kind="missing_features",
+            severity="warning",
+            reach=len(table) / scan.features["attribute"].nunique(),
+            title=f"{counted(len(table), 'feature is', 'features are')} mostly missing",
+            evidence=f"More than half of the rows have no value for {listed(table['feature'])}; the first is missing "
+            f"in {percent(table['missing'].iloc[0])}.",
+            advice="The models here fill each gap with the training mean, so these features are mostly filler. Remove "
+            "them, or add a column that says whether the value was measured.",
+            table=table,
+        )
+
+
+def identifier_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Features that name a row rather than describe it."""
+    table = _attribute_table(scan, scan.features["identifier"] != "", "distinct", "identifier")
+    if len(table):
+        first = table.iloc[0]
+        yield Finding(
+            kind="identifier_features",
+            severity="warning",
+            reach=len(table) / len(scan.features),
+            title=f"{counted(len(table), 'feature looks like an identifier', 'features look like identifiers')}",
+            evidence=f"{quoted(first['feature'])} has {first['distinct']:,} distinct values in {len(data):,} rows, and "
+            f"{first['identifier']}.",
+            advice="Mark it as the identifier when you load the file, or remove it. A model can memorise rows by it, "
+            "or learn the order in which they were collected.",
+            table=table.rename(columns={"identifier": "sign"}),
+        )
+
+
+def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Features that predict a label almost perfectly with a single cut."""
+    if not len(scan.giveaways):
+        return
+    found, n = scan.giveaways, len(data)
+    counts = data.counts[found["label"]]
+    # In a small data set one of many features may sort a label's rows to one end by luck.
+    size = np.minimum(counts, n - counts)
+    errors = np.round(2 * size * (1 - found["f1"].to_numpy()))
+    log_chance = errors * np.log(n) + gammaln(size + 1) + gammaln(n - size + 1) - gammaln(n + 1)
+    real = log_chance + np.log(3 * len(scan.features) * len(data.labels)) < np.log(ALPHA)
+    found = found.assign(rows=counts, log_chance=log_chance)[real]
+    found = found.sort_values("log_chance", kind="stable").drop_duplicates(["column", "label"])
+    if not len(found):
+        return
+    table = named_labels(data, found["label"]).set_axis(found["column"].to_numpy())
+    table.insert(0, "feature", scan.features["feature"][found["column"]].to_numpy())
+    table = table.assign(**{column: found[column].to_numpy() for column in ("rows", "rule", "f1")})
+    first, n_features = table.iloc[0], table.index.nunique()
+    yield Finding(
+        kind="giveaway_features",
+        severity="serious" if ((table["f1"] >= 0.99) & (table["rows"] >= n / 20)).any() else "warning",
+        reach=table["label"].nunique() / len(data.labels),
+        title=f"{counted(n_features, 'feature gives', 'features give')} a label away",
+        evidence=f"{quoted(first['feature'])} alone finds {quoted(first['name'])} ({first['rows']:,} rows) with an F1 "
+        f"of {first['f1']:.2f}: {first['rule']}."
+        + (f" In all, {len(table):,} pairs reach {GIVEAWAY_F1}." if len(table) > 1 else ""),
+        advice="Ask whether the value is known before the label is. If it was derived from the label, remove it, or "
+        "the scores will not hold in use. If not, the label is simply easy.",
+        table=table,
+    )
+
+
+def feature_drift(data: Dataset, scan: Scan) -> Iterator[Finding]:
+    """Features whose distribution differs between the training part and another, by much and beyond chance."""
+    parts = part_rows(data)
+    held_out = [part for part in parts if part in scan.features]
+    features, tables = scan.features[scan.features["identifier"] == ""], []
+    for part in held_out:
+        # Smirnov's bound on the distance that chance reaches, shared out over all the tests.
+        spread = (1 / len(parts["train"]) + 1 / len(parts[part])) / 2
+        by_chance = np.sqrt(spread * np.log(2 * len(scan.features) * len(held_out) / ALPHA))
+        drifting = features[features[part] > max(by_chance, SMALLEST_DRIFT)]
+        tables.append(drifting[["feature"]].assign(part=part, distance=drifting[part]))
+    if not sum(map(len, tables)):
+        return
+    table = pd.concat(tables).sort_values("distance", ascending=False, kind="stable")
+    first, n_features = table.iloc[0], table.index.nunique()
+    yield Finding(
+        kind="feature_drift",
+        severity="serious" if first["distance"] >= 0.5 else "warning",
+        reach=n_features / len(scan.features),
+        title=f"{counted(n_features, 'feature drifts', 'features drift')} between the parts",
+        evidence=f"{quoted(first['feature'])} differs most: at one value, the shares of train and {first['part']} rows "
+        f"below it are {first['distance'] * 100:.0f} points apart (the Kolmogorov–Smirnov distance).",
+        advice="Check that the parts were measured, scaled and encoded in the same way. If they were, and should be "
+        "alike, shuffle and split again.",
+        table=table,
+    )
+
+
+def _attribute_table(scan: Scan, chosen: pd.Series, *columns: str) -> pd.DataFrame:
+    """The chosen features, with the one-hot columns of an attribute as one line."""
+    table = scan.features.loc[chosen, ["attribute", *columns]].drop_duplicates("attribute")
+    return table.rename(columns={"attribute": "feature"})

@@ -1,0 +1,76 @@
+"""What a check reports, and the standard of proof that all checks share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "counted", "listed", "percent", "quoted"]
+
+Severity = Literal["serious", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("serious", "warning", "note")
+
+ALPHA = 1e-4
+"""The chance that one statistical check speaks up on sound data, over all the labels or features that it tries."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Finding:
+    """Something in a data set that will hurt a model or mislead its evaluation. All text is plain, not Markdown.
+
+    Attributes
+    ----------
+    kind : which check found it
+    severity : "serious" makes scores untrustworthy, a "warning" costs quality, a "note" is worth knowing
+    reach : the share of the rows, labels or features concerned, which ranks findings of one severity
+    title, evidence, advice : what is wrong, how we know, and what to do
+    table : every case, the worst first; indexed by its column of Y or X, or by its row, where it has one
+    """
+
+    kind: str
+    severity: Severity
+    reach: float
+    title: str
+    evidence: str
+    advice: str
+    table: pd.DataFrame = field(repr=False)
+
+
+def counted(number: float, one: str, many: str | None = None) -> str:
+    """A number with the words that agree with it.
+
+    >>> counted(1, "label is", "labels are"), counted(1200, "row")
+    ('1 label is', '1,200 rows')
+    """
+    return f"{int(number):,} {one if number == 1 else many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """A share that is never rounded to none or all.
+
+    >>> percent(0.0002), percent(0.034), percent(0.5), percent(0.999)
+    ('under 0.1%', '3.4%', '50%', 'over 99%')
+    """
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.99 < share < 1:
+        return "over 99%"
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def quoted(name: str) -> str:
+    """A name within a sentence."""
+    return f"“{name if len(name) <= 70 else name[:69] + '…'}”"
+
+
+def listed(names: Sequence[str] | pd.Series, most: int = 3) -> str:
+    """The first few names within a sentence.
+
+    >>> listed(["a", "b"]), listed(list("abcde"))
+    ('“a” and “b”', '“a”, “b”, “c” and 2 more')
+    """
+    words = [quoted(name) for name in list(names)[:most]]
+    if len(names) > most:
+        words.append(f"{len(names) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,0 +1,103 @@
+"""Checks on single labels and on the rows' label counts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import Finding, counted, listed, percent
+from hmlc_core.diagnostics.statistics import named_labels, part_rows
+
+__all__ = ["RARE", "empty_rows", "rare_labels", "universal_labels", "unused_labels"]
+
+RARE = 5
+"""A label in this many training rows or fewer is too rare to learn."""
+
+
+def rare_labels(data: Dataset) -> Iterator[Finding]:
+    """Labels with a handful of examples, counted in the training rows if the data came with a test part."""
+    tested = "test" in part_rows(data)
+    counts = data.Y[data.train_rows].getnnz(axis=0) if tested else data.counts
+    rare = np.flatnonzero((counts > 0) & (counts <= RARE))
+    if not len(rare):
+        return
+    table = named_labels(data, rare).assign(rows=counts[rare]).sort_values("rows", kind="stable")
+    used, where = np.count_nonzero(counts), "training rows" if tested else "rows"
+    yield Finding(
+        kind="rare_labels",
+        severity="warning" if len(rare) >= used / 10 else "note",
+        reach=len(rare) / used,
+        title=f"{counted(len(rare), 'label is', 'labels are')} too rare to learn",
+        evidence=f"{percent(len(rare) / used)} of the {used:,} labels in use have {RARE} {where} or fewer: "
+        f"{listed(table['name'])}. Together they make up {percent(counts[rare].sum() / counts.sum())} of all label "
+        "assignments.",
+        advice=(
+            f"Prune them with x = {RARE}: their rows keep the ancestors. "
+            if data.hierarchy is not None
+            else "Collect more rows for them, merge them into broader labels, or leave them out. "
+        )
+        + "Do not trust per-label or macro-averaged scores that include them.",
+        table=table,
+    )
+
+
+def unused_labels(data: Dataset) -> Iterator[Finding]:
+    """Labels that are declared but that no row holds."""
+    unused = np.flatnonzero(data.counts == 0)
+    if not len(unused):
+        return
+    table = named_labels(data, unused)
+    if data.hierarchy is not None:
+        table = table.assign(level=data.hierarchy.depth[unused]).sort_values("level", kind="stable")
+    yield Finding(
+        kind="unused_labels",
+        severity="note",
+        reach=len(unused) / len(data.labels),
+        title=f"{counted(len(unused), 'label is', 'labels are')} never used",
+        evidence=f"No row holds {percent(len(unused) / len(data.labels))} of the {len(data.labels):,} labels: "
+        f"{listed(table['name'])}.",
+        advice="If they should have rows, look for a misspelling or a missing file. Otherwise prune with x = 0: they "
+        "flatter Hamming loss and lower the density.",
+        table=table,
+    )
+
+
+def universal_labels(data: Dataset) -> Iterator[Finding]:
+    """Labels in every row. The top of a hierarchy is expected to be, so only leaves count."""
+    universal = data.counts == len(data)
+    if data.hierarchy is not None:
+        universal &= np.diff(data.hierarchy.child_start) == 0
+    if len(data) <= RARE or not universal.any():
+        return
+    table = named_labels(data, np.flatnonzero(universal)).assign(rows=len(data))
+    yield Finding(
+        kind="universal_labels",
+        severity="note",
+        reach=universal.mean(),
+        title=f"{counted(len(table), 'label is', 'labels are')} in every row",
+        evidence=f"All {len(data):,} rows hold {listed(table['name'])}.",
+        advice="Leave them out when you score a model: any model gets them right.",
+        table=table,
+    )
+
+
+def empty_rows(data: Dataset) -> Iterator[Finding]:
+    """Rows that hold no label."""
+    empty = np.flatnonzero(np.diff(data.Y.indptr) == 0)
+    if not len(empty):
+        return
+    table = pd.DataFrame({"row": [data.row_names[row] for row in empty]}, index=empty)
+    if data.split is not None:
+        table["part"] = data.split[empty]
+    share = len(empty) / len(data)
+    yield Finding(
+        kind="empty_rows",
+        severity="warning" if share >= 0.05 else "note",
+        reach=share,
+        title=f"{counted(len(empty), 'row has', 'rows have')} no label",
+        evidence=f"That is {percent(share)} of all rows: {listed(table['row'])}.",
+        advice="If nobody has annotated them yet, remove them, because a model takes them as examples against every "
+        "label. If “none” is a real answer, keep them and stop at a threshold t: a fixed L cannot predict it.",
+        table=table,
+    )

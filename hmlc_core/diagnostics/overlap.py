@@ -1,0 +1,90 @@
+"""How labels combine: labelsets, the intersections of a few labels, and the association of pairs."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.models.labelsets import distinct_labelsets
+
+__all__ = ["MEASURES", "association", "frequent_labels", "intersections", "labelset_names", "labelset_table"]
+
+MEASURES = ("count", "jaccard", "phi", "conditional")
+
+
+def labelset_table(data: Dataset, *, most: int | None = None) -> pd.DataFrame:
+    """One line per labelset, the most frequent first: its labels, size, rows, and the share of rows covered so far.
+
+    >>> labelset_table(Dataset(Y=[[1, 1], [1, 1], [0, 1], [0, 0]], labels=["a", "b"])).iloc[0].to_dict()
+    {'labelset': 'a + b', 'size': 2, 'rows': 2, 'covered': 0.5}
+    """
+    labelsets = distinct_labelsets(data.Y)
+    sets, counts = labelsets.sets[:most], labelsets.counts[:most]
+    table = {"labelset": labelset_names(data, sets), "size": np.diff(sets.indptr), "rows": counts}
+    return pd.DataFrame(table).assign(covered=np.cumsum(counts) / len(data))
+
+
+def labelset_names(data: Dataset, sets: Any) -> list[str]:
+    """Spell out each row of a sparse label matrix; on a hierarchy, by its most specific labels."""
+    if data.hierarchy is not None:
+        sets = data.hierarchy.most_specific(sets)
+    names, start = [data.names[column] for column in sets.indices.tolist()], sets.indptr.tolist()
+    return [" + ".join(names[start[row] : start[row + 1]]) or "(no label)" for row in range(sets.shape[0])]
+
+
+def frequent_labels(data: Dataset, most: int, *, level: int | None = None) -> NDArray[np.intp]:
+    """The columns of the labels in most rows, the commonest first; ``level`` keeps to one level of a hierarchy."""
+    used = data.counts > 0
+    if level is not None and data.hierarchy is not None:
+        used &= data.hierarchy.depth == level
+    columns = np.flatnonzero(used)
+    return columns[np.argsort(-data.counts[columns], kind="stable")[:most]]
+
+
+def intersections(data: Dataset, columns: ArrayLike) -> pd.Series:
+    """Count the rows by which of the given columns they hold, most first. The index has a boolean level per label.
+
+    >>> intersections(Dataset(Y=[[1, 1, 0], [1, 1, 1], [0, 1, 0]], labels=["a", "b", "c"]), [0, 1]).to_dict()
+    {(True, True): 2, (False, True): 1}
+    """
+    chosen = np.asarray(columns)
+    found = distinct_labelsets(data.Y[:, chosen])
+    index = pd.MultiIndex.from_arrays(found.sets.toarray().T, names=[data.labels[column] for column in chosen])
+    return pd.Series(found.counts, index=index, name="rows")
+
+
+def association(data: Dataset, columns: ArrayLike | None = None, *, measure: str = "jaccard") -> pd.DataFrame:
+    """A square table over the given columns (by default the 50 commonest), ordered so that alike labels are adjacent.
+
+    ``measure`` is "count" (rows with both), "jaccard" (those over the rows with either), "phi" (the correlation) or
+    "conditional" (the share of the line's rows that hold the column's label). The order is the same for all four:
+    average linkage on the correlation. A cell that the data does not define is NaN.
+
+    >>> association(Dataset(Y=[[1, 1], [1, 0]], labels=["a", "b"]), measure="conditional").loc["a", "b"].item()
+    0.5
+    """
+    if measure not in MEASURES:
+        raise InputError(f"measure must be one of {', '.join(MEASURES)}, not {measure!r}.")
+    chosen = frequent_labels(data, 50) if columns is None else np.asarray(columns, dtype=np.intp)
+    Y = data.Y[:, chosen].astype(np.int64)
+    both, n = (Y.T @ Y).toarray(), len(data)
+    counts = both.diagonal().astype(float)
+    spread = np.sqrt(counts * (n - counts))
+    with np.errstate(invalid="ignore"):
+        values = {
+            "count": both,
+            "jaccard": both / (counts[:, None] + counts - both),
+            "phi": ((n * both - np.outer(counts, counts)) / np.outer(spread, spread)).clip(-1, 1),
+            "conditional": both / counts[:, None],
+        }
+    order = np.arange(len(chosen))
+    if len(chosen) > 2:
+        distances = squareform(1 - np.nan_to_num(values["phi"]), checks=False)
+        order = leaves_list(linkage(distances, "average", optimal_ordering=len(chosen) <= 500))
+    labels = [data.labels[column] for column in chosen[order]]
+    return pd.DataFrame(values[measure][np.ix_(order, order)], index=pd.Index(labels, name="label"), columns=labels)
