@@ -10,9 +10,10 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from hmlc_core.hierarchy import label_matrix
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.models.pruning import surviving_labels
 
-__all__ = ["Labelsets", "Pruning", "distinct_labelsets", "prune_labelsets", "summed_confidences"]
+__all__ = ["Labelsets", "Pruning", "distinct_labelsets", "ppt_pruning", "prune_labelsets", "summed_confidences"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,14 @@ def prune_labelsets(labelsets: Labelsets, x: int, *, split: bool = True, leftove
     if leftovers:
         classes, pieces = _with_leftovers(labelsets.sets, classes, pieces)
     return Pruning(labelsets, n_kept, label_matrix(classes), label_matrix(pieces))
+
+
+def ppt_pruning(Y: Any, x: int, *, split: bool = True, hierarchy: Hierarchy | None = None) -> Pruning:
+    """PPT's classes for closed rows. On a hierarchy, a labelset is the most specific labels that survive x."""
+    if hierarchy is not None:
+        Y = label_matrix(Y)
+        Y = hierarchy.most_specific(Y.multiply(surviving_labels(Y, hierarchy, x)))
+    return prune_labelsets(distinct_labelsets(Y), x, split=split, leftovers=split and hierarchy is not None)
 
 
 def summed_confidences(confidences: ArrayLike, classes: Any) -> NDArray[np.float64]:

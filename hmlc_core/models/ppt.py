@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,21 +10,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.hierarchy import Hierarchy, label_matrix
-from hmlc_core.models.base import MultiLabelClassifier, check_count, row_chunks
-from hmlc_core.models.labelsets import Pruning, distinct_labelsets, prune_labelsets, summed_confidences
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold, row_chunks
+from hmlc_core.models.labelsets import ppt_pruning, summed_confidences
 from hmlc_core.models.learner import Learner, scaler_for
-from hmlc_core.models.pruning import surviving_labels
 from hmlc_core.progress import Progress
 
-__all__ = ["PPTClassifier", "check_threshold"]
-
-
-def check_threshold(t: Any) -> float:
-    """Return a threshold on confidences."""
-    if not isinstance(t, Real) or not 0 <= float(t) <= 1:
-        raise InputError(f"t must be a number from 0 to 1, not {t!r}.")
-    return float(t)
+__all__ = ["PPTClassifier"]
 
 
 class PPTClassifier(MultiLabelClassifier):
@@ -78,22 +69,17 @@ class PPTClassifier(MultiLabelClassifier):
     def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
         if self.t is not None:
             check_threshold(self.t)
-        self.pruning_ = self._prune(self._closed(Y), check_count("x", self.x, 0))
+        self.pruning_ = ppt_pruning(
+            self._closed(Y), check_count("x", self.x, 0), split=self.split, hierarchy=self.hierarchy
+        )
+        if not self.pruning_.classes.shape[0]:
+            raise InputError(
+                f"x = {self.x} prunes every labelset of the {Y.shape[0]:,} sample{'s' * (Y.shape[0] > 1)} to learn "
+                f"from. The largest x that works is {self.pruning_.labelsets.counts[0] - 1}."
+            )
         self.labelsets_ = self._closed(self.pruning_.classes)
         self.scaler_ = scaler_for(X, self.estimator)
         self.learner_ = Learner(self.estimator, self.scaler_(X), self.pruning_.targets(), progress)
-
-    def _prune(self, Y: sparse.csr_matrix, x: int) -> Pruning:
-        if self.hierarchy is not None:
-            Y = self.hierarchy.most_specific(label_matrix(Y.multiply(surviving_labels(Y, self.hierarchy, x))))
-        labelsets = distinct_labelsets(Y)
-        pruning = prune_labelsets(labelsets, x, split=self.split, leftovers=self.split and self.hierarchy is not None)
-        if not pruning.classes.shape[0]:
-            raise InputError(
-                f"x = {x} prunes every labelset of the {Y.shape[0]:,} sample{'s' * (Y.shape[0] > 1)} to learn from. "
-                f"The largest x that works is {labelsets.counts[0] - 1}."
-            )
-        return pruning
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         return summed_confidences(self.learner_.confidences(self.scaler_(X)), self.labelsets_).clip(0, 1)

@@ -14,10 +14,10 @@ from sklearn.utils import check_random_state
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import label_matrix
-from hmlc_core.models.base import MultiLabelClassifier, check_count
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.labelsets import distinct_labelsets
 from hmlc_core.models.learner import Learner, scaler_for
-from hmlc_core.models.ppt import PPTClassifier, check_threshold
+from hmlc_core.models.ppt import PPTClassifier
 from hmlc_core.progress import Progress
 
 __all__ = ["PT1Classifier", "PT2Classifier", "PT3Classifier", "RAKELClassifier"]

@@ -1,0 +1,151 @@
+"""Every method that can be compared, and the settings that they share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from hmlc_core.errors import InputError
+
+if TYPE_CHECKING:
+    from hmlc_core.hierarchy import Hierarchy
+    from hmlc_core.models.base import MultiLabelClassifier
+
+__all__ = ["FLOOR", "METHODS", "Method", "Settings", "default_methods", "method_named", "suitable_methods"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The four parameters. With neither L nor t, each method stops where it does by default."""
+
+    L: int | None = None
+    m: int = 50
+    x: int = 0
+    t: float | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """An estimator under a name.
+
+    Attributes
+    ----------
+    estimator : its module in ``hmlc_core.models`` and its class, so that listing the methods imports none of them
+    uses : which of L, m, x and t it follows
+    fixed : its other arguments; a t here holds unless the method follows t and one is set
+    takes : which of the data's hierarchy and rule it is given
+    needs : "hierarchy" or "tree", if flat labels or a DAG do not suit it
+    published_as : its name in ``PUBLISHED``
+    """
+
+    title: str
+    summary: str
+    estimator: str
+    uses: str = ""
+    fixed: dict[str, Any] = field(default_factory=dict)
+    takes: tuple[str, ...] = ()
+    needs: str = ""
+    published_as: str = ""
+
+    def arguments(self, settings: Settings) -> dict[str, Any]:
+        """The estimator's arguments, but for those that come from the data."""
+        followed = {name: getattr(settings, name) for name in self.uses}
+        return self.fixed | {name: value for name, value in followed.items() if value is not None}
+
+    def build(self, settings: Settings, hierarchy: Hierarchy | None = None, rule: str = "and") -> MultiLabelClassifier:
+        """The unfitted estimator."""
+        from_data = {"hierarchy": hierarchy, "rule": rule}
+        estimator = resolve_name(f"hmlc_core.models.{self.estimator}")
+        return estimator(**self.arguments(settings), **{name: from_data[name] for name in self.takes})
+
+
+FLOOR = "frequencies"
+_HIERARCHY, _BOTH = ("hierarchy",), ("hierarchy", "rule")
+
+METHODS = {
+    FLOOR: Method(
+        "Frequencies alone", "Ignores the features and picks the commonest labels: the floor.",
+        "frequency:FrequencyClassifier", "Lt", takes=_BOTH,
+    ),
+    "cssag": Method(
+        "CSSAG, ridge", "Projects the labels to m dimensions, predicts those by ridge regression, then selects.",
+        "hierarchical:HierarchicalClassifier", "Lmxt", takes=_BOTH, published_as="CSSA(G)",
+    ),
+    "strong": Method(
+        "CSSAG, strong", "The same with our slower, non-linear regressor.",
+        "hierarchical:HierarchicalClassifier", "Lmxt", {"regressor": "strong"}, _BOTH,
+    ),
+    "top-l": Method(
+        "Top L, ridge", "Ridge's L highest scores, with no regard for the hierarchy.",
+        "hierarchical:TopLClassifier", "Lmxt", takes=_BOTH, needs="hierarchy",
+    ),
+    "h-svm": Method(
+        "H-SVM", "A linear SVM per label, asked only where its parent said yes.",
+        "hsvm:HierarchicalSVM", takes=_HIERARCHY, needs="tree",
+    ),
+    "clus": Method(
+        "CLUS-HMC (ours)", "Our implementation of one decision tree for all labels.",
+        "clus:ClusHMC", "t", {"t": 0.5}, _HIERARCHY, published_as="CLUS-HMC",
+    ),
+    "clus-forest": Method(
+        "CLUS-HMC forest (ours)", "Fifty such trees, averaged.",
+        "clus:ClusHMCForest", "t", {"t": 0.5}, _HIERARCHY,
+    ),
+    "hierarchical-ppt": Method(
+        "Hierarchical PPT", "PPT-n-c on each row's most specific labels; it cannot break the hierarchy.",
+        "ppt:PPTClassifier", "xt", {"t": 0.21}, _HIERARCHY, needs="hierarchy",
+    ),
+    "ppt": Method(
+        "PPT", "A class per labelset seen more than x times; the other rows are dropped.",
+        "ppt:PPTClassifier", "x", {"split": False}, published_as="PPT",
+    ),
+    "ppt-n": Method(
+        "PPT-n", "PPT that splits rare labelsets into frequent ones, and so keeps their rows.",
+        "ppt:PPTClassifier", "x", published_as="PPT",
+    ),
+    "ppt-c": Method(
+        "PPT-c", "PPT that sums the classes' confidences per label and keeps the sums above t.",
+        "ppt:PPTClassifier", "xt", {"split": False, "t": 0.21}, published_as="PPT",
+    ),
+    "ppt-n-c": Method(
+        "PPT-n-c", "PPT with both splitting and summed confidences.",
+        "ppt:PPTClassifier", "xt", {"t": 0.21}, published_as="PPT",
+    ),
+    "pt1": Method(
+        "PT1, binary relevance", "A yes-or-no classifier per label.",
+        "transformations:PT1Classifier", fixed={"t": 0.5},
+    ),
+    "pt2": Method(
+        "PT2, ranking", "One classifier with a class per label.",
+        "transformations:PT2Classifier", fixed={"t": 0.1},
+    ),
+    "pt3": Method(
+        "PT3, label powerset", "A class per labelset, with nothing pruned.",
+        "transformations:PT3Classifier",
+    ),
+    "rakel": Method(
+        "RAKEL", "Twenty label powersets, each on a random half of the labels, that vote.",
+        "transformations:RAKELClassifier", fixed={"t": 0.5}, published_as="RAKEL",
+    ),
+}  # fmt: skip
+
+
+def method_named(name: str) -> Method:
+    """Look a method up."""
+    if name not in METHODS:
+        raise InputError(f"There is no method called {name!r}. The methods are {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def suitable_methods(hierarchy: Hierarchy | None) -> list[str]:
+    """The methods that make sense for labels of this shape."""
+    met = {""} if hierarchy is None else {"", "hierarchy", "tree" if hierarchy.is_tree else ""}
+    return [name for name, method in METHODS.items() if method.needs in met]
+
+
+def default_methods(hierarchy: Hierarchy | None) -> list[str]:
+    """A quick first comparison."""
+    if hierarchy is None:
+        return ["ppt", "ppt-n", "ppt-n-c", "pt2", "cssag"]
+    return ["cssag", "top-l", "clus", "hierarchical-ppt"]
