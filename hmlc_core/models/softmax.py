@@ -16,6 +16,7 @@ STRENGTHS = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 UNTESTED_STRENGTH = 30.0
 FEWEST_HELD_OUT = 10
 MOST_STEPS = 100
+TINY = 1e-30
 # No logit moves further in one step, as the curvature that set the step holds only nearby.
 LONGEST_STEP = 5.0
 
@@ -84,45 +85,63 @@ class _Descent:
 
     def loss(self, rows: NDArray[np.bool_]) -> float:
         """The negative log-likelihood of some rows."""
-        return -float(np.log(_softmax(self.logits[rows])[self.targets[rows].nonzero()] + 1e-30).sum())
+        return -float(np.log(_softmax(self.logits[rows])[self.targets[rows].nonzero()] + TINY).sum())
 
     def run(self, strength: float, used: NDArray[np.bool_], tolerance: float) -> None:
         """Descend on the rows in use."""
         n_examples, repeats = self.targets.nnz, self.repeats * used
         rows, classes = self.targets.nonzero()
-        rows, classes = rows[used[rows]], classes[used[rows]]
+        examples = rows[used[rows]], classes[used[rows]]
         penalty = max(float(self.spread.sum()) / n_examples, 1e-6) / strength
         curvature = np.vstack([penalty + np.outer(self.spread, self.share), self.share * n_examples])
+
+        def evaluate() -> tuple[NDArray, float]:
+            confidences = _softmax(self.logits)
+            misfit = -np.log(confidences[examples] + TINY).sum(dtype=float)
+            return confidences, misfit + penalty / 2 * _dot(self.weights[:-1], self.weights[:-1])
+
+        confidences, objective = evaluate()
         direction, last_gradient, last_size = np.zeros_like(curvature), np.zeros_like(curvature), np.inf
         for _ in range(MOST_STEPS):
-            confidences = _softmax(self.logits)
             errors = confidences * repeats[:, None]
-            errors[rows, classes] -= 1
-            gradient = np.empty_like(curvature)
-            gradient[-1] = errors.sum(axis=0)
-            np.multiply(self.weights[:-1], penalty, out=gradient[:-1])
-            gradient[:-1] += self.transposed @ errors
-            gradient[:-1] -= np.outer(self.offset, gradient[-1])
+            errors[examples] -= 1
+            gradient = self._gradient(errors, penalty)
             scaled = gradient / curvature
-            size = float(np.vdot(scaled, gradient))
-            if size < 1e-9:
+            if (size := _dot(scaled, gradient)) < 1e-9:
                 return
-            direction *= max(0, (size - float(np.vdot(scaled, last_gradient))) / last_size)
+            # Polak and Ribière's direction, begun afresh where it would lead uphill.
+            momentum = max(0, (size - _dot(scaled, last_gradient)) / last_size)
+            direction *= momentum if momentum * _dot(gradient, direction) < size / 2 else 0
             direction -= scaled
             last_gradient, last_size = gradient, size
-            # Newton's step along the direction.
+            # Newton's step along it, halved for as long as it makes things worse.
             change = _logits(self.X, self.offset, direction)
             confidences *= change
             variance = np.maximum(np.vecdot(confidences, change) - confidences.sum(axis=1) ** 2, 0)
-            bend = float(variance @ repeats + penalty * np.vdot(direction[:-1], direction[:-1])) + 1e-12
-            slope = float(np.vdot(gradient, direction))
-            reach = LONGEST_STEP / max(float(change.max()), -float(change.min()), 1e-12)
-            length = min(max(-slope / bend, -reach), reach)
-            self.weights += length * direction
-            change *= length
-            self.logits += change
+            bend = _dot(variance, repeats) + penalty * _dot(direction[:-1], direction[:-1]) + TINY
+            slope, before = _dot(gradient, direction), objective
+            length = min(-slope / bend, LONGEST_STEP / max(float(change.max()), -float(change.min()), TINY))
+            for share in (1, -1 / 2, -1 / 4, -1 / 8, -1 / 16, -1 / 16):
+                self.weights += share * length * direction
+                self.logits += share * length * change
+                confidences, objective = evaluate()
+                if objective < before:
+                    break
+            else:
+                return
             if slope**2 / bend < tolerance * n_examples:
                 return
+
+    def _gradient(self, errors: NDArray, penalty: float) -> NDArray:
+        gradient = penalty * self.weights
+        gradient[-1] = errors.sum(axis=0)
+        gradient[:-1] += self.transposed @ errors
+        gradient[:-1] -= np.outer(self.offset, gradient[-1])
+        return gradient
+
+
+def _dot(first: NDArray, second: NDArray) -> float:
+    return float(np.vdot(first, second))
 
 
 def _held_out(targets: sparse.csr_matrix) -> NDArray[np.bool_]:
