@@ -37,6 +37,8 @@ class Dataset:
     has_truth : False when only scores came, so that an empty Y means "unknown"
     notes : a sentence for each thing that loading dropped or repaired, with its count
     source : the arguments of ``load`` that open it again: a sample or catalog name, or file names
+    options : the keyword arguments of that call
+    encoder : turns new rows of the same kind of file into the columns of X; None if X came ready-made
     """
 
     Y: Any
@@ -55,6 +57,8 @@ class Dataset:
     credit: str = ""
     notes: list[str] = field(default_factory=list)
     source: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    encoder: Any = None
 
     def __post_init__(self) -> None:
         self.Y = label_matrix(self.Y)
@@ -100,7 +104,7 @@ class Dataset:
     def fingerprint(self) -> str:
         """A digest of the whole content, to key caches on."""
         text = (self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes)
-        shape = (self.rule, self.has_truth, self.hierarchy is not None and self.hierarchy.fingerprint)
+        shape = (self.options, self.rule, self.has_truth, self.hierarchy is not None and self.hierarchy.fingerprint)
         digest = hashlib.sha256(repr((text, shape)).encode())
         for matrix in (self.Y, self.given, self.X, self.scores, self.split):
             digest.update(b"|")

@@ -95,6 +95,9 @@ class Hierarchy:
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
+    def __deepcopy__(self, memo: object) -> Hierarchy:
+        return self  # scikit-learn copies every parameter of an estimator that it clones
+
     def __repr__(self) -> str:
         return f"<Hierarchy: {'tree' if self.is_tree else 'DAG'} of {len(self)} labels and {len(self.edges)} edges>"
 

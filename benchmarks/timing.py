@@ -1,0 +1,38 @@
+"""One line of a benchmark: a piece of work beside its baseline, measured in the same run."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+__all__ = ["Result", "seconds"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """``ours`` against ``baseline``, both in ``unit``. The target is a ratio of at most ``limit``, if there is one."""
+
+    work: str
+    ours: float
+    against: str
+    baseline: float
+    limit: float | None = None
+    unit: str = "s"
+    note: str = ""
+
+    @property
+    def ratio(self) -> float:
+        """Ours over the baseline: less is better."""
+        return self.ours / self.baseline
+
+
+def seconds(work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.perf_counter) -> float:
+    """The median time of some calls. With more than one repeat, an untimed call warms up first."""
+    if repeats > 1:
+        work()
+    times = []
+    for _ in range(repeats):
+        started = clock()
+        work()
+        times.append(clock() - started)
+    return statistics.median(times)

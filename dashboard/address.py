@@ -1,0 +1,107 @@
+"""The view, held in the page's address so that a link reproduces it.
+
+Each page has its own values. The session remembers them, so a visitor finds a page as they left it.
+"""
+
+import math
+from collections.abc import Callable, Container
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+import streamlit as st
+
+__all__ = ["bind", "enter", "forget", "get", "link", "number", "preset", "publish", "put"]
+
+Value = TypeVar("Value", int, float, str, bool)
+
+
+def get(name: str, default: Value, *, among: Container[Any] | None = None) -> Value:
+    """A value of this page, of the default's type. One that is absent, malformed or not allowed gives the default."""
+    text = _view().get(name)
+    if text is None:
+        return default
+    try:
+        value: Any = text == "1" if isinstance(default, bool) else type(default)(text)
+    except ValueError:
+        return default
+    usable = not isinstance(value, float) or math.isfinite(value)
+    return value if usable and (among is None or value in among) else default
+
+
+def number(name: str, default: Value, low: Value, high: Value) -> Value:
+    """Like ``get``, pulled into a range."""
+    return min(max(get(name, default), low), high)
+
+
+def put(**values: object) -> None:
+    """Set values of this page, from a callback or the page's body. None removes one."""
+    _update(_view(), values)
+    st.session_state["address edited"] = True
+
+
+def preset(page: str, **values: object) -> None:
+    """Set values of another page, for when the visitor goes there."""
+    _update(_view(page), values)
+
+
+def bind(name: str, value: object, *, resets: tuple[str, ...] = (), then: Callable[[], None] | None = None) -> Any:
+    """The keyword arguments that make a widget show ``value`` and write its changes to the address.
+
+    ``resets`` names values that a change outdates.
+    """
+    key = f"{st.session_state['page']}-{name}"
+    st.session_state[key] = value
+
+    def write() -> None:
+        put(**dict.fromkeys(resets), **{name: st.session_state[key]})
+        if then:
+            then()
+
+    return {"key": key, "on_change": write}
+
+
+def link(page: str, **values: object) -> str:
+    """The relative address of a page on the open data set. Following it starts a new session; ``pages.go`` does not."""
+    view = {"data": st.session_state["data name"]}
+    _update(view, values)
+    return f"./{'' if page == 'hierarchy' else page}?{urlencode(view)}"
+
+
+def enter(page: str) -> str | None:
+    """Start a run: take up the browser's address, and return the data set that it names."""
+    edited = st.session_state.pop("address edited", False)
+    arrived = st.session_state.get("page") != page
+    st.session_state["page"] = page
+    incoming = st.query_params.to_dict()
+    # After an edit the browser's address lags behind, and a click in the menu brings none.
+    if not incoming or (edited and not arrived):
+        return None
+    named = incoming.pop("data", None)
+    if named not in (None, st.session_state.get("data name")):
+        forget()
+    st.session_state.setdefault("views", {})[page] = incoming
+    return named
+
+
+def publish() -> None:
+    """Show the present view in the browser's address."""
+    view = {"data": st.session_state["data name"], **_view()}
+    if view != st.query_params.to_dict():
+        st.query_params.from_dict(view)
+
+
+def forget() -> None:
+    """Drop every value that belongs to the open data set. The lessons' own examples stay."""
+    st.session_state["views"] = {"learn": _view("learn")}
+
+
+def _view(page: str | None = None) -> dict[str, str]:
+    return st.session_state.setdefault("views", {}).setdefault(page or st.session_state["page"], {})
+
+
+def _update(view: dict[str, str], values: dict[str, object]) -> None:
+    for name, value in values.items():
+        if value is None:
+            view.pop(name, None)
+        else:
+            view[name] = str(int(value) if isinstance(value, bool) else value)

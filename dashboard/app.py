@@ -1,0 +1,38 @@
+"""The script that Streamlit runs: navigation, the sidebar, then the page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import address, pages, sidebar, state
+from dashboard.escaping import markdown_text
+from dashboard.widgets import progress_bar
+from hmlc_core.errors import InputError
+
+HERE = Path(__file__).parent
+
+st.set_page_config("hmlc", HERE / "icon.svg", layout="wide", initial_sidebar_state=230)
+st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg", size="large")
+st.html(HERE / "app.css")
+chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="top")
+name = chosen.url_path or "hierarchy"
+
+just_opened = st.session_state.pop("data just opened", "data" not in st.session_state)
+with progress_bar() as progress:
+    try:
+        state.restore(address.enter(name), progress)
+    except InputError as error:
+        st.session_state["link problem"] = str(error)
+if just_opened and name == "hierarchy" and state.current().hierarchy is None:
+    pages.go("cooccurrence")
+
+sidebar.show()
+with st.container(key="link-problem"):
+    if problem := st.session_state.pop("link problem", None):
+        st.error(markdown_text(problem))
+address.publish()
+try:
+    chosen.run()
+except InputError as error:
+    st.error(markdown_text(error))
+address.publish()

@@ -1,0 +1,29 @@
+"""Users' text, made literal for each place that would interpret it."""
+
+import html
+import re
+
+__all__ = ["html_text", "markdown_text", "plotly_text", "shorten"]
+
+
+def markdown_text(text: object) -> str:
+    """For whatever Streamlit renders as Markdown: captions, alerts, headings and widget labels."""
+    literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Links, emoji, icons and arrows are found after escapes are undone; an invisible word joiner breaks their patterns.
+    return re.sub(r"(\\:(?=\S)|\\@|(?i:www)(?=\\\.)|\\[-<>](?=\\[-=>]))", "\\1\u2060", literal)
+
+
+def plotly_text(text: object) -> str:
+    """For a Plotly title, tick, legend entry, annotation or hover text."""
+    return html.escape(" ".join(str(text).split()), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def html_text(text: object) -> str:
+    """For HTML content and quoted attributes."""
+    return html.escape(str(text))
+
+
+def shorten(text: object, limit: int) -> str:
+    """Cut to a length, with an ellipsis. Do this before escaping."""
+    whole = " ".join(str(text).split())
+    return whole if len(whole) <= limit else whole[: limit - 1].rstrip() + "…"

@@ -1,0 +1,1 @@
+"""The browser-side player: Python lists what to show when, and a small script replays it."""

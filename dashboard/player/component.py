@@ -1,0 +1,50 @@
+"""The player on a Streamlit page, with its position in the address."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard import address
+from dashboard.player import assets
+from dashboard.player.scene import Scene
+
+__all__ = ["play", "position"]
+
+_SCRIPT = f"""{assets.script()}
+export default component => mountInStreamlit(component, "{assets.PLOTLY_URL}");"""
+_STYLE = assets.style()
+
+
+def position(scene: Scene) -> dict[str, Any]:
+    """Where the address puts the player: the step, the focus, and each slider's stop as it reads."""
+    found: dict[str, Any] = {
+        "step": address.number("step", 0, 0, scene.steps),
+        "focus": address.get("focus", -1),
+        "practice": int(address.get("practice", False) and bool(scene.questions)),
+    }
+    for slider in scene.sliders:
+        labels = [slider.label(stop) for stop in range(len(slider.stops))]
+        value = address.get(slider.name, float(slider.default))
+        nearest = min(range(len(labels)), key=lambda stop: abs(slider.stops[stop] - value))
+        nearest = slider.stops.index(value) if value in slider.stops else nearest
+        found[slider.name] = address.get(slider.name, labels[nearest], among=labels)
+    return found
+
+
+def play(scene: Scene, key: str = "player") -> None:
+    """Show a scene. Once a drag or a few steps are over, the page reruns with the new values in the address."""
+    now = position(scene)
+    known = st.session_state.setdefault(f"{key} known", {"position": now, "moves": 0})
+    # The player may be ahead of its last report, so it only obeys a position that it did not report itself.
+    if now != known["position"]:
+        known.update(position=now, moves=known["moves"] + 1)
+
+    def take_report() -> None:
+        report = st.session_state[key].get("report") or {}
+        changes = {name: value for name, value in report.get("changes", {}).items() if name in now}
+        address.put(**changes)
+        known["position"] = known["position"] | changes
+
+    player = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    player(key=key, data=data, on_report_change=take_report)

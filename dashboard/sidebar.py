@@ -1,0 +1,41 @@
+"""The sidebar: which data set is open, and what it holds."""
+
+import streamlit as st
+
+from dashboard import pages, state
+from dashboard.escaping import markdown_text
+from hmlc_core.dataset import Dataset
+
+__all__ = ["show"]
+
+
+def show() -> None:
+    """Draw the sidebar."""
+    data, titles = state.current(), state.choices()
+    st.session_state["data-choice"] = st.session_state["data name"]
+    with st.sidebar:
+        st.selectbox("Data set", list(titles), format_func=titles.__getitem__, key="data-choice", on_change=_choose)
+        st.markdown("  \n".join(_facts(data)))
+        if data.notes:
+            with st.expander(f"Notes from loading ({len(data.notes)})"):
+                for note in data.notes:
+                    st.caption(markdown_text(note))
+        st.page_link(pages.page("data"), label="Open other data", icon=":material/folder_open:")
+        if data.credit:
+            st.caption(markdown_text(data.credit))
+
+
+def _choose() -> None:
+    state.open_named(st.session_state["data-choice"])
+    st.session_state["data just opened"] = True
+
+
+def _facts(data: Dataset) -> list[str]:
+    shape = "flat" if data.hierarchy is None else "in a tree" if data.hierarchy.is_tree else "in a DAG"
+    facts = [
+        f"**{len(data):,}** rows",
+        f"**{len(data.feature_names):,}** features" if data.X is not None else "no features",
+        f"**{len(data.labels):,}** labels, {shape}",
+        f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
+    ]
+    return facts + ["scores from your own model"] * (data.scores is not None)

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+
+from benchmarks import driving
+
+
+@pytest.fixture(scope="session")
+def browser(require):
+    require(driving.CHROMIUM, "needs Chromium on PATH, or its path in HMLC_CHROMIUM")
+    with driving.chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """The address of one `hmlc`. A test that opens a catalog set also asks for `datasets`."""
+    from tests.conftest import DATASETS
+
+    places = {"HMLC_DATA": str(DATASETS), "HMLC_CACHE": str(tmp_path_factory.mktemp("cache"))}
+    with driving.serve(env=os.environ | places) as running:
+        yield running.url
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a path, or a whole address, as a new visitor. A script error, traceback or outside request fails the test."""
+    visitors, faults = [], []
+
+    def refuse(route):
+        faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    def open_page(path="", width=1440, height=900, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.set_default_timeout(60_000)
+        context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        visitors.append(page)
+        page.goto(path if path.startswith(("http:", "file:")) else f"{server}/{path}")
+        if not path.startswith("file:"):
+            driving.settle(page)
+        return page
+
+    yield open_page
+    for page in visitors:
+        faults.extend(page.get_by_test_id("stException").all_inner_texts())
+        page.context.close()
+    assert not faults
