@@ -12,7 +12,20 @@ from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
 
-__all__ = ["FLAGS", "NUMBER", "PARTS", "canonical", "first", "is_id_name", "parse_numbers", "quoted", "split_lines"]
+__all__ = [
+    "FLAGS",
+    "LIST_NAME",
+    "NUMBER",
+    "PARTS",
+    "Blame",
+    "as_text",
+    "canonical",
+    "first",
+    "is_id_name",
+    "parse_numbers",
+    "quoted",
+    "split_lines",
+]
 
 NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}
@@ -24,6 +37,10 @@ PARTS = {
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|identifier|name|key|item|row|index|entry|accession|gene|protein|orf|symbol|sample|target"
     r"|doc|document|file|filename|image|unnamed: 0|column 1)|.*[a-z]I[dD]"
+)
+LIST_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)|label[ _]?(list|set|names)"
+    r"|go([ _]?ids?)?)"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
@@ -70,3 +87,9 @@ def parse_numbers(cells: pa.Array, blame: Blame) -> NDArray[np.float64]:
     if bad is not None:
         raise blame(bad, f"{quoted(cells[bad].as_py())} is not a finite number.")
     return numbers
+
+
+def as_text(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column in one piece, as text; empty where missing."""
+    text = cells.cast(pa.string()).fill_null("")
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["FORMULA", "inert", "table_csv"]
+__all__ = ["BOM", "FORMULA", "cell", "csv_line", "inert", "table_csv"]
 
+BOM = "\ufeff".encode()
 FORMULA = r"['\s]*[=+\-@]"
 """How a formula starts. Text that already has apostrophes before one gets another, so that loading can undo it."""
 
@@ -17,6 +19,17 @@ FORMULA = r"['\s]*[=+\-@]"
 def inert(value: Any) -> Any:
     """Put an apostrophe before text that a spreadsheet would run; leave numbers alone."""
     return f"'{value}" if isinstance(value, str) and re.match(FORMULA, value) else value
+
+
+def cell(text: str) -> str:
+    """One cell of text, inert, and in quotes if it holds anything that could pass for a separator."""
+    safe = inert(text)
+    return '"' + safe.replace('"', '""') + '"' if re.search('[",;|\t\r\n]', safe) else safe
+
+
+def csv_line(texts: Iterable[str]) -> bytes:
+    """One row of text."""
+    return (",".join(map(cell, texts)) + "\n").encode()
 
 
 def table_csv(frame: pd.DataFrame) -> bytes:

@@ -88,7 +88,7 @@ class Encoder:
             return [f"{name}={value}" for value in self.categories[name]]
         if name in self.vectorizers:
             return [f"{name}: {word}" for word in self.vectorizers[name].get_feature_names_out()]
-        return [name]
+        return [name.removeprefix("feature:")]
 
     def _one_hot(self, sheet: Sheet, column: int) -> sparse.csr_matrix:
         """One column for each known value. A missing value is NaN in all of them; a new one is 0 in all."""

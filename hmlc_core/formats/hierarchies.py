@@ -14,6 +14,9 @@ __all__ = ["from_pairs", "from_paths"]
 
 def from_pairs(file: str, pairs: Sequence[tuple[str, str]], labels: Iterable[str] = ()) -> Hierarchy:
     """Build from (parent, child) pairs, where an empty parent marks the top. ``labels`` come first."""
+    children = [child for _, child in pairs]
+    if {parent for parent, _ in pairs} <= {"", *children}:
+        labels = [*labels, *children]  # every label has a line of its own, which sets the order
     listed = dict.fromkeys([*labels, *(label for pair in pairs for label in pair)])
     listed.pop("", None)
     check_limit(file, "labels", len(listed))
@@ -28,7 +31,8 @@ def from_pairs(file: str, pairs: Sequence[tuple[str, str]], labels: Iterable[str
 def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
     """Build the tree whose labels are the paths and all their prefixes."""
     parent_of: dict[str, str] = {}
-    for path in paths:
+    listed = dict.fromkeys(paths)
+    for path in listed:
         if "" in path.split(separator):
             raise InputError(f"{file}: the path {quoted(path)} has an empty step.")
         check_limit(file, "steps in a path", path.count(separator) + 1)
@@ -39,4 +43,6 @@ def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
             path = parent
         parent_of.update(reversed(missing))
         check_limit(file, "labels", len(parent_of))
-    return from_pairs(file, [(parent, child) for child, parent in parent_of.items()])
+    return from_pairs(
+        file, [(parent_of[path], path) for path in (listed if len(listed) == len(parent_of) else parent_of)]
+    )

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
@@ -14,7 +16,7 @@ from hmlc_core.formats.cells import canonical, first, quoted
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.sheet import Places, Sheet
 
-__all__ = ["LABEL_PREFIX", "Entries", "sheet_labels", "split_names"]
+__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "sheet_labels", "split_names"]
 
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
 BRACKETED = re.compile(r"""\[\s*(['"].*['"])?\s*\]""", re.DOTALL)
@@ -29,6 +31,7 @@ class Entries:
     values : CSR of shape (n_rows, n_labels)
     places : where each label is first named, for messages
     items : the rows' identifiers, if the file has them
+    in_order : whether the file gave the labels an order, as columns
     """
 
     values: sparse.csr_matrix
@@ -36,6 +39,7 @@ class Entries:
     places: Places
     items: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    in_order: bool = False
 
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
         """The values with ``labels`` as columns. An alias counts for its label, or is dropped if that is empty."""
@@ -44,7 +48,7 @@ class Entries:
         if lacking := [index for index, label in enumerate(targets) if label and label not in column]:
             more = f", nor are {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
             raise self.places.error(
-                lacking[0], f"the label {quoted(targets[lacking[0]])} is not in the hierarchy{more}."
+                lacking[0], f"the label {quoted(targets[lacking[0]])} is not in the hierarchy or list of labels{more}."
             )
         entries = self.values.tocoo()
         columns = np.array([column.get(label, -1) for label in targets], dtype=np.int32)[entries.col]
@@ -72,6 +76,24 @@ def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tu
     return matrix
 
 
+def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: Places) -> Entries:
+    """Entries from lines that each give an item, a label and a value."""
+    for what, cells in (("item", items), ("label", labels)):
+        if (bad := first(pc.binary_length(cells).to_numpy() == 0)) is not None:
+            raise places.error(bad, f"the {what} is missing.")
+    rows, columns = items.dictionary_encode(), labels.dictionary_encode()
+    shape = len(rows.dictionary), len(columns.dictionary)
+    check_limit(places.files[0], "rows", shape[0])
+    check_limit(places.files[0], "labels", shape[1])
+    spelled = [canonical(label) for label in columns.dictionary.to_pylist()]
+    names, named_at, column = np.unique(np.array(spelled, dtype=object), return_index=True, return_inverse=True)
+    codes = columns.indices.to_numpy()
+    # Codes are given out in order of appearance, so each first appears where the running maximum reaches it.
+    lines = np.searchsorted(np.maximum.accumulate(codes), named_at)
+    matrix = highest(values, rows.indices.to_numpy(), column[codes], (shape[0], len(names)))
+    return Entries(matrix, names.tolist(), places.of_rows(lines), rows.dictionary.to_pylist())
+
+
 def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
     """The labels in a sheet's own columns; None if it has none."""
     flags, lists = sheet.having("label"), sheet.having("label list")
@@ -90,8 +112,7 @@ def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
     values = sparse.hstack(blocks, format="csc", dtype=bool)
     values.sort_indices()
     rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
-    places = Places(sheet.places.files, sheet.places.file_of_row[rows], sheet.places.lines[rows])
-    return Entries(values.tocsr(), labels, places)
+    return Entries(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
 
 
 def split_names(lists: list[str], known: Collection[str], separator: str | None = None) -> list[list[str]]:
@@ -107,7 +128,7 @@ def split_names(lists: list[str], known: Collection[str], separator: str | None 
 
 
 def _without_prefix(name: str) -> str:
-    return name[len("label:") :] if LABEL_PREFIX.match(name) else name
+    return name[len("label:") :].strip() if LABEL_PREFIX.match(name) else name
 
 
 def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
@@ -129,7 +150,8 @@ def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
 def _lists(sheet: Sheet, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
     codes, levels = sheet.coded(column)
     lists = split_names(levels, known, sheet.separator)
-    labels = sorted({name for names in lists for name in names})
+    distinct = {name for names in lists for name in names}
+    labels = sorted(distinct, key=lambda name: name.zfill(20) if name.isdigit() else name)
     check_limit(sheet.places.files[0], "labels", len(labels))
     place = {label: index for index, label in enumerate(labels)}
     places = [place[name] for names in lists for name in names]

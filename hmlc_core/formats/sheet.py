@@ -79,10 +79,15 @@ class Places:
         sizes = [len(numbers) for numbers in lines.values()]
         return cls(list(lines), np.repeat(np.arange(len(sizes)), sizes), np.concatenate(list(lines.values())))
 
+    def of_rows(self, rows: NDArray[np.intp]) -> Places:
+        """The places of some of the rows."""
+        return Places(self.files, self.file_of_row[rows], self.lines[rows])
+
     def error(self, row: int, cause: str, column: str | None = None) -> InputError:
         """The error for something wrong in a row."""
         where = "" if column is None else f", column {quoted(column)}"
-        return InputError(f"{self.files[self.file_of_row[row]]}, line {self.lines[row]}{where}: {cause}")
+        line = f", line {self.lines[row]}" if self.lines[row] else ""
+        return InputError(f"{self.files[self.file_of_row[row]]}{line}{where}: {cause}")
 
 
 @dataclass
@@ -94,6 +99,7 @@ class Sheet:
     cells : CSC of shape (n_rows, n_columns): a number, or a position in the column's ``levels``; NaN is missing
     levels : the texts of the columns that hold text
     hierarchy : the one that the file itself declares
+    labels : those that the file declares, if it has a list of them but no hierarchy
     separator : what stands between the names in a label list; None if it must be found
     """
 
@@ -104,6 +110,7 @@ class Sheet:
     levels: dict[int, list[str]] = field(default_factory=dict)
     is_sparse: bool = False
     hierarchy: Hierarchy | None = None
+    labels: list[str] = field(default_factory=list)
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
 

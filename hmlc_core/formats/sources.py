@@ -8,6 +8,7 @@ import io
 import lzma
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
@@ -54,12 +55,12 @@ class File:
         text = str(match)
         if match is None or "\0" in text:
             raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file.")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
     @property
-    def words(self) -> set[str]:
+    def words(self) -> list[str]:
         """The lower-case words of the name, which hint at the file's role."""
-        return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", self.name)}
+        return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", self.name)]
 
     def blocks(self, start: int = 0) -> Iterator[tuple[int, str]]:
         """Whole lines from a position on, a few megabytes at a time, each block with its first line's number."""

@@ -1,0 +1,136 @@
+"""Tell the role of each column of a table from its name and cells."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import LIST_NAME, PARTS, canonical, is_id_name, quoted
+from hmlc_core.formats.columns import Column
+from hmlc_core.formats.labels import LABEL_PREFIX, split_names
+from hmlc_core.formats.sheet import Hints
+
+__all__ = ["column_roles"]
+
+SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
+TEXT_NAME = re.compile(r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot)")
+TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes?|functions?|y")
+ADVICE = "Name them with labels=[…], or set the columns' roles."
+
+
+def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
+    """The roles, with the caller's own standing as they are. ``hints.seen`` gets them too."""
+    roles = {column.name: hints.columns.get(column.name) or _feature_role(column) for column in columns}
+    free = [column for column in columns if column.name not in hints.columns and roles[column.name] != "split"]
+    try:
+        key = None if "id" in roles.values() else _identifier(free, columns[0], hints)
+        if key is not None:
+            roles[key.name] = "id"
+        roles |= _labels(file, [column.name for column in columns], [c for c in free if c is not key], roles, hints)
+    finally:
+        hints.seen |= {column.name: (roles[column.name], column.sample[:4]) for column in columns}
+    return list(roles.values())
+
+
+def _feature_role(column: Column) -> str:
+    if column.kind in ("flag", "number"):
+        return "number"
+    if column.kind != "word":
+        return "ignore"
+    if SPLIT_NAME.fullmatch(column.name) and all(value.lower() in PARTS for value in column.sample):
+        return "split"
+    words = sum(len(value.split()) for value in column.sample) / len(column.sample)
+    if TEXT_NAME.fullmatch(column.name) or (words >= 3 and (words >= 6 or column.distinct_share > 0.5)):
+        return "text"
+    return "ignore" if len(column.cells) >= 30 and column.distinct_share > 0.9 else "category"
+
+
+def _identifier(columns: list[Column], leftmost: Column, hints: Hints) -> Column | None:
+    """The column that the other files refer to; else one named like an identifier; else a first column of names."""
+    columns = [c for c in columns if not LIST_NAME.fullmatch(c.name) and not LABEL_PREFIX.match(c.name)]
+    columns = [column for column in columns if canonical(column.name) not in hints.known or column is leftmost]
+    named = [c for c in columns if is_id_name(c.name) and c.kind != "empty"]
+    named = [c for c in named if c.kind == "word" or (c.kind != "flag" and not any("." in v for v in c.sample))]
+    if leftmost in columns and (leftmost.name.lower() in ("id", "item") or leftmost.name == "column 1"):
+        named.insert(0, leftmost)
+    words = [column for column in columns if column.kind == "word"]
+    if hints.items:
+        shared = {c: sum(value in hints.items for value in c.sample) for c in [*named, *words]}
+        if any(shared.values()):
+            return max(shared, key=shared.__getitem__)
+    named = [column for column in named if column is leftmost or column.distinct_share > 0.9]
+    if named:
+        return named[0]
+    if len(columns) > 1 and leftmost in words and leftmost.distinct_share >= 1 and _feature_role(leftmost) != "text":
+        return None if _has_lists(leftmost) else leftmost
+    return None
+
+
+def _labels(file: str, names: list[str], free: list[Column], roles: dict[str, str], hints: Hints) -> dict[str, str]:
+    """The label columns, by the most telling sign that the table shows."""
+    stated = hints.stated_labels(file, names)
+    if stated is not None:
+        return {
+            c.name: "label list" if len(stated) == 1 and c.kind != "flag" else "label" for c in free if c.name in stated
+        }
+    if prefixed := [column for column in free if LABEL_PREFIX.match(column.name)]:
+        return {column.name: "label" for column in prefixed}
+    if hints.labels_elsewhere or "label list" in roles.values():
+        return {}
+    if any(canonical(column.name) in hints.known for column in free):
+        return dict.fromkeys(_named_by_hierarchy(free, hints), "label")
+    runs = [list(run) for is_flag, run in groupby(free, lambda column: column.is_nearly_flag) if is_flag]
+    blocks = [run for run in runs if len(run) > 1]
+    others = [column for column in free if not column.is_nearly_flag and column.kind != "date"]
+    candidates = (
+        [column for column in others if column.name.lower() in ("labels", "label")]
+        or [column for column in others if LIST_NAME.fullmatch(column.name)]
+        or [column for column in others if hints.known and _names_known_labels(column, hints)]
+    )
+    if candidates and len(names) > 2 and blocks and not hints.known and not any(map(_has_lists, candidates)):
+        candidates = [column for column in candidates if column.name.lower() == "labels"]
+    if not candidates and not blocks:
+        candidates = [column for column in others if _has_lists(column)]
+        candidates = candidates or [column for column in others if TARGET_NAME.fullmatch(column.name)]
+    settled = "label" in roles.values()
+    if len(candidates) == 1 and not settled:
+        return {candidates[0].name: "label list"}
+    choices = [[column] for column in candidates] or blocks or runs
+    if len(choices) > 1 and not settled:
+        spans = [" to ".join(dict.fromkeys([quoted(run[0].name), quoted(run[-1].name)])) for run in choices[:4]]
+        raise InputError(f"{file}: the labels could be the columns {' or '.join(spans)}. {ADVICE}")
+    if len(choices) == 1 and not candidates:
+        return {column.name: "label" for column in choices[0]}
+    if len(free) == 1 and len(names) <= 2 and free[0].kind == "word" and not settled:
+        return {free[0].name: "label list"}
+    return {}
+
+
+def _named_by_hierarchy(columns: list[Column], hints: Hints) -> list[str]:
+    """The columns that the hierarchy names. A few 0/1 columns among them count too, so that a typo is reported."""
+    labels = []
+    for is_flag, group in groupby(columns, lambda column: column.kind == "flag"):
+        run = [column.name for column in group]
+        known = [name for name in run if canonical(name) in hints.known]
+        labels += run if is_flag and 2 * len(known) >= len(run) else known
+    return labels
+
+
+def _names_known_labels(column: Column, hints: Hints) -> bool:
+    names = [name for names in split_names(column.sample, hints.known) for name in names]
+    return 2 * sum(name in hints.known for name in names) > len(names)
+
+
+def _has_lists(column: Column) -> bool:
+    """Whether cells list short names that recur in other cells."""
+    lists = split_names(column.sample, ())
+    names = [name for names in lists for name in names]
+    is_short = sum(len(name.split()) for name in names) <= 3 * len(names)
+    recur = len(set(names)) < 0.9 * len(names)
+    return (
+        (column.kind == "word" or bool(LIST_NAME.fullmatch(column.name)))
+        and len(names) > len(lists)
+        and is_short
+        and recur
+    )

@@ -1,0 +1,136 @@
+"""One column of a table: what its cells look like, and their values as numbers or as text."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import FLAGS, NUMBER, as_text, parse_numbers, quoted
+from hmlc_core.formats.sheet import Places
+
+__all__ = ["Column"]
+
+MISSING = pa.array(["", "?", "-", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
+MARKS = FLAGS | {"x": 1.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0, "0,0": 0.0, "1,0": 1.0}
+GROUPED = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
+DECIMAL_COMMA = r"[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?"
+DATE = re.compile(r"(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})([T ].*)?")
+SAMPLE = 500
+
+
+class Column:
+    """``semicolons`` says that the file separates its values so, and may therefore write 1,234 for 1.234."""
+
+    def __init__(self, name: str, cells: pa.ChunkedArray, places: Places, semicolons: bool = False) -> None:
+        self.name, self.cells, self.places, self.semicolons = name, cells, places, semicolons
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The distinct values among the first rows that have one."""
+        for cells in (self.cells.slice(0, SAMPLE), self.cells):
+            if values := [value for value in as_text(cells.unique().slice(0, SAMPLE)).to_pylist() if value]:
+                break
+        return values
+
+    @cached_property
+    def kind(self) -> str:
+        """ "empty", "flag" (0/1, yes/no), "number", "date" or "word"."""
+        present = [value for value in self.sample if value not in _MISSING]
+        if not self.sample:
+            return "empty"
+        if len(present) <= 8 and self._stray_flags == 0 and present:
+            return "flag"
+        if present and all(map(DATE.fullmatch, present)):
+            return "date"
+        numeric = [value for value in present if _LIKE_NUMBER.fullmatch(value)]
+        if len(numeric) == len(present):
+            return "number"
+        # Small whole numbers beside a few recurring words, such as chromosomes, are categories. A stray word is a typo.
+        codes = len(present) <= 50 and all(map(str.isdigit, numeric))
+        words = pa.array([value for value in present if not _LIKE_NUMBER.fullmatch(value)])
+        recurring = codes and pc.is_in(self.text, words).combine_chunks().true_count >= 2 * len(words)
+        return "number" if 2 * len(numeric) > len(present) and not recurring else "word"
+
+    @cached_property
+    def is_nearly_flag(self) -> bool:
+        """Whether the column is 0/1, or would be but for a slip of the hand."""
+        few = len(self.cells) >= 10 and 0 < len(self.sample) <= 8
+        return self.kind == "flag" or (few and self._stray_flags <= 1 < len(self.cells) - self._absent)
+
+    @cached_property
+    def distinct_share(self) -> float:
+        """The number of distinct values for each row that has one."""
+        return len(self.text.unique()) / max(len(self.cells) - self._absent, 1)
+
+    @property
+    def text(self) -> pa.ChunkedArray:
+        return self.cells.cast(pa.string()).fill_null("")
+
+    def coded(self) -> tuple[NDArray[np.float64], list[str]]:
+        """Each row's place among the sorted levels, NaN if empty, and the levels."""
+        text = self.text
+        levels = text.unique().sort()
+        levels = levels.filter(pc.invert(pc.is_in(levels, pa.array(["", "?"]))))
+        return pc.index_in(text, levels).to_numpy().astype(float), levels.to_pylist()
+
+    def numbers(self) -> NDArray[np.float64]:
+        """The values as numbers, however they are written; NaN where missing."""
+        if not pa.types.is_string(self.cells.type):
+            return parse_numbers(self.cells.cast(pa.float64(), safe=False), self._blame)
+        if self.kind == "flag":
+            values = self._counts[0]
+            marks = np.array([MARKS.get(value.lower(), np.nan) for value in values.to_pylist()])
+            return marks[pc.index_in(self.cells, values).to_numpy()]
+        cells = pc.if_else(pc.is_in(self.cells, MISSING), None, self.cells).combine_chunks()
+        try:
+            cells = cells.cast(pa.float64())
+        except pa.ArrowInvalid:
+            cells = self._plain_spelling(cells)
+        return parse_numbers(cells, self._blame)
+
+    def _plain_spelling(self, cells: pa.Array) -> pa.Array:
+        """Undo decimal commas, thousands separators and the typographic minus."""
+        cells = pc.replace_substring(cells, "−", "-")
+        cells = pc.replace_substring_regex(cells, "([0-9])[\u00a0\u202f]([0-9])", r"\1\2")
+        with_comma = pc.match_substring(cells, ",").fill_null(False)
+        if not with_comma.true_count:
+            return cells
+        grouped = not pc.match_substring_regex(cells.filter(with_comma), f"^{GROUPED}$").false_count
+        marked = pc.match_substring_regex(cells, f"^({NUMBER}|{GROUPED}|{DECIMAL_COMMA})$")
+        decimal = not pc.match_substring_regex(cells.filter(marked), f"^{DECIMAL_COMMA}$").false_count
+        if grouped and decimal and not self.semicolons:
+            row = pc.index(with_comma, True).as_py()
+            raise self._blame(row, f"in {quoted(cells[row].as_py())} the comma may mark decimals or thousands.")
+        if decimal:
+            return pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
+        return pc.replace_substring(cells, ",", "") if grouped else cells
+
+    @cached_property
+    def _counts(self) -> tuple[pa.Array, list[int]]:
+        values, counts = self.text.value_counts().flatten()
+        return values, counts.to_pylist()
+
+    @cached_property
+    def _stray_flags(self) -> int:
+        values, counts = self._counts
+        pairs = zip(values.to_pylist(), counts, strict=True)
+        return sum(count for value, count in pairs if value.lower() not in MARKS and value not in _MISSING)
+
+    @cached_property
+    def _absent(self) -> int:
+        return int(pc.sum(pc.equal(self.text, "")).as_py())
+
+    def _blame(self, row: int, cause: str) -> InputError:
+        return self.places.error(row, f"{cause} Correct it, or give the column another role.", self.name)
+
+
+_MISSING = set(MISSING.to_pylist())
+_LIKE_NUMBER = re.compile(
+    rf"−?({NUMBER}|{GROUPED}|{DECIMAL_COMMA}|[0-9]{{1,3}}([\u00a0\u202f][0-9]{{3}})+([.,][0-9]+)?)"
+)

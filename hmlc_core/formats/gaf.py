@@ -1,0 +1,62 @@
+"""Gene Ontology annotation files (GAF 2.x)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import first, split_lines
+from hmlc_core.formats.labels import Entries, from_triples
+from hmlc_core.formats.sheet import Places
+from hmlc_core.formats.sources import File
+
+__all__ = ["read_gaf"]
+
+FIELDS = {"id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6}
+REQUIRED = 15
+
+
+def read_gaf(files: list[File], evidence: Collection[str] | None, seen: Counter[str]) -> tuple[Entries, dict[str, str]]:
+    """The annotations with one of the evidence codes (any, if None), and each item's symbol.
+
+    ``seen`` gets the count of each evidence code.
+    """
+    pieces, lines = [], {}
+    for file in files:
+        numbers = []
+        for first_line, block in file.blocks():
+            text, at = split_lines(block, first_line)
+            is_row = ~pc.starts_with(text, "!").to_numpy(zero_copy_only=False)
+            rows, at = pc.split_pattern(text.filter(is_row), "\t", max_splits=REQUIRED), at[is_row]
+            widths = rows.value_lengths().to_numpy()
+            if (bad := first(widths < REQUIRED)) is not None:
+                raise file.error(at[bad], f"the row has {widths[bad]} tab-separated values, but GAF has at least 15.")
+            pieces.append({name: pc.ascii_trim(pc.list_element(rows, place), ' "') for name, place in FIELDS.items()})
+            numbers.append(at)
+        lines[file.name] = np.concatenate(numbers)
+    table = {name: pa.concat_arrays([piece[name] for piece in pieces]) for name in FIELDS}
+    codes = pc.ascii_upper(table["evidence"])
+    seen.update({count["values"]: count["counts"] for count in codes.value_counts().to_pylist()})
+    negated = pc.match_substring_regex(table["qualifier"], r"(?i)(^|\|)NOT($|\|)").to_numpy(zero_copy_only=False)
+    wanted = pa.array(list(seen) if evidence is None else [code.upper() for code in evidence], pa.string())
+    kept = np.flatnonzero(pc.is_in(codes, wanted).to_numpy(zero_copy_only=False) & ~negated)
+    if not len(kept):
+        raise InputError(
+            f"{files[0].name} has no annotations{'' if evidence is None else ' with those evidence codes'}."
+        )
+    items = table["id"].take(kept)
+    entries = from_triples(
+        items, table["term"].take(kept), np.ones(len(kept), dtype=bool), Places.of(lines).of_rows(kept)
+    )
+    skipped = {
+        "NOT annotations skipped": negated.sum(),
+        "Annotations skipped for their evidence code": (~negated).sum() - len(kept),
+    }
+    entries.notes += [f"{what}: {count:,}." for what, count in skipped.items() if count]
+    symbols = table["symbol"].take(kept).take(pc.index_in(pa.array(entries.items), items))
+    return entries, dict(zip(entries.items, symbols.to_pylist(), strict=True))

@@ -1,0 +1,166 @@
+"""What the files say about the labels themselves: edge lists, path lists, and lists of labels and their names."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import LIST_NAME, as_text, canonical, quoted
+from hmlc_core.formats.grid import Grid
+from hmlc_core.formats.hierarchies import from_pairs, from_paths
+from hmlc_core.formats.limits import LIMITS, check_limit
+from hmlc_core.formats.sources import File
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = [
+    "SCHEME_LINE",
+    "Ontology",
+    "is_hierarchy_header",
+    "is_names_header",
+    "path_separator",
+    "read_hierarchy",
+    "read_label_list",
+    "read_scheme",
+]
+
+PARENT = re.compile(r"(?i)(parents?|broader|superclass)([ _.]?(id|label|term|code|node|name))?|is_a")
+CHILD = re.compile(r"(?i)(child|narrower|subclass)([ _.]?(id|label|term|code|node|name))?")
+KEY = re.compile(r"(?i)(label|term|node|class|category|go)([ _]?id)?|id|code")
+NAME = re.compile(r"(?i)((label|term|class|display)[ _]?)?name")
+LEVEL = re.compile(r"(?i)(level|lvl|l|tier)[ _]?\d+")
+ARROW = re.compile(r"\s*(?:-+>|→)\s*")
+SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) +([^\W\d].*?|\S.*[a-z].*?) *$", re.MULTILINE)
+
+
+@dataclass
+class Ontology:
+    """Labels with their edges and names.
+
+    Attributes
+    ----------
+    aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
+    separator : what stands between the steps, if the labels are paths
+    """
+
+    hierarchy: Hierarchy
+    names: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    separator: str = ""
+
+    @property
+    def known(self) -> set[str]:
+        """Every way in which a data file may name one of the labels."""
+        return {*self.hierarchy.labels, *self.aliases, *self._last_steps()}
+
+    def naming(self, used: Collection[str]) -> Hierarchy:
+        """The hierarchy as the data speaks of it: by the last steps of its paths, and without an unused "root"."""
+        hierarchy, steps = self.hierarchy, self._last_steps()
+        if steps and sum(map(set(steps).__contains__, used)) > sum(map(hierarchy.column.__contains__, used)):
+            hierarchy = Hierarchy(steps, hierarchy.edges)
+        tops = [label for column, label in enumerate(hierarchy.labels) if not len(hierarchy.parents(column))]
+        if len(tops) == 1 and tops[0].lower() == "root" and tops[0] not in used and len(hierarchy) > 1:
+            self.notes.append(f"{quoted(tops[0])} is the top of the hierarchy, and not a label.")
+            hierarchy = hierarchy.subset([label != tops[0] for label in hierarchy.labels])
+        return hierarchy
+
+    def _last_steps(self) -> list[str]:
+        steps = [label.rpartition(self.separator)[2] for label in self.hierarchy.labels] if self.separator else []
+        return steps if len(set(steps)) == len(steps) else []
+
+
+def edge_columns(header: list[str]) -> tuple[int, int] | None:
+    """The parent's and the child's column, if a header names them."""
+    if [name.lower() for name in header[:2]] in (["source", "target"], ["from", "to"]) and len(header) <= 3:
+        return 0, 1
+    parent = _find(PARENT, header)
+    child = next((place for pattern in (CHILD, KEY, NAME) if (place := _find(pattern, header)) is not None), None)
+    return None if parent is None or child is None or len(header) > 5 else (parent, child)
+
+
+def path_separator(lines: list[str]) -> str | None:
+    """What stands between the steps, if the lines are paths."""
+    for separator in (" > ", ">", "/", "\\", "."):
+        paths = [line for line in lines if separator in line and (separator != "." or " " not in line)]
+        tops = Counter(line.split(separator)[0] for line in lines)
+        if 3 * len(paths) >= len(lines) and any(tops[path.split(separator)[0]] > 1 for path in paths):
+            return separator
+    return None
+
+
+def is_hierarchy_header(header: list[str]) -> bool:
+    return edge_columns(header) is not None or (len(header) > 1 and all(map(LEVEL.fullmatch, header)))
+
+
+def is_names_header(header: list[str]) -> bool:
+    return len(header) == 2 and _find(KEY, header) is not None and _find(NAME, header) is not None
+
+
+def read_hierarchy(grid: Grid) -> Ontology:
+    """Read (parent, child) edges, paths, or a table with one column for each level."""
+    file, header = grid.file.name, grid.head[0]
+    has_header = (
+        is_hierarchy_header(header) or header[0].lower() in ("path", "paths") or grid.records.format == "Parquet"
+    )
+    body = grid.read(header=has_header, ragged=True)
+    if len(body.lines) > LIMITS["labels"]:
+        check_limit(file, "labels", max(len(cells.unique()) for cells in body.columns))
+    columns = [[canonical(cell) for cell in as_text(cells).to_pylist()] for cells in body.columns]
+    if len(columns) == 1 and any(map(ARROW.search, columns[0])):
+        chains = [["", *map(canonical, ARROW.split(line))] for line in columns[0]]
+        return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
+    if len(columns) == 1:
+        separator = path_separator(columns[0][:1000]) or "/"
+        paths = (separator.join(map(str.strip, path.strip(separator).split(separator))) for path in columns[0])
+        return Ontology(from_paths(file, paths, separator), separator=separator)
+    if all(map(LEVEL.fullmatch, header)):
+        chains = [["", *filter(None, row)] for row in zip(*columns, strict=True)]
+        return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
+    if len(columns) == 3 and set(columns[1]) <= {"->", "→", ">"}:
+        del columns[1]
+    if len(columns) > 2 and not has_header:
+        raise InputError(f"{file} has {len(columns)} columns. Name two of them parent and child in a header line.")
+    parent, child = edge_columns(header) or (0, 1)
+    parents, children = columns[parent], columns[child]
+    if not has_header and len(parents) >= 8 and len(set(parents)) == len(parents) >= 2 * len(set(children)):
+        raise InputError(
+            f"{file} seems to list each child before its parent. Add the header line child,parent to say so."
+        )
+    pairs = list(zip(parents, children, strict=True))
+    hierarchy = from_pairs(file, pairs)
+    name = _find(NAME, header) if has_header else None
+    names = {} if name in (None, child) else dict(zip(children, as_text(body.columns[name]).to_pylist(), strict=True))
+    repeats = sum(map(all, pairs)) - len(hierarchy.edges)
+    return Ontology(hierarchy, names, notes=[f"Edges listed more than once in {file}: {repeats:,}."] * (repeats > 0))
+
+
+def read_label_list(grid: Grid) -> Ontology:
+    """Read one label a line, perhaps with its name beside it."""
+    header = grid.head[0]
+    has_header = is_names_header(header) or bool(LIST_NAME.fullmatch(header[0])) or grid.records.format == "Parquet"
+    body = grid.read(header=has_header, ragged=True)
+    check_limit(grid.file.name, "labels", len(body.lines))
+    columns = [as_text(cells).to_pylist() for cells in body.columns]
+    if is_names_header(header) and _find(NAME, header) == 0:
+        columns.reverse()
+    labels = [canonical(label) for label in columns[0]]
+    if len(set(labels)) < len(labels):
+        raise InputError(
+            f"{grid.file.name} lists the label {quoted(Counter(labels).most_common(1)[0][0])} more than once."
+        )
+    names = dict(zip(labels, columns[1], strict=True)) if len(columns) > 1 else {}
+    return Ontology(from_pairs(grid.file.name, [], labels), names)
+
+
+def read_scheme(file: File) -> dict[str, str]:
+    """The names of FunCat's classes, under their dotted codes and under the paths that ARFF files use."""
+    names = dict(SCHEME_LINE.findall(file.text))
+    return names | {code.replace(".", "/"): name for code, name in names.items()}
+
+
+def _find(pattern: re.Pattern[str], header: list[str]) -> int | None:
+    return next((place for place, name in enumerate(header) if pattern.fullmatch(name)), None)

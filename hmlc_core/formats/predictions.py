@@ -1,0 +1,160 @@
+"""Consistent labels and scores for many rows, made a chunk at a time and written as CSV or in CAFA's format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from hmlc_core.condense.selection import consistent_scores, select
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.csv_export import BOM, cell, csv_line
+from hmlc_core.formats.new_rows import read_new_rows
+from hmlc_core.formats.sources import Source
+from hmlc_core.formats.writing import WIDE_CELLS, beside, dense, number_rows, numbers, to_bytes
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.models.base import row_chunks
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["CAFA_TERMS", "LOWEST_LISTED", "Predictions", "predict_new_rows", "repair_scores"]
+
+CAFA_TERMS = 1500
+LOWEST_LISTED = 0.01
+
+
+@dataclass
+class Predictions:
+    """Nothing is computed until it is asked for, so that the whole matrix of scores is never in memory.
+
+    Attributes
+    ----------
+    scores : gives the consistent scores of a slice of the rows, dense
+    selected : gives their labels, as a dense or sparse 0/1 matrix
+    span : the scores that CAFA's format writes as 0 and as 1
+    notes : what reading the rows left out or did not recognise
+    """
+
+    row_names: list[str]
+    labels: list[str]
+    names: list[str]
+    scores: Callable[[slice], np.ndarray]
+    selected: Callable[[slice], Any]
+    span: tuple[float, float] = (0, 1)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the "scores" form has a column for each label, or is too large and lists scores from 0.01 up."""
+        return len(self.row_names) * len(self.labels) <= WIDE_CELLS
+
+    def table(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """One line for each selected label of the rows, best first. A row without any gets one empty line."""
+        picked = range(len(self.row_names))[rows]
+        parts = []
+        for chunk in row_chunks(len(picked), len(self.labels)):
+            own = picked[chunk]
+            items, columns, values = self._selected_entries(slice(own.start, own.stop, own.step))
+            texts = {"label": self.labels, "name": self.names}
+            named = {key: np.array([*listed, ""], dtype=object)[columns] for key, listed in texts.items()}
+            parts.append(pd.DataFrame({"id": [self.row_names[own[item]] for item in items], **named, "score": values}))
+        return pd.concat(parts, ignore_index=True)
+
+    def stream(self, form: str, progress: Progress = silent) -> Iterator[bytes]:
+        """The chunks of a file: "labels" or "scores" as CSV, or "cafa"."""
+        headers = {
+            "labels": BOM + csv_line(["id", "label", "name", "score"]),
+            "scores": BOM + csv_line(["id", *self.labels] if self.is_wide else ["id", "label", "score"]),
+            "cafa": b"",
+        }
+        if form not in headers:
+            raise InputError(f'form must be "labels", "scores" or "cafa", not {form!r}.')
+        return self._chunks(form, headers[form], progress)
+
+    def save(self, path: str | PathLike[str], form: str = "labels", progress: Progress = silent) -> None:
+        """Write one of the forms of ``stream`` to a file."""
+        chunks = self.stream(form, progress)
+        with Path(path).open("wb") as file:
+            file.writelines(chunks)
+
+    def _chunks(self, form: str, header: bytes, progress: Progress) -> Iterator[bytes]:
+        yield header
+        labels, names = (pa.array([*map(cell, texts), ""]) for texts in (self.labels, self.names))
+        for rows in row_chunks(len(self.row_names), 2 * len(self.labels)):
+            progress(rows.start / len(self.row_names), f"Row {rows.start + 1:,} of {len(self.row_names):,}")
+            ids = pa.array(map(cell, self.row_names[rows]))
+            if form == "labels":
+                items, columns, values = self._selected_entries(rows)
+                yield to_bytes(beside([ids.take(items), labels.take(columns), names.take(columns), numbers(values)]))
+            elif form == "scores" and self.is_wide:
+                yield to_bytes(beside([ids, number_rows(self.scores(rows))]))
+            else:
+                scores = self.scores(rows)
+                scores = _for_cafa(scores, self.span) if form == "cafa" else np.where(scores < LOWEST_LISTED, 0, scores)
+                items, columns = np.nonzero(scores)
+                values = numbers(scores[items, columns])
+                values = pc.if_else(pc.equal(values, "1"), "1.0", values)
+                yield to_bytes(beside([ids.take(items), labels.take(columns), values], "\t" if form == "cafa" else ","))
+
+    def _selected_entries(self, rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Row, column and score of each selected label. One column past the last stands for "none"."""
+        chosen, scores = sparse.csr_matrix(self.selected(rows)), self.scores(rows)
+        items, columns = chosen.nonzero()
+        bare = np.flatnonzero(chosen.getnnz(axis=1) == 0)
+        values = np.append(scores[items, columns], np.full(len(bare), np.nan))
+        items, columns = np.append(items, bare), np.append(columns, np.full(len(bare), len(self.labels)))
+        order = np.lexsort((-values, items))
+        return items[order], columns[order], values[order]
+
+
+def repair_scores(data: Dataset, L: int | None = None, t: float | None = None, rule: str | None = None) -> Predictions:
+    """Make the scores that came with a data set consistent, and select labels until L or t stops it.
+
+    The last supernode is taken whole, so a row may get more than L labels. With neither L nor t, t is 0.5.
+
+    >>> from hmlc_core import Upload, load
+    >>> data = load(Upload("tree.csv", b"parent,child\\nanimal,cat"), Upload("s.csv", b"id,animal,cat\\nTom,0.3,0.9"))
+    >>> repair_scores(data).table().round(2).to_numpy().tolist()
+    [['Tom', 'animal', 'animal', 0.6], ['Tom', 'cat', 'cat', 0.6]]
+    """
+    if data.scores is None:
+        raise InputError(f"{data.name} came without scores.")
+    hierarchy, rule = data.hierarchy or Hierarchy(data.labels), rule or data.rule
+    t = 0.5 if L is None and t is None else t
+    return Predictions(
+        data.row_names,
+        data.labels,
+        data.names,
+        scores=lambda rows: consistent_scores(dense(data.scores[rows]), hierarchy, rule),
+        selected=lambda rows: select(dense(data.scores[rows]), hierarchy, L, t, rule) > 0,
+        span=(min(float(data.scores.min()), 0), max(float(data.scores.max()), 1)),
+    )
+
+
+def predict_new_rows(model: Any, data: Dataset, *sources: Source) -> Predictions:
+    """Apply a classifier that was fitted on ``data`` to the rows of other files."""
+    new = read_new_rows(data, *sources)
+    return Predictions(
+        new.row_names,
+        data.labels,
+        data.names,
+        scores=lambda rows: model.predict_proba(new.X[rows]),
+        selected=lambda rows: model.predict(new.X[rows]),
+        notes=new.notes,
+    )
+
+
+def _for_cafa(scores: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    """Scores from 0 to 1 with three decimals, for a limited number of terms a row. Each step keeps their order."""
+    scores = np.round((scores - span[0]) / (span[1] - span[0]), 3)
+    for row in np.flatnonzero(np.count_nonzero(scores, axis=1) > CAFA_TERMS):
+        scores[row, scores[row] <= np.partition(scores[row], -CAFA_TERMS - 1)[-CAFA_TERMS - 1]] = 0
+    return scores

@@ -1,0 +1,277 @@
+"""Put the files of one data set together."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.arff import read_arff
+from hmlc_core.formats.cells import GO_TERM, quoted
+from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, Input, assign_roles, refine_roles
+from hmlc_core.formats.gaf import read_gaf
+from hmlc_core.formats.labels import Entries
+from hmlc_core.formats.libsvm import read_libsvm
+from hmlc_core.formats.mulan import read_mulan
+from hmlc_core.formats.obo import read_obo
+from hmlc_core.formats.ontology import Ontology, read_hierarchy, read_label_list, read_scheme
+from hmlc_core.formats.rows import Rows
+from hmlc_core.formats.samples import go_names
+from hmlc_core.formats.scores import read_scores
+from hmlc_core.formats.sheet import COLUMN_ROLES, Hints, Sheet
+from hmlc_core.formats.sources import Source, unpack
+from hmlc_core.formats.tables import read_tables
+from hmlc_core.hierarchy import Hierarchy, check_rule
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["Reading", "read_sheet"]
+
+
+@dataclass
+class Reading:
+    """One attempt to read some files. The first five fields are the options of ``load``.
+
+    What was understood stays here even if the attempt fails, so that a page can offer corrections.
+
+    Attributes
+    ----------
+    inputs : the files, each with its format and role
+    seen : each column's role, and a few of its values
+    evidence_seen : how many annotations have each evidence code
+    """
+
+    rule: str = "and"
+    roles: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    labels: Sequence[str] | int | None = None
+    evidence: Collection[str] | None = None
+    inputs: list[Input] = field(default_factory=list)
+    seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+    evidence_seen: Counter[str] = field(default_factory=Counter)
+
+    def read(self, sources: Sequence[Source], base: Dataset | None = None, progress: Progress = silent) -> Dataset:
+        """Make a data set of the files, or add their hierarchy, names or scores to ``base``."""
+        progress(0, "Opening the files")
+        self.inputs = [Input(file) for file in unpack(sources)]
+        self._check_options()
+        assign_roles(self.inputs, self.roles, beside_data=base is not None)
+        progress(0.2, "Reading the hierarchy")
+        ontology, listed, names = self._read_labels()
+        hints = Hints(self.columns, self.labels, seen=self.seen)
+        hints.known = ontology.known if ontology else listed.column if listed else base.labels if base else ()
+        if listed and self.labels is None and any(item.format == "Mulan XML" for item in self.inputs):
+            hints.labels = listed.labels
+        refine_roles(self.inputs, set(hints.known), beside_data=base is not None)
+        progress(0.4, "Reading the rows")
+        rows = self._read_rows(hints, base)
+        for name in self.columns.keys() - self.seen.keys():
+            raise InputError(f"No file has a column named {quoted(name)}.")
+        progress(0.8, "Closing the rows under their ancestors")
+        if base is not None:
+            names = {label: name for label, name in zip(base.labels, base.names, strict=True) if name != label} | names
+        data = self._dataset(rows, ontology, listed, names)
+        given = [source.name if hasattr(source, "content") else os.fspath(source) for source in sources]
+        data.source, data.options = [*(base.source if base else []), *given], self._options(base)
+        data.name, data.credit = (base.name, base.credit) if base else (self._name(), "")
+        return data
+
+    def _having(self, *roles: str) -> list[Input]:
+        """The files with one of the roles: train before valid before test, and otherwise by name."""
+        order = {part: place for place, part in enumerate(ROW_ROLES)}
+        found = [item for item in self.inputs if item.role in roles]
+        return sorted(found, key=lambda item: (order.get(item.role, order.get(item.part or "", 0)), item.name))
+
+    def _single(self, role: str) -> Input | None:
+        found = self._having(role)
+        if len(found) > 1:
+            raise InputError(f"{found[0].name} and {found[1].name} both have the role {role!r}. Give one another role.")
+        return found[0] if found else None
+
+    def _check_options(self) -> None:
+        check_rule(self.rule)
+        if not self.inputs:
+            raise InputError("Name a sample, a catalog entry or some files.")
+        self.roles = {name if name in self._names() else PurePath(name).name: role for name, role in self.roles.items()}
+        self.labels = [self.labels] if isinstance(self.labels, str) else self.labels
+        self.evidence = [self.evidence] if isinstance(self.evidence, str) else self.evidence
+        for name in self.roles.keys() - self._names():
+            raise InputError(f"roles names {quoted(name)}, but the files are {', '.join(self._names())}.")
+        for stated, possible in ((self.roles, FILE_ROLES), (self.columns, COLUMN_ROLES)):
+            for name, role in stated.items():
+                if role not in possible:
+                    raise InputError(f"The role of {quoted(name)} is one of {', '.join(possible)}; not {role!r}.")
+
+    def _names(self) -> list[str]:
+        return [item.name for item in self.inputs]
+
+    def _read_labels(self) -> tuple[Ontology | None, Hierarchy | None, dict[str, str]]:
+        """The hierarchy, the list of labels, and the labels' names."""
+        ontology = listed = None
+        names: dict[str, str] = {}
+        if item := self._single("hierarchy"):
+            if item.format == "table":
+                ontology = read_hierarchy(item.grid)
+            else:
+                ontology = read_obo(item.file) if item.format == "OBO" else Ontology(read_mulan(item.file))
+            names |= ontology.names
+        for item in self._having("labels"):
+            if item.format == "FunCat scheme":
+                names |= read_scheme(item.file)
+            elif item.format == "Mulan XML":
+                listed = read_mulan(item.file)
+                ontology = ontology or (Ontology(listed) if len(listed.edges) else None)
+            else:
+                found = read_label_list(item.grid)
+                listed, names = listed or found.hierarchy, names | found.names
+        return ontology, listed, names
+
+    def _read_rows(self, hints: Hints, base: Dataset | None) -> Rows:
+        parts, annotating, scoring = self._having(*ROW_ROLES), self._having("annotations"), self._single("scores")
+        if base is not None and (extra := parts + annotating):
+            raise InputError(
+                f"{base.name} can take a hierarchy, names or scores, but {extra[0].name} seems to hold rows. "
+                "If it does not, state its role."
+            )
+        annotations, symbols = self._read_annotations(annotating, hints) if annotating else (None, {})
+        scores = read_scores(scoring.grid, hints) if scoring else None
+        elsewhere = annotations or scores
+        if base is not None:
+            rows = Rows.of_dataset(base)
+        elif parts:
+            items = {*elsewhere.items, *symbols.values()} if elsewhere else ()
+            own = replace(hints, labels=None, known=(), labels_elsewhere=True) if annotations else hints
+            rows = Rows.of_sheet(
+                read_sheet(parts, replace(own, items=items)), [item.role for item in parts], hints.known
+            )
+        elif elsewhere:
+            rows = Rows.of_entries(elsewhere)
+        else:
+            raise InputError(
+                f"{', '.join(self._names())}: there are labels here, but no rows. Add data, annotations or scores."
+            )
+        if annotations:
+            if rows.truth is not None:
+                raise InputError(f"Both {rows.file} and {annotating[0].name} give labels. Give one another role.")
+            rows.annotate(annotations, symbols)
+        if scores:
+            rows.score(scores)
+        if rows.truth is None and rows.scores is None:
+            advice = "Add Mulan's XML file, or name" if parts[0].format == "ARFF" else "Name"
+            raise InputError(
+                f"{rows.file} does not say which columns are the labels. {advice} them with labels=[…], "
+                "or labels=-n for the last n, or set the columns' roles."
+            )
+        return rows
+
+    def _read_annotations(self, inputs: list[Input], hints: Hints) -> tuple[Entries, dict[str, str]]:
+        if all(item.format == "GAF" for item in inputs):
+            return read_gaf([item.file for item in inputs], self.evidence, self.evidence_seen)
+        rows = Rows.of_sheet(read_sheet(inputs, hints), ["data"] * len(inputs), hints.known)
+        if rows.truth is None:
+            raise InputError(f"{rows.file} is taken for annotations, but no column of it holds labels.")
+        unused = [f"Columns of {rows.file} not used: {len(rows.feature_names):,}."] * (rows.X is not None)
+        return replace(rows.truth, items=rows.items, notes=rows.notes + unused), {}
+
+    def _dataset(
+        self, rows: Rows, ontology: Ontology | None, listed: Hierarchy | None, names: dict[str, str]
+    ) -> Dataset:
+        given = [entries for entries in (rows.truth, rows.scores) if entries is not None]
+        used = dict.fromkeys(label for entries in given for label in entries.labels)
+        hierarchy = ontology.naming(used) if ontology else rows.hierarchy
+        if hierarchy is not None:
+            if given[0].in_order and set(given[0].labels) == set(hierarchy.labels):
+                edges = [
+                    (hierarchy.labels[parent], hierarchy.labels[child]) for parent, child in hierarchy.edges.tolist()
+                ]
+                hierarchy = Hierarchy.from_edges(edges, given[0].labels)
+            labels = hierarchy.labels
+        elif listed and used and all(label.isdigit() and label not in listed.column for label in used):
+            labels = _positions(listed, used, rows)
+            names = dict(zip(labels, listed.labels, strict=True))
+        elif listed and not given[0].in_order and not names:
+            labels = listed.labels
+        else:
+            labels = rows.labels or list(
+                used if given[0].in_order or not listed else dict.fromkeys(listed.labels) | used
+            )
+        if not labels:
+            raise InputError(f"No row of {rows.file} has a label.")
+        aliases = ontology.aliases if ontology else {}
+        Y = (
+            rows.truth.under(labels, aliases)
+            if rows.truth
+            else sparse.csr_matrix((rows.count, len(labels)), dtype=bool)
+        )
+        scores = rows.scores.under(labels, aliases) if rows.scores else None
+        if scores is not None and 3 * scores.nnz > scores.shape[0] * scores.shape[1]:
+            scores = scores.toarray()
+        if any(GO_TERM.fullmatch(label) and not names.get(label) for label in labels):
+            names = go_names() | {label: name for label, name in names.items() if name}
+        notes = [f"{item.name} was left out." for item in self._having("ignore")]
+        notes += [
+            note
+            for told in (*(item.grid for item in self.inputs), ontology, rows, *given)
+            if told
+            for note in told.notes
+        ]
+        return Dataset(
+            Y=Y,
+            labels=labels,
+            names=[names.get(label) or label for label in labels],
+            X=rows.X,
+            feature_names=rows.feature_names,
+            encoder=rows.encoder,
+            hierarchy=hierarchy,
+            split=rows.split,
+            row_names=[item or f"row {row + 1}" for row, item in enumerate(rows.items)],
+            rule=self.rule,
+            scores=scores,
+            has_truth=rows.truth is not None,
+            notes=notes,
+        )
+
+    def _options(self, base: Dataset | None) -> dict[str, Any]:
+        options = dict(base.options) if base else {}
+        if roles := {**options.get("roles", {}), **self.roles}:
+            options["roles"] = roles
+        stated = {"columns": dict(self.columns) or None, "labels": self.labels, "evidence": self.evidence}
+        return options | {name: value for name, value in stated.items() if value is not None}
+
+    def _name(self) -> str:
+        """The main file's name, without its extensions and its word for the part."""
+        name = (self._having(*ROW_ROLES) or self._having("annotations") or self._having("scores"))[0].name
+        stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2)?$", "", PurePath(name).name, count=1)
+        return re.sub(r"(?i)(^|[ ._-])(train(ing|valid)?|test)$", "", stem) or "data"
+
+
+def read_sheet(parts: list[Input], hints: Hints) -> Sheet:
+    """Read the parts of one data set, which share a format."""
+    for other in parts[1:]:
+        if other.format != parts[0].format:
+            raise InputError(
+                f"The parts disagree: {parts[0].name} is {parts[0].format}, and {other.name} is {other.format}."
+            )
+    if parts[0].format == "table":
+        return read_tables([item.grid for item in parts], hints)
+    if parts[0].format not in ("ARFF", "LIBSVM"):
+        raise InputError(f"{parts[0].name} is in {parts[0].format} format, which holds no rows of features.")
+    return (read_arff if parts[0].format == "ARFF" else read_libsvm)([item.file for item in parts], hints)
+
+
+def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str]:
+    """The numbers by which LIBSVM rows refer to the lines of a label list, counting from 0 or from 1."""
+    from_zero, from_one = bool(rows.labels) or "0" in used, str(len(listed)) in used
+    if from_zero == from_one:
+        raise InputError(
+            f"{rows.file} numbers its labels, but it is unclear how the numbers match the {len(listed):,} listed labels. "
+            "List them as a table with the header label,name."
+        )
+    return [str(number + from_one) for number in range(len(listed))]

@@ -1,0 +1,230 @@
+"""The rows of cells in a delimited text, a workbook or a Parquet file, before anything is made of them."""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import LIST_NAME
+from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.sources import File
+
+__all__ = ["HEAD", "NO_SEPARATOR", "Block", "Records", "is_binary_table", "open_records", "parquet_columns"]
+
+HEAD = 100
+NO_SEPARATOR = "\0"
+CAFA_PREAMBLE = re.compile(r"(AUTHOR|MODEL|KEYWORDS|ACCURACY)\s.*")
+csv.field_size_limit(2**30)
+
+Row = tuple[int, list[str]]
+Block = tuple[pa.ListArray, NDArray[np.int64]]
+
+
+class Records:
+    """Numbered rows of text."""
+
+    format = ""
+    separator = ""
+    header_lacks_first = False
+
+    def __init__(self, file: File, notes: list[str]) -> None:
+        self.file, self.notes = file, notes
+
+    def rows(self) -> Iterator[Row]:
+        raise NotImplementedError
+
+    def least_rows(self) -> int:
+        """A number of rows that the file surely reaches, found without reading them."""
+        return 0
+
+    def head(self) -> list[Row]:
+        return list(islice(((line, row) for line, row in self.rows() if any(row)), HEAD))
+
+    def blocks(self) -> Iterator[Block]:
+        batch: list[Row] = []
+        size = 0
+        for row in self.rows():
+            batch.append(row)
+            size += len(row[1]) + 1
+            if size > 500_000:
+                yield _block(batch)
+                batch, size = [], 0
+        if batch:
+            yield _block(batch)
+
+
+class Delimited(Records):
+    format = "table"
+
+    def __init__(self, file: File, notes: list[str]) -> None:
+        super().__init__(file, notes)
+        start = [line for line in islice(self._lines(), 10 * HEAD) if line.strip() and not CAFA_PREAMBLE.match(line)]
+        self.separator = _find_separator(start[:HEAD])
+        # R writes no name above the row names.
+        self.header_lacks_first = self.separator == "\t" or (self.separator != NO_SEPARATOR and file.text[0] == '"')
+
+    def rows(self) -> Iterator[Row]:
+        reader = csv.reader(self._lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise self.file.error(line, "a quote opens here and is not closed at the end of its value.") from error
+
+    def least_rows(self) -> int:
+        text = self.file.text
+        if text.count("\n") < 10**6:
+            return 0
+        outside = (re.sub(r'"[^"]*"', "_", block) for _, block in self.file.blocks())
+        filled = f"[^\\s{re.escape(self.separator)}]"
+        lines = (pc.split_pattern(pa.array([block]), "\n").flatten() for block in outside)
+        return sum(pc.match_substring_regex(block, filled).true_count for block in lines)
+
+    def blocks(self) -> Iterator[Block]:
+        if '"' in self.file.text:
+            yield from super().blocks()
+            return
+        # Without quotes a line is a row, which Arrow splits many times faster than the csv module.
+        for line, block in self.file.blocks():
+            lines = pc.split_pattern(pa.array([block]), "\n").flatten()
+            if self.separator == " ":
+                rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+            else:
+                rows = pc.split_pattern(lines, self.separator)
+            yield rows, np.arange(len(lines)) + line
+
+    def _lines(self) -> Iterator[str]:
+        for number, line in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", self.file.text)):
+            yield "\n" if number < 10 and re.match(r"sep=.$|AUTHOR \S+$|MODEL \d$|KEYWORDS .*\.$", line[0]) else line[0]
+
+
+class Workbook(Records):
+    format = "Excel"
+
+    def __init__(self, file: File, notes: list[str]) -> None:
+        import openpyxl
+
+        super().__init__(file, notes)
+        with _damage(file, "an Excel workbook"):
+            sheets = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True).worksheets
+            for sheet in sheets:
+                sheet.reset_dimensions()
+            used = [sheet for sheet in sheets if any(any(row) for row in islice(sheet.values, HEAD))] or sheets
+            self.sheet = used[0]
+        if len(used) > 1:
+            notes.append(f"Sheets of {file.name} not read, since only the first one is: {len(used) - 1}.")
+
+    def rows(self) -> Iterator[Row]:
+        with _damage(self.file, "an Excel workbook"):
+            for line, row in enumerate(self.sheet.values, 1):
+                check_limit(self.file.name, "rows", line)
+                yield line, [_text(cell) for cell in row]
+
+
+class Parquet(Records):
+    format = "Parquet"
+
+    def rows(self) -> Iterator[Row]:
+        with _damage(self.file, "a Parquet file"):
+            batch = next(_parquet(self.file).iter_batches(HEAD), None)
+            if batch is None or not batch.num_columns:
+                raise InputError(f"{self.file.name} has no rows.")
+            columns = [_plain(column).cast(pa.string()).fill_null("").to_pylist() for column in batch.columns]
+            names = [re.sub(r"^__index_level_\d+__$", "index", name) for name in batch.schema.names]
+        yield 1, names
+        yield from enumerate(map(list, zip(*columns, strict=True)), 2)
+
+
+def is_binary_table(file: File) -> bool:
+    return file.content.startswith((b"PK\x03\x04", b"PAR1\x15"))
+
+
+def open_records(file: File, notes: list[str]) -> Records:
+    """The reader that suits the file's content."""
+    if not is_binary_table(file):
+        return Delimited(file, notes)
+    return Workbook(file, notes) if file.content.startswith(b"PK") else Parquet(file, notes)
+
+
+def parquet_columns(file: File) -> list[pa.ChunkedArray]:
+    """Every column, as numbers or as text."""
+    with _damage(file, "a Parquet file"):
+        table = _parquet(file).read(use_threads=False)
+        table.validate(full=True)
+        return [_plain(column) for column in table.columns]
+
+
+def _parquet(file: File) -> Any:
+    from pyarrow import parquet
+
+    opened = parquet.ParquetFile(pa.BufferReader(file.content))
+    facts = opened.metadata
+    check_limit(file.name, "rows", facts.num_rows)
+    size = sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
+    check_limit(file.name, "bytes after decompression", max(size, facts.num_rows * facts.num_columns))
+    return opened
+
+
+def _plain(column: Any) -> Any:
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return column
+    if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
+        column = pc.binary_join(column.cast(pa.list_(pa.string())), "|")
+    return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+
+
+@contextmanager
+def _damage(file: File, what: str) -> Iterator[None]:
+    """The libraries behind these formats raise errors of many kinds on a damaged file."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"{file.name} cannot be read as {what}: {error}") from error
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None else cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
+
+
+def _block(rows: list[Row]) -> Block:
+    return pa.array([row for _, row in rows], pa.list_(pa.string())), np.array([line for line, _ in rows])
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The separator that makes sense of the quotes, and gives most of the lines one width."""
+    if (
+        not lines
+        or LIST_NAME.fullmatch(lines[0].strip().strip('"'))
+        or sum(" > " in line for line in lines) > len(lines) / 2
+    ):
+        return NO_SEPARATOR
+    agreement = {}
+    for separator in "\t;,|":
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        widths = [len(row) for row in rows]
+        split = Counter(width for width in widths if width > 1)
+        # A separator that the top lines lack belongs to the values, as in a list of labels.
+        if split and 2 * split.total() >= len(widths) - (len(widths) > 3) * 3:
+            quotes = sum(cell.count('"') for row in rows for cell in row)
+            agreement[separator] = (-quotes, max(split.values()), widths[0] > 1)
+    if agreement:
+        return max(agreement, key=agreement.__getitem__)
+    words = Counter(len(line.split()) for line in lines if not line.startswith(("#", "END", "```")))
+    return " " if words.keys() in ({2}, {3}) else NO_SEPARATOR

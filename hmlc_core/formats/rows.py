@@ -1,0 +1,192 @@
+"""The rows of a data set on their way from the files, and the joins that bring labels and scores to them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import PARTS, first, quoted
+from hmlc_core.formats.features import Encoder
+from hmlc_core.formats.labels import Entries, sheet_labels
+from hmlc_core.formats.sheet import Places, Sheet
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["Rows", "row_identifiers"]
+
+
+@dataclass
+class Rows:
+    """``items`` are the rows' identifiers, and empty if the files have none."""
+
+    file: str
+    count: int
+    items: list[str] = field(default_factory=list)
+    X: Any = None
+    feature_names: list[str] = field(default_factory=list)
+    encoder: Encoder | None = None
+    split: NDArray[np.str_] | None = None
+    truth: Entries | None = None
+    scores: Entries | None = None
+    hierarchy: Hierarchy | None = None
+    labels: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_sheet(cls, sheet: Sheet, parts: list[str], known: Collection[str]) -> Rows:
+        """``parts`` gives the role of each of the sheet's files."""
+        known = sheet.hierarchy.column if sheet.hierarchy else known
+        split = _split(sheet, parts)
+        encoder = Encoder.fit(sheet, np.ones(len(sheet), dtype=bool) if split is None else split != "test")
+        rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), encoder.encode(sheet), split=split)
+        rows.truth, rows.hierarchy, rows.labels = sheet_labels(sheet, known), sheet.hierarchy, sheet.labels
+        if rows.X is not None:
+            rows.encoder, rows.feature_names = encoder, encoder.feature_names
+        if ignored := [sheet.names[column] for column in sheet.having("ignore")]:
+            shown = ", ".join(map(quoted, ignored[:5])) + ", …" * (len(ignored) > 5)
+            sheet.notes.append(f"Columns not used: {len(ignored):,} ({shown}).")
+        rows.notes = sheet.notes
+        if len(set(rows.items)) < len(rows.items):
+            rows._merge_lines(is_long=not sheet.having("label") and sheet.hierarchy is None)
+        return rows
+
+    @classmethod
+    def of_entries(cls, entries: Entries) -> Rows:
+        """One row for each item of some annotations or scores, as yet without either."""
+        return cls(entries.places.files[0], entries.values.shape[0], entries.items)
+
+    @classmethod
+    def of_dataset(cls, data: Dataset) -> Rows:
+        """The rows of an open data set, to which more files are to be added."""
+        places = Places(
+            [data.name], np.zeros(len(data.labels), dtype=np.intp), np.zeros(len(data.labels), dtype=np.int64)
+        )
+        truth, scores = (
+            None if matrix is None else Entries(sparse.csr_matrix(matrix), data.labels, places, in_order=True)
+            for matrix in (data.given if data.has_truth else None, data.scores)
+        )
+        return cls(
+            data.name,
+            len(data),
+            data.row_names,
+            data.X,
+            data.feature_names,
+            data.encoder,
+            data.split,
+            truth,
+            scores,
+            data.hierarchy,
+            notes=list(data.notes),
+        )
+
+    def annotate(self, entries: Entries, synonyms: Mapping[str, str]) -> None:
+        """Give the rows their labels. ``synonyms`` are other identifiers by which the rows may name the items."""
+        if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
+            entries = replace(entries, items=[synonyms[item] for item in entries.items])
+        matches = self._matches(entries)
+        self.truth = replace(entries, values=(matches @ entries.values).astype(bool))
+        self._note("Rows without annotations, which have no labels", np.count_nonzero(matches.getnnz(axis=1) == 0))
+        self._note(
+            f"Annotated items left out because {self.file} lacks them", np.count_nonzero(matches.getnnz(axis=0) == 0)
+        )
+
+    def score(self, entries: Entries) -> None:
+        """Make the scored items the rows, in their order, each with the truth that is known for it."""
+        if not self.items and len(entries.items) != self.count:
+            self.items = [f"row {row + 1}" for row in range(self.count)]
+        matches = self._matches(entries).T.tocsr()
+        if (twice := first(matches.getnnz(axis=1) > 1)) is not None:
+            raise InputError(f"{self.file} has more than one row for the scored item {quoted(entries.items[twice])}.")
+        unknown = np.count_nonzero(matches.getnnz(axis=1) == 0)
+        self._note("Rows left out because they have no scores", self.count - matches.nnz)
+        self._note(f"Scored items that {self.file} lacks, which have no true labels", unknown)
+        if self.truth is not None:
+            self.truth = replace(self.truth, values=(matches @ self.truth.values).astype(bool))
+        if unknown and self.X is not None:
+            self._note("Features left out because those items have none", self.X.shape[1])
+            self.X, self.feature_names, self.encoder = None, [], None
+        self.X = None if self.X is None else self.X[matches.indices]
+        self.split = None if self.split is None or unknown else self.split[matches.indices]
+        self.items, self.count, self.scores = entries.items or self.items, matches.shape[0], entries
+
+    def _matches(self, entries: Entries) -> sparse.csr_matrix:
+        """Mark the (row, item) pairs that are the same thing: by identifier, or else by position."""
+        file, count = entries.places.files[0], entries.values.shape[0]
+        if not self.items or not entries.items:
+            if count != self.count:
+                raise InputError(
+                    f"{self.file} has {self.count:,} rows and {file} has {count:,}. "
+                    "Give both a column of identifiers, so that their rows can be matched."
+                )
+            if not entries.in_order and entries.items and not self.items:
+                raise InputError(
+                    f"{file} names its items, but {self.file} has no column of identifiers to match them to."
+                )
+            return sparse.identity(count, dtype=bool, format="csr")
+        if self.items == entries.items:
+            return sparse.identity(count, dtype=bool, format="csr")
+        code: dict[str, int] = {}
+        ours, theirs = ([code.setdefault(item, len(code)) for item in items] for items in (self.items, entries.items))
+        matches = _indicator(ours, len(code)) @ _indicator(theirs, len(code)).T
+        if not matches.nnz:
+            raise InputError(
+                f"{self.file} and {file} share no identifier: one has {quoted(self.items[0])}, "
+                f"the other {quoted(entries.items[0])}."
+            )
+        return matches.tocsr()
+
+    def _merge_lines(self, is_long: bool) -> None:
+        """In a long table an item's lines differ only in their one label, and are one row."""
+        code: dict[str, int] = {}
+        codes = np.array([code.setdefault(item, len(code)) for item in self.items])
+        firsts = np.unique(codes, return_index=True)[1]
+        is_long = is_long and self.truth is not None and (self.X is None or self.truth.values.getnnz(axis=1).max() <= 1)
+        if is_long and self.X is not None:
+            filled = sparse.csr_matrix(self.X, copy=True)
+            filled.data[np.isnan(filled.data)] = np.inf
+            is_long = (filled != filled[firsts[codes]]).nnz == 0
+        if (
+            not is_long
+            or self.truth is None
+            or "" in code
+            or (self.split is not None and (self.split != self.split[firsts[codes]]).any())
+        ):
+            self._note("Rows whose identifier is empty or repeats an earlier one", self.count - len(code))
+            return
+        self.truth.values = (_indicator(codes, len(code)).T @ self.truth.values).tocsr()
+        self.X = None if self.X is None else self.X[firsts]
+        self.split = None if self.split is None else self.split[firsts]
+        self.items, self.count = list(code), len(code)
+
+    def _note(self, what: str, count: int) -> None:
+        if count:
+            self.notes.append(f"{what}: {count:,}.")
+
+
+def row_identifiers(sheet: Sheet) -> list[str]:
+    """The text of the identifier column; empty without one."""
+    return next((sheet.texts(column) for column in sheet.having("id")), [])
+
+
+def _indicator(codes: Any, width: int) -> sparse.csr_matrix:
+    return sparse.csr_matrix(
+        (np.ones(len(codes), dtype=bool), codes, np.arange(len(codes) + 1)), shape=(len(codes), width)
+    )
+
+
+def _split(sheet: Sheet, parts: list[str]) -> NDArray[np.str_] | None:
+    if set(parts) != {"data"}:
+        return np.array(["train" if part == "data" else part for part in parts])[sheet.places.file_of_row]
+    for column in sheet.having("split"):
+        codes, levels = sheet.coded(column)
+        split = np.array([*(PARTS.get(level.lower(), "") for level in levels), ""])[codes]
+        if (bad := first(split == "")) is not None:
+            raise sheet.places.error(bad, "the part must be train, valid or test.", sheet.names[column])
+        return split
+    return None

@@ -1,0 +1,101 @@
+"""The scores of the user's own model: a wide table, or CAFA's lines of item, term and score."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import NUMBER, as_text, canonical, first, is_id_name, quoted
+from hmlc_core.formats.columns import Column
+from hmlc_core.formats.grid import Grid
+from hmlc_core.formats.labels import Entries, from_triples
+from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.sheet import Hints, Places
+from hmlc_core.formats.tables import read_columns, to_matrix
+
+__all__ = ["is_long_scores", "is_wide_scores", "read_scores"]
+
+SCORE_NAME = re.compile(r"(?i)(.*[ _])?(score|prob|probability|confidence|prediction)")
+
+
+def is_long_scores(grid: Grid) -> bool:
+    """Whether each line is an item, a label and a score, with or without a header."""
+    top, *rest = grid.head
+    if len(top) != 3:
+        return False
+    if _score_column(top) is not None:
+        return grid.is_long or not any(_is_number(row[1]) or re.search("[|;]", row[1]) for row in rest)
+    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not _is_number(top[1])) and not is_id_name(top[0])
+
+
+def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
+    """Whether most columns are named after labels and hold something other than 0 and 1."""
+    top, *rest = grid.head
+    columns = [place for place, name in enumerate(top) if canonical(name) in known]
+    graded = [place for place in columns if any(_is_graded(row[place]) for row in rest)]
+    return 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
+
+
+def read_scores(grid: Grid, hints: Hints) -> Entries:
+    """Read scores. A label that is left out scores 0."""
+    return _read_long(grid) if is_long_scores(grid) else _read_wide(grid, hints)
+
+
+def _read_long(grid: Grid) -> Entries:
+    place = _score_column(grid.head[0])
+    body = grid.read(header=place is not None)
+    places = Places.of({grid.file.name: body.lines})
+    cells = body.columns.pop(2 if place is None else place)
+    items, labels = body.columns if place != 0 else reversed(body.columns)
+    values = Column("score", cells, places, semicolons=True).numbers()
+    if (bad := first(np.isnan(values))) is not None:
+        raise places.error(bad, "the score is missing.")
+    entries = from_triples(as_text(items), as_text(labels), values, places)
+    if repeats := len(values) - entries.values.nnz:
+        entries.notes.append(
+            f"Scores given again for the same item and label, of which the highest counts: {repeats:,}."
+        )
+    return entries
+
+
+def _read_wide(grid: Grid, hints: Hints) -> Entries:
+    file = grid.file.name
+    columns, places = read_columns([grid])
+    roles = {column.name: hints.columns.get(column.name) for column in columns}
+    unknown = [column for column in columns if canonical(column.name) not in hints.known and not roles[column.name]]
+    keys = [c for c in columns if roles[c.name] == "id"] or [
+        c for c in unknown if is_id_name(c.name) or c.kind == "word"
+    ]
+    scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name.lower() != "split"]
+    check_limit(file, "labels", len(scored))
+    labels = [canonical(column.name.removeprefix("label:")) for column in scored]
+    if len(set(labels)) < len(labels) or not labels:
+        raise InputError(f"{file} must have one column of scores for each label.")
+    for column in scored:
+        column.semicolons = True  # nobody writes scores in thousands
+    values = to_matrix((column.numbers() for column in scored), len(places.lines)).tocsr()
+    blank = np.isnan(values.data)
+    values.data[blank] = 0
+    items = as_text(keys[0].cells).to_pylist() if keys else []
+    if len(set(items)) < len(items):
+        seen: dict[str, int] = {}
+        row = next(row for row, item in enumerate(items) if seen.setdefault(item, row) != row)
+        raise places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
+    header = Places([file], np.zeros(len(labels), dtype=np.intp), np.full(len(labels), places.lines[0] - 1))
+    notes = [f"Empty scores counted as 0: {blank.sum():,}."] * bool(blank.any())
+    return Entries(values, labels, header, items, notes, in_order=True)
+
+
+def _score_column(header: list[str]) -> int | None:
+    return next((place for place in (2, 0) if SCORE_NAME.fullmatch(header[place])), None)
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(NUMBER, cell.replace(",", ".")) is not None
+
+
+def _is_graded(cell: str) -> bool:
+    return _is_number(cell) and float(cell.replace(",", ".")) not in (0, 1)

@@ -1,0 +1,128 @@
+"""Tables of rows: wide, with a list of labels in each row, or long, with one label a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import GO_TERM, LIST_NAME, NUMBER, as_text, is_id_name
+from hmlc_core.formats.column_roles import column_roles
+from hmlc_core.formats.columns import Column
+from hmlc_core.formats.grid import Grid
+from hmlc_core.formats.labels import LABEL_PREFIX
+from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.records import NO_SEPARATOR
+from hmlc_core.formats.sheet import Hints, Places, Sheet, check_columns
+
+__all__ = ["lacks_header", "marks_labels", "read_columns", "read_tables", "to_matrix"]
+
+
+ABOUT_A_LABEL = {"aspect", "namespace", "evidence", "name", "score"}
+
+
+def lacks_header(grid: Grid) -> bool:
+    """Whether a narrow table starts straight with an item and a label, or with a row's labels."""
+    top, *rest = grid.head
+    if len(top) > 3 or grid.records.format == "Parquet" or is_id_name(top[0]) or any(map(LIST_NAME.fullmatch, top)):
+        return False
+    if len(top) == 1:
+        return bool(set(re.split("[|;,]", top[0])) & {name for (cell,) in rest for name in re.split("[|;,]", cell)})
+    recurs = any(row[0] == top[0] or row[1] == top[1] for row in rest) and (
+        len(top) == 2 or top[2] in "".join(r[2] for r in rest)
+    )
+    return bool(GO_TERM.fullmatch(top[1])) or (recurs and not any(re.fullmatch(NUMBER, cell) for cell in top[1:]))
+
+
+def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
+    """The columns of all parts, matched by name, without a last row of totals."""
+    bodies = {}
+    for grid in grids:
+        if lacks_header(grid):
+            body = grid.read(header=False)
+            body.names = ["item", "label", "aspect"][: len(body.names)] if len(body.names) > 1 else ["labels"]
+        else:
+            numeric = [name for name in grid.head[0] if re.fullmatch(NUMBER, name)]
+            if len(set(numeric)) < len(numeric):
+                raise InputError(f"{grid.file.name} starts with numbers. Its first row must name the columns.")
+            body = grid.read()
+        last = as_text(body.columns[0].slice(len(body.lines) - 1))[0].as_py()
+        if (
+            last.lower().rstrip(":") in ("total", "totals", "grand total")
+            and len(body.lines) > 1
+            and not marks_labels(grid)
+        ):
+            grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
+            body.columns, body.lines = [cells.slice(0, len(cells) - 1) for cells in body.columns], body.lines[:-1]
+        bodies[grid.file.name] = body
+    names = check_columns({file: body.names for file, body in bodies.items()})
+    places = Places.of({file: body.lines for file, body in bodies.items()})
+    parts = [dict(zip(body.names, body.columns, strict=True)) for body in bodies.values()]
+    semicolons = grids[0].records.separator == ";"
+    return [Column(name, _joined([part[name] for part in parts]), places, semicolons) for name in names], places
+
+
+def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
+    """Read the parts of one data set."""
+    columns, places = read_columns(grids)
+    roles = column_roles(grids[0].file.name, columns, hints)
+    extras = [column.name for column in columns[2:]]
+    is_long = roles[:2] == ["id", "label list"] and bool(extras) and {name.lower() for name in extras} <= ABOUT_A_LABEL
+    if is_long and columns[1].name.lower() in ("label", "term"):
+        roles[2:] = [hints.columns.get(name, "ignore") for name in extras]
+        hints.seen |= {column.name: (role, column.sample[:4]) for column, role in zip(columns, roles, strict=True)}
+    key = columns[roles.index("id")] if "id" in roles else None
+    check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
+    levels: dict[int, list[str]] = {}
+    blanks_are_zeros = all(_is_ticked(c) for c, role in zip(columns, roles, strict=True) if role == "label")
+
+    def values(place: int) -> np.ndarray:
+        column, role = columns[place], roles[place]
+        if role == "ignore":
+            return np.zeros(0)
+        if role in ("number", "label"):
+            numbers = column.numbers()
+            return np.nan_to_num(numbers) if role == "label" and blanks_are_zeros else numbers
+        codes, levels[place] = column.coded()
+        return codes
+
+    cells = to_matrix(map(values, range(len(columns))), len(places.lines))
+    sheet = Sheet(places, [column.name for column in columns], roles, cells, levels)
+    if is_long and "ignore" in roles:
+        sheet.separator = NO_SEPARATOR
+    elif key is not None and len(columns) == 2 and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
+        sheet.separator = "|"  # one label a line, so a comma is part of a name
+    flags = [c.name for c, role in zip(columns, roles, strict=True) if role == "number" and c.kind == "flag"]
+    if flags and "label" in roles and hints.labels is None and not hints.columns and not marks_labels(grids[0]):
+        sheet.notes.append(f"0/1 columns read as features, not labels: {len(flags):,} ({', '.join(flags[:5])}).")
+    return sheet
+
+
+def marks_labels(grid: Grid) -> bool:
+    """Whether the header says outright which columns are labels."""
+    return any(map(LABEL_PREFIX.match, grid.head[0]))
+
+
+def to_matrix(columns: Iterable[np.ndarray], n_rows: int) -> sparse.csc_matrix:
+    """A sparse matrix of dense columns, only one of which is in memory at a time."""
+    rows, values = [], []
+    for column in columns:
+        rows.append(np.flatnonzero(column).astype(np.int32))
+        values.append(column[rows[-1]])
+    starts = np.cumsum([0, *map(len, rows)])
+    return sparse.csc_matrix((np.concatenate(values), np.concatenate(rows), starts), shape=(n_rows, len(rows)))
+
+
+def _is_ticked(column: Column) -> bool:
+    """Whether a label column only ticks the rows that have the label, and leaves the others blank."""
+    return column.kind == "empty" or (column.kind == "flag" and len(column.sample) == 1 and 0 not in column.numbers())
+
+
+def _joined(parts: list[pa.ChunkedArray]) -> pa.ChunkedArray:
+    if len({part.type for part in parts}) > 1:
+        parts = [part.cast(pa.string()).fill_null("") for part in parts]
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)

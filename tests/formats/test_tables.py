@@ -1,0 +1,226 @@
+import bz2
+import gzip
+import io
+import unicodedata
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hmlc_core as hc
+from hmlc_core.formats.loading import load_call
+from tests.formats.examples import (
+    EDGES,
+    FEATURES,
+    LIBSVM,
+    LISTED,
+    LONG,
+    SETS,
+    WIDE,
+    assert_same,
+    dense,
+    edges,
+    labelsets,
+    read,
+)
+
+
+def frame(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+def workbook(text, **options):
+    buffer = io.BytesIO()
+    frame(text).to_excel(buffer, index=False, **options)
+    return buffer.getvalue()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_a_listed_table():
+    data = read({"t.csv": LISTED})
+    assert labelsets(data) == SETS and data.row_names == ["r1", "r2", "r3", "r4"] and data.notes == []
+    assert data.feature_names == ["size", "colour=blue", "colour=red"]
+    assert data.X.tolist() == [[1.5, 0, 1], [2.25, 1, 0], [-0.5, 0, 1], [1200.5, 1, 0]]
+
+
+VARIATIONS = {
+    "tabs": lambda text: frame(text).to_csv(index=False, sep="\t"),
+    "semicolons and decimal commas": lambda text: frame(text).to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": lambda text: frame(text).to_csv(index=False, decimal=","),
+    "all quoted": lambda text: frame(text).to_csv(index=False, quoting=1),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows-1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "decomposed accents": lambda text: unicodedata.normalize("NFD", text),
+    "empty rows": lambda text: text.replace("\nr3", "\n\n,,,\n  \nr3") + ",,,\n",
+    "title": lambda text: "My results\n\n" + text,
+    "padded title": lambda text: "My results,,,\n,,,\n" + text,
+    "export details": lambda text: "Exported:,2024-01-01\nBy,me\n\n" + text,
+    "separator line": lambda text: "sep=,\n" + text,
+    "spaces": lambda text: text.replace(",", " , "),
+    "trailing separator": lambda text: text.replace("\n", ",\n"),
+    "thousands": lambda text: text.replace("1200.5", '"1,200.5"'),
+    "totals": lambda text: text + "Total,1203.75" + "," * (text.split("\n")[0].count(",") - 1),
+    "yes and no": lambda text: text.replace(",1,", ",Yes,").replace(",0\n", ",FALSE\n"),
+    "ticks": lambda text: text.replace(",0", ","),
+    "R's row names": lambda text: frame(text).set_index("id").to_csv(sep="\t", index_label=False),
+    "gz": lambda text: gzip.compress(text.encode()),
+    "bz2": lambda text: bz2.compress(text.encode()),
+    "zip": lambda text: zipped({"d/t.csv.gz": gzip.compress(text.encode()), "__MACOSX/._t": "x", "README.md": "Hi"}),
+    "xlsx": workbook,
+    "xlsx off the corner": lambda text: workbook(text, startrow=2, startcol=1),
+    "parquet": lambda text: frame(text).to_parquet(),
+}
+
+
+@pytest.mark.parametrize("text", [LISTED, WIDE], ids=["listed", "wide"])
+@pytest.mark.parametrize("variation", VARIATIONS)
+def test_everyday_variations_give_the_clean_result(text, variation):
+    assert_same(read({"t": VARIATIONS[variation](text)}), read({"t.csv": LISTED}))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"t.csv": LISTED.replace(";", "|")},
+        {"t.csv": LISTED.replace("café;b", '"café, b"').replace("c;café", '"c,café"')},
+        {"t.csv": frame(LISTED).assign(labels=[sorted(labels) for labels in SETS]).to_csv(index=False)},
+        {"t.parquet": frame(LISTED).assign(labels=[sorted(labels) for labels in SETS]).to_parquet()},
+        {
+            "t.csv": frame(LISTED)
+            .assign(labels=[sorted(labels) for labels in SETS])
+            .explode("labels")
+            .to_csv(index=False)
+        },
+        {"train_terms.tsv": LONG, "f.csv": FEATURES},
+        {"a.tsv": LONG.split("\n", 1)[1], "b.csv": FEATURES},
+        {"a.csv": frame(WIDE).drop(columns=["size", "colour"])[::-1].to_csv(index=False), "b.csv": FEATURES},
+        {"y.csv": frame(WIDE).drop(columns=["id", "size", "colour"]).to_csv(index=False), "X.csv": FEATURES},
+    ],
+)
+def test_every_layout_gives_the_same_data(files):
+    assert_same(read(files), read({"t.csv": LISTED}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LONG,
+        "labels\ncafé,b\nb\nc,café\nc\n",
+        "café;b\nb\nc;café\nc\n",
+        "b,c,café\n1,0,1\n1,0,0\n0,1,1\n0,1,0\n",
+        "paper,keyword\nr1,café\nr1,b\nr2,b\nr3,c\nr3,café\nr4,c\n",
+        "r1,café\nr1,b\nr2,b\nr3,c\nr3,café\nr4,c\n",
+    ],
+)
+def test_labels_without_features(text):
+    data = read({"t.csv": text})
+    assert labelsets(data) == SETS and data.X is None
+
+
+def test_labels_and_identifiers_stay_text():
+    data = read({"t.csv": "id,x,labels\n007,1,01\n08,NA,1.10\n9,3,NA\n"})
+    assert labelsets(data) == [{"01"}, {"1.10"}, {"NA"}] and data.row_names == ["007", "08", "9"]
+    np.testing.assert_array_equal(data.X.ravel(), [1, np.nan, 3])
+
+
+def test_words_are_learnt_from_the_training_rows_only():
+    data = read({"train.csv": "text,tags\nred fox,a|b\nred hen,b\n", "test.csv": "tags,text\na,red panda\n"})
+    assert data.feature_names == ["text: fox", "text: hen", "text: red"]
+    assert dense(data.X)[2].tolist() == [0, 0, 1] and data.split.tolist() == ["train", "train", "test"]
+
+
+def test_unclear_label_columns_are_asked_for():
+    files = {"t.csv": "a,b,age,c,d\n1,0,30,0,1\n0,1,41,1,1\n"}
+    with pytest.raises(hc.InputError, match=r"'a' to 'b' or 'c' to 'd'.*labels="):
+        read(files)
+    for options in ({"labels": ["c", "d"]}, {"labels": -2}, {"columns": {"a": "number", "b": "number"}}):
+        data = read(files, **options)
+        assert (data.labels, data.feature_names) == (["c", "d"], ["a", "b", "age"])
+
+
+def test_the_printed_call_opens_the_same_data(tmp_path):
+    for name, text in {"one.csv": LISTED, "two.csv": LISTED, "h.csv": EDGES}.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    options = {"roles": {"one.csv": "test", "two.csv": "train"}, "columns": {"size": "ignore"}, "rule": "or"}
+    data = hc.load(*tmp_path.iterdir(), **options)
+    assert data.split.tolist() == ["train"] * 4 + ["test"] * 4 and "size" not in data.feature_names
+    assert eval(load_call(data)).fingerprint == data.fingerprint
+
+
+@pytest.mark.parametrize(
+    "hierarchy",
+    [
+        EDGES,
+        "child;parent\nb;top\nc;top\ncafé;c\n",
+        "top b\ntop c\nc café\n",
+        "# my tree\ntop -> b\ntop -> c -> café\n",
+        "root\ttop\ntop\tb\ntop\tc\nc\tcafé\n",
+        "top/b\ntop/c/café\n",
+        "top > b\ntop > c\ntop > c > café\n",
+        "level 1,level 2,level 3\ntop,b,\ntop,c,café\n",
+    ],
+)
+@pytest.mark.parametrize("text", [LISTED, WIDE, LONG], ids=["listed", "wide", "long"])
+def test_hierarchies_in_every_form(hierarchy, text):
+    data = read({"b.txt": text, "a.txt": hierarchy})
+    assert edges(data) == {("top", "b"), ("top", "c"), ("c", "café")}
+    assert labelsets(data) == [{"top", "b", "c", "café"}, {"top", "b"}, {"top", "c", "café"}, {"top", "c"}]
+    assert labelsets(data, data.given) == SETS
+
+
+def test_a_hierarchy_is_added_to_a_named_flat_set():
+    flat = hc.load("human_compartments")
+    tree = "parent,child\n" + "".join(f"cell,{label}\n" for label in flat.labels)
+    data = hc.load("human_compartments", hc.Upload("tree.csv", tree.encode()))
+    assert data.labels == ["cell", *flat.labels] and data.names[1:] == flat.names
+    assert (data.Y[:, 1:] != flat.Y).nnz == 0 and data.counts[0] == np.count_nonzero(flat.Y.getnnz(axis=1))
+    assert data.source == ["human_compartments", "tree.csv"] and data.X.shape == flat.X.shape
+
+
+def test_libsvm():
+    data = read({"t.txt": LIBSVM})
+    assert data.labels == ["3", "10", "17"] and labelsets(data) == [{"3", "17"}, set(), {"3"}, {"10"}]
+    assert data.X.toarray().tolist() == [[0.5, 0, 2], [0, 1, 0], [0, 0, 0], [-10, 0, 0]]
+    declared = read({"t.txt": "4 5 20\n" + LIBSVM})
+    assert declared.X.shape == (4, 5) and len(declared.labels) == 20 and labelsets(declared) == labelsets(data)
+    assert read({"t.txt": "0 1:1\n1 4000000000:1\n", "names.txt": "cat\ndog\n"}).names == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"t.csv": LISTED + "r5,1\n"}, "t.csv, line 6: the row has 2 values, but the table has 4"),
+        ({"t.csv": LISTED + "r5,1,red,b,c\n"}, "line 6: the row has 5 values"),
+        ({"t.csv": LISTED.replace("r2,2.25,blue,b", 'r2,2.25,blue,"b')}, "line 3: a quote opens"),
+        ({"t.csv": LISTED.replace("2.25", "ca. 2")}, "line 3, column 'size': 'ca. 2' is not a finite number"),
+        ({"t.csv": 'x,labels\n"1,200",a\n"3,400",b\n'}, "line 2, column 'x'.*decimals or thousands"),
+        ({"t.csv": WIDE.replace("blue,1,0,0", "blue,1,,0")}, "line 3, column 'c'.*unknown"),
+        ({"t.csv": WIDE + 3 * WIDE.split("\n", 1)[1] + "r9,1,red,2,0,0\n"}, "line 18, column 'b': a label is 0 or 1"),
+        ({"t.csv": LISTED.replace("colour", "size")}, "more than one column named 'size'"),
+        ({"t.csv": LISTED.split("\n")[0]}, "no rows"),
+        ({"t.csv": FEATURES}, "does not say which columns are the labels"),
+        ({"train.csv": LISTED, "test.csv": FEATURES}, "train.csv has the column 'labels', and test.csv does not"),
+        ({"t.csv": LISTED, "h.csv": EDGES.replace("café", "cafe")}, "t.csv, line 2: the label 'café' is not in"),
+        ({"t.csv": WIDE, "h.csv": EDGES.replace("café", "cafe")}, "the label 'café' is not in"),
+        ({"t.csv": LISTED, "h.csv": EDGES + "café,top\n"}, "h.csv: The hierarchy has a cycle: .*café"),
+        ({"t.csv": LISTED, "edges.csv": "".join(f"n{n},top\n" for n in range(9))}, "child before its parent"),
+        ({"h.csv": EDGES}, "no rows"),
+        ({"f.csv": FEATURES.replace("r", "s"), "terms.tsv": LONG}, "share no identifier"),
+        ({"t.txt": LIBSVM + "3 1:1 oops\n"}, "line 5: expected index:value"),
+        ({"t.txt": "9 5 20\n" + LIBSVM}, "promises 9 rows"),
+        ({"t.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"}, "is not text"),
+        ({"t.gz": gzip.compress(LISTED.encode())[:-9]}, "cannot be decompressed"),
+    ],
+)
+def test_errors_name_the_place_and_cause(files, message):
+    with pytest.raises(hc.InputError, match=message):
+        read(files)
