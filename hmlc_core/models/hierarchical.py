@@ -18,6 +18,7 @@ from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge
 from hmlc_core.models.scaling import FeatureScaler
 from hmlc_core.models.selecting import SelectingClassifier
+from hmlc_core.models.strong.blend import StrongModel
 from hmlc_core.progress import Progress
 
 __all__ = ["HierarchicalClassifier", "TopLClassifier"]
@@ -90,14 +91,15 @@ class HierarchicalClassifier(SelectingClassifier):
         self.projection_ = LabelProjection(check_count("m", self.m, 1), self.projection, self.hierarchy_).fit(Y)
         self.m_ = self.projection_.m_
         self.scaler_ = FeatureScaler(X)
-        progress(0.2, "Fitting the regressor")
-        self.regressor_ = self._regress(
-            self.scaler_(X), self.projection_.transform(Y), lambda share, work: progress(0.2 + 0.8 * share, work)
-        )
+        progress(0.1, "Fitting the regressor")
+        self.regressor_ = self._regress(self.scaler_(X), Y, lambda share, work: progress(0.1 + 0.9 * share, work))
 
-    def _regress(self, X: Any, Z: NDArray, progress: Progress) -> Any:
+    def _regress(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> Any:
+        if self.regressor == "strong" and self.m_:
+            return StrongModel(X, Y, self.projection_, progress)
+        Z = self.projection_.transform(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
-        if isinstance(self.regressor, str) or not self.m_:
+        if self.regressor == "ridge" or not self.m_:
             return LeaveOneOutRidge().fit(X, Z, progress)
         regressor = clone(self.regressor)
         if self.m_ == 1:
@@ -107,6 +109,8 @@ class HierarchicalClassifier(SelectingClassifier):
         )
 
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
+        if isinstance(self.regressor_, StrongModel):
+            return self.regressor_.scores(self.scaler_(X), m)
         Z = self.regressor_.predict(self.scaler_(X)).reshape(X.shape[0], self.m_)
         return self.projection_.inverse_transform(Z[:, :m])
 

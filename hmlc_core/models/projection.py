@@ -26,6 +26,7 @@ class LabelProjection:
     m_ : the number of components
     mean_ : array of shape (n_labels,), each label's frequency
     components_ : array of shape (m_, n_labels), what one unit of a component adds to each label
+    encoder_ : array of shape (n_labels, m_), what each label adds to a row's coordinates
     explained_variance_ratio_ : array of shape (m_,), the share of the labels' variance that each component rebuilds
 
     Examples
@@ -45,12 +46,12 @@ class LabelProjection:
         labels = label_matrix(Y).astype(float)
         self.mean_ = _column_means(labels)
         if self.kind == "closed" or self.hierarchy is None:
-            variances, self._encoder = principal_axes(labels, self.m)
-            decoder = self._encoder
+            variances, self.encoder_ = principal_axes(labels, self.m)
+            decoder = self.encoder_
         else:
             ancestors = self.hierarchy.close(sparse.identity(labels.shape[1], format="csr")).astype(float)
             variances, axes = principal_axes(labels @ ancestors, self.m)
-            self._encoder = ancestors @ axes
+            self.encoder_ = ancestors @ axes
             # The coordinates are centred and orthogonal, so least squares is one product.
             decoder = labels.T @ self.transform(labels) / variances
         self.m_, self.components_ = len(variances), decoder.T
@@ -60,8 +61,8 @@ class LabelProjection:
 
     def transform(self, Y: Any) -> NDArray[np.float64]:
         """Each row's coordinates, of shape (n_rows, m_)."""
-        coordinates = label_matrix(Y) @ self._encoder
-        coordinates -= self.mean_ @ self._encoder
+        coordinates = label_matrix(Y) @ self.encoder_
+        coordinates -= self.mean_ @ self.encoder_
         return coordinates
 
     def inverse_transform(self, Z: NDArray) -> NDArray[np.float64]:

@@ -1,0 +1,15 @@
+"""The pieces of Markdown that the generated pages share."""
+
+from collections.abc import Iterable
+
+__all__ = ["table", "verdict"]
+
+
+def table(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+    """A table, one row per line."""
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def verdict(figure: str, met: bool) -> str:
+    """The figure, marked if it misses its aim."""
+    return figure if met else f"**{figure}, missed**"

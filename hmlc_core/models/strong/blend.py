@@ -1,0 +1,66 @@
+"""The strong model: three members, and their blend."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from hmlc_core.models.projection import LabelProjection
+from hmlc_core.models.ridge import LeaveOneOutRidge, sample_rows
+from hmlc_core.models.strong.kernel import KernelRidge
+from hmlc_core.models.strong.network import RECIPES, Network
+from hmlc_core.models.strong.trial import rehearse
+from hmlc_core.models.strong.views import Views
+from hmlc_core.progress import Progress
+
+__all__ = ["StrongModel"]
+
+GUIDE_COMPONENTS = 50
+N_TREES = 150
+NETWORK_LABELS = 512
+NETWORK_ROWS = 20_000
+
+
+class StrongModel:
+    """Kernel ridge and linear ridge regress the projection's components; networks score the commonest labels directly.
+
+    What is learned from the labels besides (trees, penalty, shares) rests on a projection of fixed size, so the
+    scores from the first m components are those of a model fitted with that m.
+    """
+
+    def __init__(self, X: Any, Y: sparse.csr_matrix, projection: LabelProjection, progress: Progress) -> None:
+        self.projection = projection
+        self.columns = np.sort(np.argsort(-projection.mean_, kind="stable")[:NETWORK_LABELS])
+        # The products are small: more threads would spin, not help.
+        with threadpool_limits(1):
+            progress(0, "Trying the members on held-out training rows")
+            guide = LabelProjection(GUIDE_COMPONENTS).fit(Y)
+            self.penalty, self.shares = rehearse(X, Y, guide, self.columns)
+            progress(0.25, "Growing trees")
+            self.views = Views(X, guide.transform(Y), N_TREES)
+            progress(0.4, "Fitting kernel ridge regression")
+            Z = projection.transform(Y)
+            self.kernel, self.ridge = KernelRidge(self.views, X, Z, self.penalty), LeaveOneOutRidge().fit(X, Z)
+            rows = sample_rows(X.shape[0], NETWORK_ROWS)
+            inputs, truth = self.views.inputs(X[rows]), Y[rows][:, self.columns].toarray()
+            self.networks: list[Network] = []
+            for done, recipe in enumerate(RECIPES):
+                progress(0.5 + 0.5 * done / len(RECIPES), f"Training network {done + 1} of {len(RECIPES)}")
+                self.networks.append(Network(inputs, truth, self.views.noise, recipe))
+
+    def scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
+        """Every label's score, with the regressors held to their first m components."""
+        projection, columns, inputs = self.projection, self.columns, self.views.inputs(X)
+        network_share, kernel_share, ridge_share = self.shares
+        probabilities = np.mean([network.predict(inputs) for network in self.networks], axis=0)
+        direct = network_share * (probabilities - projection.mean_[columns])
+        projected = direct @ projection.encoder_[columns, :m]
+        regressed = kernel_share * self.kernel.predict(X) + ridge_share * self.ridge.predict(X)
+        # The networks reach the rarer labels through the components, and their own labels directly.
+        scores = projection.inverse_transform(projected + regressed[:, :m])
+        scores[:, columns] += direct - projected @ projection.components_[:m, columns]
+        return scores

@@ -1,0 +1,121 @@
+"""A small neural network with a sigmoid per label. It needs dropout and input noise, which scikit-learn's lacks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.special import logit
+
+__all__ = ["RECIPES", "Network", "Recipe"]
+
+HIDDEN = (256, 256)
+BATCH = 128
+DROPOUT = 0.5
+LEARNING_RATE = 0.005
+WEIGHT_DECAY = 0.3
+FEWEST_STEPS, MOST_STEPS = 200, 1500
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How the training rows are disturbed: Gaussian noise, inputs dropped, and pairs of rows mixed (mixup's α)."""
+
+    noise: float
+    input_dropout: float
+    mixup: float
+    epochs: int
+    seed: int
+
+
+RECIPES = (
+    Recipe(noise=0.4, input_dropout=0.3, mixup=0, epochs=50, seed=0),
+    Recipe(noise=0.5, input_dropout=0, mixup=0.5, epochs=50, seed=1),
+    Recipe(noise=0.8, input_dropout=0.1, mixup=0.2, epochs=70, seed=2),
+)
+
+
+class Network:
+    """Two rectified layers, trained on the cross-entropy with AdamW."""
+
+    def __init__(self, inputs: NDArray, Y: NDArray, noise_scale: NDArray, recipe: Recipe) -> None:
+        rng = np.random.default_rng(recipe.seed)
+        sizes = list(pairwise([inputs.shape[1], *HIDDEN, Y.shape[1]]))
+        self.weights = [rng.standard_normal(size, np.float32) * (0.7 / size[0] ** 0.5) for size in sizes]
+        self.biases = [np.zeros(size[1], np.float32) for size in sizes]
+        # The network starts as the label frequencies.
+        self.weights[-1][:], self.biases[-1][:] = 0, logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
+        self._train(inputs, Y, recipe.noise * noise_scale, recipe, rng)
+
+    def predict(self, inputs: NDArray) -> NDArray[np.float32]:
+        """Each label's probability."""
+        return self._forward(inputs)[-1]
+
+    def gradients(self, inputs: NDArray, Y: NDArray, dropout: _Pool | None = None) -> list[NDArray]:
+        """The summed cross-entropy's gradient for each of ``weights + biases``."""
+        *layers, probabilities = self._forward(inputs, dropout)
+        errors = [probabilities - Y]
+        for layer, weights in zip(layers[:0:-1], self.weights[:0:-1], strict=True):
+            error = errors[0] @ weights.T
+            error *= layer > 0
+            errors.insert(0, error if dropout is None else error / (1 - DROPOUT))
+        return [layer.T @ error for layer, error in zip(layers, errors, strict=True)] + [e.sum(axis=0) for e in errors]
+
+    def _forward(self, inputs: NDArray, dropout: _Pool | None = None) -> list[NDArray]:
+        layers = [inputs]
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            layer = np.maximum(layers[-1] @ weights + biases, 0)
+            layers.append(layer if dropout is None else layer * dropout.like(layer))
+        # The sigmoid, through a function that NumPy vectorises.
+        return [*layers, 0.5 + 0.5 * np.tanh(0.5 * (layers[-1] @ self.weights[-1] + self.biases[-1]))]
+
+    def _train(self, inputs: NDArray, Y: NDArray, noise: NDArray, recipe: Recipe, rng: np.random.Generator) -> None:
+        size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
+        gaussian = _Pool(rng.standard_normal(size), rng)
+        dropout, input_dropout = (
+            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, recipe.input_dropout)
+        )
+        parameters = self.weights + self.biases
+        moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
+        per_epoch = -(-len(inputs) // BATCH)
+        n_steps = min(max(recipe.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)
+        for step in range(n_steps):
+            if step % per_epoch == 0:
+                batches = np.array_split(rng.permutation(len(inputs)), per_epoch)
+            rows, truth = inputs[batches[step % per_epoch]], Y[batches[step % per_epoch]].astype(np.float32)
+            if recipe.mixup:
+                share = rng.beta(recipe.mixup, recipe.mixup, (len(rows), 1)).astype(np.float32)
+                rows, truth = rows + share * (rows[::-1] - rows), truth + share * (truth[::-1] - truth)
+            if recipe.input_dropout:
+                rows *= input_dropout.like(rows)
+            rows += gaussian.like(rows) * noise
+            rate = LEARNING_RATE * min(1, 2 * (1 - step / n_steps))
+            stride = rate * (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
+            for parameter, gradient, moment in zip(
+                parameters, self.gradients(rows, truth, dropout), moments, strict=True
+            ):
+                keep = 1 - rate * WEIGHT_DECAY * (parameter.ndim == 2)
+                _adam(parameter.ravel(), gradient.ravel(), moment[0], moment[1], np.float32(stride), np.float32(keep))
+
+
+class _Pool:
+    """Random numbers drawn once and handed out from random offsets: drawing afresh would double the training time."""
+
+    def __init__(self, values: NDArray, rng: np.random.Generator) -> None:
+        self.values, self.rng = values.astype(np.float32), rng
+
+    def like(self, array: NDArray) -> NDArray[np.float32]:
+        first = self.rng.integers(len(self.values) - array.size)
+        return self.values[first : first + array.size].reshape(array.shape)
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _adam(parameter: NDArray, gradient: NDArray, mean: NDArray, square: NDArray, stride: float, keep: float) -> None:
+    for i in range(len(parameter)):
+        # The tiny terms keep the moments of unused weights from becoming denormal, which is slow.
+        mean[i] = np.float32(0.9) * mean[i] + np.float32(0.1) * gradient[i] + np.float32(1e-20)
+        square[i] = np.float32(0.99) * square[i] + np.float32(0.01) * gradient[i] * gradient[i] + np.float32(1e-20)
+        parameter[i] = keep * parameter[i] - stride * mean[i] / (np.sqrt(square[i]) + np.float32(1e-3))
