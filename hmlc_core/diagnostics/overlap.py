@@ -12,7 +12,15 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets import distinct_labelsets
 
-__all__ = ["MEASURES", "association", "frequent_labels", "intersections", "labelset_names", "labelset_table"]
+__all__ = [
+    "MEASURES",
+    "association",
+    "first_broad_level",
+    "frequent_labels",
+    "intersections",
+    "labelset_names",
+    "labelset_table",
+]
 
 MEASURES = ("count", "jaccard", "phi", "conditional")
 
@@ -44,6 +52,13 @@ def frequent_labels(data: Dataset, most: int, *, level: int | None = None) -> ND
         used &= data.hierarchy.depth == level
     columns = np.flatnonzero(used)
     return columns[np.argsort(-data.counts[columns], kind="stable")[:most]]
+
+
+def first_broad_level(data: Dataset) -> int | None:
+    """The top level with ten labels in use, or else the fullest. Within a level none is another's ancestor."""
+    if data.hierarchy is None or not data.Y.nnz:
+        return None
+    return int(np.bincount(data.hierarchy.depth[data.counts > 0]).clip(max=10).argmax())
 
 
 def intersections(data: Dataset, columns: ArrayLike) -> pd.Series:

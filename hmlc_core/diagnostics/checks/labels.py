@@ -4,26 +4,33 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import Finding, counted, listed, percent
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 
-__all__ = ["RARE", "empty_rows", "rare_labels", "universal_labels", "unused_labels"]
+__all__ = ["RARE", "empty_rows", "examples_per_label", "rare_labels", "universal_labels", "unused_labels"]
 
 RARE = 5
 """A label in this many training rows or fewer is too rare to learn."""
 
 
+def examples_per_label(data: Dataset) -> tuple[NDArray[np.intp], str]:
+    """Count each label in the training rows if the data came with a test part, else in all; and say which."""
+    if "test" in part_rows(data):
+        return data.Y[data.train_rows].getnnz(axis=0), "training rows"
+    return data.counts, "rows"
+
+
 def rare_labels(data: Dataset) -> Iterator[Finding]:
-    """Labels with a handful of examples, counted in the training rows if the data came with a test part."""
-    tested = "test" in part_rows(data)
-    counts = data.Y[data.train_rows].getnnz(axis=0) if tested else data.counts
+    """Labels with a handful of examples."""
+    counts, where = examples_per_label(data)
     rare = np.flatnonzero((counts > 0) & (counts <= RARE))
     if not len(rare):
         return
     table = named_labels(data, rare).assign(rows=counts[rare]).sort_values("rows", kind="stable")
-    used, where = np.count_nonzero(counts), "training rows" if tested else "rows"
+    used = np.count_nonzero(counts)
     yield Finding(
         kind="rare_labels",
         severity="warning" if len(rare) >= used / 10 else "note",

@@ -1,0 +1,1 @@
+"""The Diagnostics page's figures, which its report shows too."""

@@ -1,0 +1,65 @@
+"""Where in the hierarchy the labels and their rows are."""
+
+import plotly.graph_objects as go
+
+from dashboard import theme
+from dashboard.figures.diagnostics.panel import Panel, canvas, log_axis
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import counted, percent
+from hmlc_core.diagnostics.statistics import level_table
+
+__all__ = ["hierarchy_by_support", "labels_per_level", "support_per_level"]
+
+_FEW_LEVELS = 25
+
+
+def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
+    """The whole hierarchy, or what lies below one label, coloured by how many rows hold each label."""
+    from dashboard.figures.overview import overview
+
+    assert data.hierarchy is not None
+    figure = overview(data.hierarchy, data.names, data.counts, "rows", log=True, root=root)
+    sentence = "Colour is the number of rows, in all parts, that hold a label. Click a label to zoom in."
+    return Panel("hierarchy-by-support", "The hierarchy by support", sentence, figure)
+
+
+def labels_per_level(data: Dataset) -> Panel:
+    """How many labels each level has."""
+    table = level_table(data)
+    bars = [
+        go.Bar(x=table["level"], y=labels, name=name, marker_color=colour, hovertemplate="level %{x}: %{y:,}")
+        for name, labels, colour in (
+            ("in use", table["labels_used"], theme.BLUE),
+            ("never used", table["labels"] - table["labels_used"], theme.GREY),
+        )
+        if labels.any()
+    ]
+    figure = canvas(*bars, height=280, barmode="stack", xaxis=_level_axis(len(table)), yaxis_title="labels")
+    widest = table["labels"].idxmax()
+    sentence = f"Level {widest + 1} of {len(table):,} is the widest, with {counted(table['labels'][widest], 'label')}."
+    return Panel("levels", "Labels per level", sentence, figure, table)
+
+
+def support_per_level(data: Dataset) -> Panel:
+    """How the rows thin out with depth."""
+    table = level_table(data).dropna()
+    lines = [
+        go.Scatter(x=table["level"], y=table[column], name=name, line_color=colour, hovertemplate="%{y:,.0f} rows")
+        for column, name, colour in (
+            ("rows_reaching", "rows that reach the level", theme.GREY),
+            ("max_support", "its commonest label", theme.BLUE),
+            ("median_support", "its median label", theme.ORANGE),
+        )
+    ]
+    rows = log_axis("rows", table["median_support"].min(), len(data))
+    figure = canvas(*lines, height=280, xaxis=_level_axis(len(table)), yaxis=rows, hovermode="x unified")
+    last = table.iloc[-1]
+    sentence = (
+        f"{percent(last['rows_reaching'] / len(data)).capitalize()} of all rows reach level {last['level']:,.0f}, "
+        f"where the median label in use has {counted(round(last['median_support']), 'row')}."
+    )
+    return Panel("support-per-level", "Support per level", sentence, figure)
+
+
+def _level_axis(levels: int) -> dict[str, object]:
+    return {"title": "level, along the longest path from the top", "dtick": 1 if levels <= _FEW_LEVELS else None}

@@ -1,0 +1,58 @@
+"""The tabs of statistics: one data set's, and two side by side."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import address, state, widgets
+from dashboard.escaping import markdown_text
+from dashboard.figures.diagnostics import distributions, measures
+from dashboard.views.diagnostics import common
+from dashboard.views.diagnostics.findings import BADGES
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.catalog import CATALOG, is_local
+from hmlc_core.formats.loading import load_call
+
+__all__ = ["side_by_side", "statistics"]
+
+
+def statistics(data: Dataset) -> list[str]:
+    """Every measure with its meaning."""
+    summary = common.describe(data)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{measures.verdict(summary)} :gray[All rows count.]", width="stretch")
+        widgets.download_table(summary.rename_axis("measure").to_frame(), "statistics")
+    _measures(summary)
+    return ["hc.describe(data)"]
+
+
+def side_by_side(data: Dataset) -> list[str]:
+    """This data set and another: their figures laid over each other, their findings, and their measures."""
+    public = {name: name if is_local(name) else f"{name} (to download)" for name in CATALOG}
+    titles = state.choices() | public
+    del titles[st.session_state["data name"]]
+    name = address.get("other", next(iter(titles)), among=titles)
+    controls = st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute")
+    controls.selectbox(
+        "Compare with", list(titles), format_func=titles.__getitem__, width=380, **address.bind("other", name)
+    )
+    with widgets.progress_bar() as progress:
+        other = state.named(name, progress)
+    if not other.Y.nnz:
+        raise InputError(f"{other.name} has no true labels to compare.")
+    summaries = [common.describe(data), common.describe(other)]
+    with controls:
+        widgets.download_table(pd.concat(summaries, axis=1).rename_axis("measure"), "side-by-side")
+    for column, one in zip(st.columns(2, border=True), (data, other), strict=True):
+        lines = [f"{BADGES[finding.severity]} {markdown_text(finding.title)}" for finding in common.diagnose(one)]
+        column.markdown("  \n".join([f"**{markdown_text(one.name)}**", *(lines or ["No findings."])]))
+    drawings = (distributions.label_frequencies, distributions.row_sizes, distributions.labelset_tail)
+    for column, draw in zip(st.columns(3), drawings, strict=True):
+        with column:
+            common.show_panel(draw(data, other))
+    _measures(*summaries)
+    return [f"other = {load_call(other)}", "hc.describe(data), hc.describe(other)"]
+
+
+def _measures(*summaries: pd.Series) -> None:
+    st.html(f"<style>{measures.STYLE}</style>{measures.measures_html(*summaries)}")

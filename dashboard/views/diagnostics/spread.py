@@ -1,0 +1,60 @@
+"""The tabs on how the labels are spread: over the rows, over the hierarchy, and over principal components."""
+
+import streamlit as st
+
+from dashboard import address, widgets
+from dashboard.figures.diagnostics import distributions, levels
+from dashboard.views.diagnostics import common
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.statistics import label_table
+
+__all__ = ["hierarchy", "labels", "spectrum"]
+
+
+def labels(data: Dataset) -> list[str]:
+    """Label frequencies and labels per row, then a line for each label."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        common.show_panel(distributions.commonest_labels(data, 26))
+    with right:
+        common.show_panel(distributions.label_frequencies(data))
+        common.show_panel(distributions.row_sizes(data))
+    table = label_table(data).sort_values("rows", ascending=False, kind="stable")
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+        wanted = st.text_input(
+            "Find a label by name or code", width=320, **address.bind("find", address.get("find", ""))
+        )
+        widgets.download_table(table, "labels")
+    if wanted:
+        table = table[(table["label"] + "\n" + table["name"]).str.contains(wanted.strip(), case=False, regex=False)]
+    common.show_table(table)
+    st.caption(
+        "IRLbl is the commonest label's rows over this one's. SCUMBLE, from 0 to 1, is how unequal in frequency the "
+        "labels in its rows are. Entropy is in bits."
+    )
+    return ["hc.label_table(data)", "hc.labels_per_row(data)"]
+
+
+def hierarchy(data: Dataset) -> list[str]:
+    """The hierarchy by support, beside its levels."""
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        common.show_panel(levels.hierarchy_by_support(data))
+    with right:
+        common.show_panel(by_level := levels.labels_per_level(data))
+        common.show_panel(levels.support_per_level(data))
+    common.show_table(by_level.table)
+    return ["hc.level_table(data)", "data.counts  # each label's support"]
+
+
+def spectrum(data: Dataset) -> list[str]:
+    """The variance kept against m."""
+    table = common.label_spectrum(data)
+    if not len(table):
+        st.info("Every training row has the same labels, so they have no variance to keep.")
+        return []
+    m = address.number("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
+    common.show_panel(distributions.spectrum(table, m))
+    if len(table) > 1:
+        st.slider("m: how many components the label vectors are projected to", 1, len(table), **address.bind("m", m))
+    return ["hc.label_spectrum(data)"]
