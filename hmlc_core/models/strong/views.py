@@ -16,6 +16,7 @@ from hmlc_core.models.ridge import sample_rows
 __all__ = ["Place", "Views"]
 
 MOST_FEATURES = 1024
+MOST_GRADED = 128
 MOST_ROWS = 4000
 ROTATED = 48
 TREE_TARGETS = 24
@@ -44,8 +45,6 @@ class Views:
         rows = sample_rows(X.shape[0], MOST_ROWS)
         values = self._dense(X[rows])
         self.centre, self.table = values.mean(axis=0), np.sort(values.T.copy())
-        # A feature with two values looks the same in every view, so it appears in one.
-        self.graded = np.count_nonzero(np.diff(self.table), axis=1) > 1
         normal = self._normal_scores(values)
         self.normal_centre, self.spread = normal.mean(axis=0), normal.std(axis=0)
         normal -= self.normal_centre
@@ -54,10 +53,13 @@ class Views:
         split_on = np.hstack([normal, normal @ self.rotation])
         tried = min(MOST_TRIED, 1 + split_on.shape[1] * 3 // 10)
         self.forest = ExtraTreesRegressor(n_trees, min_samples_leaf=LEAF, max_features=tried, random_state=0)
-        self.forest.fit(split_on, targets[rows, :TREE_TARGETS])
+        self.forest.fit(split_on, targets[rows, :TREE_TARGETS].squeeze())
         importance = self.forest.feature_importances_[: values.shape[1]] + 1e-9
         self.importance = (importance / importance.mean()).astype(np.float32)
         self.reach = np.sqrt(2 * (normal * self.importance).var(axis=0).sum() + 1e-9)
+        # Only the most important features get extra views, and none with two values: those would all be alike.
+        ranked = np.argsort(-importance, kind="stable")
+        self.graded = ranked[np.count_nonzero(np.diff(self.table), axis=1)[ranked] > 1][:MOST_GRADED]
 
     def place(self, X: Any) -> Place:
         """The kernel's view."""
