@@ -27,19 +27,19 @@ class SampleInfo(NamedTuple):
 
 SAMPLES = {
     "human_GO": SampleInfo(
-        "Human gene functions",
+        "Gene functions",
         "What a human gene's protein does, predicted from its Pfam domains. "
         "The labels are GO's molecular functions, a DAG: a term can have several parents.",
         _GO_CREDIT,
     ),
     "human_EC": SampleInfo(
-        "Human enzymes",
+        "Enzyme classes",
         "Which reactions a human enzyme catalyses, predicted from its Pfam domains. "
         "The labels are EC numbers, a tree of four levels.",
         f"EC numbers assigned by KEGG; {_GENES}",
     ),
     "human_compartments": SampleInfo(
-        "Human protein locations",
+        "Protein locations",
         "Where in the cell a human protein has been seen, predicted from its Pfam domains. "
         "The labels are flat, and a protein can be in several places.",
         _GO_CREDIT,

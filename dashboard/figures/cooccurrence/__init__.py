@@ -1,0 +1,1 @@
+"""The co-occurrence graph and what PPT makes of it."""

@@ -1,0 +1,153 @@
+"""The graph as a canvas: its edges follow x, and a clicked label shows its neighbours."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dashboard.escaping import html_text, plotly_text, shorten
+from dashboard.figures.cooccurrence.excerpt import FONT_SIZE, Excerpt
+from dashboard.player.markup import legend
+from dashboard.player.scene import ALWAYS, Canvas, When
+from dashboard.theme import BLUE, CATEGORIES, GREY, INK, ORANGE, PAPER, tint
+from hmlc_core.dataset import Dataset
+
+__all__ = ["GRAPH_LEGEND", "colours", "draw_graph"]
+
+_WIDTHS = [1.1, 2.2, 4.2]
+_DOTTED = {"width": 1, "dash": "2px,3px"}
+_MARGIN = 8
+_UNFOCUSED: When = {"focus": -1}
+
+GRAPH_LEGEND = legend(
+    [
+        (f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"),
+        (
+            f'<circle cx="5" cy="7" r="4" fill="{BLUE}"/><circle cx="14" cy="7" r="4" fill="{ORANGE}"/>',
+            "groups that go together",
+        ),
+        (
+            f'<path d="M1 3h18" stroke="{GREY}"/><path d="M1 9h18" stroke="{GREY}" stroke-width="4"/>',
+            "kept edge, by rows shared",
+        ),
+        (f'<path d="M1 7h18" stroke="{GREY}" stroke-dasharray="2 3"/>', "pruned edge"),
+    ]
+)
+
+
+def colours(excerpt: Excerpt) -> list[str]:
+    """Each node's colour: its group's, or grey for a label on its own or in one of many small groups."""
+    return [CATEGORIES[group] if 0 <= group < len(CATEGORIES) else GREY for group in excerpt.community]
+
+
+def draw_graph(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Canvas:
+    """The graph for a slider x with these stops. The focus is a label's column."""
+    canvas = Canvas("graph", *(side + 2 * _MARGIN for side in excerpt.frame), min_scale=0.6)
+    dots = (excerpt.placement.dots + _MARGIN).round().astype(int)
+    # The first stop at which each pair is pruned: edges that go together are one piece.
+    pruned_at = np.append(stops, len(data) + stops[-1] + 1)[np.searchsorted(stops, excerpt.shared)]
+    thickness = _thickness(excerpt)
+    _edges(canvas, excerpt, dots, pruned_at, thickness)
+    _stars(canvas, excerpt, dots, pruned_at, thickness)
+    canvas.layer()
+    _labels(canvas, data, excerpt, dots)
+    canvas.layer()
+    _veils(canvas, excerpt, dots, pruned_at)
+    return canvas
+
+
+def _thickness(excerpt: Excerpt) -> NDArray[np.intp]:
+    """For each pair, its place in ``_WIDTHS``. Most edges are thin, so that the heavy ones stand out."""
+    drawn = excerpt.shared[tuple(excerpt.edges.T)]
+    drawn = drawn[drawn > 2]
+    return np.searchsorted(np.quantile(drawn, [0.55, 0.88]) if len(drawn) else [], excerpt.shared)
+
+
+def _edges(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, thickness: NDArray) -> None:
+    edges, colour = excerpt.edges, np.array(colours(excerpt))
+    first, second = edges.T
+    # The more edges there are, the fainter the pruned ones and those between groups must be.
+    faint = round(float(np.clip(45 / max(len(edges), 1), 0.17, 0.55)), 2)
+    pruned = canvas.trace("pruned", mode="lines", line=_DOTTED | {"color": tint(GREY, faint)})
+    for x, group in _grouped(edges, pruned_at[first, second]):
+        pruned.add(_UNFOCUSED | {"x": (x, None)}, **_segments(dots, group))
+
+    inside = excerpt.community[first] == excerpt.community[second]
+    styles = zip(inside, np.where(inside, colour[first], GREY), thickness[first, second], strict=True)
+    for (within, hue, width), alike in _grouped(edges, styles):
+        line = {"color": tint(hue, 0.6 if within else min(faint + 0.07, 0.42)), "width": _WIDTHS[width]}
+        kept = canvas.trace("kept", mode="lines", line=line)
+        for x, group in _grouped(alike, pruned_at[tuple(alike.T)]):
+            kept.add(_UNFOCUSED | {"x": (None, x - 1)}, **_segments(dots, group))
+
+
+def _stars(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, thickness: NDArray) -> None:
+    """All of a clicked label's edges to the labels drawn, even those that a dense picture leaves out."""
+    pairs, colour = np.argwhere(excerpt.shared), np.array(colours(excerpt))
+    every = canvas.trace("met", mode="lines", line=_DOTTED | {"color": tint(GREY, 0.5)})
+    for node, group in _grouped(pairs, pairs[:, 0]):
+        first_cut = pruned_at[tuple(group.T)].min()
+        every.add({"focus": excerpt.columns[node], "x": (first_cut, None)}, **_segments(dots, group))
+    for (hue, width), alike in _grouped(pairs, zip(colour[pairs[:, 0]], thickness[tuple(pairs.T)], strict=True)):
+        star = canvas.trace("neighbours", mode="lines", line={"color": tint(hue, 0.6), "width": _WIDTHS[width]})
+        for (node, x), group in _grouped(alike, zip(alike[:, 0], pruned_at[tuple(alike.T)], strict=True)):
+            star.add({"focus": excerpt.columns[node], "x": (None, x - 1)}, **_segments(dots, group))
+
+
+def _labels(canvas: Canvas, data: Dataset, excerpt: Excerpt, dots: NDArray) -> None:
+    names = (excerpt.placement.names + _MARGIN).round(1)
+    canvas.trace("labels", mode="markers", marker={"line": {"color": PAPER, "width": 1.5}, "opacity": 1}).add(
+        ALWAYS,
+        x=dots[:, 0],
+        y=dots[:, 1],
+        customdata=excerpt.columns,
+        marker_size=(2 * excerpt.radii).round(1),
+        marker_color=colours(excerpt),
+    )
+    canvas.trace("names", mode="text", textfont={"size": FONT_SIZE, "color": INK}).add(
+        ALWAYS, x=names[:, 0], y=names[:, 1], text=["<br>".join(map(plotly_text, name)) for name in excerpt.lines]
+    )
+    low = np.minimum(dots - excerpt.radii[:, None], names - excerpt.name_sizes / 2) - 1
+    high = np.maximum(dots + excerpt.radii[:, None], names + excerpt.name_sizes / 2) + 1
+    for column, box in zip(excerpt.columns, np.hstack([low, high - low]).round(), strict=True):
+        name, label, count = shorten(data.names[column], 200), data.labels[column], data.counts[column]
+        code = "" if label == data.names[column] else f" <small>{html_text(shorten(label, 40))}</small>"
+        tip = f"<b>{html_text(name)}</b>{code}<br>in {count:,} of {len(data):,} rows ({count / len(data):.1%})"
+        canvas.spot(ALWAYS, box, column, name, tip)
+
+
+def _veils(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray) -> None:
+    """Ring the clicked label, and pale the dots and names that are not its neighbours."""
+    sizes = np.ceil(2 * excerpt.radii).astype(int)
+    veil = canvas.trace("strangers", mode="markers", marker={"color": PAPER, "opacity": 0.8, "line": {"width": 0}})
+    # A thick line in the page's colour pales a name of that many lines.
+    heights = excerpt.name_sizes[:, 1]
+    bands = {
+        height: canvas.trace("pale", mode="lines", opacity=0.65, line={"color": PAPER, "width": height})
+        for height in np.unique(heights)
+    }
+    reach = np.outer(excerpt.name_sizes[:, 0] / 2 + 2, [1, 0])
+    ends = (np.vstack([excerpt.placement.names - reach, excerpt.placement.names + reach]) + _MARGIN).astype(int)
+    outline = {"symbol": "circle-open", "color": INK, "opacity": 1, "line": {"width": 2}}
+    ring = canvas.trace("ring", mode="markers", marker=outline)
+    for node, column in enumerate(excerpt.columns):
+        ring.add({"focus": column}, x=dots[[node], 0], y=dots[[node], 1], marker_size=sizes[[node]] + 3)
+        others = np.delete(np.arange(len(dots)), node)
+        for x, group in _grouped(others, pruned_at[node, others]):
+            when = {"focus": column, "x": (x, None)}
+            veil.add(when, x=dots[group, 0], y=dots[group, 1], marker_size=sizes[group])
+            for height, alike in _grouped(group, heights[group]):
+                bands[height].add(when, **_segments(ends, np.column_stack([alike, alike + len(dots)])))
+
+
+def _grouped(items: NDArray, keys: Any) -> Iterator[tuple[Any, NDArray]]:
+    groups = defaultdict(list)
+    for place, key in enumerate(keys):
+        groups[key].append(place)
+    return ((key, items[groups[key]]) for key in sorted(groups))
+
+
+def _segments(dots: NDArray, edges: NDArray) -> dict[str, list[int | None]]:
+    return {axis: [end for ends in dots[edges, i].tolist() for end in (*ends, None)] for i, axis in enumerate("xy")}

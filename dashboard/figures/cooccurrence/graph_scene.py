@@ -1,0 +1,160 @@
+"""The graph beside what survives at x and who a label's neighbours are."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from dashboard.escaping import html_text, shorten
+from dashboard.figures.cooccurrence.drawing import GRAPH_LEGEND, draw_graph
+from dashboard.figures.cooccurrence.excerpt import STRONGEST, Excerpt
+from dashboard.figures.cooccurrence.panels import STYLE, counted, curves, swatch
+from dashboard.player.markup import box, canvas, slider, slot
+from dashboard.player.scene import Canvas, Scene, Slider, When
+from dashboard.theme import BLUE, GREEN, GREY, ORANGE
+from hmlc_core.dataset import Dataset
+
+__all__ = ["DEFAULT_X", "X_HELP", "graph_scene", "x_stops"]
+
+DEFAULT_X = 2
+X_HELP = "Prune whatever is seen x times or fewer"
+_LISTED = 12
+
+
+def x_stops(excerpt: Excerpt, x: int = DEFAULT_X) -> list[int]:
+    """Small steps, then ever wider ones until no edge is left; and ``x`` itself."""
+    last = max(int((excerpt.coverage["edges"] > 0).sum()), 5)
+    low = range(16) if _weakest_drawn(excerpt) <= 15 else [0, 1, 2, 3, 4, 5, 7, 10, 15]
+    ladder = [*low, *(step * 10**power for power in range(7) for step in (20, 25, 30, 40, 50, 60, 80, 100, 120, 150))]
+    return sorted({*ladder[: np.searchsorted(ladder, last) + 1], x})
+
+
+def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
+    """The upper half of the Co-occurrence page."""
+    x = Slider("x", X_HELP, stops, DEFAULT_X, labels=list(map(str, stops)))
+    scene = Scene(sliders=[x], name="cooccurrence")
+    graph, survival = scene.canvases = [draw_graph(data, excerpt, stops), _survival(scene, data, excerpt, stops)]
+    _sentences(scene, data, excerpt, stops)
+    _commonest_pairs(scene, data, excerpt)
+    for node in range(len(excerpt.columns)):
+        _neighbours(scene, data, excerpt, node, stops)
+    main = box(
+        "hp-main",
+        slider(x),
+        canvas(graph, "Labels, joined where they occur together"),
+        GRAPH_LEGEND,
+        slot("sentence", "hp-sentence", live=True),
+        f"<small>{_what_is_drawn(data, excerpt)}</small>",
+    )
+    chart = box("co-chart", canvas(survival, "What survives, against x"))
+    side = box("hp-side", box("hp-card", slot("survival"), chart), slot("ranking", "hp-card hp-grow"))
+    scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 670px, 18vh)")
+    return scene
+
+
+def _weakest_drawn(excerpt: Excerpt) -> int:
+    return int(min(excerpt.shared[tuple(excerpt.edges.T)], default=0))
+
+
+def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Canvas:
+    coverage = excerpt.coverage
+    whole, table = coverage.iloc[0], coverage.iloc[np.minimum(stops, len(coverage) - 1)]
+    for x, (edges, pairs, rows, labelsets) in zip(stops, table.itertuples(index=False), strict=True):
+        lines = [
+            (BLUE, "Rows that keep all their pairs", f"{pairs:.1%}"),
+            (ORANGE, "Rows that keep their labelset", f"{rows:.1%}"),
+            (GREEN, "Labelsets", f"{labelsets:,} of {whole['labelsets']:,.0f}"),
+            (GREY, "Edges", f"{edges:,} of {whole['edges']:,.0f}"),
+        ]
+        entries = (box("hp-entry", f"<span>{swatch(hue)}{what}</span><b>{value}</b>") for hue, what, value in lines)
+        title = f"<h4>What survives at x = {x} <span>all {counted(len(data), 'row')}</span></h4>"
+        scene.say("survival", {"x": x}, title + "".join(entries))
+    shares = (table / whole.clip(lower=1)).round(4)
+    series = {GREY: "edges", GREEN: "labelsets", ORANGE: "rows_with_labelset", BLUE: "rows_with_pairs"}
+    ticks = range(0, len(stops), 1 if len(stops) < 9 else 5 if len(stops) < 33 else 10)
+    return curves(
+        "survival",
+        range(len(stops)),
+        {colour: shares[column].tolist() for colour, column in series.items()},
+        [{"x": x} for x in stops],
+        {"tickvals": ticks, "ticktext": ["x = 0", *(f"{stops[tick]:,}" for tick in ticks[1:])]},
+        {"range": [-0.05, 1.05], "tickvals": [0, 0.5, 1], "tickformat": ".0%"},
+    )
+
+
+def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> None:
+    coverage, drawn = excerpt.coverage, excerpt.shared[tuple(excerpt.edges.T)]
+    every_edge, weakest = int(coverage["edges"].iloc[0]), _weakest_drawn(excerpt)
+    for x in stops:
+        edges, rows = coverage[["edges", "rows_with_pairs"]].iloc[min(x, len(coverage) - 1)]
+        shown = np.count_nonzero(drawn > x)
+        said = (
+            f"<b>{edges:,.0f} of {counted(every_edge, 'edge')}</b> join labels that share more than"
+            f" {counted(x, 'row')}, and {rows:.1%} of the rows need no other edge."
+            if every_edge
+            else "No two of these labels occur in one row, so there is no edge to prune."
+        )
+        hidden = f" {shown:,} are drawn and {edges - shown:,.0f} hidden" if shown < edges else ""
+        if hidden:
+            hidden += f"; the first drawn one goes at x = {weakest:,}." if x < weakest > 5 else "."
+        scene.say("sentence", {"x": x}, said + hidden)
+
+
+def _what_is_drawn(data: Dataset, excerpt: Excerpt) -> str:
+    n, whole = len(excerpt.columns), excerpt.n_labels
+    labels = f"all {counted(n, 'label')} that occur"
+    if excerpt.centre is not None:
+        labels = f"{_name(data, excerpt.centre, 30)} and its {n - 1} closest of {whole:,} labels"
+    elif n < whole:
+        labels = f"the {n} commonest of {whole:,} labels"
+        labels += f" (skipping {excerpt.n_repeats} that echo a child)" * bool(excerpt.n_repeats)
+    thinned = 2 * len(excerpt.edges) < np.count_nonzero(excerpt.shared)
+    return f"Drawn: {labels}{f'; the {STRONGEST} strongest ties of each, and the heaviest edges' if thinned else ''}."
+
+
+def _commonest_pairs(scene: Scene, data: Dataset, excerpt: Excerpt) -> None:
+    when = {"focus": -1}
+    pairs = np.argwhere(np.triu(excerpt.shared))
+    counts = excerpt.shared[tuple(pairs.T)]
+    top = np.argsort(-counts, kind="stable")[:_LISTED]
+    scene.say("ranking", when, "<h4>Commonest pairs drawn <span>rows</span></h4>")
+    scene.say("ranking", when, "<p><small>Click a label to see its neighbours.</small></p>")
+    names = [" <b>+</b> ".join(_name(data, column, 60) for column in excerpt.columns[pair]) for pair in pairs[top]]
+    _ranking(scene, when, [("", name) for name in names], counts[top].tolist(), counts.max(initial=1))
+
+
+def _neighbours(scene: Scene, data: Dataset, excerpt: Excerpt, node: int, stops: Sequence[int]) -> None:
+    column, row = excerpt.columns[node], excerpt.neighbours[node]
+    when, count = {"focus": column}, data.counts[column]
+    scene.say(
+        "ranking",
+        when,
+        f"<h4>{_name(data, column, 80)} <span>{counted(count, 'row').replace(' ', '&nbsp;')}</span></h4><p><small>",
+    )
+    surviving = row.nnz - np.searchsorted(np.sort(row.data), stops, side="right")
+    for number, run in groupby(zip(surviving.tolist(), stops, strict=True), key=lambda pair: pair[0]):
+        span = [x for _, x in run]
+        scene.say("ranking", when | {"x": (span[0], span[-1])}, f"{number:,}")
+    listed = f"Top {_LISTED} by rows shared" if row.nnz > _LISTED else "Rows shared"
+    rest = f" of {counted(row.nnz, 'neighbour')} kept. {f'{listed}:' * bool(row.nnz)}</small></p>"
+    scene.say("ranking", when, rest)
+    top = np.argsort(-row.data, kind="stable")[:_LISTED]
+    entries = [
+        (f" data-focus={other}" * (other in excerpt.columns), _name(data, other, 80)) for other in row.indices[top]
+    ]
+    _ranking(scene, when, entries, row.data[top].tolist(), count)
+
+
+def _ranking(scene: Scene, when: When, entries: list[tuple[str, str]], counts: list[int], whole: int) -> None:
+    """List (attributes, name) entries by falling count, with a cut above the first that x prunes."""
+    above = None
+    for (attributes, name), count in zip(entries, counts, strict=True):
+        if count != above:
+            scene.say("ranking", when | {"x": (count, above and above - 1)}, '<div class="co-cut">pruned</div>')
+        bar = f'class="hp-entry co-ranked" style="--p:{count / whole:.0%}"'
+        scene.say("ranking", when, f"<div {bar}{attributes}><span>{name}</span>{count:,}</div>")
+        above = count
+
+
+def _name(data: Dataset, column: int, limit: int) -> str:
+    return html_text(shorten(data.names[column], limit))

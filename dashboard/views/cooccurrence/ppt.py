@@ -1,0 +1,139 @@
+"""What PPT learns at x, and what it predicts for a row at t."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import streamlit as st
+
+from dashboard import address, widgets
+from dashboard.caching import shared
+from dashboard.escaping import markdown_text, shorten
+from dashboard.figures.cooccurrence.confidences import T_SLIDER, Vote
+from dashboard.figures.cooccurrence.labelset_lists import labelset_lists
+from dashboard.figures.cooccurrence.prediction_scene import prediction_scene
+from dashboard.player.component import play, position
+from dashboard.player.scene import Scene
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
+from hmlc_core.errors import InputError
+from hmlc_core.models.labelsets import Pruning, distinct_labelsets, ppt_pruning
+
+if TYPE_CHECKING:
+    from hmlc_core.models.heldout import HeldOut
+
+__all__ = ["show"]
+
+_OFFERED = 5000
+
+
+def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
+    """Return PPT's pruning, whether it splits, and the Python that fits and scores it."""
+    header = st.container(horizontal=True, vertical_alignment="center")
+    with header:
+        _title(f"What PPT learns at x = {x}")
+        split = st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", address.get("split", True)))
+    pruning = None
+    try:
+        pruning = _pruning(data, x, split)
+        st.markdown(_summary(data, pruning, x))
+        st.html(_lists(data, x, split))
+        _title("What PPT predicts")
+        return pruning, split, _prediction(data, x, split, header)
+    except InputError as error:
+        st.info(markdown_text(error))
+        return pruning, split, []
+
+
+def _title(text: str) -> None:
+    st.html(f'<h2 style="margin:0;padding:0;font-size:1.15rem;font-weight:650">{text}</h2>', width="content")
+
+
+def _summary(data: Dataset, pruning: Pruning, x: int) -> str:
+    n_rows = len(pruning.labelsets.of_row)
+    used = pruning.labelsets.counts[pruning.pieces.getnnz(axis=1) > 0].sum()
+    what = "" if data.hierarchy is None else f" (its most specific labels that are seen more than {x} times)"
+    added = pruning.classes.shape[0] - pruning.n_kept
+    return (
+        f"The pruned problem transformation (PPT) treats a row's whole labelset{what} as one class. "
+        f"Here it learns **{pruning.classes.shape[0]:,} classes** from **{used:,} of the {n_rows:,} "
+        f"{'' if data.X is None else 'training '}rows**."
+    ) + f" Of these classes, {added:,} are single labels that splitting left over." * bool(added)
+
+
+def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
+    models = _models(data, x, split)
+    row = address.number("row", _telling_row(data), 0, len(data) - 1)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.selectbox(
+            "Row",
+            sorted({*range(min(len(data), _OFFERED)), row}),
+            format_func=lambda row: shorten(data.row_names[row], 80),
+            label_visibility="collapsed",
+            width=330,
+            **address.bind("row", row),
+        )
+        st.caption(
+            "A test row, which the model has not seen."
+            if data.parts[row] == "test"
+            else "A training row, so its confidences come from a model fitted without its fold."
+        )
+    with widgets.progress_bar() as progress:
+        models.model(progress)
+        models.model_for(row, progress)
+    scene = _scene(data, x, split, row)
+    play(scene, "prediction")
+    t = position(scene)["t"]
+    accuracy = _accuracies(data, x, split)[[*map(T_SLIDER.label, range(len(T_SLIDER.stops)))].index(t)]
+    header.markdown(f"Held-out accuracy at t = {t}: **{accuracy:.3f}**", width="content")
+    return [
+        "",
+        "train, test = data.train_rows, data.test_rows",
+        f"model = hc.PPTClassifier(x={x}, t={t.replace('off', 'None')}, split={split}, hierarchy=data.hierarchy)",
+        "model.fit(data.X[train], data.Y[train])",
+        "accuracy = model.score(data.X[test], data.Y[test])",
+        "sums = model.predict_proba(data.X[test])",
+    ]
+
+
+@shared(8)
+def _telling_row(data: Dataset) -> int:
+    """A test row on which summing can beat the best class: a rare labelset of two or three common labels."""
+    Y = data.Y if data.hierarchy is None else data.hierarchy.most_specific(data.Y)
+    labelsets = distinct_labelsets(Y)
+    rarity = Y @ (1 / Y.getnnz(axis=0).clip(1))
+    telling = (labelsets.counts[labelsets.of_row] <= 3) & np.isin(Y.getnnz(axis=1), [2, 3])
+    return int(np.lexsort((rarity, ~telling, data.parts != "test"))[0])
+
+
+@shared(16, "Counting labelsets…")
+def _pruning(data: Dataset, x: int, split: bool) -> Pruning:
+    Y = data.Y if data.X is None else data.Y[data.train_rows]
+    return ppt_pruning(Y, x, split=split, hierarchy=data.hierarchy)
+
+
+@shared(32)
+def _lists(data: Dataset, x: int, split: bool) -> str:
+    return labelset_lists(_pruning(data, x, split), data.names, split=split)
+
+
+@shared(6)
+def _models(data: Dataset, x: int, split: bool) -> HeldOut:
+    from hmlc_core.models.heldout import HeldOut
+    from hmlc_core.models.ppt import PPTClassifier
+
+    return HeldOut(data, estimator=PPTClassifier(x=x, split=split, hierarchy=data.hierarchy))
+
+
+@shared(64, "Scoring the test rows…")
+def _accuracies(data: Dataset, x: int, split: bool) -> list[float]:
+    model, X, Y = _models(data, x, split).model(), data.X[data.test_rows], data.Y[data.test_rows]
+    return [model.score(X, Y), *accuracy_by_threshold(model, X, Y, T_SLIDER.stops[1:])]
+
+
+@shared(32)
+def _scene(data: Dataset, x: int, split: bool, row: int) -> Scene:
+    model = _models(data, x, split).model_for(row)
+    vote = Vote(model.class_confidences(data.X[[row]])[0], model.labelsets_, data.Y[row].toarray()[0])
+    return prediction_scene(data, vote, model.pruning_.classes, _accuracies(data, x, split))

@@ -1,0 +1,60 @@
+"""What PPT does at one x: the fate of each labelset, and the accuracy at every t."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from hmlc_core.evaluation.measures import ratio
+from hmlc_core.hierarchy import label_matrix
+from hmlc_core.models.labelsets import Pruning
+
+if TYPE_CHECKING:
+    from hmlc_core.models.ppt import PPTClassifier
+
+__all__ = ["accuracy_by_threshold", "labelset_table"]
+
+
+def labelset_table(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
+    """A line for each labelset: its rows, its fate ("kept", "split" or "dropped") and the classes that stand for it.
+
+    >>> from hmlc_core.models.labelsets import ppt_pruning
+    >>> labelset_table(ppt_pruning([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], 1), "ab").iloc[2].tolist()
+    ['a + b', np.int64(1), 'split', '{a} {b}']
+    """
+
+    def spelled(sets: Any) -> list[str]:
+        return [" + ".join(labels[column] for column in columns) for columns in sets.tolil().rows]
+
+    labelsets, classes = pruning.labelsets, spelled(pruning.classes)
+    fate = np.where(pruning.pieces.getnnz(axis=1), "split", "dropped")
+    fate[: pruning.n_kept] = "kept"
+    pieces = [" ".join(f"{{{classes[piece]}}}" for piece in row) for row in pruning.pieces.tolil().rows]
+    return pd.DataFrame(
+        {"labelset": spelled(labelsets.sets), "rows": labelsets.counts, "fate": fate, "classes": pieces}
+    )
+
+
+def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
+    """The mean Jaccard index of ``model.predict_proba(X) > t`` for each of some rising thresholds, in one pass."""
+    from hmlc_core.models.base import row_chunks
+
+    thresholds, truth = np.asarray(thresholds), label_matrix(Y)
+    n_bins = len(thresholds) + 1
+    total = np.zeros(len(thresholds))
+    for chunk in row_chunks(truth.shape[0], max(truth.shape[1], n_bins)):
+        sums, true = model.predict_proba(X[chunk]), truth[chunk]
+
+        def above(rows: NDArray, columns: NDArray, sums: NDArray = sums) -> NDArray:
+            """For each row and threshold, how many of these entries exceed it."""
+            passed = np.searchsorted(thresholds, sums[rows, columns])
+            counts = np.bincount(rows * n_bins + passed, minlength=len(sums) * n_bins).reshape(-1, n_bins)
+            return counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
+
+        hits, predicted = above(*true.nonzero()), above(*np.nonzero(sums > thresholds[0]))
+        total += ratio(hits, predicted + true.getnnz(axis=1)[:, None] - hits, 1).sum(axis=0)
+    return total / truth.shape[0]
