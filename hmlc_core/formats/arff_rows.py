@@ -14,7 +14,7 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.arff_header import QUOTED_OR_COMMENT, Attribute, unquote
 from hmlc_core.formats.cells import NUMBER, first, parse_numbers, quoted, split_lines
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.sources import File
 
 __all__ = ["RowReader"]
@@ -60,7 +60,7 @@ class RowReader:
 
     def read(self, file: File, start: int) -> tuple[sparse.csr_matrix, NDArray[np.int64]]:
         """The rows from a position in the text on, and their line numbers."""
-        if file.text.count("\n", start) > 10**6:
+        if file.text.count("\n", start) > LIMITS["rows"]:
             check_limit(file.name, "rows", sum(len(self._lines(*block)[1]) for block in file.blocks(start)))
         blocks, numbers = [], []
         for first_line, block in file.blocks(start):

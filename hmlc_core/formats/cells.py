@@ -39,7 +39,7 @@ ID_NAME = re.compile(
     r"|doc|document|file|filename|image|unnamed: 0|column 1)|.*[a-z]I[dD]"
 )
 LIST_NAME = re.compile(
-    r"(?i:(.*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)|label[ _]?(list|set|names)"
+    r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)|label[ _]?(list|set|names)"
     r"|go([ _]?ids?)?)"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")

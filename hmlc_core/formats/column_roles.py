@@ -7,7 +7,7 @@ from itertools import groupby
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, PARTS, canonical, is_id_name, quoted
-from hmlc_core.formats.columns import Column
+from hmlc_core.formats.columns import SAMPLE, Column
 from hmlc_core.formats.labels import LABEL_PREFIX, split_names
 from hmlc_core.formats.sheet import Hints
 
@@ -25,6 +25,8 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
     free = [column for column in columns if column.name not in hints.columns and roles[column.name] != "split"]
     try:
         key = None if "id" in roles.values() else _identifier(free, columns[0], hints)
+        if key is None and len(free) == len(columns) == 2 and _are_items_and_labels(*free):
+            key = free[0]
         if key is not None:
             roles[key.name] = "id"
         roles |= _labels(file, [column.name for column in columns], [c for c in free if c is not key], roles, hints)
@@ -34,7 +36,7 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
 
 
 def _feature_role(column: Column) -> str:
-    if column.kind in ("flag", "number"):
+    if column.kind in ("flag", "number") or column.name.startswith("feature:"):
         return "number"
     if column.kind != "word":
         return "ignore"
@@ -65,6 +67,16 @@ def _identifier(columns: list[Column], leftmost: Column, hints: Hints) -> Column
     if len(columns) > 1 and leftmost in words and leftmost.distinct_share >= 1 and _feature_role(leftmost) != "text":
         return None if _has_lists(leftmost) else leftmost
     return None
+
+
+def _are_items_and_labels(items: Column, labels: Column) -> bool:
+    """Whether two columns are a long table: items recur, but never with the same label."""
+    is_named = labels.kind == "word" or LIST_NAME.fullmatch(labels.name)
+    if not is_named or _feature_role(items) == "text" or items.kind == "flag" or _has_lists(labels):
+        return False
+    pairs = list(zip(*(column.text.slice(0, SAMPLE).to_pylist() for column in (items, labels)), strict=True))
+    is_measured = items.kind == "number" and not all(map(str.isdigit, items.sample))
+    return not is_measured and len(dict(pairs)) < len(set(pairs)) == len(pairs)
 
 
 def _labels(file: str, names: list[str], free: list[Column], roles: dict[str, str], hints: Hints) -> dict[str, str]:

@@ -14,7 +14,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, NUMBER, as_text, parse_numbers, quoted
 from hmlc_core.formats.sheet import Places
 
-__all__ = ["Column"]
+__all__ = ["SAMPLE", "Column"]
 
 MISSING = pa.array(["", "?", "-", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
 MARKS = FLAGS | {"x": 1.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0, "0,0": 0.0, "1,0": 1.0}

@@ -18,7 +18,7 @@ from hmlc_core.formats.writing import WIDE_CELLS, beside, listed, number_rows, n
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import row_chunks
 
-__all__ = ["dataset_files", "export_dataset", "export_name", "file_stem"]
+__all__ = ["dataset_files", "export_dataset", "export_name", "file_stem", "label_heading"]
 
 RESERVED = re.compile(r"(?i)id|split|labels|class|(label|feature):.*", re.DOTALL)
 CLUS_STEP = re.compile(r"(?!root$)[\w:.+-]+")
@@ -49,15 +49,20 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
     is_listed = form == "csv" and len(data) * len(data.labels) > WIDE_CELLS and "|" not in "".join(data.labels)
     files = {f"{file_stem(data.name)}.{form}": _arff(data, declared) if form == "arff" else _csv(data, is_listed)}
     if data.hierarchy is not None and declared is None:
-        files["label-hierarchy.csv"] = _labels(data, data.hierarchy)
+        files["labels.hierarchy.csv"] = _labels(data, data.hierarchy)
     elif is_listed or data.names != data.labels:
-        files["label-names.csv"] = _labels(data, None)
+        files["labels.names.csv"] = _labels(data, None)
     return files
 
 
 def file_stem(name: str) -> str:
     """A name that is safe for a file."""
     return re.sub(r"[^\w-]+", "_", name).strip("_-")[:80] or "data"
+
+
+def label_heading(label: str) -> str:
+    """The heading of a label's column, marked if it could be taken for something else."""
+    return f"label:{label}" if RESERVED.fullmatch(label) else label
 
 
 def _labels(data: Dataset, hierarchy: Hierarchy | None) -> Iterator[bytes]:
@@ -71,9 +76,13 @@ def _labels(data: Dataset, hierarchy: Hierarchy | None) -> Iterator[bytes]:
 
 
 def _feature_names(data: Dataset) -> list[str]:
-    """The names, marked where one could be taken for something other than a feature."""
-    labels = set(data.labels)
-    return [f"feature:{name}" if name in labels or RESERVED.fullmatch(name) else name for name in data.feature_names]
+    """The names, marked where one could be taken for a label or, having no values, for an empty column."""
+    if data.X is None:
+        return []
+    X = sparse.csr_matrix(data.X)
+    missing = np.bincount(X.indices[np.isnan(X.data)], minlength=X.shape[1])
+    unclear = {*data.labels, *(data.feature_names[column] for column in np.flatnonzero(missing == len(data)))}
+    return [f"feature:{name}" if name in unclear or RESERVED.fullmatch(name) else name for name in data.feature_names]
 
 
 def _csv(data: Dataset, is_listed: bool) -> Iterator[bytes]:
@@ -122,8 +131,7 @@ def _arff(data: Dataset, declared: str | None) -> Iterator[bytes]:
     if declared:
         attributes.append(f"class hierarchical {declared}")
     else:
-        names = (f"label:{label}" if RESERVED.fullmatch(label) else label for label in data.labels)
-        attributes += [f"{_quoted(name)} {{0,1}}" for name in names]
+        attributes += [f"{_quoted(label_heading(label))} {{0,1}}" for label in data.labels]
     relation = _quoted(file_stem(data.name) + ("" if declared else f": -C -{len(data.labels)}"))
     yield "".join([f"@relation {relation}\n\n", *(f"@attribute {text}\n" for text in attributes), "\n@data\n"]).encode()
     is_sparse = sparse.issparse(data.X) or (data.X is None and not declared)

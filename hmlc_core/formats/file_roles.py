@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, PARTS, quoted
+from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, PARTS, canonical, quoted
 from hmlc_core.formats.grid import Grid
 from hmlc_core.formats.ontology import ARROW, SCHEME_LINE, is_hierarchy_header, is_names_header, path_separator
 from hmlc_core.formats.records import is_binary_table
@@ -43,12 +43,13 @@ SIGNS = {
     "Mulan XML": r"\A\s*<(\?xml|!|labels|\w+:labels)",
     "OBO": r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version:)",
     "GAF": r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10})",
-    "LIBSVM": rf"\A(?:[\d, \t]*+(?:#.*)?\n)*+[ \t]*(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+[\d#]|[ \t]*(?:\n|\Z))",
+    "LIBSVM": rf"\A(?:[\d, \t]*+(?:#.*)?\n)*+[ \t]*"
+    rf"(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+[\d#]|[ \t]*(?:\n|\Z))",
 }
 HIERARCHY_WORDS = {"hierarchy", "hier", "edges", "edge", "tree", "dag", "taxonomy", "ontology", "parents", "paths"}
 SCORE_WORDS = {"scores", "score", "predictions", "preds", "pred", "probabilities", "probs", "proba", "submission"}
 LABEL_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
-PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)\b.*")
+PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
 class Input:
@@ -84,7 +85,9 @@ def assign_roles(inputs: list[Input], stated: Mapping[str, str], beside_data: bo
     """Find the files that describe the labels. The others are "data" until ``refine_roles`` knows better."""
     for item in inputs:
         item.is_stated = item.name in stated
-        if stated.get(item.name) == "ignore" or (not item.is_stated and len(inputs) > 1 and PAPERWORK.match(item.name)):
+        if stated.get(item.name) == "ignore" or (
+            not item.is_stated and len(inputs) > 1 and PAPERWORK.fullmatch(item.name)
+        ):
             item.role = "ignore"
         elif item.is_stated:
             item.role = stated[item.name]
@@ -102,7 +105,7 @@ def refine_roles(inputs: list[Input], known: Collection[str], beside_data: bool)
     guessed = [item for item in inputs if item.role == "data" and not item.is_stated]
     for item in guessed:
         if item.format == "table" and (
-            is_wide_scores(item.grid, known) or (len(inputs) + beside_data > 1 and _seems_scores(item))
+            is_wide_scores(item.grid, known) or (len(inputs) + beside_data > 1 and _seems_scores(item, known))
         ):
             item.role = "scores"
     rows = [item for item in inputs if item.role in ROW_ROLES]
@@ -152,11 +155,12 @@ def _table_role(item: Input, alone: bool) -> str:
     return "data"
 
 
-def _seems_scores(item: Input) -> bool:
+def _seems_scores(item: Input, known: Collection[str]) -> bool:
     """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
     columns = list(zip(*item.grid.head[1:], strict=True))
     wordy = sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in columns)
-    return item.is_named(SCORE_WORDS) and wordy <= 1
+    fits = not known or 2 * sum(canonical(name) in known for name in item.grid.head[0]) >= len(columns)
+    return item.is_named(SCORE_WORDS) and wordy <= 1 and fits and not marks_labels(item.grid)
 
 
 def _holds_only_labels(item: Input) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median_high
@@ -17,12 +16,10 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER, first
 from hmlc_core.formats.csv_export import FORMULA
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.records import HEAD, Block, Records, open_records, parquet_columns
+from hmlc_core.formats.records import HEAD, REMARK, Block, Records, open_records, parquet_columns
 from hmlc_core.formats.sources import File
 
 __all__ = ["Body", "Grid"]
-
-REMARK = r"^(#+(\s.*)?|```\w*|END)$"
 
 
 @dataclass
@@ -83,8 +80,8 @@ class Grid:
     @cached_property
     def _top(self) -> tuple[list[list[str]], int, int]:
         """The head, the line on which it starts, and the number of empty columns to its left."""
-        rows = [(line, _trimmed(row)) for line, row in self.records.head()]
-        rows = [(line, row) for line, row in rows if row and not (len(row) == 1 and re.match(REMARK, row[0]))]
+        rows = [(line, _trimmed(row)) for line, row in self.records.head() if not self._is_remark(row)]
+        rows = [(line, row) for line, row in rows if row]
         if not rows:
             raise InputError(f"{self.file.name} is empty.")
         titles = 0 if self.records.format == "Parquet" else _count_titles(rows)
@@ -97,6 +94,9 @@ class Grid:
         width = len(head[0])
         return [(row + [""] * width)[margin:width] for row in head], start, margin
 
+    def _is_remark(self, row: list[str]) -> bool:
+        return len(row) == 1 and REMARK.match(row[0].strip()) is not None
+
     def _columns(self, block: Block, start: int, margin: int, ragged: bool) -> tuple[pa.Array, NDArray[np.int64]]:
         """A block's cells, one column after the other, and the lines of the rows that count."""
         rows, lines = block
@@ -107,8 +107,10 @@ class Grid:
         filled = np.append(-1, np.flatnonzero(pc.binary_length(cells).to_numpy()))
         extents = filled[np.searchsorted(filled, offsets[1:]) - 1] - starts + 1
         kept = (lines >= start) & (extents > 0)
-        alone = np.flatnonzero(kept & (extents == 1))
-        kept[alone] = ~pc.match_substring_regex(cells.take(starts[alone]), REMARK).to_numpy(zero_copy_only=False)
+        alone = np.flatnonzero(kept & (lengths == 1))
+        kept[alone] = ~pc.match_substring_regex(cells.take(starts[alone]), REMARK.pattern).to_numpy(
+            zero_copy_only=False
+        )
         if (bad := first(kept & ((extents > width) | ((lengths < width) & (not ragged))))) is not None:
             cause = f"the row has {lengths[bad]} values, but the table has {width} columns."
             advice = " Put quotes around a value that holds the separator." * bool(lengths[bad] > width)
@@ -142,7 +144,8 @@ def _count_titles(rows: list[tuple[int, list[str]]]) -> int:
             names_follow = not any(re.fullmatch(NUMBER, cell) for cell in below)
             filled = sum(map(bool, above))
             is_sparse = filled + 1 < sum(map(bool, below)) and ("" in above or 2 * filled <= usual)
-            is_title = len(above) == 1 or above[0].endswith(":") or above[0].startswith("# ")
+            is_caption = above[0].endswith(":") or above[0].startswith("# ")
+            is_title = len(above) == 1 or (is_caption and len(above) < max(usual, 3))
             is_title |= names_follow and (is_sparse or (stands_apart and len(above) < len(below)))
         if not is_title and len(above) >= usual:
             break

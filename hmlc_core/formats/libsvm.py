@@ -12,7 +12,7 @@ from scipy import sparse
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import first, parse_numbers, quoted, split_lines
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.sheet import Hints, Places, Sheet
 from hmlc_core.formats.sources import File
 
@@ -68,7 +68,11 @@ def read_libsvm(files: list[File], hints: Hints) -> Sheet:
 
 
 def _count_rows(file: File) -> int:
-    return sum(len(split_lines(block, 1)[1]) for _, block in file.blocks()) if file.text.count("\n") > 10**6 else 0
+    return (
+        sum(len(split_lines(block, 1)[1]) for _, block in file.blocks())
+        if file.text.count("\n") > LIMITS["rows"]
+        else 0
+    )
 
 
 def _read_block(

@@ -18,6 +18,7 @@ from hmlc_core.condense.selection import consistent_scores, select
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.csv_export import BOM, cell, csv_line
+from hmlc_core.formats.dataset_export import label_heading
 from hmlc_core.formats.new_rows import read_new_rows
 from hmlc_core.formats.sources import Source
 from hmlc_core.formats.writing import WIDE_CELLS, beside, dense, number_rows, numbers, to_bytes
@@ -72,7 +73,8 @@ class Predictions:
         """The chunks of a file: "labels" or "scores" as CSV, or "cafa"."""
         headers = {
             "labels": BOM + csv_line(["id", "label", "name", "score"]),
-            "scores": BOM + csv_line(["id", *self.labels] if self.is_wide else ["id", "label", "score"]),
+            "scores": BOM
+            + csv_line(["id", *map(label_heading, self.labels)] if self.is_wide else ["id", "label", "score"]),
             "cafa": b"",
         }
         if form not in headers:

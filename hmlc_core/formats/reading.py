@@ -271,7 +271,7 @@ def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str
     from_zero, from_one = bool(rows.labels) or "0" in used, str(len(listed)) in used
     if from_zero == from_one:
         raise InputError(
-            f"{rows.file} numbers its labels, but it is unclear how the numbers match the {len(listed):,} listed labels. "
+            f"{rows.file} numbers its labels, but it is unclear how they match the {len(listed):,} listed ones. "
             "List them as a table with the header label,name."
         )
     return [str(number + from_one) for number in range(len(listed))]

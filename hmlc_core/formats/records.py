@@ -7,9 +7,9 @@ import datetime
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,15 @@ from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.sources import File
 
-__all__ = ["HEAD", "NO_SEPARATOR", "Block", "Records", "is_binary_table", "open_records", "parquet_columns"]
+__all__ = ["HEAD", "NO_SEPARATOR", "REMARK", "Block", "Records", "is_binary_table", "open_records", "parquet_columns"]
 
 HEAD = 100
 NO_SEPARATOR = "\0"
-CAFA_PREAMBLE = re.compile(r"(AUTHOR|MODEL|KEYWORDS|ACCURACY)\s.*")
+PREAMBLE = re.compile(r"(sep=.|AUTHOR\s+\S+|MODEL\s+\d|KEYWORDS\s.*\.)\s*$")  # Excel's and CAFA's
+REMARK = re.compile(r"^(#+(\s.*)?|```\w*|END)$")
 csv.field_size_limit(2**30)
 
 Row = tuple[int, list[str]]
@@ -71,8 +72,7 @@ class Delimited(Records):
 
     def __init__(self, file: File, notes: list[str]) -> None:
         super().__init__(file, notes)
-        start = [line for line in islice(self._lines(), 10 * HEAD) if line.strip() and not CAFA_PREAMBLE.match(line)]
-        self.separator = _find_separator(start[:HEAD])
+        self.separator = _find_separator(self._lines)
         # R writes no name above the row names.
         self.header_lacks_first = self.separator == "\t" or (self.separator != NO_SEPARATOR and file.text[0] == '"')
 
@@ -88,7 +88,7 @@ class Delimited(Records):
 
     def least_rows(self) -> int:
         text = self.file.text
-        if text.count("\n") < 10**6:
+        if text.count("\n") < LIMITS["rows"]:
             return 0
         outside = (re.sub(r'"[^"]*"', "_", block) for _, block in self.file.blocks())
         filled = f"[^\\s{re.escape(self.separator)}]"
@@ -103,6 +103,7 @@ class Delimited(Records):
         for line, block in self.file.blocks():
             lines = pc.split_pattern(pa.array([block]), "\n").flatten()
             if self.separator == " ":
+                lines = pc.if_else(pc.starts_with(lines, "# "), "", lines)
                 rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
             else:
                 rows = pc.split_pattern(lines, self.separator)
@@ -110,7 +111,7 @@ class Delimited(Records):
 
     def _lines(self) -> Iterator[str]:
         for number, line in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", self.file.text)):
-            yield "\n" if number < 10 and re.match(r"sep=.$|AUTHOR \S+$|MODEL \d$|KEYWORDS .*\.$", line[0]) else line[0]
+            yield "\n" if number < 10 and PREAMBLE.match(line[0]) else line[0]
 
 
 class Workbook(Records):
@@ -207,24 +208,29 @@ def _block(rows: list[Row]) -> Block:
     return pa.array([row for _, row in rows], pa.list_(pa.string())), np.array([line for line, _ in rows])
 
 
-def _find_separator(lines: list[str]) -> str:
-    """The separator that makes sense of the quotes, and gives most of the lines one width."""
+def _find_separator(lines: Callable[[], Iterator[str]]) -> str:
+    """The separator that makes sense of the quotes, and gives most of the rows one width."""
+    start = [line for line in islice(lines(), HEAD) if line.strip() and not line.startswith(("# ", "```", "END\n"))]
     if (
-        not lines
-        or LIST_NAME.fullmatch(lines[0].strip().strip('"'))
-        or sum(" > " in line for line in lines) > len(lines) / 2
+        not start
+        or LIST_NAME.fullmatch(start[0].strip('"\n '))
+        or 2 * sum(" > " in line for line in start) > len(start)
     ):
         return NO_SEPARATOR
-    agreement = {}
+    merits = {}
     for separator in "\t;,|":
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        rows, is_sound = [], True
+        try:
+            for row in islice(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True), HEAD):
+                rows += [row] if len(row) > 1 or (row and row[0].strip() and not REMARK.match(row[0])) else []
+        except csv.Error:
+            is_sound = False
         widths = [len(row) for row in rows]
-        split = Counter(width for width in widths if width > 1)
-        # A separator that the top lines lack belongs to the values, as in a list of labels.
-        if split and 2 * split.total() >= len(widths) - (len(widths) > 3) * 3:
-            quotes = sum(cell.count('"') for row in rows for cell in row)
-            agreement[separator] = (-quotes, max(split.values()), widths[0] > 1)
-    if agreement:
-        return max(agreement, key=agreement.__getitem__)
-    words = Counter(len(line.split()) for line in lines if not line.startswith(("#", "END", "```")))
-    return " " if words.keys() in ({2}, {3}) else NO_SEPARATOR
+        # A sign that many rows below the title lack belongs to the values, as in a list of labels.
+        below = list(dropwhile(lambda width: width < 2, widths))
+        if below and 2 * len(below) + 3 >= len(widths) and below.count(1) < max(2, len(below) / 4):
+            agreeing = max(Counter(width for width in below if width > 1).values()) / len(widths)
+            merits[separator] = (is_sound, agreeing, -sum(cell.count('"') for row in rows for cell in row))
+    if merits:
+        return max(merits, key=merits.__getitem__)
+    return " " if {len(line.split()) for line in start} in ({2}, {3}) else NO_SEPARATOR

@@ -28,13 +28,13 @@ def is_long_scores(grid: Grid) -> bool:
         return False
     if _score_column(top) is not None:
         return grid.is_long or not any(_is_number(row[1]) or re.search("[|;]", row[1]) for row in rest)
-    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not _is_number(top[1])) and not is_id_name(top[0])
+    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not (_is_number(top[1]) or is_id_name(top[0])))
 
 
 def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
     """Whether most columns are named after labels and hold something other than 0 and 1."""
     top, *rest = grid.head
-    columns = [place for place, name in enumerate(top) if canonical(name) in known]
+    columns = [place for place, name in enumerate(top) if canonical(name.removeprefix("label:")) in known]
     graded = [place for place in columns if any(_is_graded(row[place]) for row in rest)]
     return 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
 
@@ -66,9 +66,9 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
     columns, places = read_columns([grid])
     roles = {column.name: hints.columns.get(column.name) for column in columns}
     unknown = [column for column in columns if canonical(column.name) not in hints.known and not roles[column.name]]
-    keys = [c for c in columns if roles[c.name] == "id"] or [
-        c for c in unknown if is_id_name(c.name) or c.kind == "word"
-    ]
+    keys = [column for column in columns if roles[column.name] == "id"]
+    keys += [column for column in columns[:1] if column.name == "id"]
+    keys += [column for column in unknown if is_id_name(column.name) or column.kind == "word"]
     scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name.lower() != "split"]
     check_limit(file, "labels", len(scored))
     labels = [canonical(column.name.removeprefix("label:")) for column in scored]
@@ -90,7 +90,8 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
 
 
 def _score_column(header: list[str]) -> int | None:
-    return next((place for place in (2, 0) if SCORE_NAME.fullmatch(header[place])), None)
+    places = () if _is_number(header[2]) else (2, 0)
+    return next((place for place in places if SCORE_NAME.fullmatch(header[place])), None)
 
 
 def _is_number(cell: str) -> bool:

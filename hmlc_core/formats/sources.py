@@ -49,9 +49,11 @@ class File:
     @cached_property
     def text(self) -> str:
         """The content decoded, each line ending in a line feed."""
-        match = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-        ).best()
+        )
+        # Not best(), which prefers Windows-1252 for valid UTF-8 that reads unlike prose.
+        match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
         text = str(match)
         if match is None or "\0" in text:
             raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file.")

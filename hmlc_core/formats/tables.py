@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
@@ -13,7 +15,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import GO_TERM, LIST_NAME, NUMBER, as_text, is_id_name
 from hmlc_core.formats.column_roles import column_roles
 from hmlc_core.formats.columns import Column
-from hmlc_core.formats.grid import Grid
+from hmlc_core.formats.grid import Body, Grid
 from hmlc_core.formats.labels import LABEL_PREFIX
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.records import NO_SEPARATOR
@@ -50,12 +52,7 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
             if len(set(numeric)) < len(numeric):
                 raise InputError(f"{grid.file.name} starts with numbers. Its first row must name the columns.")
             body = grid.read()
-        last = as_text(body.columns[0].slice(len(body.lines) - 1))[0].as_py()
-        if (
-            last.lower().rstrip(":") in ("total", "totals", "grand total")
-            and len(body.lines) > 1
-            and not marks_labels(grid)
-        ):
+        if not marks_labels(grid) and _ends_in_totals(body):
             grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
             body.columns, body.lines = [cells.slice(0, len(cells) - 1) for cells in body.columns], body.lines[:-1]
         bodies[grid.file.name] = body
@@ -69,12 +66,14 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
 def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
     """Read the parts of one data set."""
     columns, places = read_columns(grids)
+    names = [column.name for column in columns]
+    is_long = (
+        len(names) > 2 and names[1].lower() in ("label", "term") and set(map(str.lower, names[2:])) <= ABOUT_A_LABEL
+    )
+    if is_long:
+        layout = dict.fromkeys(names, "ignore") | {names[0]: "id", names[1]: "label list"}
+        hints = replace(hints, columns=layout | dict(hints.columns))
     roles = column_roles(grids[0].file.name, columns, hints)
-    extras = [column.name for column in columns[2:]]
-    is_long = roles[:2] == ["id", "label list"] and bool(extras) and {name.lower() for name in extras} <= ABOUT_A_LABEL
-    if is_long and columns[1].name.lower() in ("label", "term"):
-        roles[2:] = [hints.columns.get(name, "ignore") for name in extras]
-        hints.seen |= {column.name: (role, column.sample[:4]) for column, role in zip(columns, roles, strict=True)}
     key = columns[roles.index("id")] if "id" in roles else None
     check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
     levels: dict[int, list[str]] = {}
@@ -91,8 +90,8 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
         return codes
 
     cells = to_matrix(map(values, range(len(columns))), len(places.lines))
-    sheet = Sheet(places, [column.name for column in columns], roles, cells, levels)
-    if is_long and "ignore" in roles:
+    sheet = Sheet(places, names, roles, cells, levels)
+    if is_long:
         sheet.separator = NO_SEPARATOR
     elif key is not None and len(columns) == 2 and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
         sheet.separator = "|"  # one label a line, so a comma is part of a name
@@ -115,6 +114,16 @@ def to_matrix(columns: Iterable[np.ndarray], n_rows: int) -> sparse.csc_matrix:
         values.append(column[rows[-1]])
     starts = np.cumsum([0, *map(len, rows)])
     return sparse.csc_matrix((np.concatenate(values), np.concatenate(rows), starts), shape=(n_rows, len(rows)))
+
+
+def _ends_in_totals(body: Body) -> bool:
+    """Whether the last row is called a total, and some column's last value is the sum of those above it."""
+    if not re.fullmatch(r"(?i)(grand )?totals?:?|sum", as_text(body.columns[0][-1:])[0].as_py()):
+        return False
+    columns = (
+        pd.to_numeric(as_text(cells).to_pandas().str.replace(",", "."), errors="coerce") for cells in body.columns
+    )
+    return any(values.iloc[-1] and np.isclose(values.iloc[:-1].sum(), values.iloc[-1]) for values in columns)
 
 
 def _is_ticked(column: Column) -> bool:
