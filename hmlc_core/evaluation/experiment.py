@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -74,9 +75,17 @@ class Experiment:
         """The fitted estimator, and the CPU seconds that it took on one thread."""
         model = method_named(method).build(settings, self.hierarchy, self.rule)
         with threadpool_limits(1):
+            _warm_up(method)
             start = time.thread_time()
             model.fit(self.X_train, self.Y_train, progress=progress)
             return model, time.thread_time() - start
+
+
+@cache
+def _warm_up(method: str) -> None:
+    """Fit a toy problem, so that imports and compiled code are not charged to a method's first real fit."""
+    X = np.random.default_rng(0).normal(size=(30, 3))
+    method_named(method).build(Settings(x=1), Hierarchy("abc", [(0, 1)])).fit(X, X > 0)
 
 
 def _check(data: Dataset) -> None:

@@ -48,6 +48,10 @@ class Method:
     needs: str = ""
     published_as: str = ""
 
+    def relevant(self, settings: Settings) -> Settings:
+        """The settings with those that it ignores at their defaults, so that equal work looks equal."""
+        return Settings(**{name: getattr(settings, name) for name in self.uses})
+
     def arguments(self, settings: Settings) -> dict[str, Any]:
         """The estimator's arguments, but for those that come from the data."""
         followed = {name: getattr(settings, name) for name in self.uses}

@@ -69,7 +69,8 @@ def sweep_tasks(
     for name in methods:
         refits = parameter == "x" and "x" in method_named(name).uses
         for group in [(value,) for value in values] if refits else [tuple(values)]:
-            tasks.append((_measure, experiment, name, replace(settings, **{parameter: max(group)}), parameter, group))
+            fitted_at = method_named(name).relevant(replace(settings, **{parameter: max(group)}))
+            tasks.append((_measure, experiment, name, fitted_at, parameter, group))
     return tasks
 
 

@@ -1,0 +1,107 @@
+"""The Compare page's results by depth and by label, and the rows that a method gets most wrong."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import address, pages, widgets
+from dashboard.escaping import markdown_text, shorten
+from dashboard.figures.comparison import against, label_cloud
+from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.comparison import Comparison
+from hmlc_core.evaluation.methods import FLOOR, METHODS, Settings
+
+__all__ = ["show"]
+
+ANY_LABEL = -1
+MOST_LABELS = 2500
+WORST_ROWS = 8
+
+
+def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
+    """From all methods by depth, to one method by label, to single rows."""
+    offered = list(comparison.trials)
+    method = address.get("method", offered[min(1, len(offered) - 1)], among=offered)
+    by_label = comparison.by_label()
+    tested = by_label.dropna(subset="average_precision")
+    labels = tested[tested.method == method]
+    labels = labels.loc[(labels.misses + labels.false_alarms).nlargest(MOST_LABELS).index]
+    chosen = address.get("label", ANY_LABEL, among=labels.column.tolist())
+
+    places = st.columns(1 if data.hierarchy is None else 2, gap="medium")
+    if data.hierarchy is not None:
+        with places[0]:
+            by_depth = comparison.by_depth().rename(columns={"f1": "micro_f1"})
+            widgets.chart(against(by_depth, "depth", "micro_f1", "Depth: 1 is the top level"), "by-depth")
+            st.caption(_depth_sentence(by_depth, method))
+    if len(labels):
+        with places[-1]:
+            floor = tested[(tested.method == FLOOR) & tested.column.isin(labels.column)]
+            figure = label_cloud(labels, floor if method != FLOOR and len(floor) else None, data.names, chosen)
+            widgets.chart(figure, "by-label", on_select=_choose_clicked, selection_mode="points")
+            some = f", of the {MOST_LABELS:,} with the most mistakes" if len(labels) == MOST_LABELS else ""
+            st.caption(
+                f"A point is a label that some test row holds{some}. Click one to see the rows that get it wrong."
+            )
+
+    def describe(column: int) -> str:
+        name, code = data.names[column], data.labels[column]
+        return "any label" if column == ANY_LABEL else name if name == code else f"{name} ({code})"
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = "The worst test rows of"
+        st.selectbox(title, offered, format_func=lambda name: METHODS[name].title, **address.bind("method", method))
+        options = [ANY_LABEL, *labels.column.tolist()]
+        st.selectbox("with a mistake on", options, format_func=describe, **address.bind("label", chosen))
+    worst = comparison.worst_rows(method, None if chosen == ANY_LABEL else [chosen])
+    _rows(data, comparison, method, worst.head(WORST_ROWS), settings)
+    with st.container(horizontal=True):
+        if data.hierarchy is not None:
+            widgets.download_table(comparison.by_depth(), "by-depth", "By depth")
+        widgets.download_table(
+            by_label.assign(name=pd.Series(data.names)[by_label.column].array), "by-label", "By label"
+        )
+        named = worst.assign(name=[data.row_names[row] for row in worst.row])
+        widgets.download_table(named, "worst-rows", f"All {len(worst):,} rows with a mistake")
+
+
+def _choose_clicked() -> None:
+    for point in st.session_state["by-label"].selection.points:
+        if "customdata" in point:
+            address.put(label=point["customdata"][0])
+
+
+def _depth_sentence(by_depth: pd.DataFrame, method: str) -> str:
+    levels = by_depth[(by_depth.method == method) & (by_depth.hits > 0)]
+    found = f"its deepest hit is at depth {levels.depth.max()}" if len(levels) else "it has no hit"
+    return f"F1 over the labels of each level. For **{METHODS[method].title}**, {found}, of {by_depth.depth.max()}."
+
+
+def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFrame, settings: Settings) -> None:
+    def listed(labels: Any) -> str:
+        """The most specific labels, as their ancestors would crowd them out."""
+        columns = (labels if data.hierarchy is None else data.hierarchy.most_specific(labels)).indices
+        names = "; ".join(markdown_text(shorten(data.names[column], 40)) for column in columns[:2])
+        return f"{names or 'none'}{f' and {len(columns) - 2} more' * (len(columns) > 2)}"
+
+    if worst.empty:
+        st.caption("No test row has such a mistake.")
+    for row in worst.itertuples():
+        true, predicted = data.Y[row.row], comparison.predictions[method][row.Index]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            about = "Open this row on the Hierarchy page, where CSSAG picks its labels."
+            if data.hierarchy is not None and st.button("Step through", key=f"worst-{row.row}", help=about):
+                values = asdict(settings) | {
+                    "t": settings.t or "off",
+                    "model": "strong" if method == "strong" else "ridge",
+                }
+                pages.go("hierarchy", row=row.row, **values, rule=data.rule, step=None, focus=None)
+            st.markdown(
+                f"**{markdown_text(shorten(data.row_names[row.row], 60))}** · {row.hits} right, {row.misses} missed, "
+                f"{row.false_alarms} false  \n:gray[True:] {listed(true)} :gray[· Predicted:] {listed(predicted)}",
+                width="stretch",
+            )

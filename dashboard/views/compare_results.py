@@ -1,0 +1,125 @@
+"""The Compare page's measures and precision-recall curves."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import address, theme, widgets
+from dashboard.figures.comparison import measure_bars, precision_recall
+from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.comparison import Comparison
+from hmlc_core.evaluation.measure_names import MEASURES
+from hmlc_core.evaluation.methods import FLOOR, METHODS
+from hmlc_core.evaluation.published import PUBLISHED
+
+__all__ = ["curves", "results"]
+
+
+def results(data: Dataset, comparison: Comparison, methods: list[str]) -> None:
+    """Two measures as bars, then all of them in a table, with the published figures for a catalog set."""
+    table = comparison.table
+    published = PUBLISHED[(PUBLISHED.dataset == data.name) & (data.source == [data.name])]
+    # Seconds on another decade's machine say nothing beside ours.
+    comparable = published[published.measure != "build_seconds"]
+    offered = [measure for measure in MEASURES if measure in table]
+    second = "auprc" if "auprc" in published.measure.tolist() else "accuracy"
+    for column, name, default in zip(
+        st.columns(2, gap="medium"), ("left", "right"), ("average_precision", second), strict=True
+    ):
+        with column:
+            measure = address.get(name, default, among=offered)
+            st.selectbox(
+                f"Measure on the {name}",
+                offered,
+                format_func=lambda option: MEASURES[option].title,
+                label_visibility="collapsed",
+                **address.bind(name, measure),
+            )
+            widgets.chart(measure_bars(table.reindex(methods), measure, comparable), f"measure-{name}")
+            st.caption(f"{MEASURES[measure].meaning} {_verdict(table, measure)}")
+    _table(comparison, offered, comparable)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download_table(table.assign(settings=_settings(comparison)), "comparison", "Results")
+        if len(published):
+            widgets.download_table(published, "published", "Published figures")
+            protocol = " Read's split and learner differ from ours." if "PPT" in published.method.tolist() else ""
+            st.caption(f"Published by {'; '.join(published.source.unique())}; not measured here.{protocol}")
+
+
+def curves(comparison: Comparison) -> None:
+    """Precision against recall as the threshold falls, and as L grows, with the sliders' values marked."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _curve(comparison, "average_precision", "t", comparison.t)
+        mark = "Set t to mark it." if comparison.t is None else f"A diamond keeps every score above t = {comparison.t}."
+        st.caption(f"As the threshold falls. {mark} {_verdict(comparison.table, 'average_precision', interval=False)}")
+    with right:
+        _curve(comparison, "auprc", "L", comparison.L)
+        st.caption(
+            f"As L grows, as Bi and Kwok draw it; a method without L lowers its threshold. A diamond picks "
+            f"L = {comparison.L} labels per row. {_verdict(comparison.table, 'auprc')}"
+        )
+    points = {
+        (name, measure): curve for name, trial in comparison.trials.items() for measure, curve in trial.curves.items()
+    }
+    widgets.download_table(pd.concat(points, names=["method", "area", "point"]).reset_index(), "curves", "Curves")
+
+
+def _curve(comparison: Comparison, measure: str, parameter: str, value: float | None) -> None:
+    marks = {
+        name: (point.recall, point.precision)
+        for name, trial in comparison.trials.items()
+        if parameter in trial.against
+        for point in trial.against[parameter].itertuples()
+        if getattr(point, parameter) == value
+    }
+    lines = {name: trial.curves[measure] for name, trial in comparison.trials.items()}
+    widgets.chart(precision_recall(lines, marks, f"{parameter} = {value}"), f"curve-{parameter}")
+
+
+def _verdict(table: pd.DataFrame, measure: str, *, interval: bool = True) -> str:
+    about, values = MEASURES[measure], table[measure].dropna()
+    if len(values) < 2:
+        return ""
+    best = values.min() if about.lower_is_better else values.max()
+    leaders = values.index[values == best]
+    names = " and ".join(f"**{METHODS[name].title}**" for name in leaders) if len(leaders) < 3 else "Several methods"
+    sentence = f"{names} {'leads' if len(leaders) == 1 else 'tie'} with {best:{about.digits}}"
+    if FLOOR in values and FLOOR not in leaders:
+        sentence += f", against {values[FLOOR]:{about.digits}} for the frequencies alone (dotted)"
+    return f"{sentence}.{' Whiskers are 95% bootstrap intervals.' * (interval and f'{measure}_low' in table)}"
+
+
+def _settings(comparison: Comparison) -> list[str]:
+    """What each method was fitted and read at."""
+    used = (
+        METHODS[name].arguments(replace(trial.settings, L=comparison.L, t=comparison.t))
+        for name, trial in comparison.trials.items()
+    )
+    return [", ".join(f"{name} = {found[name]}" for name in "Lmxt" if name in found) for found in used]
+
+
+def _table(comparison: Comparison, measures: list[str], published: pd.DataFrame) -> None:
+    ours = comparison.table.assign(settings=_settings(comparison)).rename(lambda name: METHODS[name].title)
+    theirs = published.pivot_table("value", ["method", "settings"], "measure").reset_index("settings")
+    columns = ["settings", *measures, "labels_per_row", "mcnemar_p"]
+    shown = pd.concat([ours, theirs.rename(lambda name: f"{name}, published")])[columns].rename_axis("Method")
+    styled = shown.style.format(
+        {name: f"{{:{MEASURES[name].digits}}}" for name in measures} | {"labels_per_row": "{:.1f}"}, precision=3
+    )
+    best = f"background-color: {theme.tint(theme.GREEN, 0.2)}"
+    for name in measures:
+        highlight = styled.highlight_min if MEASURES[name].lower_is_better else styled.highlight_max
+        highlight(subset=(ours.index, name), props=best)
+    luck = "The chance of this gap in exact matches from the method with the most, were the two equally good."
+    headers = {name: st.column_config.Column(MEASURES[name].title, help=MEASURES[name].meaning) for name in measures}
+    headers |= {
+        "settings": st.column_config.Column("Settings"),
+        "labels_per_row": st.column_config.Column("Labels per row", help="How many labels it predicts, on average."),
+        "mcnemar_p": st.column_config.Column("McNemar's p", help=luck),
+    }
+    st.dataframe(styled, column_config=headers, height="content", placeholder="", key="compare-table")
+    st.caption("Green is the best measured here. Point at a heading for its meaning, and scroll sideways for more.")
