@@ -94,7 +94,11 @@ def _label_columns(file: str, header: Header, sheet: Sheet, hints: Hints) -> set
     if hints.labels is None:
         hints = replace(hints, labels=header.label_count)
     stated = hints.stated_labels(file, sheet.names)
-    return {name for name in sheet.names if canonical(name) in hints.known} if stated is None else stated
+    if stated is not None:
+        return stated
+    flags = (name for column, name in enumerate(sheet.names) if column not in sheet.levels)
+    is_clus = any(attribute.kind == "hierarchical" for attribute in header.attributes)
+    return set() if is_clus else {name for name in flags if canonical(name) in hints.known}
 
 
 def _role(sheet: Sheet, column: int, attribute: Attribute) -> str:

@@ -39,8 +39,8 @@ ID_NAME = re.compile(
     r"|doc|document|file|filename|image|unnamed: 0|column 1)|.*[a-z]I[dD]"
 )
 LIST_NAME = re.compile(
-    r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)|label[ _]?(list|set|names)"
-    r"|go([ _]?ids?)?)"
+    r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)"
+    r"|label[ _]?(list|set|names)|go([ _]?ids?)?)"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
@@ -50,7 +50,7 @@ Blame = Callable[[int, str], InputError]
 
 def canonical(label: str) -> str:
     """Spell a Gene Ontology term with its colon; leave other labels alone."""
-    term = GO_TERM.fullmatch(label)
+    term = label.startswith("GO") and GO_TERM.fullmatch(label)
     return f"GO:{term[1]}" if term else label
 
 

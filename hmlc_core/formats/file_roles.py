@@ -157,10 +157,12 @@ def _table_role(item: Input, alone: bool) -> str:
 
 def _seems_scores(item: Input, known: Collection[str]) -> bool:
     """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
+    if not item.is_named(SCORE_WORDS):
+        return False
     columns = list(zip(*item.grid.head[1:], strict=True))
     wordy = sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in columns)
     fits = not known or 2 * sum(canonical(name) in known for name in item.grid.head[0]) >= len(columns)
-    return item.is_named(SCORE_WORDS) and wordy <= 1 and fits and not marks_labels(item.grid)
+    return wordy <= 1 and fits and not marks_labels(item.grid)
 
 
 def _holds_only_labels(item: Input) -> bool:

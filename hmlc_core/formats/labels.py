@@ -19,7 +19,7 @@ from hmlc_core.formats.sheet import Places, Sheet
 __all__ = ["LABEL_PREFIX", "Entries", "from_triples", "sheet_labels", "split_names"]
 
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
-BRACKETED = re.compile(r"""\[\s*(['"].*['"])?\s*\]""", re.DOTALL)
+BRACKETED = re.compile(r"""\[\s*(['"].*['"]|[\d, ]*)\s*\]""", re.DOTALL)
 
 
 @dataclass
@@ -115,16 +115,21 @@ def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
     return Entries(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
 
 
-def split_names(lists: list[str], known: Collection[str], separator: str | None = None) -> list[list[str]]:
-    """Split each list at the separator: the first of ``|``, ``;`` and ``,`` that any of them holds."""
+def split_names(lists: list[str], known: Collection[str]) -> list[list[str]]:
+    """The names in each of a few lists."""
+    return [[canonical(name.strip()) for name in names if name.strip()] for names in _split(lists, known).to_pylist()]
+
+
+def _split(lists: list[str], known: Collection[str], separator: str | None = None) -> pa.ListArray:
+    """Split at the separator, by default the first of ``|``, ``;`` and ``,`` that any list holds. Python's lists work too."""
     if separator is None and all(BRACKETED.fullmatch(text) for text in lists if text):
-        found = [re.findall(r"""'([^']*)'|"([^"]*)\"""", text) for text in lists]
-        return [[canonical(single or double) for single, double in names if single or double] for names in found]
+        found = (re.findall(r"""'([^']*)'|"([^"]*)\"|([^\s,\[\]]+)""", text) for text in lists)
+        return pa.array([list(map("".join, names)) for names in found], pa.list_(pa.string()))
     if separator is None:
         unknown = "\n".join(text for text in lists if text not in known)
         separator = next((sign for sign in "|;," if sign in unknown), "|")
-    pieces = ([text] if text in known else text.split(separator) for text in lists)
-    return [[canonical(name) for name in map(str.strip, names) if name] for names in pieces]
+    marked = [text if text in known else text.replace(separator, "\0") for text in lists]
+    return pc.split_pattern(pa.array(marked, pa.string()), "\0")
 
 
 def _without_prefix(name: str) -> str:
@@ -149,14 +154,13 @@ def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
 
 def _lists(sheet: Sheet, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
     codes, levels = sheet.coded(column)
-    lists = split_names(levels, known, sheet.separator)
-    distinct = {name for names in lists for name in names}
-    labels = sorted(distinct, key=lambda name: name.zfill(20) if name.isdigit() else name)
+    lists = _split([*levels, ""], known, sheet.separator)  # the last, empty list serves the rows that have none
+    words = pc.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
+    check_limit(sheet.places.files[0], "labels", len(words.dictionary) - 1)
+    spelled = [canonical(word) for word in words.dictionary.to_pylist()]
+    labels = sorted(set(spelled) - {""}, key=lambda name: name.zfill(20) if name.isdigit() else name)
     check_limit(sheet.places.files[0], "labels", len(labels))
     place = {label: index for index, label in enumerate(labels)}
-    places = [place[name] for names in lists for name in names]
-    starts = np.cumsum([0, *map(len, lists), 0])  # the last, empty list serves the rows where the cell is missing
-    of_level = sparse.csr_matrix(
-        (np.ones(len(places), dtype=bool), places, starts), shape=(len(lists) + 1, len(labels))
-    )
-    return of_level[codes].tocsc(), labels
+    places = np.array([place.get(word, len(labels)) for word in spelled], dtype=np.int32)[words.indices.to_numpy()]
+    entries = (np.ones(len(places), dtype=bool), places, lists.offsets.to_numpy())
+    return sparse.csr_matrix(entries, shape=(len(lists), len(labels) + 1))[codes][:, :-1].tocsc(), labels

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
+import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
@@ -81,6 +82,7 @@ class Reading:
         given = [source.name if hasattr(source, "content") else os.fspath(source) for source in sources]
         data.source, data.options = [*(base.source if base else []), *given], self._options(base)
         data.name, data.credit = (base.name, base.credit) if base else (self._name(), "")
+        pa.default_memory_pool().release_unused()  # Arrow would otherwise keep the memory that reading needed
         return data
 
     def _having(self, *roles: str) -> list[Input]:

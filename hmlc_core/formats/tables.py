@@ -52,7 +52,7 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
             if len(set(numeric)) < len(numeric):
                 raise InputError(f"{grid.file.name} starts with numbers. Its first row must name the columns.")
             body = grid.read()
-        if not marks_labels(grid) and _ends_in_totals(body):
+        if not marks_labels(grid) and not grid.is_long and _ends_in_totals(body):
             grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
             body.columns, body.lines = [cells.slice(0, len(cells) - 1) for cells in body.columns], body.lines[:-1]
         bodies[grid.file.name] = body
