@@ -1,0 +1,102 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import hmlc_core as hc
+from benchmarks.driving import settle
+
+PATIENT = {"timeout": 120_000}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def finish(page):
+    expect(page.locator(".st-key-compare-status").get_by_test_id("stProgress")).to_have_count(0, **PATIENT)
+    settle(page)
+
+
+def open_view(page, title):
+    page.locator(".st-key-compare-view").get_by_text(title).click()
+    settle(page)
+
+
+def drawn(page, key):
+    """A chart's traces by name, as {x: y}."""
+    traces = page.locator(f".st-key-{key} .js-plotly-plot").evaluate("chart => chart.data")
+    return {trace.get("name"): dict(zip(trace["x"], trace["y"], strict=True)) for trace in traces}
+
+
+def bars(page, side, kind="Measured here"):
+    return {name: value for value, name in drawn(page, f"measure-{side}")[kind].items()}
+
+
+def titled(column):
+    return pytest.approx({hc.METHODS[name].title: value for name, value in column.items()}, abs=1e-4)
+
+
+def test_from_a_comparison_to_its_worst_row(visit, public):
+    data = public("pheno_FUN")
+    page = visit("compare?data=pheno_FUN&methods=cssag+hierarchical-ppt&L=6&t=0.1&x=5")
+    press(page, "Run")
+    finish(page)
+    expected = hc.compare(data, ["cssag", "hierarchical-ppt"], L=6, t=0.1, x=5)
+    assert bars(page, "left") == titled(expected.table.average_precision)
+    assert bars(page, "right") == titled(expected.table.auprc)
+    assert bars(page, "right", "Published") == {"CSSA(G), published": 0.167, "CLUS-HMC, published": 0.166}
+
+    page.get_by_role("slider").first.press("ArrowRight")
+    page.wait_for_url("**L=7**")
+    settle(page)
+    with page.expect_download() as download:
+        page.locator(".st-key-download-comparison button").click()
+    expected = hc.compare(data, ["cssag", "hierarchical-ppt"], L=7, t=0.1, x=5)
+    assert pd.read_csv(download.value.path()).accuracy.tolist() == pytest.approx(expected.table.accuracy.tolist())
+
+    open_view(page, "Precision and recall")
+    at_7 = expected.trials["cssag"].against["L"].set_index("L").loc[7]
+    assert list(drawn(page, "curve-L")["CSSAG, ridge at L = 7"].items()) == [
+        pytest.approx((at_7.recall, at_7.precision))
+    ]
+    assert {"Frequencies alone", "Hierarchical PPT at t = 0.1"} <= drawn(page, "curve-t").keys()
+
+    open_view(page, "Where it goes wrong")
+    press(page, "Step through")
+    page.wait_for_url(f"**row={expected.worst_rows('cssag').row.iloc[0]}**")
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".st-key-by-depth .js-plotly-plot")).to_be_visible(**PATIENT)
+
+
+def test_a_sweep_and_tuning_on_flat_data(visit, public):
+    data = public("music")
+    page = visit("compare?data=music&methods=ppt-n-c&view=x")
+    press(page, "Sweep x")
+    finish(page)
+    expected = hc.sweep(data, "x", methods=["ppt-n-c"], L=2).query("method == 'ppt-n-c'")
+    assert drawn(page, "accuracy-against-x")["PPT-n-c"] == pytest.approx(expected.set_index("x").accuracy.to_dict())
+
+    open_view(page, "Results")
+    press(page, "Tune for me")
+    expect(page.get_by_text("Tuned to")).to_be_visible(**PATIENT)
+    best = hc.tune(data).settings
+    assert page.get_by_test_id("stSliderThumbValue").all_inner_texts() == [*map(str, (best.L, best.m, best.x, best.t))]
+
+
+def test_a_method_that_fails_says_why_and_the_others_go_on(visit, datasets):
+    page = visit("compare?data=delicious&methods=ppt&x=30")
+    press(page, "Run")
+    expect(page.get_by_text("The largest x that works is")).to_be_visible(**PATIENT)
+    finish(page)
+    assert bars(page, "left")["Frequencies alone"] > 0
+
+
+def test_a_long_method_can_be_stopped(visit):
+    page = visit("compare?data=human_GO&methods=rakel")
+    press(page, "Run")
+    expect(page.get_by_text("RAKEL: fitting model")).to_be_visible(**PATIENT)
+    press(page, "Stop")
+    finish(page)
+    expect(page.get_by_role("button", name="Stop").first).to_be_disabled()
+    expect(page.get_by_text("Not run: RAKEL")).to_be_visible()
