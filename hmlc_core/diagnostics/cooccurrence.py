@@ -33,6 +33,7 @@ class Cooccurrence:
     Attributes
     ----------
     columns : the data set's columns that take part
+    columns_by_count : those that occur, the most frequent first
     Y : the data set's labels, with every other column emptied
     """
 
@@ -45,6 +46,8 @@ class Cooccurrence:
             if not len(self.columns):
                 raise InputError(f"There is no level {level!r}: the levels run from 1 to {int(depth.max(initial=1))}.")
             self.Y = data.Y @ sparse.diags(depth == level, dtype=bool)
+        occurring = self.columns[data.counts[self.columns] > 0]
+        self.columns_by_count = occurring[np.argsort(-data.counts[occurring], kind="stable")]
 
     def pairs(self, *, x: int = 0, around: ArrayLike | None = None) -> Pairs:
         """Count the pairs, as ``count_pairs`` does."""

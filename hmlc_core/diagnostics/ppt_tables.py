@@ -16,14 +16,14 @@ from hmlc_core.models.labelsets import Pruning
 if TYPE_CHECKING:
     from hmlc_core.models.ppt import PPTClassifier
 
-__all__ = ["accuracy_by_threshold", "labelset_table"]
+__all__ = ["accuracy_by_threshold", "labelset_fates"]
 
 
-def labelset_table(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
+def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
     """A line for each labelset: its rows, its fate ("kept", "split" or "dropped") and the classes that stand for it.
 
     >>> from hmlc_core.models.labelsets import ppt_pruning
-    >>> labelset_table(ppt_pruning([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], 1), "ab").iloc[2].tolist()
+    >>> labelset_fates(ppt_pruning([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], 1), "ab").iloc[2].tolist()
     ['a + b', np.int64(1), 'split', '{a} {b}']
     """
 

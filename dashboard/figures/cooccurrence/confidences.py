@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from dashboard.escaping import plotly_text, shorten
+from dashboard.escaping import plotly_text
 from dashboard.figures.cooccurrence.labelset_lists import chip
 from dashboard.figures.cooccurrence.panels import swatch
+from dashboard.figures.lettering import text_width, wrap
 from dashboard.player.markup import box, legend
 from dashboard.player.scene import ALWAYS, Canvas, Slider, When
 from dashboard.theme import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PINK, PURPLE, RED, SKY, tint
@@ -84,8 +84,8 @@ class ConfidenceBars:
     def __init__(self, names: Sequence[str], width: int, pitch: int = 24) -> None:
         n_bars = len(names)
         self.canvas = canvas = Canvas("confidences", width, _TOP + pitch * n_bars + _BOTTOM, max_scale=1.15)
-        names = [shorten(name, width // 19) for name in names]
-        self._left = 16 + 6.6 * max(map(len, names), default=0)
+        names = [wrap(name, 0.42 * width, 13, 1)[0] for name in names]
+        self._left = 16 + max(text_width(name, 13) for name in names)
         self._length, self._half = width - self._left - _VERDICT_WIDTH, 0.34 * pitch
         self._y = _TOP + pitch * (np.arange(n_bars) + 0.5)
         bottom = _TOP + pitch * n_bars
@@ -118,11 +118,10 @@ class ConfidenceBars:
         for trace, start, end in zip([*self._blocks[: len(held)], self._blocks[-1]], ends, ends[1:], strict=False):
             for bar in np.flatnonzero(end - start > 0.001):
                 trace.add(when, **self._rectangle(bar, start[bar], end[bar]))
-        predicted = {t: vote.predicted(t)[columns] for t in T_SLIDER.stops}
+        predicted = np.array([vote.predicted(t)[columns] for t in T_SLIDER.stops])
         for bar, column in enumerate(columns):
-            for chosen, run in groupby(predicted, key=lambda t: bool(predicted[t][bar])):
-                span = list(run)
-                during = when | {"t": (span[0], span[-1])}
+            for chosen in (True, False):
+                during = when | {"t": set(np.compress(predicted[:, bar] == chosen, T_SLIDER.stops).tolist())}
                 text, colour = _VERDICTS[chosen, bool(vote.truth[column])]
                 place = {"x": [self._x(1) + 6], "y": [self._y[bar]]}
                 self._verdicts.add(during, text=[text], textfont_color=[colour], customdata=[column], **place)

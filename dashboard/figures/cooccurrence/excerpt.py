@@ -1,6 +1,5 @@
 """Choose the part of a co-occurrence graph that one picture can hold, and lay it out once for every x."""
 
-import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dashboard.figures.cooccurrence.layout import Placement, footprints, place
+from dashboard.figures.lettering import text_width, wrap
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence, label_communities
 from hmlc_core.errors import InputError
@@ -72,7 +72,7 @@ def graph_excerpt(
 ) -> Excerpt:
     """All labels if they fit in the frame; else the most frequent, or the column ``centre`` and its closest ties."""
     scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
-    occurring = _by_count(data, scope.columns[data.counts[scope.columns] > 0])
+    occurring = scope.columns_by_count
     if not len(occurring):
         raise InputError(f"No row has a label{'' if level is None else ' on this level'}, so there is no graph.")
     columns, repeats = occurring, occurring[:0]
@@ -115,10 +115,6 @@ def graph_excerpt(
     )
 
 
-def _by_count(data: Dataset, columns: NDArray) -> NDArray[np.intp]:
-    return columns[np.argsort(-data.counts[columns], kind="stable")]
-
-
 def _repeats(data: Dataset) -> NDArray[np.intp]:
     """Labels with nearly the rows of one child. A chain of them would fill the picture with a single fact."""
     parent, child = np.empty((2, 0), dtype=int) if data.hierarchy is None else data.hierarchy.edges.T
@@ -143,19 +139,11 @@ def _fitting(data: Dataset, columns: NDArray, frame: tuple[int, int], fill: floa
 def _marks(data: Dataset, columns: NDArray) -> tuple[NDArray, list[list[str]], NDArray]:
     """The radius of each dot, and the lines and size of its name."""
     counts = data.counts[columns]
-    names = (" ".join(data.names[column].split()) for column in columns)
-    lines = [textwrap.wrap(name, 21, max_lines=3, placeholder="…") or [""] for name in names]
-    sizes = np.array([[max(map(_text_width, name)), 1.3 * FONT_SIZE * len(name)] for name in lines])
+    lines = [wrap(data.names[column], 135, FONT_SIZE, 3) for column in columns]
+    sizes = np.array(
+        [[max(text_width(line, FONT_SIZE) for line in name), 1.3 * FONT_SIZE * len(name)] for name in lines]
+    )
     return 3.5 + 15 * np.sqrt(counts / counts.max()), lines, sizes
-
-
-def _text_width(line: str) -> float:
-    def em(letter: str) -> float:
-        if letter in " !'(),-./:;I[]fijlrt|":
-            return 0.3
-        return 1 if letter in "%@MWmw" or ord(letter) > 0x2000 else 0.62 if letter.isupper() else 0.52
-
-    return FONT_SIZE * sum(map(em, line))
 
 
 def _correlation(shared: NDArray, first: NDArray, second: NDArray, n_rows: int) -> NDArray[np.float64]:

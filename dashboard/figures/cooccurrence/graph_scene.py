@@ -8,11 +8,12 @@ import numpy as np
 from dashboard.escaping import html_text, shorten
 from dashboard.figures.cooccurrence.drawing import GRAPH_LEGEND, draw_graph
 from dashboard.figures.cooccurrence.excerpt import STRONGEST, Excerpt
-from dashboard.figures.cooccurrence.panels import STYLE, counted, curves, swatch
+from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
 from dashboard.player.scene import Canvas, Scene, Slider, When
 from dashboard.theme import BLUE, GREEN, GREY, ORANGE
 from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import counted
 
 __all__ = ["DEFAULT_X", "X_HELP", "graph_scene", "x_stops"]
 

@@ -7,14 +7,9 @@ from typing import Any
 from dashboard.player.scene import ALWAYS, Canvas, When
 from dashboard.theme import GREY, INK, tint
 
-__all__ = ["STYLE", "counted", "curves", "swatch"]
+__all__ = ["STYLE", "curves", "swatch"]
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
-
-
-def counted(number: int, noun: str) -> str:
-    """``1 row``, ``1,200 rows``."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def swatch(colour: str) -> str:

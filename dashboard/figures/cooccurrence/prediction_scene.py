@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dashboard.figures.cooccurrence.confidences import BARS_LEGEND, OFF, T_SLIDER, ConfidenceBars, Vote
-from dashboard.figures.cooccurrence.panels import STYLE, counted, curves, swatch
+from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
 from dashboard.player.scene import ALWAYS, Canvas, Scene
 from dashboard.theme import BLUE, GREY
 from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import counted
 
 __all__ = ["prediction_scene", "verdict"]
 

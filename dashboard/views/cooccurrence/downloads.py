@@ -9,7 +9,7 @@ from dashboard.caching import shared
 from dashboard.escaping import markdown_text
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import cooccurrence_graph, graphml, pruning_coverage
-from hmlc_core.diagnostics.ppt_tables import labelset_table
+from hmlc_core.diagnostics.ppt_tables import labelset_fates
 from hmlc_core.diagnostics.pruning import prune
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets import Pruning
@@ -38,7 +38,7 @@ def show(data: Dataset, x: int, scope: dict[str, Any], n_edges: int, pruning: Pr
         )
         _button("What survives at each x (CSV)", lambda: table_csv(pruning_coverage(data, **scope)), "coverage.csv")
         if pruning is not None:
-            _button("Labelsets (CSV)", lambda: table_csv(labelset_table(pruning, data.labels)), f"labelsets_x{x}.csv")
+            _button("Labelsets (CSV)", lambda: table_csv(labelset_fates(pruning, data.labels)), f"labelsets_x{x}.csv")
         limit = f" A download holds at most {_MOST_EDGES:,}: raise x or choose a level." * too_many
         st.caption(f"The whole graph has {n_edges:,} edges at this x.{limit}")
     with box, st.container(horizontal=True, vertical_alignment="center"):

@@ -10,14 +10,13 @@ from dashboard.caching import shared
 from dashboard.escaping import shorten
 from dashboard.figures.cooccurrence.excerpt import Excerpt, graph_excerpt
 from dashboard.figures.cooccurrence.graph_scene import DEFAULT_X, graph_scene, x_stops
+from dashboard.finder import Entries, finder
 from dashboard.player.component import play
 from dashboard.player.scene import Scene
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence
 
 __all__ = ["show"]
-
-_OFFERED = 5000
 
 
 def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
@@ -26,7 +25,8 @@ def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.container(width=330)
         scope = {} if data.hierarchy is None else _hierarchy_controls(data)
-    centre = _search(search, data, scope.get("level"))
+    with search:
+        centre = _search(data, scope.get("level"))
     excerpt = _excerpt(data, centre, **scope)
     if address.get("focus", -1) not in [-1, *excerpt.columns]:
         address.put(focus=None)
@@ -55,31 +55,25 @@ def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
     return {"ancestor_pairs": ancestor_pairs, "level": level or None}
 
 
-def _search(place: Any, data: Dataset, level: int | None) -> int | None:
-    offered = _offered(data, level)
-    chosen = address.get("label", -1, among=offered)
-    return place.selectbox(
-        "Find a label",
-        offered,
-        index=None,
-        format_func=offered.get,
-        placeholder="Find a label and its neighbours",
-        label_visibility="collapsed",
-        **address.bind(
-            "label", None if chosen < 0 else chosen, then=lambda: address.put(focus=address.get("label", -1))
-        ),
-    )
+def _search(data: Dataset, level: int | None) -> int | None:
+    """The label that the visitor looked for. It starts out clicked."""
+    entries = _entries(data, level)
+    found = address.get("label", -1, among=entries.order)
+    if found >= 0:
+        address.put(focus=address.get("focus", found))
+    centre = None if found < 0 else found
+    options = {"index": None, "placeholder": "Find a label and its neighbours", "label_visibility": "collapsed"}
+    finder("Find a label", "label", entries, centre, ("focus",), **options)
+    return centre
 
 
-@shared(16)
-def _offered(data: Dataset, level: int | None) -> dict[int, str]:
-    columns = Cooccurrence(data, level=level).columns
-    offered = {}
-    for column in columns[np.argsort(-data.counts[columns], kind="stable")][:_OFFERED].tolist():
-        name, label = data.names[column], data.labels[column]
-        if data.counts[column]:
-            offered[column] = shorten(name, 80) + f" · {shorten(label, 30)}" * (label != name)
-    return offered
+@shared(8)
+def _entries(data: Dataset, level: int | None) -> Entries:
+    texts = [
+        shorten(name, 80) + (f" · {shorten(label, 30)}" if label != name else "")
+        for name, label in zip(data.names, data.labels, strict=True)
+    ]
+    return Entries(texts, Cooccurrence(data, level=level).columns_by_count.tolist())
 
 
 @shared(16, "Counting pairs of labels…")

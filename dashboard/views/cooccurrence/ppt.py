@@ -13,6 +13,7 @@ from dashboard.escaping import markdown_text, shorten
 from dashboard.figures.cooccurrence.confidences import T_SLIDER, Vote
 from dashboard.figures.cooccurrence.labelset_lists import labelset_lists
 from dashboard.figures.cooccurrence.prediction_scene import prediction_scene
+from dashboard.finder import Entries, finder
 from dashboard.player.component import play, position
 from dashboard.player.scene import Scene
 from hmlc_core.dataset import Dataset
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
     from hmlc_core.models.heldout import HeldOut
 
 __all__ = ["show"]
-
-_OFFERED = 5000
 
 
 def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
@@ -64,16 +63,10 @@ def _summary(data: Dataset, pruning: Pruning, x: int) -> str:
 
 def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
     models = _models(data, x, split)
-    row = address.number("row", _telling_row(data), 0, len(data) - 1)
+    entries = _rows(data)
+    row = address.number("row", entries.order[0], 0, len(data) - 1)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.selectbox(
-            "Row",
-            sorted({*range(min(len(data), _OFFERED)), row}),
-            format_func=lambda row: shorten(data.row_names[row], 80),
-            label_visibility="collapsed",
-            width=330,
-            **address.bind("row", row),
-        )
+        finder("Row", "row", entries, row, label_visibility="collapsed", width=420)
         st.caption(
             "A test row, which the model has not seen."
             if data.parts[row] == "test"
@@ -98,13 +91,14 @@ def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
 
 
 @shared(8)
-def _telling_row(data: Dataset) -> int:
-    """A test row on which summing can beat the best class: a rare labelset of two or three common labels."""
+def _rows(data: Dataset) -> Entries:
+    """All rows; first the test rows where summing can beat the best class, with a rare set of a few common labels."""
     Y = data.Y if data.hierarchy is None else data.hierarchy.most_specific(data.Y)
     labelsets = distinct_labelsets(Y)
     rarity = Y @ (1 / Y.getnnz(axis=0).clip(1))
     telling = (labelsets.counts[labelsets.of_row] <= 3) & np.isin(Y.getnnz(axis=1), [2, 3])
-    return int(np.lexsort((rarity, ~telling, data.parts != "test"))[0])
+    order = np.lexsort((rarity, ~telling, data.parts != "test"))
+    return Entries([shorten(name, 80) for name in data.row_names], order.tolist())
 
 
 @shared(16, "Counting labelsets…")

@@ -1,0 +1,101 @@
+"""x and t on a few made-up photos: from the graph through the labelsets to one photo's tags."""
+
+import numpy as np
+
+from dashboard.figures.cooccurrence.confidences import T_SLIDER, ConfidenceBars, Vote
+from dashboard.figures.cooccurrence.drawing import draw_graph
+from dashboard.figures.cooccurrence.excerpt import graph_excerpt
+from dashboard.figures.cooccurrence.graph_scene import DEFAULT_X, X_HELP
+from dashboard.figures.cooccurrence.labelset_lists import kept_lines, pruned_lines
+from dashboard.figures.cooccurrence.panels import STYLE
+from dashboard.figures.cooccurrence.prediction_scene import verdict
+from dashboard.player.markup import box, canvas, slider, slot
+from dashboard.player.scene import Scene, Slider
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import counted
+from hmlc_core.models.labelsets import Pruning
+from hmlc_core.models.ppt import PPTClassifier
+
+__all__ = ["NEW_PHOTO", "lesson_scene", "photos"]
+
+_ALBUM = {
+    "beach sea": 9,
+    "mountain forest": 7,
+    "sunset": 6,
+    "sea boat": 4,
+    "mountain": 3,
+    "beach sea sunset": 2,
+    "sunset mountain forest": 1,
+    "sea boat mountain": 1,
+    "boat forest": 1,
+}
+# How much of each tag a detector sees in a new photo of a boat at sea at sunset: a labelset that the album lacks.
+NEW_PHOTO = {"beach": 0.25, "sea": 0.7, "boat": 0.7, "sunset": 0.9, "mountain": 0.25, "forest": 0.1}
+_ITS_TAGS = ["sea", "boat", "sunset"]
+
+
+def photos() -> Dataset:
+    """The album. A photo's features are its tags as a noisy detector sees them."""
+    tags = list(NEW_PHOTO)
+    Y = np.repeat([np.isin(tags, labelset.split()) for labelset in _ALBUM], list(_ALBUM.values()), axis=0)
+    return Dataset(X=Y + np.random.default_rng(0).normal(scale=0.3, size=Y.shape), Y=Y, labels=tags)
+
+
+def lesson_scene() -> Scene:
+    """Both sliders act in the browser, so PPT is fitted for every x in advance."""
+    data, stops = photos(), list(range(7))
+    x_slider = Slider("x", X_HELP, stops, DEFAULT_X)
+    graph = draw_graph(data, graph_excerpt(data, frame=(230, 270)), stops)
+    bars = ConfidenceBars(data.names, 400, pitch=20)
+    scene = Scene(sliders=[x_slider, T_SLIDER], canvases=[graph, bars.canvas], name="pruning")
+    for x in stops:
+        model = PPTClassifier(x=x).fit(data.X, data.Y)
+        confidences = model.class_confidences([list(NEW_PHOTO.values())])[0]
+        vote = Vote(confidences, model.labelsets_, np.isin(data.labels, _ITS_TAGS))
+        bars.add({"x": x}, vote, range(len(data.labels)))
+        scene.say("labelsets", {"x": x}, _labelsets(model.pruning_, data))
+        scene.say("classes", {"x": x}, vote.key(data.names, model.labelsets_))
+        scene.say("pruning", {"x": x}, _pruning_sentence(model.pruning_, x))
+        for t in T_SLIDER.stops:
+            scene.say("verdict", {"x": x, "t": t}, verdict(vote, t))
+    key = "<small>Tags that share photos. Dotted edges are pruned.</small>"
+    learning = box(
+        "hp-column",
+        slider(x_slider),
+        box(
+            "hp-row hp-grow",
+            box("hp-column", canvas(graph, "Tags, joined where they share a photo"), key),
+            slot("labelsets", "hp-card hp-grow"),
+        ),
+        slot("pruning", "hp-sentence", live=True),
+        style="flex:1.3",
+    )
+    predicting = box(
+        "hp-column",
+        slider(T_SLIDER),
+        box("hp-card", "<h4>A new photo: confidence in each class</h4>", slot("classes", "co-key")),
+        canvas(bars.canvas, "Each tag's summed confidence, against t"),
+        slot("verdict", "hp-sentence", live=True),
+    )
+    scene.html = STYLE + box(
+        "hp-stage hp-alone", box("hp-row co-lesson", learning, predicting), style="--reserved:max(260px, 100vh - 560px)"
+    )
+    return scene
+
+
+def _labelsets(pruning: Pruning, data: Dataset) -> str:
+    kept, pruned = kept_lines(pruning, data.names), pruned_lines(pruning, data.names)
+    heading = "<h4>Pruned and split <span><s>struck</s> tags are lost</span></h4>"
+    return f"<h4>Kept as classes</h4>{kept}{heading + pruned if pruned else ''}"
+
+
+def _pruning_sentence(pruning: Pruning, x: int) -> str:
+    counts, n_kept = pruning.labelsets.counts, pruning.n_kept
+    if n_kept == len(counts):
+        return f"Nothing is pruned: all <b>{n_kept} labelsets</b> are classes, even those with one photo to learn from."
+    dropped = counts[pruning.pieces.getnnz(axis=1) == 0].sum()
+    return (
+        f"<b>{n_kept} of {len(counts)} labelsets</b> are on more than {counted(x, 'photo')} and stay classes. "
+        f"Of the other {counts[n_kept:].sum()} photos, {counted(counts[n_kept:].sum() - dropped, 'is', 'are')} "
+        f"split into classes and {counted(dropped, 'is', 'are')} dropped, as no class fits."
+    )
