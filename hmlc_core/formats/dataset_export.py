@@ -45,6 +45,10 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
     """The files of a data set by name, each as a stream of chunks that are made when asked for."""
     if form not in ("arff", "csv"):
         raise InputError(f'form must be "arff" or "csv", not {form!r}.')
+    if form == "csv" and 2 * len(data) * len(data.feature_names) > LIMITS["bytes after decompression"]:
+        raise InputError(
+            "As CSV this would be over 2 GB, with a column for each feature. ARFF keeps sparse rows small."
+        )
     declared = _clus_declaration(data.hierarchy) if form == "arff" and data.hierarchy else None
     is_listed = form == "csv" and len(data) * len(data.labels) > WIDE_CELLS and "|" not in "".join(data.labels)
     files = {f"{file_stem(data.name)}.{form}": _arff(data, declared) if form == "arff" else _csv(data, is_listed)}
@@ -86,10 +90,6 @@ def _feature_names(data: Dataset) -> list[str]:
 
 
 def _csv(data: Dataset, is_listed: bool) -> Iterator[bytes]:
-    if 2 * len(data) * len(data.feature_names) > LIMITS["bytes after decompression"]:
-        raise InputError(
-            "A column for each feature would make this CSV larger than 2 GB. ARFF keeps sparse rows small."
-        )
     labels = ["labels"] if is_listed else [f"label:{label}" for label in data.labels]
     yield BOM + csv_line(["id", *["split"] * (data.split is not None), *_feature_names(data), *labels])
     names = pa.array(data.labels)

@@ -72,6 +72,14 @@ class Input:
         return "FunCat scheme" if is_scheme else "table"
 
     @property
+    def description(self) -> str:
+        """The format, for a reader."""
+        try:
+            return self.grid.records.format if self.format == "table" else self.format
+        except InputError:
+            return "unreadable"
+
+    @property
     def part(self) -> str | None:
         """The part that the name speaks of."""
         parts = [PARTS[word] for word in self.file.words if word in PARTS]

@@ -121,7 +121,7 @@ def split_names(lists: list[str], known: Collection[str]) -> list[list[str]]:
 
 
 def _split(lists: list[str], known: Collection[str], separator: str | None = None) -> pa.ListArray:
-    """Split at the separator, by default the first of ``|``, ``;`` and ``,`` that any list holds. Python's lists work too."""
+    """Split Python's lists, or at the separator: by default the first of ``|``, ``;`` and ``,`` that any holds."""
     if separator is None and all(BRACKETED.fullmatch(text) for text in lists if text):
         found = (re.findall(r"""'([^']*)'|"([^"]*)\"|([^\s,\[\]]+)""", text) for text in lists)
         return pa.array([list(map("".join, names)) for names in found], pa.list_(pa.string()))

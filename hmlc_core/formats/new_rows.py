@@ -16,7 +16,7 @@ from hmlc_core.formats.rows import row_identifiers
 from hmlc_core.formats.sheet import Hints
 from hmlc_core.formats.sources import Source, unpack
 
-__all__ = ["NewRows", "read_new_rows"]
+__all__ = ["NewRows", "feature_columns", "read_new_rows"]
 
 
 @dataclass
@@ -26,6 +26,11 @@ class NewRows:
     X: Any
     row_names: list[str]
     notes: list[str]
+
+
+def feature_columns(data: Dataset) -> list[str]:
+    """The columns that new rows must have."""
+    return list(data.encoder.roles) if data.encoder else data.feature_names
 
 
 def read_new_rows(data: Dataset, *sources: Source) -> NewRows:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,14 +19,13 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.csv_export import BOM, cell, csv_line
 from hmlc_core.formats.dataset_export import label_heading
-from hmlc_core.formats.new_rows import read_new_rows
-from hmlc_core.formats.sources import Source
+from hmlc_core.formats.new_rows import NewRows
 from hmlc_core.formats.writing import WIDE_CELLS, beside, dense, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import row_chunks
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["CAFA_TERMS", "LOWEST_LISTED", "Predictions", "predict_new_rows", "repair_scores"]
+__all__ = ["CAFA_TERMS", "LOWEST_LISTED", "Predictions", "predict_rows", "repair_scores", "score_span"]
 
 CAFA_TERMS = 1500
 LOWEST_LISTED = 0.01
@@ -41,7 +40,6 @@ class Predictions:
     scores : gives the consistent scores of a slice of the rows, dense
     selected : gives their labels, as a dense or sparse 0/1 matrix
     span : the scores that CAFA's format writes as 0 and as 1
-    notes : what reading the rows left out or did not recognise
     """
 
     row_names: list[str]
@@ -50,7 +48,6 @@ class Predictions:
     scores: Callable[[slice], np.ndarray]
     selected: Callable[[slice], Any]
     span: tuple[float, float] = (0, 1)
-    notes: list[str] = field(default_factory=list)
 
     @property
     def is_wide(self) -> bool:
@@ -137,20 +134,25 @@ def repair_scores(data: Dataset, L: int | None = None, t: float | None = None, r
         data.names,
         scores=lambda rows: consistent_scores(dense(data.scores[rows]), hierarchy, rule),
         selected=lambda rows: select(dense(data.scores[rows]), hierarchy, L, t, rule) > 0,
-        span=(min(float(data.scores.min()), 0), max(float(data.scores.max()), 1)),
+        span=score_span(data),
     )
 
 
-def predict_new_rows(model: Any, data: Dataset, *sources: Source) -> Predictions:
-    """Apply a classifier that was fitted on ``data`` to the rows of other files."""
-    new = read_new_rows(data, *sources)
+def score_span(data: Dataset) -> tuple[float, float]:
+    """The range from 0 to 1, widened to hold the scores that came with a data set."""
+    return min(float(data.scores.min()), 0), max(float(data.scores.max()), 1)
+
+
+def predict_rows(model: Any, data: Dataset, new: NewRows | None = None) -> Predictions:
+    """Apply a classifier that was fitted on ``data`` to rows from ``read_new_rows``, or else to the test rows."""
+    if new is None:
+        new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
     return Predictions(
         new.row_names,
         data.labels,
         data.names,
         scores=lambda rows: model.predict_proba(new.X[rows]),
         selected=lambda rows: model.predict(new.X[rows]),
-        notes=new.notes,
     )
 
 

@@ -70,6 +70,9 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
     keys += [column for column in columns[:1] if column.name == "id"]
     keys += [column for column in unknown if is_id_name(column.name) or column.kind == "word"]
     scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name.lower() != "split"]
+    used = {column.name: "number" for column in scored} | {column.name: "id" for column in keys[:1]}
+    for column in columns:
+        hints.seen.setdefault(column.name, (used.get(column.name, "ignore"), column.sample[:4]))
     check_limit(file, "labels", len(scored))
     labels = [canonical(column.name.removeprefix("label:")) for column in scored]
     if len(set(labels)) < len(labels) or not labels:

@@ -9,7 +9,7 @@ from hmlc_core.formats import predictions
 from hmlc_core.formats.csv_export import csv_line
 from hmlc_core.formats.inconsistency import find_inconsistencies
 from hmlc_core.formats.new_rows import read_new_rows
-from hmlc_core.formats.predictions import predict_new_rows, repair_scores
+from hmlc_core.formats.predictions import predict_rows, repair_scores
 from tests.formats.examples import (
     CAFA_SCORES,
     EDGES,
@@ -137,7 +137,7 @@ def test_new_rows_are_encoded_as_in_training():
     np.testing.assert_array_equal(dense(rows.X)[0], dense(data.X)[3])
     assert dense(rows.X)[1, :3].tolist() == [2, 0, 0] and len(rows.notes) == 2
     model = hc.HierarchicalClassifier(t=0.5).fit(data.X, data.Y)
-    table = predict_new_rows(model, data, *new).table()
+    table = predict_rows(model, data, rows).table()
     assert table.groupby("id")["label"].apply(set).to_dict() == {"n1": {"c"}, "n2": {"a", "b"}}
     with pytest.raises(hc.InputError, match=r"new\.csv lacks 2 of the 3 feature columns.*'colour'"):
         read_new_rows(data, *uploads({"new.csv": "id,size\nn1,3\n"}))
