@@ -69,15 +69,16 @@ def _edges(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
     edges, colour = excerpt.edges, np.array(colours(excerpt))
     first, second = edges.T
     # The more edges there are, the fainter the pruned ones and those between groups must be.
-    faint = round(float(np.clip(45 / max(len(edges), 1), 0.17, 0.55)), 2)
+    faint = round(float(np.clip(35 / max(len(edges), 1), 0.17, 0.45)), 2)
     pruned = canvas.trace("pruned", mode="lines", line=_DOTTED | {"color": tint(GREY, faint)})
     for x, group in _grouped(edges, pruned_at[first, second]):
         pruned.add(_UNFOCUSED | {"x": (x, None)}, **_segments(dots, group))
 
     inside = excerpt.community[first] == excerpt.community[second]
+    extra = 0.7 if len(edges) < 150 else 0
     styles = zip(inside, np.where(inside, colour[first], GREY), thickness[first, second], strict=True)
     for (within, hue, width), alike in _grouped(edges, styles):
-        line = {"color": tint(hue, 0.6 if within else min(faint + 0.07, 0.42)), "width": _WIDTHS[width]}
+        line = {"color": tint(hue, 0.65 if within else faint + 0.07), "width": _WIDTHS[width] + extra}
         kept = canvas.trace("kept", mode="lines", line=line)
         for x, group in _grouped(alike, pruned_at[tuple(alike.T)]):
             kept.add(_UNFOCUSED | {"x": (None, x - 1)}, **_segments(dots, group))
@@ -91,7 +92,7 @@ def _stars(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
         first_cut = pruned_at[tuple(group.T)].min()
         every.add({"focus": excerpt.columns[node], "x": (first_cut, None)}, **_segments(dots, group))
     for (hue, width), alike in _grouped(pairs, zip(colour[pairs[:, 0]], thickness[tuple(pairs.T)], strict=True)):
-        star = canvas.trace("neighbours", mode="lines", line={"color": tint(hue, 0.6), "width": _WIDTHS[width]})
+        star = canvas.trace("neighbours", mode="lines", line={"color": tint(hue, 0.6), "width": _WIDTHS[width] + 0.4})
         for (node, x), group in _grouped(alike, zip(alike[:, 0], pruned_at[tuple(alike.T)], strict=True)):
             star.add({"focus": excerpt.columns[node], "x": (None, x - 1)}, **_segments(dots, group))
 

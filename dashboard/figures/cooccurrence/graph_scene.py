@@ -67,7 +67,7 @@ def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int
             (GREEN, "Labelsets", f"{labelsets:,} of {whole['labelsets']:,.0f}"),
             (GREY, "Edges", f"{edges:,} of {whole['edges']:,.0f}"),
         ]
-        entries = (box("hp-entry", f"<span>{swatch(hue)}{what}</span><b>{value}</b>") for hue, what, value in lines)
+        entries = (box("co-entry", f"<span>{swatch(hue)}{what}</span><b>{value}</b>") for hue, what, value in lines)
         title = f"<h4>What survives at x = {x} <span>all {counted(len(data), 'row')}</span></h4>"
         scene.say("survival", {"x": x}, title + "".join(entries))
     shares = (table / whole.clip(lower=1)).round(4)
@@ -90,12 +90,12 @@ def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[in
         edges, rows = coverage[["edges", "rows_with_pairs"]].iloc[min(x, len(coverage) - 1)]
         shown = np.count_nonzero(drawn > x)
         said = (
-            f"<b>{edges:,.0f} of {counted(every_edge, 'edge')}</b> join labels that share more than"
-            f" {counted(x, 'row')}, and {rows:.1%} of the rows need no other edge."
+            f"Pruning keeps <b>{edges:,.0f} of {counted(every_edge, 'edge')}</b>, the pairs seen more than"
+            f" {counted(x, 'time')}, and {rows:.1%} of the rows lose no pair."
             if every_edge
             else "No two of these labels occur in one row, so there is no edge to prune."
         )
-        hidden = f" {shown:,} are drawn and {edges - shown:,.0f} hidden" if shown < edges else ""
+        hidden = f" {shown:,} edges are drawn and {edges - shown:,.0f} hidden" if shown < edges else ""
         if hidden:
             hidden += f"; the first drawn one goes at x = {weakest:,}." if x < weakest > 5 else "."
         scene.say("sentence", {"x": x}, said + hidden)
@@ -120,7 +120,7 @@ def _commonest_pairs(scene: Scene, data: Dataset, excerpt: Excerpt) -> None:
     top = np.argsort(-counts, kind="stable")[:_LISTED]
     scene.say("ranking", when, "<h4>Commonest pairs drawn <span>rows</span></h4>")
     scene.say("ranking", when, "<p><small>Click a label to see its neighbours.</small></p>")
-    names = [" <b>+</b> ".join(_name(data, column, 60) for column in excerpt.columns[pair]) for pair in pairs[top]]
+    names = [" <b>+</b> ".join(_name(data, column, 42) for column in excerpt.columns[pair]) for pair in pairs[top]]
     _ranking(scene, when, [("", name) for name in names], counts[top].tolist(), counts.max(initial=1))
 
 
@@ -152,7 +152,7 @@ def _ranking(scene: Scene, when: When, entries: list[tuple[str, str]], counts: l
     for (attributes, name), count in zip(entries, counts, strict=True):
         if count != above:
             scene.say("ranking", when | {"x": (count, above and above - 1)}, '<div class="co-cut">pruned</div>')
-        bar = f'class="hp-entry co-ranked" style="--p:{count / whole:.0%}"'
+        bar = f'class="co-entry co-ranked" style="--p:{count / whole:.0%}"'
         scene.say("ranking", when, f"<div {bar}{attributes}><span>{name}</span>{count:,}</div>")
         above = count
 

@@ -28,7 +28,7 @@ def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, acc
     scene.canvases = [bars.canvas, _accuracy(scene, len(data.test_rows), accuracies)]
     for t in T_SLIDER.stops:
         hidden = np.count_nonzero(np.delete(vote.predicted(t) | vote.truth, columns))
-        note = f" <small>{counted(hidden, 'label')} of these did not fit in the picture.</small>" * bool(hidden)
+        note = f" <small>{hidden:,} of these did not fit in the picture.</small>" * bool(hidden)
         scene.say("sentence", {"t": t}, verdict(vote, t) + note)
     main = box(
         "hp-main",
@@ -76,8 +76,8 @@ def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> Canvas:
     scene.say("accuracy", ALWAYS, title)
     for t, accuracy in zip(stops, [summed[best], *summed], strict=True):
         which = f"At best, with t = {stops[best + 1]:g}" if t == OFF else f"Summed, at t = {t:g}"
-        scene.say("accuracy", {"t": t}, box("hp-entry", f"<span>{swatch(BLUE)}{which}</span><b>{accuracy:.3f}</b>"))
-    off = box("hp-entry", f"<span>{swatch(GREY)}Best class only (t off)</span><b>{best_class:.3f}</b>")
+        scene.say("accuracy", {"t": t}, box("co-entry", f"<span>{swatch(BLUE)}{which}</span><b>{accuracy:.3f}</b>"))
+    off = box("co-entry", f"<span>{swatch(GREY)}Best class only (t off)</span><b>{best_class:.3f}</b>")
     scene.say("accuracy", ALWAYS, off + "<small>Hits over labels predicted or true, averaged over rows.</small>")
     top = 1.1 * max(*accuracies, 0.01)
     return curves(
@@ -86,5 +86,5 @@ def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> Canvas:
         {GREY: [best_class] * len(summed), BLUE: summed},
         [{"t": t} for t in stops[1:]],
         {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["t = 0", "0.25", "0.5", "0.75", "1"]},
-        {"range": [-0.03 * top, top], "nticks": 4},
+        {"range": [-0.03 * top, top], "nticks": 5},
     )

@@ -19,7 +19,8 @@ from dashboard.player.scene import Scene
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
 from hmlc_core.errors import InputError
-from hmlc_core.models.labelsets import Pruning, distinct_labelsets, ppt_pruning
+from hmlc_core.evaluation.measures import row_accuracy
+from hmlc_core.models.labelsets import Pruning, ppt_pruning
 
 if TYPE_CHECKING:
     from hmlc_core.models.heldout import HeldOut
@@ -39,6 +40,8 @@ def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
         st.markdown(_summary(data, pruning, x))
         st.html(_lists(data, x, split))
         _title("What PPT predicts")
+        if data.X is None:
+            raise InputError("This data has no features, so there is nothing to predict from.")
         return pruning, split, _prediction(data, x, split, header)
     except InputError as error:
         st.info(markdown_text(error))
@@ -63,23 +66,26 @@ def _summary(data: Dataset, pruning: Pruning, x: int) -> str:
 
 def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
     models = _models(data, x, split)
-    entries = _rows(data)
-    row = address.number("row", entries.order[0], 0, len(data) - 1)
+    with widgets.progress_bar() as progress:
+        models.model(progress)
+        row = address.get("row", -1, among=range(len(data)))
+        if row < 0:
+            address.put(row=(row := _telling_row(data, x, split)))
+        models.model_for(row, progress)
     with st.container(horizontal=True, vertical_alignment="center"):
-        finder("Row", "row", entries, row, label_visibility="collapsed", width=420)
+        finder("Row", "row", _rows(data), row, label_visibility="collapsed", width=420)
         st.caption(
             "A test row, which the model has not seen."
             if data.parts[row] == "test"
             else "A training row, so its confidences come from a model fitted without its fold."
         )
-    with widgets.progress_bar() as progress:
-        models.model(progress)
-        models.model_for(row, progress)
     scene = _scene(data, x, split, row)
     play(scene, "prediction")
     t = position(scene)["t"]
     accuracy = _accuracies(data, x, split)[[*map(T_SLIDER.label, range(len(T_SLIDER.stops)))].index(t)]
-    header.markdown(f"Held-out accuracy at t = {t}: **{accuracy:.3f}**", width="content")
+    header.markdown(
+        f"Held-out accuracy {'with t off' if t == 'off' else f'at t = {t}'}: **{accuracy:.3f}**", width="content"
+    )
     return [
         "",
         "train, test = data.train_rows, data.test_rows",
@@ -92,13 +98,18 @@ def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
 
 @shared(8)
 def _rows(data: Dataset) -> Entries:
-    """All rows; first the test rows where summing can beat the best class, with a rare set of a few common labels."""
-    Y = data.Y if data.hierarchy is None else data.hierarchy.most_specific(data.Y)
-    labelsets = distinct_labelsets(Y)
-    rarity = Y @ (1 / Y.getnnz(axis=0).clip(1))
-    telling = (labelsets.counts[labelsets.of_row] <= 3) & np.isin(Y.getnnz(axis=1), [2, 3])
-    order = np.lexsort((rarity, ~telling, data.parts != "test"))
-    return Entries([shorten(name, 80) for name in data.row_names], order.tolist())
+    return Entries(
+        [shorten(name, 80) for name in data.row_names], [*data.test_rows.tolist(), *data.train_rows.tolist()]
+    )
+
+
+@shared(32)
+def _telling_row(data: Dataset, x: int, split: bool) -> int:
+    """Among the first test rows, one that summing gets right and the best class does not."""
+    model, rows = _models(data, x, split).model(), data.test_rows[:300]
+    X, Y = data.X[rows], data.Y[rows]
+    summed = row_accuracy(Y, model.predict_proba(X) > T_SLIDER.default)
+    return int(rows[np.argmax(2 * summed - row_accuracy(Y, model.predict(X)))])
 
 
 @shared(16, "Counting labelsets…")
