@@ -35,7 +35,7 @@ def suggest(data: Dataset, *, spectrum: pd.DataFrame | None = None) -> pd.DataFr
         "m": _suggest_m(label_spectrum(data) if spectrum is None else spectrum),
         "L": (
             max(round(sizes.mean()), 1),
-            f"A row holds {sizes.mean():.1f} labels on average{'' if data.hierarchy is None else ', with ancestors'}"
+            f"A row holds {sizes.mean():.2f} labels on average{'' if data.hierarchy is None else ', with ancestors'}"
             f"{spread}." + (" With so wide a range, a threshold t may do better." if high > 3 * max(low, 1) else ""),
         ),
     }
@@ -59,7 +59,7 @@ def _suggest_m(spectrum: pd.DataFrame) -> tuple[int, str]:
     reason = f"{counted(m, 'component keeps', 'components keep')} {percent(kept)} of the labels' variance"
     if kept >= VARIANCE:
         return m, f"{reason}; no smaller m reaches {VARIANCE:.0%}."
-    return m, f"{reason}. Each further one adds at most {spectrum['variance'].iloc[-1]:.2%}, at the same cost."
+    return m, f"{reason}. No further one adds more than {spectrum['variance'].iloc[-1]:.2%}."
 
 
 def _suggest_x(data: Dataset) -> tuple[int, str]:

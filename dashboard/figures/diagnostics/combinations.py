@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from dashboard import theme
-from dashboard.figures.diagnostics.panel import Panel, canvas, hover_names, name_axis
+from dashboard.figures.diagnostics.panel import Panel, axis_names, canvas, hover_names, name_axis
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted, percent, quoted
+from hmlc_core.diagnostics.checks.finding import percent, quoted
 from hmlc_core.diagnostics.overlap import association, intersections
 
 __all__ = ["MEASURE_NAMES", "heat_map", "upset"]
@@ -20,6 +20,9 @@ _MEANINGS = {
     "conditional": "the share of the left label's rows that also hold the label below",
 }
 _MOST_INTERSECTIONS = 24
+# Weak cells fade into the page, whichever colour that has.
+_RISING = [[0, theme.tint(theme.BLUE, 0.05)], [1, theme.BLUE]]
+_OPPOSED = [[0, theme.RED], [0.5, theme.tint(theme.RED, 0.05)], [0.5, theme.tint(theme.BLUE, 0.05)], [1, theme.BLUE]]
 
 
 def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
@@ -66,7 +69,7 @@ def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
         width=0.6,
     )
     lower = 26 * len(columns) / (230 + 26 * len(columns))
-    lines = name_axis((data.names[column] for column in columns), range=[len(columns) - 0.5, -0.5], domain=[0, lower])
+    lines = name_axis(axis_names(data, columns), range=[len(columns) - 0.5, -0.5], domain=[0, lower])
     figure.update_layout(
         xaxis={"domain": [0, 0.86], "visible": False, "range": [-0.6, len(shown) - 0.4], "fixedrange": True},
         xaxis2={"domain": [0.88, 1], "anchor": "y2", "nticks": 3, "tickformat": "~s", "fixedrange": True},
@@ -91,19 +94,14 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
     order = [column_of[label] for label in table.index]
     values = table.to_numpy(dtype=float, copy=True)
     np.fill_diagonal(values, np.nan)
-    hover, names = hover_names(data, order), [data.names[column] for column in order]
+    hover, names = hover_names(data, order), axis_names(data, order)
     largest = np.nan_to_num(np.abs(values)).max() or 1.0
-    faint, full, digits = (
-        theme.tint(theme.BLUE, 0.04),
-        theme.tint(theme.BLUE, 0.9),
-        ",.0f" if measure == "count" else ".2f",
-    )
-    opposed = [[0, theme.tint(theme.RED, 0.9)], [0.5, theme.tint(theme.RED, 0.04)], [0.5, faint], [1, full]]
+    digits = ",.0f" if measure == "count" else ".2f"
     cells = go.Heatmap(
         z=values,
         zmin=-largest if measure == "phi" else 0,
         zmax=largest,
-        colorscale=opposed if measure == "phi" else [[0, faint], [1, full]],
+        colorscale=_OPPOSED if measure == "phi" else _RISING,
         colorbar={"title": {"text": MEASURE_NAMES[measure], "side": "right"}, "thickness": 12, "outlinewidth": 0},
         xgap=1,
         ygap=1,
@@ -111,21 +109,24 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
         hovertemplate=f"%{{hovertext}}<br><b>%{{z:{digits}}}</b><extra></extra>",
         hoverongaps=False,
     )
-    span, font = [-0.5, len(order) - 0.5], {"size": 12 if len(order) <= 30 else 10}
+    span, font = [-0.5, len(order) - 0.5], {"size": 12 if len(order) <= 26 else 10}
     figure = canvas(
         cells,
-        height=max(440, 170 + (20 if len(order) <= 30 else 14) * len(order)),
+        height=max(560, 170 + 14 * len(order)),
         showlegend=False,
         margin_t=8,
-        xaxis=name_axis(names, 24, tickangle=-45, range=span, tickfont=font),
-        yaxis=name_axis(names, range=span[::-1], tickfont=font),
+        xaxis=name_axis(names, 28, tickangle=-45, range=span, tickfont=font, constrain="domain"),
+        yaxis=name_axis(names, range=span[::-1], tickfont=font, constrain="domain", scaleanchor="x", scaleratio=0.7),
     )
     y, x = np.nonzero(~np.isnan(values))
     if len(order) <= 14:
-        figure.add_scatter(
-            x=x, y=y, text=[format(value, digits) for value in values[y, x]], mode="text", hoverinfo="skip"
-        )
-    sentence = f"A cell is {_MEANINGS[measure]}. Shown: {counted(len(order), 'label')}, alike ones side by side."
+        strong = np.abs(values[y, x]) > 0.6 * largest
+        for chosen, colour in ((strong, "white"), (~strong, None)):
+            text = [format(value, digits) for value in values[y, x][chosen]]
+            figure.add_scatter(
+                x=x[chosen], y=y[chosen], text=text, textfont_color=colour, mode="text", hoverinfo="skip"
+            )
+    sentence = f"A cell is {_MEANINGS[measure]}. All rows count, and alike labels stand side by side."
     if len(y) and values[y, x].max() > 0:
         top = values[y, x].argmax()
         sentence += f" Highest: {quoted(names[y[top]])} with {quoted(names[x[top]])}, {values[y, x][top]:{digits}}."

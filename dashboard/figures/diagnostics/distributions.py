@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dashboard import theme
 from dashboard.escaping import plotly_text, shorten
-from dashboard.figures.diagnostics.panel import Panel, canvas, hover_names, log_axis, name_axis
+from dashboard.figures.diagnostics.panel import Panel, axis_names, canvas, hover_names, log_axis, name_axis
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import counted, percent, quoted
 from hmlc_core.diagnostics.overlap import frequent_labels, labelset_table
@@ -39,7 +39,7 @@ def commonest_labels(data: Dataset, most: int = 20) -> Panel:
         )
         for part, rows in (counts or {"all rows": data.counts[columns]}).items()
     ]
-    names = name_axis((data.names[column] for column in columns), autorange="reversed")
+    names = name_axis(axis_names(data, columns), range=[max(len(columns), 4) - 0.5, -0.5])
     figure = canvas(*bars, height=110 + 24 * max(len(columns), 9), barmode="stack", yaxis=names, xaxis_title="rows")
     used, top = np.count_nonzero(data.counts), columns[0]
     sentence = (
@@ -166,7 +166,7 @@ def spectrum(table: pd.DataFrame, m: int) -> Panel:
             hoverinfo="skip",
         ),
         go.Scatter(x=[m], y=[kept], name=f"m = {m}", mode="markers", marker={"color": theme.ORANGE, "size": 13}),
-        height=420,
+        height=380,
         xaxis={"title": "m, the number of components", "dtick": 1 if len(table) <= 20 else None},
         yaxis={"title": "share of the labels' variance", "tickformat": ".0%", "range": [0, 1.04]},
     )

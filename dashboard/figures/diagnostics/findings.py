@@ -35,7 +35,7 @@ def finding_panel(finding: Finding, data: Dataset) -> Panel:
 def _bars(
     names: Iterable[str], series: dict[str, Any], axis: str, *, shares: bool = False, mode: str = "group"
 ) -> go.Figure:
-    """The first few cases by name. The last series is the one to look at, and the first its background."""
+    """The first few cases by name."""
     every = list(names)
     shown, digits = every[:MOST_BARS], ".1%" if shares else ","
     colours = [theme.ORANGE] if len(series) == 1 else theme.CATEGORIES
@@ -103,17 +103,21 @@ def _implied(table: pd.DataFrame, data: Dataset) -> go.Figure:
     return _bars(names, series, "rows", mode="overlay")
 
 
-def _copies(table: pd.DataFrame, by: str | None) -> go.Figure:
-    """Each group of copies, divided by part or by labelset."""
-    groups = table.groupby("group")["row"]
-    names = [
-        f"{shorten(first, 28)} and {size - 1:,} more" for first, size in zip(groups.first(), groups.size(), strict=True)
-    ]
-    if by is None:
-        return _bars(names, {"copies": groups.size()}, "rows in the group")
-    kinds = table[by] if by == "part" else table[by].map({1: "one labelset", 2: "a second"}).fillna("yet others")
-    counts = pd.crosstab(table["group"], kinds)
-    return _bars(names, {kind: counts[kind] for kind in kinds.unique()}, "rows in the group", mode="stack")
+def _groups(table: pd.DataFrame, series: dict[str, Any]) -> go.Figure:
+    """Each group of copies, named after its first row."""
+    groups = table.groupby("group")["row"].agg(["first", "size"])
+    names = [f"{shorten(first, 28)} and {size - 1:,} more" for first, size in groups.itertuples(index=False)]
+    return _bars(names, series, "rows in the group", mode="stack")
+
+
+def _leaking(table: pd.DataFrame, data: Dataset) -> go.Figure:
+    counts = table.value_counts(["group", "part"]).unstack(fill_value=0).sort_index()
+    return _groups(table, {part: counts[part] for part in PART_COLOURS if part in counts})
+
+
+def _conflicting(table: pd.DataFrame, data: Dataset) -> go.Figure:
+    counts = table.value_counts(["group", "labelset"]).groupby("group")
+    return _groups(table, {"with the commonest labelset": counts.max(), "with another": counts.sum() - counts.max()})
 
 
 def _redundant(table: pd.DataFrame, data: Dataset) -> go.Figure:
@@ -142,14 +146,23 @@ def _values(data: Dataset, column: int) -> NDArray[np.float64]:
     return np.ravel(values.toarray() if sparse.issparse(values) else values).astype(float)
 
 
+def _round_cuts(low: float, high: float) -> NDArray[np.float64]:
+    """About ten round numbers between two others."""
+    unit = 10 ** np.floor(np.log10((high - low) / 12))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if high - low <= 12 * unit * factor)
+    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
+
+
 def _histograms(data: Dataset, column: int, groups: dict[str, tuple[NDArray, str]]) -> go.Figure:
     """One feature's values in some groups of rows, as shares of each group; missing cells have the last bar."""
     values = _values(data, column)
     known = np.isfinite(values)
     starts = np.unique(values[known])
-    if binned := len(starts) > 12:
-        starts = np.unique([starts[0], *np.linspace(*np.quantile(values[known], [0.01, 0.99]), 13)[1:-1]])
-    names = [f"{'≥ ' * binned}{start:.3g}" for start in starts] + ["missing"] * (not known.all())
+    names = [f"{start:.4g}" for start in starts[:13]]
+    if len(starts) > 12:
+        cuts = _round_cuts(*np.quantile(starts, [0.01, 0.99]))
+        starts, names = np.array([-np.inf, *cuts]), [f"< {cuts[0]:.8g}", *(f"{cut:.8g}…" for cut in cuts)]
+    names += ["missing"] * (not known.all())
     bins = np.where(known, np.searchsorted(starts, values, side="right") - 1, len(starts))
     bars = [
         go.Bar(y=np.bincount(bins[rows], minlength=len(names)) / len(bins[rows]), name=name, marker_color=colour)
@@ -204,9 +217,9 @@ _FIGURES: dict[str, Callable[[pd.DataFrame, Dataset], go.Figure]] = {
     "implied_labels": _implied,
     "broken_rows": lambda table, _: _bars(table["name"], {"rows where it lacks a parent": table["rows"]}, "rows"),
     "redundant_edges": _redundant,
-    "leaking_rows": lambda table, _: _copies(table, "part"),
-    "conflicting_rows": lambda table, _: _copies(table, "labelset"),
-    "repeated_rows": lambda table, _: _copies(table, None),
+    "leaking_rows": _leaking,
+    "conflicting_rows": _conflicting,
+    "repeated_rows": lambda table, _: _groups(table, {"copies": table.groupby("group").size()}),
     "constant_features": _constant,
     "missing_features": lambda table, _: _bars(
         table["feature"], {"missing": table["missing"]}, "share of rows", shares=True

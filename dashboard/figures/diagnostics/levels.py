@@ -4,22 +4,28 @@ import plotly.graph_objects as go
 
 from dashboard import theme
 from dashboard.figures.diagnostics.panel import Panel, canvas, log_axis
+from dashboard.figures.overview import MOST_SLICES, overview
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import counted, percent
 from hmlc_core.diagnostics.statistics import level_table
 
-__all__ = ["hierarchy_by_support", "labels_per_level", "support_per_level"]
+__all__ = ["RINGS", "hierarchy_by_support", "labels_per_level", "support_per_level"]
 
+RINGS = 3
 _FEW_LEVELS = 25
 
 
-def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
-    """The whole hierarchy, or what lies below one label, coloured by how many rows hold each label."""
-    from dashboard.figures.overview import overview
-
+def hierarchy_by_support(data: Dataset, root: int | None = None, rings: int = RINGS) -> Panel:
+    """The hierarchy, or what lies below one label, coloured by how many rows hold each label."""
     assert data.hierarchy is not None
     figure = overview(data.hierarchy, data.names, data.counts, "rows", log=True, root=root)
-    sentence = "Colour is the number of rows, in all parts, that hold a label. Click a label to zoom in."
+    figure.update_traces(maxdepth=rings)
+    sentence = (
+        "Each ring is a level. A slice's angle is its branch's share of the labels, and its colour the number of all "
+        "rows that hold it. Click a slice to go down, and the centre to come back."
+    )
+    if len(figure.data[0].ids) >= MOST_SLICES:
+        sentence += f" Only the {MOST_SLICES:,} largest branches are drawn; the gaps are the rest."
     return Panel("hierarchy-by-support", "The hierarchy by support", sentence, figure)
 
 
@@ -46,9 +52,9 @@ def support_per_level(data: Dataset) -> Panel:
     lines = [
         go.Scatter(x=table["level"], y=table[column], name=name, line_color=colour, hovertemplate="%{y:,.0f} rows")
         for column, name, colour in (
-            ("rows_reaching", "rows that reach the level", theme.GREY),
-            ("max_support", "its commonest label", theme.BLUE),
-            ("median_support", "its median label", theme.ORANGE),
+            ("rows_reaching", "any of its labels", theme.GREY),
+            ("max_support", "commonest label", theme.BLUE),
+            ("median_support", "median label", theme.ORANGE),
         )
     ]
     rows = log_axis("rows", table["median_support"].min(), len(data))
@@ -62,4 +68,4 @@ def support_per_level(data: Dataset) -> Panel:
 
 
 def _level_axis(levels: int) -> dict[str, object]:
-    return {"title": "level, along the longest path from the top", "dtick": 1 if levels <= _FEW_LEVELS else None}
+    return {"title": "level (longest path from the top)", "dtick": 1 if levels <= _FEW_LEVELS else None}

@@ -16,7 +16,7 @@ _GROUPS = {
         ("labels_used", "Labels in use", ",.0f", "Held by at least one row"),
         ("tcs", "TCS", ".2f", "Complexity: ln(attributes × labels × labelsets)"),
     ],
-    "Labels and labelsets": [
+    "Combinations": [
         ("cardinality", "Cardinality", ".3f", "Labels per row, on average"),
         ("density", "Density", ".3g", "Cardinality over the number of labels"),
         ("labelsets", "Labelsets", ",.0f", "Distinct combinations of labels"),

@@ -1,5 +1,6 @@
 """A figure with the words and the table that go with it, and the look that all of them share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,9 @@ import plotly.graph_objects as go
 from dashboard.escaping import plotly_text, shorten
 from hmlc_core.dataset import Dataset
 
-__all__ = ["Panel", "canvas", "hover_names", "log_axis", "name_axis"]
+__all__ = ["Panel", "axis_names", "canvas", "full_name", "hover_names", "log_axis", "name_axis"]
+
+NAME_LENGTH = 38
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +42,9 @@ def canvas(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
     return go.Figure(list(traces), base).update_layout(layout)
 
 
-def name_axis(names: Iterable[str], limit: int = 34, **options: Any) -> dict[str, Any]:
+def name_axis(names: Iterable[str], limit: int = NAME_LENGTH, **options: Any) -> dict[str, Any]:
     """An axis with a name at each of 0, 1, 2, …. A category axis would merge equal names and sort numeric ones."""
-    text = [plotly_text(shorten(name, limit)) for name in names]
+    text = [plotly_text(_abridged(name, limit)) for name in names]
     ticks = {"tickmode": "array", "tickvals": list(range(len(text))), "ticktext": text}
     return ticks | {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True} | options
 
@@ -53,9 +56,27 @@ def log_axis(title: str, low: float, high: float, tickformat: str = ",") -> dict
     return {"type": "log", "title": f"{title} (log scale)", "tickvals": ticks, "tickformat": tickformat}
 
 
-def hover_names(data: Dataset, columns: Iterable[int]) -> list[str]:
-    """Each label's name with its code, escaped."""
-    pairs = ((data.names[column], data.labels[column]) for column in columns)
+def axis_names(data: Dataset, columns: Iterable[int]) -> list[str]:
+    """Each label's name, led by its code where two of these labels would read alike."""
+    pairs = [(data.names[column], data.labels[column]) for column in columns]
+    seen = Counter(_abridged(name, NAME_LENGTH) for name, _ in pairs)
     return [
-        plotly_text(shorten(name, 90) + ("" if name == code else f" ({shorten(code, 40)})")) for name, code in pairs
+        name if seen[_abridged(name, NAME_LENGTH)] == 1 or name == code else f"{code} {name}" for name, code in pairs
     ]
+
+
+def full_name(data: Dataset, column: int) -> str:
+    """A label's name with its code beside it."""
+    name, code = data.names[column], data.labels[column]
+    return _abridged(name, 90) + ("" if name == code else f" ({_abridged(code, 40)})")
+
+
+def hover_names(data: Dataset, columns: Iterable[int]) -> list[str]:
+    """Each label's full name, escaped."""
+    return [plotly_text(full_name(data, column)) for column in columns]
+
+
+def _abridged(name: str, limit: int) -> str:
+    """Cut out the middle: long names that begin alike mostly differ at the end."""
+    whole, tail = " ".join(name.split()), limit // 3
+    return whole if len(whole) <= limit else shorten(whole, limit - tail) + whole[-tail:]

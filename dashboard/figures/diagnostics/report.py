@@ -10,11 +10,12 @@ from plotly.offline import get_plotlyjs
 from dashboard import theme
 from dashboard.escaping import html_text, shorten
 from dashboard.figures.diagnostics import combinations, distributions, levels, measures
+from dashboard.figures.diagnostics.combinations import MEASURE_NAMES
 from dashboard.figures.diagnostics.findings import finding_panel
 from dashboard.figures.diagnostics.panel import Panel
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.findings import Finding, diagnose
-from hmlc_core.diagnostics.overlap import MEASURES, first_broad_level, frequent_labels
+from hmlc_core.diagnostics.overlap import first_broad_level, frequent_labels
 from hmlc_core.diagnostics.statistics import describe
 from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
 from hmlc_core.formats.loading import load_call
@@ -23,7 +24,13 @@ __all__ = ["report"]
 
 _TABLE_LINES = 50
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
-_AXIS = {"gridcolor": theme.tint(theme.GREY, 0.2), "zeroline": False, "automargin": True, "title": {"standoff": 10}}
+_AXIS = {
+    "gridcolor": theme.tint(theme.GREY, 0.2),
+    "zeroline": False,
+    "automargin": True,
+    "ticks": "",
+    "ticklabelstandoff": 4,
+}
 _LOOK = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)", "font": {"family": "system-ui, sans-serif"}}
 _TEMPLATE = go.layout.Template(
     layout={"xaxis": _AXIS | {"showgrid": False}, "yaxis": _AXIS, **_LOOK}, data={"bar": [{"marker_line_width": 0}]}
@@ -46,7 +53,10 @@ def report(data: Dataset) -> str:
 
 
 def _sections(data: Dataset) -> Iterator[tuple[str, str]]:
-    yield "Findings", "".join(_finding(finding, data) for finding in diagnose(data)) or "<p>No check found a fault.</p>"
+    findings = diagnose(data)
+    index = "".join(f'<p><a href="#{one.kind}-section">{_headline(one)}</a></p>' for one in findings)
+    index = f'<article class="index">{index or "<p>No check found anything that will hurt a model.</p>"}</article>'
+    yield "Findings", index + "".join(_finding(finding, data) for finding in findings)
     if data.notes:
         yield "Notes from loading", "".join(f"<p>{html_text(note)}</p>" for note in data.notes)
     if data.Y[data.train_rows].nnz:
@@ -68,7 +78,7 @@ def _descriptions(data: Dataset) -> Iterator[tuple[str, str]]:
         where = (
             f'<p class="quiet">The commonest labels{"" if level is None else f" of level {level}"}, in all rows.</p>'
         )
-        maps = _columns(*(combinations.heat_map(data, columns, measure) for measure in MEASURES))
+        maps = _switch({name: combinations.heat_map(data, columns, key) for key, name in MEASURE_NAMES.items()})
         yield "Combinations", where + _panel(combinations.upset(data, columns[:8])) + maps
     if data.hierarchy is not None:
         by_level = _columns(levels.labels_per_level(data), levels.support_per_level(data))
@@ -87,11 +97,24 @@ def _suggestions(data: Dataset) -> str:
 
 def _finding(finding: Finding, data: Dataset) -> str:
     return (
-        f'<article class="finding"><div class="columns"><div><h3><span class="badge {finding.severity}">'
-        f"{finding.severity.capitalize()}</span>{html_text(finding.title)}</h3><p>{html_text(finding.evidence)}</p>"
+        f'<article class="finding columns" id="{finding.kind}-section"><div>'
+        f"<h3>{_headline(finding)}</h3><p>{html_text(finding.evidence)}</p>"
         f"<p><b>What to do.</b> {html_text(finding.advice)}</p>{_table(finding.table)}</div>"
-        f"{_figure(finding_panel(finding, data))}</div></article>"
+        f"{_figure(finding_panel(finding, data))}</article>"
     )
+
+
+def _headline(finding: Finding) -> str:
+    return f'<span class="badge {finding.severity}">{finding.severity.capitalize()}</span>{html_text(finding.title)}'
+
+
+def _switch(panels: dict[str, Panel]) -> str:
+    """Panels in one place, with a radio button for each. The style sheet shows the chosen one."""
+    choices = "".join(
+        f'<label><input type="radio" name="switch"{" checked" * (place == 0)}> {name}</label>{_panel(panel)}'
+        for place, (name, panel) in enumerate(panels.items())
+    )
+    return f'<div class="switch">{choices}</div>'
 
 
 def _columns(*panels: Panel) -> str:

@@ -1,5 +1,7 @@
 """The Diagnostics page. Only the open tab is computed."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from dashboard import address, state, widgets
@@ -24,6 +26,7 @@ TABS = {
 def show() -> None:
     """Draw the page."""
     widgets.heading("Diagnostics", "What is in this data set, and what will hurt a model?")
+    st.html(Path(__file__).with_name("page.css"))
     data = state.current()
     names = [name for name in TABS if name != "Levels" or data.hierarchy is not None]
     if not data.Y.nnz:

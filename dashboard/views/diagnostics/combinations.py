@@ -4,7 +4,9 @@ import numpy as np
 import streamlit as st
 
 from dashboard import address
+from dashboard.caching import shared
 from dashboard.figures.diagnostics import combinations, distributions
+from dashboard.figures.diagnostics.panel import full_name
 from dashboard.views.diagnostics import common
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.overlap import MEASURES, first_broad_level, frequent_labels, labelset_table
@@ -13,7 +15,7 @@ __all__ = ["labelsets", "pairs"]
 
 _MOST_SETS = 12
 _MOST_CELLS = 60
-_MOST_OFFERED = 1000
+_labelset_table = shared(4)(labelset_table)
 
 
 def labelsets(data: Dataset) -> list[str]:
@@ -25,11 +27,12 @@ def labelsets(data: Dataset) -> list[str]:
     left, right = st.columns(2, gap="medium")
     with left:
         common.show_panel(distributions.labelset_tail(data))
-    with right:
-        st.markdown("**The commonest labelsets**")
+    with right, st.container(gap="xxsmall"):
+        table = _labelset_table(data)
+        common.show_heading("The commonest labelsets", "labelsets", table)
         if data.hierarchy is not None:
             st.caption("Each is named by its most specific labels; its size counts their ancestors too.")
-        common.show_table(labelset_table(data, most=200), int(common.describe(data)["labelsets"]))
+        common.show_table(table)
     return [f"hc.intersections(data, {columns.tolist()})  # columns of data.Y", "hc.labelset_table(data)"]
 
 
@@ -70,16 +73,14 @@ def _level(data: Dataset) -> int | None:
 
 
 def _chosen_labels(data: Dataset, level: int | None) -> np.ndarray:
-    offered = frequent_labels(data, _MOST_OFFERED, level=level).tolist()
+    offered = frequent_labels(data, common.MOST_OFFERED, level=level).tolist()
     written = address.get("sets", "").split("-")
     chosen = [column for column in offered if str(column) in written][:_MOST_SETS]
     st.session_state["upset-labels"] = chosen
     st.multiselect(
         f"Labels to combine, up to {_MOST_SETS}",
         offered,
-        format_func=lambda column: f"{data.names[column]} ({data.labels[column]})".removesuffix(
-            f" ({data.names[column]})"
-        ),
+        format_func=lambda column: full_name(data, column),
         placeholder="The commonest; choose your own here",
         max_selections=_MOST_SETS,
         key="upset-labels",

@@ -11,6 +11,7 @@ from dashboard.caching import shared
 from dashboard.escaping import markdown_text
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import findings, overlap, pruning, statistics, suggestions
+from hmlc_core.diagnostics.checks.finding import counted
 from hmlc_core.errors import InputError
 from hmlc_core.formats.csv_export import table_csv
 from hmlc_core.formats.dataset_export import export_dataset, export_name, file_stem
@@ -28,6 +29,7 @@ _TABLES: dict[str, Callable[[Dataset], pd.DataFrame]] = {
     "Spectrum": suggestions.label_spectrum,
 }
 _prune = shared(2, "Pruning…")(pruning.prune)
+_MOST_EDGES = 400_000
 
 
 def show(data: Dataset) -> list[str]:
@@ -49,7 +51,7 @@ def show(data: Dataset) -> list[str]:
 
 def _pruned(data: Dataset, stem: str) -> list[str]:
     what = "labelsets" if data.hierarchy is None else "labels"
-    st.markdown(f"**Pruned at x.** The data set loses its {what} seen x times or fewer, and the graph such pairs.")
+    st.markdown(f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         x, split = address.number("x", 2, 0, len(data)), address.get("split", True)
         st.number_input("x, counted in all rows", 0, len(data), width=170, **address.bind("x", x))
@@ -70,13 +72,25 @@ def _pruned(data: Dataset, stem: str) -> list[str]:
             for form in ("arff", "csv"):
                 content = partial(lambda form: export_dataset(pruned, form).content, form)
                 _button(f"Data set ({form.upper()})", content, export_name(pruned, form))
-        _button("Co-occurrence graph (GraphML)", partial(_graph, data, x), f"{stem}-x{x}.graphml")
+        edges = _edges(data)
+        graph_x = max(x, int((edges <= _MOST_EDGES).argmax()))
+        title = f"Co-occurrence graph (GraphML, {counted(edges.get(graph_x, 0), 'edge')})"
+        _button(title, partial(_graph, data, graph_x), f"{stem}-x{graph_x}.graphml")
+    if graph_x > x:
+        st.caption(f"The graph is pruned at x = {graph_x} instead: a download holds at most {_MOST_EDGES:,} edges.")
     options = "" if split else ", split=False"
     return [
         f"pruned = hc.prune(data, {x}{options})",
         'hc.export_dataset(pruned, "arff").content',
-        f"hc.cooccurrence_graph(data, x={x})",
+        f"hc.cooccurrence_graph(data, x={graph_x})",
     ]
+
+
+@shared(8, "Counting pairs of labels…")
+def _edges(data: Dataset) -> pd.Series:
+    from hmlc_core.diagnostics.cooccurrence import pruning_coverage
+
+    return pruning_coverage(data)["edges"]
 
 
 def _button(label: str, content: Callable[[], bytes | str], name: str, *, primary: bool = False) -> None:

@@ -22,10 +22,11 @@ def show(data: Dataset) -> list[str]:
     if findings:
         chosen = findings[address.get("finding", next(iter(findings)), among=findings)]
         left, right = st.columns([2, 3], gap="medium")
-        with left:
+        with left, st.container(key="findings"):
             st.radio(
                 "The worst first. Choose one to see its evidence.",
                 list(findings),
+                width="stretch",
                 format_func=lambda kind: f"{BADGES[findings[kind].severity]} {markdown_text(findings[kind].title)}",
                 **address.bind("finding", chosen.kind),
             )
@@ -78,9 +79,10 @@ def _suggestions(data: Dataset) -> None:
     suggested = common.suggest(data)
     target = "cooccurrence" if data.hierarchy is None else "hierarchy"
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.markdown("**Suggested settings** :gray[from the training rows' labels; the Compare page can tune them]")
+        st.markdown("**Suggested settings,** from the training rows' labels. The Compare page can tune them further.")
         apply = st.button(f"Apply and open {pages.TITLES[target]}", type="primary", icon=":material/tune:", key="apply")
-    for column, line in zip(st.columns(3, border=True, gap="xsmall"), suggested.itertuples(), strict=True):
+    cards = st.container(key="suggestions").columns(3, border=True, gap="xsmall")
+    for column, line in zip(cards, suggested.itertuples(), strict=True):
         with column.container(gap="xxsmall", key=f"suggested-{line.Index}"):
             st.markdown(f"**{line.Index} = {line.value}** · {_PARAMETERS[line.Index]}")
             st.caption(markdown_text(line.reason))

@@ -19,9 +19,8 @@ __all__ = ["side_by_side", "statistics"]
 def statistics(data: Dataset) -> list[str]:
     """Every measure with its meaning."""
     summary = common.describe(data)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{measures.verdict(summary)} :gray[All rows count.]", width="stretch")
-        widgets.download_table(summary.rename_axis("measure").to_frame(), "statistics")
+    common.show_heading("All rows in numbers", "statistics", summary.rename_axis("measure").to_frame())
+    st.markdown(measures.verdict(summary))
     _measures(summary)
     return ["hc.describe(data)"]
 
@@ -49,7 +48,7 @@ def side_by_side(data: Dataset) -> list[str]:
     drawings = (distributions.label_frequencies, distributions.row_sizes, distributions.labelset_tail)
     for column, draw in zip(st.columns(3), drawings, strict=True):
         with column:
-            common.show_panel(draw(data, other))
+            common.show_panel(draw(data, other), sentence_below=True)
     _measures(*summaries)
     return [f"other = {load_call(other)}", "hc.describe(data), hc.describe(other)"]
 

@@ -1,12 +1,15 @@
 """The tabs on how the labels are spread: over the rows, over the hierarchy, and over principal components."""
 
+import numpy as np
 import streamlit as st
 
 from dashboard import address, widgets
 from dashboard.figures.diagnostics import distributions, levels
+from dashboard.figures.diagnostics.panel import full_name
 from dashboard.views.diagnostics import common
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.statistics import label_table
+from hmlc_core.diagnostics.overlap import frequent_labels
+from hmlc_core.diagnostics.statistics import label_table, level_table
 
 __all__ = ["hierarchy", "labels", "spectrum"]
 
@@ -39,12 +42,33 @@ def hierarchy(data: Dataset) -> list[str]:
     """The hierarchy by support, beside its levels."""
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        common.show_panel(levels.hierarchy_by_support(data))
+        with st.container(horizontal=True, gap="medium"):
+            root, depth = _branch(data), int(common.describe(data)["depth"])
+            rings = address.number("rings", levels.RINGS, 1, depth)
+            if depth > 1:
+                st.slider("Levels drawn at once", 1, depth, width=200, **address.bind("rings", rings))
+        common.show_panel(levels.hierarchy_by_support(data, root, rings))
     with right:
-        common.show_panel(by_level := levels.labels_per_level(data))
+        common.show_panel(levels.labels_per_level(data))
         common.show_panel(levels.support_per_level(data))
-    common.show_table(by_level.table)
+    common.show_table(level_table(data))
     return ["hc.level_table(data)", "data.counts  # each label's support"]
+
+
+def _branch(data: Dataset) -> int | None:
+    """The label to start the figure from, among the commonest that have children."""
+    assert data.hierarchy is not None
+    inner = np.diff(data.hierarchy.child_start) > 0
+    by_support = frequent_labels(data, len(data.labels))
+    offered = [-1, *by_support[inner[by_support]][: common.MOST_OFFERED].tolist()]
+    root = address.get("root", -1, among=offered)
+    st.selectbox(
+        "Start from",
+        offered,
+        format_func=lambda column: "the top" if column < 0 else full_name(data, column),
+        **address.bind("root", root),
+    )
+    return None if root < 0 else root
 
 
 def spectrum(data: Dataset) -> list[str]:
@@ -54,7 +78,7 @@ def spectrum(data: Dataset) -> list[str]:
         st.info("Every training row has the same labels, so they have no variance to keep.")
         return []
     m = address.number("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
-    common.show_panel(distributions.spectrum(table, m))
     if len(table) > 1:
         st.slider("m: how many components the label vectors are projected to", 1, len(table), **address.bind("m", m))
+    common.show_panel(distributions.spectrum(table, m))
     return ["hc.label_spectrum(data)"]

@@ -1,6 +1,7 @@
 """Checks on rows that have the same features."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,13 +23,17 @@ def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
     if not len(rows):
         return
     copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_names[row] for row in rows]}, index=rows)
+    copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
+    copies["labelset"] = copies.groupby("group")["labelset"].rank(method="dense").astype(int)
     if part_rows(data):
         copies["part"] = np.asarray(data.split)[rows]
-        yield from _leaking(data, _groups_that_differ(copies, "part"))
+        found = _leaking(data, _groups_that_differ(copies, "part"))
     else:
-        yield _repeated(data, _numbered(copies))
-    copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
-    yield from _conflicting(data, _groups_that_differ(copies, "labelset"))
+        found = _repeated(data, _numbered(copies))
+    plain = pd.Series(scan.row_keys).duplicated(keep=False).sum() - len(rows)
+    aside = f" Not counted: {plain:,} rows so plain that they may match by chance." if plain else ""
+    for finding in (*found, *_conflicting(data, _groups_that_differ(copies, "labelset"))):
+        yield replace(finding, evidence=finding.evidence + aside)
 
 
 def _copies(scan: Scan) -> NDArray[np.intp]:
@@ -46,23 +51,26 @@ def _leaking(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
         return
     part = "test" if (table["part"] == "test").any() else "valid"
     table = _numbered(table[(table["part"] == part).groupby(table["group"]).transform("any")])
-    leaked = np.count_nonzero(table["part"] == part)
+    held_out = table["part"] == part
+    answered = (held_out & (~held_out).groupby([table["group"], table["labelset"]]).transform("any")).sum()
+    leaked = held_out.sum()
     share = leaked / len(part_rows(data)[part])
     yield Finding(
         kind="leaking_rows",
-        severity="serious" if share >= 0.01 else "warning",
+        severity="serious" if share >= 0.01 and answered >= leaked / 2 else "warning",
         reach=share,
         title=f"{counted(leaked, f'{part} row has', f'{part} rows have')} a copy in another part",
         evidence=f"{percent(share).capitalize()} of the {part} rows have exactly the features of a row that a model "
-        f"learns from. For example, {_first_group(table)} are the same.",
-        advice="Keep each group of copies within one part, or keep one row of it. Until then, scores reward memory.",
+        f"learns from, and {percent(answered / leaked)} of those its labels too. One group is {_first_group(table)}.",
+        advice="Keep each group within one part, or keep one row of it. Until then, the scores reward memory and "
+        "overstate how a model does on anything new.",
         table=table,
     )
 
 
-def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
+def _repeated(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
     repeats = len(table) - table["group"].max()
-    return Finding(
+    yield Finding(
         kind="repeated_rows",
         severity="warning" if repeats >= len(data) / 100 else "note",
         reach=repeats / len(data),
@@ -77,13 +85,12 @@ def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
 def _conflicting(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
     if not len(table):
         return
-    table["labelset"] = table.groupby("group")["labelset"].rank(method="dense").astype(int)
     lost = len(table) - table.value_counts(["group", "labelset"]).groupby("group").max().sum()
     yield Finding(
         kind="conflicting_rows",
         severity="warning" if len(table) >= len(data) / 100 else "note",
         reach=len(table) / len(data),
-        title=f"{len(table):,} rows have the same features as another, but disagree on labels",
+        title=f"{len(table):,} rows match in features but disagree on labels",
         evidence=f"They form {counted(table['group'].max(), 'group')}, such as {_first_group(table)}. Any model must "
         f"get at least {counted(lost, 'row')} ({percent(lost / len(data))}) wrong.",
         advice="If a group is one item annotated twice, merge its labels or settle which are right. If the items "
@@ -103,4 +110,4 @@ def _numbered(copies: pd.DataFrame) -> pd.DataFrame:
 
 
 def _first_group(table: pd.DataFrame) -> str:
-    return listed(table["row"][table["group"] == 1])
+    return listed(table["row"][table["group"] == 1], 2)

@@ -28,9 +28,9 @@ def constant_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
             severity="note",
             reach=len(table) / total,
             title=f"{counted(len(table), 'feature is', 'features are')} constant",
-            evidence=f"Every row that has a value has the same one in {percent(len(table) / total)} of the {total:,} "
-            f"features: {listed(table['feature'])}.",
-            advice="Remove them, as they tell a model nothing. If one should vary, check the step that wrote the file.",
+            evidence=f"{percent(len(table) / total).capitalize()} of the {total:,} features have a single value: "
+            f"{listed(table['feature'])}.",
+            advice="Remove what is constant: it tells a model nothing. If it should vary, check what wrote the file.",
             table=table,
         )
 
@@ -45,10 +45,10 @@ def missing_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
             severity="warning",
             reach=len(table) / scan.features["attribute"].nunique(),
             title=f"{counted(len(table), 'feature is', 'features are')} mostly missing",
-            evidence=f"More than half of the rows have no value for {listed(table['feature'])}; the first is missing "
-            f"in {percent(table['missing'].iloc[0])}.",
-            advice="The models here fill each gap with the training mean, so these features are mostly filler. Remove "
-            "them, or add a column that says whether the value was measured.",
+            evidence=f"More than half of the rows have no value for {listed(table['feature'])} (at worst "
+            f"{percent(table['missing'].iloc[0])}).",
+            advice="The models here fill each gap with the training mean, so such a feature is mostly filler. Remove "
+            "it, or add a column that says whether the value was measured.",
             table=table,
         )
 

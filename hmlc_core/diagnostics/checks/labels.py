@@ -34,17 +34,17 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
     yield Finding(
         kind="rare_labels",
         severity="warning" if len(rare) >= used / 10 else "note",
-        reach=len(rare) / used,
+        reach=np.count_nonzero(data.Y[:, rare].getnnz(axis=1)) / len(data),
         title=f"{counted(len(rare), 'label is', 'labels are')} too rare to learn",
-        evidence=f"{percent(len(rare) / used)} of the {used:,} labels in use have {RARE} {where} or fewer: "
-        f"{listed(table['name'])}. Together they make up {percent(counts[rare].sum() / counts.sum())} of all label "
+        evidence=f"{percent(len(rare) / used).capitalize()} of the {used:,} labels in use have {RARE} {where} or fewer: "
+        f"{listed(table['name'])}. That is only {percent(counts[rare].sum() / counts.sum())} of all label "
         "assignments.",
         advice=(
-            f"Prune them with x = {RARE}: their rows keep the ancestors. "
+            f"Prune with x = {RARE}: a pruned label's rows keep its ancestors. "
             if data.hierarchy is not None
-            else "Collect more rows for them, merge them into broader labels, or leave them out. "
+            else "Collect more rows for such a label, merge it into a broader one, or leave it out. "
         )
-        + "Do not trust per-label or macro-averaged scores that include them.",
+        + "Per-label and macro-averaged scores are mostly noise until then.",
         table=table,
     )
 
@@ -62,10 +62,10 @@ def unused_labels(data: Dataset) -> Iterator[Finding]:
         severity="note",
         reach=len(unused) / len(data.labels),
         title=f"{counted(len(unused), 'label is', 'labels are')} never used",
-        evidence=f"No row holds {percent(len(unused) / len(data.labels))} of the {len(data.labels):,} labels: "
-        f"{listed(table['name'])}.",
-        advice="If they should have rows, look for a misspelling or a missing file. Otherwise prune with x = 0: they "
-        "flatter Hamming loss and lower the density.",
+        evidence=f"{percent(len(unused) / len(data.labels)).capitalize()} of the {len(data.labels):,} labels are in no "
+        f"row: {listed(table['name'])}.",
+        advice="If rows are expected, look for a misspelling or a missing file. Otherwise prune with x = 0: unused "
+        "labels flatter Hamming loss and lower the density.",
         table=table,
     )
 
@@ -84,7 +84,7 @@ def universal_labels(data: Dataset) -> Iterator[Finding]:
         reach=universal.mean(),
         title=f"{counted(len(table), 'label is', 'labels are')} in every row",
         evidence=f"All {len(data):,} rows hold {listed(table['name'])}.",
-        advice="Leave them out when you score a model: any model gets them right.",
+        advice="Leave such a label out when you score a model: any model gets it right.",
         table=table,
     )
 
@@ -104,7 +104,7 @@ def empty_rows(data: Dataset) -> Iterator[Finding]:
         reach=share,
         title=f"{counted(len(empty), 'row has', 'rows have')} no label",
         evidence=f"That is {percent(share)} of all rows: {listed(table['row'])}.",
-        advice="If nobody has annotated them yet, remove them, because a model takes them as examples against every "
-        "label. If “none” is a real answer, keep them and stop at a threshold t: a fixed L cannot predict it.",
+        advice="Remove rows that nobody has annotated yet, because a model takes each as an example against every "
+        "label. If “none” is a real answer, keep it and stop at a threshold t: a fixed L cannot predict it.",
         table=table,
     )

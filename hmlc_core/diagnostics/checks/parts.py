@@ -31,10 +31,10 @@ def unseen_labels(data: Dataset) -> Iterator[Finding]:
         kind="unseen_labels",
         severity="warning",
         reach=share,
-        title=f"{counted(len(unseen), 'label is', 'labels are')} in the test rows but in no training row",
-        evidence=f"No model can learn {listed(table['name'])}, so it cannot get {percent(share)} of the test rows "
-        f"fully right, nor its recall above {1 - counts[unseen].sum() / test.nnz:.2%}.",
-        advice="Split again with stratification, or leave these labels out of the scores. Keep the split only to "
+        title=f"{counted(len(unseen), 'label occurs', 'labels occur')} only in the test rows",
+        evidence=f"No model can learn {listed(table['name'])}, so {percent(share)} of the test rows cannot be fully "
+        f"right, and recall cannot pass {1 - counts[unseen].sum() / test.nnz:.2%}.",
+        advice="Split again with stratification, or leave such labels out of the scores. Keep the split only to "
         "compare with published results.",
         table=table,
     )
@@ -63,7 +63,7 @@ def unseen_labelsets(data: Dataset) -> Iterator[Finding]:
         kind="unseen_labelsets",
         severity="warning" if one_stands_out or too_many else "note",
         reach=share,
-        title=f"{percent(share).capitalize()} of the test rows have a labelset that no training row has",
+        title=f"{percent(share).capitalize()} of test rows have a labelset unseen in training",
         evidence=f"{counted(len(unseen), 'combination of labels occurs', 'combinations of labels occur')} only in the "
         f"test part, in {counts[unseen].sum():,} of its {n_test:,} rows. A random split would give about {by_chance}.",
         advice=("Check how the parts were made, or split again. " if one_stands_out or too_many else "")

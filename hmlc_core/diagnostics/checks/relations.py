@@ -47,8 +47,9 @@ def identical_labels(data: Dataset) -> Iterator[Finding]:
         severity="warning" if data.hierarchy is None else "note",
         reach=len(table) / len(data.labels),
         title=f"{len(table):,} labels have exactly the same rows as another",
-        evidence=f"They form {counted(table['group'].max(), 'group')}. For example, {listed(first['name'])} mark the "
-        f"same {first['rows'].iloc[0]:,} rows.",
+        evidence=f"{listed(first['name'])} mark the "
+        f"same {first['rows'].iloc[0]:,} rows."
+        + (f" There are {table['group'].max():,} such groups." if len(first) < len(table) else ""),
         advice="Merge each group into one label, or check whether a column was copied. No model can tell them apart, "
         "and every score counts them twice.",
         table=table,
@@ -78,7 +79,7 @@ def implied_labels(data: Dataset) -> Iterator[Finding]:
         kind="implied_labels",
         severity="note",
         reach=n_labels / len(data.labels),
-        title=f"{counted(n_labels, 'label implies', 'labels imply')} another without an edge between them",
+        title=f"{counted(n_labels, 'label implies', 'labels imply')} another without an edge",
         evidence=f"All {first['rows']:,} rows of {quoted(first['name'])} also hold {quoted(first['implied_name'])}, "
         f"which only {percent(first['implied_rows'] / len(data))} of rows do.",
         advice="Where that is true by definition, "

@@ -69,7 +69,7 @@ def scan_features(data: Dataset) -> Scan:
         for rule, end_rows, end_values in _ends(rows, values, known, n):
             target, f1, cut = _best_cut(end_rows, end_values, start, held, sizes)
             if f1 >= GIVEAWAY_F1:
-                words = rule.format(cut) + (" means absent" if target >= len(common) else " means present")
+                words = rule.format(cut) + (" rules it out" if target >= len(common) else " marks it")
                 giveaways.append((column, target_label[target], words, f1))
     features = pd.DataFrame(lines, columns=["missing", "distinct", "identifier", *held_out])
     features.insert(0, "feature", data.feature_names)
@@ -105,11 +105,11 @@ def _ends(rows: NDArray, values: NDArray, known: int, n: int) -> Iterator[tuple[
     """The column from its lowest value, from its highest, and its missing cells; never across left-out zeros."""
     low, high = (known, 0) if len(values) == n else (values.searchsorted(0),) * 2
     if low >= GIVEAWAY_ROWS:
-        yield "≤ {:.4g}", rows[:low], values[:low]
+        yield "a value of {:.4g} or less", rows[:low], values[:low]
     if known - high >= GIVEAWAY_ROWS:
-        yield "≥ {:.4g}", rows[high:known][::-1].copy(), values[high:known][::-1].copy()
+        yield "a value of {:.4g} or more", rows[high:known][::-1].copy(), values[high:known][::-1].copy()
     if len(values) - known >= GIVEAWAY_ROWS:
-        yield "missing", rows[known:], np.zeros(len(values) - known)
+        yield "a missing value", rows[known:], np.zeros(len(values) - known)
 
 
 @njit(cache=True, nogil=True)
