@@ -74,7 +74,6 @@ learner is the linear SVM, and logistic regression is our default. Build time is
 {table(["Data set", "Method", "Learner", "Accuracy", "F1", "Hamming loss", "Build"], figures)}
 
 The aims are that PPT's accuracy is at most .01 below the paper's and above RAKEL's, and that it builds 10 times faster.
-RAKEL fits one smaller problem per model, so with 15 or 20 models that ratio cannot be much above 10.
 
 {table(aims, verdicts)}
 """

@@ -84,8 +84,10 @@ def measure_bars(table: pd.DataFrame, measure: str, published: pd.DataFrame) -> 
         figure.add_vline(values[FLOOR], line={"color": theme.GREY, "dash": "dot", "width": 1.5})
     _frame(figure, f"{about.title} ({'lower' if about.lower_is_better else 'higher'} is better)", None)
     figure.update_xaxes(range=[0, 1.2 * max(reach) or 1])
-    figure.update_yaxes(autorange="reversed", showgrid=False)
-    return figure.update_layout(height=70 + 30 * len(reach), showlegend=False, barmode="overlay", bargap=0.3)
+    # Room for every published method, so that two measures side by side keep their rows level.
+    n_rows = len(table) + published.method.nunique()
+    figure.update_yaxes(range=[n_rows - 0.5, -0.5], showgrid=False)
+    return figure.update_layout(height=70 + 30 * n_rows, showlegend=False, barmode="overlay", bargap=0.3)
 
 
 def precision_recall(
@@ -146,7 +148,7 @@ def label_cloud(labels: pd.DataFrame, floor: pd.DataFrame | None, names: Sequenc
             y=rows.average_precision.tolist(),
             name=METHODS[name].title,
             mode="markers",
-            marker={"size": size if name == method else 3, "color": theme.tint(_STYLES[name][0], 0.6)},
+            marker={"size": size if name == method else 0.6 * size, "color": theme.tint(_STYLES[name][0], 0.6)},
             unselected={"marker": {"opacity": 1}},
             customdata=rows[["column", "training_rows"]].to_numpy().tolist(),
             text=[plotly_text(shorten(names[column], 60)) for column in rows.column],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import count
 from typing import Any
@@ -110,7 +111,8 @@ def _buttons(desk: Desk, data: Dataset, tasks: dict[str, list[tuple]], *, run_no
             run()
         about = "Pick L, m, x and t on validation rows, never on test rows, then set the sliders and run."
         if st.button("Tune for me", icon=":material/tune:", help=about):
-            desk.ask("tune", tuning_tasks(_experiment(data, "validation")))
+            with _explaining_tuning():
+                desk.ask("tune", tuning_tasks(_experiment(data, "validation")))
         # Counted before any result is read, so that a job which ends meanwhile still brings another run.
         desk.n_drawn = len(desk.pending())
         st.button("Stop", icon=":material/stop:", disabled=not desk.n_drawn, on_click=desk.stop)
@@ -145,16 +147,25 @@ def _rows_used(data: Dataset, experiment: Experiment) -> str:
     return f"Methods learn from {len(data.train_rows):,} training rows and are scored on {sample}{tested:,} test rows."
 
 
+@contextmanager
+def _explaining_tuning() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        st.toast(f"Tuning failed. {markdown_text(error)}", icon=":material/error:", duration="long")
+
+
 def _apply_tuning(desk: Desk, data: Dataset) -> bool:
     """Once tuning has finished, set the sliders: here, and on the page that shows the tuned model."""
     if "tune" not in desk.requests or not desk.requests["tune"].finished:
         return False
-    try:
+    tuning = None
+    with _explaining_tuning():
         tuning = best_settings([job.result for job in desk.requests.pop("tune").jobs])
-    except InputError as error:
-        desk.note = f"Tuning failed. {markdown_text(error)}"
+    if tuning is None:
         return False
-    values = asdict(tuning.settings) | {"t": tuning.settings.t or "off"}
+    values = {name: value for name, value in asdict(tuning.settings).items() if value is not None}
+    values.setdefault("t", "off")
     address.put(**values)
     if data.hierarchy is None:
         address.preset("cooccurrence", x=values["x"], t=values["t"])

@@ -38,12 +38,12 @@ def sliders(experiment: Experiment) -> Settings:
     m = address.number("m", 50, 1, last_m)
     x = address.number("x", 2 if experiment.hierarchy is None else 0, 0, LARGEST_X)
     t = round(address.number("t", 0.0, 0.0, max(THRESHOLDS)), 2) or None
-    columns = st.columns(4, gap="medium")
+    columns = st.columns(4, gap="medium", vertical_alignment="bottom")
     columns[0].slider("**L** · labels to pick per row", 1, last_L, **address.bind("L", L))
     columns[1].slider("**m** · label dimensions", 1, last_m, **address.bind("m", m))
-    columns[2].slider("**x** · prune if seen ≤ x times", 0, LARGEST_X, **address.bind("x", x))
+    columns[2].slider("**x** · prune counts up to x", 0, LARGEST_X, **address.bind("x", x))
     columns[3].select_slider(
-        "**t** · keep scores above t",
+        "**t** · score to exceed",
         ["off", *reversed(THRESHOLDS)],
         help="Off, CSSAG stops at L alone, PPT-c uses .21 and CLUS-HMC .5. PT1, PT2 and RAKEL keep their own.",
         **address.bind("t", t or "off"),

@@ -35,8 +35,9 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
     places = st.columns(1 if data.hierarchy is None else 2, gap="medium")
     if data.hierarchy is not None:
         with places[0]:
-            by_depth = comparison.by_depth().rename(columns={"f1": "micro_f1"})
-            widgets.chart(against(by_depth, "depth", "micro_f1", "Depth: 1 is the top level"), "by-depth")
+            by_depth = comparison.by_depth()
+            pooled = by_depth.rename(columns={"f1": "micro_f1"})
+            widgets.chart(against(pooled, "depth", "micro_f1", "Depth: 1 is the top level"), "by-depth")
             st.caption(_depth_sentence(by_depth, method))
     if len(labels):
         with places[-1]:
@@ -61,7 +62,7 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
     _rows(data, comparison, method, worst.head(WORST_ROWS), settings)
     with st.container(horizontal=True):
         if data.hierarchy is not None:
-            widgets.download_table(comparison.by_depth(), "by-depth", "By depth")
+            widgets.download_table(by_depth, "by-depth", "By depth")
         widgets.download_table(
             by_label.assign(name=pd.Series(data.names)[by_label.column].array), "by-label", "By label"
         )

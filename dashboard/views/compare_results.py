@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -53,13 +54,19 @@ def curves(comparison: Comparison) -> None:
     """Precision against recall as the threshold falls, and as L grows, with the sliders' values marked."""
     left, right = st.columns(2, gap="medium")
     with left:
-        _curve(comparison, "average_precision", "t", comparison.t)
-        mark = "Set t to mark it." if comparison.t is None else f"A diamond keeps every score above t = {comparison.t}."
-        st.caption(f"As the threshold falls. {mark} {_verdict(comparison.table, 'average_precision', interval=False)}")
+        own = {name: METHODS[name].fixed.get("t") for name in comparison.trials}
+        if comparison.t is None:
+            _curve(comparison, "average_precision", "t", own, "its own t")
+            mark = "With t off, a diamond marks a method's own threshold, if it has one."
+        else:
+            _curve(comparison, "average_precision", "t", dict.fromkeys(own, comparison.t), f"t = {comparison.t}")
+            mark = f"A diamond keeps every score above t = {comparison.t}."
+        verdict = _verdict(comparison.table, "average_precision", interval=False)
+        st.caption(f"As the threshold falls; the area is the average precision. {mark} {verdict}")
     with right:
-        _curve(comparison, "auprc", "L", comparison.L)
+        _curve(comparison, "auprc", "L", dict.fromkeys(own, comparison.L), f"L = {comparison.L}")
         st.caption(
-            f"As L grows, as Bi and Kwok draw it; a method without L lowers its threshold. A diamond picks "
+            f"As L grows; the area is Bi and Kwok's AUPRC. A method without L lowers its threshold. A diamond picks "
             f"L = {comparison.L} labels per row. {_verdict(comparison.table, 'auprc')}"
         )
     points = {
@@ -68,16 +75,18 @@ def curves(comparison: Comparison) -> None:
     widgets.download_table(pd.concat(points, names=["method", "area", "point"]).reset_index(), "curves", "Curves")
 
 
-def _curve(comparison: Comparison, measure: str, parameter: str, value: float | None) -> None:
+def _curve(
+    comparison: Comparison, measure: str, parameter: str, values: Mapping[str, float | None], marked: str
+) -> None:
     marks = {
         name: (point.recall, point.precision)
         for name, trial in comparison.trials.items()
         if parameter in trial.against
         for point in trial.against[parameter].itertuples()
-        if getattr(point, parameter) == value
+        if getattr(point, parameter) == values[name]
     }
     lines = {name: trial.curves[measure] for name, trial in comparison.trials.items()}
-    widgets.chart(precision_recall(lines, marks, f"{parameter} = {value}"), f"curve-{parameter}")
+    widgets.chart(precision_recall(lines, marks, marked), f"curve-{parameter}")
 
 
 def _verdict(table: pd.DataFrame, measure: str, *, interval: bool = True) -> str:

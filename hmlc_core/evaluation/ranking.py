@@ -61,7 +61,8 @@ class Curve:
 
 def scored_columns(labels: Sequence[str]) -> NDArray[np.bool_]:
     """Mark all labels but the Gene Ontology's three top terms, which the literature leaves out as trivially true."""
-    return np.array([str(label).replace(":", "") not in GO_TOP_TERMS for label in labels], dtype=bool)
+    scored = np.array([str(label).replace(":", "") not in GO_TOP_TERMS for label in labels], dtype=bool)
+    return scored if scored.any() else ~scored
 
 
 def pr_curve(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> Curve:

@@ -18,8 +18,8 @@ from hmlc_core.progress import Progress, silent
 
 __all__ = ["Learner", "scaler_for"]
 
-# A fit holds a few numbers per class for each row and each feature; this many take about 1 GB.
-MOST_CELLS = 50_000_000
+# A fit holds two numbers per feature and class, and a batch of rows a few more; this many take about 1 GB.
+MOST_CELLS = 100_000_000
 
 
 def scaler_for(X: Any, estimator: Any) -> FeatureScaler:
@@ -38,9 +38,9 @@ class Learner:
         if estimator is not None and not hasattr(estimator, "predict"):
             raise InputError(f"estimator must be a scikit-learn classifier or None, not {estimator!r}.")
         self.n_classes = targets.shape[1]
-        if self.n_classes > (room := max(2, MOST_CELLS // (X.shape[0] + 2 * X.shape[1]))):
+        if self.n_classes > (room := max(2, MOST_CELLS // (X.shape[1] + 2000))):
             raise InputError(
-                f"{self.n_classes:,} classes are too many: with these rows and features, {room:,} fit in memory. "
+                f"{self.n_classes:,} classes are too many: with this many features, {room:,} fit in memory. "
                 "PPT with a larger x makes fewer."
             )
         self.dense = estimator is not None and not get_tags(estimator).input_tags.sparse

@@ -19,13 +19,16 @@ MOST_STEPS = 100
 TINY = 1e-30
 # No logit moves further in one step, as the curvature that set the step holds only nearby.
 LONGEST_STEP = 5.0
+MOST_CELLS_AT_ONCE = 35_000_000
+BATCH_ROWS, MOST_PASSES, RATE = 256, 10, 1.0
 
 
 class SoftmaxRegression:
     """Minimises the objective of scikit-learn's ``LogisticRegression``, by conjugate gradients in single precision.
 
     A row that is an example of several classes is not repeated, and each weight's step is scaled by its curvature, so
-    that rare classes and rare words converge as soon as common ones.
+    that rare classes and rare words converge as soon as common ones. A problem too large to hold a number for every
+    row and class is learnt from batches of rows instead, with early stopping in place of the penalty.
 
     Parameters
     ----------
@@ -42,6 +45,10 @@ class SoftmaxRegression:
         self.mean_ = X.T @ targets.getnnz(axis=1) / targets.nnz
         # A sparse X is centred inside each product instead.
         self.offset_ = (self.mean_ * sparse.issparse(X)).astype(np.float32)
+        if (X.shape[0] + X.shape[1]) * targets.shape[1] > MOST_CELLS_AT_ONCE:
+            self.offset_[:] = 0
+            self.weights_ = _in_batches(self._features(X), targets, progress)
+            return self
         descent = _Descent(self._features(X), self.offset_, targets)
         self.strength_ = self.strength or self._search(descent, _held_out(targets), progress)
         progress(0.7, "Fitting the logistic regression")
@@ -85,7 +92,7 @@ class _Descent:
 
     def loss(self, rows: NDArray[np.bool_]) -> float:
         """The negative log-likelihood of some rows."""
-        return -float(np.log(_softmax(self.logits[rows])[self.targets[rows].nonzero()] + TINY).sum())
+        return _misfit(_softmax(self.logits[rows]), self.targets[rows].nonzero())
 
     def run(self, strength: float, used: NDArray[np.bool_], tolerance: float) -> None:
         """Descend on the rows in use."""
@@ -97,8 +104,9 @@ class _Descent:
 
         def evaluate() -> tuple[NDArray, float]:
             confidences = _softmax(self.logits)
-            misfit = -np.log(confidences[examples] + TINY).sum(dtype=float)
-            return confidences, misfit + penalty / 2 * _dot(self.weights[:-1], self.weights[:-1])
+            return confidences, _misfit(confidences, examples) + penalty / 2 * _dot(
+                self.weights[:-1], self.weights[:-1]
+            )
 
         confidences, objective = evaluate()
         direction, last_gradient, last_size = np.zeros_like(curvature), np.zeros_like(curvature), np.inf
@@ -138,6 +146,37 @@ class _Descent:
         gradient[:-1] += self.transposed @ errors
         gradient[:-1] -= np.outer(self.offset, gradient[-1])
         return gradient
+
+
+def _in_batches(X: Any, targets: sparse.csr_matrix, progress: Progress) -> NDArray:
+    """AdaGrad, touching only the features that a batch holds, until a pass gains under 1% on held-out rows."""
+    X = sparse.hstack([sparse.csr_matrix(X), np.ones((X.shape[0], 1))], format="csr", dtype=np.float32)
+    weights = np.zeros((X.shape[1], targets.shape[1]), dtype=np.float32)
+    weights[-1] = np.log(targets.getnnz(axis=0) / targets.nnz)
+    # Longer rows take shorter steps, so that the logits move alike.
+    rate, squares = RATE / np.sqrt(float(np.square(X.data).sum()) / X.shape[0]), np.full_like(weights, 0.1)
+    watched = np.flatnonzero(_held_out(targets))[: max(BATCH_ROWS, min(X.shape[0] // 20, 4 * BATCH_ROWS))]
+    used, random, last_loss = np.setdiff1d(np.arange(X.shape[0]), watched), np.random.default_rng(0), np.inf
+    for done in range(MOST_PASSES):
+        batches = np.array_split(random.permutation(used), len(used) // BATCH_ROWS + 1)
+        for number, rows in enumerate(batches):
+            progress((done + number / len(batches)) / MOST_PASSES, f"Fitting the logistic regression, pass {done + 1}")
+            batch, marks = X[rows], targets[rows]
+            errors = _softmax(batch @ weights) * marks.getnnz(axis=1).astype(np.float32)[:, None]
+            errors[marks.nonzero()] -= 1
+            held = np.unique(batch.indices)
+            gradient = batch[:, held].T @ errors
+            squares[held] = summed = squares[held] + gradient**2
+            weights[held] -= np.float32(rate) * gradient / np.sqrt(summed)
+        loss = _misfit(_softmax(X[watched] @ weights), targets[watched].nonzero())
+        if loss > 0.99 * last_loss:
+            break
+        last_loss = loss
+    return weights
+
+
+def _misfit(confidences: NDArray, examples: tuple[NDArray, NDArray]) -> float:
+    return -float(np.log(confidences[examples] + TINY).sum(dtype=float))
 
 
 def _dot(first: NDArray, second: NDArray) -> float:

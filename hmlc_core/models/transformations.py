@@ -44,7 +44,8 @@ class _Thresholded(MultiLabelClassifier):
             progress(done / len(groups), f"Fitting model {done + 1:,} of {len(groups):,}")
             found = distinct_labelsets(by_label[:, columns])
             targets = sparse.identity(len(found), dtype=bool, format="csr")[found.of_row]
-            self.members_.append((columns, found.sets.toarray(), Learner(self.estimator, X, targets)))
+            learner = Learner(self.estimator, X, targets)
+            self.members_.append((columns, found.sets.toarray(), learner))
 
     def _predict(self, X: Any) -> Any:
         return self._proba(X) > check_threshold(self.t)

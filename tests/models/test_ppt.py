@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from hmlc_core import Hierarchy, InputError, PPTClassifier
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
-from hmlc_core.models import learner
+from hmlc_core.models import learner, softmax
 from hmlc_core.models.softmax import SoftmaxRegression
 from hmlc_core.models.transformations import PT1Classifier, PT2Classifier, PT3Classifier, RAKELClassifier
 
@@ -44,6 +44,26 @@ def test_the_default_learner_is_logistic_regression(problem, form):
     expected = LogisticRegression(C=2, tol=1e-8, max_iter=1000).fit(X[rows], classes).predict_proba(X)
     ours = SoftmaxRegression(strength=2 * X[rows].var(axis=0).sum(), tolerance=1e-9)
     assert ours.fit(form(X), sparse.csr_matrix(Y)).predict_proba(form(X)) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_learning_from_batches_comes_close(form, monkeypatch):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(4000, 8))
+    classes = (2 * X[:, :5] + random.gumbel(size=(4000, 5))).argmax(axis=1)
+    monkeypatch.setattr(softmax, "MOST_CELLS_AT_ONCE", 0)
+    found = SoftmaxRegression().fit(form(X), sparse.csr_matrix(classes[:, None] == np.arange(5))).predict_proba(form(X))
+    assert np.abs(found - LogisticRegression().fit(X, classes).predict_proba(X)).mean() < 0.02
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_separable_rows_and_outliers_do_not_derail_the_descent(seed):
+    random = np.random.default_rng(seed)
+    X = random.standard_cauchy(size=(60, 30)) * (random.random((60, 30)) < 0.2)
+    classes = np.append(np.arange(12), random.geometric(0.4, 48).clip(max=11))
+    ours = SoftmaxRegression(strength=100).fit(X, sparse.csr_matrix(classes[:, None] == np.arange(12)))
+    without_features = np.log(np.bincount(classes)[classes] / 60).sum()
+    assert np.log(ours.predict_proba(X)[np.arange(60), classes]).sum() > without_features
 
 
 def test_the_penalty_is_heavier_on_noise(problem):

@@ -1,0 +1,61 @@
+"""Measuring and sweeping, in the library and on the Compare page."""
+
+import time
+from collections.abc import Iterator
+
+from sklearn.metrics import average_precision_score
+from threadpoolctl import threadpool_limits
+
+import hmlc_core as hc
+from benchmarks import driving
+from benchmarks.timing import Result, seconds
+from hmlc_core.evaluation.ranking import average_precision
+
+
+def run() -> Iterator[Result]:
+    """A small and a large hierarchy, then the page."""
+    for name in ("human_EC", "eisen_GO"):
+        with threadpool_limits(1):
+            yield from _library(hc.load(name), name)
+    yield _page()
+
+
+def _library(data: hc.Dataset, name: str) -> Iterator[Result]:
+    X, Y = data.X[data.test_rows], data.Y[data.test_rows].toarray()
+    model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
+    scores = model.ranking(X)
+    ours = seconds(lambda: average_precision(Y, scores), 3, time.process_time)
+    theirs = seconds(lambda: average_precision_score(Y, scores, average="micro"), 3, time.process_time)
+    yield Result(f"Average precision on {name}", ours, "scikit-learn", theirs, 0.5, "CPU s")
+
+    def refit_at_each_budget() -> None:
+        for L in range(1, 31):
+            model.set_params(L=L).fit(data.X[data.train_rows], data.Y[data.train_rows]).score(X, Y)
+
+    ours = seconds(lambda: hc.sweep(data, "L", range(1, 31), ["cssag"]), 2, time.process_time)
+    theirs = seconds(refit_at_each_budget, 1, time.process_time)
+    yield Result(
+        f"Sweep of L from 1 to 30 on {name}", ours, "a fit per value, as in a grid search", theirs, 0.5, "CPU s"
+    )
+
+
+def _page() -> Result:
+    with driving.serve() as server, driving.chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(f"{server.url}/compare?data=eisen_GO&right=accuracy")
+        driving.settle(page)
+        bars = "document.querySelector('.st-key-measure-right .js-plotly-plot')?.data?.[0].x"
+
+        def first_run() -> None:
+            page.get_by_role("button", name="Run").first.click()
+            page.wait_for_function(f"{bars}?.every(value => value > 0)")
+
+        def move_budget() -> None:
+            before = page.evaluate(f"{bars}[0]")
+            page.get_by_role("slider").first.press("ArrowRight")
+            page.wait_for_function(f"before => {bars}[0] !== before", arg=before)
+
+        fitting = seconds(first_run, 1)
+        driving.settle(page)
+        return Result("Compare page on eisen_GO: a new L", seconds(move_budget), "fitting its five methods", fitting)
