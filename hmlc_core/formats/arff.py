@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.arff_header import Attribute, Header, clus_hierarchy, read_header
 from hmlc_core.formats.arff_rows import RowReader
 from hmlc_core.formats.cells import FLAGS, PARTS, canonical, is_id_name, quoted
+from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.sheet import Hints, Places, Sheet, check_columns
 from hmlc_core.formats.sources import File
 
@@ -22,8 +24,10 @@ MANY_VALUES = 30
 def read_arff(files: list[File], hints: Hints) -> Sheet:
     """Read the parts of one data set."""
     headers = [read_header(file) for file in files]
+    renamed = max(map(_number_repeats, headers))
     attributes = _shared_attributes(files, headers)
-    reader = RowReader(attributes)
+    check_limit(files[0].name, "labels", abs(headers[0].label_count or 0))
+    reader = RowReader(attributes, first_index=int(headers[0].is_clus))
     parts = [reader.read(file, header.end) for file, header in zip(files, headers, strict=True)]
     sheet = Sheet(
         Places.of({file.name: lines for file, (_, lines) in zip(files, parts, strict=True)}),
@@ -44,9 +48,21 @@ def read_arff(files: list[File], hints: Hints) -> Sheet:
             if sheet.hierarchy is not None:
                 raise InputError(f"{files[0].name} has more than one hierarchical attribute.")
             sheet.hierarchy, sheet.separator = clus_hierarchy(files[0].name, attribute), "@"
+    if renamed:
+        sheet.notes.append(f"Features that repeat a name, and were numbered: {renamed:,}.")
     if reader.weighted_rows:
         sheet.notes.append(f"Rows whose weight was ignored: {reader.weighted_rows:,}.")
     return sheet
+
+
+def _number_repeats(header: Header) -> int:
+    """Clus goes by position, so its files may name two numeric features alike, as gasch1 does. Count those renamed."""
+    uses: Counter[str] = Counter()
+    for column, (name, kind, _) in enumerate(header.attributes if header.is_clus else ()):
+        uses[name] += kind == "numeric"
+        if kind == "numeric" and uses[name] > 1:
+            header.attributes[column] = Attribute(f"{name} ({uses[name]})", kind)
+    return sum(max(count - 1, 0) for count in uses.values())
 
 
 def _shared_attributes(files: list[File], headers: list[Header]) -> list[Attribute]:
@@ -97,8 +113,7 @@ def _label_columns(file: str, header: Header, sheet: Sheet, hints: Hints) -> set
     if stated is not None:
         return stated
     flags = (name for column, name in enumerate(sheet.names) if column not in sheet.levels)
-    is_clus = any(attribute.kind == "hierarchical" for attribute in header.attributes)
-    return set() if is_clus else {name for name in flags if canonical(name) in hints.known}
+    return set() if header.is_clus else {name for name in flags if canonical(name) in hints.known}
 
 
 def _role(sheet: Sheet, column: int, attribute: Attribute) -> str:

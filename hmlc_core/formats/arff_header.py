@@ -16,7 +16,8 @@ from hmlc_core.hierarchy import Hierarchy
 __all__ = ["QUOTED_OR_COMMENT", "Attribute", "Header", "clus_hierarchy", "read_header", "unquote"]
 
 QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
-QUOTED_OR_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|%[^\n]*)""")
+# A quote or % inside a word is part of it: gasch2 has attributes like 0point02%_MMS.
+QUOTED_OR_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|(?<![^\s}}])%[^\n]*)""")
 DECLARATION = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(?:\{{(.*)\}}|([a-z]+)\b(.*))", re.IGNORECASE)
 VALUE = re.compile(rf"{QUOTED}|[^,\s](?:[^,]*[^,\s])?")
 DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
@@ -41,6 +42,10 @@ class Header:
     relation: str
     attributes: list[Attribute]
     end: int
+
+    @property
+    def is_clus(self) -> bool:
+        return any(attribute.kind == "hierarchical" for attribute in self.attributes)
 
     @property
     def label_count(self) -> int | None:

@@ -38,9 +38,8 @@ class RowReader:
     Any other text becomes its place in ``vocabulary``, where 0 is the empty text.
     """
 
-    def __init__(self, attributes: list[Attribute]) -> None:
-        self.attributes = attributes
-        self.first_index = int(any(attribute.kind == "hierarchical" for attribute in attributes))
+    def __init__(self, attributes: list[Attribute], first_index: int) -> None:
+        self.attributes, self.first_index = attributes, first_index
         self.is_numeric = np.array([attribute.kind == "numeric" for attribute in attributes])
         self.vocabulary = {"": 0}
         self.set_aside: dict[str, str] = {}

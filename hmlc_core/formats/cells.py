@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -22,12 +23,14 @@ __all__ = [
     "canonical",
     "first",
     "is_id_name",
+    "lookalikes",
+    "loosely",
     "parse_numbers",
     "quoted",
     "split_lines",
 ]
 
-NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}
 PARTS = {
     **dict.fromkeys(["train", "training", "trainvalid", "trainval", "tra", "trn"], "train"),
@@ -64,6 +67,19 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "…")
 
 
+def loosely(name: str) -> str:
+    """A name without what a typist may vary: case, character width and a final full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def lookalikes(what: str, names: Iterable[str]) -> list[str]:
+    """A note on names that are spelt almost alike, if there are any."""
+    spelling: dict[str, str] = {}
+    pairs = [(known, name) for name in names if (known := spelling.setdefault(loosely(name), name)) != name]
+    examples = ", ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:3])
+    return [f"{what} that are spelt almost alike, and were kept apart: {len(pairs):,} ({examples})."] if pairs else []
+
+
 def first(mask: NDArray[np.bool_]) -> int | None:
     """The position of the first true entry, if any."""
     return int(mask.argmax()) if mask.any() else None
@@ -85,7 +101,7 @@ def parse_numbers(cells: pa.Array, blame: Blame) -> NDArray[np.float64]:
         is_number = pc.match_substring_regex(cells, f"^(?i:{NUMBER}|nan)$").fill_null(True)
         bad = int(is_number.to_numpy(zero_copy_only=False).argmin())
     if bad is not None:
-        raise blame(bad, f"{quoted(cells[bad].as_py())} is not a finite number.")
+        raise blame(bad, f"{quoted(str(cells[bad].as_py()))} is not a finite number.")
     return numbers
 
 

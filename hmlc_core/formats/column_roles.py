@@ -16,6 +16,8 @@ __all__ = ["column_roles"]
 SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
 TEXT_NAME = re.compile(r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot)")
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes?|functions?|y")
+LABEL_NAME = re.compile(r"(?i)(label|lab|tag|class|target|y)([ _.-].+|\d+)")
+FEATURE_NAME = re.compile(r"(?i)(x|f|att|attr|var)_?\d+|(feat|feature|word)([ _.:-].+|\d+)")
 ADVICE = "Name them with labels=[…], or set the columns' roles."
 
 
@@ -92,7 +94,11 @@ def _labels(file: str, names: list[str], free: list[Column], roles: dict[str, st
         return {}
     if any(canonical(column.name) in hints.known for column in free):
         return dict.fromkeys(_named_by_hierarchy(free, hints), "label")
-    runs = [list(run) for is_flag, run in groupby(free, lambda column: column.is_nearly_flag) if is_flag]
+    flags = [column for column in free if column.is_nearly_flag]
+    # Among 0/1 columns, names such as label_a or x12 tell the labels from the features.
+    named = [column for column in flags if LABEL_NAME.fullmatch(column.name)]
+    likely = set(named if len(named) > 1 else [c for c in flags if not FEATURE_NAME.fullmatch(c.name)] or flags)
+    runs = [list(run) for is_flag, run in groupby(free, likely.__contains__) if is_flag]
     blocks = [run for run in runs if len(run) > 1]
     others = [column for column in free if not column.is_nearly_flag and column.kind != "date"]
     candidates = (

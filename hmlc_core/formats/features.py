@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import quoted
+from hmlc_core.formats.cells import lookalikes, quoted
 from hmlc_core.formats.sheet import Sheet
 
 __all__ = ["Encoder"]
 
 MOST_WORDS = 20_000
+MOST_NANS = 50
 LARGE = 5_000_000
 
 
@@ -42,7 +43,8 @@ class Encoder:
         used = sheet.having("number", "category", "text")
         encoder = cls({sheet.names[column]: sheet.roles[column] for column in used})
         for column in sheet.having("category"):
-            encoder.categories[sheet.names[column]] = sheet.coded(column)[1]
+            encoder.categories[sheet.names[column]] = levels = sheet.coded(column)[1]
+            sheet.notes += lookalikes(f"Values of {quoted(sheet.names[column])}", levels)
         for column in sheet.having("text"):
             texts = np.array(sheet.texts(column), dtype=object)[training]
             encoder.vectorizers[sheet.names[column]] = _fit_words(texts, sheet.places.files[0], sheet.names[column])
@@ -91,7 +93,7 @@ class Encoder:
         return [name.removeprefix("feature:")]
 
     def _one_hot(self, sheet: Sheet, column: int) -> sparse.csr_matrix:
-        """One column for each known value. A missing value is NaN in all of them; a new one is 0 in all."""
+        """One column for each known value. A new value is 0 in all; a missing one is NaN in all, if they are few."""
         name = sheet.names[column]
         place = {value: index for index, value in enumerate(self.categories[name])}
         codes, levels = sheet.coded(column)
@@ -100,6 +102,8 @@ class Encoder:
         if unseen := np.count_nonzero(codes >= 0) - len(rows):
             sheet.notes.append(f"Rows whose {quoted(name)} is a value not seen in training: {unseen:,}.")
         known = sparse.csr_matrix((np.ones(len(rows)), (rows, places[rows])), shape=(len(sheet), len(place)))
+        if len(place) > MOST_NANS:
+            return known
         return known + sparse.csr_matrix((codes < 0)[:, None]) @ sparse.csr_matrix(np.full(len(place), np.nan))
 
 

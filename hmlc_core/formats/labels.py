@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import canonical, first, quoted
+from hmlc_core.formats.cells import canonical, first, loosely, quoted
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.sheet import Places, Sheet
 
@@ -46,10 +46,11 @@ class Entries:
         column = {label: index for index, label in enumerate(labels)}
         targets = [label if label in column else aliases.get(label, label) for label in self.labels]
         if lacking := [index for index, label in enumerate(targets) if label and label not in column]:
-            more = f", nor are {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
-            raise self.places.error(
-                lacking[0], f"the label {quoted(targets[lacking[0]])} is not in the hierarchy or list of labels{more}."
-            )
+            label = targets[lacking[0]]
+            more = f" That is so for {len(lacking):,} labels." * (len(lacking) > 1)
+            hint = next((f" It has {quoted(other)}." for other in labels if loosely(other) == loosely(label)), "")
+            cause = f"the label {quoted(label)} is not in the hierarchy or list of labels.{hint}{more}"
+            raise self.places.error(lacking[0], cause)
         entries = self.values.tocoo()
         columns = np.array([column.get(label, -1) for label in targets], dtype=np.int32)[entries.col]
         kept = columns >= 0

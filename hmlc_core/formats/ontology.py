@@ -32,8 +32,8 @@ CHILD = re.compile(r"(?i)(child|narrower|subclass)([ _.]?(id|label|term|code|nod
 KEY = re.compile(r"(?i)(label|term|node|class|category|go)([ _]?id)?|id|code")
 NAME = re.compile(r"(?i)((label|term|class|display)[ _]?)?name")
 LEVEL = re.compile(r"(?i)(level|lvl|l|tier)[ _]?\d+")
-ARROW = re.compile(r"\s*(?:-+>|→)\s*")
-SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) +([^\W\d].*?|\S.*[a-z].*?) *$", re.MULTILINE)
+ARROW = re.compile(r"(?<!-)-++>|→")
+SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) ++(?=.*[A-Za-z])(.*\S) *$", re.MULTILINE)
 
 
 @dataclass
@@ -111,7 +111,7 @@ def read_hierarchy(grid: Grid) -> Ontology:
         check_limit(file, "labels", max(len(cells.unique()) for cells in body.columns))
     columns = [[canonical(cell) for cell in as_text(cells).to_pylist()] for cells in body.columns]
     if len(columns) == 1 and any(map(ARROW.search, columns[0])):
-        chains = [["", *map(canonical, ARROW.split(line))] for line in columns[0]]
+        chains = [["", *(canonical(label.strip()) for label in ARROW.split(line))] for line in columns[0]]
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
     if len(columns) == 1:
         separator = path_separator(columns[0][:1000]) or "/"

@@ -16,7 +16,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.arff import read_arff
-from hmlc_core.formats.cells import GO_TERM, quoted
+from hmlc_core.formats.cells import GO_TERM, lookalikes, quoted
 from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, Input, assign_roles, refine_roles
 from hmlc_core.formats.gaf import read_gaf
 from hmlc_core.formats.labels import Entries
@@ -224,6 +224,7 @@ class Reading:
             if told
             for note in told.notes
         ]
+        notes += [note for note in lookalikes("Labels", labels) if note not in notes]
         return Dataset(
             Y=Y,
             labels=labels,

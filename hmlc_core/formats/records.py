@@ -6,6 +6,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME
+from hmlc_core.formats.cells import LIST_NAME, quoted
 from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.sources import File
 
@@ -125,16 +126,20 @@ class Workbook(Records):
             sheets = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True).worksheets
             for sheet in sheets:
                 sheet.reset_dimensions()
-            used = [sheet for sheet in sheets if any(any(row) for row in islice(sheet.values, HEAD))] or sheets
-            self.sheet = used[0]
-        if len(used) > 1:
-            notes.append(f"Sheets of {file.name} not read, since only the first one is: {len(used) - 1}.")
+            sizes = {sheet: sum(len(row) - row.count(None) for row in islice(sheet.values, HEAD)) for sheet in sheets}
+            self.sheet = max(sizes, key=sizes.__getitem__)
+        if (others := sum(map(bool, sizes.values())) - 1) > 0:
+            notes.append(f"Sheets of {file.name} not read: {others}. The fullest, {quoted(self.sheet.title)}, was.")
 
     def rows(self) -> Iterator[Row]:
+        cells = 0
         with _damage(self.file, "an Excel workbook"):
             for line, row in enumerate(self.sheet.values, 1):
+                cells += len(row)
                 check_limit(self.file.name, "rows", line)
-                yield line, [_text(cell) for cell in row]
+                # Empty cells cost the file nothing, so they are charged what a filled one would take.
+                check_limit(self.file.name, "bytes after decompression", 40 * cells)
+                yield line, ["" if cell is None else _text(cell) for cell in row]
 
 
 class Parquet(Records):
@@ -186,7 +191,7 @@ def _plain(column: Any) -> Any:
         return column
     if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
         column = pc.binary_join(column.cast(pa.list_(pa.string())), "|")
-    return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+    return pc.utf8_trim_whitespace(pc.utf8_normalize(column.cast(pa.string()).fill_null(""), "NFC"))
 
 
 @contextmanager
@@ -201,7 +206,7 @@ def _damage(file: File, what: str) -> Iterator[None]:
 
 
 def _text(cell: Any) -> str:
-    return "" if cell is None else cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
+    return cell.isoformat() if isinstance(cell, datetime.date) else unicodedata.normalize("NFC", str(cell))
 
 
 def _block(rows: list[Row]) -> Block:

@@ -43,7 +43,8 @@ class Rows:
         """``parts`` gives the role of each of the sheet's files."""
         known = sheet.hierarchy.column if sheet.hierarchy else known
         split = _split(sheet, parts)
-        encoder = Encoder.fit(sheet, np.ones(len(sheet), dtype=bool) if split is None else split != "test")
+        held_out = np.zeros(len(sheet), dtype=bool) if split is None else split == "test"
+        encoder = Encoder.fit(sheet, ~held_out | held_out.all())
         rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), encoder.encode(sheet), split=split)
         rows.truth, rows.hierarchy, rows.labels = sheet_labels(sheet, known), sheet.hierarchy, sheet.labels
         if rows.X is not None:

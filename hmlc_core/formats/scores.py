@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import NUMBER, as_text, canonical, first, is_id_name, quoted
+from hmlc_core.formats.cells import NUMBER, as_text, canonical, first, is_id_name, loosely, quoted
 from hmlc_core.formats.columns import Column
 from hmlc_core.formats.grid import Grid
 from hmlc_core.formats.labels import Entries, from_triples
@@ -34,7 +34,8 @@ def is_long_scores(grid: Grid) -> bool:
 def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
     """Whether most columns are named after labels and hold something other than 0 and 1."""
     top, *rest = grid.head
-    columns = [place for place, name in enumerate(top) if canonical(name.removeprefix("label:")) in known]
+    spelt = set(map(loosely, known))
+    columns = [place for place, name in enumerate(top) if loosely(canonical(name.removeprefix("label:"))) in spelt]
     graded = [place for place in columns if any(_is_graded(row[place]) for row in rest)]
     return 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
 
@@ -69,7 +70,8 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
     keys = [column for column in columns if roles[column.name] == "id"]
     keys += [column for column in columns[:1] if column.name == "id"]
     keys += [column for column in unknown if is_id_name(column.name) or column.kind == "word"]
-    scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name.lower() != "split"]
+    remarks = [column.name for column in unknown if column.kind in ("word", "date") and column not in keys[:1]]
+    scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name not in remarks]
     used = {column.name: "number" for column in scored} | {column.name: "id" for column in keys[:1]}
     for column in columns:
         hints.seen.setdefault(column.name, (used.get(column.name, "ignore"), column.sample[:4]))
@@ -89,6 +91,7 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
         raise places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
     header = Places([file], np.zeros(len(labels), dtype=np.intp), np.full(len(labels), places.lines[0] - 1))
     notes = [f"Empty scores counted as 0: {blank.sum():,}."] * bool(blank.any())
+    notes += [f"Columns of {file} not used: {len(remarks):,} ({', '.join(map(quoted, remarks[:5]))})."] * bool(remarks)
     return Entries(values, labels, header, items, notes, in_order=True)
 
 

@@ -56,7 +56,8 @@ class File:
         match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
         text = str(match)
         if match is None or "\0" in text:
-            raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file.")
+            cause = "is in no known encoding" if match is None else "holds NUL characters"
+            raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file: it {cause}.")
         return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
     @property

@@ -12,18 +12,19 @@ import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, LIST_NAME, NUMBER, as_text, is_id_name
+from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, as_text, is_id_name
 from hmlc_core.formats.column_roles import column_roles
 from hmlc_core.formats.columns import Column
 from hmlc_core.formats.grid import Body, Grid
 from hmlc_core.formats.labels import LABEL_PREFIX
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.records import NO_SEPARATOR
 from hmlc_core.formats.sheet import Hints, Places, Sheet, check_columns
 
 __all__ = ["lacks_header", "marks_labels", "read_columns", "read_tables", "to_matrix"]
 
 
+UNIT = re.compile(r"|-|%|\(.{1,12}\)|\[[^'\"]{1,12}\]")
 ABOUT_A_LABEL = {"aspect", "namespace", "evidence", "name", "score"}
 
 
@@ -41,9 +42,11 @@ def lacks_header(grid: Grid) -> bool:
 
 
 def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
-    """The columns of all parts, matched by name, without a last row of totals."""
+    """The columns of all parts, matched by name, without a first row of units or a last row of totals."""
     bodies = {}
     for grid in grids:
+        if len(grid.head[0]) > LIMITS["labels"]:
+            check_limit(grid.file.name, "labels", sum(cell.lower() in FLAGS for cell in grid.head[-1]))
         if lacks_header(grid):
             body = grid.read(header=False)
             body.names = ["item", "label", "aspect"][: len(body.names)] if len(body.names) > 1 else ["labels"]
@@ -52,9 +55,13 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
             if len(set(numeric)) < len(numeric):
                 raise InputError(f"{grid.file.name} starts with numbers. Its first row must name the columns.")
             body = grid.read()
-        if not marks_labels(grid) and not grid.is_long and _ends_in_totals(body):
-            grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
-            body.columns, body.lines = [cells.slice(0, len(cells) - 1) for cells in body.columns], body.lines[:-1]
+        if not marks_labels(grid) and len(body.lines) > 1 < len(body.names):
+            if len(grid.head) > 1 and all(UNIT.fullmatch(cell) for cell in grid.head[1]):
+                grid.notes.append(f"Rows of units skipped below the header of {grid.file.name}: 1.")
+                body.columns, body.lines = [cells[1:] for cells in body.columns], body.lines[1:]
+            if not grid.is_long and _ends_in_totals(body):
+                grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
+                body.columns, body.lines = [cells[:-1] for cells in body.columns], body.lines[:-1]
         bodies[grid.file.name] = body
     names = check_columns({file: body.names for file, body in bodies.items()})
     places = Places.of({file: body.lines for file, body in bodies.items()})
@@ -67,12 +74,8 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
     """Read the parts of one data set."""
     columns, places = read_columns(grids)
     names = [column.name for column in columns]
-    is_long = (
-        len(names) > 2 and names[1].lower() in ("label", "term") and set(map(str.lower, names[2:])) <= ABOUT_A_LABEL
-    )
-    if is_long:
-        layout = dict.fromkeys(names, "ignore") | {names[0]: "id", names[1]: "label list"}
-        hints = replace(hints, columns=layout | dict(hints.columns))
+    layout = _long_layout(columns)
+    hints = replace(hints, columns=layout | dict(hints.columns))
     roles = column_roles(grids[0].file.name, columns, hints)
     key = columns[roles.index("id")] if "id" in roles else None
     check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
@@ -91,7 +94,7 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
 
     cells = to_matrix(map(values, range(len(columns))), len(places.lines))
     sheet = Sheet(places, names, roles, cells, levels)
-    if is_long:
+    if layout:
         sheet.separator = NO_SEPARATOR
     elif key is not None and len(columns) == 2 and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
         sheet.separator = "|"  # one label a line, so a comma is part of a name
@@ -114,6 +117,17 @@ def to_matrix(columns: Iterable[np.ndarray], n_rows: int) -> sparse.csc_matrix:
         values.append(column[rows[-1]])
     starts = np.cumsum([0, *map(len, rows)])
     return sparse.csc_matrix((np.concatenate(values), np.concatenate(rows), starts), shape=(n_rows, len(rows)))
+
+
+def _long_layout(columns: list[Column]) -> dict[str, str]:
+    """The roles in a table of item, label and facts about the label, such as CAFA's; empty for any other table."""
+    about = [column.name for column in columns if column.name.lower() in ABOUT_A_LABEL]
+    labels = [column.name for column in columns if column.name.lower() in ("label", "term")]
+    others = [column for column in columns if column.name not in about and column.name not in labels]
+    items = others if len(others) == 1 else [c for c in others if is_id_name(c.name) and c.distinct_share < 0.9]
+    if not about or len(labels) != 1 or not items or not (is_id_name(items[0].name) or items[0].kind == "word"):
+        return {}
+    return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0]: "label list"}
 
 
 def _ends_in_totals(body: Body) -> bool:

@@ -47,6 +47,11 @@ def test_clus_tree_gets_its_prefixes_and_counts_sparse_indices_from_one():
     assert dense(data.X).ravel().tolist() == [1, 2, 3]
 
 
+def test_clus_files_may_repeat_a_feature_name_and_have_a_percent_sign_in_it():
+    data = read({"a.arff": "@attribute 2%_salt numeric % dose\n" * 2 + "@attribute c hierarchical a\n@data\n1,2,a"})
+    assert data.feature_names == ["2%_salt", "2%_salt (2)"] and data.X.tolist() == [[1, 2]] and len(data.notes) == 1
+
+
 def test_clus_dag_under_both_rules():
     data = read({"a.arff": CLUS_DAG})
     assert data.labels == ["GO:0003674", "B", "C"] and data.names[0] == "molecular_function"

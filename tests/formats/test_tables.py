@@ -69,6 +69,7 @@ VARIATIONS = {
     "trailing separator": lambda text: text.replace("\n", ",\n"),
     "thousands": lambda text: text.replace("1200.5", '"1,200.5"'),
     "totals": lambda text: text + "Total,1203.75" + "," * (text.split("\n")[0].count(",") - 1),
+    "units": lambda text: text.replace("\n", "\n,(cm)" + "," * (text.split("\n")[0].count(",") - 1) + "\n", 1),
     "yes and no": lambda text: text.replace(",1,", ",Yes,").replace(",0\n", ",FALSE\n"),
     "ticks": lambda text: text.replace(",0", ","),
     "R's row names": lambda text: frame(text).set_index("id").to_csv(sep="\t", index_label=False),
@@ -114,6 +115,7 @@ def test_every_layout_gives_the_same_data(files):
     "text",
     [
         LONG,
+        "".join("\t".join(["seen", *line.split("\t")[::-1]]) + "\n" for line in LONG.splitlines()),
         "labels\ncafé,b\nb\nc,café\nc\n",
         "café;b\nb\nc;café\nc\n",
         "b,c,café\n1,0,1\n1,0,0\n0,1,1\n0,1,0\n",
@@ -145,6 +147,25 @@ def test_unclear_label_columns_are_asked_for():
     for options in ({"labels": ["c", "d"]}, {"labels": -2}, {"columns": {"a": "number", "b": "number"}}):
         data = read(files, **options)
         assert (data.labels, data.feature_names) == (["c", "d"], ["a", "b", "age"])
+
+
+@pytest.mark.parametrize("header", ["x1,x2,cat,dog", "tall,old,tag_cat,tag_dog"])
+def test_names_tell_binary_features_from_labels(header):
+    assert read({"t.csv": header + "\n1,0,0,1\n0,1,1,1\n"}).labels == header.split(",")[2:]
+
+
+def test_names_that_are_spelt_almost_alike_are_reported():
+    notes = read({"t.csv": LISTED.replace("r3,-0.5,red,c;", "r3,-0.5,Red,C.;")}).notes
+    assert len(notes) == 2 and "'Red' and 'red'" in notes[0] and "'C.' and 'c'" in notes[1]
+
+
+def test_the_fullest_sheet_of_a_workbook_is_read():
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer) as book:
+        frame("About\nMade up").to_excel(book, sheet_name="Notes", index=False)
+        frame(LISTED).to_excel(book, sheet_name="Rows", index=False)
+    data = read({"t.xlsx": buffer.getvalue()})
+    assert labelsets(data) == SETS and "'Rows'" in data.notes[0]
 
 
 def test_the_printed_call_opens_the_same_data(tmp_path):
@@ -202,6 +223,7 @@ def test_libsvm():
         ({"t.csv": LISTED + "r5,1,red,b,c\n"}, "line 6: the row has 5 values"),
         ({"t.csv": LISTED.replace("r2,2.25,blue,b", 'r2,2.25,blue,"b')}, "line 3: a quote opens"),
         ({"t.csv": LISTED.replace("2.25", "ca. 2")}, "line 3, column 'size': 'ca. 2' is not a finite number"),
+        ({"t.csv": LISTED.replace("2.25", "inf")}, "line 3, column 'size': 'inf' is not a finite number"),
         ({"t.csv": 'x,labels\n"1,200",a\n"3,400",b\n'}, "line 2, column 'x'.*decimals or thousands"),
         ({"t.csv": WIDE.replace("blue,1,0,0", "blue,1,,0")}, "line 3, column 'c'.*unknown"),
         ({"t.csv": WIDE + 3 * WIDE.split("\n", 1)[1] + "r9,1,red,2,0,0\n"}, "line 18, column 'b': a label is 0 or 1"),

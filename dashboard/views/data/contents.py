@@ -23,7 +23,7 @@ FORMS = {
 
 def summary(data: Dataset) -> None:
     """The sizes, and whatever loading dropped or repaired."""
-    st.markdown(" · ".join(sidebar._facts(data)))
+    st.markdown(" · ".join(sidebar.facts(data)))
     notes = list(data.notes)
     if data.split is not None:
         sizes = {part: np.count_nonzero(data.split == part) for part in ("train", "valid", "test")}
