@@ -35,7 +35,7 @@ def run() -> Iterator[Result]:
         for name, write in writers.items():
             tenth, whole = (_apart(measure_stages, write(Path(folder), share=share)) for share in (0.1, 1))
             for stage, (taken, peak) in whole.items():
-                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], GROWTH)
+                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], GROWTH, note="CPU time")
                 note = f"{tenth[stage][1]:,.0f} MiB at a tenth of the rows"
                 yield Result(f"{name}: {stage}, peak memory", peak, "2 GB", MEMORY, 1, "MiB", note)
         for name, file in write_oversized(Path(folder)).items():
@@ -45,16 +45,16 @@ def run() -> Iterator[Result]:
 
 
 def measure_stages(files: Sequence[Path]) -> dict[str, tuple[float, float]]:
-    """Seconds, and the whole process's peak in MiB, for each stage of one session."""
+    """CPU seconds, and the whole process's peak in MiB, for each stage of one session."""
     for _ in _stages(["human_EC"]):  # imports and compiled kernels are not part of any stage
         pass
     measured = {}
     _forget_peak()
-    started = time.perf_counter()
+    started = time.process_time()
     for stage in _stages(files):
-        measured[stage] = time.perf_counter() - started, _peak()
+        measured[stage] = time.process_time() - started, _peak()
         _forget_peak()
-        started = time.perf_counter()
+        started = time.process_time()
     return measured
 
 

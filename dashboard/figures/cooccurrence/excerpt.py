@@ -96,7 +96,9 @@ def graph_excerpt(
     # The heaviest edges outlast all others: without them a high x would empty the picture too soon.
     backbone |= shared > np.sort(shared, axis=None)[-len(columns) // 2]
     dense = np.count_nonzero(shared) > 2 * _MAX_EDGES or np.count_nonzero(shared > 2) > _MAX_DEGREE * len(columns)
-    lengths = (0.6 - 0.35 * np.log(tie.clip(0.02))) * np.where(community[:, None] == community, 1, 1.8)
+    together = community[:, None] == community
+    lengths = (0.6 - 0.35 * np.log(tie.clip(0.02))) * np.where(together, 1, 1.8)
+    bold = backbone if dense else backbone | (together & (shared > 4))
     radii, lines, name_sizes = _marks(data, columns)
     return Excerpt(
         columns=columns,
@@ -106,7 +108,7 @@ def graph_excerpt(
         radii=radii,
         lines=lines,
         name_sizes=name_sizes,
-        placement=place(lengths * backbone, radii, name_sizes, frame),
+        placement=place(lengths * backbone, bold, radii, name_sizes, frame),
         frame=frame,
         centre=centre,
         n_labels=len(occurring),

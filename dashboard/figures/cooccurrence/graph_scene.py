@@ -13,7 +13,7 @@ from dashboard.player.markup import box, canvas, slider, slot
 from dashboard.player.scene import Canvas, Scene, Slider, When
 from dashboard.theme import BLUE, GREEN, GREY, ORANGE
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted
+from hmlc_core.wording import counted
 
 __all__ = ["DEFAULT_X", "X_HELP", "graph_scene", "x_stops"]
 
@@ -115,7 +115,7 @@ def _what_is_drawn(data: Dataset, excerpt: Excerpt) -> str:
 
 def _commonest_pairs(scene: Scene, data: Dataset, excerpt: Excerpt) -> None:
     when = {"focus": -1}
-    pairs = np.argwhere(np.triu(excerpt.shared))
+    pairs = excerpt.edges
     counts = excerpt.shared[tuple(pairs.T)]
     top = np.argsort(-counts, kind="stable")[:_LISTED]
     scene.say("ranking", when, "<h4>Commonest pairs drawn <span>rows</span></h4>")

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from dashboard.escaping import html_text, shorten
 from dashboard.figures.cooccurrence.panels import STYLE
 from dashboard.player.markup import box
-from hmlc_core.diagnostics.checks.finding import counted
 from hmlc_core.models.labelsets import Pruning
+from hmlc_core.wording import counted
 
 __all__ = ["chip", "kept_lines", "labelset_lists", "pruned_lines"]
 

@@ -13,6 +13,7 @@ GAP = 2.0  # between a dot and its name
 _CLEARANCE = np.array([8.0, 5.0])  # between two labels
 _SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]])  # below, above, right, left: y runs down
 _GRID = 6.0
+_ROOM = 220  # the most that a label gets, so that a few do not fly to the corners
 
 
 class Placement(NamedTuple):
@@ -28,16 +29,21 @@ def footprints(radii: NDArray, name_sizes: NDArray) -> NDArray:
     return np.column_stack([width, 2 * radii + GAP + name_sizes[:, 1]]) + _CLEARANCE
 
 
-def place(lengths: NDArray, radii: NDArray, name_sizes: NDArray, frame: tuple[float, float]) -> Placement:
+def place(
+    lengths: NDArray, bold: NDArray, radii: NDArray, name_sizes: NDArray, frame: tuple[float, float]
+) -> Placement:
     """Lay out the graph whose edges have these preferred lengths (a square matrix, 0 for no edge).
 
-    Earlier nodes get the better places. The footprints should cover less than half of the frame.
+    Dots and names keep off the edges that the matrix ``bold`` marks. Earlier nodes get the better places.
+    The footprints should cover about half, at most, of the frame.
     """
     size = np.array(frame, dtype=float)
     boxes = footprints(radii, name_sizes)
-    edges = np.argwhere(np.triu(lengths))
+    edges = np.argwhere(np.triu(bold))
     to_dot = np.outer(GAP + name_sizes[:, 1], [0, -0.5])
-    centres = _spread(_stress_layout(lengths)) * (size - boxes) + boxes / 2
+    centres = size / 2 + _spread(_stress_layout(lengths)) * np.minimum(
+        size - boxes, _ROOM * size / size.max() * len(radii) ** 0.5
+    )
     # Boxes ask first for air between them, then only for room.
     for air in np.linspace(24, 1, 200):
         centres += _box_repulsion(centres, boxes + air, rounded=air > 8)
@@ -69,11 +75,11 @@ def _stress_layout(lengths: NDArray) -> NDArray:
 
 
 def _spread(points: NDArray) -> NDArray:
-    """Map into the unit square, widening crowded stretches, and keeping a few nodes near the middle."""
+    """Map into a unit square around the origin, widening crowded stretches."""
     n = len(points)
     linear = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
     even = (rankdata(points, axis=0) - 1) / max(n - 1, 1)
-    return 0.5 + (0.6 * linear + 0.4 * even - 0.5) * min(1.0, np.sqrt(n / 14))
+    return 0.6 * linear + 0.4 * even - 0.5
 
 
 def _box_repulsion(centres: NDArray, boxes: NDArray, *, rounded: bool) -> NDArray:

@@ -1,5 +1,7 @@
 """x and t on a few made-up photos: from the graph through the labelsets to one photo's tags."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dashboard.figures.cooccurrence.confidences import T_SLIDER, ConfidenceBars, Vote
@@ -9,15 +11,21 @@ from dashboard.figures.cooccurrence.graph_scene import DEFAULT_X, X_HELP
 from dashboard.figures.cooccurrence.labelset_lists import kept_lines, pruned_lines
 from dashboard.figures.cooccurrence.panels import STYLE
 from dashboard.figures.cooccurrence.prediction_scene import verdict
-from dashboard.player.markup import box, canvas, slider, slot
+from dashboard.player.markup import box, canvas, lesson, slider, slot
 from dashboard.player.scene import Scene, Slider
+from dashboard.story.lessons import PAGE_ABOVE
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted
 from hmlc_core.models.labelsets import Pruning
-from hmlc_core.models.ppt import PPTClassifier
+from hmlc_core.wording import counted
 
 __all__ = ["NEW_PHOTO", "lesson_scene", "photos"]
 
+_TEXT = (
+    "The pruned problem transformation (PPT) learns each whole set of labels, a <i>labelset</i>, as one class. Rare ones "
+    "teach little, so <b>x</b> prunes them and splits their photos among the rest. No photo in this album shows a boat "
+    "at sea at sunset, yet PPT can label one so: each label adds up the confidences of the classes that hold it, and is "
+    "predicted if that sum is above <b>t</b>. Drag t to off and the best class alone misses the sunset."
+)
 _ALBUM = {
     "beach sea": 9,
     "mountain forest": 7,
@@ -43,10 +51,14 @@ def photos() -> Dataset:
 
 def lesson_scene() -> Scene:
     """Both sliders act in the browser, so PPT is fitted for every x in advance."""
+    from hmlc_core.models.ppt import PPTClassifier  # the other lessons do not wait for scikit-learn
+
     data, stops = photos(), list(range(7))
     x_slider = Slider("x", X_HELP, stops, DEFAULT_X)
-    graph = draw_graph(data, graph_excerpt(data, frame=(230, 270)), stops)
-    bars = ConfidenceBars(data.names, 400, pitch=20)
+    excerpt = graph_excerpt(data, frame=(240, 320))
+    # Colour stands for a class here, so the graph does without its groups.
+    graph = draw_graph(data, replace(excerpt, community=np.full(len(data.labels), -1)), stops)
+    bars = ConfidenceBars(data.names, 420, pitch=32)
     scene = Scene(sliders=[x_slider, T_SLIDER], canvases=[graph, bars.canvas], name="pruning")
     for x in stops:
         model = PPTClassifier(x=x).fit(data.X, data.Y)
@@ -58,34 +70,32 @@ def lesson_scene() -> Scene:
         scene.say("pruning", {"x": x}, _pruning_sentence(model.pruning_, x))
         for t in T_SLIDER.stops:
             scene.say("verdict", {"x": x, "t": t}, verdict(vote, t))
-    key = "<small>Tags that share photos. Dotted edges are pruned.</small>"
+    key = "<small>Labels that share photos; dotted if pruned</small>"
     learning = box(
         "hp-column",
         slider(x_slider),
         box(
             "hp-row hp-grow",
-            box("hp-column", canvas(graph, "Tags, joined where they share a photo"), key),
+            box("hp-column", canvas(graph, "Labels, joined where they share a photo"), key),
             slot("labelsets", "hp-card hp-grow"),
         ),
         slot("pruning", "hp-sentence", live=True),
-        style="flex:1.3",
     )
     predicting = box(
         "hp-column",
         slider(T_SLIDER),
         box("hp-card", "<h4>A new photo: confidence in each class</h4>", slot("classes", "co-key")),
-        canvas(bars.canvas, "Each tag's summed confidence, against t"),
+        canvas(bars.canvas, "Each label's summed confidence, against t"),
         slot("verdict", "hp-sentence", live=True),
     )
-    scene.html = STYLE + box(
-        "hp-stage hp-alone", box("hp-row co-lesson", learning, predicting), style="--reserved:max(260px, 100vh - 560px)"
-    )
+    stage = box("hp-stage hp-alone", box("hp-row co-lesson", learning, predicting))
+    scene.html = STYLE + lesson(_TEXT, stage, PAGE_ABOVE)
     return scene
 
 
 def _labelsets(pruning: Pruning, data: Dataset) -> str:
     kept, pruned = kept_lines(pruning, data.names), pruned_lines(pruning, data.names)
-    heading = "<h4>Pruned and split <span><s>struck</s> tags are lost</span></h4>"
+    heading = "<h4>Pruned and split <span><s>struck</s> labels are lost</span></h4>"
     return f"<h4>Kept as classes</h4>{kept}{heading + pruned if pruned else ''}"
 
 

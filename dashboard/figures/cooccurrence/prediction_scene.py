@@ -12,7 +12,7 @@ from dashboard.player.markup import box, canvas, slider, slot
 from dashboard.player.scene import ALWAYS, Canvas, Scene
 from dashboard.theme import BLUE, GREY
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted
+from hmlc_core.wording import counted
 
 __all__ = ["prediction_scene", "verdict"]
 
