@@ -2,10 +2,12 @@
 
 import platform
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +16,7 @@ from benchmarks.markdown import table, verdict
 from benchmarks.read_tables import hierarchical_ppt_table, read_table
 from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.ranking import auprc, average_precision, scored_columns
+from hmlc_core.evaluation.shortlist import scores_and_budgets
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 
@@ -32,7 +35,7 @@ REFERENCE_RIDGE = {
     "seq_GO": (0.483, 0.415),
 }
 YEAST, OTHERS = list(REFERENCE_RIDGE), ["enron_tree", "imclef07a"]
-METHODS = {
+METHODS: dict[str, Callable[..., Any]] = {
     "frequencies": hc.FrequencyClassifier,
     "ridge": hc.HierarchicalClassifier,
     "strong": lambda hierarchy: hc.HierarchicalClassifier(hierarchy, regressor="strong"),
@@ -57,9 +60,9 @@ def measure(name: str, method: str) -> Figures:
     X, Y = data.X[data.test_rows], data.Y[data.test_rows]
     started = time.process_time()
     model = METHODS[method](data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
-    scores = model.ranking(X)
+    scores, budgets = scores_and_budgets(model, X)
     taken = time.process_time() - started
-    swept = -model.entry_budgets(X) if hasattr(model, "entry_budgets") else scores
+    swept = scores if budgets is None else -budgets
     figures = Figures(auprc(Y, swept), average_precision(Y, scores, scored_columns(data.labels)), taken)
     print(name, method, figures, flush=True)
     return figures
@@ -148,8 +151,10 @@ Average precision. Ridge's distance from the reference ridge is in brackets, and
 def main() -> None:
     """Regenerate the page."""
     with threadpool_limits(1):
+        # Importing and compiling are no part of any method's time.
         warm_up = hc.load("human_EC")
-        METHODS["strong"](warm_up.hierarchy).fit(warm_up.X[:50], warm_up.Y[:50]).ranking(warm_up.X[:1])
+        X, Y = warm_up.X[:50], warm_up.Y[:50]
+        scores_and_budgets(METHODS["strong"](warm_up.hierarchy).fit(X, Y), X)
         sections = [bi_kwok_tables(), c_hmcnn_table(), all_methods_table(), read_table(), hierarchical_ppt_table()]
     opening = f"""# Results against the papers
 

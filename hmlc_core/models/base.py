@@ -69,6 +69,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
 
+    def _selected_scores(self, X: Any) -> NDArray[np.float64]:
+        return self._proba(X)
+
     def fit(self, X: Any, Y: Any, *, progress: Progress = silent) -> Self:
         """Learn from X of shape (n_rows, n_features), NaN for missing, and Y of shape (n_rows, n_labels)."""
         self._check_columns(Y)
@@ -112,6 +115,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def ranking(self, X: Any) -> NDArray[np.float64]:
         """The scores to draw a precision-recall curve from: ``predict_proba`` before any clipping."""
         return self._in_chunks(self._ranking, X)
+
+    def selected_scores(self, X: Any) -> NDArray[np.float64]:
+        """``predict_proba`` for the predicted labels. The others may get 0, which can be much quicker."""
+        return self._in_chunks(self._selected_scores, X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The mean Jaccard index of the predicted and the true labels; two empty sets count as 1."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.condense.selection import consistent_scores, entry_budgets, select
+from hmlc_core.condense.selection import consistent_scores, select
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
@@ -32,15 +32,6 @@ class SelectingClassifier(MultiLabelClassifier):
         """The raw scores, of shape (n_rows, n_labels). Pruned labels rank last."""
         scores = self._in_chunks(lambda rows: self.widen(self._kept_scores(rows)), X)
         return scores[:, 1] - scores[:, 0] if not self.multilabel_ and scores.shape[1] == 2 else scores
-
-    def entry_budgets(self, X: Any) -> NDArray[np.float64]:
-        """The smallest L at which each label is predicted; a pruned label enters last, with all the others."""
-
-        def budgets(rows: Any) -> NDArray:
-            entering = entry_budgets(self._kept_scores(rows), self._selection_hierarchy(), self.rule)
-            return self.widen(entering, len(self.kept_))
-
-        return self._in_chunks(budgets, X)
 
     def widen(self, values: NDArray, fill: float | None = None) -> NDArray:
         """Spread values over the kept labels to all columns. Pruned labels get ``fill``, or else rank last."""
@@ -80,6 +71,11 @@ class SelectingClassifier(MultiLabelClassifier):
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         return self.widen(self._consistent(X).clip(0, 1), 0)
+
+    def _selected_scores(self, X: Any) -> NDArray[np.float64]:
+        scores = self._kept_scores(X)
+        reached = consistent_scores(scores, self._selection_hierarchy(), self.rule, L=self._budget(), t=self.t)
+        return self.widen(reached.clip(0, 1), 0)
 
     def _predict(self, X: Any) -> sparse.csr_matrix:
         psi = select(self._kept_scores(X), self._selection_hierarchy(), L=self._budget(), t=self.t, rule=self.rule)

@@ -77,11 +77,11 @@ def test_pruned_labels_rank_below_negative_scores(planted):
     assert (model.predict(50 * X) == model.kept_).all()
 
 
-def test_entry_budgets_answer_for_every_l(planted):
+@pytest.mark.parametrize("stop", [{}, {"L": 3}, {"t": 0.4}, {"L": 5, "t": 0.4}])
+def test_selected_scores_are_the_confidences_of_the_predicted_labels(planted, stop):
     X, Y, hierarchy = planted()
-    model = hc.HierarchicalClassifier(hierarchy, x=10).fit(X, Y)
-    for L in range(1, model.kept_.sum() + 1):
-        np.testing.assert_array_equal(model.entry_budgets(X) <= L, model.set_params(L=L).predict(X))
+    model = hc.HierarchicalClassifier(hierarchy, x=10, **stop).fit(X, Y)
+    np.testing.assert_allclose(model.selected_scores(X), model.predict_proba(X) * model.predict(X))
 
 
 def test_l_defaults_to_the_mean_label_count_and_t_needs_no_refit(planted):

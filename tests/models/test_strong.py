@@ -10,6 +10,7 @@ from sklearn.metrics import log_loss
 import hmlc_core as hc
 from hmlc_core.models.ridge import sample_rows
 from hmlc_core.models.strong import kernel, network
+from hmlc_core.models.strong.lookalikes import Lookalikes
 from hmlc_core.models.strong.views import Place, Views
 
 
@@ -32,6 +33,15 @@ def test_it_learns_what_a_line_cannot():
         for model in (strong(), hc.HierarchicalClassifier())
     )
     assert ours > 0.85 > 0.6 > ridge
+
+
+def test_a_near_copy_of_a_training_row_gets_its_labels():
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(200, 100)), rng.random((200, 8)) < 0.3
+    lookalikes = Lookalikes(Views(X, Y * 1.0, 5), X, sparse.csr_matrix(Y))
+    near, far = lookalikes.predict(X + 0.3 * rng.normal(size=X.shape)), lookalikes.predict(rng.normal(size=X.shape))
+    np.testing.assert_allclose(near + Y.mean(axis=0), Y, atol=0.01)
+    assert np.abs(far).mean() < 0.02
 
 
 @pytest.mark.parametrize("projection", ["closed", "ancestor"])

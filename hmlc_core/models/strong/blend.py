@@ -1,4 +1,4 @@
-"""The strong model: three members, and their blend."""
+"""The strong model: four members, and their blend."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge, sample_rows
 from hmlc_core.models.strong.kernel import KernelRidge
+from hmlc_core.models.strong.lookalikes import Lookalikes
 from hmlc_core.models.strong.network import RECIPES, Network
 from hmlc_core.models.strong.trial import rehearse
 from hmlc_core.models.strong.views import Views
@@ -22,11 +23,11 @@ __all__ = ["StrongModel"]
 GUIDE_COMPONENTS = 50
 N_TREES = 150
 NETWORK_LABELS = 512
-NETWORK_ROWS = 20_000
+MOST_ROWS = 20_000
 
 
 class StrongModel:
-    """Kernel ridge and linear ridge regress the projection's components; networks score the commonest labels directly.
+    """Kernel ridge and linear ridge regress the projection's components; networks and lookalikes score labels.
 
     What is learned from the labels besides (trees, penalty, shares) rests on a projection of fixed size, so the
     scores from the first m components are those of a model fitted with that m.
@@ -45,7 +46,8 @@ class StrongModel:
             progress(0.4, "Fitting kernel ridge regression")
             Z = projection.transform(Y)
             self.kernel, self.ridge = KernelRidge(self.views, X, Z, self.penalty), LeaveOneOutRidge().fit(X, Z)
-            rows = sample_rows(X.shape[0], NETWORK_ROWS)
+            rows = sample_rows(X.shape[0], MOST_ROWS)
+            self.lookalikes = Lookalikes(self.views, X[rows], Y[rows])
             inputs, truth = self.views.inputs(X[rows]), Y[rows][:, self.columns].toarray()
             self.networks: list[Network] = []
             for done, recipe in enumerate(RECIPES):
@@ -55,7 +57,7 @@ class StrongModel:
     def scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         """Every label's score, with the regressors held to their first m components."""
         projection, columns, inputs = self.projection, self.columns, self.views.inputs(X)
-        network_share, kernel_share, ridge_share = self.shares
+        network_share, kernel_share, ridge_share, lookalike_share = self.shares
         probabilities = np.mean([network.predict(inputs) for network in self.networks], axis=0)
         direct = network_share * (probabilities - projection.mean_[columns])
         projected = direct @ projection.encoder_[columns, :m]
@@ -63,4 +65,4 @@ class StrongModel:
         # The networks reach the rarer labels through the components, and their own labels directly.
         scores = projection.inverse_transform(projected + regressed[:, :m])
         scores[:, columns] += direct - projected @ projection.components_[:m, columns]
-        return scores
+        return scores + lookalike_share * self.lookalikes.predict(X)

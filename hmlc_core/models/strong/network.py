@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -17,7 +18,8 @@ BATCH = 128
 DROPOUT = 0.5
 LEARNING_RATE = 0.005
 WEIGHT_DECAY = 0.3
-FEWEST_STEPS, MOST_STEPS = 200, 1500
+FEWEST_STEPS, MOST_STEPS = 200, 2000
+FEW_ROWS = 2500
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ class Recipe:
 
 
 RECIPES = (
-    Recipe(noise=0.4, input_dropout=0.3, mixup=0, epochs=50, seed=0),
-    Recipe(noise=0.5, input_dropout=0, mixup=0.5, epochs=50, seed=1),
-    Recipe(noise=0.8, input_dropout=0.1, mixup=0.2, epochs=70, seed=2),
+    Recipe(noise=0.4, input_dropout=0.3, mixup=0, epochs=60, seed=0),
+    Recipe(noise=0.5, input_dropout=0.1, mixup=0.5, epochs=50, seed=1),
+    Recipe(noise=0.6, input_dropout=0.4, mixup=0.1, epochs=70, seed=2),
 )
 
 
@@ -48,7 +50,7 @@ class Network:
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
         # The network starts as the label frequencies.
         self.weights[-1][:], self.biases[-1][:] = 0, logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
-        self._train(inputs, Y, recipe.noise * noise_scale, recipe, rng)
+        self._train(inputs, Y, noise_scale, recipe, rng)
 
     def predict(self, inputs: NDArray) -> NDArray[np.float32]:
         """Each label's probability."""
@@ -73,10 +75,13 @@ class Network:
         return [*layers, 0.5 + 0.5 * np.tanh(0.5 * (layers[-1] @ self.weights[-1] + self.biases[-1]))]
 
     def _train(self, inputs: NDArray, Y: NDArray, noise: NDArray, recipe: Recipe, rng: np.random.Generator) -> None:
+        # Many rows are their own guard against overfitting.
+        caution = min(1, (FEW_ROWS / len(inputs)) ** 0.5)
+        noise = noise * (caution * recipe.noise)
         size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
         gaussian = _Pool(rng.standard_normal(size), rng)
         dropout, input_dropout = (
-            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, recipe.input_dropout)
+            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * recipe.input_dropout)
         )
         parameters = self.weights + self.biases
         moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
@@ -89,8 +94,7 @@ class Network:
             if recipe.mixup:
                 share = rng.beta(recipe.mixup, recipe.mixup, (len(rows), 1)).astype(np.float32)
                 rows, truth = rows + share * (rows[::-1] - rows), truth + share * (truth[::-1] - truth)
-            if recipe.input_dropout:
-                rows *= input_dropout.like(rows)
+            rows *= input_dropout.like(rows)
             rows += gaussian.like(rows) * noise
             rate = LEARNING_RATE * min(1, 2 * (1 - step / n_steps))
             stride = rate * (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
@@ -113,7 +117,7 @@ class _Pool:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _adam(parameter: NDArray, gradient: NDArray, mean: NDArray, square: NDArray, stride: float, keep: float) -> None:
+def _adam(parameter: NDArray, gradient: NDArray, mean: NDArray, square: NDArray, stride: Any, keep: Any) -> None:
     for i in range(len(parameter)):
         # The tiny terms keep the moments of unused weights from becoming denormal, which is slow.
         mean[i] = np.float32(0.9) * mean[i] + np.float32(0.1) * gradient[i] + np.float32(1e-20)

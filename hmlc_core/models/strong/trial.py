@@ -11,20 +11,21 @@ from scipy import linalg, optimize, sparse
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge
 from hmlc_core.models.strong.kernel import similarity
+from hmlc_core.models.strong.lookalikes import Lookalikes
 from hmlc_core.models.strong.network import RECIPES, Network
 from hmlc_core.models.strong.views import Views
 
 __all__ = ["rehearse"]
 
 PENALTIES = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
-USUAL_SHARES = np.array([0.6, 0.4, 0])  # networks, kernel, ridge
+USUAL_SHARES = np.array([0.6, 0.4, 0, 0.3])  # networks, kernel, ridge, lookalikes
 TRUST_IN_USUAL = 3
 FEWEST_ROWS, MOST_ROWS = 20, 4000
 N_TREES = 64
 
 
 def rehearse(X: Any, Y: sparse.csr_matrix, guide: LabelProjection, columns: NDArray) -> tuple[float, NDArray]:
-    """Return the penalty and the three shares that best predict ``guide``'s coordinates of the held-out quarter.
+    """Return the penalty and the members' shares that best predict ``guide``'s coordinates of the held-out quarter.
 
     Leave-one-out formulas would not do: the kernel's trees have seen every row's labels.
     """
@@ -49,8 +50,9 @@ def rehearse(X: Any, Y: sparse.csr_matrix, guide: LabelProjection, columns: NDAr
         (network.predict(views.inputs(unknown)) - guide.mean_[columns]) @ guide.encoder_[columns],
         kernel[penalty],
         LeaveOneOutRidge().fit(known, targets).predict(unknown),
+        Lookalikes(views, known, Y[train]).predict(unknown) @ guide.encoder_,
     ]
     # The members agree closely, so few rows cannot tell them apart: pull toward the usual shares.
     pull = np.sqrt(TRUST_IN_USUAL * ((kernel[penalty] - truth) ** 2).sum() / len(held) + 1e-9)
-    design = np.vstack([np.column_stack([member.ravel() for member in members]), pull * np.eye(3)])
+    design = np.vstack([np.column_stack([member.ravel() for member in members]), pull * np.eye(len(members))])
     return penalty, optimize.nnls(design, np.append(truth, pull * USUAL_SHARES))[0]

@@ -61,17 +61,20 @@ class Views:
         ranked = np.argsort(-importance, kind="stable")
         self.graded = ranked[np.count_nonzero(np.diff(self.table), axis=1)[ranked] > 1][:MOST_GRADED]
 
+    def normal(self, X: Any) -> NDArray[np.float32]:
+        """The features' centred normal scores."""
+        return self._normal_scores(self._dense(X)) - self.normal_centre
+
     def place(self, X: Any) -> Place:
         """The kernel's view."""
-        normal = self._normal_scores(self._dense(X)) - self.normal_centre
+        normal = self.normal(X)
         split_on = np.hstack([normal, normal @ self.rotation])
         leaves = np.column_stack([tree.tree_.apply(split_on) for tree in self.forest.estimators_])
         return Place(normal * (self.importance / self.reach), leaves.astype(np.uint16))
 
     def inputs(self, X: Any) -> NDArray[np.float32]:
         """The networks' view: each feature's normal score, its value and how extreme it is, and the components."""
-        values = self._dense(X)
-        normal, weight = self._normal_scores(values) - self.normal_centre, np.sqrt(self.importance)
+        values, normal, weight = self._dense(X), self.normal(X), np.sqrt(self.importance)
         graded = [0.7 * (values - self.centre).clip(-4, 4), np.abs(normal) - 0.8 * self.spread]
         return np.hstack(
             [0.7 * normal * weight, *((view * weight)[:, self.graded] for view in graded), 0.7 * normal @ self.rotation]
