@@ -10,14 +10,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-__all__ = ["bind", "enter", "forget", "get", "link", "number", "preset", "publish", "put"]
+__all__ = ["bind", "enter", "forget", "get", "link", "number", "optional", "preset", "publish", "put"]
 
 Value = TypeVar("Value", int, float, str, bool)
 
 
-def get(name: str, default: Value, *, among: Container[Any] | None = None) -> Value:
-    """A value of this page, of the default's type. One that is absent, malformed or not allowed gives the default."""
-    text = _view().get(name)
+def get(name: str, default: Value, *, among: Container[Any] | None = None, page: str | None = None) -> Value:
+    """A value of this page or another, typed like the default, which stands in for one that is absent or unusable."""
+    text = _view(page).get(name)
     if text is None:
         return default
     try:
@@ -28,9 +28,15 @@ def get(name: str, default: Value, *, among: Container[Any] | None = None) -> Va
     return value if usable and (among is None or value in among) else default
 
 
-def number(name: str, default: Value, low: Value, high: Value) -> Value:
+def number(name: str, default: Value, low: Value, high: Value, *, page: str | None = None) -> Value:
     """Like ``get``, pulled into a range."""
-    return min(max(get(name, default), low), high)
+    return min(max(get(name, default, page=page), low), high)
+
+
+def optional(name: str, *, page: str | None = None) -> float | None:
+    """A number that can be off."""
+    value = get(name, math.nan, page=page)
+    return None if math.isnan(value) else value
 
 
 def put(**values: object) -> None:

@@ -8,9 +8,9 @@ __all__ = ["html_text", "markdown_text", "plotly_text", "shorten"]
 
 def markdown_text(text: object) -> str:
     """For whatever Streamlit renders as Markdown: captions, alerts, headings and widget labels."""
-    literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
     # Links, emoji, icons and arrows are found after escapes are undone; an invisible word joiner breaks their patterns.
-    return re.sub(r"(\\:(?=\S)|\\@|(?i:www)(?=\\\.)|\\[-<>](?=\\[-=>]))", "\\1\u2060", literal)
+    broken = re.sub(r":(?=//|[\w+/-]+:)|@(?=[\w-]+\.)|(?i:www)(?=\.)|[-<>~](?=[-=>])", "\\g<0>\u2060", str(text))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(broken.split()))
 
 
 def plotly_text(text: object) -> str:

@@ -130,7 +130,7 @@ class _Worker:
 def _serve(connection: Any) -> None:
     """The worker's life. It ends when left idle, which frees its memory, or when the server is gone."""
     if sys.platform != "win32":
-        os.nice(15)
+        os.nice(5)
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while connection.poll(_IDLE_SECONDS):
             task = connection.recv()

@@ -6,7 +6,7 @@ from dashboard import pages, state
 from dashboard.escaping import markdown_text
 from hmlc_core.dataset import Dataset
 
-__all__ = ["show"]
+__all__ = ["facts", "show"]
 
 
 def show() -> None:
@@ -15,7 +15,7 @@ def show() -> None:
     st.session_state["data-choice"] = st.session_state["data name"]
     with st.sidebar:
         st.selectbox("Data set", list(titles), format_func=titles.__getitem__, key="data-choice", on_change=_choose)
-        st.markdown("  \n".join(_facts(data)))
+        st.markdown("  \n".join(facts(data)))
         if data.notes:
             with st.expander(f"Notes from loading ({len(data.notes)})"):
                 for note in data.notes:
@@ -30,12 +30,13 @@ def _choose() -> None:
     st.session_state["data just opened"] = True
 
 
-def _facts(data: Dataset) -> list[str]:
+def facts(data: Dataset) -> list[str]:
+    """A data set's sizes, as lines of Markdown."""
     shape = "flat" if data.hierarchy is None else "in a tree" if data.hierarchy.is_tree else "in a DAG"
-    facts = [
+    sizes = [
         f"**{len(data):,}** rows",
         f"**{len(data.feature_names):,}** features" if data.X is not None else "no features",
         f"**{len(data.labels):,}** labels, {shape}",
         f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
     ]
-    return facts + ["scores from your own model"] * (data.scores is not None)
+    return sizes + ["scores from your own model"] * (data.scores is not None)

@@ -5,7 +5,7 @@ function holds(when, values) {
     const wanted = when[name], value = values[name];
     const met = Array.isArray(wanted)
       ? (wanted[0] === null || value >= wanted[0]) && (wanted[1] === null || value <= wanted[1])
-      : value === wanted;
+      : wanted.among?.includes(value) ?? value === wanted;
     if (!met) return false;
   }
   return true;
@@ -72,7 +72,8 @@ class Canvas {
       (this.view.scrollTop + this.view.clientHeight / 2) / this.view.scrollHeight,
     ];
     if (tool) this.zoom = { in: Math.min(this.scale * 1.25, 4), out: this.scale / 1.25, fit: 0 }[tool];
-    this.scale = Math.max(whole, this.zoom ?? min_scale);
+    // Slightly smaller text is better than a slightly cropped figure.
+    this.scale = Math.max(whole, this.zoom ?? (whole > 0.85 * min_scale ? whole : min_scale));
     this.sheet.style.cssText = `width:${width}px;height:${height}px;transform:scale(${this.scale})`;
     this.extent.style.cssText = `width:${width * this.scale}px;height:${height * this.scale}px`;
     this.frame.classList.toggle("hp-scrolls", this.scale > whole);

@@ -18,7 +18,7 @@ _STYLE = assets.style()
 def position(scene: Scene) -> dict[str, Any]:
     """Where the address puts the player: the step, the focus, and each slider's stop as it reads."""
     found: dict[str, Any] = {
-        "step": address.number("step", 0, 0, scene.steps),
+        "step": address.number("step", scene.opening_step, 0, scene.steps),
         "focus": address.get("focus", -1),
         "practice": int(address.get("practice", False) and bool(scene.questions)),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dashboard.player.scene import Canvas, Slider
 
-__all__ = ["box", "canvas", "legend", "slider", "slot", "transport"]
+__all__ = ["box", "canvas", "legend", "lesson", "slider", "slot", "transport"]
 
 _ICONS = {
     "first": "M4 3h2v10H4zM13 3v10L6.5 8z",
@@ -26,14 +26,14 @@ def slot(name: str, classes: str = "", *, live: bool = False) -> str:
     return f'<div class="{classes}" data-slot="{name}"{" aria-live=polite" if live else ""}></div>'
 
 
-def canvas(figure: Canvas, description: str) -> str:
-    """The place of a canvas, which fills the room that it is given."""
+def canvas(figure: Canvas, description: str, corner: str = "") -> str:
+    """The place of a canvas, which fills the room that it is given. ``corner`` is an element of class hp-corner."""
     tools = [("out", "−", "Zoom out"), ("in", "+", "Zoom in"), ("fit", "Fit", "Show all of it")]
     tools += [("svg", "SVG", "Save this picture as SVG"), ("png", "PNG", "Save this picture as PNG")]
     buttons = "".join(f'<button data-tool="{tool}" title="{title}">{text}</button>' for tool, text, title in tools)
     return (
         f'<div class="hp-canvas" data-canvas="{figure.name}" role="group" aria-label="{description}">'
-        f"{'' if figure.layout else box('hp-tools', buttons)}"
+        f"{'' if figure.layout else box('hp-tools', buttons)}{corner}"
         '<div class="hp-view"><div class="hp-extent"><div class="hp-sheet"></div></div></div></div>'
     )
 
@@ -63,3 +63,8 @@ def legend(entries: Iterable[tuple[str, str]]) -> str:
     """Each entry is SVG content for a 20 × 14 box, and what it means."""
     items = (f'<span><svg viewBox="0 0 20 14" width="20" height="14">{art}</svg>{text}</span>' for art, text in entries)
     return box("hp-legend", *items)
+
+
+def lesson(text: str, stage: str, reserved: int) -> str:
+    """A few sentences above a stage, together one screen high. ``reserved`` is the height of the page above."""
+    return box("hp-lesson", f"<p>{text}</p>", stage, style=f"--reserved:{reserved}px")

@@ -20,7 +20,7 @@ def offline_page(scene: Scene, position: dict[str, Any], title: str) -> str:
 body {{ margin: 12px 20px; font: 14px {FONT}; background: Canvas; color: CanvasText; }}
 h1 {{ margin: 0 0 8px; font-size: 20px; }}
 {assets.style()}
-.hmlc-player .hp-stage {{ --reserved: 64px !important; }}
+.hmlc-player > * {{ --reserved: 64px !important; }}
 </style></head>
 <body><h1>{html_text(title)}</h1><main></main>
 <script>{assets.PLOTLY_FILE.read_text("utf-8")}</script>

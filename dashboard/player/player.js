@@ -12,7 +12,8 @@ class Player {
     root.onpointerdown = event => (this.dragging = event.target.type === "range");
     this.listening = new AbortController();
     const options = { signal: this.listening.signal };
-    document.addEventListener("keydown", event => this.key(event), options);
+    document.addEventListener("keydown", event => this.key(event), { ...options, capture: true });
+    document.addEventListener("pointerdown", () => (Player.pointed = true), { ...options, capture: true });
     for (const release of ["pointerup", "pointercancel"]) document.addEventListener(release, () => this.release(), options);
     // A change of theme reaches a page as new CSS alone, with no event.
     this.watch = setInterval(() => {
@@ -38,7 +39,7 @@ class Player {
   }
 
   values() {
-    const { position, scene } = this, values = { ...position, last: scene.steps };
+    const { position, scene } = this, values = { ...scene.fixed, ...position, last: scene.steps };
     for (const slider of scene.sliders) {
       const stop = this.stopOf(slider);
       values[slider.name] = slider.stops[stop];
@@ -69,7 +70,8 @@ class Player {
       const input = find(`[data-slider="${slider.name}"]`), stop = this.stopOf(slider);
       setRange(input, stop);
       root.dataset[slider.name.toLowerCase()] = input.ariaValueText = slider.labels[stop];
-      find(`[data-value="${slider.name}"]`).textContent = slider.labels[stop];
+      root.style.setProperty(`--${slider.name}`, slider.stops[stop]);
+      for (const output of root.querySelectorAll(`[data-value="${slider.name}"]`)) output.value = slider.labels[stop];
     }
     if (find("[data-scrubber]")) {
       setRange(Object.assign(find("[data-scrubber]"), { max: values.last }), values.step);
@@ -159,12 +161,17 @@ class Player {
   key(event) {
     const { key, target } = event, move = MOVE_KEYS[key];
     if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || !this.root.isConnected) return;
-    const resting = target.matches("[role=combobox][aria-expanded=false], [type=checkbox]") && key.startsWith("Arrow");
+    if (key === "Tab") Player.pointed = false;
+    // A choice made with the mouse keeps the focus, but the arrows are then meant for the steps.
+    const chosen = target.matches("[role=combobox][aria-expanded=false], [role=radio], [type=radio], [type=checkbox]");
+    const resting = chosen && key.startsWith("Arrow") && (Player.pointed || target.type === "checkbox");
     if (!resting && target.closest("input, textarea, select, canvas, [role=slider], [role=radio], [role=tab]")) return;
+    if (key === "Enter" && target.matches("a[data-focus]")) this.click(target);
     if (key === "Escape" && this.position.focus >= 0) this.set({ focus: -1 });
     if (this.position.practice && /^\d$/.test(key)) this.quiz.answer(key - 1);
     if (!move || !this.scene.steps || (key === " " && target.closest("button, a, summary"))) return;
     event.preventDefault();
+    event.stopPropagation();
     this.move(move);
   }
 

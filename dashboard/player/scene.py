@@ -19,7 +19,7 @@ from dashboard.theme import INK, PAPER
 __all__ = ["ALWAYS", "Canvas", "Choice", "Question", "Scene", "Slider", "Trace", "When"]
 
 When = dict[str, Any]
-"""For each variable, a number that it must equal or an inclusive (low, high) range with None for an open end."""
+"""For each variable, a number, a set of numbers, or an inclusive (low, high) range with None for an open end."""
 
 ALWAYS: When = {}
 FONT = "'Source Sans', 'Source Sans Pro', 'Source Sans 3', 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -112,13 +112,16 @@ class Scene:
     """Everything that one player shows. ``html`` arranges it from the parts in ``markup``.
 
     The variables are the sliders' names, ``step`` (0 to ``steps``), ``ended`` (1 at the last step that the
-    sliders allow), ``focus`` (-1 for none) and ``practice`` (0 or 1). Finish it before ``json`` is read.
+    sliders allow), ``focus`` (-1 for none), ``practice`` (0 or 1) and those in ``fixed``.
+    Finish a scene before ``json`` is read.
     """
 
     html: str = ""
     canvases: list[Canvas] = field(default_factory=list)
     sliders: list[Slider] = field(default_factory=list)
+    fixed: dict[str, float] = field(default_factory=dict)
     steps: int = 0
+    opening_step: int = 0
     questions: list[Question] = field(default_factory=list)
     slots: dict[str, list[tuple[When, str]]] = field(default_factory=dict)
     name: str = "hmlc"
@@ -147,4 +150,6 @@ class Scene:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return {"among": sorted(value)}
     return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range) else vars(value)

@@ -40,14 +40,22 @@ def select(
 
 
 def consistent_scores(
-    scores: Any, hierarchy: Hierarchy, rule: str = "and", *, threads: int | None = None
+    scores: Any,
+    hierarchy: Hierarchy,
+    rule: str = "and",
+    *,
+    L: int | None = None,
+    t: float | None = None,
+    threads: int | None = None,
 ) -> NDArray[np.float64]:
     """Give each label the SNV at which it is selected, so that every threshold yields a consistent set.
+
+    With L or t the run stops there, which is much quicker, and the labels that it did not reach get 0.
 
     >>> consistent_scores([0.2, 0.9], Hierarchy.from_edges([("parent", "child")])).tolist()
     [0.55, 0.55]
     """
-    return Run(hierarchy, None, None, rule, SCORE).outcomes(scores, threads)[0]
+    return Run(hierarchy, L, t, rule, SCORE).outcomes(scores, threads)[0]
 
 
 def entry_budgets(

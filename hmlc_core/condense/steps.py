@@ -8,16 +8,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmlc_core.condense.record import CONDENSE, DISSOLVE, FREE, MERGE, SELECT
 from hmlc_core.condense.run import Run, score_array
+from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Step", "Supernode", "trace", "trace_table"]
+__all__ = ["Step", "Supernode", "count_steps", "selection_steps", "trace", "trace_table"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +85,13 @@ class Step:
 
 
 def trace(
-    row: Any, hierarchy: Hierarchy, L: int | None = None, t: float | None = None, rule: str = "and"
+    row: Any,
+    hierarchy: Hierarchy,
+    L: int | None = None,
+    t: float | None = None,
+    rule: str = "and",
+    *,
+    most_steps: int | None = None,
 ) -> list[Step]:
     """Run CSSAG on one row, as ``select`` does, and return its iterations; to the end if neither L nor t is given.
 
@@ -92,14 +100,7 @@ def trace(
     [('condense', {D} = 0.9), ('select', {C} = 0.6), ('condense', {B, D} = 0.55), ('select', {A, B, D} = 0.5)]
     """
     scores = score_array(row, hierarchy)
-    if scores.ndim != 1:
-        raise InputError(f"trace takes one row of scores, not a matrix of shape {scores.shape}.")
-    run = Run(hierarchy, L, t, rule)
-    log, events = np.empty((0, 4)), 2 * len(scores)
-    while events > len(log):
-        log = np.empty((events, 4))
-        events = run.fill(scores[None], np.zeros((1, len(scores))), log)[1]
-
+    log = _log(scores, Run(hierarchy, L, t, rule))
     steps: list[Step] = []
     merged: dict[int, Supernode] = {}
     assigned = 0
@@ -107,10 +108,10 @@ def trace(
     def take(first: int) -> Supernode:
         return merged.pop(first) if first in merged else Supernode(hierarchy, first, float(scores[first]))
 
-    for (event, first, result), value in zip(
-        log[:events, :3].astype(int).tolist(), log[:events, 3].tolist(), strict=True
-    ):
+    for (event, first, result), value in zip(log[:, :3].astype(int).tolist(), log[:, 3].tolist(), strict=True):
         if event in (SELECT, CONDENSE):
+            if len(steps) == most_steps:
+                break
             picked = take(first)
             assigned += len(picked) if event == SELECT else 0
             steps.append(Step("select" if event == SELECT else "condense", picked, assigned))
@@ -127,6 +128,19 @@ def trace(
         for involved in (step.partners, step.results, step.dissolved):
             involved.sort(key=lambda supernode: hierarchy.rank[supernode.first])
     return steps
+
+
+def count_steps(row: Any, hierarchy: Hierarchy, L: int | None = None, t: float | None = None, rule: str = "and") -> int:
+    """The length of the trace, without building it."""
+    return int(np.count_nonzero(_log(score_array(row, hierarchy), Run(hierarchy, L, t, rule))[:, 0] <= CONDENSE))
+
+
+def selection_steps(row: Any, hierarchy: Hierarchy, rule: str = "and") -> NDArray[np.int64]:
+    """For each label, the number of the step that selects it in a run to the end, counted from 1."""
+    scores = score_array(row, hierarchy)
+    events = _log(scores, Run(hierarchy, None, None, rule))[:, 0]
+    selections = np.flatnonzero(events[events <= CONDENSE] == SELECT) + 1
+    return selections[np.unique(entry_budgets(scores, hierarchy, rule), return_inverse=True)[1]]
 
 
 def trace_table(steps: Sequence[Step], names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -153,3 +167,13 @@ def trace_table(steps: Sequence[Step], names: Sequence[str] | None = None) -> pd
     ]
     headings = ["step", "picked", "SNV", "action", "partners", "new supernodes", "new SNVs", "dissolved", "Γ"]
     return pd.DataFrame(lines, columns=headings)
+
+
+def _log(scores: NDArray[np.float64], run: Run) -> NDArray[np.float64]:
+    if scores.ndim != 1:
+        raise InputError(f"A trace takes one row of scores, not a matrix of shape {scores.shape}.")
+    log, events = np.empty((0, 4)), 2 * len(scores)
+    while events > len(log):
+        log = np.empty((events, 4))
+        events = run.fill(scores[None], np.zeros((1, len(scores))), log)[1]
+    return log[:events]

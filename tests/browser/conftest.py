@@ -24,7 +24,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, server):
-    """Open a path, or a whole address, as a new visitor. A script error, traceback or outside request fails the test."""
+    """Open a path or address as a new visitor. A script error, traceback or outside request fails the test."""
     visitors, faults = [], []
 
     def refuse(route):

@@ -1,0 +1,1 @@
+"""One run of CSSAG, told as a scene for the player. No Streamlit here."""

@@ -1,0 +1,45 @@
+"""Which part of a large hierarchy to draw, and its layout."""
+
+from collections.abc import Iterable, Sequence
+
+from dashboard.escaping import shorten
+from dashboard.figures.layered import Caption, Layout, lay_out
+from dashboard.story.case import Case, number
+from dashboard.story.replay import Replay
+
+__all__ = ["MOST_DRAWN", "ROOM", "arrange", "choose_labels", "grow"]
+
+MOST_DRAWN = 150
+ROOM = (860, 570)  # the figure's box on a laptop
+
+
+def choose_labels(replay: Replay, last_step: int, budget: int, wanted: Sequence[int] = ()) -> list[int]:
+    """What the visitor asked for and what the run touches; then, within the budget, true labels and later steps."""
+    case = replay.case
+    drawn = grow(case, set(), [*wanted, *replay.touched(last_step)], MOST_DRAWN)
+    drawn = grow(case, drawn, sorted(case.truth or (), key=lambda column: -case.scores[column]), budget)
+    return sorted(grow(case, drawn, [*replay.touched(len(replay)), *case.ranking[:budget]], budget))
+
+
+def grow(case: Case, drawn: set[int], columns: Iterable[int], limit: int) -> set[int]:
+    """Add each label with its ancestors, if the drawing stays within the limit."""
+    for column in columns:
+        added, climbing = set(), [column]
+        while climbing and len(drawn) + len(added) <= limit:
+            if (label := climbing.pop()) not in drawn and label not in added:
+                added.add(label)
+                climbing += case.hierarchy.parents(label).tolist()
+        # A first label with too many ancestors is drawn with the nearest of them.
+        if len(drawn) + len(added) <= limit or not drawn:
+            drawn = drawn | added
+    return drawn
+
+
+def arrange(case: Case, columns: Sequence[int], room: tuple[float, float] = ROOM) -> Layout:
+    """Lay some labels out, with the edges between them."""
+    depth = case.hierarchy.depth
+    captions = {
+        c: Caption(case.names[c], shorten(case.code(c), 20), number(case.scores[c]), depth[c] == 1) for c in columns
+    }
+    edges = [(parent, c) for c in columns for parent in case.hierarchy.parents(c).tolist() if parent in captions]
+    return lay_out(captions, edges, room)

@@ -1,0 +1,68 @@
+"""One plain sentence for each step: what happened, and why."""
+
+from dashboard.story.case import Case, number
+from dashboard.story.replay import Moment
+from hmlc_core.condense.steps import Supernode
+from hmlc_core.wording import counted
+
+__all__ = ["OPENING", "is_tie", "narrate", "reason", "valued"]
+
+OPENING = (
+    "Every label starts as a supernode of its own, whose value (SNV) is its score. "
+    "Press <b>→</b> or play: each step picks the best one that is still waiting."
+)
+
+
+def valued(case: Case, supernode: Supernode) -> str:
+    """A supernode's name and SNV."""
+    return f"<b>{case.spell(supernode, 38)}</b> ({number(supernode.value)})"
+
+
+def is_tie(one: Supernode, other: Supernode) -> bool:
+    """Whether two SNVs differ by rounding at most."""
+    return abs(one.value - other.value) <= 1e-10 * abs(one.value)
+
+
+def narrate(case: Case, moment: Moment) -> str:
+    """The sentence for a step, as HTML."""
+    step = moment.step
+    tied = len(moment.queue) > 1 and is_tie(step.picked, moment.queue[1])
+    opening = f"{valued(case, step.picked)} {'ties for' if tied else 'has'} the best SNV"
+    opening += ", comes first in the hierarchy" * tied
+    if step.kind == "select":
+        return f"{opening}, and {reason(case, moment)}, so it is <b>selected</b>.{_dissolution(case, moment)}"
+    if len(step.results) == 1:
+        merge = f"so they <b>condense</b> into one supernode with mean {number(step.results[0].value)}"
+    else:
+        means = ", ".join(number(result.value) for result in step.results[:4]) + ", …" * (len(step.results) > 4)
+        merge = f"so a replica of it <b>condenses</b> with each of {len(step.results)} supernodes, with means {means}"
+    return f"{opening}, but {reason(case, moment)}, {merge}."
+
+
+def reason(case: Case, moment: Moment, *, name_partner: bool = True) -> str:
+    """The clause on the picked supernode's parents that decides the step."""
+    step, waiting, selected = moment.step, moment.waiting_parents, moment.selected_parents
+    if step.kind == "select":
+        if not selected:
+            return "it is at the top level"
+        if len(selected) > 1 and not waiting:
+            return f"{'both' if len(selected) == 2 else 'all'} its parents are selected"
+        return f"its parent {case.name(selected[0], 30)} is selected" + ", which is enough under OR" * bool(waiting)
+    if not name_partner:
+        return "a parent is still waiting" if case.rule == "and" else "no parent is selected"
+    if len(waiting) == 1:
+        return f"its parent {valued(case, step.partners[0])} is still waiting"
+    if case.rule == "or":
+        return "none of its parents is selected"
+    return f"{len(waiting)} of its parents are waiting; the weakest is {valued(case, step.partners[0])}"
+
+
+def _dissolution(case: Case, moment: Moment) -> str:
+    dissolved, freed = moment.step.dissolved, [result.first for result in moment.step.results]
+    if not dissolved:
+        return ""
+    which = case.spell(dissolved[0], 30) if len(dissolved) == 1 else counted(len(dissolved), "supernode")
+    verb = "dissolves" if len(dissolved) == 1 else "dissolve"
+    return f" {which} shared a label with it and <b>{verb}</b>" + (
+        f", freeing {case.listed(freed, 2)}." if freed else "."
+    )

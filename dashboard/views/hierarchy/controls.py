@@ -1,0 +1,58 @@
+"""The row of controls above the player."""
+
+import streamlit as st
+
+from dashboard import address
+from dashboard.finder import finder
+from dashboard.story.excerpt import MOST_DRAWN
+from dashboard.views.hierarchy.source import OWN, Source, row_entries, sources
+from dashboard.views.run_widgets import rule_choice
+from hmlc_core.dataset import Dataset
+
+__all__ = ["drawn_budget", "show"]
+
+_RESTART = ("step", "focus")
+_PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, ancestor kernel"}
+
+
+def drawn_budget() -> int:
+    """How many labels to draw, unless the run needs more."""
+    return address.number("labels", 24, 10, MOST_DRAWN)
+
+
+def show(data: Dataset) -> Source:
+    """Draw the controls, and return what they say."""
+    assert data.hierarchy is not None
+    rows, kinds = row_entries(data), sources(data)
+    source = Source(
+        row=address.get("row", rows.order[0], among=range(len(data))),
+        model=address.get("model", next(iter(kinds)), among=kinds),
+        m=address.number("m", 50, 1, 200),
+        x=address.number("x", 0, 0, len(data)),
+        projection=address.get("projection", "closed", among=_PROJECTIONS),
+        rule=address.get("rule", data.rule, among=("and", "or")),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", key="hierarchy-controls"):
+        which = "rows" if data.scores is not None else "test rows"
+        order = f"First the {which} with the most condensations at this page's opening settings. Type to find a row."
+        finder("**Row** to predict", "row", rows, source.row, _RESTART, help=order)
+        if source.model != OWN:
+            st.slider("**m** label components kept", 1, 200, **address.bind("m", source.m, resets=_RESTART))
+            largest_x = max(min(50, len(data) // 4), source.x, 1)
+            st.slider("**x** prune labels in ≤ x rows", 0, largest_x, **address.bind("x", source.x, resets=_RESTART))
+        if not data.hierarchy.is_tree:
+            rule_choice(data.rule)
+        with st.popover("More"):
+            _more(source, kinds)
+    return source
+
+
+def _more(source: Source, kinds: dict[str, str]) -> None:
+    st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
+    st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **address.bind("labels", drawn_budget()))
+    st.radio(
+        "Scores", list(kinds), format_func=kinds.__getitem__, **address.bind("model", source.model, resets=_RESTART)
+    )
+    if source.model != OWN:
+        bound = address.bind("projection", source.projection, resets=_RESTART)
+        st.radio("Projection to m components", list(_PROJECTIONS), format_func=_PROJECTIONS.__getitem__, **bound)

@@ -1,0 +1,86 @@
+"""The page's scene, cached at each stage so that a control redoes only what it affects."""
+
+from dataclasses import dataclass
+
+from dashboard.caching import shared
+from dashboard.figures.layered import Layout
+from dashboard.player.scene import Scene
+from dashboard.story.excerpt import MOST_DRAWN, arrange, choose_labels, grow
+from dashboard.story.gap import Gap, measure_gap
+from dashboard.story.replay import Replay
+from dashboard.story.telling import L_slider, full_scene, t_slider
+from dashboard.views.hierarchy.source import Source, case_of, opening_L
+from hmlc_core.dataset import Dataset
+
+__all__ = ["View", "replay_of", "scene_of"]
+
+_PAGE_ABOVE = 196  # pixels
+
+
+@dataclass(frozen=True)
+class View:
+    """How a run is shown. ``around`` is a column to draw with its neighbours, and ``focus`` a clicked one."""
+
+    L: int
+    t: float | None
+    budget: int
+    around: int | None
+    focus: int
+    optimum: bool
+
+
+def replay_of(data: Dataset, source: Source, L: int) -> tuple[Replay, int]:
+    """The run, and the largest L on its slider."""
+    largest = min(len(case_of(data, source).hierarchy), max(3 * opening_L(data), 20, L))
+    return _replay(data, source, largest), largest
+
+
+def scene_of(data: Dataset, source: Source, view: View) -> Scene:
+    """The player's scene. It stays the same, and so does the picture, while L and t need no label that is hidden."""
+    replay, largest = replay_of(data, source, view.L)
+    case, wanted = replay.case, []
+    gap = _gap(data, source, view.L, view.t) if view.optimum else None
+    if gap:
+        wanted += sorted(gap.best - gap.greedy)
+    if view.around is not None:
+        children = sorted(case.hierarchy.children(view.around).tolist(), key=lambda child: -case.scores[child])
+        wanted += [view.around, *children[:6]]
+    needed = grow(case, set(), replay.touched(replay.last_step_for_L(view.L)), MOST_DRAWN)
+    horizon = opening_L(data)
+    drawn = choose_labels(replay, replay.last_step_for_L(horizon), view.budget, wanted)
+    while not needed <= set(drawn) and horizon < view.L:
+        horizon += 1 + horizon // 3
+        drawn = choose_labels(replay, replay.last_step_for_L(horizon), view.budget, wanted)
+    if 0 <= view.focus < len(case.hierarchy):
+        drawn = sorted(grow(case, set(drawn), [view.focus], 2 * MOST_DRAWN))
+    on_grid = view.t is None or view.t in _t_stops(data, source, largest)
+    return _scene(data, source, largest, tuple(drawn), None if on_grid else view.t, gap)
+
+
+@shared(32)
+def _replay(data: Dataset, source: Source, largest: int) -> Replay:
+    return Replay(case_of(data, source), largest)
+
+
+@shared(32)
+def _t_stops(data: Dataset, source: Source, largest: int) -> list[float]:
+    return list(t_slider(_replay(data, source, largest)).stops)
+
+
+@shared(64, "Solving for the optimum…")
+def _gap(data: Dataset, source: Source, L: int, t: float | None) -> Gap:
+    return measure_gap(case_of(data, source), L, t)
+
+
+@shared(32)
+def _layout(data: Dataset, source: Source, drawn: tuple[int, ...]) -> Layout:
+    return arrange(case_of(data, source), drawn)
+
+
+@shared(48)
+def _scene(
+    data: Dataset, source: Source, largest: int, drawn: tuple[int, ...], t: float | None, gap: Gap | None
+) -> Scene:
+    replay = _replay(data, source, largest)
+    sliders = [L_slider(largest, min(opening_L(data), largest), replay), t_slider(replay, t)]
+    return full_scene(replay, _layout(data, source, drawn), sliders, reserved=_PAGE_ABOVE, gap=gap)

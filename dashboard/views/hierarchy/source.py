@@ -1,0 +1,92 @@
+"""Where a row's scores come from, and which rows are worth a look."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dashboard import state
+from dashboard.caching import shared
+from dashboard.escaping import shorten
+from dashboard.finder import Entries
+from dashboard.story.case import Case
+from hmlc_core.condense.run import score_array
+from hmlc_core.condense.selection import count_condensations
+from hmlc_core.dataset import Dataset
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.wording import counted
+
+__all__ = ["OWN", "Source", "case_of", "opening_L", "row_entries", "sources"]
+
+OWN = "own"
+_RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
+_READABLE_L = 20
+
+
+@dataclass(frozen=True)
+class Source:
+    """The settings that decide a row's scores, and the rule to run on them."""
+
+    row: int
+    model: str
+    m: int
+    x: int
+    projection: str
+    rule: str
+
+
+def sources(data: Dataset) -> dict[str, str]:
+    """The kinds of score that a data set allows."""
+    own = {OWN: "Your own scores"} if data.scores is not None else {}
+    fitted = {"ridge": "Ridge regression (quick)", "strong": "Strong (takes some seconds)"}
+    return own | (fitted if data.X is not None and data.has_truth else {})
+
+
+def opening_L(data: Dataset) -> int:
+    """The mean label count, or less if names would get too small to read."""
+    mean = data.Y.nnz / len(data) if data.has_truth else 10
+    return max(1, min(round(mean), _READABLE_L, len(data.labels)))
+
+
+@shared(64)
+def case_of(data: Dataset, source: Source) -> Case:
+    """A row's scores over the labels that survive x, from a model that did not train on it."""
+    assert data.hierarchy is not None
+    truth = np.zeros(len(data.labels), dtype=bool)
+    truth[data.Y[source.row].indices] = True
+    if source.model == OWN:
+        hierarchy, kept = data.hierarchy, np.arange(len(data.labels))
+        scores, counts = score_array(data.scores[[source.row]], hierarchy)[0], None
+    else:
+        model = state.held_out(data, source.x, source.model, source.projection).model_for(source.row)
+        hierarchy, kept = model.hierarchy_, np.flatnonzero(model.kept_)
+        scores, counts = model.kept_scores(data.X[[source.row]], source.m)[0], model.counts_[kept]
+    return Case(
+        hierarchy,
+        [data.names[column] for column in kept.tolist()],
+        scores,
+        source.rule,
+        frozenset(np.flatnonzero(truth[kept]).tolist()) if data.has_truth else None,
+        counts,
+        pruned_truth=int(truth.sum() - truth[kept].sum()),
+    )
+
+
+@shared(8)
+def row_entries(data: Dataset) -> Entries:
+    """All rows; first the test rows with the most condensations at the page's opening settings."""
+    assert data.hierarchy is not None
+    most = max(20, _RANKED_CELLS // len(data.labels))
+    hierarchy: Hierarchy = data.hierarchy
+    if data.scores is not None:
+        rows = np.arange(len(data))[:most]
+        scores = data.scores[rows]
+    else:
+        rows, model = data.test_rows[:most], state.held_out(data).model()
+        scores, hierarchy = model.kept_scores(data.X[rows], 50), model.hierarchy_
+    counts = np.full(len(data), -1)
+    counts[rows] = count_condensations(scores, hierarchy, opening_L(data), rule=data.rule)
+    texts = [
+        f"{shorten(name, 70)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 70)
+        for name, count in zip(data.row_names, counts.tolist(), strict=True)
+    ]
+    return Entries(texts, np.argsort(-counts, kind="stable").tolist())

@@ -1,0 +1,106 @@
+"""The overview of the whole hierarchy, with search and a label's facts."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dashboard import address, widgets
+from dashboard.caching import shared
+from dashboard.escaping import markdown_text, shorten
+from dashboard.figures.overview import MOST_SLICES, overview
+from dashboard.finder import Entries, finder
+from dashboard.story.case import Case, number
+from hmlc_core.condense.selection import consistent_scores
+from hmlc_core.condense.steps import selection_steps
+from hmlc_core.dataset import Dataset
+
+__all__ = ["show"]
+
+
+def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
+    """``drawn`` holds the columns of the case's hierarchy that the player shows."""
+    hierarchy = data.hierarchy
+    assert hierarchy is not None
+    columns = range(len(hierarchy))
+    label, root = (address.get(name, -1, among=columns) for name in ("label", "root"))
+    colours = ["score"] * (case is not None) + ["frequency"] * data.has_truth
+    colour = address.get("colour", colours[0], among=colours)
+
+    values = data.counts.astype(float)
+    marked = [label] if label >= 0 else []
+    if case is not None:
+        kept = np.array([hierarchy.column[code] for code in case.hierarchy.labels])
+        marked += kept[drawn].tolist()
+        if colour == "score":
+            values = np.full(len(hierarchy), np.nan)
+            values[kept] = case.scores
+
+    figure_place, side = st.columns([2, 1])
+    with side:
+        finder("Find a label by name or code", "label", _entries(data), label if label >= 0 else None, index=None)
+        st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
+        with st.container(horizontal=True):
+            if label >= 0 and label != root and len(hierarchy.children(label)):
+                st.button("Zoom in on it", on_click=address.put, kwargs={"root": label}, icon=":material/zoom_in:")
+            if root >= 0:
+                st.button("Show all", on_click=address.put, kwargs={"root": None}, icon=":material/zoom_out:")
+        if label >= 0:
+            _facts(data, case, label)
+    with figure_place:
+        title = "raw score" if colour == "score" else "rows, of all"
+        figure = overview(
+            hierarchy, data.names, values, title, log=colour != "score", root=root if root >= 0 else None, marked=marked
+        )
+        widgets.chart(figure, "overview", on_select=_take_click, selection_mode="points")
+        n = len(figure.data[0].ids)
+        st.caption(
+            "Each ring is a level, and a slice is as wide as its branch. "
+            + "Orange outlines mark the labels drawn above. " * bool(drawn)
+            + "A label with several parents stands under the deepest. " * (not hierarchy.is_tree)
+            + f"The {n:,} largest branches are drawn; zoom in for the others. " * (n == MOST_SLICES)
+            + "Click a label to read about it."
+        )
+
+
+@shared(8)
+def _entries(data: Dataset) -> Entries:
+    texts = [
+        shorten(n, 70) + (f" · {code}" if code != n else "") for n, code in zip(data.names, data.labels, strict=True)
+    ]
+    return Entries(texts, np.argsort(-data.counts, kind="stable").tolist())
+
+
+def _take_click() -> None:
+    points: list[dict[str, Any]] = st.session_state["overview"].selection.points
+    if points:
+        address.put(label=points[0]["id"])
+
+
+def _facts(data: Dataset, case: Case | None, label: int) -> None:
+    assert data.hierarchy is not None
+
+    def listed(columns: Any) -> str:
+        names = [markdown_text(shorten(data.names[column], 60)) for column in columns[:6]]
+        return "; ".join(names) + (f" and {len(columns) - 6:,} more" if len(columns) > 6 else "") or "none"
+
+    facts = {"Parents": listed(data.hierarchy.parents(label)), "Children": listed(data.hierarchy.children(label))}
+    if data.has_truth:
+        facts["All rows"] = f"{data.counts[label]:,}"
+    column = case.hierarchy.column.get(data.labels[label]) if case else None
+    if case and column is None:
+        facts["Score"] = "none: at most x training rows hold it, so it is pruned"
+    elif case and column is not None:
+        if case.counts is not None:
+            facts["Training rows"] = f"{case.counts[column]:,}"
+        consistent = consistent_scores(case.scores, case.hierarchy, case.rule)[column]
+        facts["Score"] = f"{number(case.scores[column])} raw, {number(consistent)} consistent"
+        facts["Selected"] = (
+            f"at step {selection_steps(case.scores, case.hierarchy, case.rule)[column]:,} of a run to the end"
+        )
+    code = markdown_text(data.labels[label]) * (data.labels[label] != data.names[label])
+    with st.container(border=True, key="label-facts"):
+        lines = [f"**{markdown_text(data.names[label])}** {code}", *(f"**{k}:** {v}" for k, v in facts.items())]
+        st.markdown("  \n".join(lines))
+        if column is not None:
+            st.caption("It is drawn above, with its ancestors and its best children.")
