@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, PARTS, canonical, is_id_name, quoted
@@ -26,7 +26,7 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
     roles = {column.name: hints.columns.get(column.name) or _feature_role(column) for column in columns}
     free = [column for column in columns if column.name not in hints.columns and roles[column.name] != "split"]
     try:
-        key = None if "id" in roles.values() else _identifier(free, columns[0], hints)
+        key = None if "id" in roles.values() or len(columns) == 1 else _identifier(free, columns[0], hints)
         if key is None and len(free) == len(columns) == 2 and _are_items_and_labels(*free):
             key = free[0]
         if key is not None:
@@ -66,7 +66,12 @@ def _identifier(columns: list[Column], leftmost: Column, hints: Hints) -> Column
     named = [column for column in named if column is leftmost or column.distinct_share > 0.9]
     if named:
         return named[0]
-    if len(columns) > 1 and leftmost in words and leftmost.distinct_share >= 1 and _feature_role(leftmost) != "text":
+    if (
+        (len(columns) > 1 or len(leftmost.cells) > 3)
+        and leftmost in words
+        and leftmost.distinct_share >= 1
+        and _feature_role(leftmost) != "text"
+    ):
         return None if _has_lists(leftmost) else leftmost
     return None
 
@@ -108,30 +113,31 @@ def _labels(file: str, names: list[str], free: list[Column], roles: dict[str, st
     )
     if candidates and len(names) > 2 and blocks and not hints.known and not any(map(_has_lists, candidates)):
         candidates = [column for column in candidates if column.name.lower() == "labels"]
+    rivals = [[column] for column in others if not candidates and _has_lists(column)]
     if not candidates and not blocks:
-        candidates = [column for column in others if _has_lists(column)]
+        candidates = [column for (column,) in rivals]
         candidates = candidates or [column for column in others if TARGET_NAME.fullmatch(column.name)]
     settled = "label" in roles.values()
     if len(candidates) == 1 and not settled:
         return {candidates[0].name: "label list"}
-    choices = [[column] for column in candidates] or blocks or runs
+    choices = [[column] for column in candidates] or (blocks + rivals if blocks else runs)
     if len(choices) > 1 and not settled:
         spans = [" to ".join(dict.fromkeys([quoted(run[0].name), quoted(run[-1].name)])) for run in choices[:4]]
         raise InputError(f"{file}: the labels could be the columns {' or '.join(spans)}. {ADVICE}")
     if len(choices) == 1 and not candidates:
         return {column.name: "label" for column in choices[0]}
-    if len(free) == 1 and len(names) <= 2 and free[0].kind == "word" and not settled:
-        return {free[0].name: "label list"}
+    if len(free) == 1 and free[0].kind == "word" and not settled and (len(names) == 2 or free[0].distinct_share < 1):
+        return {free[0].name: "label list"} if len(names) <= 2 else {}
     return {}
 
 
 def _named_by_hierarchy(columns: list[Column], hints: Hints) -> list[str]:
-    """The columns that the hierarchy names. A few 0/1 columns among them count too, so that a typo is reported."""
+    """The columns that the hierarchy names. A few 0/1 columns after them count too, so that a typo is reported."""
     labels = []
     for is_flag, group in groupby(columns, lambda column: column.kind == "flag"):
-        run = [column.name for column in group]
+        run = list(dropwhile(lambda name: canonical(name) not in hints.known, (column.name for column in group)))
         known = [name for name in run if canonical(name) in hints.known]
-        labels += run if is_flag and 2 * len(known) >= len(run) else known
+        labels += run if is_flag and not hints.is_list and 2 * len(known) >= len(run) else known
     return labels
 
 

@@ -1,21 +1,18 @@
-"""Tell each file's format from its content, and its role from its content and name."""
+"""Tell each file's role from its content, its name and the files beside it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from functools import cached_property
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, PARTS, canonical, quoted
-from hmlc_core.formats.grid import Grid
-from hmlc_core.formats.ontology import ARROW, SCHEME_LINE, is_hierarchy_header, is_names_header, path_separator
-from hmlc_core.formats.records import is_binary_table
+from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, canonical, is_id_name, quoted
+from hmlc_core.formats.inputs import Input
+from hmlc_core.formats.ontology import ARROW, is_hierarchy_header, is_names_header, path_separator
 from hmlc_core.formats.scores import is_long_scores, is_wide_scores
-from hmlc_core.formats.sources import File
-from hmlc_core.formats.tables import lacks_header, marks_labels
+from hmlc_core.formats.tables import ABOUT_A_LABEL, lacks_header, marks_labels
 
-__all__ = ["FILE_ROLES", "ROW_ROLES", "Input", "assign_roles", "refine_roles"]
+__all__ = ["FILE_ROLES", "ROW_ROLES", "assign_roles", "refine_roles"]
 
 FILE_ROLES = {
     "data": "all the rows",
@@ -38,102 +35,58 @@ POSSIBLE = {
     "FunCat scheme": ("labels",),
     "table": tuple(FILE_ROLES),
 }
-SIGNS = {
-    "ARFF": r"(?im)^[ \t]*@(relation|attribute)\s",
-    "Mulan XML": r"\A\s*<(\?xml|!|labels|\w+:labels)",
-    "OBO": r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version:)",
-    "GAF": r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10})",
-    "LIBSVM": rf"\A(?:[\d, \t]*+(?:#.*)?\n)*+[ \t]*"
-    rf"(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+[\d#]|[ \t]*(?:\n|\Z))",
-}
 HIERARCHY_WORDS = {"hierarchy", "hier", "edges", "edge", "tree", "dag", "taxonomy", "ontology", "parents", "paths"}
 SCORE_WORDS = {"scores", "score", "predictions", "preds", "pred", "probabilities", "probs", "proba", "submission"}
 LABEL_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
-class Input:
-    """A file with its format and role."""
-
-    def __init__(self, file: File) -> None:
-        self.file, self.name, self.grid = file, file.name, Grid(file)
-        self.role = ""
-        self.is_stated = False
-
-    @cached_property
-    def format(self) -> str:
-        if is_binary_table(self.file):
-            return "table"
-        start = self.file.text[:200_000]
-        if found := next((name for name, sign in SIGNS.items() if re.search(sign, start)), None):
-            return found
-        lines = [line for line in start.split("\n")[:50] if line.strip() and not line.startswith("#")]
-        is_scheme = all(map(SCHEME_LINE.fullmatch, lines)) and any(line[2:3] == "." for line in lines)
-        return "FunCat scheme" if is_scheme else "table"
-
-    @property
-    def description(self) -> str:
-        """The format, for a reader."""
-        try:
-            return self.grid.records.format if self.format == "table" else self.format
-        except InputError:
-            return "unreadable"
-
-    @property
-    def part(self) -> str | None:
-        """The part that the name speaks of."""
-        parts = [PARTS[word] for word in self.file.words if word in PARTS]
-        return None if not parts else "train" if parts[-2:] == ["train", "valid"] else parts[-1]
-
-    def is_named(self, words: set[str]) -> bool:
-        return not words.isdisjoint(self.file.words)
-
-
 def assign_roles(inputs: list[Input], stated: Mapping[str, str], beside_data: bool) -> None:
     """Find the files that describe the labels. The others are "data" until ``refine_roles`` knows better."""
+    alone = len(inputs) == 1 and not beside_data
     for item in inputs:
         item.is_stated = item.name in stated
-        if stated.get(item.name) == "ignore" or (
-            not item.is_stated and len(inputs) > 1 and PAPERWORK.fullmatch(item.name)
-        ):
-            item.role = "ignore"
-        elif item.is_stated:
-            item.role = stated[item.name]
-            if item.role not in POSSIBLE[item.format]:
-                raise InputError(f"{item.name} is in {item.format} format, so its role cannot be {quoted(item.role)}.")
-        else:
-            alone = len(inputs) == 1 and not beside_data
+        item.role = stated.get(item.name, "ignore" if len(inputs) > 1 and PAPERWORK.fullmatch(item.name) else "")
+    for item in inputs:
+        if not item.role:
             item.role = _table_role(item, alone) if item.format == "table" else POSSIBLE[item.format][0]
-            if beside_data and item.role == "data" and item.format == "table" and len(item.grid.head[0]) == 2:
-                item.role = "hierarchy"
+        elif item.role != "ignore" and item.role not in POSSIBLE[item.format]:
+            raise InputError(f"{item.name} is in {item.format} format, so its role cannot be {quoted(item.role)}.")
+    for item in _undecided(inputs):
+        others = [other for other in inputs if other is not item and other.role in (*ROW_ROLES, "scores")]
+        has_hierarchy = any(other.role == "hierarchy" for other in inputs)
+        if len(item.grid.head[0]) == 2 and not has_hierarchy and (beside_data or _is_over_labels(item, others)):
+            item.role = "hierarchy"
 
 
-def refine_roles(inputs: list[Input], known: Collection[str], beside_data: bool) -> None:
+def refine_roles(inputs: list[Input], known: Collection[str]) -> None:
     """Among the files of rows, tell scores and annotations from data, and the parts from each other."""
-    guessed = [item for item in inputs if item.role == "data" and not item.is_stated]
-    for item in guessed:
-        if item.format == "table" and (
-            is_wide_scores(item.grid, known) or (len(inputs) + beside_data > 1 and _seems_scores(item, known))
-        ):
+    for item in _undecided(inputs):
+        others = [other for other in inputs if other is not item and other.role in ROW_ROLES]
+        named = known or {label for other in others if item.part is None for label in other.likely_labels}
+        if is_wide_scores(item.grid, named) or _is_named_as_scores(item, known):
             item.role = "scores"
     rows = [item for item in inputs if item.role in ROW_ROLES]
-    tables = [item for item in rows if item in guessed and item.format == "table"]
-    named = [item for item in tables if item.is_named(LABEL_WORDS) and _holds_only_labels(item)]
-    for labelled in (named, [item for item in tables if _holds_only_labels(item)]):
+    bare = [item for item in _undecided(inputs) if len(rows) > 1 and _holds_only_labels(item)]
+    for labelled in ([item for item in bare if item.is_named(LABEL_WORDS)], bare):
         others = [item for item in rows if item not in labelled]
         if labelled and others and not any(_share_columns(one, other) for one in labelled for other in others):
             for item in labelled:
                 item.role = "annotations"
             rows = others
             break
-    if len(rows) > 1:
-        for item in rows:
-            item.role = item.part or item.role if item in guessed else item.role
-        if unclear := [item.name for item in rows if item in guessed and item.role == "data"]:
-            raise InputError(
-                f"The role of {unclear[0]} is unclear beside {next(i.name for i in rows if i.name != unclear[0])}. "
-                f'Say whether it is train, valid, test or something else, as in roles={{"{unclear[0]}": "train"}}.'
-            )
+    guessed = [item for item in rows if not item.is_stated and len(rows) > 1]
+    for item in guessed:
+        item.role = item.part or "data"
+    for item in (item for item in guessed if item.role == "data"):
+        raise InputError(
+            f"The role of {item.name} is unclear beside {next(other.name for other in rows if other is not item)}. "
+            f'Say whether it is train, valid, test or something else, as in roles={{"{item.name}": "train"}}.'
+        )
+
+
+def _undecided(inputs: list[Input]) -> list[Input]:
+    return [item for item in inputs if item.role == "data" and not item.is_stated and item.format == "table"]
 
 
 def _table_role(item: Input, alone: bool) -> str:
@@ -163,22 +116,40 @@ def _table_role(item: Input, alone: bool) -> str:
     return "data"
 
 
-def _seems_scores(item: Input, known: Collection[str]) -> bool:
-    """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
-    if not item.is_named(SCORE_WORDS):
+def _is_over_labels(item: Input, others: list[Input]) -> bool:
+    """Whether two columns are edges rather than items and labels, since another file has the rows and labels."""
+    head = item.grid.head
+    if is_id_name(head[0][0]) or any(map(LIST_NAME.fullmatch, head[0])) or item.part:
         return False
-    columns = list(zip(*item.grid.head[1:], strict=True))
-    wordy = sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in columns)
-    fits = not known or 2 * sum(canonical(name) in known for name in item.grid.head[0]) >= len(columns)
-    return wordy <= 1 and fits and not marks_labels(item.grid)
+    parents, children = ({canonical(row[place]) for row in head} for place in (0, 1))
+    for other in others:
+        if other.format == "LIBSVM":
+            return all(map(str.isdigit, {row[1] for row in head[1:]}))
+        if other.format == "table" and other.grid.head[0] == head[0]:
+            return False
+        items = {row[0] for row in other.grid.head} if other.format == "table" else set()
+        if (children - {"0", "1"}) & other.likely_labels and (parents & children or not parents & items):
+            return True
+    return False
+
+
+def _is_named_as_scores(item: Input, known: Collection[str]) -> bool:
+    """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
+    if not item.is_named(SCORE_WORDS) or marks_labels(item.grid):
+        return False
+    header, *rows = item.grid.head
+    wordy = sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in zip(*rows, strict=True))
+    fits = 2 * sum(canonical(name) in known for name in header) >= len(header) if known else not item.likely_labels
+    return wordy <= 1 and fits
 
 
 def _holds_only_labels(item: Input) -> bool:
     header, *rows = item.grid.head
-    if lacks_header(item.grid) or (len(header) <= 2 and any(map(LIST_NAME.fullmatch, header))):
+    if lacks_header(item.grid) or (len(header) == 1 and LIST_NAME.fullmatch(header[0])):
         return True
-    if len(header) == 3 and LIST_NAME.fullmatch(header[1]) and item.grid.is_long:
-        return True
+    has_items = is_id_name(header[0]) or not all(re.fullmatch(NUMBER, row[0]) for row in rows) or item.grid.is_long
+    if len(header) > 1 and LIST_NAME.fullmatch(header[1]) and has_items:
+        return len(header) == 2 or item.grid.is_long or set(map(str.lower, header[2:])) <= ABOUT_A_LABEL
     return len(header) > 1 and all(cell.lower() in FLAGS or not cell for row in rows for cell in row[1:])
 
 

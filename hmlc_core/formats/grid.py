@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import NUMBER, first
+from hmlc_core.formats.cells import LIST_NAME, NUMBER, first, is_id_name
 from hmlc_core.formats.csv_export import FORMULA
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.records import HEAD, REMARK, Block, Records, open_records, parquet_columns
@@ -146,7 +146,8 @@ def _count_titles(rows: list[tuple[int, list[str]]]) -> int:
             is_sparse = filled + 1 < sum(map(bool, below)) and ("" in above or 2 * filled <= usual)
             is_caption = above[0].endswith(":") or above[0].startswith("# ")
             is_title = len(above) == 1 or (is_caption and len(above) < max(usual, 3))
-            is_title |= names_follow and (is_sparse or (stands_apart and len(above) < len(below)))
+            is_lesser = len(above) < len(below) or (is_id_name(below[0]) and LIST_NAME.fullmatch(below[-1]) is not None)
+            is_title |= names_follow and (is_sparse or (stands_apart and is_lesser))
         if not is_title and len(above) >= usual:
             break
         count = place if is_title else count

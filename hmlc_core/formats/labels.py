@@ -122,15 +122,23 @@ def split_names(lists: list[str], known: Collection[str]) -> list[list[str]]:
 
 
 def _split(lists: list[str], known: Collection[str], separator: str | None = None) -> pa.ListArray:
-    """Split Python's lists, or at the separator: by default the first of ``|``, ``;`` and ``,`` that any holds."""
+    """Split lists that are written as Python writes them, or else at a separator."""
     if separator is None and all(BRACKETED.fullmatch(text) for text in lists if text):
         found = (re.findall(r"""'([^']*)'|"([^"]*)\"|([^\s,\[\]]+)""", text) for text in lists)
         return pa.array([list(map("".join, names)) for names in found], pa.list_(pa.string()))
     if separator is None:
-        unknown = "\n".join(text for text in lists if text not in known)
-        separator = next((sign for sign in "|;," if sign in unknown), "|")
+        separator = _separator([text for text in lists if text and text not in known], known)
     marked = [text if text in known else text.replace(separator, "\0") for text in lists]
     return pc.split_pattern(pa.array(marked, pa.string()), "\0")
+
+
+def _separator(lists: list[str], known: Collection[str]) -> str:
+    """The sign that leaves only known labels; failing that the commonest, with commas counting little."""
+    for sign in "|;,@ ":
+        if known and all(canonical(name.strip()) in known for text in lists[:100] for name in text.split(sign)):
+            return sign
+    uses = {sign: sum(sign in text for text in lists) / (10 if sign == "," else 1) for sign in "|;,"}
+    return max(uses, key=uses.__getitem__)
 
 
 def _without_prefix(name: str) -> str:

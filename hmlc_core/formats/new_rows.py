@@ -10,11 +10,11 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.features import Encoder
-from hmlc_core.formats.file_roles import Input
+from hmlc_core.formats.inputs import open_inputs
 from hmlc_core.formats.reading import read_sheet
 from hmlc_core.formats.rows import row_identifiers
 from hmlc_core.formats.sheet import Hints
-from hmlc_core.formats.sources import Source, unpack
+from hmlc_core.formats.sources import Source
 
 __all__ = ["NewRows", "feature_columns", "read_new_rows"]
 
@@ -43,7 +43,7 @@ def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
     """
     if data.X is None:
         raise InputError(f"{data.name} has no features, so no model can be applied to new rows.")
-    inputs = [Input(file) for file in unpack(sources)]
+    inputs = open_inputs(sources)
     inputs = [item for item in inputs if item.format in ("table", "ARFF", "LIBSVM")]
     if not inputs:
         raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")

@@ -22,7 +22,7 @@ from hmlc_core.formats.dataset_export import label_heading
 from hmlc_core.formats.new_rows import NewRows
 from hmlc_core.formats.writing import WIDE_CELLS, beside, dense, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import row_chunks
+from hmlc_core.models.base import MultiLabelClassifier, row_chunks
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["CAFA_TERMS", "LOWEST_LISTED", "Predictions", "predict_rows", "repair_scores", "score_span"]
@@ -39,6 +39,7 @@ class Predictions:
     ----------
     scores : gives the consistent scores of a slice of the rows, dense
     selected : gives their labels, as a dense or sparse 0/1 matrix
+    selected_scores : like ``scores``, but quicker, and right only for the selected labels
     span : the scores that CAFA's format writes as 0 and as 1
     """
 
@@ -47,6 +48,7 @@ class Predictions:
     names: list[str]
     scores: Callable[[slice], np.ndarray]
     selected: Callable[[slice], Any]
+    selected_scores: Callable[[slice], np.ndarray]
     span: tuple[float, float] = (0, 1)
 
     @property
@@ -105,7 +107,7 @@ class Predictions:
 
     def _selected_entries(self, rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Row, column and score of each selected label. One column past the last stands for "none"."""
-        chosen, scores = sparse.csr_matrix(self.selected(rows)), self.scores(rows)
+        chosen, scores = sparse.csr_matrix(self.selected(rows)), self.selected_scores(rows)
         items, columns = chosen.nonzero()
         bare = np.flatnonzero(chosen.getnnz(axis=1) == 0)
         values = np.append(scores[items, columns], np.full(len(bare), np.nan))
@@ -134,6 +136,7 @@ def repair_scores(data: Dataset, L: int | None = None, t: float | None = None, r
         data.names,
         scores=lambda rows: consistent_scores(dense(data.scores[rows]), hierarchy, rule),
         selected=lambda rows: select(dense(data.scores[rows]), hierarchy, L, t, rule) > 0,
+        selected_scores=lambda rows: consistent_scores(dense(data.scores[rows]), hierarchy, rule, L=L, t=t),
         span=score_span(data),
     )
 
@@ -143,8 +146,8 @@ def score_span(data: Dataset) -> tuple[float, float]:
     return min(float(data.scores.min()), 0), max(float(data.scores.max()), 1)
 
 
-def predict_rows(model: Any, data: Dataset, new: NewRows | None = None) -> Predictions:
-    """Apply a classifier that was fitted on ``data`` to rows from ``read_new_rows``, or else to the test rows."""
+def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None = None) -> Predictions:
+    """Apply one of our classifiers, fitted on ``data``, to rows from ``read_new_rows``, or else to the test rows."""
     if new is None:
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
     return Predictions(
@@ -152,7 +155,8 @@ def predict_rows(model: Any, data: Dataset, new: NewRows | None = None) -> Predi
         data.labels,
         data.names,
         scores=lambda rows: model.predict_proba(new.X[rows]),
-        selected=lambda rows: model.predict(new.X[rows]),
+        selected=lambda rows: model.predict_sparse(new.X[rows]),
+        selected_scores=lambda rows: model.selected_scores(new.X[rows]),
     )
 
 

@@ -17,8 +17,9 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.arff import read_arff
 from hmlc_core.formats.cells import GO_TERM, lookalikes, quoted
-from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, Input, assign_roles, refine_roles
+from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, assign_roles, refine_roles
 from hmlc_core.formats.gaf import read_gaf
+from hmlc_core.formats.inputs import Input, open_inputs
 from hmlc_core.formats.labels import Entries
 from hmlc_core.formats.libsvm import read_libsvm
 from hmlc_core.formats.mulan import read_mulan
@@ -28,7 +29,7 @@ from hmlc_core.formats.rows import Rows
 from hmlc_core.formats.samples import go_names
 from hmlc_core.formats.scores import read_scores
 from hmlc_core.formats.sheet import COLUMN_ROLES, Hints, Sheet
-from hmlc_core.formats.sources import Source, unpack
+from hmlc_core.formats.sources import Source
 from hmlc_core.formats.tables import read_tables
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.progress import Progress, silent
@@ -61,16 +62,17 @@ class Reading:
     def read(self, sources: Sequence[Source], base: Dataset | None = None, progress: Progress = silent) -> Dataset:
         """Make a data set of the files, or add their hierarchy, names or scores to ``base``."""
         progress(0, "Opening the files")
-        self.inputs = [Input(file) for file in unpack(sources)]
+        self.inputs = open_inputs(sources)
         self._check_options()
         assign_roles(self.inputs, self.roles, beside_data=base is not None)
         progress(0.2, "Reading the hierarchy")
         ontology, listed, names = self._read_labels()
         hints = Hints(self.columns, self.labels, seen=self.seen)
         hints.known = ontology.known if ontology else listed.column if listed else base.labels if base else ()
+        hints.is_list = ontology is None
         if listed and self.labels is None and any(item.format == "Mulan XML" for item in self.inputs):
             hints.labels = listed.labels
-        refine_roles(self.inputs, set(hints.known), beside_data=base is not None)
+        refine_roles(self.inputs, set(hints.known))
         progress(0.4, "Reading the rows")
         rows = self._read_rows(hints, base)
         for name in self.columns.keys() - self.seen.keys():

@@ -28,11 +28,12 @@ def is_long_scores(grid: Grid) -> bool:
         return False
     if _score_column(top) is not None:
         return grid.is_long or not any(_is_number(row[1]) or re.search("[|;]", row[1]) for row in rest)
-    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not (_is_number(top[1]) or is_id_name(top[0])))
+    is_measured = _is_number(top[1]) and not (_is_graded(top[2]) and all(row[1].isdigit() for row in grid.head))
+    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not (is_id_name(top[0]) or is_measured))
 
 
 def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
-    """Whether most columns are named after labels and hold something other than 0 and 1."""
+    """Whether most columns are named after labels and hold fractions."""
     top, *rest = grid.head
     spelt = set(map(loosely, known))
     columns = [place for place, name in enumerate(top) if loosely(canonical(name.removeprefix("label:"))) in spelt]
@@ -105,4 +106,4 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_graded(cell: str) -> bool:
-    return _is_number(cell) and float(cell.replace(",", ".")) not in (0, 1)
+    return _is_number(cell) and not float(cell.replace(",", ".")).is_integer()

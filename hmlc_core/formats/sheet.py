@@ -38,6 +38,7 @@ class Hints:
     columns : roles that the caller set, by column name
     labels : the label columns, by name, or the first n (the last, if negative)
     known : the labels of the hierarchy
+    is_list : whether ``known`` comes from a list of the labels instead, so that no other column is one
     items : the rows that the annotations or scores name
     labels_elsewhere : whether another file gives the labels, or none are wanted
     seen : filled by the reader with each column's role and a few values, even if reading then fails
@@ -46,6 +47,7 @@ class Hints:
     columns: Mapping[str, str] = field(default_factory=dict)
     labels: Sequence[str] | int | None = None
     known: Collection[str] = ()
+    is_list: bool = False
     items: Collection[str] = ()
     labels_elsewhere: bool = False
     seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)

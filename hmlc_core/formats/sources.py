@@ -12,15 +12,16 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import charset_normalizer
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.limits import LIMITS, check_limit
 
 __all__ = ["File", "Source", "Upload", "unpack"]
 
@@ -80,15 +81,19 @@ class File:
         return InputError(f"{self.name}, line {line}: {cause}")
 
 
-def unpack(sources: Iterable[Source]) -> list[File]:
+LineCheck = Callable[[File, int], None]
+"""Gets the top of a large compressed file and its number of lines, and may refuse it."""
+
+
+def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
     """Read every source, opening gz, bz2 and zip files."""
     files: list[File] = []
     for source in sources:
         name, content = _read(source)
         spent = sum(len(file.content) for file in files)
         try:
-            for member, data in _members(name, content, spent):
-                files.append(File(member, _decompress(member, data, spent)))
+            for member, data in _members(name, content, spent, check_lines):
+                files.append(File(member, _decompress(member, data, spent, check_lines)))
                 spent += len(files[-1].content)
         except InputError:
             raise
@@ -117,7 +122,7 @@ def _read(source: Source) -> tuple[str, bytes]:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _members(name: str, content: bytes, spent: int) -> Iterator[tuple[str, bytes]]:
+def _members(name: str, content: bytes, spent: int, check_lines: LineCheck) -> Iterator[tuple[str, bytes]]:
     """The files in a zip; anything else, a workbook included, is its own only member."""
     if not content.startswith(b"PK\x03\x04"):
         yield name, content
@@ -133,22 +138,28 @@ def _members(name: str, content: bytes, spent: int) -> Iterator[tuple[str, bytes
             raise InputError(f"{name} is empty.")
         uses = Counter(path.name for path in paths.values())
         for entry, path in paths.items():
-            with archive.open(entry) as member:
-                yield (path.name if uses[path.name] == 1 else str(path)), member.read(entry.file_size + 1)
+            member = path.name if uses[path.name] == 1 else str(path)
+            with archive.open(entry) as stream:
+                yield member, _inflate(member, stream, spent, check_lines)
 
 
-def _decompress(name: str, content: bytes, spent: int) -> bytes:
+def _decompress(name: str, content: bytes, spent: int, check_lines: LineCheck) -> bytes:
     if not re.match(rb"\x1f\x8b|BZh[1-9](1AY|\x17rE)", content):
         return content
-    opener = gzip.open if content.startswith(b"\x1f\x8b") else bz2.open
-    with opener(io.BytesIO(content)) as stream:
-        start = stream.read(16 * BLOCK)
-        size = len(start)
-        # The rest is measured before it is kept, so that a bomb is refused without taking its size in memory.
-        while block := stream.read(BLOCK):
-            size += len(block)
-            check_limit(name, "bytes after decompression", spent + size)
-        if size == len(start):
-            return start
-        stream.seek(0)
-        return stream.read()
+    with (gzip.open if content.startswith(b"\x1f\x8b") else bz2.open)(io.BytesIO(content)) as stream:
+        return _inflate(name, stream, spent, check_lines)
+
+
+def _inflate(name: str, stream: Any, spent: int, check_lines: LineCheck) -> bytes:
+    """Read a stream. A large one is measured first, so that a bomb is refused without taking its size in memory."""
+    start = stream.read(16 * BLOCK)
+    size, lines = len(start), start.count(b"\n")
+    while block := stream.read(BLOCK):
+        size, lines = size + len(block), lines + block.count(b"\n")
+        check_limit(name, "bytes after decompression", spent + size)
+    if size == len(start):
+        return start
+    if lines > LIMITS["rows"] and b"\0" not in start[:BLOCK]:
+        check_lines(File(name, start[: start.rfind(b"\n", 0, BLOCK) + 1]), lines)
+    stream.seek(0)
+    return stream.read()

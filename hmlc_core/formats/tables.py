@@ -21,7 +21,7 @@ from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.records import NO_SEPARATOR
 from hmlc_core.formats.sheet import Hints, Places, Sheet, check_columns
 
-__all__ = ["lacks_header", "marks_labels", "read_columns", "read_tables", "to_matrix"]
+__all__ = ["ABOUT_A_LABEL", "lacks_header", "marks_labels", "read_columns", "read_tables", "to_matrix"]
 
 
 UNIT = re.compile(r"|-|%|\(.{1,12}\)|\[[^'\"]{1,12}\]")
@@ -38,7 +38,12 @@ def lacks_header(grid: Grid) -> bool:
     recurs = any(row[0] == top[0] or row[1] == top[1] for row in rest) and (
         len(top) == 2 or top[2] in "".join(r[2] for r in rest)
     )
-    return bool(GO_TERM.fullmatch(top[1])) or (recurs and not any(re.fullmatch(NUMBER, cell) for cell in top[1:]))
+    is_coded = len(top) == 2 and all(map(str.isdigit, top)) and any(row[1] not in FLAGS for row in rest)
+    return (
+        bool(GO_TERM.fullmatch(top[1]))
+        or (is_coded and recurs)
+        or (recurs and not any(re.fullmatch(NUMBER, cell) for cell in top[1:]))
+    )
 
 
 def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:

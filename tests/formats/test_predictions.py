@@ -12,6 +12,7 @@ from hmlc_core.formats.new_rows import read_new_rows
 from hmlc_core.formats.predictions import predict_rows, repair_scores
 from tests.formats.examples import (
     CAFA_SCORES,
+    CLUS_DAG,
     EDGES,
     LIBSVM,
     LISTED,
@@ -56,6 +57,19 @@ def test_cafa_lines_join_the_truth_and_leave_other_labels_at_zero(scores):
 def test_errors_name_the_place_and_cause(scores, message):
     with pytest.raises(hc.InputError, match=message):
         read({"a.csv": scores, "b.csv": EDGES})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.arff": CLUS_DAG, "b.csv": "B,C\n0.1,0.9\n0.3,0.4\n"},
+        {"a.csv": "id,B,C\nr2,1,0\nr1,0,1\n", "b.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
+        {"scores.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
+        {"a.txt": "1 01 0.1\n1 02 0.9\n2 01 0.3\n2 02 0.4\n"},
+    ],
+)
+def test_scores_are_recognised_without_a_hierarchy_file(files):
+    assert dense(read(files).scores)[:, -2:].tolist() == [[0.1, 0.9], [0.3, 0.4]]
 
 
 def scored(seed, labels, row_names):
@@ -104,6 +118,8 @@ def test_predictions_load_back_equal_and_start_no_formula(seed, labels, row_name
     back = read({"h.csv": hierarchy, "l.csv": written(result, "labels")})
     assert back.row_names == row_names
     np.testing.assert_array_equal(back.given.toarray(), hc.select(dense(data.scores), data.hierarchy, L=2) > 0)
+    for item, label, _, score in result.table().to_numpy():
+        assert score == expected[row_names.index(item), labels.index(label)]
     for form in ("labels", "scores", "cafa"):
         assert_inert(written(result, form), "\t" if form == "cafa" else ",")
 

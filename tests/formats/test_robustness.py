@@ -93,6 +93,8 @@ def test_every_format_keeps_the_limits(monkeypatch, what, limit, case):
 def test_a_bomb_and_five_million_rows_are_refused(monkeypatch):
     with pytest.raises(hc.InputError, match="5,000,000 rows"):
         ex.read({"a.csv": "a,b\n" + "1,0\n" * 5_001_000})
+    with pytest.raises(hc.InputError, match="5,000,000 rows"):
+        ex.read({"a.gz": gzip.compress(b"a,b\n") + gzip.compress(b"1,0\n" * 2**20) * 20})
     monkeypatch.setitem(LIMITS, "bytes after decompression", 100 * 2**20)
     with pytest.raises(hc.InputError, match="100 MB after decompression"):
         ex.read({"a.gz": gzip.compress(b"0" * 2**20) * 5000})
@@ -101,3 +103,35 @@ def test_a_bomb_and_five_million_rows_are_refused(monkeypatch):
 def test_a_chain_100000_deep():
     chain = "".join(f"n{step},n{step + 1}\n" for step in range(99_999))
     assert ex.read({"a.csv": "id,labels\nr1,n99999\n", "h.csv": chain}).Y.nnz == 100_000
+
+
+def rows_of(data):
+    return list(zip(ex.labelsets(data), map(str, ex.dense(data.X)[:, data.feature_names.index("size")]), strict=True))
+
+
+def longer(text):
+    """A table or ARFF file with its rows three times over, and the number of lines above them."""
+    lines = text.splitlines()
+    top = next((place for place, line in enumerate(lines) if line.lower() == "@data"), 0) + 1
+    return [
+        *lines[:top],
+        *(line.replace("r", f"r{copy}", line[0] == "r") for copy in range(3) for line in lines[top:]),
+    ], top
+
+
+@pytest.mark.parametrize("text", [ex.LISTED, ex.WIDE, ex.MEKA, ex.CLUS_TREE], ids=["listed", "wide", "meka", "clus"])
+def test_damage_to_one_row_is_refused_or_leaves_the_others_right(text):
+    lines, top = longer(text)
+    clean = ex.read({"a": "\n".join(lines)})
+    for seed in range(80):
+        chance = random.Random(seed)
+        row = chance.randrange(len(lines) - top)
+        line, start = lines[top + row], chance.randrange(len(lines[top + row]))
+        damaged = line[:start] + chance.choice(",;\t '\"\\{}?@/|%#-012x") + line[start + chance.choice([0, 1, 3]) :]
+        try:
+            data = ex.read({"a": "\n".join([*lines[: top + row], damaged, *lines[top + row + 1 :]])})
+        except hc.InputError:
+            continue
+        found, expected = rows_of(data), rows_of(clean)
+        after = len(expected) - row - 1
+        assert found[:row] == expected[:row] and found[len(found) - after :] == expected[row + 1 :], damaged

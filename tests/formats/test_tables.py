@@ -198,6 +198,23 @@ def test_hierarchies_in_every_form(hierarchy, text):
     assert labelsets(data, data.given) == SETS
 
 
+@pytest.mark.parametrize(
+    ("rows", "hierarchy", "expected"),
+    [
+        ("x,labels\n0.5,3\n0.7,4\n", "1 2\n2 3\n2 4\n", [{"1", "2", "3"}, {"1", "2", "4"}]),
+        ("3 1:0.5\n4 1:0.7\n", "1 2\n2 3\n2 4\n", [{"1", "2", "3"}, {"1", "2", "4"}]),
+        ("x,labels\n0.5,fig\n0.7,oak\n", "fruit,fig\nfruit,pear\ntree,oak\n", [{"fruit", "fig"}, {"tree", "oak"}]),
+        ("x,labels\n0.5,1.1.1\n0.7,1.10\n", "1.1.1\n1.1.2\n1.10\n", [{"1", "1.1", "1.1.1"}, {"1", "1.10"}]),
+        ("x,labels\n0.5,01/01@02\n0.7,02\n", "01\n01/01\n02\n", [{"01", "01/01", "02"}, {"02"}]),
+        ("tall,b,c\n1,1,0\n0,0,1\n", "parent,child\ntop,b\ntop,c\n", [{"top", "b"}, {"top", "c"}]),
+        ("tall,b,c,old\n1,1,0,1\n0,0,1,1\n", "b\nc\n", [{"b"}, {"c"}]),
+    ],
+)
+def test_an_unnamed_second_file_is_understood_from_the_first(rows, hierarchy, expected):
+    data = read({"a.txt": rows, "b.txt": hierarchy})
+    assert labelsets(data) == expected and data.X is not None
+
+
 def test_a_hierarchy_is_added_to_a_named_flat_set():
     flat = hc.load("human_compartments")
     tree = "parent,child\n" + "".join(f"cell,{label}\n" for label in flat.labels)
@@ -229,6 +246,8 @@ def test_libsvm():
         ({"t.csv": WIDE + 3 * WIDE.split("\n", 1)[1] + "r9,1,red,2,0,0\n"}, "line 18, column 'b': a label is 0 or 1"),
         ({"t.csv": LISTED.replace("colour", "size")}, "more than one column named 'size'"),
         ({"t.csv": LISTED.split("\n")[0]}, "no rows"),
+        ({"t.csv": "a,b,c\n1,0,x;y\n0,1,y\n1,1,z;x\n"}, "could be the columns 'a' to 'b' or 'c'"),
+        ({"t.txt": "Dear reader\nThis is a letter\nBye"}, "does not say which columns"),
         ({"t.csv": FEATURES}, "does not say which columns are the labels"),
         ({"train.csv": LISTED, "test.csv": FEATURES}, "train.csv has the column 'labels', and test.csv does not"),
         ({"t.csv": LISTED, "h.csv": EDGES.replace("café", "cafe")}, "t.csv, line 2: the label 'café' is not in"),

@@ -19,6 +19,7 @@ from hmlc_core.formats.sources import Upload
 from hmlc_core.models.heldout import HeldOut
 from hmlc_core.models.hierarchical import HierarchicalClassifier
 from hmlc_core.models.ppt import PPTClassifier
+from hmlc_core.wording import counted
 
 __all__ = ["show"]
 
@@ -69,7 +70,7 @@ def _upload(data: Dataset) -> tuple[list[Any], NewRows | None]:
     """The uploaded files, and their rows if they can be read. Only this visitor's session holds them."""
     columns = feature_columns(data)
     files = st.file_uploader(
-        f"Drop new rows with the same {len(columns):,} feature column{'s' * (len(columns) > 1)}, in any order",
+        f"Drop new rows with the same {counted(len(columns), 'feature column')}, in any order",
         accept_multiple_files=True,
         key="upload-new-rows",
         help="A table, an ARFF file or a LIBSVM file. Label columns are not needed.",
@@ -95,24 +96,26 @@ def _upload(data: Dataset) -> tuple[list[Any], NewRows | None]:
 
 
 def _settings(data: Dataset) -> tuple[str, dict[str, Any], dict[str, Any]]:
-    """The kind of model, the settings that need a fit, and those that act only on selection."""
-    kind = address.get("model", "ppt" if data.hierarchy is None else "ridge", among=MODELS)
-    label = f"Model, fitted on the {len(data.train_rows):,} training rows"
+    """The kind of model, the settings that need a fit, and those that act only on selection.
+
+    They start as the Hierarchy page has them.
+    """
+    kind = "ppt" if data.hierarchy is None else address.get("model", "ridge", among=MODELS, page="hierarchy")
+    kind = address.get("model", kind, among=MODELS)
+    label = f"Model, fitted on the {counted(len(data.train_rows), 'training row')}"
     st.selectbox(label, list(MODELS), format_func=MODELS.__getitem__, **address.bind("model", kind, resets=("x", "t")))
-    x = address.number("x", int(kind == "ppt" and len(data) >= 100), 0, 15)
-    st.slider(
-        f"**x**: drop {'labelsets' if kind == 'ppt' else 'labels'} seen this often or less",
-        0,
-        15,
-        **address.bind("x", x),
-    )
+    x = int(len(data) >= 100) if kind == "ppt" else address.number("x", 0, 0, len(data), page="hierarchy")
+    x = address.number("x", x, 0, len(data))
+    pruned = "labelsets" if kind == "ppt" else "labels"
+    st.slider(f"**x**: drop {pruned} seen this often or less", 0, max(15, x), **address.bind("x", x))
     if kind == "ppt":
         return kind, {"x": x}, {"t": results.threshold(None)}
-    m = address.number("m", 50, 1, 200)
+    m = address.number("m", address.number("m", 50, 1, 200, page="hierarchy"), 1, 200)
     st.slider("**m**: dimensions that the labels are projected to", 1, 200, **address.bind("m", m))
     rule = results.rule(data)
     mean = max(1, int(data.Y[data.train_rows].nnz / len(data.train_rows) + 0.5))
-    L, t = results.stop_at(data, mean, None)
+    budget = address.number("L", mean, 1, len(data.labels), page="hierarchy")
+    L, t = results.stop_at(data, budget, address.optional("t", page="hierarchy"))
     return kind, {"m": m, "x": x, "rule": rule}, {"L": L, "t": t}
 
 

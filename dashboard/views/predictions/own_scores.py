@@ -10,6 +10,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.inconsistency import Inconsistencies, find_inconsistencies
 from hmlc_core.formats.predictions import repair_scores, score_span
 from hmlc_core.formats.writing import dense
+from hmlc_core.wording import counted
 
 __all__ = ["show"]
 
@@ -69,12 +70,11 @@ def _verdict(data: Dataset, found: Inconsistencies | None, rule: str) -> str:
     if found is None or data.hierarchy is None:
         return "These labels have no hierarchy, so the scores need no repair. You can add one on the Data page."
     if not found.rows:
-        return f"**All {len(data):,} rows are consistent** as they came, so the repair changes no score."
+        return "**Every row is consistent** as it came, so the repair changes no score."
     return (
-        f"**{found.rows:,} of {len(data):,} rows were inconsistent**: a label scored above "
-        f"{'a parent' if rule == 'and' else 'all its parents'}. That happened {found.per_row.sum():,} "
-        f"time{'s' * bool(found.per_row.sum() > 1)}, "
-        f"on **{len(found.edges):,} of {len(data.hierarchy.edges):,} edges**."
+        f"**{found.rows:,} of {counted(len(data), 'row')}** came inconsistent: a label scored above "
+        f"{'a parent' if rule == 'and' else 'all its parents'}. That happened {counted(found.per_row.sum(), 'time')}, "
+        f"on **{len(found.edges):,} of {counted(len(data.hierarchy.edges), 'edge')}**."
     )
 
 

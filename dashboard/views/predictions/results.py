@@ -12,6 +12,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.dataset_export import file_stem
 from hmlc_core.formats.predictions import CAFA_TERMS, LOWEST_LISTED, Predictions
 from hmlc_core.formats.writing import dense, packed
+from hmlc_core.wording import counted
 
 __all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule", "stop_at", "threshold"]
 
@@ -26,7 +27,7 @@ def rule(data: Dataset) -> str:
     """AND or OR, which differ only on a DAG."""
     if data.hierarchy is None or data.hierarchy.is_tree:
         return data.rule
-    chosen = address.get("rule", data.rule, among=RULES)
+    chosen = address.get("rule", address.get("rule", data.rule, among=RULES, page="hierarchy"), among=RULES)
     st.radio(
         "A label needs", list(RULES), format_func=RULES.__getitem__, horizontal=True, **address.bind("rule", chosen)
     )
@@ -65,7 +66,7 @@ def one_row(result: Predictions, row: int, t: float | None, raw: np.ndarray | No
     """A row's best labels, and a sentence on them."""
     scores, selected = result.scores(slice(row, row + 1))[0], dense(result.selected(slice(row, row + 1)))[0] > 0
     count = int(selected.sum())
-    sentence = f"{markdown_text(result.row_names[row])} gets {count:,} label{'s' * (count != 1)}"
+    sentence = f"{markdown_text(result.row_names[row])} gets {counted(count, 'label')}"
     sentence += f". The figure shows {SHOWN} labels." if len(scores) > SHOWN else "."
     if raw is not None and (changed := np.count_nonzero(~np.isclose(raw, scores))):
         sentence += f" Averaging each label with a parent that it outscores changed {changed:,} of its scores."
@@ -82,7 +83,7 @@ def downloads(result: Predictions, name: str, identity: object) -> None:
         "scores": f"CSV: consistent scores, {scores}.",
         "cafa": f"Item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most.",
     }
-    st.markdown(f"**Download all {len(result.row_names):,} rows**")
+    st.markdown(f"**Download the predictions for {counted(len(result.row_names), 'row')}**")
     for form, (title, suffix) in FILES.items():
         line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
         file = f"{file_stem(name)}-{suffix}"

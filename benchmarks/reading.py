@@ -1,0 +1,87 @@
+"""Reading and writing files, beside the usual library for each format."""
+
+import io
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+from sklearn.preprocessing import MultiLabelBinarizer
+
+import hmlc_core as hc
+from benchmarks.timing import Result, seconds
+from hmlc_core.formats.catalog import CATALOG, fetch
+
+cpu_seconds = partial(seconds, repeats=3, clock=time.process_time)
+
+
+def run() -> Iterator[Result]:
+    """Time whole loads, from the file to the matrices."""
+    yield from _arff()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _libsvm(Path(folder) / "rows.svm")
+        yield from _table(Path(folder) / "rows.csv")
+    yield from _writing()
+
+
+def _arff() -> Iterator[Result]:
+    from skmultilearn.dataset import load_from_arff
+
+    for name in ("emotions", "yeast", "medical", "bibtex", "delicious"):
+        paths = fetch(CATALOG[name])
+        data = hc.load(*paths)
+        is_sparse = not isinstance(data.X, np.ndarray)
+        reads = [
+            partial(load_from_arff, path, len(data.labels), load_sparse=is_sparse)
+            for path in paths
+            if path.suffix == ".arff"
+        ]
+        yield Result(
+            f"Read ARFF: {name} ({'sparse' if is_sparse else 'dense'}, {CATALOG[name].size / 1e6:.1f} MB)",
+            cpu_seconds(partial(hc.load, *paths)),
+            "scikit-multilearn-ng",
+            sum(map(cpu_seconds, reads)),
+            limit=0.5,
+        )
+
+
+def _libsvm(path: Path) -> Iterator[Result]:
+    data = hc.load("delicious")
+    dump_svmlight_file(data.X, data.Y.astype(int), str(path), multilabel=True)
+
+    def theirs() -> None:
+        MultiLabelBinarizer(sparse_output=True).fit_transform(load_svmlight_file(path, multilabel=True)[1])
+
+    yield Result("Read LIBSVM: delicious", cpu_seconds(partial(hc.load, path)), "scikit-learn", cpu_seconds(theirs))
+
+
+def _table(path: Path) -> Iterator[Result]:
+    def theirs() -> None:
+        frame = pd.read_csv(path, index_col="id")
+        MultiLabelBinarizer(sparse_output=True).fit_transform(frame.pop("labels").str.split(";"))
+        frame.to_numpy()
+
+    random = np.random.default_rng(0)
+    for n_rows in (2_000, 200_000):
+        frame = pd.DataFrame(random.normal(size=(n_rows, 20)).round(4)).add_prefix("x").rename_axis("id")
+        frame["labels"] = [";".join(f"t{label}" for label in row) for row in random.integers(500, size=(n_rows, 4))]
+        frame.to_csv(path)
+        work = f"Read CSV: {n_rows:,} rows, finding separator, header and roles"
+        yield Result(work, cpu_seconds(partial(hc.load, path)), "pandas, told all three", cpu_seconds(theirs))
+
+
+def _writing() -> Iterator[Result]:
+    from hmlc_core.formats.dataset_export import dataset_files
+
+    data = hc.load("yeast")
+    frame = pd.DataFrame(data.X).join(pd.DataFrame(data.Y.toarray().astype(int), columns=data.labels))
+    yield Result(
+        "Write CSV: yeast",
+        cpu_seconds(lambda: [b"".join(chunks) for chunks in dataset_files(data, "csv").values()]),
+        "pandas",
+        cpu_seconds(lambda: frame.to_csv(io.BytesIO())),
+    )
