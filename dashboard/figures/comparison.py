@@ -84,8 +84,8 @@ def measure_bars(table: pd.DataFrame, measure: str, published: pd.DataFrame) -> 
         figure.add_vline(values[FLOOR], line={"color": theme.GREY, "dash": "dot", "width": 1.5})
     _frame(figure, f"{about.title} ({'lower' if about.lower_is_better else 'higher'} is better)", None)
     figure.update_xaxes(range=[0, 1.2 * max(reach) or 1])
-    # Room for every published method, so that two measures side by side keep their rows level.
-    n_rows = len(table) + published.method.nunique()
+    # Room for the most published figures, so that two measures side by side keep their rows level.
+    n_rows = len(table) + max(published.measure.value_counts(), default=0)
     figure.update_yaxes(range=[n_rows - 0.5, -0.5], showgrid=False)
     return figure.update_layout(height=70 + 30 * n_rows, showlegend=False, barmode="overlay", bargap=0.3)
 

@@ -44,7 +44,7 @@ class Comparison:
         """Every measure of every method. McNemar's p is against the method with the most exact matches."""
         Y = self.experiment.Y
         per_row = {name: measures.row_accuracy(Y, predicted) for name, predicted in self.predictions.items()}
-        leader = max(per_row.values(), key=lambda rows: np.count_nonzero(rows == 1), default=None)
+        leader = max(per_row.values(), key=lambda rows: np.count_nonzero(rows == 1), default=np.empty(0))
         rows = {}
         for name, accuracy in per_row.items():
             low, high = bootstrap_interval(accuracy)
@@ -54,7 +54,7 @@ class Comparison:
                 "accuracy_low": low,
                 "accuracy_high": high,
                 **self._set_measures(self.predictions[name]),
-                "mcnemar_p": np.nan if accuracy is leader else mcnemar_on_rows(accuracy == 1, np.equal(leader, 1)),
+                "mcnemar_p": np.nan if accuracy is leader else mcnemar_on_rows(accuracy == 1, leader == 1),
             }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,7 @@ def sweep_tasks(
     for name in methods:
         refits = parameter == "x" and "x" in method_named(name).uses
         for group in [(value,) for value in values] if refits else [tuple(values)]:
-            fitted_at = method_named(name).relevant(replace(settings, **{parameter: max(group)}))
+            fitted_at = method_named(name).relevant(_at(settings, parameter, max(group)))
             tasks.append((_measure, experiment, name, fitted_at, parameter, group))
     return tasks
 
@@ -83,6 +84,10 @@ def sweep_table(tasks: Sequence[tuple], results: Sequence[list[dict] | str], par
     return pd.DataFrame(rows, columns=["method", parameter, *COLUMNS])
 
 
+def _at(settings: Settings, parameter: str, value: Any) -> Settings:
+    return replace(settings, **{parameter: value})
+
+
 def _measure(
     experiment: Experiment,
     name: str,
@@ -92,8 +97,9 @@ def _measure(
     progress: Progress = silent,
 ) -> list[dict]:
     model, seconds = experiment.fit(name, settings, lambda share, work: progress(0.7 * share, work))
-    method, rows, shortlist = method_named(name), [], None
-    stops = [method.arguments(replace(settings, **{parameter: value})) for value in values]
+    method, shortlist = method_named(name), None
+    rows: list[dict] = []
+    stops = [method.arguments(_at(settings, parameter, value)) for value in values]
     limits = max(stop.get("L", 0) for stop in stops), min(stop.get("t", np.inf) for stop in stops)
     for stop in stops:
         progress(0.7 + 0.3 * len(rows) / len(stops), "Measuring")

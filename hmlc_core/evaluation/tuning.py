@@ -83,7 +83,7 @@ def _try(experiment: Experiment, name: str, x: int, progress: Progress = silent)
     # An L can stop the selection alone, so with one, t may be off.
     ts = [*THRESHOLDS, -np.inf] if "L" in uses else THRESHOLDS
     ms = [int(m) for m in sweep_values(experiment, "m")] if "m" in uses else [None]
-    grids = []
+    grids: list[pd.DataFrame] = []
     for m in ms:
         progress(0.3 + 0.7 * len(grids) / len(ms), f"Trying x = {x}")
         shortlist = Shortlist.of(model, experiment.X, *scores_and_budgets(model, experiment.X, m), last, THRESHOLDS[-1])

@@ -15,6 +15,7 @@ from hmlc_core.models.base import MultiLabelClassifier, check_count, check_thres
 from hmlc_core.models.labelsets import ppt_pruning, summed_confidences
 from hmlc_core.models.learner import Learner, scaler_for
 from hmlc_core.progress import Progress
+from hmlc_core.wording import counted
 
 __all__ = ["PPTClassifier"]
 
@@ -74,7 +75,7 @@ class PPTClassifier(MultiLabelClassifier):
         )
         if not self.pruning_.classes.shape[0]:
             raise InputError(
-                f"x = {self.x} prunes every labelset of the {Y.shape[0]:,} sample{'s' * (Y.shape[0] > 1)} to learn "
+                f"x = {self.x} prunes every labelset of the {counted(Y.shape[0], 'sample')} to learn "
                 f"from. The largest x that works is {self.pruning_.labelsets.counts[0] - 1}."
             )
         self.labelsets_ = self._closed(self.pruning_.classes)

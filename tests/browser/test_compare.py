@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs, urlsplit
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -63,15 +65,23 @@ def test_from_a_comparison_to_its_worst_row(visit, public):
     assert {"Frequencies alone", "Hierarchical PPT at t = 0.1"} <= drawn(page, "curve-t").keys()
 
     open_view(page, "Where it goes wrong")
+    point = page.locator(".st-key-by-label .trace").nth(1).locator(".point").first
+    point.click(force=True)
+    page.wait_for_url("**label=**")
+    settle(page)
+    label = int(parse_qs(urlsplit(page.url).query)["label"][0])
     press(page, "Step through")
-    page.wait_for_url(f"**row={expected.worst_rows('cssag').row.iloc[0]}**")
+    page.wait_for_url(f"**row={expected.worst_rows('cssag', [label]).row.iloc[0]}**")
     page.get_by_role("link", name="Compare").click()
     expect(page.locator(".st-key-by-depth .js-plotly-plot")).to_be_visible(**PATIENT)
 
 
-def test_a_sweep_and_tuning_on_flat_data(visit, public):
+def test_a_sweep_and_tuning_on_flat_data(visit, public, datasets, monkeypatch):
     data = public("music")
-    page = visit("compare?data=music&methods=ppt-n-c&view=x")
+    page = visit("compare?data=music&methods=none&view=x")
+    page.locator(".st-key-compare-methods").get_by_text("PPT-n-c").click()
+    page.wait_for_url("**methods=ppt-n-c**")
+    settle(page)
     press(page, "Sweep x")
     finish(page)
     expected = hc.sweep(data, "x", methods=["ppt-n-c"], L=2).query("method == 'ppt-n-c'")
@@ -82,6 +92,13 @@ def test_a_sweep_and_tuning_on_flat_data(visit, public):
     expect(page.get_by_text("Tuned to")).to_be_visible(**PATIENT)
     best = hc.tune(data).settings
     assert page.get_by_test_id("stSliderThumbValue").all_inner_texts() == [*map(str, (best.L, best.m, best.x, best.t))]
+
+    finish(page)
+    page.get_by_text("The same in Python").click()
+    names = {}
+    monkeypatch.setenv("HMLC_DATA", str(datasets))
+    exec(page.get_by_test_id("stCode").inner_text(), names)
+    assert bars(page, "right") == titled(names["result"].table.accuracy)
 
 
 def test_a_method_that_fails_says_why_and_the_others_go_on(visit, datasets):

@@ -54,7 +54,7 @@ def test_equal_work_is_done_once_until_it_is_crowded_out(board):
 def test_long_work_holds_nobody_up_and_stops_when_nobody_wants_it(board):
     long, queued = board.submit("ann", "long", (endless,)), board.submit("ann", "queued", (endless,))
     _, niceness = result_of(board.submit("bob", "quick", (whoami,)))
-    assert niceness == min(19, os.nice(0) + 15)
+    assert niceness == min(19, os.nice(0) + 5)
     wait_for(lambda: long.share == 0.5)
     assert queued.state == "waiting"
     board.submit("bob", "long", (endless,))

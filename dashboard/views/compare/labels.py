@@ -67,7 +67,7 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
             by_label.assign(name=pd.Series(data.names)[by_label.column].array), "by-label", "By label"
         )
         named = worst.assign(name=[data.row_names[row] for row in worst.row])
-        widgets.download_table(named, "worst-rows", f"All {len(worst):,} rows with a mistake")
+        widgets.download_table(named, "worst-rows", "Rows with a mistake")
 
 
 def _choose_clicked() -> None:
@@ -93,7 +93,7 @@ def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFram
         st.caption("No test row has such a mistake.")
     for row in worst.itertuples():
         true, predicted = data.Y[row.row], comparison.predictions[method][row.Index]
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             about = "Open this row on the Hierarchy page, where CSSAG picks its labels."
             if data.hierarchy is not None and st.button("Step through", key=f"worst-{row.row}", help=about):
                 values = asdict(settings) | {
@@ -101,8 +101,7 @@ def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFram
                     "model": "strong" if method == "strong" else "ridge",
                 }
                 pages.go("hierarchy", row=row.row, **values, rule=data.rule, step=None, focus=None)
-            st.markdown(
+            st.container().markdown(
                 f"**{markdown_text(shorten(data.row_names[row.row], 60))}** · {row.hits} right, {row.misses} missed, "
                 f"{row.false_alarms} false  \n:gray[True:] {listed(true)} :gray[· Predicted:] {listed(predicted)}",
-                width="stretch",
             )

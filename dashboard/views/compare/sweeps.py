@@ -10,7 +10,7 @@ import streamlit as st
 from dashboard import widgets
 from dashboard.escaping import markdown_text
 from dashboard.figures.comparison import against
-from dashboard.views.compare_desk import Desk
+from dashboard.views.compare.desk import Desk
 from hmlc_core.evaluation.comparison import Comparison
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.measure_names import MEASURES

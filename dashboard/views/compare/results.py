@@ -120,7 +120,7 @@ def _table(comparison: Comparison, measures: list[str], published: pd.DataFrame)
         {name: f"{{:{MEASURES[name].digits}}}" for name in measures} | {"labels_per_row": "{:.1f}"}, precision=3
     )
     best = f"background-color: {theme.tint(theme.GREEN, 0.2)}"
-    for name in measures:
+    for name in (name for name in measures if ours[name].nunique() > 1):
         highlight = styled.highlight_min if MEASURES[name].lower_is_better else styled.highlight_max
         highlight(subset=(ours.index, name), props=best)
     luck = "The chance of this gap in exact matches from the method with the most, were the two equally good."
