@@ -137,7 +137,9 @@ def against(table: pd.DataFrame, parameter: str, measure: str, title: str, now: 
     return figure.update_layout(hovermode="x unified")
 
 
-def label_cloud(labels: pd.DataFrame, floor: pd.DataFrame | None, names: Sequence[str], chosen: int) -> go.Figure:
+def label_cloud(
+    labels: pd.DataFrame, floor: pd.DataFrame | None, names: Sequence[str], chosen: int | None
+) -> go.Figure:
     """One method's average precision on each label against the label's training rows. A point carries its column."""
     figure, method = go.Figure(), labels.method.iloc[0]
     size = 5 if len(labels) > 200 else 9

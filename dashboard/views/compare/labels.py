@@ -11,14 +11,14 @@ import streamlit as st
 from dashboard import address, pages, widgets
 from dashboard.escaping import markdown_text, shorten
 from dashboard.figures.comparison import against, label_cloud
+from dashboard.finder import Entries, finder
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.comparison import Comparison
 from hmlc_core.evaluation.methods import FLOOR, METHODS, Settings
 
 __all__ = ["show"]
 
-ANY_LABEL = -1
-MOST_LABELS = 2500
+MOST_POINTS = 2500
 WORST_ROWS = 8
 
 
@@ -29,8 +29,9 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
     by_label = comparison.by_label()
     tested = by_label.dropna(subset="average_precision")
     labels = tested[tested.method == method]
-    labels = labels.loc[(labels.misses + labels.false_alarms).nlargest(MOST_LABELS).index]
-    chosen = address.get("label", ANY_LABEL, among=labels.column.tolist())
+    labels = labels.loc[(labels.misses + labels.false_alarms).sort_values(ascending=False, kind="stable").index]
+    order, labels = labels.column.tolist(), labels.head(MOST_POINTS)
+    chosen = label if (label := address.get("label", -1)) in order else None
 
     places = st.columns(1 if data.hierarchy is None else 2, gap="medium")
     if data.hierarchy is not None:
@@ -44,21 +45,19 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
             floor = tested[(tested.method == FLOOR) & tested.column.isin(labels.column)]
             figure = label_cloud(labels, floor if method != FLOOR and len(floor) else None, data.names, chosen)
             widgets.chart(figure, "by-label", on_select=_choose_clicked, selection_mode="points")
-            some = f", of the {MOST_LABELS:,} with the most mistakes" if len(labels) == MOST_LABELS else ""
+            some = f", of the {MOST_POINTS:,} with the most mistakes" if len(labels) == MOST_POINTS else ""
             st.caption(
                 f"A point is a label that some test row holds{some}. Click one to see the rows that get it wrong."
             )
 
-    def describe(column: int) -> str:
-        name, code = data.names[column], data.labels[column]
-        return "any label" if column == ANY_LABEL else name if name == code else f"{name} ({code})"
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = "The worst test rows of"
         st.selectbox(title, offered, format_func=lambda name: METHODS[name].title, **address.bind("method", method))
-        options = [ANY_LABEL, *labels.column.tolist()]
-        st.selectbox("with a mistake on", options, format_func=describe, **address.bind("label", chosen))
-    worst = comparison.worst_rows(method, None if chosen == ANY_LABEL else [chosen])
+        texts = [
+            name if name == code else f"{name} ({code})" for name, code in zip(data.names, data.labels, strict=True)
+        ]
+        finder("with a mistake on", "label", Entries(texts, order), chosen, index=None, placeholder="any label")
+    worst = comparison.worst_rows(method, None if chosen is None else [chosen])
     _rows(data, comparison, method, worst.head(WORST_ROWS), settings)
     with st.container(horizontal=True):
         if data.hierarchy is not None:
@@ -82,6 +81,18 @@ def _depth_sentence(by_depth: pd.DataFrame, method: str) -> str:
     return f"F1 over the labels of each level. For **{METHODS[method].title}**, {found}, of {by_depth.depth.max()}."
 
 
+def _link(data: Dataset, row: int, method: str, settings: Settings) -> None:
+    if data.hierarchy is None:
+        about = "Open this row on the Co-occurrence page, with PPT's confidences."
+        if st.button("Look closer", key=f"worst-{row}", help=about):
+            pages.go("cooccurrence", row=row, x=settings.x, t=settings.t)
+    elif st.button(
+        "Step through", key=f"worst-{row}", help="Watch CSSAG pick this row's labels on the Hierarchy page."
+    ):
+        values = asdict(settings) | {"t": settings.t or "off", "model": "strong" if method == "strong" else "ridge"}
+        pages.go("hierarchy", row=row, **values, rule=data.rule, projection=None, step=None, focus=None)
+
+
 def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFrame, settings: Settings) -> None:
     def listed(labels: Any) -> str:
         """The most specific labels, as their ancestors would crowd them out."""
@@ -94,13 +105,7 @@ def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFram
     for row in worst.itertuples():
         true, predicted = data.Y[row.row], comparison.predictions[method][row.Index]
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            about = "Open this row on the Hierarchy page, where CSSAG picks its labels."
-            if data.hierarchy is not None and st.button("Step through", key=f"worst-{row.row}", help=about):
-                values = asdict(settings) | {
-                    "t": settings.t or "off",
-                    "model": "strong" if method == "strong" else "ridge",
-                }
-                pages.go("hierarchy", row=row.row, **values, rule=data.rule, step=None, focus=None)
+            _link(data, row.row, method, settings)
             st.container().markdown(
                 f"**{markdown_text(shorten(data.row_names[row.row], 60))}** · {row.hits} right, {row.misses} missed, "
                 f"{row.false_alarms} false  \n:gray[True:] {listed(true)} :gray[· Predicted:] {listed(predicted)}",

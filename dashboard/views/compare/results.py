@@ -59,7 +59,8 @@ def curves(comparison: Comparison) -> None:
             _curve(comparison, "average_precision", "t", own, "its own t")
             mark = "With t off, a diamond marks a method's own threshold, if it has one."
         else:
-            _curve(comparison, "average_precision", "t", dict.fromkeys(own, comparison.t), f"t = {comparison.t}")
+            following = {name: comparison.t for name in own if "t" in METHODS[name].uses}
+            _curve(comparison, "average_precision", "t", following, f"t = {comparison.t}")
             mark = f"A diamond keeps every score above t = {comparison.t}."
         verdict = _verdict(comparison.table, "average_precision", interval=False)
         st.caption(f"As the threshold falls; the area is the average precision. {mark} {verdict}")
@@ -83,7 +84,7 @@ def _curve(
         for name, trial in comparison.trials.items()
         if parameter in trial.against
         for point in trial.against[parameter].itertuples()
-        if getattr(point, parameter) == values[name]
+        if getattr(point, parameter) == values.get(name)
     }
     lines = {name: trial.curves[measure] for name, trial in comparison.trials.items()}
     widgets.chart(precision_recall(lines, marks, marked), f"curve-{parameter}")
