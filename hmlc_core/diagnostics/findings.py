@@ -6,7 +6,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks import duplicates, features, labels, parts, relations, structure
 from hmlc_core.diagnostics.checks.finding import SEVERITIES, Finding
 from hmlc_core.diagnostics.checks.scan import scan_features
-from hmlc_core.progress import Progress, silent
 
 __all__ = ["Finding", "diagnose", "findings_table"]
 
@@ -32,7 +31,7 @@ FEATURE_CHECKS = (
 )
 
 
-def diagnose(data: Dataset, *, progress: Progress = silent) -> list[Finding]:
+def diagnose(data: Dataset) -> list[Finding]:
     """Run every check that the data allows, and rank what they find by severity and then by reach.
 
     >>> data = Dataset(Y=[[1, 0]] * 20 + [[0, 1]], labels=["common", "odd"])
@@ -41,11 +40,9 @@ def diagnose(data: Dataset, *, progress: Progress = silent) -> list[Finding]:
     """
     found = list(structure.redundant_edges(data))
     if data.has_truth and data.Y.shape[0] and data.Y.shape[1]:
-        for done, check in enumerate(LABEL_CHECKS):
-            progress(0.6 * done / len(LABEL_CHECKS), "Checking the labels")
+        for check in LABEL_CHECKS:
             found += check(data)
     if data.X is not None and data.X.shape[0] and data.X.shape[1]:
-        progress(0.6, "Checking the features")
         scan = scan_features(data)
         for feature_check in FEATURE_CHECKS:
             found += feature_check(data, scan)

@@ -11,9 +11,8 @@ from hmlc_core.models.projection import LabelProjection
 
 __all__ = ["VARIANCE", "label_spectrum", "suggest"]
 
-# A pruned label is never predicted again, whereas a pruned labelset's labels live on in others.
-COVERAGE = {"label": 0.95, "labelset": 0.9}
-VARIANCE = 0.9
+COVERAGE = 0.95
+VARIANCE = 0.95
 LARGEST_X = 15
 LARGEST_M = 100
 
@@ -21,8 +20,8 @@ LARGEST_M = 100
 def suggest(data: Dataset, *, spectrum: pd.DataFrame | None = None) -> pd.DataFrame:
     """The ``value`` and ``reason`` for each of x, m and L. Pass the ``label_spectrum`` if you have it already.
 
-    x prunes as much as it can while 95% of the label assignments survive (90% on flat data, where it prunes
-    labelsets), m keeps 90% of the labels' variance but stops at 100, and L is the mean label count.
+    x prunes as much as it can while 95% of the label assignments survive, m keeps 95% of the labels' variance
+    but stops at 100, and L is the mean label count.
     """
     Y = data.Y[data.train_rows]
     if not Y.nnz:
@@ -77,7 +76,7 @@ def _suggest_x(data: Dataset) -> tuple[int, str]:
     # Only an x that some count equals prunes anything new.
     x, kept = 0, 1.0
     for larger in np.unique(counts[(counts > 0) & (counts <= LARGEST_X)]).tolist():
-        if (share := coverage(larger)) < COVERAGE[what]:
+        if (share := coverage(larger)) < COVERAGE:
             if not x:
                 return 0, f"Even x = {larger} would keep only {percent(share)} of the label assignments."
             break

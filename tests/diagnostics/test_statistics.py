@@ -117,14 +117,14 @@ def test_spectrum_and_m_agree_with_pca():
     data = random_data(width=30)
     pca = PCA().fit(data.Y[data.train_rows].toarray().astype(float))
     assert label_spectrum(data)["variance"].to_numpy() == pytest.approx(pca.explained_variance_ratio_)
-    assert suggest(data).loc["m", "value"] == np.argmax(pca.explained_variance_ratio_.cumsum() >= 0.9) + 1
+    assert suggest(data).loc["m", "value"] == np.argmax(pca.explained_variance_ratio_.cumsum() >= 0.95) + 1
 
 
 def test_x_is_the_largest_that_keeps_the_coverage():
     sets = ["a"] * 40 + ["b"] * 30 + ["ab"] * 2 + ["c"] * 3 + ["d"] * 9
     data = rows_of(*sets, "abcd", labels="abcd", split=np.array(["train"] * len(sets) + ["test"]))
-    # Flat, x = 3 loses 3 of 86 assignments and x = 9 loses 12. As a hierarchy the 95% bar gives the same.
-    assert suggest(data)["value"].to_dict() == {"x": 3, "m": 2, "L": 1}
+    # x = 3 loses 3 of the 86 assignments, and x = 9 would lose 12.
+    assert suggest(data)["value"].to_dict() == {"x": 3, "m": 3, "L": 1}
     assert "97% of the label assignments" in suggest(data).loc["x", "reason"]
     tree = replace(data, hierarchy=hc.Hierarchy.from_edges([("a", "d")], "abcd"))
     assert suggest(tree).loc["x", "reason"].startswith("Leaves 3 of 4 labels and keeps 97%")

@@ -50,7 +50,7 @@ def _bars(
         )
         for (name, values), colour in zip(series.items(), colours, strict=False)
     ]
-    small = not shares and sum(bar.x for bar in bars).max() <= 10
+    small = not shares and np.sum([bar.x for bar in bars], axis=0).max() <= 10
     title = axis + (f" (the first {MOST_BARS} of {len(every):,})" if len(every) > MOST_BARS else "")
     return canvas(
         *bars,

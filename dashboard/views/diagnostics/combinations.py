@@ -42,7 +42,7 @@ def pairs(data: Dataset) -> list[str]:
         measure = address.get("measure", "jaccard", among=MEASURES)
         names = combinations.MEASURE_NAMES
         st.segmented_control(
-            "Measure", MEASURES, format_func=names.get, required=True, **address.bind("measure", measure)
+            "Measure", MEASURES, format_func=names.__getitem__, required=True, **address.bind("measure", measure)
         )
         level = _level(data)
         offered = len(frequent_labels(data, _MOST_CELLS, level=level))

@@ -55,8 +55,9 @@ def show_table(table: pd.DataFrame) -> None:
     names = [column for column in shown if column.endswith("name")]
     shown = shown.drop(columns=[name for name in names if shown[name].equals(shown[name.replace("name", "label")])])
     config = {column: _column(column, values) for column, values in shown.items()}
-    height = 320 if len(shown) > 8 else "content"
-    st.dataframe(shown, hide_index=True, column_config=config, height=height, placeholder="–")
+    st.dataframe(
+        shown, hide_index=True, column_config=config, height=320 if len(shown) > 8 else "content", placeholder="–"
+    )
     if total > len(shown):
         st.caption(f"The first {len(shown):,} of {total:,} lines; the download has them all.")
 

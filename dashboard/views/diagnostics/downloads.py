@@ -94,8 +94,9 @@ def _edges(data: Dataset) -> pd.Series:
 
 
 def _button(label: str, content: Callable[[], bytes | str], name: str, *, primary: bool = False) -> None:
-    look = "primary" if primary else "secondary"
-    st.download_button(label, content, name, on_click="ignore", type=look, icon=":material/download:")
+    st.download_button(
+        label, content, name, on_click="ignore", type="primary" if primary else "secondary", icon=":material/download:"
+    )
 
 
 def _report(data: Dataset) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, SupportsInt
 
 import pandas as pd
 
@@ -37,13 +37,13 @@ class Finding:
     table: pd.DataFrame = field(repr=False)
 
 
-def counted(number: float, one: str, many: str | None = None) -> str:
+def counted(number: SupportsInt, one: str, many: str | None = None) -> str:
     """A number with the words that agree with it.
 
     >>> counted(1, "label is", "labels are"), counted(1200, "row")
     ('1 label is', '1,200 rows')
     """
-    return f"{int(number):,} {one if number == 1 else many or one + 's'}"
+    return f"{int(number):,} {one if int(number) == 1 else many or one + 's'}"
 
 
 def percent(share: float) -> str:

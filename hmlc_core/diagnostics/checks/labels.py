@@ -36,8 +36,8 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
         severity="warning" if len(rare) >= used / 10 else "note",
         reach=np.count_nonzero(data.Y[:, rare].getnnz(axis=1)) / len(data),
         title=f"{counted(len(rare), 'label is', 'labels are')} too rare to learn",
-        evidence=f"{percent(len(rare) / used).capitalize()} of the {used:,} labels in use have {RARE} {where} or fewer: "
-        f"{listed(table['name'])}. That is only {percent(counts[rare].sum() / counts.sum())} of all label "
+        evidence=f"{percent(len(rare) / used).capitalize()} of the {used:,} labels in use have {RARE} {where} or "
+        f"fewer: {listed(table['name'])}. That is only {percent(counts[rare].sum() / counts.sum())} of all label "
         "assignments.",
         advice=(
             f"Prune with x = {RARE}: a pruned label's rows keep its ancestors. "

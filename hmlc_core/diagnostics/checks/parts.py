@@ -80,7 +80,7 @@ def label_drift(data: Dataset) -> Iterator[Finding]:
         return
     train = parts.pop("train")
     in_train, tables = data.Y[train].getnnz(axis=0), []
-    tests = max(np.count_nonzero(data.counts) * len(parts), 1)
+    tests = max(int(np.count_nonzero(data.counts)) * len(parts), 1)
     for part, rows in parts.items():
         in_part = data.Y[rows].getnnz(axis=0)
         before, after = in_train / len(train), in_part / len(rows)

@@ -61,7 +61,7 @@ def implied_labels(data: Dataset) -> Iterator[Finding]:
     hierarchy = data.hierarchy or Hierarchy(data.labels)
     by_label, counts = data.Y.T.tocsr(), data.counts
     narrow, wide = _candidates(data, hierarchy, by_label)
-    limit = np.log(ALPHA) - 2 * np.log(max(np.count_nonzero(counts > RARE), 1))
+    limit = np.log(ALPHA) - 2 * np.log(np.count_nonzero(counts > RARE) or 1)
     unlikely = (counts[narrow] < counts[wide]) & (_log_chance_within(counts[narrow], counts[wide], len(data)) < limit)
     narrow, wide = narrow[unlikely], wide[unlikely]
     always = _shared_rows(data.Y, by_label, narrow, wide) == counts[narrow]

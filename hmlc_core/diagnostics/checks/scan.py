@@ -42,11 +42,10 @@ class Scan:
 def scan_features(data: Dataset) -> Scan:
     """Scan a data set that has features."""
     n, parts = len(data), part_rows(data)
-    train = parts.pop("train", None)
-    held_out = [] if train is None else list(parts)
+    held_out = [part for part in parts if part != "train" and "train" in parts]
     weights = np.zeros((len(held_out), n))
     for weight, part in zip(weights, held_out, strict=True):
-        weight[train], weight[parts[part]] = 1 / np.size(train), -1 / len(parts[part])
+        weight[parts["train"]], weight[parts[part]] = 1 / len(parts["train"]), -1 / len(parts[part])
     # A label in most rows is given away by whatever finds the rest.
     common = data.counts > n / 2
     targets = sparse.hstack([data.Y, sparse.csr_matrix(~data.Y[:, common].toarray())], format="csr")
