@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import address, pages, sidebar, state
+from dashboard import address, pages, sidebar, startup, state
 from dashboard.escaping import markdown_text
 from dashboard.widgets import progress_bar
 from hmlc_core.errors import InputError
@@ -16,6 +16,13 @@ st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg", size="large")
 st.html(HERE / "app.css")
 chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="top")
 name = chosen.url_path or "hierarchy"
+
+notice = st.empty()
+while not startup.loading_kernels.acquire(timeout=0.25):
+    if startup.compiling.is_set():
+        notice.info("Compiling the algorithms for this machine. This happens on the first start only…", icon="spinner")
+startup.loading_kernels.release()
+notice.empty()
 
 just_opened = st.session_state.pop("data just opened", "data" not in st.session_state)
 with progress_bar() as progress:

@@ -57,7 +57,7 @@ def _serve(host: str, port: int | None, *, open_browser: bool) -> None:
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{name}:{st.get_option('server.port')}"
         print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
-        threading.Thread(target=startup.warm_up, daemon=True).start()
+        startup.begin()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         yield

@@ -36,7 +36,7 @@ def stratified_folds(Y: Any, shares: int | Sequence[float] = 5, *, seed: int = 0
     # Rows without labels share one extra column.
     wanted = np.outer(np.append(counts, np.count_nonzero(~labelled)), sizes / sizes.sum())
     deciding = np.append(by_rarity, rows.shape[1])[rarest]
-    room = rows.shape[0] * sizes / sizes.sum()
+    room = np.diff(np.rint(rows.shape[0] * np.cumsum(sizes) / sizes.sum()), prepend=0)
     return _deal(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), order, deciding, wanted, room)
 
 

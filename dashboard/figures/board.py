@@ -1,6 +1,6 @@
 """A laid-out hierarchy, and the marks that can be put on it. Each kind of mark differs in shape as well as colour."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,7 +59,9 @@ class Board:
     A mark on a label that is not drawn is left out.
     """
 
-    def __init__(self, name: str, layout: Layout, *, min_scale: float = 0.72, max_scale: float = 1.5) -> None:
+    def __init__(
+        self, name: str, layout: Layout, scores: Mapping[int, str], *, min_scale: float = 0.72, max_scale: float = 1.5
+    ) -> None:
         self.layout, self.used = layout, set[str]()
         canvas = self.canvas = Canvas(name, layout.width, layout.height, min_scale, max_scale)
         trace = self.traces = {}
@@ -110,7 +112,7 @@ class Board:
             lines(f"{kind} sign", look.colour if kind == "miss" else "#ffffff", 1.5)
         for kind, look in _FLAGS.items():
             markers(kind, look.symbol, look.colour, 14 if kind == "optimum" else 11)
-        self._draw_cards()
+        self._draw_cards(scores)
 
     def state(self, state: str, column: int, when: When) -> None:
         """Show a label as waiting, picked, partner, selected, fractional or orphan."""
@@ -191,7 +193,7 @@ class Board:
             self.used.add(kind)
         return card
 
-    def _draw_cards(self) -> None:
+    def _draw_cards(self, scores: Mapping[int, str]) -> None:
         for edge in self.layout.edges:
             self.edge("edges", edge, ALWAYS)
         for column, card in self.layout.cards.items():
@@ -207,7 +209,7 @@ class Board:
             if card.caption.code:
                 self.traces["codes"].add(ALWAYS, x=[left], y=[last], text=[plotly_text(card.caption.code)])
             right = card.left + card.width - 6
-            self.traces["scores"].add(ALWAYS, x=[right], y=[last], text=[card.caption.score], customdata=[column])
+            self.traces["scores"].add(ALWAYS, x=[right], y=[last], text=[scores[column]], customdata=[column])
 
     def _draw_stem(self, card: Card) -> None:
         """A short edge to the implicit root, since the top level is not always on the picture's first line."""

@@ -1,8 +1,9 @@
 """A layered layout of labelled cards, by Graphviz's dot."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pygraphviz
@@ -22,11 +23,11 @@ _BEZIER = np.array([[(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s), s*
 
 @dataclass(frozen=True)
 class Caption:
-    """What a card says. ``code`` is empty where the name is the code."""
+    """What a card says, besides its score. ``code`` is empty where the name is the code."""
 
     name: str
     code: str
-    score: str
+    score_length: int
     at_top: bool
 
 
@@ -54,14 +55,17 @@ class Layout:
     downward: bool
 
 
-def lay_out(captions: Mapping[int, Caption], edges: Sequence[tuple[int, int]], room: tuple[float, float]) -> Layout:
+@lru_cache(64)
+def lay_out(
+    captions: tuple[tuple[int, Caption], ...], edges: tuple[tuple[int, int], ...], room: tuple[float, float]
+) -> Layout:
     """Place the cards top-down or left to right, whichever can be shown larger in ``room``."""
-    trials = [("TB", 125), ("LR", 92), *([("TB", 180), ("TB", 92), ("LR", 140)] if len(captions) <= 60 else [])]
+    trials = [("TB", 125), ("LR", 92), *[("TB", 92), ("LR", 140)] * (len(captions) <= 30)]
     layouts = []
     for direction, wrap_width in trials:
-        cards = {column: _card(caption, wrap_width) for column, caption in captions.items()}
+        cards = {column: _card(caption, wrap_width) for column, caption in captions}
         layouts.append(_pack(cards, _dot(cards, edges, direction), room, downward=direction == "TB"))
-        if _scale(layouts[-1].width, layouts[-1].height, room) >= 1.05:
+        if _scale(layouts[-1].width, layouts[-1].height, room) >= 1.15:
             break
     return max(layouts, key=lambda layout: _scale(layout.width, layout.height, room))
 
@@ -75,7 +79,7 @@ def _card(caption: Caption, wrap_width: float) -> Card:
     longest_word = max((text_width(word, size) for word in caption.name.replace("-", "- ").split()), default=0)
     lines = wrap(caption.name, min(max(wrap_width, longest_word + 1), 190), size, 3 if wrap_width > 120 else 4)
     name_width = max(text_width(line, size) for line in lines)
-    score_width = text_width(caption.score, size - 1) + 6
+    score_width = text_width("0" * (caption.score_length - 1) + ".", size - 1) + 6
     if not caption.code and len(lines) == 1 and name_width < 70:
         return Card(caption, lines, True, round(TEXT_INSET + name_width + score_width + 12), 28)
     width = TEXT_INSET + max(name_width, text_width(caption.code, SMALL_SIZE * _NARROWING) + score_width) + 6

@@ -13,6 +13,7 @@ _ICONS = {
     "next": "M5.5 2.5 11 8l-5.5 5.5-1.4-1.4L8.2 8 4.1 3.9z",
     "last": "M10 3h2v10h-2zM3 3v10l6.5-5z",
 }
+_CORNERS = "M2 6V2h4v1.5H3.5V6zm8-4h4v4h-1.5V3.5H10zM2 10h1.5v2.5H6V14H2zm12 0v4h-4v-1.5h2.5V10z"
 _KEYS = {"first": "Home", "back": "←", "play": "Space", "next": "→", "last": "End"}
 
 
@@ -49,14 +50,11 @@ def slider(control: Slider) -> str:
 
 def transport(*, practice: bool = False) -> str:
     """The buttons and the scrubber that move through the steps."""
-    buttons = "".join(
-        f'<button data-move="{move}" aria-label="{move.title()}" title="{move.title()} ({_KEYS[move]})">'
-        f'<svg viewBox="0 0 16 16"><path d="{path}"/></svg></button>'
-        for move, path in _ICONS.items()
-    )
+    buttons = "".join(_button(f'data-move="{move}"', move.title(), _KEYS[move], path) for move, path in _ICONS.items())
     switch = '<label title="Predict each step before you see it"><input type="checkbox" data-practice> Practice</label>'
     scrubber = '<input type="range" aria-label="Step" data-scrubber min="0"><output data-count></output>'
-    return box("hp-transport", buttons, scrubber, switch if practice else "")
+    screen = _button('data-tool="screen"', "Full screen", "for a projector", _CORNERS)
+    return box("hp-transport", buttons, scrubber, switch if practice else "", screen)
 
 
 def legend(entries: Iterable[tuple[str, str]]) -> str:
@@ -68,3 +66,8 @@ def legend(entries: Iterable[tuple[str, str]]) -> str:
 def lesson(text: str, stage: str, reserved: int) -> str:
     """A few sentences above a stage, together one screen high. ``reserved`` is the height of the page above."""
     return box("hp-lesson", f"<p>{text}</p>", stage, style=f"--reserved:{reserved}px")
+
+
+def _button(action: str, label: str, hint: str, icon: str) -> str:
+    drawing = f'<svg viewBox="0 0 16 16"><path d="{icon}"/></svg>'
+    return f'<button {action} aria-label="{label}" title="{label} ({hint})">{drawing}</button>'

@@ -138,6 +138,7 @@ class Player {
     const { move, tool, focus } = target.closest("[data-move], [data-tool], [data-focus]")?.dataset ?? {};
     const canvas = this.canvases.find(({ frame }) => frame.contains(target));
     if (move) this.move(move);
+    else if (tool === "screen") document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     else if (tool === "svg" || tool === "png") {
       const name = this.scene.name + (this.scene.steps ? `-step-${this.values().step}` : "");
       savePicture(canvas, this.root.querySelectorAll(".hp-legend > span"), name, tool);

@@ -10,7 +10,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -138,10 +138,9 @@ class Scene:
                 vars(slider) | {"labels": [slider.label(stop) for stop in range(len(slider.stops))]}
                 for slider in self.sliders
             ],
-            "questions": [asdict(question) for question in self.questions],
             "look": {"paper": PAPER, "ink": INK, "font": FONT},
         }
-        return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False)
+        return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False, check_circular=False)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -10,7 +10,7 @@ from dashboard.story.replay import Replay
 __all__ = ["MOST_DRAWN", "ROOM", "arrange", "choose_labels", "grow"]
 
 MOST_DRAWN = 150
-ROOM = (860, 570)  # the figure's box on a laptop
+ROOM = (860, 520)  # the figure's box on a laptop
 
 
 def choose_labels(replay: Replay, last_step: int, budget: int, wanted: Sequence[int] = ()) -> list[int]:
@@ -37,9 +37,10 @@ def grow(case: Case, drawn: set[int], columns: Iterable[int], limit: int) -> set
 
 def arrange(case: Case, columns: Sequence[int], room: tuple[float, float] = ROOM) -> Layout:
     """Lay some labels out, with the edges between them."""
-    depth = case.hierarchy.depth
-    captions = {
-        c: Caption(case.names[c], shorten(case.code(c), 20), number(case.scores[c]), depth[c] == 1) for c in columns
-    }
-    edges = [(parent, c) for c in columns for parent in case.hierarchy.parents(c).tolist() if parent in captions]
-    return lay_out(captions, edges, room)
+    drawn, depth = set(columns), case.hierarchy.depth
+    # Every score gets the same room, so that new scores for the same labels move nothing.
+    length = max(len(number(case.scores[column])) for column in drawn)
+    length = 5 if length in (5, 6, 7) else length
+    captions = ((c, Caption(case.names[c], shorten(case.code(c), 20), length, bool(depth[c] == 1))) for c in columns)
+    edges = ((parent, c) for c in columns for parent in case.hierarchy.parents(c).tolist() if parent in drawn)
+    return lay_out(tuple(captions), tuple(edges), room)

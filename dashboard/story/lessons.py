@@ -11,7 +11,7 @@ from dashboard.story import panels
 from dashboard.story.case import Case, number
 from dashboard.story.excerpt import arrange
 from dashboard.story.gap import Gap
-from dashboard.story.marks import mark_set, mark_top_L, top_L_spans
+from dashboard.story.marks import blank_board, mark_set, mark_top_L, top_L_spans
 from dashboard.story.replay import Replay
 from dashboard.story.telling import L_slider, full_scene, legend, t_slider, tell
 from hmlc_core.condense.selection import select
@@ -21,7 +21,7 @@ from hmlc_core.wording import counted
 __all__ = ["PAGE_ABOVE", "and_beside_or", "condensing", "example_case", "greedy_beside_optimum", "own", "top_L_breaks"]
 
 PAGE_ABOVE = 162  # pixels
-_HALF, _WHOLE = (490, 300), (700, 340)  # a figure's room on a projector
+_HALF, _WHOLE = (490, 380), (700, 400)  # a figure's room on a projector
 
 
 def example_case(text: str, rule: str = "and") -> Case:
@@ -33,7 +33,10 @@ def example_case(text: str, rule: str = "and") -> Case:
 def top_L_breaks(case: Case) -> Scene:
     """Lesson 1: the L best scores beside CSSAG's choice."""
     n, layout = len(case.hierarchy), _arranged(case, _HALF)
-    plain, consistent = Board("plain", layout, min_scale=0), Board("consistent", layout, min_scale=0)
+    plain, consistent = (
+        blank_board("plain", case, layout, min_scale=0),
+        blank_board("consistent", case, layout, min_scale=0),
+    )
     scene = Scene(canvases=[plain.canvas, consistent.canvas], sliders=[L_slider(n, 3)], name="top-L")
     mark_top_L(plain, case, n, as_states=True)
     spans = list(top_L_spans(case, n))
@@ -100,7 +103,7 @@ def greedy_beside_optimum(case: Case, opening_L: int) -> Scene:
     scene = Scene(
         sliders=[L_slider(n, opening_L, replay)], opening_step=replay.last_step_for_L(opening_L), name="greedy"
     )
-    greedy, best = tell(scene, replay, layout, "greedy", min_scale=0), Board("best", layout, min_scale=0)
+    greedy, best = tell(scene, replay, layout, "greedy", min_scale=0), blank_board("best", case, layout, min_scale=0)
     scene.canvases.append(best.canvas)
     scene.say("greedy", {"step": 0}, "Press <b>→</b> to follow the greedy run.")
     totals: dict[int, dict[str, float]] = {}

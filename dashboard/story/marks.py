@@ -4,12 +4,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from dashboard.figures.board import Board
+from dashboard.figures.layered import Layout
 from dashboard.player.scene import When
 from dashboard.story.case import Case, number
 from dashboard.story.replay import Replay
 from hmlc_core.condense.steps import Supernode
 
-__all__ = ["fractional_budgets", "mark_run", "mark_set", "mark_top_L", "top_L_spans"]
+__all__ = ["blank_board", "fractional_budgets", "mark_run", "mark_set", "mark_top_L", "top_L_spans"]
+
+
+def blank_board(name: str, case: Case, layout: Layout, **scales: float) -> Board:
+    """The labels with their scores, and no marks yet."""
+    return Board(name, layout, {column: number(case.scores[column]) for column in layout.cards}, **scales)
 
 
 def mark_run(board: Board, replay: Replay) -> None:

@@ -1,6 +1,7 @@
 """The cards beside the figure. Each function fills a scene's slots and returns the HTML that holds them."""
 
 from collections.abc import Collection
+from functools import cache
 
 from dashboard.escaping import html_text
 from dashboard.figures.board import Board
@@ -97,9 +98,9 @@ def pseudo_code(scene: Scene, replay: Replay) -> str:
 
 def queue(scene: Scene, replay: Replay) -> str:
     """The waiting supernodes, best first."""
+    entry = cache(lambda s: f"<p><span>{replay.case.spell(s, 38)}</span><b>{number(s.value)}</b></p>")
     for frame, waiting in enumerate(replay.queues):
-        entries = (f"<p><span>{replay.case.spell(s, 38)}</span><b>{number(s.value)}</b></p>" for s in waiting)
-        scene.say("queue", {"step": frame}, "".join(entries) or "<p>Nothing is waiting.</p>")
+        scene.say("queue", {"step": frame}, "".join(map(entry, waiting)) or "<p>Nothing is waiting.</p>")
     title = "<h4>Queue <span>by SNV, the members' mean score</span></h4>"
     return box("hp-card hp-grow hp-spoiler", title, slot("queue", "hp-queue"))
 

@@ -45,6 +45,7 @@ class Replay:
         self.selected_at: dict[int, int] = {}
         self.lives: list[tuple[Supernode, int, int]] = []
         self._merged: dict[int, tuple[Supernode, int]] = {}
+        self._singles: dict[int, Supernode] = {}
         self._not_single: set[int] = set()
         for number, step in enumerate(steps, start=1):
             others = [waiting for waiting in self._queue() if waiting.first != step.picked.first]
@@ -85,7 +86,9 @@ class Replay:
             self.selected_at |= dict.fromkeys(step.picked.columns, number)
 
     def _single(self, column: int) -> Supernode:
-        return Supernode(self.case.hierarchy, column, float(self.case.scores[column]))
+        if column not in self._singles:
+            self._singles[column] = Supernode(self.case.hierarchy, column, float(self.case.scores[column]))
+        return self._singles[column]
 
     def _order(self, supernode: Supernode, sign: int) -> tuple[float, int]:
         return sign * float(f"{supernode.value:.10g}"), self.case.hierarchy.rank[supernode.first]

@@ -10,13 +10,13 @@ from dashboard.player.markup import box, slot
 from dashboard.player.scene import ALWAYS, Scene, Slider, When
 from dashboard.story import panels
 from dashboard.story.gap import Gap
-from dashboard.story.marks import mark_run, mark_top_L
+from dashboard.story.marks import blank_board, mark_run, mark_top_L
 from dashboard.story.narration import OPENING, narrate
 from dashboard.story.practice import questions
 from dashboard.story.replay import Replay
 from hmlc_core.wording import counted
 
-__all__ = ["L_slider", "full_scene", "legend", "t_slider", "tell"]
+__all__ = ["L_slider", "full_scene", "legend", "t_slider", "t_stops", "tell"]
 
 T_OFF = -1e308
 
@@ -28,15 +28,20 @@ def L_slider(largest: int, default: int, *replays: Replay) -> Slider:
     return Slider("L", "stop at this many labels", stops, default, last_steps=ends)
 
 
-def t_slider(replay: Replay, also: float | None = None) -> Slider:
-    """t: off, then round numbers across the scores that matter, and ``also``."""
+def t_stops(replay: Replay) -> list[float]:
+    """About a hundred round numbers at most, across the scores that matter."""
     scores = replay.case.scores
     low, high = min(0.0, *(moment.step.picked.value for moment in replay.moments)), max(0.0, float(scores.max()))
     if low > -0.5 and 0.1 < high < 2:
         low, high = 0, 1
     digits = -math.ceil(math.log10(max(high / 100 - low / 100, 1e-300)) - 1e-9) if high > low else 2
     grid = range(math.floor(low * 10.0**digits), math.ceil(high * 10.0**digits) + 1)
-    stops = sorted({*(round(tick / 10.0**digits, digits) for tick in grid), *([] if also is None else [also])})
+    return [round(tick / 10.0**digits, digits) for tick in grid]
+
+
+def t_slider(replay: Replay, also: float | None = None) -> Slider:
+    """t: off, the round numbers, and ``also``."""
+    stops = sorted({*t_stops(replay), *([] if also is None else [also])})
     labels = ["off", *(f"{stop:.12g}" for stop in stops)]
     ends = [len(replay), *map(replay.last_step_for_t, stops)]
     return Slider("t", "stop when no SNV is above this", [T_OFF, *stops], T_OFF, labels, ends)
@@ -44,7 +49,7 @@ def t_slider(replay: Replay, also: float | None = None) -> Slider:
 
 def tell(scene: Scene, replay: Replay, layout: Layout, name: str = "hierarchy", **scales: float) -> Board:
     """Add a run's board to a scene, and its sentences to the slot of the same name."""
-    board = Board(name, layout, **scales)
+    board = blank_board(name, replay.case, layout, **scales)
     mark_run(board, replay)
     scene.canvases.append(board.canvas)
     scene.steps = max(scene.steps, len(replay))

@@ -50,7 +50,7 @@ class Supernode:
         return tuple(self.hierarchy.labels[column] for column in self.columns)
 
     def __len__(self) -> int:
-        return len(self.columns)
+        return len(self.columns) if self.parts else 1
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Supernode) and (self.value, self.labels) == (other.value, other.labels)

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 from dashboard.caching import shared
-from dashboard.figures.layered import Layout
 from dashboard.player.scene import Scene
 from dashboard.story.excerpt import MOST_DRAWN, arrange, choose_labels, grow
 from dashboard.story.gap import Gap, measure_gap
 from dashboard.story.replay import Replay
-from dashboard.story.telling import L_slider, full_scene, t_slider
+from dashboard.story.telling import L_slider, full_scene, t_slider, t_stops
 from dashboard.views.hierarchy.source import Source, case_of, opening_L
 from hmlc_core.dataset import Dataset
 
-__all__ = ["View", "replay_of", "scene_of"]
+__all__ = ["View", "scene_of"]
 
 _PAGE_ABOVE = 196  # pixels
 
@@ -29,15 +28,10 @@ class View:
     optimum: bool
 
 
-def replay_of(data: Dataset, source: Source, L: int) -> tuple[Replay, int]:
-    """The run, and the largest L on its slider."""
-    largest = min(len(case_of(data, source).hierarchy), max(3 * opening_L(data), 20, L))
-    return _replay(data, source, largest), largest
-
-
 def scene_of(data: Dataset, source: Source, view: View) -> Scene:
     """The player's scene. It stays the same, and so does the picture, while L and t need no label that is hidden."""
-    replay, largest = replay_of(data, source, view.L)
+    largest = min(len(case_of(data, source).hierarchy), max(3 * opening_L(data), 20, view.L))
+    replay = _replay(data, source, largest)
     case, wanted = replay.case, []
     gap = _gap(data, source, view.L, view.t) if view.optimum else None
     if gap:
@@ -53,8 +47,8 @@ def scene_of(data: Dataset, source: Source, view: View) -> Scene:
         drawn = choose_labels(replay, replay.last_step_for_L(horizon), view.budget, wanted)
     if 0 <= view.focus < len(case.hierarchy):
         drawn = sorted(grow(case, set(drawn), [view.focus], 2 * MOST_DRAWN))
-    on_grid = view.t is None or view.t in _t_stops(data, source, largest)
-    return _scene(data, source, largest, tuple(drawn), None if on_grid else view.t, gap)
+    odd_t = None if view.t is None or view.t in t_stops(replay) else view.t
+    return _scene(data, source, largest, tuple(drawn), odd_t, gap)
 
 
 @shared(32)
@@ -62,19 +56,9 @@ def _replay(data: Dataset, source: Source, largest: int) -> Replay:
     return Replay(case_of(data, source), largest)
 
 
-@shared(32)
-def _t_stops(data: Dataset, source: Source, largest: int) -> list[float]:
-    return list(t_slider(_replay(data, source, largest)).stops)
-
-
 @shared(64, "Solving for the optimum…")
 def _gap(data: Dataset, source: Source, L: int, t: float | None) -> Gap:
     return measure_gap(case_of(data, source), L, t)
-
-
-@shared(32)
-def _layout(data: Dataset, source: Source, drawn: tuple[int, ...]) -> Layout:
-    return arrange(case_of(data, source), drawn)
 
 
 @shared(48)
@@ -83,4 +67,4 @@ def _scene(
 ) -> Scene:
     replay = _replay(data, source, largest)
     sliders = [L_slider(largest, min(opening_L(data), largest), replay), t_slider(replay, t)]
-    return full_scene(replay, _layout(data, source, drawn), sliders, reserved=_PAGE_ABOVE, gap=gap)
+    return full_scene(replay, arrange(replay.case, drawn), sliders, reserved=_PAGE_ABOVE, gap=gap)

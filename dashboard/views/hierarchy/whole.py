@@ -36,7 +36,7 @@ def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
             values = np.full(len(hierarchy), np.nan)
             values[kept] = case.scores
 
-    figure_place, side = st.columns([2, 1])
+    figure_place, side = st.columns([5, 2])
     with side:
         finder("Find a label by name or code", "label", _entries(data), label if label >= 0 else None, index=None)
         st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
@@ -52,10 +52,12 @@ def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
         figure = overview(
             hierarchy, data.names, values, title, log=colour != "score", root=root if root >= 0 else None, marked=marked
         )
-        widgets.chart(figure, "overview", on_select=_take_click, selection_mode="points")
+        widgets.chart(
+            figure, "overview", on_select=_take_click, selection_mode="points", config={"displayModeBar": False}
+        )
         n = len(figure.data[0].ids)
         st.caption(
-            "Each ring is a level, and a slice is as wide as its branch. "
+            "Each column is a level, and a slice is as tall as its branch is large. "
             + "Orange outlines mark the labels drawn above. " * bool(drawn)
             + "A label with several parents stands under the deepest. " * (not hierarchy.is_tree)
             + f"The {n:,} largest branches are drawn; zoom in for the others. " * (n == MOST_SLICES)
@@ -74,7 +76,7 @@ def _entries(data: Dataset) -> Entries:
 def _take_click() -> None:
     points: list[dict[str, Any]] = st.session_state["overview"].selection.points
     if points:
-        address.put(label=points[0]["id"])
+        address.put(label=points[0]["customdata"])
 
 
 def _facts(data: Dataset, case: Case | None, label: int) -> None:

@@ -34,7 +34,7 @@ def show(bar: Any) -> None:
         rule = run_widgets.rule_choice("and", label_visibility="collapsed")
 
     with st.container(horizontal=True, key="own-example"):
-        editing, playing = st.container(width=250), st.container()
+        editing, playing = st.container(width=262), st.container()
     with editing:
         form = address.get("edit", "Text", among=_EDITORS)
         st.segmented_control(
@@ -88,7 +88,7 @@ def _edit_table(typed: str) -> None:
         address.put(example=table["text"], **dict.fromkeys(_RESTART))
 
     frame = pd.DataFrame(table["lines"], columns=Line._fields, dtype=object)
-    columns = {name: st.column_config.TextColumn(width=66) for name in Line._fields}
+    columns = {name: st.column_config.TextColumn(width=70) for name in Line._fields}
     st.data_editor(
         frame, height=250, row_height=27, num_rows="dynamic", column_config=columns, key=table["key"], on_change=write
     )

@@ -1,0 +1,125 @@
+from playwright.sync_api import expect
+
+import hmlc_core as hc
+from benchmarks.driving import serve, settle
+from hmlc_core.formats.example import random_example, read_example
+from tests.browser.player import address, download, drawn, nudge, state
+
+PROJECTOR = {"width": 1280, "height": 720}
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name).first.click()
+    settle(page)
+    box = page.locator(".hmlc-player").bounding_box()
+    assert box["y"] + box["height"] <= PROJECTOR["height"], "the lesson must fit one screen"
+
+
+def type_example(page, text):
+    page.get_by_role("textbox", name="Example").fill(text)
+    page.keyboard.press("Control+Enter")
+    settle(page)
+    page.evaluate("document.activeElement.blur()")
+
+
+def test_every_lesson_makes_its_point_on_one_screen(visit):
+    page = visit("learn", **PROJECTOR)
+    assert (sorted(drawn(page, "orphan", "plain")), sorted(drawn(page, "selected", "consistent"))) == (
+        [1, 2, 5],
+        [0, 1, 2],
+    )
+    nudge(page, "L", "End")
+    assert drawn(page, "orphan") == []
+
+    choose(page, "Condensing")
+    page.keyboard.press("End")
+    assert sorted(drawn(page, "fractional")) == [4, 5]
+    expect(page.locator("[data-slot=stop]")).to_contain_text("ψ = 1/2")
+
+    choose(page, "AND, OR")
+    page.keyboard.press("ArrowRight")
+    assert drawn(page, "tags", "and", "text") == ["SNV 0.55"]
+    assert sorted(drawn(page, "tags", "or", "text")) == ["SNV 0.55", "SNV 0.65"]
+    assert drawn(page, "replica", "or", "x") != drawn(page, "replica", "and", "x") == []
+    page.keyboard.press("ArrowRight")
+    assert drawn(page, "dissolved", "or", "x")
+    assert drawn(page, "tags", "or", "text") == ["SNV 0.65"]
+
+    choose(page, "Optimal?")
+    expect(page.locator("[data-slot=verdict]")).to_contain_text("13 against 14")
+    assert (drawn(page, "selected", "greedy"), drawn(page, "selected", "best")) == ([4], [0])
+    page.get_by_role("radio", name="OR", exact=True).click()
+    expect(page.locator("[data-slot=verdict]")).to_contain_text("46 against 48")
+    choose(page, "Tree")
+    expect(page.locator("[data-slot=verdict]")).to_contain_text("Nothing here beats")
+
+    choose(page, "5. m")
+    few = sum(drawn(page, "true", key="x"))
+    nudge(page, "m", "End")
+    assert sum(drawn(page, "true", key="x")) > 2 * few
+
+    choose(page, "x and t")
+    expect(page.locator('[data-slider="x"]')).to_be_visible()
+    choose(page, "Your own example")
+
+
+def test_an_edited_example_survives_mistakes_and_travels_in_its_link(visit):
+    page = visit("learn?lesson=own", **PROJECTOR)
+    text = "<b>top</b> = 0.1\nother = 0.45\nlow & ] = 0.9 under <b>top</b>"
+    type_example(page, text)
+    page.keyboard.press("ArrowRight")
+    settle(page)
+    assert (drawn(page, "picked"), drawn(page, "tags", key="text")) == ([2], ["SNV 0.5"])
+    expect(page.locator(".hp-sentence")).to_contain_text("<b>top</b> (0.1)")
+
+    fresh = visit(page.url)
+    assert (state(fresh, "step"), drawn(fresh, "picked")) == ("1", [2])
+    expect(fresh.get_by_role("textbox", name="Example")).to_have_value(text)
+
+    type_example(page, cycle := "A = 1 under B\nB = 2 under A")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("cycle: A → B → A")
+    expect(page.get_by_role("textbox", name="Example")).to_have_value(cycle)
+    assert len(drawn(page, "scores")) == 3
+
+    choose(page, "Random")
+    page.get_by_role("button", name="Draw").click()
+    settle(page)
+    assert address(page)["example"] == random_example(1)
+    choose(page, "Table")
+    page.get_by_test_id("stDataFrame").click(position={"x": 135, "y": 48})
+    page.keyboard.press("Enter")
+    page.locator("#portal textarea").fill("0,01")
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda _: "0,01" in address(page)["example"])
+    assert read_example(address(page)["example"]).scores.tolist() == [0.01, *read_example(random_example(1)).scores[1:]]
+
+
+def test_practice_by_keyboard_explains_a_wrong_answer_and_keeps_a_tally(visit):
+    page = visit("learn?lesson=own", **PROJECTOR)
+    page.get_by_role("checkbox", name="Practice").press("Space")
+    quiz = page.locator(".hp-quiz")
+    expect(page.locator("[data-slot=queue]")).to_be_hidden()
+    for answer, feedback in [
+        ("D", "Right."),
+        ("It condenses", "Right."),
+        ("A", "the weakest parent goes first: B (0.3)"),
+    ]:
+        choices = quiz.locator("[data-choice] span").all_inner_texts()
+        page.keyboard.press(str(1 + next(k for k, choice in enumerate(choices) if choice.startswith(answer))))
+        expect(quiz.get_by_role("status")).to_contain_text(feedback)
+        page.keyboard.press("Enter")
+    expect(quiz).to_contain_text("2 of 3 right")
+    assert state(page, "step") == "1"
+
+
+def test_the_exported_file_plays_with_the_server_stopped(visit, tmp_path):
+    with serve("human_EC") as own_server:
+        page = visit(f"{own_server.url}/learn?lesson=own&example=%3C/script%3E%3D0.2%0AB%3D0.9+under+%3C/script%3E")
+        file = download(page, "Offline player", tmp_path)
+        page.goto("about:blank")
+    offline = visit(file.as_uri(), offline=True)
+    offline.get_by_role("button", name="Play").click()
+    offline.wait_for_selector('[data-step="2"]')
+    steps = hc.trace([0.2, 0.9], hc.Hierarchy.from_edges([("</script>", "B")]))
+    assert sorted(drawn(offline, "selected")) == list(steps[-1].picked.columns)
+    expect(offline.locator(".hp-sentence")).to_contain_text("{</script>, B}")
