@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
-from scipy.stats import rankdata
 
 __all__ = ["GAP", "Placement", "footprints", "place"]
 
@@ -13,6 +12,9 @@ GAP = 2.0  # between a dot and its name
 _CLEARANCE = np.array([8.0, 5.0])  # between two labels
 _SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]])  # below, above, right, left: y runs down
 _GRID = 6.0
+_MOVES = np.array(
+    [[0, 0], *([r * np.cos(a), r * np.sin(a)] for r in (8, 18, 32, 52, 80) for a in r + np.arange(12) * np.pi / 6)]
+)
 _ROOM = 220  # the most that a label gets, so that a few do not fly to the corners
 
 
@@ -47,10 +49,8 @@ def place(
     # Boxes ask first for air between them, then only for room.
     for air in np.linspace(24, 1, 200):
         centres += _box_repulsion(centres, boxes + air, rounded=air > 8)
-        if air > 4:
-            centres += _edge_repulsion(centres + to_dot, radii, edges)
         centres = centres.clip(boxes / 2, size - boxes / 2)
-    dots = _without_overlap(centres, boxes, size) + to_dot
+    dots = _untangled(_without_overlap(centres, boxes, size), boxes, to_dot, radii, bold, size) + to_dot
     return Placement(dots, _names_off_edges(dots, radii, name_sizes, edges, size))
 
 
@@ -78,7 +78,7 @@ def _spread(points: NDArray) -> NDArray:
     """Map into a unit square around the origin, widening crowded stretches."""
     n = len(points)
     linear = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
-    even = (rankdata(points, axis=0) - 1) / max(n - 1, 1)
+    even = points.argsort(axis=0).argsort(axis=0) / max(n - 1, 1)
     return 0.6 * linear + 0.4 * even - 0.5
 
 
@@ -88,22 +88,6 @@ def _box_repulsion(centres: NDArray, boxes: NDArray, *, rounded: bool) -> NDArra
     squared = (2 * offset / (boxes[:, None] + boxes)) ** 2
     apart = np.sqrt(np.hypot(*squared.T) if rounded else np.maximum(*squared.T))
     return 0.3 * np.einsum("ijk,ij->ik", offset, (1 - apart).clip(0) / apart.clip(0.05))
-
-
-def _edge_repulsion(dots: NDArray, radii: NDArray, edges: NDArray) -> NDArray:
-    """A step that moves dots off the edges of others, where they would seem to be joined."""
-    points = dots @ [1, 1j]
-    start, span = points[edges[:, 0]], points[edges[:, 1]] - points[edges[:, 0]]
-    length = np.abs(span).clip(1e-9)
-    direction = span / length
-    relative = (points[:, None] - start) * direction.conj()
-    beside = (relative.real > 1) & (relative.real < length - 1)
-    step = (
-        0.25
-        * (beside * np.sign(relative.imag) * (radii[:, None] + 12 - np.abs(relative.imag)).clip(0))
-        @ (1j * direction)
-    )
-    return np.column_stack([step.real, step.imag])
 
 
 def _without_overlap(centres: NDArray, boxes: NDArray, size: NDArray) -> NDArray:
@@ -117,6 +101,43 @@ def _without_overlap(centres: NDArray, boxes: NDArray, size: NDArray) -> NDArray
             taken = _overlaps(spots, boxes[node], centres[others], boxes[others])
             centres[node] = spots[np.lexsort((np.linalg.norm(spots - centres[node], axis=1), taken))[0]]
     return centres
+
+
+def _untangled(
+    centres: NDArray, boxes: NDArray, to_dot: NDArray, radii: NDArray, bold: NDArray, size: NDArray
+) -> NDArray:
+    """Move one node at a time to the free spot nearby where edges least graze dots and cross each other."""
+    home, centres, edges = centres, centres.copy(), np.argwhere(np.triu(bold))
+    for node in np.tile(np.arange(len(centres)), 3):
+        others = np.arange(len(centres)) != node
+        spots = centres[node] + _MOVES
+        free = _inside(spots, boxes[node], size) & ~_overlaps(spots, boxes[node], centres[others], boxes[others])
+        free[0] = True
+        spots = spots[free]
+        # Points are complex numbers here. The axes are spots, the node's own edges, and everything else.
+        dots, dot = (centres + to_dot) @ [1, 1j], ((spots + to_dot[node]) @ [1, 1j])[:, None, None]
+        ends, (first, second) = dots[bold[node], None], dots[edges[(edges != node).all(axis=1)]].T
+        grazed = _grazing(dot, first, second, radii[node]) + _grazing(dots[others], dot, ends, radii[others])
+        crossings = (_straddles(dot, ends, first, second) & _straddles(first, second, dot, ends)).sum(axis=(1, 2))
+        crowding = _overlaps(spots, boxes[node] + 16, centres[others], boxes[others])
+        strayed = ((spots - home[node]) ** 2).sum(axis=1) / 70**2
+        stretched = np.abs(ends - dot).sum(axis=(1, 2)) / 250
+        centres[node] = spots[np.argmin(4 * grazed + 0.35 * crossings + 0.7 * crowding + strayed + stretched)]
+    return centres
+
+
+def _grazing(dots: NDArray, start: NDArray, end: NDArray, radii: NDArray) -> NDArray:
+    """For each spot, how deeply edges cut into the margins of dots that they do not end at."""
+    span = end - start
+    relative = (dots - start) / span
+    beside = (relative.real > 0.01) & (relative.real < 0.99)
+    return (beside * (1 - np.abs(relative.imag * span) / (radii + 12)).clip(0)).sum(axis=(1, 2))
+
+
+def _straddles(start: NDArray, end: NDArray, first: NDArray, second: NDArray) -> NDArray[np.bool_]:
+    """Whether two points lie on opposite sides of a line."""
+    across = (end - start).conj()
+    return ((first - start) * across).imag * ((second - start) * across).imag < -1
 
 
 def _names_off_edges(dots: NDArray, radii: NDArray, name_sizes: NDArray, edges: NDArray, size: NDArray) -> NDArray:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 __all__ = ["show"]
 
+_QUICK_CELLS = 30_000_000
+
 
 def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
     """Return PPT's pruning, whether it splits, and the Python that fits and scores it."""
@@ -65,6 +67,8 @@ def _summary(data: Dataset, pruning: Pruning, x: int) -> str:
 
 
 def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
+    if _is_slow(data, x, split) and not _confirmed(data, x, split):
+        return []
     models = _models(data, x, split)
     with widgets.progress_bar() as progress:
         models.model(progress)
@@ -96,6 +100,21 @@ def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
     ]
 
 
+def _is_slow(data: Dataset, x: int, split: bool) -> bool:
+    return (len(data.train_rows) + 10 * data.X.shape[1]) * _pruning(data, x, split).classes.shape[0] > _QUICK_CELLS
+
+
+def _confirmed(data: Dataset, x: int, split: bool) -> bool:
+    """Whether the visitor asked for this fit, which a drag of x alone should not start."""
+    fit = (data.fingerprint, x, split)
+    if st.session_state.get("slow PPT") == fit:
+        return True
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Fit PPT", type="primary", on_click=st.session_state.update, args=({"slow PPT": fit},))
+        st.caption("With this many rows and classes a fit can take minutes. A larger x makes it quicker.")
+    return False
+
+
 @shared(8)
 def _rows(data: Dataset) -> Entries:
     return Entries(
@@ -123,8 +142,21 @@ def _lists(data: Dataset, x: int, split: bool) -> str:
     return labelset_lists(_pruning(data, x, split), data.names, split=split)
 
 
-@shared(6)
 def _models(data: Dataset, x: int, split: bool) -> HeldOut:
+    return (_large_models if _is_slow(data, x, split) else _small_models)(data, x, split)
+
+
+@shared(8)
+def _small_models(data: Dataset, x: int, split: bool) -> HeldOut:
+    return _held_out(data, x, split)
+
+
+@shared(1)
+def _large_models(data: Dataset, x: int, split: bool) -> HeldOut:
+    return _held_out(data, x, split)
+
+
+def _held_out(data: Dataset, x: int, split: bool) -> HeldOut:
     from hmlc_core.models.heldout import HeldOut
     from hmlc_core.models.ppt import PPTClassifier
 
