@@ -19,7 +19,7 @@ from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["CHUNK_CELLS", "MultiLabelClassifier", "check_count", "check_threshold", "row_chunks"]
+__all__ = ["CHUNK_CELLS", "MultiLabelClassifier", "check_count", "check_threshold", "row_chunks", "within"]
 
 CHUNK_CELLS = 4_000_000
 FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -30,11 +30,16 @@ def row_chunks(n_rows: int, width: int) -> Iterator[slice]:
     return gen_batches(n_rows, max(1, CHUNK_CELLS // max(width, 1)))
 
 
+def within(progress: Progress, start: float, end: float) -> Progress:
+    """Report one part of a fit as its stretch of the whole."""
+    return lambda share, work: progress(start + share * (end - start), work)
+
+
 def check_count(name: str, value: Any, least: int) -> int:
     """Return a parameter that must be a whole number, ``least`` or more."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+    if isinstance(value, bool) or not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
         raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-    return int(value)
+    return int(float(value))
 
 
 def check_threshold(t: Any) -> float:
@@ -81,6 +86,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         self.multilabel_ = Y.ndim == 2 and (binary or Y.shape[1] > 1)
         self.label_dtype_ = Y.dtype
         if not self.multilabel_:
+            if getattr(self, "hierarchy", None) is not None:
+                raise InputError("With a hierarchy, Y must be a 0/1 matrix with a column for each of its labels.")
             check_classification_targets(Y)
             self.classes_, codes = np.unique(column_or_1d(Y, warn=True), return_inverse=True)
             Y = sparse.identity(len(self.classes_), dtype=bool, format="csr")[codes]

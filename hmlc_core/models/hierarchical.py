@@ -13,7 +13,7 @@ from sklearn.utils import get_tags
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import check_count
+from hmlc_core.models.base import check_count, within
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge
 from hmlc_core.models.scaling import FeatureScaler
@@ -91,8 +91,8 @@ class HierarchicalClassifier(SelectingClassifier):
         self.projection_ = LabelProjection(check_count("m", self.m, 1), self.projection, self.hierarchy_).fit(Y)
         self.m_ = self.projection_.m_
         self.scaler_ = FeatureScaler(X)
-        progress(0.1, "Fitting the regressor")
-        self.regressor_ = self._regress(self.scaler_(X), Y, lambda share, work: progress(0.1 + 0.9 * share, work))
+        progress(0.05, "Fitting the regressor")
+        self.regressor_ = self._regress(self.scaler_(X), Y, within(progress, 0.05, 1))
 
     def _regress(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> Any:
         if self.regressor == "strong" and self.m_:

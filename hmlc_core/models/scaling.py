@@ -34,7 +34,9 @@ class FeatureScaler:
             elif scale == "range":
                 extent = MinMaxScaler().fit(X)
                 shift, spread = extent.data_min_, 1 / extent.scale_
-        self.shift, self.factor = np.nan_to_num(shift), np.nan_to_num(1 / spread)
+        # Constant features become zero: left large and unshifted, they would swamp the others in rounding errors.
+        varies = moments.scale_ == np.sqrt(moments.var_)
+        self.shift, self.factor = np.nan_to_num(shift), np.where(varies, 1 / spread, 0)
         self.fill = (np.nan_to_num(moments.mean_) - self.shift) * self.factor
 
     def __call__(self, X: Any) -> Any:

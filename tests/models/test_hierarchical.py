@@ -68,6 +68,13 @@ def test_sparse_input_and_chunks_change_nothing(planted, monkeypatch):
     np.testing.assert_array_equal(model.predict(sparse.csr_matrix(X)).toarray(), predicted)
 
 
+def test_a_large_constant_feature_changes_nothing(planted):
+    X, Y, hierarchy = planted()
+    stamped = sparse.csr_matrix(np.column_stack([X, np.full(len(X), 1.7e9 + 0.1)]))
+    plain, other = (hc.HierarchicalClassifier(hierarchy).fit(each, Y).kept_scores(each) for each in (X, stamped))
+    np.testing.assert_allclose(other, plain, atol=1e-9)
+
+
 def test_pruned_labels_rank_below_negative_scores(planted):
     X, Y, hierarchy = planted()
     model = hc.HierarchicalClassifier(hierarchy, x=15, L=1000).fit(X, Y)
@@ -140,6 +147,7 @@ def test_bad_settings_are_named(settings, message):
         (None, [[1, 0]], "needs features"),
         ([[np.inf]], [[1, 0]], "infinity"),
         ([[0]], [[2, 0]], "only 0 and 1"),
+        ([[0], [1]], ["B", "A"], "0/1 matrix"),
         ([[0]], [[0, 0]], "No training row has a label"),
         ([[0]], pd.DataFrame({"B": [0], "A": [1]}), "another order"),
     ],

@@ -35,6 +35,15 @@ def test_it_learns_what_a_line_cannot():
     assert ours > 0.85 > 0.6 > ridge
 
 
+def test_progress_only_rises(planted, monkeypatch):
+    monkeypatch.setattr(kernel, "MOST_LANDMARKS", 50)
+    X, Y, hierarchy = planted()
+    shares = []
+    strong(hierarchy).fit(X, Y, progress=lambda share, work: shares.append(share))
+    assert shares == sorted(shares)
+    assert np.diff([0, *shares, 1]).max() < 0.3
+
+
 def test_a_near_copy_of_a_training_row_gets_its_labels():
     rng = np.random.default_rng(0)
     X, Y = rng.normal(size=(200, 100)), rng.random((200, 8)) < 0.3

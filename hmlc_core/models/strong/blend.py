@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from hmlc_core.models.base import within
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge, sample_rows
 from hmlc_core.models.strong.kernel import KernelRidge
@@ -41,11 +42,10 @@ class StrongModel:
             progress(0, "Trying the members on held-out training rows")
             guide = LabelProjection(GUIDE_COMPONENTS).fit(Y)
             self.penalty, self.shares = rehearse(X, Y, guide, self.columns)
-            progress(0.25, "Growing trees")
-            self.views = Views(X, guide.transform(Y), N_TREES)
-            progress(0.4, "Fitting kernel ridge regression")
+            self.views = Views(X, guide.transform(Y), N_TREES, within(progress, 0.25, 0.4))
             Z = projection.transform(Y)
-            self.kernel, self.ridge = KernelRidge(self.views, X, Z, self.penalty), LeaveOneOutRidge().fit(X, Z)
+            self.kernel = KernelRidge(self.views, X, Z, self.penalty, within(progress, 0.4, 0.48))
+            self.ridge = LeaveOneOutRidge().fit(X, Z, within(progress, 0.48, 0.5))
             rows = sample_rows(X.shape[0], MOST_ROWS)
             self.lookalikes = Lookalikes(self.views, X[rows], Y[rows])
             inputs, truth = self.views.inputs(X[rows]), Y[rows][:, self.columns].toarray()

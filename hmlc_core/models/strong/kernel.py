@@ -12,6 +12,7 @@ from scipy import linalg
 from hmlc_core.models.base import row_chunks
 from hmlc_core.models.ridge import sample_rows
 from hmlc_core.models.strong.views import Place, Views
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["KernelRidge", "similarity"]
 
@@ -47,7 +48,7 @@ def _average_with_meetings(kernel: NDArray, leaves: NDArray, others_by_tree: NDA
 class KernelRidge:
     """Exact up to 3,000 rows. Above that, Nyström's approximation on 3,000 of them keeps the cost linear in rows."""
 
-    def __init__(self, views: Views, X: Any, Z: NDArray, penalty: float) -> None:
+    def __init__(self, views: Views, X: Any, Z: NDArray, penalty: float, progress: Progress = silent) -> None:
         self.views, self.mean = views, Z.mean(axis=0)
         self.landmarks = views.place(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
         system = similarity(self.landmarks, self.landmarks).astype(float)
@@ -60,6 +61,7 @@ class KernelRidge:
             system *= penalty
             targets = np.zeros((len(system), Z.shape[1]))
             for rows in row_chunks(X.shape[0], len(system)):
+                progress(rows.start / X.shape[0], "Fitting kernel ridge regression")
                 kernel = similarity(views.place(X[rows]), self.landmarks).astype(float)
                 system += kernel.T @ kernel
                 targets += kernel.T @ (Z[rows] - self.mean)

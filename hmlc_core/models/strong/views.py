@@ -12,6 +12,7 @@ from scipy.special import ndtri
 from sklearn.ensemble import ExtraTreesRegressor
 
 from hmlc_core.models.ridge import sample_rows
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["Place", "Views"]
 
@@ -20,6 +21,7 @@ MOST_GRADED = 128
 MOST_ROWS = 4000
 ROTATED = 48
 TREE_TARGETS = 24
+TREES_AT_ONCE = 16
 LEAF = 5
 MOST_TRIED = 100
 
@@ -39,7 +41,7 @@ class Views:
     rows are alike, and their splits how much each feature counts.
     """
 
-    def __init__(self, X: Any, targets: NDArray, n_trees: int) -> None:
+    def __init__(self, X: Any, targets: NDArray, n_trees: int, progress: Progress = silent) -> None:
         association = ((X.T @ (targets - targets.mean(axis=0))) ** 2).sum(axis=1)
         self.columns = np.sort(np.argsort(-association, kind="stable")[:MOST_FEATURES])
         rows = sample_rows(X.shape[0], MOST_ROWS)
@@ -52,8 +54,11 @@ class Views:
         self.rotation = (axes * (variances + 0.05) ** -0.25)[:, -ROTATED:]
         split_on = np.hstack([normal, normal @ self.rotation])
         tried = min(MOST_TRIED, 1 + split_on.shape[1] * 3 // 10)
-        self.forest = ExtraTreesRegressor(n_trees, min_samples_leaf=LEAF, max_features=tried, random_state=0)
-        self.forest.fit(split_on, targets[rows, :TREE_TARGETS].squeeze())
+        self.forest = ExtraTreesRegressor(min_samples_leaf=LEAF, max_features=tried, random_state=0, warm_start=True)
+        for grown in range(0, n_trees, TREES_AT_ONCE):
+            progress(grown / n_trees, "Growing trees")
+            self.forest.set_params(n_estimators=min(grown + TREES_AT_ONCE, n_trees))
+            self.forest.fit(split_on, targets[rows, :TREE_TARGETS].squeeze())
         importance = self.forest.feature_importances_[: values.shape[1]] + 1e-9
         self.importance = (importance / importance.mean()).astype(np.float32)
         self.reach = np.sqrt(2 * (normal * self.importance).var(axis=0).sum() + 1e-9)
