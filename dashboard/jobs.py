@@ -15,6 +15,8 @@ from typing import Any
 
 from joblib.externals.loky.backend import get_context
 
+from hmlc_core.evaluation.parallel import attempt
+
 __all__ = ["Board", "Job"]
 
 _IDLE_SECONDS = 120
@@ -134,7 +136,5 @@ def _serve(connection: Any) -> None:
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while connection.poll(_IDLE_SECONDS):
             task = connection.recv()
-            from hmlc_core.evaluation.comparison import attempt
-
             result = attempt(*task, lambda share, message: connection.send(("progress", (share, message))))
             connection.send(("result", pickle.dumps(result)))

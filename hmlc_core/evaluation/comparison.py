@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
@@ -17,11 +16,12 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation import measures
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.methods import FLOOR, Settings, default_methods, method_named
+from hmlc_core.evaluation.parallel import in_parallel
 from hmlc_core.evaluation.significance import bootstrap_interval, mcnemar_on_rows
 from hmlc_core.evaluation.trial import Trial, run_trial
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["Comparison", "attempt", "compare", "in_parallel", "with_floor"]
+__all__ = ["Comparison", "compare", "with_floor"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,27 +132,6 @@ def with_floor(data: Dataset, methods: Sequence[str] | None) -> list[str]:
     """The floor, then the given or the default methods, each once."""
     names = [methods] if isinstance(methods, str) else default_methods(data.hierarchy) if methods is None else methods
     return [name for name in dict.fromkeys([FLOOR, *names]) if method_named(name)]
-
-
-def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    """A task's result, or as a string the reason why it failed."""
-    try:
-        return function(*arguments)
-    except InputError as error:
-        return str(error)
-    except MemoryError:
-        return "It ran out of memory."
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
-
-
-def in_parallel(tasks: Sequence[tuple], n_jobs: int | None, progress: Progress) -> list[Any]:
-    """``attempt`` each (function, *arguments) on joblib's current backend, and keep their order."""
-    results = []
-    for result in Parallel(n_jobs, return_as="generator")(delayed(attempt)(*task) for task in tasks):
-        results.append(result)
-        progress(len(results) / len(tasks), f"Finished {len(results)} of {len(tasks)} fits")
-    return results
 
 
 def _outcomes(Y: Any, predicted: Any, by: str) -> dict[str, Any]:

@@ -12,9 +12,10 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import measures
-from hmlc_core.evaluation.comparison import in_parallel, with_floor
+from hmlc_core.evaluation.comparison import with_floor
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.methods import Settings, method_named
+from hmlc_core.evaluation.parallel import in_parallel
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
 from hmlc_core.evaluation.shortlist import Shortlist, scores_and_budgets
 from hmlc_core.evaluation.trial import largest_budget

@@ -10,10 +10,10 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.evaluation.comparison import in_parallel
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.measures import accuracy
 from hmlc_core.evaluation.methods import Settings, method_named
+from hmlc_core.evaluation.parallel import in_parallel
 from hmlc_core.evaluation.shortlist import Shortlist, scores_and_budgets
 from hmlc_core.evaluation.sweeps import DIMENSIONS, sweep_values
 from hmlc_core.evaluation.trial import largest_budget, quality_grid

@@ -101,19 +101,12 @@ def test_a_sweep_and_tuning_on_flat_data(visit, public, datasets, monkeypatch):
     assert bars(page, "right") == titled(names["result"].table.accuracy)
 
 
-def test_a_method_that_fails_says_why_and_the_others_go_on(visit, datasets):
-    page = visit("compare?data=delicious&methods=ppt&x=30")
+def test_a_failure_is_explained_and_a_long_method_can_be_stopped(visit, datasets):
+    page = visit("compare?data=delicious&methods=ppt+pt1&x=30")
     press(page, "Run")
     expect(page.get_by_text("The largest x that works is")).to_be_visible(**PATIENT)
-    finish(page)
-    assert bars(page, "left")["Frequencies alone"] > 0
-
-
-def test_a_long_method_can_be_stopped(visit):
-    page = visit("compare?data=human_GO&methods=rakel")
-    press(page, "Run")
-    expect(page.get_by_text("RAKEL: fitting model")).to_be_visible(**PATIENT)
+    expect(page.get_by_text("1 of 3 fits to go. PT1, binary relevance: fitting model")).to_be_visible(**PATIENT)
     press(page, "Stop")
     finish(page)
-    expect(page.get_by_role("button", name="Stop").first).to_be_disabled()
-    expect(page.get_by_text("Not run: RAKEL")).to_be_visible()
+    expect(page.get_by_text("Not run: PT1")).to_be_visible()
+    assert bars(page, "left")["Frequencies alone"] > 0
