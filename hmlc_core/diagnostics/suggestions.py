@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted, percent
+from hmlc_core.diagnostics.checks.finding import percent
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets import distinct_labelsets, prune_labelsets
 from hmlc_core.models.projection import LabelProjection
+from hmlc_core.wording import counted
 
 __all__ = ["VARIANCE", "label_spectrum", "suggest"]
 
@@ -84,6 +85,6 @@ def _suggest_x(data: Dataset) -> tuple[int, str]:
     if not x:
         return 0, f"Every {what} is seen more than {LARGEST_X} times, so there is nothing to prune."
     return x, (
-        f"Leaves {np.count_nonzero(counts > x):,} of {counted(np.count_nonzero(counts), what)} and keeps "
+        f"Leaves {np.count_nonzero(counts > x):,} of {counted((counts > 0).sum(), what)} and keeps "
         f"{percent(kept)} of the label assignments{'' if labelsets is None else ', once PPT-n splits the rare ones'}."
     )

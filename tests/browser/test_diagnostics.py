@@ -39,6 +39,11 @@ def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_pa
     settle(page)
     assert pd.read_csv(download(page, "CSV", tmp_path), dtype=str)["label"].tolist() == rare.table["label"].tolist()
 
+    open_tab(page, "Levels")
+    page.locator(".st-key-hierarchy-by-support .point path").last.click(force=True)
+    page.wait_for_url("**root=**")
+    expect(page.get_by_role("button", name="Zoom out")).to_be_enabled()
+    open_tab(page, "Findings")
     page.get_by_role("button", name="Apply and open Hierarchy").click()
     page.wait_for_url(lambda url: "diagnostics" not in url and "m=" in url)
     query = parse_qs(urlsplit(page.url).query)

@@ -39,7 +39,9 @@ def open_tab(data, **view):
 def test_every_tab_copes(name):
     data = AWKWARD[name]()
     for tab in TABS:
-        open_tab(data, tab=tab, other="human_compartments", level="99", most="999", m="0", sets="1-x-77", x="-3")
+        open_tab(
+            data, tab=tab, other="human_compartments", level="99", most="999", m="0", root="0", sets="1-x-77", x="-3"
+        )
 
 
 def test_each_tabs_python_runs():

@@ -19,7 +19,7 @@ _MEANINGS = {
     "phi": "the correlation of two labels: above 0 they attract, below 0 they avoid each other",
     "conditional": "the share of the left label's rows that also hold the label below",
 }
-_MOST_INTERSECTIONS = 24
+_MOST_INTERSECTIONS = 20
 # Weak cells fade into the page, whichever colour that has.
 _RISING = [[0, theme.tint(theme.BLUE, 0.05)], [1, theme.BLUE]]
 _OPPOSED = [[0, theme.RED], [0.5, theme.tint(theme.RED, 0.05)], [0.5, theme.tint(theme.BLUE, 0.05)], [1, theme.BLUE]]
@@ -113,10 +113,11 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
     figure = canvas(
         cells,
         height=max(560, 170 + 14 * len(order)),
+        width=min(700 + 12 * len(order), 1150),
         showlegend=False,
         margin_t=8,
-        xaxis=name_axis(names, 28, tickangle=-45, range=span, tickfont=font, constrain="domain"),
-        yaxis=name_axis(names, range=span[::-1], tickfont=font, constrain="domain", scaleanchor="x", scaleratio=0.7),
+        xaxis=name_axis(names, 28, tickangle=-45, range=span, tickfont=font),
+        yaxis=name_axis(names, range=span[::-1], tickfont=font),
     )
     y, x = np.nonzero(~np.isnan(values))
     if len(order) <= 14:

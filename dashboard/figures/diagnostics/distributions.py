@@ -11,11 +11,12 @@ from dashboard import theme
 from dashboard.escaping import plotly_text, shorten
 from dashboard.figures.diagnostics.panel import Panel, axis_names, canvas, hover_names, log_axis, name_axis
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted, percent, quoted
+from hmlc_core.diagnostics.checks.finding import percent, quoted
 from hmlc_core.diagnostics.overlap import frequent_labels, labelset_table
 from hmlc_core.diagnostics.statistics import labels_per_row, part_rows
 from hmlc_core.diagnostics.suggestions import VARIANCE
 from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.wording import counted
 
 __all__ = ["PART_COLOURS", "commonest_labels", "label_frequencies", "labelset_tail", "row_sizes", "spectrum"]
 
@@ -128,7 +129,7 @@ def labelset_tail(*sets: Dataset) -> Panel:
                 hovertemplate="%{x:,}. %{hovertext}<br>%{y:,} rows; %{customdata:.1%} of rows so far<extra></extra>",
             )
         )
-        once = np.count_nonzero(counts == 1)
+        once = int((counts == 1).sum())
         sentences.append(
             f"Half of all rows fall in {covered.searchsorted(0.5) + 1:,} of the {counted(len(counts), 'labelset')}; "
             f"{counted(once, 'labelset is', 'labelsets are')} seen only once ({percent(once / len(data))} of rows)."

@@ -6,26 +6,24 @@ from dashboard import theme
 from dashboard.figures.diagnostics.panel import Panel, canvas, log_axis
 from dashboard.figures.overview import MOST_SLICES, overview
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import counted, percent
+from hmlc_core.diagnostics.checks.finding import percent
 from hmlc_core.diagnostics.statistics import level_table
+from hmlc_core.wording import counted
 
-__all__ = ["RINGS", "hierarchy_by_support", "labels_per_level", "support_per_level"]
+__all__ = ["hierarchy_by_support", "labels_per_level", "support_per_level"]
 
-RINGS = 3
 _FEW_LEVELS = 25
 
 
-def hierarchy_by_support(data: Dataset, root: int | None = None, rings: int = RINGS) -> Panel:
+def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
     """The hierarchy, or what lies below one label, coloured by how many rows hold each label."""
     assert data.hierarchy is not None
     figure = overview(data.hierarchy, data.names, data.counts, "rows", log=True, root=root)
-    figure.update_traces(maxdepth=rings)
     sentence = (
-        "Each ring is a level. A slice's angle is its branch's share of the labels, and its colour the number of all "
-        "rows that hold it. Click a slice to go down, and the centre to come back."
+        "Each column is a level. A slice is as tall as its branch is large, and coloured by how many of all rows hold it."
+        + " A label with several parents stands under the deepest." * (not data.hierarchy.is_tree)
+        + f" Only the {MOST_SLICES:,} largest branches are drawn." * (len(figure.data[0].ids) == MOST_SLICES)
     )
-    if len(figure.data[0].ids) >= MOST_SLICES:
-        sentence += f" Only the {MOST_SLICES:,} largest branches are drawn; the gaps are the rest."
     return Panel("hierarchy-by-support", "The hierarchy by support", sentence, figure)
 
 

@@ -15,6 +15,7 @@ __all__ = ["labelsets", "pairs"]
 
 _MOST_SETS = 12
 _MOST_CELLS = 60
+_MOST_OFFERED = 1000
 _labelset_table = shared(4)(labelset_table)
 
 
@@ -73,7 +74,7 @@ def _level(data: Dataset) -> int | None:
 
 
 def _chosen_labels(data: Dataset, level: int | None) -> np.ndarray:
-    offered = frequent_labels(data, common.MOST_OFFERED, level=level).tolist()
+    offered = frequent_labels(data, _MOST_OFFERED, level=level).tolist()
     written = address.get("sets", "").split("-")
     chosen = [column for column in offered if str(column) in written][:_MOST_SETS]
     st.session_state["upset-labels"] = chosen

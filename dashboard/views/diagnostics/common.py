@@ -15,7 +15,6 @@ from hmlc_core.diagnostics import findings, statistics, suggestions
 __all__ = ["describe", "diagnose", "label_spectrum", "show_heading", "show_panel", "show_table", "suggest"]
 
 MOST_LINES = 2000
-MOST_OFFERED = 1000
 _SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
 
 describe = shared(8)(statistics.describe)
@@ -39,14 +38,14 @@ def show_heading(title: str, name: str = "", table: pd.DataFrame | None = None) 
             widgets.download_table(table, name)
 
 
-def show_panel(panel: Panel, *, sentence_below: bool = False) -> None:
+def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) -> None:
     """A title, the sentence and the figure. Figures in narrow columns stay level if their sentences go below."""
     with st.container(gap="xxsmall", key=f"panel-{panel.name}"):
         show_heading(panel.title, panel.name, panel.table)
         first, second = st.container(), st.container()
         (second if sentence_below else first).caption(markdown_text(panel.sentence))
         with first if sentence_below else second:
-            widgets.chart(panel.figure, panel.name)
+            widgets.chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
 
 
 def show_table(table: pd.DataFrame) -> None:

@@ -11,10 +11,10 @@ from dashboard.caching import shared
 from dashboard.escaping import markdown_text
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import findings, overlap, pruning, statistics, suggestions
-from hmlc_core.diagnostics.checks.finding import counted
 from hmlc_core.errors import InputError
 from hmlc_core.formats.csv_export import table_csv
 from hmlc_core.formats.dataset_export import export_dataset, export_name, file_stem
+from hmlc_core.wording import counted
 
 __all__ = ["show"]
 

@@ -4,11 +4,12 @@ import numpy as np
 import streamlit as st
 
 from dashboard import address, widgets
+from dashboard.caching import shared
 from dashboard.figures.diagnostics import distributions, levels
 from dashboard.figures.diagnostics.panel import full_name
+from dashboard.finder import Entries, finder
 from dashboard.views.diagnostics import common
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.overlap import frequent_labels
 from hmlc_core.diagnostics.statistics import label_table, level_table
 
 __all__ = ["hierarchy", "labels", "spectrum"]
@@ -42,12 +43,14 @@ def hierarchy(data: Dataset) -> list[str]:
     """The hierarchy by support, beside its levels."""
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        with st.container(horizontal=True, gap="medium"):
-            root, depth = _branch(data), int(common.describe(data)["depth"])
-            rings = address.number("rings", levels.RINGS, 1, depth)
-            if depth > 1:
-                st.slider("Levels drawn at once", 1, depth, width=200, **address.bind("rings", rings))
-        common.show_panel(levels.hierarchy_by_support(data, root, rings))
+        root = _branch(data)
+        panel = levels.hierarchy_by_support(data, root)
+
+        def zoom() -> None:
+            for point in st.session_state[panel.name].selection.points:
+                address.put(root=point["customdata"])
+
+        common.show_panel(panel, on_select=zoom, selection_mode="points", config={"displayModeBar": False})
     with right:
         common.show_panel(levels.labels_per_level(data))
         common.show_panel(levels.support_per_level(data))
@@ -56,19 +59,23 @@ def hierarchy(data: Dataset) -> list[str]:
 
 
 def _branch(data: Dataset) -> int | None:
-    """The label to start the figure from, among the commonest that have children."""
+    """The label that the figure is zoomed in on, with the controls to choose it and to go back."""
     assert data.hierarchy is not None
-    inner = np.diff(data.hierarchy.child_start) > 0
-    by_support = frequent_labels(data, len(data.labels))
-    offered = [-1, *by_support[inner[by_support]][: common.MOST_OFFERED].tolist()]
-    root = address.get("root", -1, among=offered)
-    st.selectbox(
-        "Start from",
-        offered,
-        format_func=lambda column: "the top" if column < 0 else full_name(data, column),
-        **address.bind("root", root),
-    )
-    return None if root < 0 else root
+    chosen = address.get("root", -1, among=range(len(data.labels)))
+    root = None if chosen < 0 else chosen
+    search, back = st.container(key="branch").columns([3, 1], vertical_alignment="bottom")
+    with search:
+        finder("Click a slice to zoom in, or find a label", "root", _entries(data), root, index=None)
+    parents = [] if root is None else data.hierarchy.parents(root).tolist()
+    above = {"root": max(parents, key=data.hierarchy.depth.__getitem__, default=None)}
+    back.button("Zoom out", on_click=address.put, kwargs=above, disabled=root is None, icon=":material/zoom_out:")
+    return root
+
+
+@shared(8)
+def _entries(data: Dataset) -> Entries:
+    names = [full_name(data, column) for column in range(len(data.labels))]
+    return Entries(names, np.argsort(-data.counts, kind="stable").tolist())
 
 
 def spectrum(data: Dataset) -> list[str]:

@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.special import gammaln
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, counted, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
 from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, Scan
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
+from hmlc_core.wording import counted
 
 __all__ = ["constant_features", "feature_drift", "giveaway_features", "identifier_features", "missing_features"]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, SupportsInt
+from typing import Literal
 
 import pandas as pd
 
-__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "counted", "listed", "percent", "quoted"]
+__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "listed", "percent", "quoted"]
 
 Severity = Literal["serious", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("serious", "warning", "note")
@@ -35,15 +35,6 @@ class Finding:
     evidence: str
     advice: str
     table: pd.DataFrame = field(repr=False)
-
-
-def counted(number: SupportsInt, one: str, many: str | None = None) -> str:
-    """A number with the words that agree with it.
-
-    >>> counted(1, "label is", "labels are"), counted(1200, "row")
-    ('1 label is', '1,200 rows')
-    """
-    return f"{int(number):,} {one if int(number) == 1 else many or one + 's'}"
 
 
 def percent(share: float) -> str:

@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, counted, listed, percent
+from hmlc_core.diagnostics.checks.finding import Finding, listed, percent
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
+from hmlc_core.wording import counted
 
 __all__ = ["RARE", "empty_rows", "examples_per_label", "rare_labels", "universal_labels", "unused_labels"]
 

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtrc, rel_entr
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, counted, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
 from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.wording import counted
 
 __all__ = ["label_drift", "unseen_labels", "unseen_labelsets"]
 

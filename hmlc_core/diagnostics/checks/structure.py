@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, counted, percent, quoted
+from hmlc_core.diagnostics.checks.finding import Finding, percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.wording import counted
 
 __all__ = ["broken_rows", "redundant_edges"]
 
@@ -19,7 +20,7 @@ def broken_rows(data: Dataset) -> Iterator[Finding]:
     if data.hierarchy is None or data.given.nnz == data.Y.nnz:
         return
     orphans = data.hierarchy.orphans(data.given, data.rule)
-    n_rows, counts = np.count_nonzero(orphans.getnnz(axis=1)), orphans.getnnz(axis=0)
+    n_rows, counts = int(np.count_nonzero(orphans.getnnz(axis=1))), orphans.getnnz(axis=0)
     columns = np.flatnonzero(counts)
     by_label = orphans.tocsc()
     examples = [data.row_names[row] for row in by_label.indices[by_label.indptr[columns]]]
@@ -64,8 +65,8 @@ def redundant_edges(data: Dataset) -> Iterator[Finding]:
         title=f"{counted(len(table), 'edge is', 'edges are')} redundant",
         evidence=f"For example, {quoted(first['child_name'])} has an edge from {quoted(first['parent_name'])}, but "
         f"already lies below it through {quoted(first['via_name'])}.",
-        advice="Remove them if they are left over from an edit. Under the AND rule the same sets of labels stay "
-        "consistent; under the OR rule each lets a label skip a level.",
+        advice="Remove such an edge if it is left over from an edit. Under the AND rule the same sets of labels stay "
+        "consistent; under the OR rule it lets a label skip a level.",
         table=table,
     )
 
