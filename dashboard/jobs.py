@@ -29,6 +29,7 @@ class Job:
 
     key: Hashable
     task: tuple
+    large: bool = False
     visitors: set[Hashable] = field(default_factory=set)
     state: str = "waiting"
     share: float = 0.0
@@ -52,12 +53,15 @@ class Board:
         job = self._jobs.get(key)
         return job if job is not None and job.state == "done" and not isinstance(job.result, str) else None
 
-    def submit(self, visitor: Hashable, key: Hashable, task: tuple) -> Job:
-        """Ask for ``function(*arguments, progress)``, unless that key is done or under way. A failure is tried anew."""
+    def submit(self, visitor: Hashable, key: Hashable, task: tuple, *, large: bool = False) -> Job:
+        """Ask for ``function(*arguments, progress)``, unless that key is done or under way. A failure is tried anew.
+
+        Large jobs run one at a time, to bound the memory in use.
+        """
         with self._lock:
             job = self._jobs.get(key)
             if job is None or isinstance(job.result, str):
-                job = self._jobs[key] = Job(key, task)
+                job = self._jobs[key] = Job(key, task, large)
             job.visitors.add(visitor)
             self._start_more()
             return job
@@ -74,9 +78,9 @@ class Board:
     def _start_more(self) -> None:
         while len(self._running) < self.processes:
             load = Counter(self._running.values())
-            turns = [
-                (job, visitor) for job in self._jobs.values() if job.state == "waiting" for visitor in job.visitors
-            ]
+            full = any(job.large for job in self._running)
+            ready = (job for job in self._jobs.values() if job.state == "waiting" and not (full and job.large))
+            turns = [(job, visitor) for job in ready for visitor in job.visitors]
             if not turns:
                 return
             job, visitor = min(turns, key=lambda turn: load[turn[1]])

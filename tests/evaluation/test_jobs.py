@@ -52,11 +52,13 @@ def test_equal_work_is_done_once_until_it_is_crowded_out(board):
 
 @pytest.mark.skipif(os.name != "posix", reason="asks the system about a process")
 def test_long_work_holds_nobody_up_and_stops_when_nobody_wants_it(board):
-    long, queued = board.submit("ann", "long", (endless,)), board.submit("ann", "queued", (endless,))
+    long, queued = board.submit("ann", "long", (endless,), large=True), board.submit("ann", "queued", (endless,))
+    too_large = board.submit("cy", "large", (endless,), large=True)
     _, niceness = result_of(board.submit("bob", "quick", (whoami,)))
     assert niceness == min(19, os.nice(0) + 5)
     wait_for(lambda: long.share == 0.5)
-    assert queued.state == "waiting"
+    assert queued.state == too_large.state == "waiting"
+    board.withdraw("cy", [too_large])
     board.submit("bob", "long", (endless,))
     board.withdraw("ann", [long, queued])
     assert (long.state, queued.state) == ("running", "stopped")

@@ -41,7 +41,7 @@ def show() -> None:
         return
     desk = desk_for(data)
     tuned = apply_tuning(desk, data)
-    methods = [FLOOR, *method_picker(data)]
+    methods = [FLOOR, *method_picker(data, large=desk.large)]
     settings = sliders(experiment)
     tasks = {
         name: [(run_trial, experiment, name, METHODS[name].relevant(Settings(m=settings.m, x=settings.x)))]

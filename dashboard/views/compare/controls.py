@@ -14,10 +14,10 @@ __all__ = ["method_picker", "sliders"]
 LARGEST_X = 30
 
 
-def method_picker(data: Dataset) -> list[str]:
-    """The methods picked, in the registry's order."""
+def method_picker(data: Dataset, *, large: bool) -> list[str]:
+    """The methods picked, in the registry's order. On large data only ridge is quick enough to start with."""
     offered = [name for name in suitable_methods(data.hierarchy) if name != FLOOR]
-    named = address.get("methods", " ".join(default_methods(data.hierarchy))).split()
+    named = address.get("methods", "cssag" if large else " ".join(default_methods(data.hierarchy))).split()
     picked = st.session_state["compare-methods"] = [name for name in offered if name in named]
     st.pills(
         "Methods to set beside the label frequencies",

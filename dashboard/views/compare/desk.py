@@ -13,6 +13,7 @@ from hmlc_core.dataset import Dataset
 
 __all__ = ["Desk", "Request", "desk_for"]
 
+LARGE_CELLS = 100_000_000
 # Two processes for each visitor, and one to spare for the next, even on two cores.
 _BOARD = Board(processes=min(max(3, (os.cpu_count() or 1) - 1), 6))
 
@@ -43,6 +44,7 @@ class Desk:
     """
 
     fingerprint: str
+    large: bool
     requests: dict[str, Request] = field(default_factory=dict)
     batch: int = 0
     note: str = ""
@@ -53,7 +55,7 @@ class Desk:
     def ask(self, name: str, tasks: Sequence[tuple]) -> None:
         """Start tasks, and stop what they replace."""
         before = len(self.pending())
-        jobs = [_BOARD.submit(self.visitor, self._key(task), task) for task in tasks]
+        jobs = [_BOARD.submit(self.visitor, self._key(task), task, large=self.large) for task in tasks]
         if name in self.requests:
             _BOARD.withdraw(self.visitor, [job for job in self.requests[name].jobs if job not in jobs])
         self.requests[name] = Request(tasks, jobs)
@@ -91,5 +93,7 @@ def desk_for(data: Dataset) -> Desk:
     if desk is None or desk.fingerprint != data.fingerprint:
         if desk is not None:
             desk.stop()
-        desk = st.session_state["compare desk"] = Desk(data.fingerprint)
+        desk = st.session_state["compare desk"] = Desk(
+            data.fingerprint, large=len(data) * len(data.labels) > LARGE_CELLS
+        )
     return desk
