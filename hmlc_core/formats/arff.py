@@ -23,7 +23,8 @@ MANY_VALUES = 30
 
 def read_arff(files: list[File], hints: Hints) -> Sheet:
     """Read the parts of one data set."""
-    headers = [read_header(file) for file in files]
+    parsed: dict[str, Attribute] = {}
+    headers = [read_header(file, parsed) for file in files]
     renamed = max(map(_number_repeats, headers))
     attributes = _shared_attributes(files, headers)
     check_limit(files[0].name, "labels", abs(headers[0].label_count or 0))
@@ -33,7 +34,7 @@ def read_arff(files: list[File], hints: Hints) -> Sheet:
         Places.of({file.name: lines for file, (_, lines) in zip(files, parts, strict=True)}),
         names=[attribute.name for attribute in attributes],
         roles=[],
-        cells=sparse.vstack([rows for rows, _ in parts]).tocsc(),
+        cells=sparse.vstack([rows for rows, _ in parts], format="csr").tocsc(),
         is_sparse=reader.is_sparse,
     )
     _set_levels(sheet, attributes, list(reader.vocabulary))
@@ -71,10 +72,12 @@ def _shared_attributes(files: list[File], headers: list[Header]) -> list[Attribu
     )
     for file, header in zip(files[1:], headers[1:], strict=True):
         for ours, theirs in zip(headers[0].attributes, header.attributes, strict=True):
+            if ours == theirs:
+                continue
             reordered = (
                 ours.kind == "hierarchical" and ours[:2] == theirs[:2] and set(ours.values) == set(theirs.values)
             )
-            if ours != theirs and not reordered:
+            if not reordered:
                 raise InputError(
                     f"The parts disagree: {files[0].name} and {file.name} declare the attribute {quoted(ours.name)} "
                     "differently, or in different places."
@@ -86,6 +89,8 @@ def _set_levels(sheet: Sheet, attributes: list[Attribute], vocabulary: list[str]
     """Give each column of text its levels, and turn yes/no attributes into numbers."""
     yes_first = []
     for column, (_, kind, values) in enumerate(attributes):
+        if values == ("0", "1"):
+            continue
         if kind == "nominal":
             flags = [FLAGS.get(value.lower()) for value in values[:3]]
             if flags in ([1, 0], [1]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from hmlc_core.errors import InputError
@@ -43,9 +43,9 @@ class Header:
     attributes: list[Attribute]
     end: int
 
-    @property
+    @cached_property
     def is_clus(self) -> bool:
-        return any(attribute.kind == "hierarchical" for attribute in self.attributes)
+        return "hierarchical" in {attribute.kind for attribute in self.attributes}
 
     @property
     def label_count(self) -> int | None:
@@ -62,20 +62,24 @@ def unquote(token: str) -> str:
     return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
-def read_header(file: File) -> Header:
-    """Parse everything up to ``@data``."""
+def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
+    """Parse everything up to ``@data``. ``parsed`` remembers the declarations, which the parts of a data set share."""
     data = DATA.search(file.text)
     if data is None:
         raise InputError(f"{file.name} has no @data line.")
     relation, attributes = "", []
     for number, line in enumerate(file.text[: data.start()].split("\n"), 1):
+        if line in parsed:
+            attributes.append(parsed[line])
+            continue
+        written = line
         if "%" in line:
             line = QUOTED_OR_COMMENT.sub(lambda found: "" if found[0].startswith("%") else found[0], line)
         line = line.strip()
         if line[:9].lower() == "@relation":
             relation = unquote(line[9:].strip())
         elif line:
-            attributes.append(_attribute(file, number, line))
+            attributes.append(parsed.setdefault(written, _attribute(file, number, line)))
     if not attributes:
         raise InputError(f"{file.name} declares no attributes.")
     return Header(relation, attributes, data.end())

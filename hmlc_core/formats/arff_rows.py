@@ -65,6 +65,7 @@ class RowReader:
         for first_line, block in file.blocks(start):
             lines, line_numbers = self._lines(first_line, block)
             if len(lines):
+                self.has_spaces = " " in block or "\t" in block
                 blocks.append(self._read_block(file, lines, line_numbers))
                 numbers.append(line_numbers)
         if not blocks:
@@ -89,30 +90,30 @@ class RowReader:
 
     def _read_block(self, file: File, lines: pa.Array, numbers: NDArray[np.int64]) -> sparse.csr_matrix:
         self.file, self.numbers = file, numbers
-        if weighted := pc.match_substring_regex(lines, WEIGHT).true_count:
+        if weighted := pc.match_substring_regex(lines.filter(pc.ends_with(lines, "}")), WEIGHT).true_count:
             self.weighted_rows += weighted
             lines = pc.replace_substring_regex(lines, WEIGHT, r"\1")
         braced = pc.starts_with(lines, "{").to_numpy(zero_copy_only=False)
         self.is_sparse |= bool(braced.any())
-        matrix = sparse.csr_matrix((len(lines), len(self.attributes)))
+        shape, matrices = (len(lines), len(self.attributes)), []
         for rows, split in ((np.flatnonzero(~braced), self._dense), (np.flatnonzero(braced), self._sparse)):
             if len(rows):
                 entries = split(lines.take(rows), rows)
                 values = self._values(entries)
                 kept = np.flatnonzero(values)
                 starts = np.searchsorted(entries.rows[kept], np.arange(len(lines) + 1))
-                matrix += sparse.csr_matrix((values[kept], entries.columns[kept], starts), shape=matrix.shape)
-        return matrix
+                matrices.append(sparse.csr_matrix((values[kept], entries.columns[kept], starts), shape=shape))
+        return sum(matrices[1:], matrices[0])
 
     def _dense(self, lines: pa.Array, rows: NDArray[np.intp]) -> Entries:
         width = len(self.attributes)
         lines = pc.ascii_rtrim(lines, ", \t")
-        has_commas = width == 1 or pc.match_substring(lines, ",").true_count
+        has_commas = width == 1 or pc.match_substring(lines[:10], ",").true_count
         values = pc.split_pattern(lines, ",") if has_commas else pc.ascii_split_whitespace(lines)
         found = values.value_lengths().to_numpy()
         if (bad := first(found != width)) is not None:
             raise self._error(rows[bad], f"the row has {found[bad]} values, but {width} attributes are declared.")
-        tokens = pc.ascii_trim_whitespace(values.flatten())
+        tokens = pc.ascii_trim_whitespace(values.flatten()) if self.has_spaces else values.flatten()
         return Entries(np.repeat(rows, width), np.tile(np.arange(width), len(rows)), tokens)
 
     def _sparse(self, lines: pa.Array, rows: NDArray[np.intp]) -> Entries:

@@ -26,12 +26,18 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
     roles = {column.name: hints.columns.get(column.name) or _feature_role(column) for column in columns}
     free = [column for column in columns if column.name not in hints.columns and roles[column.name] != "split"]
     try:
+        stated = hints.stated_labels(file, list(roles))
+        if stated is not None:
+            listing = len(stated) == 1 and not any(c.kind == "flag" for c in free if c.name in stated)
+            roles |= {c.name: "label list" if listing else "label" for c in free if c.name in stated}
+            free = [column for column in free if column.name not in stated]
         key = None if "id" in roles.values() or len(columns) == 1 else _identifier(free, columns[0], hints)
         if key is None and len(free) == len(columns) == 2 and _are_items_and_labels(*free):
             key = free[0]
         if key is not None:
             roles[key.name] = "id"
-        roles |= _labels(file, [column.name for column in columns], [c for c in free if c is not key], roles, hints)
+        if stated is None:
+            roles |= _labels(file, columns, [column for column in free if column is not key], hints)
     finally:
         hints.seen |= {column.name: (roles[column.name], column.sample[:4]) for column in columns}
     return list(roles.values())
@@ -86,49 +92,54 @@ def _are_items_and_labels(items: Column, labels: Column) -> bool:
     return not is_measured and len(dict(pairs)) < len(set(pairs)) == len(pairs)
 
 
-def _labels(file: str, names: list[str], free: list[Column], roles: dict[str, str], hints: Hints) -> dict[str, str]:
-    """The label columns, by the most telling sign that the table shows."""
-    stated = hints.stated_labels(file, names)
-    if stated is not None:
-        return {
-            c.name: "label list" if len(stated) == 1 and c.kind != "flag" else "label" for c in free if c.name in stated
-        }
+def _labels(file: str, columns: list[Column], free: list[Column], hints: Hints) -> dict[str, str]:
+    """The labels among the ``free`` columns, by the most telling sign that the table shows."""
     if prefixed := [column for column in free if LABEL_PREFIX.match(column.name)]:
         return {column.name: "label" for column in prefixed}
-    if hints.labels_elsewhere or "label list" in roles.values():
+    chosen = {hints.columns.get(column.name) for column in columns}
+    if hints.labels_elsewhere or "label list" in chosen:
         return {}
     if any(canonical(column.name) in hints.known for column in free):
         return dict.fromkeys(_named_by_hierarchy(free, hints), "label")
-    flags = [column for column in free if column.is_nearly_flag]
-    # Among 0/1 columns, names such as label_a or x12 tell the labels from the features.
-    named = [column for column in flags if LABEL_NAME.fullmatch(column.name)]
-    likely = set(named if len(named) > 1 else [c for c in flags if not FEATURE_NAME.fullmatch(c.name)] or flags)
-    runs = [list(run) for is_flag, run in groupby(free, likely.__contains__) if is_flag]
+    runs = _runs_of_flags(columns, free, hints)
     blocks = [run for run in runs if len(run) > 1]
-    others = [column for column in free if not column.is_nearly_flag and column.kind != "date"]
-    candidates = (
-        [column for column in others if column.name.lower() in ("labels", "label")]
-        or [column for column in others if LIST_NAME.fullmatch(column.name)]
-        or [column for column in others if hints.known and _names_known_labels(column, hints)]
-    )
-    if candidates and len(names) > 2 and blocks and not hints.known and not any(map(_has_lists, candidates)):
-        candidates = [column for column in candidates if column.name.lower() == "labels"]
-    rivals = [[column] for column in others if not candidates and _has_lists(column)]
-    if not candidates and not blocks:
-        candidates = [column for (column,) in rivals]
-        candidates = candidates or [column for column in others if TARGET_NAME.fullmatch(column.name)]
-    settled = "label" in roles.values()
-    if len(candidates) == 1 and not settled:
-        return {candidates[0].name: "label list"}
-    choices = [[column] for column in candidates] or (blocks + rivals if blocks else runs)
-    if len(choices) > 1 and not settled:
+    others = [] if "label" in chosen else [c for c in free if not c.is_nearly_flag and c.kind != "date"]
+    if named := _named_lists(others, hints, beside_block=bool(blocks)):
+        choices = [[column] for column in named]
+    else:
+        lists = [[column] for column in others if _has_lists(column)]
+        targets = [[column] for column in others if TARGET_NAME.fullmatch(column.name)]
+        is_sole = len(free) == 1 and (len(columns) == 2 or (len(columns) == 1 and free[0].distinct_share < 1))
+        choices = blocks + lists or targets or runs or [[c] for c in others if is_sole and c.kind == "word"]
+    if len(choices) == 1:
+        role = "label" if choices[0] in runs else "label list"
+        return {column.name: role for column in choices[0] if column.name not in hints.columns}
+    if choices and "label" not in chosen:
         spans = [" to ".join(dict.fromkeys([quoted(run[0].name), quoted(run[-1].name)])) for run in choices[:4]]
         raise InputError(f"{file}: the labels could be the columns {' or '.join(spans)}. {ADVICE}")
-    if len(choices) == 1 and not candidates:
-        return {column.name: "label" for column in choices[0]}
-    if len(free) == 1 and free[0].kind == "word" and not settled and (len(names) == 2 or free[0].distinct_share < 1):
-        return {free[0].name: "label list"} if len(names) <= 2 else {}
     return {}
+
+
+def _runs_of_flags(columns: list[Column], free: list[Column], hints: Hints) -> list[list[Column]]:
+    """The stretches of 0/1 columns that could be labels. Names such as label_a or x12 narrow them down."""
+    flags = [column for column in free if column.is_nearly_flag]
+    named = [column for column in flags if LABEL_NAME.fullmatch(column.name)]
+    likely = set(named if len(named) > 1 else [c for c in flags if not FEATURE_NAME.fullmatch(c.name)] or flags)
+    likely.update(column for column in columns if hints.columns.get(column.name) == "label")
+    kept = [column for column in columns if column in likely or not column.is_nearly_flag]
+    return [list(run) for is_flag, run in groupby(kept, likely.__contains__) if is_flag]
+
+
+def _named_lists(columns: list[Column], hints: Hints, beside_block: bool) -> list[Column]:
+    """The columns whose heading, or whose cells by the hierarchy, say that they list labels."""
+    named = (
+        [column for column in columns if column.name.lower() in ("labels", "label")]
+        or [column for column in columns if LIST_NAME.fullmatch(column.name)]
+        or [column for column in columns if hints.known and _names_known_labels(column, hints)]
+    )
+    if beside_block and not hints.known and not any(map(_has_lists, named)):
+        return [column for column in named if column.name.lower() == "labels"]
+    return named
 
 
 def _named_by_hierarchy(columns: list[Column], hints: Hints) -> list[str]:

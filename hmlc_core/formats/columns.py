@@ -21,7 +21,7 @@ MARKS = FLAGS | {"x": 1.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0, "0,0": 0.0, "
 GROUPED = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
 DECIMAL_COMMA = r"[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?"
 DATE = re.compile(r"(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})([T ].*)?")
-SAMPLE = 500
+SAMPLE = 200
 
 
 class Column:
@@ -72,12 +72,14 @@ class Column:
     def text(self) -> pa.ChunkedArray:
         return self.cells.cast(pa.string()).fill_null("")
 
-    def coded(self) -> tuple[NDArray[np.float64], list[str]]:
-        """Each row's place among the sorted levels, NaN if empty, and the levels."""
-        text = self.text
-        levels = text.unique().sort()
-        levels = levels.filter(pc.invert(pc.is_in(levels, pa.array(["", "?"]))))
-        return pc.index_in(text, levels).to_numpy().astype(float), levels.to_pylist()
+    def coded(self, in_order: bool) -> tuple[NDArray[np.float64], list[str]]:
+        """Each row's place among the levels, NaN if empty, and the levels."""
+        text = self.text.combine_chunks()
+        encoded = pc.if_else(pc.is_in(text, pa.array(["", "?"])), None, text).dictionary_encode()
+        levels, codes = encoded.dictionary, encoded.indices
+        if in_order:
+            levels, codes = levels.sort(), pc.sort_indices(pc.sort_indices(levels)).take(codes)
+        return codes.to_numpy(zero_copy_only=False).astype(float), levels.to_pylist()
 
     def numbers(self) -> NDArray[np.float64]:
         """The values as numbers, however they are written; NaN where missing."""

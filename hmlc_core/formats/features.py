@@ -48,7 +48,7 @@ class Encoder:
         for column in sheet.having("text"):
             texts = np.array(sheet.texts(column), dtype=object)[training]
             encoder.vectorizers[sheet.names[column]] = _fit_words(texts, sheet.places.files[0], sheet.names[column])
-        size = len(sheet) * len(encoder.origins)
+        size = len(sheet) * (len(used) + sum(map(len, encoder.categories.values())))
         mostly_zero = size > LARGE and np.diff(sheet.cells.indptr)[used].sum() < size / 10
         encoder.is_sparse = bool(sheet.is_sparse or encoder.vectorizers or mostly_zero)
         return encoder
@@ -82,8 +82,8 @@ class Encoder:
                 blocks += [self.vectorizers[sheet.names[column]].transform(sheet.texts(column)) for column in columns]
         if not sum(block.shape[1] for block in blocks):
             return None
-        X = sparse.hstack([block.tocsc() for block in blocks])
-        return X.tocsr() if self.is_sparse else X.toarray(order="C")
+        X = sparse.hstack([block.tocsc() for block in blocks]) if len(blocks) > 1 else blocks[0]
+        return X.tocsr() if self.is_sparse else np.ascontiguousarray(X.toarray())
 
     def _features(self, name: str) -> list[str]:
         if name in self.categories:

@@ -123,6 +123,8 @@ def _is_over_labels(item: Input, others: list[Input]) -> bool:
         return False
     parents, children = ({canonical(row[place]) for row in head} for place in (0, 1))
     for other in others:
+        if is_wide_scores(item.grid, other.likely_labels):
+            return False
         if other.format == "LIBSVM":
             return all(map(str.isdigit, {row[1] for row in head[1:]}))
         if other.format == "table" and other.grid.head[0] == head[0]:

@@ -18,8 +18,9 @@ from hmlc_core.formats.sources import File, Source, unpack
 
 __all__ = ["Input", "open_inputs"]
 
+COMMENTS = r"\A(?:[ \t]*+(?:[%!].*)?\n)*+"
 SIGNS = {
-    "ARFF": r"(?im)^[ \t]*@(relation|attribute)\s",
+    "ARFF": rf"(?i){COMMENTS}(?:.*\n)?\s*@(relation|attribute)\s",
     "Mulan XML": r"\A\s*<(\?xml|!|labels|\w+:labels)",
     "OBO": r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version:)",
     "GAF": r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10})",
@@ -40,7 +41,8 @@ class Input:
     def format(self) -> str:
         if is_binary_table(self.file):
             return "table"
-        start = self.file.text[:200_000]
+        comments = re.match(COMMENTS, self.file.text)
+        start = self.file.text[: (comments.end() if comments else 0) + 30_000]
         if found := next((name for name, sign in SIGNS.items() if re.search(sign, start)), None):
             return found
         lines = [line for line in start.split("\n")[:50] if line.strip() and not line.startswith("#")]
@@ -68,7 +70,7 @@ class Input:
     def likely_labels(self) -> set[str]:
         """The labels that the top of a file of rows or scores seems to name."""
         if self.format == "ARFF":
-            header = read_header(self.file)
+            header = read_header(self.file, {})
             paths = [path for _, kind, values in header.attributes if kind == "hierarchical" for path in values]
             flags = [name for name, _, values in header.attributes if set(values) == {"0", "1"}]
             return set(map(canonical, [*paths, *"/".join(paths).split("/")] if paths else flags))

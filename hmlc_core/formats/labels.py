@@ -128,8 +128,9 @@ def _split(lists: list[str], known: Collection[str], separator: str | None = Non
         return pa.array([list(map("".join, names)) for names in found], pa.list_(pa.string()))
     if separator is None:
         separator = _separator([text for text in lists if text and text not in known], known)
-    marked = [text if text in known else text.replace(separator, "\0") for text in lists]
-    return pc.split_pattern(pa.array(marked, pa.string()), "\0")
+    cells = pa.array(lists, pa.string())
+    is_label = pc.is_in(cells, pa.array([label for label in known if separator in label], pa.string()))
+    return pc.split_pattern(pc.if_else(is_label, cells, pc.replace_substring(cells, separator, "\0")), "\0")
 
 
 def _separator(lists: list[str], known: Collection[str]) -> str:
@@ -137,7 +138,8 @@ def _separator(lists: list[str], known: Collection[str]) -> str:
     for sign in "|;,@ ":
         if known and all(canonical(name.strip()) in known for text in lists[:100] for name in text.split(sign)):
             return sign
-    uses = {sign: sum(sign in text for text in lists) / (10 if sign == "," else 1) for sign in "|;,"}
+    joined = "".join(lists)
+    uses = {sign: joined.count(sign) / (10 if sign == "," else 1) for sign in "|;,"}
     return max(uses, key=uses.__getitem__)
 
 

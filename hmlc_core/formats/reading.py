@@ -11,12 +11,12 @@ from pathlib import PurePath
 from typing import Any
 
 import pyarrow as pa
-from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.arff import read_arff
-from hmlc_core.formats.cells import GO_TERM, lookalikes, quoted
+from hmlc_core.formats.assembly import assemble
+from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, assign_roles, refine_roles
 from hmlc_core.formats.gaf import read_gaf
 from hmlc_core.formats.inputs import Input, open_inputs
@@ -26,10 +26,9 @@ from hmlc_core.formats.mulan import read_mulan
 from hmlc_core.formats.obo import read_obo
 from hmlc_core.formats.ontology import Ontology, read_hierarchy, read_label_list, read_scheme
 from hmlc_core.formats.rows import Rows
-from hmlc_core.formats.samples import go_names
 from hmlc_core.formats.scores import read_scores
 from hmlc_core.formats.sheet import COLUMN_ROLES, Hints, Sheet
-from hmlc_core.formats.sources import Source
+from hmlc_core.formats.sources import BLOCK, Source, Upload
 from hmlc_core.formats.tables import read_tables
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.progress import Progress, silent
@@ -80,11 +79,14 @@ class Reading:
         progress(0.8, "Closing the rows under their ancestors")
         if base is not None:
             names = {label: name for label, name in zip(base.labels, base.names, strict=True) if name != label} | names
-        data = self._dataset(rows, ontology, listed, names)
-        given = [source.name if hasattr(source, "content") else os.fspath(source) for source in sources]
+        notes = [f"{item.name} was left out." for item in self._having("ignore")]
+        notes += [note for item in self.inputs for note in item.grid.notes]
+        data = assemble(rows, ontology, listed, names, self.rule, notes)
+        given = [source.name if isinstance(source, Upload) else os.fspath(source) for source in sources]
         data.source, data.options = [*(base.source if base else []), *given], self._options(base)
         data.name, data.credit = (base.name, base.credit) if base else (self._name(), "")
-        pa.default_memory_pool().release_unused()  # Arrow would otherwise keep the memory that reading needed
+        if sum(len(item.file.content) for item in self.inputs) > 4 * BLOCK:
+            pa.default_memory_pool().release_unused()  # Arrow would otherwise keep the memory that reading needed
         return data
 
     def _having(self, *roles: str) -> list[Input]:
@@ -184,65 +186,6 @@ class Reading:
         unused = [f"Columns of {rows.file} not used: {len(rows.feature_names):,}."] * (rows.X is not None)
         return replace(rows.truth, items=rows.items, notes=rows.notes + unused), {}
 
-    def _dataset(
-        self, rows: Rows, ontology: Ontology | None, listed: Hierarchy | None, names: dict[str, str]
-    ) -> Dataset:
-        given = [entries for entries in (rows.truth, rows.scores) if entries is not None]
-        used = dict.fromkeys(label for entries in given for label in entries.labels)
-        hierarchy = ontology.naming(used) if ontology else rows.hierarchy
-        if hierarchy is not None:
-            if given[0].in_order and set(given[0].labels) == set(hierarchy.labels):
-                edges = [
-                    (hierarchy.labels[parent], hierarchy.labels[child]) for parent, child in hierarchy.edges.tolist()
-                ]
-                hierarchy = Hierarchy.from_edges(edges, given[0].labels)
-            labels = hierarchy.labels
-        elif listed and used and all(label.isdigit() and label not in listed.column for label in used):
-            labels = _positions(listed, used, rows)
-            names = dict(zip(labels, listed.labels, strict=True))
-        elif listed and not given[0].in_order and not names:
-            labels = listed.labels
-        else:
-            labels = rows.labels or list(
-                used if given[0].in_order or not listed else dict.fromkeys(listed.labels) | used
-            )
-        if not labels:
-            raise InputError(f"No row of {rows.file} has a label.")
-        aliases = ontology.aliases if ontology else {}
-        Y = (
-            rows.truth.under(labels, aliases)
-            if rows.truth
-            else sparse.csr_matrix((rows.count, len(labels)), dtype=bool)
-        )
-        scores = rows.scores.under(labels, aliases) if rows.scores else None
-        if scores is not None and 3 * scores.nnz > scores.shape[0] * scores.shape[1]:
-            scores = scores.toarray()
-        if any(GO_TERM.fullmatch(label) and not names.get(label) for label in labels):
-            names = go_names() | {label: name for label, name in names.items() if name}
-        notes = [f"{item.name} was left out." for item in self._having("ignore")]
-        notes += [
-            note
-            for told in (*(item.grid for item in self.inputs), ontology, rows, *given)
-            if told
-            for note in told.notes
-        ]
-        notes += [note for note in lookalikes("Labels", labels) if note not in notes]
-        return Dataset(
-            Y=Y,
-            labels=labels,
-            names=[names.get(label) or label for label in labels],
-            X=rows.X,
-            feature_names=rows.feature_names,
-            encoder=rows.encoder,
-            hierarchy=hierarchy,
-            split=rows.split,
-            row_names=[item or f"row {row + 1}" for row, item in enumerate(rows.items)],
-            rule=self.rule,
-            scores=scores,
-            has_truth=rows.truth is not None,
-            notes=notes,
-        )
-
     def _options(self, base: Dataset | None) -> dict[str, Any]:
         options = dict(base.options) if base else {}
         if roles := {**options.get("roles", {}), **self.roles}:
@@ -252,7 +195,8 @@ class Reading:
 
     def _name(self) -> str:
         """The main file's name, without its extensions and its word for the part."""
-        name = (self._having(*ROW_ROLES) or self._having("annotations") or self._having("scores"))[0].name
+        gafs = [item for item in self._having("annotations") if item.format == "GAF"]
+        name = (gafs or self._having(*ROW_ROLES) or self._having("annotations") or self._having("scores"))[0].name
         stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2)?$", "", PurePath(name).name, count=1)
         return re.sub(r"(?i)(^|[ ._-])(train(ing|valid)?|test)$", "", stem) or "data"
 
@@ -269,14 +213,3 @@ def read_sheet(parts: list[Input], hints: Hints) -> Sheet:
     if parts[0].format not in ("ARFF", "LIBSVM"):
         raise InputError(f"{parts[0].name} is in {parts[0].format} format, which holds no rows of features.")
     return (read_arff if parts[0].format == "ARFF" else read_libsvm)([item.file for item in parts], hints)
-
-
-def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str]:
-    """The numbers by which LIBSVM rows refer to the lines of a label list, counting from 0 or from 1."""
-    from_zero, from_one = bool(rows.labels) or "0" in used, str(len(listed)) in used
-    if from_zero == from_one:
-        raise InputError(
-            f"{rows.file} numbers its labels, but it is unclear how they match the {len(listed):,} listed ones. "
-            "List them as a table with the header label,name."
-        )
-    return [str(number + from_one) for number in range(len(listed))]

@@ -223,7 +223,7 @@ def _find_separator(lines: Callable[[], Iterator[str]]) -> str:
     ):
         return NO_SEPARATOR
     merits = {}
-    for separator in "\t;,|":
+    for separator in filter("".join(start).__contains__, "\t;,|"):
         rows, is_sound = [], True
         try:
             for row in islice(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True), HEAD):
@@ -235,7 +235,7 @@ def _find_separator(lines: Callable[[], Iterator[str]]) -> str:
         below = list(dropwhile(lambda width: width < 2, widths))
         if below and 2 * len(below) + 3 >= len(widths) and below.count(1) < max(2, len(below) / 4):
             agreeing = max(Counter(width for width in below if width > 1).values()) / len(widths)
-            merits[separator] = (is_sound, agreeing, -sum(cell.count('"') for row in rows for cell in row))
+            merits[separator] = (is_sound, agreeing, -sum("".join(row).count('"') for row in rows))
     if merits:
         return max(merits, key=merits.__getitem__)
     return " " if {len(line.split()) for line in start} in ({2}, {3}) else NO_SEPARATOR

@@ -165,7 +165,7 @@ class Rows:
         self.split = None if self.split is None else self.split[firsts]
         self.items, self.count = list(code), len(code)
 
-    def _note(self, what: str, count: int) -> None:
+    def _note(self, what: str, count: int | np.integer) -> None:
         if count:
             self.notes.append(f"{what}: {count:,}.")
 

@@ -33,7 +33,7 @@ def is_long_scores(grid: Grid) -> bool:
 
 
 def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
-    """Whether most columns are named after labels and hold fractions."""
+    """Whether most columns are named after labels and hold fractions or negative numbers."""
     top, *rest = grid.head
     spelt = set(map(loosely, known))
     columns = [place for place, name in enumerate(top) if loosely(canonical(name.removeprefix("label:"))) in spelt]
@@ -106,4 +106,4 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_graded(cell: str) -> bool:
-    return _is_number(cell) and not float(cell.replace(",", ".")).is_integer()
+    return _is_number(cell) and (cell.startswith("-") or not float(cell.replace(",", ".")).is_integer())

@@ -60,6 +60,8 @@ class Hints:
             return set(names[: self.labels] if self.labels > 0 else names[self.labels :])
         if self.labels is None:
             return None
+        if set(self.labels) <= set(names):
+            return set(self.labels)
         spelled = {canonical(name): name for name in names}
         for label in self.labels:
             if canonical(label) not in spelled:

@@ -23,7 +23,7 @@ import charset_normalizer
 from hmlc_core.errors import InputError
 from hmlc_core.formats.limits import LIMITS, check_limit
 
-__all__ = ["File", "Source", "Upload", "unpack"]
+__all__ = ["BLOCK", "File", "Source", "Upload", "unpack"]
 
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 BLOCK = 2**22

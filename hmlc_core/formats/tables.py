@@ -83,7 +83,8 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
     hints = replace(hints, columns=layout | dict(hints.columns))
     roles = column_roles(grids[0].file.name, columns, hints)
     key = columns[roles.index("id")] if "id" in roles else None
-    check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
+    if len(places.lines) > LIMITS["rows"]:
+        check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
     levels: dict[int, list[str]] = {}
     blanks_are_zeros = all(_is_ticked(c) for c, role in zip(columns, roles, strict=True) if role == "label")
 
@@ -94,14 +95,14 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
         if role in ("number", "label"):
             numbers = column.numbers()
             return np.nan_to_num(numbers) if role == "label" and blanks_are_zeros else numbers
-        codes, levels[place] = column.coded()
+        codes, levels[place] = column.coded(in_order=role == "category")
         return codes
 
     cells = to_matrix(map(values, range(len(columns))), len(places.lines))
     sheet = Sheet(places, names, roles, cells, levels)
     if layout:
         sheet.separator = NO_SEPARATOR
-    elif key is not None and len(columns) == 2 and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
+    elif len(columns) == 2 and key is not None and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
         sheet.separator = "|"  # one label a line, so a comma is part of a name
     flags = [c.name for c, role in zip(columns, roles, strict=True) if role == "number" and c.kind == "flag"]
     if flags and "label" in roles and hints.labels is None and not hints.columns and not marks_labels(grids[0]):

@@ -144,7 +144,12 @@ def test_unclear_label_columns_are_asked_for():
     files = {"t.csv": "a,b,age,c,d\n1,0,30,0,1\n0,1,41,1,1\n"}
     with pytest.raises(hc.InputError, match=r"'a' to 'b' or 'c' to 'd'.*labels="):
         read(files)
-    for options in ({"labels": ["c", "d"]}, {"labels": -2}, {"columns": {"a": "number", "b": "number"}}):
+    for options in (
+        {"labels": ["c", "d"]},
+        {"labels": -2},
+        {"columns": {"a": "number", "b": "number"}},
+        {"columns": {"c": "label", "d": "label"}},
+    ):
         data = read(files, **options)
         assert (data.labels, data.feature_names) == (["c", "d"], ["a", "b", "age"])
 

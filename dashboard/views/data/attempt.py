@@ -30,7 +30,8 @@ class Attempt:
 
     def read(self, uploads: list[Upload], base: Dataset | None, progress: Progress) -> None:
         """Read the files under the present corrections."""
-        reading = Reading(**({"rule": base.rule} if base else {}) | self.options)
+        options: dict[str, Any] = {"rule": base.rule if base else "and"} | self.options
+        reading = Reading(**options)
         self.data, self.error = None, ""
         try:
             self.data = reading.read(uploads, base, progress)

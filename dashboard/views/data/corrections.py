@@ -38,13 +38,17 @@ def show(attempt: Attempt, key: str) -> None:
 
 
 def _file(attempt: Attempt, key: str, name: str, description: str, role: str) -> None:
+    def apply() -> None:
+        if st.session_state[key]:
+            attempt.set_file_role(name, st.session_state[key])
+
     st.session_state[key] = role or None
     st.selectbox(
         f"**{markdown_text(shorten(name, 50))}** ({description}) holds",
         list(FILE_ROLES),
         format_func=lambda role: f"{role}: {FILE_ROLES[role]}",
         key=key,
-        on_change=lambda: st.session_state[key] and attempt.set_file_role(name, st.session_state[key]),
+        on_change=apply,
         placeholder="Choose its role",
     )
 

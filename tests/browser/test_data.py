@@ -1,0 +1,156 @@
+"""From upload to download, in a real browser."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import hmlc_core as hc
+from benchmarks.driving import settle
+from dashboard.pages import TITLES
+from hmlc_core.formats.csv_export import csv_line
+from tests.formats import examples as ex
+
+HOSTILE = ["![i](/bait)", "<img src=/bait>", "**b**", "<a href=/bait>a</a>", "=1+1"]
+
+
+def upload(page, files, then):
+    """Drop files on the visible uploader, and wait for a text."""
+    panel = page.get_by_role("tabpanel").filter(visible=True)
+    panel.locator("input[type=file]").set_input_files(
+        [{"name": file.name, "mimeType": "text/plain", "buffer": file.content} for file in ex.uploads(files)]
+    )
+    expect(page.get_by_text(then).first).to_be_visible(timeout=60_000)
+    settle(page)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name).filter(visible=True).first.click()
+    settle(page)
+
+
+def open_it(page):
+    page.get_by_role("button", name="Open this data set").click()
+    page.wait_for_url(lambda url: "data=upload" in url and "/data?" not in url)
+    settle(page)
+
+
+def go(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    expect(page.locator(".hmlc-heading h1")).to_contain_text(title, timeout=60_000)
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").filter(has_text=name).get_by_role("button").first.click()
+    return hc.Upload(started.value.suggested_filename, Path(started.value.path()).read_bytes())
+
+
+def rows_of(file):
+    return list(csv.reader(io.StringIO(file.content.decode("utf-8-sig"))))
+
+
+def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit):
+    table = "id,tall,old,size,b,c\n" + "".join(
+        f"r{n},{n % 3 % 2},1,{n % 2 * 9 + n / 50},{n % 2},{1 - n % 2}\n" for n in range(24)
+    )
+    page = visit("data")
+    upload(page, {"pets.csv": table}, then="the labels could be the columns")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("4,000 rows")
+    page.get_by_role("combobox", name="Or set all from").click()
+    page.get_by_role("option", name="b", exact=True).click()
+    press(page, "Set")
+    open_it(page)
+    go(page, "Data")
+    press(page, "Add a hierarchy", "tab")
+    upload(page, {"tree.csv": "parent,child\ntop,b\ntop,c\n"}, then="3 labels, in a tree")
+    open_it(page)
+
+    go(page, "Predictions")
+    upload(page, {"new.csv": "size,old,tall,id\n9,1,0,big\n0,1,0,small\n"}, then="predictions for 2 rows")
+    labels = rows_of(download(page, "Labels"))
+    assert {(item, label) for item, label, _, _ in labels[1:]} == {
+        ("big", "top"),
+        ("big", "b"),
+        ("small", "top"),
+        ("small", "c"),
+    }
+
+
+def test_an_obo_with_a_gaf_downloads_equal_and_no_other_visitor_sees_it(visit):
+    files = {"go.obo": ex.OBO, "secret.gaf": ex.GAF}
+    page = visit("data")
+    upload(page, files, then="NOT annotations skipped: 1.")
+    page.get_by_test_id("stMultiSelect").get_by_role("combobox").click()
+    page.get_by_role("option", name="IEA").click()
+    expect(page.get_by_text("skipped for their evidence code: 1.")).to_be_visible(timeout=60_000)
+    page.keyboard.press("Escape")
+    open_it(page)
+    go(page, "Data")
+    press(page, "The open data set", "tab")
+    for form in ("ARFF", "CSV"):
+        ex.assert_same(hc.load(download(page, form)), ex.read(files, evidence=["IDA", "IMP"]))
+
+    other = visit(page.url)
+    expect(other.get_by_text("someone's own files")).to_be_visible()
+    expect(other.get_by_test_id("stSidebar")).to_contain_text("4,000 rows")
+    other.get_by_test_id("stSidebar").get_by_role("combobox").click()
+    assert "secret" not in other.content() and "tight binding" not in other.content()
+
+
+def test_scores_are_counted_repaired_and_downloaded(visit):
+    files = {"mine.csv": ex.WIDE_SCORES, "tree.csv": ex.EDGES}
+    data = ex.read(files)
+    expected = hc.consistent_scores(data.scores, data.hierarchy)
+    page = visit("data")
+    upload(page, files, then="scores from your own model")
+    open_it(page)
+    expect(page.get_by_text("2 of 4 rows came inconsistent")).to_contain_text("3 times, on 2 of 3 edges")
+    for form, tolerance in (("Scores", 0), ("CAFA", 0.00051)):
+        back = hc.load(download(page, form), *ex.uploads({"tree.csv": ex.EDGES}))
+        np.testing.assert_allclose(ex.dense(back.scores), expected, rtol=0, atol=tolerance)
+    selected = {(data.row_names[row], data.labels[column]) for row, column in np.argwhere(expected > 0.5)}
+    assert {(item, label) for item, label, _, _ in rows_of(download(page, "Labels"))[1:]} == selected
+    press(page, "Step through its repair")
+    expect(page.locator(".hmlc-player[data-step]").first).to_be_visible(timeout=60_000)
+
+
+@pytest.fixture
+def hostile():
+    """A table, a hierarchy and scores in which every label, a column and the rows have markup for names."""
+    random = np.random.default_rng(0)
+    names = [f"{HOSTILE[0]} {row}" for row in range(40)]
+    rows = [
+        [name, str(row % 4), "|".join([HOSTILE[1 + row % 4], HOSTILE[1 + row // 4 % 4]])]
+        for row, name in enumerate(names)
+    ]
+    scores = [[name, *map(str, random.random(5).round(2))] for name in names]
+    tables = {
+        "**rows**.csv": [["id", "<i>size</i>", "labels"], *rows],
+        "tree.csv": [["parent", "child"], *([HOSTILE[0], label] for label in HOSTILE[1:])],
+        "scores.csv": [["id", *HOSTILE], *scores],
+    }
+    return {name: b"".join(map(csv_line, table)) for name, table in tables.items()}
+
+
+def test_markup_in_labels_stays_text_on_every_page_and_in_exports(visit, hostile):
+    page, requests = visit("data"), []
+    page.on("request", lambda request: requests.append(request.url))
+    upload(page, hostile, then="5 labels, in a tree")
+    expect(page.get_by_text("**rows**.csv (table)")).to_be_visible()
+    open_it(page)
+    assert rows_of(download(page, "Scores"))[0][1:] == [*HOSTILE[:-1], "'=1+1"]
+    for name, title in TITLES.items():
+        if name != "learn":
+            go(page, title)
+            assert not page.locator("[src*=bait], [href*=bait], [*|href*=bait], strong:text-is('b')").count(), title
+        if name in ("hierarchy", "cooccurrence", "predictions"):
+            shown = "".join(page.locator("svg text").all_text_contents()).replace(" ", "")
+            assert all(label.replace(" ", "") in shown for label in HOSTILE[1:]), title
+    press(page, "The open data set", "tab")
+    assert set(hc.load(download(page, "ARFF")).labels) == set(HOSTILE)
+    assert not [url for url in requests if "bait" in url]
