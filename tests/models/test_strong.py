@@ -35,6 +35,12 @@ def test_it_learns_what_a_line_cannot():
     assert ours > 0.85 > 0.6 > ridge
 
 
+def test_labels_with_the_same_rows_tie(planted):
+    X, Y, _ = planted(n_labels=11)
+    scores = strong().fit(X, np.tile(Y, 3)).decision_function(X)
+    np.testing.assert_allclose(scores, np.tile(scores[:, :11], 3), rtol=0, atol=1e-12)
+
+
 def test_progress_only_rises(planted, monkeypatch):
     monkeypatch.setattr(kernel, "MOST_LANDMARKS", 50)
     X, Y, hierarchy = planted()
@@ -101,6 +107,7 @@ def test_kernel_ridge_is_ridge_on_the_landmarks_features(planted, monkeypatch, l
 def test_gradients_match_finite_differences(planted):
     X, Y, _ = planted()
     fitted = network.Network(X.astype(np.float32), Y, np.ones(6, np.float32), network.RECIPES[0])
+    Y = Y[:, np.unique(fitted.outputs, return_index=True)[1]]
     for parameters in (fitted.weights, fitted.biases):
         parameters[:] = [parameter.astype(float) for parameter in parameters]
     half = SimpleNamespace(like=lambda layer: 2.0 * (np.arange(layer.shape[1]) % 2))

@@ -45,6 +45,10 @@ class Network:
 
     def __init__(self, inputs: NDArray, Y: NDArray, noise_scale: NDArray, recipe: Recipe) -> None:
         rng = np.random.default_rng(recipe.seed)
+        # Labels with the same rows share one output, so that rounding cannot lift a child above its equal parent.
+        digests = rng.integers(2**40, size=len(Y)) @ Y
+        _, distinct, self.outputs = np.unique(digests, return_index=True, return_inverse=True)
+        Y = Y.take(distinct, axis=1)
         sizes = list(pairwise([inputs.shape[1], *HIDDEN, Y.shape[1]]))
         self.weights = [rng.standard_normal(size, np.float32) * (0.7 / size[0] ** 0.5) for size in sizes]
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
@@ -54,7 +58,7 @@ class Network:
 
     def predict(self, inputs: NDArray) -> NDArray[np.float32]:
         """Each label's probability."""
-        return self._forward(inputs)[-1]
+        return self._forward(inputs)[-1][:, self.outputs]
 
     def gradients(self, inputs: NDArray, Y: NDArray, dropout: _Pool | None = None) -> list[NDArray]:
         """The summed cross-entropy's gradient for each of ``weights + biases``."""
