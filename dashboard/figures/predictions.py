@@ -9,7 +9,7 @@ from dashboard.escaping import plotly_text, shorten
 
 __all__ = ["SHOWN", "row_scores"]
 
-SHOWN = 16
+SHOWN = 12
 
 
 def row_scores(
@@ -34,7 +34,7 @@ def row_scores(
             orientation="h",
             name=name,
             marker_color=colour,
-            width=0.68,
+            width=0.4,
             hovertext=titles[own],
             hovertemplate="%{hovertext}<br>%{x:.3f}<extra></extra>",
         )
@@ -51,37 +51,29 @@ def row_scores(
     if t is not None:
         line = {"dash": "dot", "color": theme.RED, "width": 1.5}
         figure.add_scatter(
-            x=[t, t], y=[-0.5, len(shown) - 0.5], mode="lines", line=line, name=f"t = {t:g}", hoverinfo="skip"
+            x=[t, t], y=[-0.8, len(shown) - 0.5], mode="lines", line=line, name=f"t = {t:g}", hoverinfo="skip"
         )
-    ticks = [
-        plotly_text(shorten(names[c], 34))
-        + ("" if names[c] == labels[c] else f' <span style="color:{theme.GREY}">{_code(labels[c])}</span>')
-        for c in shown
-    ]
+    # Names stand above their bars, so that a long one takes no width from them.
     return figure.update_layout(
-        height=110 + 23 * len(shown),
-        margin={"l": 0, "r": 10, "t": 30, "b": 0},
+        height=90 + 33 * len(shown),
+        margin={"l": 0, "r": 10, "t": 28, "b": 0},
         barmode="overlay",
         showlegend=True,
-        legend={
-            "orientation": "h",
-            "x": 0,
-            "xref": "container",
-            "y": 1,
-            "yanchor": "bottom",
-            "itemclick": False,
-            "itemdoubleclick": False,
-        },
-        xaxis={"title": "consistent score", "showgrid": True, "rangemode": "tozero"},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+        xaxis={"title": "consistent score", "showgrid": True, "rangemode": "tozero", "fixedrange": True},
         yaxis={
-            "tickvals": places,
-            "ticktext": ticks,
-            "range": [len(shown) - 0.5, -0.5],
+            "tickvals": places - 0.48,
+            "ticktext": [_tick(names[column], labels[column]) for column in shown],
+            "ticklabelposition": "inside",
+            "ticklabeloverflow": "allow",
+            "range": [len(shown) - 0.6, -0.8],
             "showgrid": False,
             "zeroline": False,
+            "fixedrange": True,
         },
     )
 
 
-def _code(label: str) -> str:
-    return plotly_text(shorten(label, 14))
+def _tick(name: str, label: str) -> str:
+    code = f' <span style="color:{theme.GREY}">{plotly_text(shorten(label, 20))}</span>'
+    return plotly_text(shorten(name, 70)) + ("" if name == label else code)

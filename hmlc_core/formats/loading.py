@@ -34,7 +34,7 @@ def load(
 
     Parameters
     ----------
-    sources : names, paths or ``Upload`` objects
+    sources : names, paths of files or folders, or ``Upload`` objects
     rule : "and" gives each row all the ancestors of its labels; "or" adds no parent to a label that has one
     roles : by file name: "data", "train", "valid", "test", "annotations", "hierarchy", "labels", "scores" or "ignore"
     columns : by column name: "number", "category", "text", "label", "label list", "id", "split" or "ignore"

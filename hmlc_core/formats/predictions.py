@@ -25,10 +25,9 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier, row_chunks
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["CAFA_TERMS", "LOWEST_LISTED", "Predictions", "predict_rows", "repair_scores", "score_span"]
+__all__ = ["CAFA_TERMS", "Predictions", "predict_rows", "repair_scores", "score_span"]
 
 CAFA_TERMS = 1500
-LOWEST_LISTED = 0.01
 
 
 @dataclass
@@ -41,6 +40,7 @@ class Predictions:
     selected : gives their labels, as a dense or sparse 0/1 matrix
     selected_scores : like ``scores``, but quicker, and right only for the selected labels
     span : the scores that CAFA's format writes as 0 and as 1
+    floor : scores nearer to 0 than this are left out where scores are listed one a line
     """
 
     row_names: list[str]
@@ -50,10 +50,11 @@ class Predictions:
     selected: Callable[[slice], Any]
     selected_scores: Callable[[slice], np.ndarray]
     span: tuple[float, float] = (0, 1)
+    floor: float = 0
 
     @property
     def is_wide(self) -> bool:
-        """Whether the "scores" form has a column for each label, or is too large and lists scores from 0.01 up."""
+        """Whether the "scores" form has a column for each label, or is too large and lists them one a line."""
         return len(self.row_names) * len(self.labels) <= WIDE_CELLS
 
     def table(self, rows: slice = slice(None)) -> pd.DataFrame:
@@ -99,7 +100,9 @@ class Predictions:
                 yield to_bytes(beside([ids, number_rows(self.scores(rows))]))
             else:
                 scores = self.scores(rows)
-                scores = _for_cafa(scores, self.span) if form == "cafa" else np.where(scores < LOWEST_LISTED, 0, scores)
+                scores = (
+                    _for_cafa(scores, self.span) if form == "cafa" else np.where(np.abs(scores) < self.floor, 0, scores)
+                )
                 items, columns = np.nonzero(scores)
                 values = numbers(scores[items, columns])
                 values = pc.if_else(pc.equal(values, "1"), "1.0", values)
@@ -157,6 +160,7 @@ def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None
         scores=lambda rows: model.predict_proba(new.X[rows]),
         selected=lambda rows: model.predict_sparse(new.X[rows]),
         selected_scores=lambda rows: model.selected_scores(new.X[rows]),
+        floor=0.01,  # a regression gives nearly every label a tiny score
     )
 
 

@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -88,7 +89,7 @@ LineCheck = Callable[[File, int], None]
 def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
     """Read every source, opening gz, bz2 and zip files."""
     files: list[File] = []
-    for source in sources:
+    for source in chain.from_iterable(map(_files_in, sources)):
         name, content = _read(source)
         spent = sum(len(file.content) for file in files)
         try:
@@ -106,6 +107,13 @@ def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
         if count > 1:
             raise InputError(f"{count} files are named {name}. Give each once, under a name of its own.")
     return files
+
+
+def _files_in(source: Source) -> list[Source]:
+    """A folder stands for the files in it."""
+    if isinstance(source, str | os.PathLike) and source and (folder := Path(source).expanduser()).is_dir():
+        return sorted(path for path in folder.glob("[!.]*") if path.is_file())
+    return [source]
 
 
 def _read(source: Source) -> tuple[str, bytes]:

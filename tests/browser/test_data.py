@@ -1,5 +1,6 @@
 """From upload to download, in a real browser."""
 
+import contextlib
 import csv
 import io
 from pathlib import Path
@@ -50,14 +51,26 @@ def download(page, name):
     return hc.Upload(started.value.suggested_filename, Path(started.value.path()).read_bytes())
 
 
+def run_shown_python(page, files, folder):
+    """Run the page's "same in Python" beside the uploaded files, and return the labels that it saves."""
+    page.get_by_text("The same in Python").click()
+    code = page.get_by_test_id("stCode").filter(has_text="predictions.save").locator("code").inner_text()
+    for file in ex.uploads(files):
+        (folder / file.name).write_bytes(file.content)
+    with contextlib.chdir(folder):
+        exec(code, {})
+    return (folder / "labels.csv").read_bytes()
+
+
 def rows_of(file):
     return list(csv.reader(io.StringIO(file.content.decode("utf-8-sig"))))
 
 
-def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit):
+def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit, tmp_path):
     table = "id,tall,old,size,b,c\n" + "".join(
         f"r{n},{n % 3 % 2},1,{n % 2 * 9 + n / 50},{n % 2},{1 - n % 2}\n" for n in range(24)
     )
+    tree, new = "parent,child\ntop,b\ntop,c\n", "size,old,tall,id\n9,1,0,big\n0,1,0,small\n"
     page = visit("data")
     upload(page, {"pets.csv": table}, then="the labels could be the columns")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("4,000 rows")
@@ -67,12 +80,14 @@ def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit):
     open_it(page)
     go(page, "Data")
     press(page, "Add a hierarchy", "tab")
-    upload(page, {"tree.csv": "parent,child\ntop,b\ntop,c\n"}, then="3 labels, in a tree")
+    upload(page, {"tree.csv": tree}, then="3 labels, in a tree")
     open_it(page)
 
     go(page, "Predictions")
-    upload(page, {"new.csv": "size,old,tall,id\n9,1,0,big\n0,1,0,small\n"}, then="predictions for 2 rows")
-    labels = rows_of(download(page, "Labels"))
+    upload(page, {"new.csv": new}, then="predictions for 2 rows")
+    file = download(page, "Labels")
+    assert run_shown_python(page, {"pets.csv": table, "tree.csv": tree, "new.csv": new}, tmp_path) == file.content
+    labels = rows_of(file)
     assert {(item, label) for item, label, _, _ in labels[1:]} == {
         ("big", "top"),
         ("big", "b"),
@@ -102,7 +117,7 @@ def test_an_obo_with_a_gaf_downloads_equal_and_no_other_visitor_sees_it(visit):
     assert "secret" not in other.content() and "tight binding" not in other.content()
 
 
-def test_scores_are_counted_repaired_and_downloaded(visit):
+def test_scores_are_counted_repaired_and_downloaded(visit, tmp_path):
     files = {"mine.csv": ex.WIDE_SCORES, "tree.csv": ex.EDGES}
     data = ex.read(files)
     expected = hc.consistent_scores(data.scores, data.hierarchy)
@@ -114,7 +129,9 @@ def test_scores_are_counted_repaired_and_downloaded(visit):
         back = hc.load(download(page, form), *ex.uploads({"tree.csv": ex.EDGES}))
         np.testing.assert_allclose(ex.dense(back.scores), expected, rtol=0, atol=tolerance)
     selected = {(data.row_names[row], data.labels[column]) for row, column in np.argwhere(expected > 0.5)}
-    assert {(item, label) for item, label, _, _ in rows_of(download(page, "Labels"))[1:]} == selected
+    file = download(page, "Labels")
+    assert {(item, label) for item, label, _, _ in rows_of(file)[1:]} == selected
+    assert run_shown_python(page, files, tmp_path) == file.content
     press(page, "Step through its repair")
     expect(page.locator(".hmlc-player[data-step]").first).to_be_visible(timeout=60_000)
 

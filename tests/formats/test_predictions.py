@@ -130,6 +130,13 @@ def test_cafa_scores_stay_between_0_and_1_and_few_enough(monkeypatch):
     assert written(repair_scores(data), "cafa") == b"r1\ttop\t1.0\nr1\tb\t0.6\n"
 
 
+def test_large_results_list_their_scores_and_lose_none(monkeypatch):
+    monkeypatch.setattr(predictions, "WIDE_CELLS", 0)
+    data = read({"a.csv": WIDE_SCORES.replace("0.1,0.6", "-0.004,-0.5"), "b.csv": EDGES})
+    back = read({"a.csv": written(repair_scores(data), "scores"), "b.csv": EDGES})
+    np.testing.assert_array_equal(dense(back.scores), hc.consistent_scores(data.scores, data.hierarchy))
+
+
 def test_a_row_without_labels_is_still_written():
     result = repair_scores(read({"a.csv": WIDE_SCORES, "b.csv": EDGES}), t=0.75)
     assert result.table()[["id", "label"]].to_numpy().tolist() == [

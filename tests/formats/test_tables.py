@@ -177,7 +177,7 @@ def test_the_printed_call_opens_the_same_data(tmp_path):
     for name, text in {"one.csv": LISTED, "two.csv": LISTED, "h.csv": EDGES}.items():
         (tmp_path / name).write_text(text, "utf-8")
     options = {"roles": {"one.csv": "test", "two.csv": "train"}, "columns": {"size": "ignore"}, "rule": "or"}
-    data = hc.load(*tmp_path.iterdir(), **options)
+    data = hc.load(tmp_path, **options)
     assert data.split.tolist() == ["train"] * 4 + ["test"] * 4 and "size" not in data.feature_names
     assert eval(load_call(data)).fingerprint == data.fingerprint
 

@@ -48,7 +48,7 @@ def catalog() -> None:
         "one marked :material/check: is already here. Point at a name for its credit and size. "
         "Yeast genes come with FunCat classes (\\_FUN) or Gene Ontology terms (\\_GO)."
     )
-    message = st.container()
+    message = st.empty()
     lists = st.container(horizontal=True, gap="medium")
     for structure, title in STRUCTURES.items():
         column = lists.container(width=360)
@@ -59,7 +59,7 @@ def catalog() -> None:
             icon = ":material/check:" if is_local(entry.name) else ":material/download:"
             about = f"{markdown_text(entry.credit)}. {entry.size / 1e6:.1f} MB."
             if line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=140):
-                with message:
+                with message.container():
                     _open(entry.name)
             line.caption(markdown_text(entry.description))
 

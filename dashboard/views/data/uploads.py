@@ -54,9 +54,7 @@ def show(key: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
         st.subheader("What was understood", anchor=False)
         if attempt.data is None:
             st.error(markdown_text(attempt.error))
-            st.caption(
-                f"Correct a role, or fix the file and drop it again. {markdown_text(state.current().name)} stays open."
-            )
+            st.caption("Correct a role, or fix the file and drop it again. The open data set stays.")
             return None
         contents.summary(attempt.data)
         if st.button("Open this data set", key=f"open-{key}", type="primary"):

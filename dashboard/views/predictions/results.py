@@ -6,11 +6,10 @@ import numpy as np
 import streamlit as st
 
 from dashboard import address, widgets
-from dashboard.escaping import markdown_text
 from dashboard.figures.predictions import SHOWN, row_scores
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.dataset_export import file_stem
-from hmlc_core.formats.predictions import CAFA_TERMS, LOWEST_LISTED, Predictions
+from hmlc_core.formats.predictions import CAFA_TERMS, Predictions
 from hmlc_core.formats.writing import dense, packed
 from hmlc_core.wording import counted
 
@@ -66,43 +65,46 @@ def one_row(result: Predictions, row: int, t: float | None, raw: np.ndarray | No
     """A row's best labels, and a sentence on them."""
     scores, selected = result.scores(slice(row, row + 1))[0], dense(result.selected(slice(row, row + 1)))[0] > 0
     count = int(selected.sum())
-    sentence = f"{markdown_text(result.row_names[row])} gets {counted(count, 'label')}"
-    sentence += f". The figure shows {SHOWN} labels." if len(scores) > SHOWN else "."
+    sentence = f"This row gets {counted(count, 'label')}"
+    sentence += f"; these are its best {SHOWN} scores." if len(scores) > SHOWN and raw is None else "."
     if raw is not None and (changed := np.count_nonzero(~np.isclose(raw, scores))):
         sentence += f" Averaging each label with a parent that it outscores changed {changed:,} of its scores."
+        sentence += " These are its best labels, and those that changed most." * (len(scores) > SHOWN)
     st.caption(sentence)
-    widgets.chart(row_scores(result.labels, result.names, scores, selected, raw, t), "row-scores")
+    widgets.chart(
+        row_scores(result.labels, result.names, scores, selected, raw, t),
+        "row-scores",
+        config={"displayModeBar": False},
+    )
 
 
 def downloads(result: Predictions, name: str, identity: object) -> None:
     """The three files. Large ones are first prepared, with progress; ``identity`` says when those are outdated."""
-    scores = "a column for each label" if result.is_wide else f"one line for each score of {LOWEST_LISTED} or more"
+    listed = f"of {result.floor} or more" if result.floor else "other than 0"
+    scores = "a column for each label" if result.is_wide else f"one line for each score {listed}"
     scaled = "" if result.span == (0, 1) else " scaled to 0–1 and"
     purposes = {
-        "labels": "CSV: one line for each selected label, with its name and score.",
-        "scores": f"CSV: consistent scores, {scores}.",
-        "cafa": f"Item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most.",
+        "labels": "a CSV line for each selected label, with its name and score.",
+        "scores": f"the consistent scores as CSV, {scores}.",
+        "cafa": f"item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most.",
     }
     st.markdown(f"**Download the predictions for {counted(len(result.row_names), 'row')}**")
+    line = st.container(horizontal=True, gap="xsmall")
     for form, (title, suffix) in FILES.items():
-        line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
         file = f"{file_stem(name)}-{suffix}"
-        download = partial(line.download_button, title, key=f"download-{form}", on_click="ignore", width=110)
+        place = line.container(width="content").empty()
+        download = partial(place.download_button, title, key=f"download-{form}", on_click="ignore")
         if result.is_wide:
             download(partial(_whole, result, form), file, icon=":material/download:")
         else:
-            place = line.empty()
             ready = st.session_state.get("prepared predictions", (None, b""))
-            if ready[0] != (identity, form) and place.button(
-                title, f"prepare-{form}", icon=":material/play_arrow:", width=110
-            ):
+            if ready[0] != (identity, form) and place.button(title, f"prepare-{form}", icon=":material/play_arrow:"):
                 with widgets.progress_bar() as progress:
                     ready = (identity, form), packed(f"{file}.zip", {file: result.stream(form, progress)}).content
                 st.session_state["prepared predictions"] = ready
             if ready[0] == (identity, form):
-                place.empty()
                 download(partial(bytes, ready[1]), f"{file}.zip", icon=":material/download:", type="primary")
-        line.caption(purposes[form])
+    st.caption("  \n".join(f"**{title}**: {purposes[form]}" for form, (title, _) in FILES.items()))
     if not result.is_wide:
         st.caption("These files are large: press once to prepare one, and again to download it.")
 
