@@ -17,7 +17,8 @@ from typing import Any
 import hmlc_core as hc
 from benchmarks.scale_data import write_gene_ontology, write_oversized, write_sparse
 from benchmarks.timing import Result
-from hmlc_core.formats.predictions import Predictions
+from hmlc_core.formats.new_rows import NewRows
+from hmlc_core.formats.predictions import predict_rows
 
 SITE_LIBRARY = Path(os.environ.get("R_LIBS_SITE", "/usr/lib/R/site-library"))
 MEMORY = 2048  # MiB
@@ -86,13 +87,7 @@ def _stages(sources: Sequence[Any]) -> Iterator[str]:
     for row in test[:20]:
         hc.trace(model.kept_scores(data.X[[row]])[0], model.hierarchy_, L=35)
     yield "score and trace 20 rows"
-    Predictions(
-        data.row_names,
-        data.labels,
-        data.names,
-        scores=lambda rows: model.predict_proba(data.X[rows]),
-        selected=lambda rows: model.predict(data.X[rows]),
-    ).save(os.devnull)
+    predict_rows(model, data, NewRows(data.X, data.row_names, [])).save(os.devnull)
     yield "export predictions for all rows"
 
 

@@ -53,7 +53,7 @@ def write_gene_ontology(folder: Path, site_library: Path, share: float = 1.0) ->
 def _obo(source: Annotations) -> str:
     stanzas = ["format-version: 1.2\nontology: go\n"]
     for branch, namespace in NAMESPACES.items():
-        links = defaultdict(str)
+        links: dict[int, str] = defaultdict(str)
         for child, kind, parent in source.query(
             f"SELECT edge._id, relationship_type, go_id FROM go_{branch}_parents AS edge"
             " JOIN go_term ON go_term._id = _parent_id WHERE go_id != 'all'"

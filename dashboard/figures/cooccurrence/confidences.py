@@ -97,7 +97,7 @@ class ConfidenceBars:
             grid.add(ALWAYS, x=[self._x(tick), self._x(tick), None], y=[_TOP, bottom, None])
             scale.add(ALWAYS, x=[self._x(tick)], y=[bottom + 10], text=[f"{tick:g}"])
         canvas.trace("names", mode="text", textposition="middle left", textfont={"size": 13, "color": INK}).add(
-            ALWAYS, x=[self._left - 8] * n_bars, y=self._y, text=list(map(plotly_text, names))
+            ALWAYS, x=[self._left - 8] * n_bars, y=self._y.tolist(), text=list(map(plotly_text, names))
         )
         block = {"mode": "lines", "fill": "toself", "line": {"color": PAPER, "width": 1}}
         self._blocks = [canvas.trace("class", fillcolor=colour, **block) for colour in (*_COLOURS, _OTHERS)]
@@ -116,7 +116,7 @@ class ConfidenceBars:
         held = vote.classes[vote.leaders][:, columns].toarray() * vote.confidences[vote.leaders, None]
         ends = np.vstack([np.zeros(len(columns)), held.cumsum(axis=0), vote.sums[columns]])
         for trace, start, end in zip([*self._blocks[: len(held)], self._blocks[-1]], ends, ends[1:], strict=False):
-            for bar in np.flatnonzero(end - start > 0.001):
+            for bar in np.flatnonzero(end - start > 0.001).tolist():
                 trace.add(when, **self._rectangle(bar, start[bar], end[bar]))
         predicted = np.array([vote.predicted(t)[columns] for t in T_SLIDER.stops])
         for bar, column in enumerate(columns):

@@ -44,7 +44,7 @@ def colours(excerpt: Excerpt) -> list[str]:
 
 def draw_graph(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Canvas:
     """The graph for a slider x with these stops. The focus is a label's column."""
-    canvas = Canvas("graph", *(side + 2 * _MARGIN for side in excerpt.frame), min_scale=0.6)
+    canvas = Canvas("graph", excerpt.frame[0] + 2 * _MARGIN, excerpt.frame[1] + 2 * _MARGIN, min_scale=0.6)
     dots = (excerpt.placement.dots + _MARGIN).round().astype(int)
     # The first stop at which each pair is pruned: edges that go together are one piece.
     pruned_at = np.append(stops, len(data) + stops[-1] + 1)[np.searchsorted(stops, excerpt.shared)]

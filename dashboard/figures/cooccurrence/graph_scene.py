@@ -10,7 +10,7 @@ from dashboard.figures.cooccurrence.drawing import GRAPH_LEGEND, draw_graph
 from dashboard.figures.cooccurrence.excerpt import STRONGEST, Excerpt
 from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
-from dashboard.player.scene import Canvas, Scene, Slider, When
+from dashboard.player.scene import Scene, Slider, When
 from dashboard.theme import BLUE, GREEN, GREY, ORANGE
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
@@ -33,8 +33,8 @@ def x_stops(excerpt: Excerpt, x: int = DEFAULT_X) -> list[int]:
 def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
     """The upper half of the Co-occurrence page."""
     x = Slider("x", X_HELP, stops, DEFAULT_X, labels=list(map(str, stops)))
-    scene = Scene(sliders=[x], name="cooccurrence")
-    graph, survival = scene.canvases = [draw_graph(data, excerpt, stops), _survival(scene, data, excerpt, stops)]
+    graph = draw_graph(data, excerpt, stops)
+    scene = Scene(canvases=[graph], sliders=[x], name="cooccurrence")
     _sentences(scene, data, excerpt, stops)
     _commonest_pairs(scene, data, excerpt)
     for node in range(len(excerpt.columns)):
@@ -47,7 +47,7 @@ def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
         slot("sentence", "hp-sentence", live=True),
         f"<small>{_what_is_drawn(data, excerpt)}</small>",
     )
-    chart = box("co-chart", canvas(survival, "What survives, against x"))
+    chart = _survival(scene, data, excerpt, stops)
     side = box("hp-side", box("hp-card", slot("survival"), chart), slot("ranking", "hp-card hp-grow"))
     scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 670px, 18vh)")
     return scene
@@ -57,7 +57,7 @@ def _weakest_drawn(excerpt: Excerpt) -> int:
     return int(min(excerpt.shared[tuple(excerpt.edges.T)], default=0))
 
 
-def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Canvas:
+def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> str:
     coverage = excerpt.coverage
     whole, table = coverage.iloc[0], coverage.iloc[np.minimum(stops, len(coverage) - 1)]
     for x, (edges, pairs, rows, labelsets) in zip(stops, table.itertuples(index=False), strict=True):
@@ -74,7 +74,8 @@ def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int
     series = {GREY: "edges", GREEN: "labelsets", ORANGE: "rows_with_labelset", BLUE: "rows_with_pairs"}
     ticks = range(0, len(stops), 1 if len(stops) < 9 else 5 if len(stops) < 33 else 10)
     return curves(
-        "survival",
+        scene,
+        "What survives, against x",
         range(len(stops)),
         {colour: shares[column].tolist() for colour, column in series.items()},
         [{"x": x} for x in stops],

@@ -22,9 +22,9 @@ __all__ = ["NEW_PHOTO", "lesson_scene", "photos"]
 
 _TEXT = (
     "The pruned problem transformation (PPT) learns each whole set of labels, a <i>labelset</i>, as one class. "
-    "Rare ones teach little, so <b>x</b> prunes them and splits their photos among the rest. No photo in this album "
-    "shows a boat at sea at sunset, yet PPT can label one so: each label adds up the confidences of the classes that "
-    "hold it, and is predicted if that sum is above <b>t</b>. Turn t off, and the best class alone misses the sunset."
+    "Rare ones teach little, so <b>x</b> prunes them and splits their photos among the rest. This made-up album has no "
+    "boat at sea at sunset, yet PPT can label one so: each label adds up the confidences of the classes that hold it, "
+    "and is predicted if that sum is above <b>t</b>. Turn t off, and the best class alone misses the sunset."
 )
 _ALBUM = {
     "beach sea": 9,

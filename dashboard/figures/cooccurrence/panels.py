@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dashboard.player.scene import ALWAYS, Canvas, When
-from dashboard.theme import GREY, INK, tint
+from dashboard.player.markup import box, canvas, slot
+from dashboard.player.scene import ALWAYS, Canvas, Scene, When
+from dashboard.theme import GREY, tint
 
 __all__ = ["STYLE", "curves", "swatch"]
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+_MARGIN = {"l": 36, "r": 8, "t": 6, "b": 18}
 
 
 def swatch(colour: str) -> str:
@@ -18,22 +20,29 @@ def swatch(colour: str) -> str:
 
 
 def curves(
-    name: str, x: Sequence[float], lines: dict[str, Sequence[float]], at: Sequence[When], xaxis: Any, yaxis: Any
-) -> Canvas:
-    """A small chart of some lines, by colour, with a cursor on the point whose condition in ``at`` holds."""
+    scene: Scene,
+    description: str,
+    x: Sequence[float],
+    lines: dict[str, Sequence[float]],
+    at: Sequence[When],
+    xaxis: dict[str, Any],
+    yaxis: dict[str, Any],
+) -> str:
+    """Add a small chart of some lines, by colour, and return its HTML. A cursor marks the x whose ``at`` holds."""
     axis = {"tickfont": {"size": 11}, "zeroline": False, "gridcolor": tint(GREY, 0.22), "fixedrange": True}
     pad = 0.03 * (x[-1] - x[0])
-    layout = {
-        "margin": {"l": 36, "r": 8, "t": 6, "b": 18},
-        "xaxis": axis | {"showgrid": False, "range": [x[0] - pad, x[-1] + pad]} | xaxis,
-        "yaxis": axis | yaxis,
-    }
-    canvas = Canvas(name, layout=layout)
-    cursor = canvas.trace("cursor", mode="lines", line={"color": INK, "width": 1})
+    (left, right), (bottom, top) = (x[0] - pad, x[-1] + pad), yaxis["range"]
+    xaxis = axis | {"showgrid": False, "range": [left, right]} | xaxis
+    chart = Canvas("curves", layout={"margin": _MARGIN, "xaxis": xaxis, "yaxis": axis | yaxis})
+    scene.canvases.append(chart)
     for colour, y in lines.items():
-        canvas.trace(colour, mode="lines", line={"color": colour, "width": 2}).add(ALWAYS, x=x, y=y)
-    now = canvas.trace("now", mode="markers", marker={"size": 7, "color": list(lines)})
+        chart.trace(colour, mode="lines", line={"color": colour, "width": 2}).add(ALWAYS, x=x, y=y)
+    # The cursor is HTML, which spares a drag the redrawing of the chart.
     for point, when in enumerate(at):
-        cursor.add(when, x=[x[point]] * 2, y=yaxis["range"])
-        now.add(when, x=[x[point]] * len(lines), y=[y[point] for y in lines.values()])
-    return canvas
+        dots = (
+            f'<i style="background:{colour};top:{(top - y[point]) / (top - bottom):.1%}"></i>'
+            for colour, y in lines.items()
+        )
+        scene.say("cursor", when, box("co-cursor", *dots, style=f"left:{(x[point] - left) / (right - left):.1%}"))
+    inset = "position:absolute;inset:{t}px {r}px {b}px {l}px".format(**_MARGIN)
+    return box("co-chart", canvas(chart, description), box("", slot("cursor"), style=inset))

@@ -9,7 +9,7 @@ from scipy import sparse
 from dashboard.figures.cooccurrence.confidences import BARS_LEGEND, OFF, T_SLIDER, ConfidenceBars, Vote
 from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
-from dashboard.player.scene import ALWAYS, Canvas, Scene
+from dashboard.player.scene import ALWAYS, Scene
 from dashboard.theme import BLUE, GREY
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
@@ -25,7 +25,7 @@ def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, acc
     columns = _bars(data, vote, shown_as)
     bars = ConfidenceBars([data.names[column] for column in columns], 800, min(300 // len(columns), 38))
     bars.add(ALWAYS, vote, columns.tolist())
-    scene.canvases = [bars.canvas, _accuracy(scene, len(data.test_rows), accuracies)]
+    scene.canvases.append(bars.canvas)
     for t in T_SLIDER.stops:
         hidden = np.count_nonzero(np.delete(vote.predicted(t) | vote.truth, columns))
         note = f" <small>{hidden:,} of these did not fit in the picture.</small>" * bool(hidden)
@@ -40,7 +40,7 @@ def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, acc
     side = box(
         "hp-side",
         box("hp-card hp-grow", "<h4>This row's confidence in each class</h4>", vote.key(data.names, shown_as)),
-        box("hp-card", slot("accuracy"), box("co-chart", canvas(scene.canvases[1], "Accuracy against t"))),
+        box("hp-card", slot("accuracy"), _accuracy(scene, len(data.test_rows), accuracies)),
     )
     scene.html = STYLE + box("hp-stage", main, side, style="--reserved:calc(100vh - 470px)")
     return scene
@@ -49,7 +49,7 @@ def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, acc
 def verdict(vote: Vote, t: float) -> str:
     """A sentence on how a row's prediction at t came about, and how good it is."""
     predicted = vote.predicted(t)
-    n, hits = np.count_nonzero(predicted), np.count_nonzero(predicted & vote.truth)
+    n, hits = int(predicted.sum()), int((predicted & vote.truth).sum())
     how = (
         f"With t off, the best class is the prediction: <b>{counted(n, 'label')}</b>."
         if t == OFF
@@ -69,8 +69,8 @@ def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.
     return falling[np.isin(falling, list(dict.fromkeys(wanted))[:_BARS])]
 
 
-def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> Canvas:
-    stops, (best_class, *summed) = T_SLIDER.stops, np.round(accuracies, 4).tolist()
+def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> str:
+    stops, (best_class, *summed) = T_SLIDER.stops, accuracies
     best = int(np.argmax(summed))
     title = f"<h4>Held-out accuracy <span>{counted(n_rows, 'test row')}</span></h4>"
     scene.say("accuracy", ALWAYS, title)
@@ -81,7 +81,8 @@ def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> Canvas:
     scene.say("accuracy", ALWAYS, off + "<small>Hits over labels predicted or true, averaged over rows.</small>")
     top = 1.1 * max(*accuracies, 0.01)
     return curves(
-        "accuracy",
+        scene,
+        "Accuracy against t",
         stops[1:],
         {GREY: [best_class] * len(summed), BLUE: summed},
         [{"t": t} for t in stops[1:]],

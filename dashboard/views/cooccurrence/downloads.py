@@ -26,7 +26,7 @@ def show(data: Dataset, x: int, scope: dict[str, Any], n_edges: int, pruning: Pr
     if not box.open:
         return
     from hmlc_core.formats.csv_export import table_csv
-    from hmlc_core.formats.dataset_export import export_dataset, export_name
+    from hmlc_core.formats.dataset_export import export_name
 
     with box, st.container(horizontal=True, vertical_alignment="center"):
         too_many = n_edges > _MOST_EDGES
@@ -50,10 +50,16 @@ def show(data: Dataset, x: int, scope: dict[str, Any], n_edges: int, pruning: Pr
         for form in ("arff", "csv"):
             _button(
                 f"Pruned data ({form.upper()})",
-                lambda form=form: export_dataset(pruned, form).content,
+                partial(_content, pruned, form),
                 export_name(pruned, form),
             )
         st.caption(f"{markdown_text(pruned.notes[-1])} This counts all rows.")
+
+
+def _content(data: Dataset, form: str) -> bytes:
+    from hmlc_core.formats.dataset_export import export_dataset
+
+    return export_dataset(data, form).content
 
 
 @shared(2, "Pruning…")

@@ -11,7 +11,7 @@ from dashboard.escaping import shorten
 from dashboard.figures.cooccurrence.excerpt import Excerpt, graph_excerpt
 from dashboard.figures.cooccurrence.graph_scene import DEFAULT_X, graph_scene, x_stops
 from dashboard.finder import Entries, finder
-from dashboard.player.component import play
+from dashboard.player.component import play, position
 from dashboard.player.scene import Scene
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence
@@ -21,7 +21,7 @@ __all__ = ["show"]
 
 def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
     """Return x, the options of ``cooccurrence_graph`` that the visitor chose, and how many edges survive."""
-    x = address.number("x", DEFAULT_X, 0, max(len(data), 5))
+    x = address.number("x", DEFAULT_X, 0, 10**9)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.container(width=330)
         scope = {} if data.hierarchy is None else _hierarchy_controls(data)
@@ -30,7 +30,9 @@ def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
     excerpt = _excerpt(data, centre, **scope)
     if address.get("focus", -1) not in [-1, *excerpt.columns]:
         address.put(focus=None)
-    play(_scene(data, centre, tuple(x_stops(excerpt, x)), **scope), "graph")
+    scene = _scene(data, centre, tuple(x_stops(excerpt, x)), **scope)
+    play(scene, "graph")
+    x = int(position(scene)["x"])
     return x, scope, int(excerpt.coverage["edges"].get(x, 0))
 
 

@@ -44,6 +44,8 @@ def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
         _title("What PPT predicts")
         if data.X is None:
             raise InputError("This data has no features, so there is nothing to predict from.")
+        if not len(data.test_rows):
+            raise InputError("There are too few rows to hold one out for testing.")
         return pruning, split, _prediction(data, x, split, header)
     except InputError as error:
         st.info(markdown_text(error))
@@ -128,12 +130,13 @@ def _telling_row(data: Dataset, x: int, split: bool) -> int:
     model, rows = _models(data, x, split).model(), data.test_rows[:300]
     X, Y = data.X[rows], data.Y[rows]
     summed = row_accuracy(Y, model.predict_proba(X) > T_SLIDER.default)
-    return int(rows[np.argmax(2 * summed - row_accuracy(Y, model.predict(X)))])
+    return int(rows[np.argmax(1.2 * summed - row_accuracy(Y, model.predict(X)))])
 
 
 @shared(16, "Counting labelsets…")
 def _pruning(data: Dataset, x: int, split: bool) -> Pruning:
     Y = data.Y if data.X is None else data.Y[data.train_rows]
+    Y = Y if data.hierarchy is None else data.hierarchy.close(Y)  # PPT closes under AND, whatever the data's rule
     return ppt_pruning(Y, x, split=split, hierarchy=data.hierarchy)
 
 
