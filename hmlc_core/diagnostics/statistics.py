@@ -113,7 +113,9 @@ def part_rows(data: Dataset) -> dict[str, NDArray[np.intp]]:
 
 def attributes(data: Dataset) -> list[str]:
     """For each column of X, the attribute in the file that it encodes."""
-    return data.feature_names if data.encoder is None else list(data.encoder.origins)
+    # A copy with other features (dataclasses.replace) still carries the original's encoder.
+    encoded = data.encoder is not None and data.encoder.feature_names == data.feature_names
+    return list(data.encoder.origins) if encoded else data.feature_names
 
 
 def _describe_hierarchy(data: Dataset, hierarchy: Hierarchy) -> dict[str, float]:

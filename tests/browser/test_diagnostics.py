@@ -42,7 +42,7 @@ def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_pa
     open_tab(page, "Levels")
     page.locator(".st-key-hierarchy-by-support .point path").last.click(force=True)
     page.wait_for_url("**root=**")
-    expect(page.get_by_role("button", name="Zoom out")).to_be_enabled()
+    expect(page.locator(".st-key-branch").get_by_role("button", name="Zoom out")).to_be_enabled()
     open_tab(page, "Findings")
     page.get_by_role("button", name="Apply and open Hierarchy").click()
     page.wait_for_url(lambda url: "diagnostics" not in url and "m=" in url)

@@ -336,4 +336,6 @@ def test_public_sets(public):
     assert diagnose(public("emotions")) == []
     birds = public("birds")
     assert len(found(birds, "empty_rows").table) == np.count_nonzero(~birds.Y.toarray().any(axis=1)) == 294
+    assert found(birds, "constant_features") is None
+    assert found(with_feature(birds, np.ones(645)), "constant_features").table["feature"].iloc[-1] == "planted"
     assert found(public("enron_tree"), "feature_drift").table["feature"].iloc[0] == "2001"

@@ -23,7 +23,7 @@ __all__ = ["finding_panel"]
 
 HEIGHT = 270
 MOST_BARS = 8
-_BIN_STARTS = np.array([0, 1, 2, 3, RARE + 1, 11, 31, 101, 301, 1001, 3001, 10_001, 100_001, 10**9])
+_BIN_STARTS = np.array([0, 1, 2, 3, RARE + 1, 11, 31, 101, 301, 1001, 3001, 10_001, 100_001, 5_000_001])
 
 
 def finding_panel(finding: Finding, data: Dataset) -> Panel:
@@ -64,7 +64,10 @@ def _binned(counts: NDArray, flagged: range, legend: tuple[str, str], axes: tupl
     """A histogram of counts in widening bins, with those of the finding picked out."""
     heights = np.bincount(np.searchsorted(_BIN_STARTS, counts, side="right") - 1)
     starts, ends = _BIN_STARTS[: len(heights)], _BIN_STARTS[1 : len(heights) + 1] - 1
-    names = [f"{start:,}" if start == end else f"{start:,}–{end:,}" for start, end in zip(starts, ends, strict=True)]
+    names = [
+        _short(start) if start == end else f"{_short(start)}–{_short(end)}"
+        for start, end in zip(starts, ends, strict=True)
+    ]
     figure = canvas(xaxis=name_axis(names, title=axes[0]), barmode="stack")
     figure.update_yaxes(title=axes[1], range=[0, heights.max() * 1.15])
     picked = np.isin(starts, flagged)
@@ -72,6 +75,10 @@ def _binned(counts: NDArray, flagged: range, legend: tuple[str, str], axes: tupl
         text = {"texttemplate": "%{y:,}", "textposition": "outside", "hoverinfo": "skip"}
         figure.add_bar(x=np.flatnonzero(chosen), y=heights[chosen], name=name, marker_color=colour, **text)
     return figure
+
+
+def _short(count: int) -> str:
+    return str(count) if count < 1000 else f"{count // 1000}k"
 
 
 def _rare(table: pd.DataFrame, data: Dataset) -> go.Figure:

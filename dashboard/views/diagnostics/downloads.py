@@ -29,7 +29,7 @@ _TABLES: dict[str, Callable[[Dataset], pd.DataFrame]] = {
     "Spectrum": suggestions.label_spectrum,
 }
 _prune = shared(2, "Pruning…")(pruning.prune)
-_MOST_EDGES = 400_000
+_MOST_EDGES = 250_000
 
 
 def show(data: Dataset) -> list[str]:
@@ -59,31 +59,30 @@ def _pruned(data: Dataset, stem: str) -> list[str]:
             st.toggle(
                 "Split rare labelsets into frequent ones (PPT-n) instead of dropping", **address.bind("split", split)
             )
-    summary = st.empty()
-    with st.container(horizontal=True):
-        try:
-            pruned = _prune(data, x, split=split)
-        except InputError as error:
-            summary.warning(markdown_text(error))
-        else:
-            summary.caption(
-                markdown_text(f"{pruned.notes[-1]} {len(pruned):,} rows and {len(pruned.labels):,} labels remain.")
-            )
-            for form in ("arff", "csv"):
-                content = partial(lambda form: export_dataset(pruned, form).content, form)
-                _button(f"Data set ({form.upper()})", content, export_name(pruned, form))
-        edges = _edges(data)
-        graph_x = max(x, int((edges <= _MOST_EDGES).argmax()))
-        title = f"Co-occurrence graph (GraphML, {counted(edges.get(graph_x, 0), 'edge')})"
-        _button(title, partial(_graph, data, graph_x), f"{stem}-x{graph_x}.graphml")
-    if graph_x > x:
-        st.caption(f"The graph is pruned at x = {graph_x} instead: a download holds at most {_MOST_EDGES:,} edges.")
+    try:
+        _data_buttons(_prune(data, x, split=split))
+    except InputError as error:
+        st.warning(markdown_text(error))
+    edges = _edges(data)
+    graph_x = max(x, int((edges <= _MOST_EDGES).argmax()))
+    raised = f" It is pruned at x = {graph_x}, since a download holds at most {_MOST_EDGES:,}." * (graph_x > x)
+    st.caption(f"The co-occurrence graph has {counted(edges.get(graph_x, 0), 'edge')}.{raised}")
+    _button("Graph (GraphML)", partial(_graph, data, graph_x), f"{stem}-x{graph_x}.graphml")
     options = "" if split else ", split=False"
     return [
         f"pruned = hc.prune(data, {x}{options})",
         'hc.export_dataset(pruned, "arff").content',
         f"hc.cooccurrence_graph(data, x={graph_x})",
     ]
+
+
+def _data_buttons(pruned: Dataset) -> None:
+    """A button for each form; one that would be too large raises an error that says so."""
+    st.caption(markdown_text(f"{pruned.notes[-1]} {len(pruned):,} rows and {len(pruned.labels):,} labels remain."))
+    with st.container(horizontal=True):
+        for form in ("arff", "csv"):
+            content = partial(lambda form: export_dataset(pruned, form).content, form)
+            _button(f"Data set ({form.upper()})", content, export_name(pruned, form))
 
 
 @shared(8, "Counting pairs of labels…")

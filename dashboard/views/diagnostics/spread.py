@@ -41,7 +41,7 @@ def labels(data: Dataset) -> list[str]:
 
 def hierarchy(data: Dataset) -> list[str]:
     """The hierarchy by support, beside its levels."""
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns([7, 3], gap="medium")
     with left:
         root = _branch(data)
         panel = levels.hierarchy_by_support(data, root)
@@ -65,7 +65,14 @@ def _branch(data: Dataset) -> int | None:
     root = None if chosen < 0 else chosen
     search, back = st.container(key="branch").columns([3, 1], vertical_alignment="bottom")
     with search:
-        finder("Click a slice to zoom in, or find a label", "root", _entries(data), root, index=None)
+        finder(
+            "Click a slice to zoom in, or find a label",
+            "root",
+            _entries(data),
+            root,
+            index=None,
+            placeholder="All labels",
+        )
     parents = [] if root is None else data.hierarchy.parents(root).tolist()
     above = {"root": max(parents, key=data.hierarchy.depth.__getitem__, default=None)}
     back.button("Zoom out", on_click=address.put, kwargs=above, disabled=root is None, icon=":material/zoom_out:")

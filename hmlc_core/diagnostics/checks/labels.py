@@ -38,10 +38,10 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
         reach=np.count_nonzero(data.Y[:, rare].getnnz(axis=1)) / len(data),
         title=f"{counted(len(rare), 'label is', 'labels are')} too rare to learn",
         evidence=f"{percent(len(rare) / used).capitalize()} of the {used:,} labels in use have {RARE} {where} or "
-        f"fewer: {listed(table['name'])}. That is only {percent(counts[rare].sum() / counts.sum())} of all label "
+        f"fewer: {listed(table['name'])}. That is {percent(counts[rare].sum() / counts.sum())} of all label "
         "assignments.",
         advice=(
-            f"Prune with x = {RARE}: a pruned label's rows keep its ancestors. "
+            f"Prune: x = {RARE} removes every such label, and its rows keep the ancestors. "
             if data.hierarchy is not None
             else "Collect more rows for such a label, merge it into a broader one, or leave it out. "
         )
