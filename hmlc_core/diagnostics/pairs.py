@@ -49,12 +49,13 @@ def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0, aroun
     parent, child = np.empty((2, 0), dtype=int) if hierarchy is None else hierarchy.rank[hierarchy.edges].T
     up = sparse.csr_matrix((np.ones(len(child), dtype=bool), (child, parent)), shape=(n_labels, n_labels))
     rows = rows[:, order].sorted_indices()
-    arrays: list[Any] = [
+    arrays = [
         array.astype(np.int32, copy=False)
         for matrix in (rows, rows.tocsc(), up)
         for array in (matrix.indptr, matrix.indices)
     ]
-    found, histogram, rarest = _sweep(*[*arrays, wanted[order], int(x)])
+    arguments: list[Any] = [*arrays, wanted[order], int(x)]
+    found, histogram, rarest = _sweep(*arguments)
     first, second, count = found.reshape(-1, 3).T
     ends = order[first], order[second]
     counts = sparse.csr_matrix((count, (np.minimum(*ends), np.maximum(*ends))), shape=(n_labels, n_labels))
