@@ -38,7 +38,8 @@ def is_wide_scores(grid: Grid, known: Collection[str]) -> bool:
     spelt = set(map(loosely, known))
     columns = [place for place, name in enumerate(top) if loosely(canonical(name.removeprefix("label:"))) in spelt]
     graded = [place for place in columns if any(_is_graded(row[place]) for row in rest)]
-    return 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
+    is_long = top[1:3] == ["label", "name"]
+    return not is_long and 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
 
 
 def read_scores(grid: Grid, hints: Hints) -> Entries:

@@ -109,7 +109,7 @@ def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
     return files
 
 
-def _files_in(source: Source) -> list[Source]:
+def _files_in(source: Source) -> Iterable[Source]:
     """A folder stands for the files in it."""
     if isinstance(source, str | os.PathLike) and source and (folder := Path(source).expanduser()).is_dir():
         return sorted(path for path in folder.glob("[!.]*") if path.is_file())
