@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "serve", "settle"]
+__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "drawn", "serve", "settle"]
 
 CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -74,6 +74,13 @@ def settle(page: Page) -> None:
         polling=30,
         timeout=120_000,
     )
+
+
+def drawn(page: Page, trace: str, canvas: str | None = None, key: str = "customdata") -> list[Any]:
+    """The values that Plotly holds for a player's named trace; by default its labels' columns."""
+    layers = page.locator(f'[data-canvas="{canvas}"] .hp-layer' if canvas else ".hp-layer")
+    read = "(plots, [name, key]) => plots.flatMap(p => p.data.filter(t => t.name === name).flatMap(t => t[key]))"
+    return layers.evaluate_all(read, [trace, key])
 
 
 def _listens(port: int) -> bool:

@@ -4,13 +4,26 @@ Each page has its own values. The session remembers them, so a visitor finds a p
 """
 
 import math
-from collections.abc import Callable, Container
+from collections.abc import Container
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
-__all__ = ["bind", "enter", "forget", "get", "link", "number", "optional", "preset", "publish", "put"]
+__all__ = [
+    "bind",
+    "enter",
+    "forget",
+    "get",
+    "link",
+    "number",
+    "optional",
+    "preset",
+    "publish",
+    "put",
+    "replace",
+    "replacements",
+]
 
 Value = TypeVar("Value", int, float, str, bool)
 
@@ -45,12 +58,23 @@ def put(**values: object) -> None:
     st.session_state["address edited"] = True
 
 
+def replace(outdated: tuple[str, ...], **values: object) -> None:
+    """Like ``put``, and remove the values that the change outdates."""
+    put(**dict.fromkeys(outdated), **values)
+    st.session_state["replacements"] = replacements() + bool(outdated)
+
+
+def replacements() -> int:
+    """How often values were outdated. News from the browser that predates the last time is stale."""
+    return st.session_state.get("replacements", 0)
+
+
 def preset(page: str, **values: object) -> None:
     """Set values of another page, for when the visitor goes there."""
     _update(_view(page), values)
 
 
-def bind(name: str, value: object, *, resets: tuple[str, ...] = (), then: Callable[[], None] | None = None) -> Any:
+def bind(name: str, value: object, *, resets: tuple[str, ...] = ()) -> Any:
     """The keyword arguments that make a widget show ``value`` and write its changes to the address.
 
     ``resets`` names values that a change outdates.
@@ -59,9 +83,7 @@ def bind(name: str, value: object, *, resets: tuple[str, ...] = (), then: Callab
     st.session_state[key] = value
 
     def write() -> None:
-        put(**dict.fromkeys(resets), **{name: st.session_state[key]})
-        if then:
-            then()
+        replace(resets, **{name: st.session_state[key]})
 
     return {"key": key, "on_change": write}
 

@@ -45,7 +45,7 @@ def finder(
         if typed is not None and found is None:
             st.toast(f"Nothing is named “{markdown_text(typed)}”.")
         else:
-            address.put(**dict.fromkeys(resets), **{name: found})
+            address.replace(resets, **{name: found})
 
     offered = [*entries.listed] if chosen is None or chosen in entries.listed else [chosen, *entries.listed]
     typing = len(entries.listed) < len(entries.order)

@@ -125,6 +125,8 @@ class Dataset:
         for what, (found, expected) in sizes.items():
             if found != expected:
                 raise InputError(f"There are {found} {what}, but Y has {n_rows} rows and {n_labels} columns.")
+        if self.X is not None and len(self.feature_names) != self.X.shape[1]:
+            raise InputError(f"There are {len(self.feature_names)} feature names, but X has {self.X.shape[1]} columns.")
         if self.scores is not None and self.scores.shape != self.Y.shape:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:

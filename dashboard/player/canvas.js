@@ -25,6 +25,7 @@ class Canvas {
     this.extent = frame.querySelector(".hp-extent");
     this.sheet = frame.querySelector(".hp-sheet");
     this.layers = figure.layers.map(traces => ({ traces, plot: element("div", this.sheet, "hp-layer") }));
+    for (const { plot } of this.layers) plot.ariaHidden = true;
     this.spots = figure.spots.map(([when, spot]) => [when, this.addSpot(spot)]);
     this.tip = Object.assign(element("div", frame, "hp-tip"), { hidden: true });
     this.view.onpointerdown = event => this.pan(event);

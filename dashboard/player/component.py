@@ -39,12 +39,17 @@ def play(scene: Scene, key: str = "player") -> None:
     if now != known["position"]:
         known.update(position=now, moves=known["moves"] + 1)
 
+    def moves() -> int:
+        return known["moves"] + address.replacements()
+
     def take_report() -> None:
         report = st.session_state[key].get("report") or {}
+        if report.get("moves") != moves():
+            return
         changes = {name: value for name, value in report.get("changes", {}).items() if name in now}
         address.put(**changes)
         known["position"] = known["position"] | changes
 
     player = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": moves()}
     player(key=key, data=data, on_report_change=take_report)

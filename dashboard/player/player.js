@@ -165,7 +165,8 @@ class Player {
     if (key === "Tab") Player.pointed = false;
     // A choice made with the mouse keeps the focus, but the arrows are then meant for the steps.
     const chosen = target.matches("[role=combobox][aria-expanded=false], [role=radio], [type=radio], [type=checkbox]");
-    const resting = chosen && key.startsWith("Arrow") && (Player.pointed || target.type === "checkbox");
+    const typing = target.role === "combobox" && !key.startsWith("Arrow");
+    const resting = chosen && !typing && /^(Arrow|Home|End|\d)/.test(key) && (Player.pointed || target.type === "checkbox");
     if (!resting && target.closest("input, textarea, select, canvas, [role=slider], [role=radio], [role=tab]")) return;
     if (key === "Enter" && target.matches("a[data-focus]")) this.click(target);
     if (key === "Escape" && this.position.focus >= 0) this.set({ focus: -1 });
@@ -199,12 +200,15 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue }, plotly
     const address = new URL(location);
     for (const name in changes) address.searchParams.set(name, changes[name]);
     history.replaceState(history.state, "", address);
-    setStateValue("report", { changes, at: Date.now() });
+    setStateValue("report", { changes, moves: player.moves, at: Date.now() });
   };
   window.hmlcPlotly.then(plotly => {
     Plotly = plotly;
     const moved = player.moves !== data.moves;
-    if (moved) player.pause();
+    if (moved) {
+      player.pause();
+      player.changes = {};
+    }
     if (player.fingerprint !== data.fingerprint) player.load(JSON.parse(data.scene), moved ? data.position : undefined);
     else if (moved) {
       player.position = { ...data.position };

@@ -21,7 +21,7 @@ class Quiz {
   ask(given) {
     const question = this.pending[0], hadFocus = this.panel.contains(document.activeElement);
     const right = [...this.answers.values()].filter(Boolean).length;
-    const tally = `<span class="hp-tally">${right} of ${this.answers.size} right</span>`;
+    const tally = `<span class="hp-tally">${this.answers.size ? `${right} of ${this.answers.size} right` : "keys 1–4 answer"}</span>`;
     const choices = question?.choices.map((choice, index) => {
       const verdict = !given ? "" : choice.correct ? "hp-right" : choice === given ? "hp-wrong" : "hp-other";
       return `<button data-choice="${index}" class="${verdict}" ${given ? "disabled" : ""}>`

@@ -30,9 +30,9 @@ class Trace:
     """A Plotly trace whose arrays are the concatenation of its visible pieces."""
 
     style: dict[str, Any]
-    pieces: list[tuple[When, dict[str, Sequence[Any]]]] = field(default_factory=list)
+    pieces: list[tuple[When, dict[str, Any]]] = field(default_factory=list)
 
-    def add(self, when: When, **arrays: Sequence[Any]) -> None:
+    def add(self, when: When, **arrays: Any) -> None:
         """Add points. ``marker_size`` means ``marker.size``; end a line with None in x and y."""
         self.pieces.append((when, arrays))
 

@@ -6,21 +6,22 @@ are parked in a mergeable heap; a parent whose SNV changes sends the edges that 
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from hmlc_core.condense.compiled import inner, kernel
 from hmlc_core.condense.keys import GONE, decode, encode, heap_pop, heap_push
 from hmlc_core.condense.record import CONDENSE, MERGE, NEEDS_CANDIDATES, SELECT, note, outcome
 
 __all__ = ["condense_and"]
 
 _LONG_LIST = 24
+_UNTOUCHED, _SELECTED = -1, -2  # in place of a leader
 # The fields of a supernode, and of a parked edge.
 _SIZE, _NEXT_MEMBER, _FIRST_EDGE, _LAST_EDGE, _PARKED, _WATCHERS = range(6)
 _KEY, _LEFT, _RIGHT, _EDGE, _OWNER, _NEXT_WATCHER = range(6)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def condense_and(
     keys: NDArray,
     candidates: NDArray,
@@ -38,7 +39,7 @@ def condense_and(
     order, parent_start, parents = graph
     n = keys.shape[1]
     condensations = np.zeros(len(keys), np.int64)
-    leader = np.empty(n, np.int32)  # -1 until a label's fields are set up, so that a short run touches few
+    leader = np.empty(n, np.int32)  # a label's other fields are set up on first use, since a short run needs few
     nodes = np.empty((n, 6), np.int32)
     total = np.empty(n)
     next_edge = np.empty(len(parents), np.int32)
@@ -58,7 +59,7 @@ def condense_and(
 
     for row in range(len(keys)):
         key, queue = keys[row], candidates[row]
-        leader[:] = -1
+        leader[:] = _UNTOUCHED
         heap[0] = GONE
         cursor = heaped = parked = assigned = 0
         score = np.inf
@@ -80,6 +81,15 @@ def condense_and(
             if key[picked] != best:
                 continue
             if leader[picked] < 0:
+                # Most picks are one label under one or two selected parents; a loop would mispredict its branches.
+                first, last = parent_start[picked], parent_start[picked + 1] - 1
+                if 0 <= last - first <= 1 and max(leader[parents[first]], leader[parents[last]]) == _SELECTED:
+                    leader[picked] = _SELECTED
+                    key[picked], value = GONE, decode(best, mask) / scales[row]
+                    logged, score = note(log, logged, SELECT, picked, picked, value), min(score, value)
+                    out[row, picked] = outcome(wanted, L, assigned, 1, score)
+                    assigned += 1
+                    continue
                 open_label(picked, best)
 
             # Find its waiting parent with the smallest SNV, and drop the edges that lead to none.
@@ -104,8 +114,11 @@ def condense_and(
                     parent = _find(leader, parents[edge])
                     if leader[parent] < 0:
                         open_label(parent, key[parent])
-                    _park(nodes, parking, parked, edge, picked, parent, key[parent] ^ mask)
-                    parked += 1
+                    watcher = nodes[parent, _WATCHERS]
+                    # One edge to each parent is enough.
+                    if watcher < 0 or _find(leader, np.int32(parking[watcher, _OWNER])) != picked:
+                        _park(nodes, parking, parked, edge, picked, parent, key[parent] ^ mask)
+                        parked += 1
                     edge = next_edge[edge]
             while nodes[picked, _PARKED] >= 0:
                 top = nodes[picked, _PARKED]
@@ -122,7 +135,7 @@ def condense_and(
                 score = min(score, value)
                 number = outcome(wanted, L, assigned, size, score)
                 for _ in range(size):
-                    out[row, picked] = number
+                    out[row, picked], leader[picked] = number, _SELECTED
                     picked = nodes[picked, _NEXT_MEMBER]
                 assigned += size
                 continue
@@ -150,7 +163,7 @@ def condense_and(
     return condensations, logged
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _find(leader: NDArray, label: int) -> int:
     while leader[label] >= 0 and leader[label] != label:
         leader[label] = leader[leader[label]]
@@ -158,7 +171,7 @@ def _find(leader: NDArray, label: int) -> int:
     return label
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _join(nodes: NDArray, next_edge: NDArray, merged: int, other: int) -> None:
     """Splice the two rings of members and the two lists of edges."""
     nodes[merged, _SIZE] += nodes[other, _SIZE]
@@ -170,7 +183,7 @@ def _join(nodes: NDArray, next_edge: NDArray, merged: int, other: int) -> None:
         nodes[merged, _FIRST_EDGE] = nodes[other, _FIRST_EDGE]
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _park(nodes: NDArray, parking: NDArray, spot: int, edge: int, owner: int, parent: int, key: int) -> None:
     parking[spot, _KEY], parking[spot, _EDGE], parking[spot, _OWNER] = key, edge, owner
     parking[spot, _LEFT] = parking[spot, _RIGHT] = -1
@@ -179,7 +192,7 @@ def _park(nodes: NDArray, parking: NDArray, spot: int, edge: int, owner: int, pa
     nodes[owner, _PARKED] = _meld(parking, np.int64(nodes[owner, _PARKED]), spot)
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _join_parked(
     nodes: NDArray, next_edge: NDArray, parking: NDArray, leader: NDArray, merged: int, other: int
 ) -> None:
@@ -197,7 +210,7 @@ def _join_parked(
     nodes[merged, _WATCHERS] = -1
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _meld(parking: NDArray, one: int, other: int) -> int:
     """Merge two skew heaps that have their largest key on top; -1 is the empty heap."""
     top = tail = -1

@@ -8,8 +8,9 @@ bits: the smallest key has the largest value and, among equal values, the earlie
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from hmlc_core.condense.compiled import inner, kernel
 
 __all__ = ["GONE", "MAX_LABELS", "decode", "encode", "encode_rows", "heap_pop", "heap_push", "rank_mask"]
 
@@ -23,14 +24,14 @@ def rank_mask(n_labels: int) -> int:
     return (1 << max(10, (n_labels - 1).bit_length())) - 1
 
 
-@njit(cache=True, nogil=True)
+@inner
 def encode(value: float, mask: int) -> int:
     """The key of a scaled value, with the rank bits left empty."""
     size = ((np.float64(value).view(np.int64) & GONE) + (mask >> 1)) & ~mask
     return size if value < 0 else -size
 
 
-@njit(cache=True, nogil=True)
+@inner
 def decode(key: int, mask: int) -> float:
     """The scaled value in a key."""
     bits = key & ~mask
@@ -38,7 +39,7 @@ def decode(key: int, mask: int) -> float:
     return -size if bits > 0 else size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def encode_rows(scores: NDArray, rank: NDArray, mask: int, t: float) -> tuple[NDArray, NDArray, NDArray]:
     """Return every label's key, each row's scale (0 if a score is not finite), and each row's key for t."""
     keys = np.empty(scores.shape, np.int64)
@@ -60,7 +61,7 @@ def encode_rows(scores: NDArray, rank: NDArray, mask: int, t: float) -> tuple[ND
     return keys, scales, t_keys
 
 
-@njit(cache=True, nogil=True)
+@inner
 def heap_push(heap: NDArray, size: int, key: int) -> None:
     """Add a key to a min-heap that holds ``size`` keys and is padded with GONE."""
     while size > 0 and heap[(size - 1) >> 1] > key:
@@ -69,7 +70,7 @@ def heap_push(heap: NDArray, size: int, key: int) -> None:
     heap[size] = key
 
 
-@njit(cache=True, nogil=True)
+@inner
 def heap_pop(heap: NDArray, size: int) -> None:
     """Remove the smallest key. The hole sinks to a leaf first, which needs no branch on the keys."""
     size -= 1

@@ -5,9 +5,9 @@ is an entry in two linked lists: its supernode's members and its label's holders
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from hmlc_core.condense.compiled import inner, kernel
 from hmlc_core.condense.keys import GONE, decode, encode, heap_pop, heap_push
 from hmlc_core.condense.record import (
     CONDENSE,
@@ -26,7 +26,7 @@ __all__ = ["condense_or"]
 _LABEL, _HOLDER, _NEXT_MEMBER, _NEXT_HOLDER, _PREVIOUS_HOLDER = range(5)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def condense_or(
     keys: NDArray,
     candidates: NDArray,
@@ -133,11 +133,19 @@ def condense_or(
             for holder in found[:n_found]:
                 if first_member[holder] < 0:
                     total[holder], size[holder] = decode(own[holder], mask), 1
-                for label in members[:count]:
-                    if _hold(entries, first_member, first_holder, spare, holder, label):
+            for label in members[:count]:
+                visit += 1
+                entry = first_holder[label]
+                while entry >= 0:
+                    found_at[entries[entry, _HOLDER]] = visit
+                    entry = entries[entry, _NEXT_HOLDER]
+                for holder in found[:n_found]:
+                    if found_at[holder] != visit:
+                        _hold(entries, first_member, first_holder, spare, holder, label)
                         total[holder] += decode(own[label], mask)
                         size[holder] += 1
                         held += 1
+            for holder in found[:n_found]:
                 mean = total[holder] / size[holder]
                 key[holder] = encode(mean, mask) | (own[holder] & mask)
                 heap_push(heap, heaped, key[holder])
@@ -146,16 +154,11 @@ def condense_or(
     return condensations, logged
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _hold(
     entries: NDArray, first_member: NDArray, first_holder: NDArray, spare: NDArray, holder: int, label: int
-) -> bool:
-    """Add a label to a supernode, and say whether it was new there."""
-    entry = first_holder[label]
-    while entry >= 0:
-        if entries[entry, _HOLDER] == holder:
-            return False
-        entry = entries[entry, _NEXT_HOLDER]
+) -> None:
+    """Add a label to a supernode that lacks it."""
     if spare[0] >= 0:
         entry = spare[0]
         spare[0] = entries[entry, _NEXT_MEMBER]
@@ -167,10 +170,9 @@ def _hold(
     if first_holder[label] >= 0:
         entries[first_holder[label], _PREVIOUS_HOLDER] = entry
     first_member[holder] = first_holder[label] = entry
-    return True
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _release(
     entries: NDArray, first_member: NDArray, first_holder: NDArray, spare: NDArray, top: int, labels: NDArray
 ) -> int:

@@ -1,7 +1,8 @@
 """What the kernels write: one number for each selected label and, for a trace, a log of events."""
 
-from numba import njit
 from numpy.typing import NDArray
+
+from hmlc_core.condense.compiled import inner
 
 # What to write for a selected label.
 PSI, SCORE, BUDGET = range(3)
@@ -13,7 +14,7 @@ SELECT, CONDENSE, MERGE, DISSOLVE, FREE = range(5)
 NEEDS_CANDIDATES, NEEDS_ROOM = -1, -2
 
 
-@njit(cache=True, nogil=True)
+@inner
 def outcome(wanted: int, L: int, assigned: int, size: int, score: float) -> float:
     """The number for the labels of a supernode that is selected when ``assigned`` labels already are."""
     if wanted == PSI:
@@ -21,7 +22,7 @@ def outcome(wanted: int, L: int, assigned: int, size: int, score: float) -> floa
     return score if wanted == SCORE else assigned + 1.0
 
 
-@njit(cache=True, nogil=True)
+@inner
 def note(log: NDArray, logged: int, event: int, supernode: int, result: int, value: float) -> int:
     """Log an event if there is room, and count it either way."""
     if logged < len(log):

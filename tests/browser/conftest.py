@@ -33,7 +33,7 @@ def visit(browser, server):
 
     def open_page(path="", width=1440, height=900, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(40_000)
         context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

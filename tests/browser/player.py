@@ -5,13 +5,6 @@ from urllib.parse import parse_qsl, urlsplit
 from benchmarks.driving import settle
 
 
-def drawn(page, trace, canvas=None, key="customdata"):
-    """The values that Plotly holds for a named trace; by default its labels' columns."""
-    layers = page.locator(f'[data-canvas="{canvas}"] .hp-layer' if canvas else ".hp-layer")
-    read = "(plots, [name, key]) => plots.flatMap(p => p.data.filter(t => t.name === name).flatMap(t => t[key]))"
-    return layers.evaluate_all(read, [trace, key])
-
-
 def state(page, name):
     return page.locator(".hmlc-player").get_attribute(f"data-{name}")
 

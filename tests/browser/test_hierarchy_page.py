@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import settle
-from tests.browser.player import address, download, drawn, nudge, state
+from benchmarks.driving import drawn, settle
+from tests.browser.player import address, download, nudge, state
 
 
 def scores_of(data, row, m=50, x=0):
@@ -103,7 +103,8 @@ def test_the_overview_finds_a_label_and_draws_around_it(visit):
     scores, h = scores_of(data, 0)
     column = h.column["GO:0004930"]
     assert column not in drawn(page, "scores")
-    page.get_by_role("combobox", name="Find a label").fill("GO:0004930")
+    page.get_by_role("combobox", name="Find a label").click()
+    page.keyboard.type("GO:0004930")
     page.get_by_role("option").first.click()
     settle(page)
     assert set(drawn(page, "scores")) >= set(h.with_ancestors([column]))
@@ -123,7 +124,7 @@ def test_the_overview_finds_a_label_and_draws_around_it(visit):
 def test_an_odd_address_opens_the_default_and_never_a_path(visit, tmp_path):
     (tmp_path / "private.csv").write_text("labels\nsecret\n")
     page = visit(f"hierarchy?data={tmp_path}/private.csv")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("no sample or catalog entry")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("There is no sample")
     assert address(page)["data"] == "human_GO"
     page = visit("?row=-1&m=1e9&x=nan&L=0&t=inf&step=99999&rule=xor&focus=99999999&label=-7")
     assert (state(page, "l"), state(page, "t"), state(page, "step")) == ("1", "off", state(page, "last"))

@@ -48,8 +48,8 @@ def optimality(bar: Any) -> None:
 def _present(scene: Scene, title: str, example: str, rule: str = "and") -> None:
     play(scene)
     with st.container(horizontal=True):
-        opening = {"lesson": "own", "example": teaching_example(example), "rule": rule, "step": None, "focus": None}
-        st.button("Edit this example", icon=":material/edit:", on_click=address.put, kwargs=opening)
+        opening = {"outdated": ("step", "focus"), "lesson": "own", "example": teaching_example(example), "rule": rule}
+        st.button("Edit this example", icon=":material/edit:", on_click=address.replace, kwargs=opening)
         run_widgets.download_page(scene, title)
         if scene.steps:
             run_widgets.download_trace(_case(example, rule), None, None)

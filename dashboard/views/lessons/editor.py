@@ -85,7 +85,7 @@ def _edit_table(typed: str) -> None:
         rows = [row for k, row in enumerate(rows) if k not in changes["deleted_rows"]] + changes["added_rows"]
         lines = (Line(row.get("label") or "", row.get("score") or "0", row.get("parents") or "") for row in rows)
         table["text"] = "\n".join(str(line) for line in lines if line.label)
-        address.put(example=table["text"], **dict.fromkeys(_RESTART))
+        address.replace(_RESTART, example=table["text"])
 
     frame = pd.DataFrame(table["lines"], columns=Line._fields, dtype=object)
     columns = {name: st.column_config.TextColumn(width=70) for name in Line._fields}
@@ -97,7 +97,7 @@ def _edit_table(typed: str) -> None:
 def _edit_random(_typed: str) -> None:
     def draw() -> None:
         seed, size, shape = (st.session_state[f"random-{name}"] for name in ("seed", "size", "shape"))
-        address.put(example=random_example(seed, size, tree=shape == "tree"), L=None, t=None, **dict.fromkeys(_RESTART))
+        address.replace((*_RESTART, "L", "t"), example=random_example(seed, size, tree=shape == "tree"))
 
     st.radio("Shape", ["DAG", "tree"], horizontal=True, key="random-shape", on_change=draw)
     st.slider("Labels", 4, 20, 8, key="random-size", on_change=draw)

@@ -1,0 +1,89 @@
+"""Thirty visitors in one browser step and tune at once on one server, each checked against the library."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+import psutil
+from playwright.sync_api import Page
+
+import hmlc_core as hc
+from benchmarks.driving import chromium, drawn, serve, settle
+from benchmarks.timing import Result
+
+VISITORS, ROUNDS = 30, 8
+_X = (0, 1, 2)
+
+
+def run() -> Iterator[Result]:
+    data = hc.load("human_GO")
+    model = cache(lambda x: hc.HeldOut(data, x=x).model())
+    rows = data.test_rows[:VISITORS].tolist()
+    with serve() as server, chromium() as browser:
+        process, faults = psutil.Process(server.process.pid), list[str]()
+        pages = [browser.new_context(viewport={"width": 1280, "height": 720}).new_page() for _ in rows]
+        settle_on(pages[0], f"{server.url}/?x=3")
+        before = _cpu(process)
+        settle_on(pages[0], f"{server.url}/?x=4")
+        alone, before = _cpu(process) - before, _cpu(process)
+        for k, (page, row) in enumerate(zip(pages, rows, strict=True)):
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.goto(f"{server.url}/?row={row}&x={_X[k % 3]}&L={4 + k % 7}&m={20 + k}", wait_until="commit")
+        for page in pages:
+            settle(page)
+        work = f"Server CPU while {VISITORS} arrive, with {len(_X)} values of x among them"
+        yield Result(work, _cpu(process) - before, f"{VISITORS} visitors who each need a fit", VISITORS * alone)
+
+        memory = []
+        for turn in range(1, ROUNDS + 1):
+            for page in pages:
+                page.locator('[data-slider="L"]').press("ArrowRight")
+                page.get_by_test_id("stSlider").first.get_by_role("slider").press("ArrowRight")
+            for k, (page, row) in enumerate(zip(pages, rows, strict=True)):
+                page.wait_for_url(f"**m={20 + k + turn}*")
+                settle(page)
+                for button in ("Next", "Last"):
+                    page.get_by_role("button", name=button).click()
+                fitted = model(_X[k % 3])
+                psi = hc.select(
+                    fitted.kept_scores(data.X[[row]], 20 + k + turn)[0], fitted.hierarchy_, 4 + k % 7 + turn
+                )
+                if sorted(drawn(page, "selected")) != np.flatnonzero(psi == 1).tolist():
+                    faults.append(f"visitor {k} saw a wrong picture at {page.url}")
+                faults += page.get_by_test_id("stException").all_inner_texts()
+            memory.append(process.memory_info().rss / 2**20)
+        checked = VISITORS * ROUNDS
+        yield Result(
+            "Errors and wrong pictures", len(faults), "pictures checked", checked, 0, "", "; ".join(faults[:3])
+        )
+        half = ROUNDS // 2
+        yield Result(f"Server memory after {ROUNDS} rounds", memory[-1], f"after {half}", memory[half - 1], 1.1, "MiB")
+
+        quiet = _rerun(pages[0])
+        settle_on(pages[1], f"{server.url}/compare?data=eisen_GO")
+        pages[1].get_by_role("button", name="Run").first.click()
+        pages[1].get_by_role("button", name="Stop").wait_for()
+        busy = _rerun(pages[0])
+        note = "" if pages[1].get_by_role("button", name="Stop").count() else "the comparison ended early"
+        yield Result("A new m, while another visitor compares methods", busy, "with nobody busy", quiet, 2, note=note)
+
+
+def settle_on(page: Page, address: str) -> None:
+    page.goto(address)
+    settle(page)
+
+
+def _cpu(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:2]))
+
+
+def _rerun(page: Page) -> float:
+    times = []
+    for _ in range(5):
+        stage, started = page.query_selector(".hp-stage"), time.perf_counter()
+        page.get_by_test_id("stSlider").first.get_by_role("slider").press("ArrowRight")
+        page.wait_for_function("stage => !stage.isConnected", arg=stage)
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)

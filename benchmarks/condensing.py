@@ -1,0 +1,86 @@
+"""CSSAG against sorting, on real scores and on hostile shapes; and the exact optimum."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+import hmlc_core as hc
+from benchmarks.timing import Result, seconds
+
+Shape = Callable[[int, np.random.Generator], tuple[NDArray, NDArray]]
+
+
+def run() -> Iterator[Result]:
+    for name, L, aimed in [("eisen_GO", 35, True), ("cellcycle_FUN", 9, False), ("human_GO", 15, False)]:
+        data = hc.load(name)
+        model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
+        yield from _against_sorting(name, model.kept_scores(data.X[data.test_rows]), model.hierarchy_, L, aimed)
+    for name, shape in SHAPES.items():
+        for rule, n in [("and", 10_000), ("or", 100)]:
+            # On a tree the two rules run the same code.
+            if rule == "and" or "parents" in name:
+                small, large = (_timed_shape(shape, size, rule) for size in (n, 10 * n))
+                work = f"{name}, {rule.upper()}, {10 * n:,} labels"
+                yield Result(work, large, f"{n:,} labels", small, 15 if rule == "and" else None)
+
+
+def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed: bool) -> Iterator[Result]:
+    def per_row(work: Callable[[], object]) -> float:
+        return seconds(work, 21) / len(scores)
+
+    sort = per_row(lambda: np.argsort(scores))
+    whole = per_row(lambda: hc.consistent_scores(scores, h, threads=1))
+    short = per_row(lambda: hc.select(scores, h, L, threads=1))
+    yield Result(f"{name}: whole order, one thread, per row", whole, "`np.argsort`", sort, 4 if aimed else None)
+    yield Result(f"{name}: L = {L}, per row", short, "`np.argsort`", sort, 0.5 if aimed else None)
+    if not aimed:
+        return
+    yield Result(
+        "… whole order, two threads", per_row(lambda: hc.consistent_scores(scores, h, threads=2)), "one", whole, 1 / 1.7
+    )
+    singly = per_row(lambda: [hc.select(row, h, L) for row in scores])
+    yield Result(
+        f"… L = {L}, one call for each row", singly, "`np.argsort`", per_row(lambda: [np.argsort(r) for r in scores]), 1
+    )
+    yield Result(f"… OR, L = {L}", per_row(lambda: hc.select(scores, h, L, rule="or", threads=1)), "AND", short, 3)
+    yield Result(
+        "… OR, whole order", per_row(lambda: hc.consistent_scores(scores, h, "or", threads=1)), "AND", whole, 3
+    )
+    hc.optimum(scores[:5], h, L)
+    for rule in ("and", "or"):
+        times = [seconds(partial(hc.optimum, row, h, L, rule), 1) for row in scores[:200]]
+        note = f"the median is {statistics.median(times) * 1000:.1f} ms"
+        yield Result(f"… `optimum`, {rule.upper()}, the slowest of 200 rows", max(times), "the aim", 1, 1, note=note)
+
+
+def _timed_shape(shape: Shape, n: int, rule: str) -> float:
+    edges, scores = shape(n, np.random.default_rng(0))
+    return seconds(
+        partial(hc.consistent_scores, scores, hc.Hierarchy(map(str, range(n)), edges), rule), 9 if rule == "and" else 3
+    )
+
+
+def _edges(parents: NDArray) -> NDArray:
+    """From each later label's row of parents."""
+    return np.column_stack([parents.ravel(), np.repeat(np.arange(1, len(parents) + 1), parents.shape[1])])
+
+
+def _dense(n: int, rng: np.random.Generator) -> NDArray:
+    return _edges((rng.random((n - 1, 10)) * np.arange(1, n)[:, None]).astype(int))
+
+
+SHAPES: dict[str, Shape] = {
+    "Chain, rising scores": lambda n, rng: (_edges(np.arange(n - 1)[:, None]), np.linspace(0, 1, n)),
+    "Chain, random scores": lambda n, rng: (_edges(np.arange(n - 1)[:, None]), rng.random(n)),
+    "Star under a weak hub": lambda n, rng: (_edges(np.zeros((n - 1, 1), int)), np.r_[-n, rng.random(n - 1)]),
+    "All labels parents of one": lambda n, rng: (
+        np.c_[np.arange(n - 1), [n - 1] * (n - 1)],
+        np.r_[rng.random(n - 1), n],
+    ),
+    "DAG, 10 parents each, random scores": lambda n, rng: (_dense(n, rng), rng.random(n)),
+    "DAG, 10 parents each, rising scores": lambda n, rng: (_dense(n, rng), np.linspace(0, 1, n)),
+    "DAG, 10 parents each, three tied scores": lambda n, rng: (_dense(n, rng), rng.integers(0, 3, n) / 2),
+}
