@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -26,8 +27,10 @@ def places(page, labels):
 
 def drawn_edges(page, name, labels):
     at = places(page, labels)
-    ends = [at[x, y] for trace in traces(page, name) for x, y in zip(trace["x"], trace["y"], strict=True) if x]
-    return set(map(frozenset, zip(ends[::2], ends[1::2], strict=True)))
+    path = [
+        at[x, y] if x else None for trace in traces(page, name) for x, y in zip(trace["x"], trace["y"], strict=True)
+    ]
+    return {frozenset(ends) for ends in pairwise(path) if None not in ends}
 
 
 def edges_of(graph):

@@ -17,7 +17,8 @@ from hmlc_core.dataset import Dataset
 __all__ = ["GRAPH_LEGEND", "colours", "draw_graph"]
 
 _WIDTHS = [1.1, 2.2, 4.2]
-_DOTTED = {"width": 1, "dash": "2px,3px"}
+_EXACT = {"simplify": False}
+_DOTTED = _EXACT | {"width": 1, "dash": "2px,3px"}
 _MARGIN = 8
 _UNFOCUSED: When = {"focus": -1}
 
@@ -78,7 +79,7 @@ def _edges(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
     extra = 0.7 if len(edges) < 150 else 0
     styles = zip(inside, np.where(inside, colour[first], GREY), thickness[first, second], strict=True)
     for (within, hue, width), alike in _grouped(edges, styles):
-        line = {"color": tint(hue, 0.65 if within else faint + 0.07), "width": _WIDTHS[width] + extra}
+        line = _EXACT | {"color": tint(hue, 0.65 if within else faint + 0.07), "width": _WIDTHS[width] + extra}
         kept = canvas.trace("kept", mode="lines", line=line)
         for x, group in _grouped(alike, pruned_at[tuple(alike.T)]):
             kept.add(_UNFOCUSED | {"x": (None, x - 1)}, **_segments(dots, group))
@@ -92,7 +93,9 @@ def _stars(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
         first_cut = pruned_at[tuple(group.T)].min()
         every.add({"focus": excerpt.columns[node], "x": (first_cut, None)}, **_segments(dots, group))
     for (hue, width), alike in _grouped(pairs, zip(colour[pairs[:, 0]], thickness[tuple(pairs.T)], strict=True)):
-        star = canvas.trace("neighbours", mode="lines", line={"color": tint(hue, 0.6), "width": _WIDTHS[width] + 0.4})
+        star = canvas.trace(
+            "neighbours", mode="lines", line=_EXACT | {"color": tint(hue, 0.6), "width": _WIDTHS[width] + 0.4}
+        )
         for (node, x), group in _grouped(alike, zip(alike[:, 0], pruned_at[tuple(alike.T)], strict=True)):
             star.add({"focus": excerpt.columns[node], "x": (None, x - 1)}, **_segments(dots, group))
 
@@ -150,5 +153,19 @@ def _grouped(items: NDArray, keys: Any) -> Iterator[tuple[Any, NDArray]]:
     return ((key, items[groups[key]]) for key in sorted(groups))
 
 
-def _segments(dots: NDArray, edges: NDArray) -> dict[str, list[int | None]]:
-    return {axis: [end for ends in dots[edges, i].tolist() for end in (*ends, None)] for i, axis in enumerate("xy")}
+def _segments(points: NDArray, edges: NDArray) -> dict[str, list[int | None]]:
+    """Edges as lines, joined end to end where they can be: a redraw costs by the line, not by the point."""
+    waiting = defaultdict(list)
+    for first, second in edges.tolist():
+        waiting[first].append(second)
+        waiting[second].append(first)
+    path: list[list[int | None]] = []
+    for start in sorted(waiting, key=lambda node: len(waiting[node]) % 2 == 0):
+        while waiting[node := start]:
+            path.append(points[node].tolist())
+            while waiting[node]:
+                previous, node = node, waiting[node].pop()
+                waiting[node].remove(previous)
+                path.append(points[node].tolist())
+            path.append([None, None])
+    return {"x": [x for x, _ in path], "y": [y for _, y in path]}
