@@ -1,8 +1,8 @@
 """CSSAG under the AND rule (Bi and Kwok's Algorithm 3), which on a tree is CSSA (Algorithm 1).
 
 Supernodes are union-find sets, named by their first label. Each keeps a linked list of the edges to its
-parents, and finds the smallest parent by scanning it. A long list would make that quadratic, so its edges
-are parked in a mergeable heap; a parent whose SNV changes sends the edges that point at it back to their lists.
+parents, and finds the smallest parent by scanning it. Scanning a long list again and again would be quadratic,
+so its edges are then parked in a mergeable heap; a parent whose SNV changes sends those that point at it back.
 """
 
 import numpy as np
@@ -15,9 +15,10 @@ from hmlc_core.condense.record import CONDENSE, MERGE, NEEDS_CANDIDATES, SELECT,
 __all__ = ["condense_and"]
 
 _LONG_LIST = 24
+_PATIENCE = 40  # parking an edge costs about as much as scanning it this often
 _UNTOUCHED, _SELECTED = -1, -2  # in place of a leader
 # The fields of a supernode, and of a parked edge.
-_SIZE, _NEXT_MEMBER, _FIRST_EDGE, _LAST_EDGE, _PARKED, _WATCHERS = range(6)
+_SIZE, _NEXT_MEMBER, _FIRST_EDGE, _LAST_EDGE, _PARKED, _WATCHERS, _LONG_SCANS = range(7)
 _KEY, _LEFT, _RIGHT, _EDGE, _OWNER, _NEXT_WATCHER = range(6)
 
 
@@ -40,7 +41,7 @@ def condense_and(
     n = keys.shape[1]
     condensations = np.zeros(len(keys), np.int64)
     leader = np.empty(n, np.int32)  # a label's other fields are set up on first use, since a short run needs few
-    nodes = np.empty((n, 6), np.int32)
+    nodes = np.empty((n, 7), np.int32)
     total = np.empty(n)
     next_edge = np.empty(len(parents), np.int32)
     parking = np.empty((room, 6), np.int64)
@@ -50,7 +51,7 @@ def condense_and(
     def open_label(label: int, key: int) -> None:
         leader[label] = nodes[label, _NEXT_MEMBER] = label
         total[label] = decode(key, mask)
-        nodes[label, _SIZE] = 1
+        nodes[label, _SIZE], nodes[label, _LONG_SCANS] = 1, 0
         nodes[label, _PARKED] = nodes[label, _WATCHERS] = nodes[label, _FIRST_EDGE] = -1
         nodes[label, _LAST_EDGE] = parent_start[label]
         for edge in range(parent_start[label], parent_start[label + 1]):
@@ -107,7 +108,9 @@ def condense_and(
                     live += 1
                 edge = following
             nodes[picked, _LAST_EDGE] = last
-            if live > _LONG_LIST and parked + live <= room:
+            nodes[picked, _LONG_SCANS] += live > _LONG_LIST
+            if nodes[picked, _LONG_SCANS] > _PATIENCE and parked + live <= room:
+                nodes[picked, _LONG_SCANS] = 0
                 edge = nodes[picked, _FIRST_EDGE]
                 nodes[picked, _FIRST_EDGE] = -1
                 while edge >= 0:
@@ -175,6 +178,7 @@ def _find(leader: NDArray, label: int) -> int:
 def _join(nodes: NDArray, next_edge: NDArray, merged: int, other: int) -> None:
     """Splice the two rings of members and the two lists of edges."""
     nodes[merged, _SIZE] += nodes[other, _SIZE]
+    nodes[merged, _LONG_SCANS] = max(nodes[merged, _LONG_SCANS], nodes[other, _LONG_SCANS])
     nodes[merged, _NEXT_MEMBER], nodes[other, _NEXT_MEMBER] = nodes[other, _NEXT_MEMBER], nodes[merged, _NEXT_MEMBER]
     if nodes[other, _FIRST_EDGE] >= 0:
         if nodes[merged, _FIRST_EDGE] < 0:

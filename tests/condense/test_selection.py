@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,8 +36,18 @@ def test_trace_equals_the_pseudo_code_in_exact_arithmetic(rule):
 @RULES
 def test_trace_equals_the_pseudo_code_on_dense_dags(rule):
     for seed in range(12):
-        h, exact, scores = random_case(seed, largest=110 if rule == "and" else 45, most_parents=45)
+        h, exact, scores = random_case(seed, largest=45, most_parents=45)
         assert_same_trace(exact, scores, h, rule)
+
+
+def test_trace_equals_the_pseudo_code_where_a_few_strong_labels_have_a_hundred_parents():
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        above = random_hierarchy(rng, 150, 1 + seed % 2)
+        edges = [(parent, child) for child in (150, 151, 152) for parent in rng.choice(150, 110, replace=False)]
+        h = hc.Hierarchy(map(str, range(153)), [*above.edges, *edges])
+        whole = np.r_[rng.integers(0, 100, 150), rng.integers(1500, 5000, 3)]
+        assert_same_trace(list(map(Fraction, whole.tolist())), whole, h, "and")
 
 
 def test_select_equals_the_linear_program_on_trees():
