@@ -129,6 +129,7 @@ The mean lead is {verdict(f"{fmean(gaps):+.3f}", fmean(gaps) >= 0.012)}.
 {table(["Data set", "C-HMCNN, published", "Strong", "CPU s"], rows)}
 
 Strong has one configuration, which was developed on training and validation rows. Its figures come from one seed.
+The seq sets lift the mean: there, many test genes closely resemble a training gene, whose labels strong borrows.
 """
 
 
