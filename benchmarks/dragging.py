@@ -4,15 +4,17 @@ import json
 import os
 import statistics
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.driving import serve
+from benchmarks.driving import Server, serve
 
-__all__ = ["drag_against_rerun"]
+__all__ = ["bare_app", "drag_against_rerun"]
 
 _BARE_APP = (
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_rerun.py"))),
@@ -61,11 +63,18 @@ def drag_against_rerun(page: Page, slider: str, canvas: str, stops: Sequence[int
     control = page.get_by_role("slider", name=slider, exact=True)
     control.scroll_into_view_if_needed()
     ours, figures = control.evaluate(_DRAG, [canvas, list(stops)])
+    with bare_app(figures) as bare:
+        page.goto(bare.url)
+        page.locator(".js-plotly-plot .scatterlayer").wait_for(state="attached")
+        theirs = page.evaluate(_RERUN, len(stops))
+    return statistics.median(ours) / 1000, statistics.median(theirs) / 1000
+
+
+@contextmanager
+def bare_app(figures: list[Any]) -> Iterator[Server]:
+    """Serve an app of one chart, whose button shows the next of the figures."""
     with TemporaryDirectory() as folder:
         file = Path(folder) / "figures.json"
         file.write_text(json.dumps(figures), "utf-8")
         with serve(command=_BARE_APP, port_flag="--server.port", env=os.environ | {"HMLC_FIGURES": str(file)}) as bare:
-            page.goto(bare.url)
-            page.locator(".js-plotly-plot .scatterlayer").wait_for(state="attached")
-            theirs = page.evaluate(_RERUN, len(stops))
-    return statistics.median(ours) / 1000, statistics.median(theirs) / 1000
+            yield bare

@@ -20,6 +20,7 @@ __all__ = ["UPLOAD", "choices", "current", "held_out", "named", "open_named", "o
 
 UPLOAD = "upload"
 _GIVEN = "given"
+_LIGHT_WIDTH = 6000  # labels and features; a ridge model of that many takes about 10 MB
 _DEFAULT = next(iter(SAMPLES))
 
 
@@ -79,7 +80,8 @@ def restore(name: str | None, progress: Progress) -> None:
 
 def held_out(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> HeldOut:
     """The dashboard's hierarchical models for these settings; each is fitted once for all visitors."""
-    return _held_out(data, x, regressor, projection)
+    heavy = regressor == "strong" or len(data.labels) + len(data.feature_names) > _LIGHT_WIDTH
+    return (_heavy_models if heavy else _light_models)(data, x, regressor, projection)
 
 
 def _open(name: str, progress: Progress) -> None:
@@ -114,8 +116,17 @@ def _public(name: str) -> Dataset:
     return load_named(name)
 
 
-@shared(12)
-def _held_out(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
+def _models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
     from hmlc_core.models.heldout import HeldOut
 
     return HeldOut(data, x=x, regressor=regressor, projection=projection)
+
+
+@shared(32)
+def _light_models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
+    return _models(data, x, regressor, projection)
+
+
+@shared(3)
+def _heavy_models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
+    return _models(data, x, regressor, projection)

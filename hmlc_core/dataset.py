@@ -31,6 +31,7 @@ class Dataset:
     hierarchy : None if the labels are flat
     split : "train", "valid" or "test" for each row; None if the data came without parts
     row_names : what to call each row; "row 1", "row 2", … by default
+    row_symbols : a better-known name for some row names, such as a gene's symbol
     given : Y as it came, before closing
     rule : the rule under which Y is closed
     scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
@@ -49,6 +50,7 @@ class Dataset:
     hierarchy: Hierarchy | None = None
     split: NDArray[np.str_] | None = None
     row_names: list[str] = field(default_factory=list)
+    row_symbols: dict[str, str] = field(default_factory=dict)
     given: Any = None
     rule: str = "and"
     scores: Any = None
@@ -96,6 +98,11 @@ class Dataset:
         return np.flatnonzero(self.parts == "test")
 
     @cached_property
+    def row_titles(self) -> list[str]:
+        """What to show for each row: its name, after its symbol if it has one."""
+        return [f"{self.row_symbols[name]} ({name})" if name in self.row_symbols else name for name in self.row_names]
+
+    @cached_property
     def counts(self) -> NDArray[np.intp]:
         """How many of all rows hold each label."""
         return np.bincount(self.Y.indices, minlength=len(self.labels))
@@ -104,8 +111,15 @@ class Dataset:
     def fingerprint(self) -> str:
         """A digest of the whole content, to key caches on."""
         text = (self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes)
-        shape = (self.options, self.rule, self.has_truth, self.hierarchy is not None and self.hierarchy.fingerprint)
+        shape = (
+            self.row_symbols,
+            self.options,
+            self.rule,
+            self.has_truth,
+            self.hierarchy is not None and self.hierarchy.fingerprint,
+        )
         digest = hashlib.sha256(repr((text, shape)).encode())
+        matrix: Any
         for matrix in (self.Y, self.given, self.X, self.scores, self.split):
             digest.update(b"|")
             if matrix is not None:

@@ -7,7 +7,7 @@ from typing import Any
 from dashboard.escaping import plotly_text
 from dashboard.figures.layered import LINE, NAME_SIZE, SMALL_SIZE, TEXT_INSET, Card, Layout
 from dashboard.figures.lettering import text_width
-from dashboard.player.scene import ALWAYS, Canvas, When
+from dashboard.player.scene import ALWAYS, Canvas, Trace, When
 from dashboard.theme import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PINK, PURPLE, RED, tint
 
 __all__ = ["Board"]
@@ -34,7 +34,7 @@ _STATES = {
 _BANDS = {
     "dissolved": _Look("dissolved", GREY),
     "selected supernode": _Look("", BLUE),
-    "supernode": _Look("supernode, with its SNV", PURPLE),
+    "supernode": _Look("supernode", PURPLE),
 }
 _TICK, _CROSS = '<path d="M7 7l2 2.5 4-5"', '<path d="M7.5 4.5l5 5m0-5l-5 5"'
 _STROKE = ' fill="none" stroke="{}" stroke-width="1.5"/>'
@@ -64,7 +64,7 @@ class Board:
     ) -> None:
         self.layout, self.used = layout, set[str]()
         canvas = self.canvas = Canvas(name, layout.width, layout.height, min_scale, max_scale)
-        trace = self.traces = {}
+        trace = self.traces = dict[str, Trace]()
 
         def lines(name: str, colour: str, width: float, dash: str = "solid", **style: Any) -> None:
             line = {"color": colour, "width": width, "dash": dash, "simplify": False}
@@ -181,6 +181,7 @@ class Board:
             "top level": (f'<path d="M5 2h10m-5 0v11" fill="none" stroke="{GREY}" stroke-width="1.4"/>', "top level"),
             "waiting": (f'<circle cx="10" cy="7" r="4" fill="none" stroke="{GREY}" stroke-width="1.4"/>', "waiting"),
             **{kind: _entry(_STATES[kind]) for kind in ("picked", "partner", "selected", "fractional", "orphan")},
+            "now": (f'<path d="M3 2h14v10H3z" fill="none" stroke="{ORANGE}" stroke-width="2"/>', "just selected"),
             "supernode": (band.format(PURPLE, 'stroke-linecap="round"'), _BANDS["supernode"].meaning),
             "replica": (f'<path d="M2 1h12v8H2zM14 5h4v8H6V9" fill="none" stroke="{PURPLE}"/>', "replica"),
             "dissolved": (band.format(GREY, 'stroke-dasharray="2"'), _BANDS["dissolved"].meaning),

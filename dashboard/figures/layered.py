@@ -134,7 +134,9 @@ def _pack(
         sizes = dict(sorted(sizes.items(), key=lambda item: -item[1][0] * item[1][1]))
     widest, total = max(width for width, _ in sizes.values()), sum(width for width, _ in sizes.values())
     limits = [total if downward else widest] if in_a_row else np.unique(np.geomspace(widest, total, 8)).tolist()
-    places, width, height = max((_fill(sizes, limit) for limit in limits), key=lambda tried: _scale(*tried[1:], room))
+    places, width, height = max(
+        (_fill(sizes, limit) for limit in limits), key=lambda tried: _scale(tried[1], tried[2], room)
+    )
 
     shifts = {first: places[first] - corners[first] + _MARGIN for first in places}
     for column, card in cards.items():

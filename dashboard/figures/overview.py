@@ -79,7 +79,7 @@ def overview(
         "margin": {"l": 2, "r": 2, "t": 24, "b": 6},
         "xaxis": {"side": "top", "range": [-2, _WIDTH], "tickangle": 0, "fixedrange": True, **ticks},
         "yaxis": {"visible": False, "range": [size[level == 0].sum() * 1.002, 0], "fixedrange": True},
-        "uniformtext": {"minsize": 11, "mode": "hide"},
+        "uniformtext": {"minsize": 9, "mode": "hide"},
     }
     return go.Figure([slices], layout)
 

@@ -54,7 +54,7 @@ def top_L_breaks(case: Case) -> Scene:
         mark_set(consistent, np.flatnonzero(psi).tolist(), {"L": L}, shared)
         sharing = f" The last {len(shared)} labels share what is left of L." * bool(shared)
         scene.say(
-            "consistent", {"L": L}, f"Every label has its parent. The sum is {number(psi @ case.scores)}.{sharing}"
+            "consistent", {"L": L}, f"Every label has its parent. The sum is {number(psi.dot(case.scores))}.{sharing}"
         )
     text = (
         "A model gives every label a score, and we want to predict <b>L</b> labels. Taking the L best scores is "
@@ -110,10 +110,10 @@ def greedy_beside_optimum(case: Case, opening_L: int) -> Scene:
     for L in range(1, n + 1):
         chosen = optimum(case.scores, case.hierarchy, L, case.rule)
         mark_set(best, np.flatnonzero(chosen).tolist(), {"L": L})
-        totals[L] = {"greedy": select(case.scores, case.hierarchy, L, rule=case.rule) @ case.scores}
+        totals[L] = {"greedy": select(case.scores, case.hierarchy, L, rule=case.rule).dot(case.scores)}
         if case.rule == "and":
             totals[L]["best with fractions"] = relaxed_total(case.scores, case.hierarchy, L)
-        totals[L]["best whole set"] = chosen @ case.scores
+        totals[L]["best whole set"] = chosen.dot(case.scores)
     for L, row in totals.items():
         rival = max(row, key=row.__getitem__)
         gap = row[rival] - row["greedy"]

@@ -85,7 +85,7 @@ def pseudo_code(scene: Scene, replay: Replay) -> str:
     ]
     frames: dict[tuple[str, ...], set[int]] = {("start",): {0}}
     for moment in replay.moments:
-        lit = (moment.step.kind, "dissolve") if moment.step.dissolved else (moment.step.kind,)
+        lit: tuple[str, ...] = (moment.step.kind, "dissolve") if moment.step.dissolved else (moment.step.kind,)
         frames.setdefault(lit, set()).add(moment.number)
     for lit, steps in frames.items():
         passed = () if "start" in lit else ("loop", "pick", "test", "else" if "condense" in lit else "")

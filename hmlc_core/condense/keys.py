@@ -6,6 +6,7 @@ bits: the smallest key has the largest value and, among equal values, the earlie
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ def rank_mask(n_labels: int) -> int:
 @inner
 def encode(value: float, mask: int) -> int:
     """The key of a scaled value, with the rank bits left empty."""
-    size = ((np.float64(value).view(np.int64) & GONE) + (mask >> 1)) & ~mask
+    size: Any = ((np.float64(value).view(np.int64) & GONE) + (mask >> 1)) & ~mask
     return size if value < 0 else -size
 
 

@@ -87,7 +87,7 @@ def condense_or(
             above = parents[parent_start[picked] : parent_start[picked + 1]]
             supported = len(above) == 0
             for parent in above:
-                supported |= is_assigned[parent]
+                supported |= bool(is_assigned[parent])
             logged = note(log, logged, SELECT if supported else CONDENSE, picked, picked, value)
 
             # The supernodes that hold a selected label, or else those that hold a parent of the top.

@@ -3,7 +3,6 @@
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from hmlc_core.hierarchy import Hierarchy, check_rule
 __all__ = ["Run", "score_array"]
 
 _CHUNK_CELLS = 1 << 16  # keeps a chunk's keys in the processor's cache
+_NUMBERS = (int, float, np.integer, np.floating)
 _NO_LOG = np.empty((0, 4))
 
 
@@ -49,9 +49,9 @@ class Run:
 
     def __init__(self, hierarchy: Hierarchy, L: Any, t: Any, rule: str, wanted: int = PSI) -> None:
         n = len(hierarchy.labels)
-        if L is not None and (not isinstance(L, int | Real) or not 0 <= L < math.inf or L % 1):
+        if L is not None and (not isinstance(L, _NUMBERS) or not 0 <= L < math.inf or L % 1):
             raise InputError(f"L must be a whole number of labels, not {L!r}.")
-        if t is not None and (not isinstance(t, float | Real) or math.isnan(t)):
+        if t is not None and (not isinstance(t, _NUMBERS) or math.isnan(t)):
             raise InputError(f"t must be a number, not {t!r}.")
         if n > MAX_LABELS:
             raise InputError(f"CSSAG takes at most {MAX_LABELS:,} labels, not {n:,}.")

@@ -111,6 +111,7 @@ class HierarchicalClassifier(SelectingClassifier):
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         if isinstance(self.regressor_, StrongModel):
             return self.regressor_.scores(self.scaler_(X), m)
+        m = m or self.m
         Z = self.regressor_.predict(self.scaler_(X)).reshape(X.shape[0], self.m_)
         return self.projection_.inverse_transform(Z[:, :m])
 

@@ -30,8 +30,9 @@ def show() -> None:
 
 def _show_run(data: Dataset) -> None:
     with widgets.progress_bar() as progress:
-        if data.scores is None:
+        if data.scores is None and st.session_state.get("rows ranked") != data.fingerprint:
             state.held_out(data).model(progress)
+            st.session_state["rows ranked"] = data.fingerprint
         source = controls.show(data)
         if source.model != OWN:
             state.held_out(data, source.x, source.model, source.projection).model_for(source.row, progress)
@@ -49,21 +50,21 @@ def _show_run(data: Dataset) -> None:
     play(scene)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_provenance(data, source, case))
-        run_widgets.download_page(scene, f"CSSAG on {shorten(data.row_names[source.row], 80)} of {data.name}")
+        run_widgets.download_page(scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
         run_widgets.download_trace(case, view.L, view.t)
-    _show_overview(data, case, [spot["focus"] for _, spot in scene.canvases[0].spots])
+    _show_overview(data, source, [spot["focus"] for _, spot in scene.canvases[0].spots])
     widgets.python_lines(data, *_python(source, view))
 
 
-def _show_overview(data: Dataset, case: Case | None, drawn: list[int]) -> None:
+def _show_overview(data: Dataset, source: Source | None, drawn: list[int]) -> None:
     title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
-    opened = address.get("overview", case is None)
+    opened = address.get("overview", source is None)
     bound = address.bind("overview", opened)
     with st.expander(title, opened, icon=":material/donut_large:", **bound):
         if opened:
             from dashboard.views.hierarchy import whole
 
-            whole.show(data, case, drawn)
+            whole.show(data, source, drawn)
 
 
 def _offer_a_hierarchy() -> None:
@@ -71,7 +72,7 @@ def _offer_a_hierarchy() -> None:
     with st.container(horizontal=True):
         st.button("Open a hierarchical sample", type="primary", on_click=state.open_named, args=["human_GO"])
         if st.button("Add a hierarchy to this data"):
-            pages.go("data")
+            pages.go("data", tab="Add a hierarchy")
 
 
 def _provenance(data: Dataset, source: Source, case: Case) -> str:

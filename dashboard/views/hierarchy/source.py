@@ -87,6 +87,6 @@ def row_entries(data: Dataset) -> Entries:
     counts[rows] = count_condensations(scores, hierarchy, opening_L(data), rule=data.rule)
     texts = [
         f"{shorten(name, 70)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 70)
-        for name, count in zip(data.row_names, counts.tolist(), strict=True)
+        for name, count in zip(data.row_titles, counts.tolist(), strict=True)
     ]
     return Entries(texts, np.argsort(-counts, kind="stable").tolist())

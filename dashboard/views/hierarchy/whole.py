@@ -11,6 +11,7 @@ from dashboard.escaping import markdown_text, shorten
 from dashboard.figures.overview import MOST_SLICES, overview
 from dashboard.finder import Entries, finder
 from dashboard.story.case import Case, number
+from dashboard.views.hierarchy.source import Source, case_of
 from hmlc_core.condense.selection import consistent_scores
 from hmlc_core.condense.steps import selection_steps
 from hmlc_core.dataset import Dataset
@@ -18,23 +19,14 @@ from hmlc_core.dataset import Dataset
 __all__ = ["show"]
 
 
-def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
-    """``drawn`` holds the columns of the case's hierarchy that the player shows."""
-    hierarchy = data.hierarchy
+def show(data: Dataset, source: Source | None, drawn: list[int]) -> None:
+    """``drawn`` holds the columns of the run's hierarchy that the player shows."""
+    hierarchy, case = data.hierarchy, source and case_of(data, source)
     assert hierarchy is not None
     columns = range(len(hierarchy))
     label, root = (address.get(name, -1, among=columns) for name in ("label", "root"))
-    colours = ["score"] * (case is not None) + ["frequency"] * data.has_truth
+    colours = ["score"] * (case is not None) + ["frequency"] * (data.has_truth or case is None)
     colour = address.get("colour", colours[0], among=colours)
-
-    values = data.counts.astype(float)
-    marked = [label] if label >= 0 else []
-    if case is not None:
-        kept = np.array([hierarchy.column[code] for code in case.hierarchy.labels])
-        marked += kept[drawn].tolist()
-        if colour == "score":
-            values = np.full(len(hierarchy), np.nan)
-            values[kept] = case.scores
 
     figure_place, side = st.columns([5, 2])
     with side:
@@ -48,10 +40,7 @@ def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
         if label >= 0:
             _facts(data, case, label)
     with figure_place:
-        title = "raw score" if colour == "score" else "rows, of all"
-        figure = overview(
-            hierarchy, data.names, values, title, log=colour != "score", root=root if root >= 0 else None, marked=marked
-        )
+        figure = _figure(data, source, colour, root, label, tuple(drawn))
         widgets.chart(
             figure, "overview", on_select=_take_click, selection_mode="points", config={"displayModeBar": False}
         )
@@ -63,6 +52,21 @@ def show(data: Dataset, case: Case | None, drawn: list[int]) -> None:
             + f"The {n:,} largest branches are drawn; zoom in for the others. " * (n == MOST_SLICES)
             + "Click a label to read about it."
         )
+
+
+@shared(16)
+def _figure(data: Dataset, source: Source | None, colour: str, root: int, label: int, drawn: tuple[int, ...]) -> Any:
+    assert data.hierarchy is not None
+    values, marked = data.counts.astype(float), [label]
+    if source is not None:
+        case = case_of(data, source)
+        kept = np.array([data.hierarchy.column[code] for code in case.hierarchy.labels])
+        marked += kept[list(drawn)].tolist()
+        if colour == "score":
+            values = np.full(len(data.labels), np.nan)
+            values[kept] = case.scores
+    title, branch = "raw score" if colour == "score" else "rows that hold it", root if root >= 0 else None
+    return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
 @shared(8)
