@@ -22,7 +22,7 @@ DECLARATION = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(?:\{{
 VALUE = re.compile(rf"{QUOTED}|[^,\s](?:[^,]*[^,\s])?")
 DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-KINDS = {"real": "numeric", "integer": "numeric"} | {
+KINDS = {"real": "numeric", "integer": "numeric", "key": "string"} | {
     kind: kind for kind in ("numeric", "string", "date", "hierarchical")
 }
 

@@ -57,6 +57,7 @@ def assemble(
         hierarchy=hierarchy,
         split=rows.split,
         row_names=[item or f"row {row + 1}" for row, item in enumerate(rows.items)],
+        row_symbols=rows.symbols,
         rule=rule,
         scores=scores,
         has_truth=rows.truth is not None,

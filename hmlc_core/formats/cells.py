@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,7 @@ __all__ = [
     "Blame",
     "as_text",
     "canonical",
+    "examples",
     "first",
     "is_id_name",
     "lookalikes",
@@ -43,7 +44,7 @@ ID_NAME = re.compile(
 )
 LIST_NAME = re.compile(
     r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)"
-    r"|label[ _]?(list|set|names)|go([ _]?ids?)?)"
+    r"|label[ _]?(list|set|names)|(label|tag|term)[ _]?ids?|go([ _]?(term[ _])?(ids?|accession))?)"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
@@ -67,6 +68,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "…")
 
 
+def examples(texts: Sequence[str]) -> str:
+    """How many texts there are, and the first few, for a note."""
+    return f"{len(texts):,} ({', '.join(map(quoted, texts[:5]))}{', …' * (len(texts) > 5)})"
+
+
 def loosely(name: str) -> str:
     """A name without what a typist may vary: case, character width and a final full stop."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
@@ -76,8 +82,8 @@ def lookalikes(what: str, names: Iterable[str]) -> list[str]:
     """A note on names that are spelt almost alike, if there are any."""
     spelling: dict[str, str] = {}
     pairs = [(known, name) for name in names if (known := spelling.setdefault(loosely(name), name)) != name]
-    examples = ", ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:3])
-    return [f"{what} that are spelt almost alike, and were kept apart: {len(pairs):,} ({examples})."] if pairs else []
+    shown = ", ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:3])
+    return [f"{what} that are spelt almost alike, and were kept apart: {len(pairs):,} ({shown})."] if pairs else []
 
 
 def first(mask: NDArray[np.bool_]) -> int | None:

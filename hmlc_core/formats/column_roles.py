@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from itertools import dropwhile, groupby
+from collections import Counter
+from itertools import chain, dropwhile, groupby
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, PARTS, canonical, is_id_name, quoted
+from hmlc_core.formats.cells import LIST_NAME, PARTS, as_text, canonical, is_id_name, quoted
 from hmlc_core.formats.columns import SAMPLE, Column
-from hmlc_core.formats.labels import LABEL_PREFIX, split_names
+from hmlc_core.formats.labels import LABEL_PREFIX
+from hmlc_core.formats.lists import split_names
 from hmlc_core.formats.sheet import Hints
 
 __all__ = ["column_roles"]
@@ -18,6 +20,9 @@ TEXT_NAME = re.compile(r"(?i)(.*[ _])?(text|abstract|title|description|body|cont
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes?|functions?|y")
 LABEL_NAME = re.compile(r"(?i)(label|lab|tag|class|target|y)([ _.-].+|\d+)")
 FEATURE_NAME = re.compile(r"(?i)(x|f|att|attr|var)_?\d+|(feat|feature|word)([ _.:-].+|\d+)")
+SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
+SERIES = re.compile(r"([^\W\d_]+[ _.:-]?)\d+")
+PREFIXED = re.compile(r"([^\W\d_]{2,})[_=].+")
 ADVICE = "Name them with labels=[…], or set the columns' roles."
 
 
@@ -32,8 +37,9 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
             roles |= {c.name: "label list" if listing else "label" for c in free if c.name in stated}
             free = [column for column in free if column.name not in stated]
         key = None if "id" in roles.values() or len(columns) == 1 else _identifier(free, columns[0], hints)
-        if key is None and len(free) == len(columns) == 2 and _are_items_and_labels(*free):
-            key = free[0]
+        if key is None and len(free) == len(columns) == 2:
+            items, labels = sorted(free, key=lambda column: bool(LIST_NAME.fullmatch(column.name)))
+            key = items if _are_items_and_labels(items, labels) else None
         if key is not None:
             roles[key.name] = "id"
         if stated is None:
@@ -69,7 +75,7 @@ def _identifier(columns: list[Column], leftmost: Column, hints: Hints) -> Column
         shared = {c: sum(value in hints.items for value in c.sample) for c in [*named, *words]}
         if any(shared.values()):
             return max(shared, key=shared.__getitem__)
-    named = [column for column in named if column is leftmost or column.distinct_share > 0.9]
+    named = [c for c in named if c is leftmost or (c.distinct_share > 0.9 and not TARGET_NAME.fullmatch(c.name))]
     if named:
         return named[0]
     if (
@@ -87,6 +93,8 @@ def _are_items_and_labels(items: Column, labels: Column) -> bool:
     is_named = labels.kind == "word" or LIST_NAME.fullmatch(labels.name)
     if not is_named or _feature_role(items) == "text" or items.kind == "flag" or _has_lists(labels):
         return False
+    if is_id_name(items.name) and LIST_NAME.fullmatch(labels.name):
+        return True
     pairs = list(zip(*(column.text.slice(0, SAMPLE).to_pylist() for column in (items, labels)), strict=True))
     is_measured = items.kind == "number" and not all(map(str.isdigit, items.sample))
     return not is_measured and len(dict(pairs)) < len(set(pairs)) == len(pairs)
@@ -104,6 +112,9 @@ def _labels(file: str, columns: list[Column], free: list[Column], hints: Hints) 
     runs = _runs_of_flags(columns, free, hints)
     blocks = [run for run in runs if len(run) > 1]
     others = [] if "label" in chosen else [c for c in free if not c.is_nearly_flag and c.kind != "date"]
+    slots = [column.name for column in others if SLOT_NAME.fullmatch(column.name) and column.kind == "word"]
+    if len(slots) > 1 and not blocks:
+        return dict.fromkeys(slots, "label list")
     if named := _named_lists(others, hints, beside_block=bool(blocks)):
         choices = [[column] for column in named]
     else:
@@ -111,8 +122,11 @@ def _labels(file: str, columns: list[Column], free: list[Column], hints: Hints) 
         targets = [[column] for column in others if TARGET_NAME.fullmatch(column.name)]
         is_sole = len(free) == 1 and (len(columns) == 2 or (len(columns) == 1 and free[0].distinct_share < 1))
         choices = blocks + lists or targets or runs or [[c] for c in others if is_sole and c.kind == "word"]
+    role = "label" if choices and choices[0] in runs else "label list"
+    if len(choices) == 1 and role == "label":
+        choices = _unlike_halves(choices[0])
+        choices = _with_stated_labels(choices, hints) or choices
     if len(choices) == 1:
-        role = "label" if choices[0] in runs else "label list"
         return {column.name: role for column in choices[0] if column.name not in hints.columns}
     if choices and "label" not in chosen:
         spans = [" to ".join(dict.fromkeys([quoted(run[0].name), quoted(run[-1].name)])) for run in choices[:4]]
@@ -124,10 +138,46 @@ def _runs_of_flags(columns: list[Column], free: list[Column], hints: Hints) -> l
     """The stretches of 0/1 columns that could be labels. Names such as label_a or x12 narrow them down."""
     flags = [column for column in free if column.is_nearly_flag]
     named = [column for column in flags if LABEL_NAME.fullmatch(column.name)]
-    likely = set(named if len(named) > 1 else [c for c in flags if not FEATURE_NAME.fullmatch(c.name)] or flags)
+    measured = {_stem(SERIES, c) for c in free if c.kind == "number" and not c.is_nearly_flag} - {""}
+    unnamed = [c for c in flags if not FEATURE_NAME.fullmatch(c.name) and _stem(SERIES, c) not in measured]
+    likely = set(named if len(named) > 1 else unnamed or flags)
     likely.update(column for column in columns if hints.columns.get(column.name) == "label")
     kept = [column for column in columns if column in likely or not column.is_nearly_flag]
     return [list(run) for is_flag, run in groupby(kept, likely.__contains__) if is_flag]
+
+
+def _unlike_halves(run: list[Column]) -> list[list[Column]]:
+    """A stretch of 0/1 columns in two, if its cells or its names change style just once, as from features to labels."""
+    names = {column.name for column in run}
+
+    def family(column: Column) -> str:
+        stem = _stem(SERIES, column)
+        # One letter and a number is a label's code as often as not, unless the numbers count up.
+        is_series = len(stem) > 1 or {f"{stem}1", f"{stem}2", f"{stem}3"} <= names
+        return stem if stem and is_series else _stem(PREFIXED, column)
+
+    sizes = Counter(map(family, run))
+    spellings = [{re.sub(r"[\d.,]+", "0", value.lower()) for value in column.sample} for column in run]
+    is_pure = all("0" not in spelt or len(spelt) == 1 for spelt in spellings)
+    for styles in (
+        [bool(spelt & {"yes", "no", "y", "n"}) + 2 * bool(spelt & {"true", "false"}) for spelt in spellings],
+        [family(column) if sizes[family(column)] > 1 else "" for column in run],
+    ):
+        changes = [place for place in range(1, len(run)) if styles[place] != styles[place - 1]]
+        if len(changes) == 1 and len(run) > 2 and is_pure:
+            return [run[: changes[0]], run[changes[0] :]]
+    return [run]
+
+
+def _with_stated_labels(runs: list[list[Column]], hints: Hints) -> list[list[Column]]:
+    """As one run, those of which the caller calls some column a label."""
+    stated = [run for run in runs if any(hints.columns.get(column.name) == "label" for column in run)]
+    return [list(chain(*stated))] if stated else []
+
+
+def _stem(pattern: re.Pattern[str], column: Column) -> str:
+    found = pattern.fullmatch(column.name)
+    return found[1] if found else ""
 
 
 def _named_lists(columns: list[Column], hints: Hints, beside_block: bool) -> list[Column]:
@@ -159,13 +209,10 @@ def _names_known_labels(column: Column, hints: Hints) -> bool:
 
 def _has_lists(column: Column) -> bool:
     """Whether cells list short names that recur in other cells."""
-    lists = split_names(column.sample, ())
+    if column.kind != "word" and not LIST_NAME.fullmatch(column.name):
+        return False
+    lists = split_names([text for text in as_text(column.cells.unique()[:SAMPLE]).to_pylist() if text], ())
     names = [name for names in lists for name in names]
     is_short = sum(len(name.split()) for name in names) <= 3 * len(names)
     recur = len(set(names)) < 0.9 * len(names)
-    return (
-        (column.kind == "word" or bool(LIST_NAME.fullmatch(column.name)))
-        and len(names) > len(lists)
-        and is_short
-        and recur
-    )
+    return len(names) > len(lists) and is_short and recur

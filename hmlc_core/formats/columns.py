@@ -17,10 +17,15 @@ from hmlc_core.formats.sheet import Places
 __all__ = ["SAMPLE", "Column"]
 
 MISSING = pa.array(["", "?", "-", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
-MARKS = FLAGS | {"x": 1.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0, "0,0": 0.0, "1,0": 1.0}
+# Letters; Excel in German, French and Spanish; a decimal comma; and ARFF's values once SciPy has read them.
+MARKS = FLAGS | {
+    **dict.fromkeys(["x", "y", "t", "wahr", "vrai", "verdadero", "1,0", "b'1'"], 1.0),
+    **dict.fromkeys(["n", "f", "falsch", "faux", "falso", "0,0", "b'0'"], 0.0),
+}
 GROUPED = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
 DECIMAL_COMMA = r"[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?"
 DATE = re.compile(r"(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})([T ].*)?")
+UNIT_SIGN = "^[$€£] ?|[ \u00a0\u202f]?[%$€£]$"
 SAMPLE = 200
 
 
@@ -48,12 +53,12 @@ class Column:
             return "flag"
         if present and all(map(DATE.fullmatch, present)):
             return "date"
-        numeric = [value for value in present if _LIKE_NUMBER.fullmatch(value)]
+        numeric = [value for value in present if _is_like_number(value)]
         if len(numeric) == len(present):
             return "number"
         # Small whole numbers beside a few recurring words, such as chromosomes, are categories. A stray word is a typo.
         codes = len(present) <= 50 and all(map(str.isdigit, numeric))
-        words = pa.array([value for value in present if not _LIKE_NUMBER.fullmatch(value)])
+        words = pa.array([value for value in present if not _is_like_number(value)])
         recurring = codes and pc.is_in(self.text, words).combine_chunks().true_count >= 2 * len(words)
         return "number" if 2 * len(numeric) > len(present) and not recurring else "word"
 
@@ -87,13 +92,15 @@ class Column:
             return parse_numbers(self.cells.cast(pa.float64(), safe=False), self._blame)
         if self.kind == "flag":
             values = self._counts[0]
-            marks = np.array([MARKS.get(value.lower(), np.nan) for value in values.to_pylist()])
+            marks = np.array([_mark(value) for value in values.to_pylist()], dtype=float)
             return marks[pc.index_in(self.cells, values).to_numpy()]
         cells = pc.if_else(pc.is_in(self.cells, MISSING), None, self.cells).combine_chunks()
         try:
             cells = cells.cast(pa.float64())
         except pa.ArrowInvalid:
-            cells = self._plain_spelling(cells)
+            shares = pc.ends_with(cells, "%").fill_null(False).to_numpy(zero_copy_only=False)
+            cells = self._plain_spelling(pc.replace_substring_regex(cells, UNIT_SIGN, ""))
+            return parse_numbers(cells, self._blame) / np.where(shares, 100, 1)
         return parse_numbers(cells, self._blame)
 
     def _plain_spelling(self, cells: pa.Array) -> pa.Array:
@@ -121,8 +128,11 @@ class Column:
     @cached_property
     def _stray_flags(self) -> int:
         values, counts = self._counts
-        pairs = zip(values.to_pylist(), counts, strict=True)
-        return sum(count for value, count in pairs if value.lower() not in MARKS and value not in _MISSING)
+        uses = dict(zip(values.to_pylist(), counts, strict=True))
+        letters = set(map(str.lower, uses)) & set("xyntf")
+        if len(letters) > 1 and letters not in ({"y", "n"}, {"t", "f"}):
+            return len(self.cells)  # X and Y, say, are two values and not two ticks
+        return sum(count for value, count in uses.items() if _mark(value) is None and value not in _MISSING)
 
     @cached_property
     def _absent(self) -> int:
@@ -130,6 +140,15 @@ class Column:
 
     def _blame(self, row: int, cause: str) -> InputError:
         return self.places.error(row, f"{cause} Correct it, or give the column another role.", self.name)
+
+
+def _mark(value: str) -> float | None:
+    """The 0 or 1 that a cell stands for, however many decimals it has."""
+    return MARKS.get(re.sub(r"\.0+(e[-+]?0+)?$", "", value.lower()))
+
+
+def _is_like_number(value: str) -> bool:
+    return bool(_LIKE_NUMBER.fullmatch(value) or _LIKE_NUMBER.fullmatch(re.sub(UNIT_SIGN, "", value, count=1)))
 
 
 _MISSING = set(MISSING.to_pylist())

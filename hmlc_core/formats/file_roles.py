@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, canonical, is_id_name, quoted
 from hmlc_core.formats.inputs import Input
-from hmlc_core.formats.ontology import ARROW, is_hierarchy_header, is_names_header, path_separator
+from hmlc_core.formats.ontology import ARROW, edge_columns, is_hierarchy_header, is_names_header, path_separator
 from hmlc_core.formats.scores import is_long_scores, is_wide_scores
 from hmlc_core.formats.tables import ABOUT_A_LABEL, lacks_header, marks_labels
 
@@ -38,6 +38,7 @@ POSSIBLE = {
 HIERARCHY_WORDS = {"hierarchy", "hier", "edges", "edge", "tree", "dag", "taxonomy", "ontology", "parents", "paths"}
 SCORE_WORDS = {"scores", "score", "predictions", "preds", "pred", "probabilities", "probs", "proba", "submission"}
 LABEL_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
+GLUED_PART = "train|valid|test"
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
@@ -76,13 +77,29 @@ def refine_roles(inputs: list[Input], known: Collection[str]) -> None:
             rows = others
             break
     guessed = [item for item in rows if not item.is_stated and len(rows) > 1]
-    for item in guessed:
-        item.role = item.part or "data"
+    _tell_parts(guessed)
     for item in (item for item in guessed if item.role == "data"):
         raise InputError(
             f"The role of {item.name} is unclear beside {next(other.name for other in rows if other is not item)}. "
             f'Say whether it is train, valid, test or something else, as in roles={{"{item.name}": "train"}}.'
         )
+
+
+def _tell_parts(inputs: list[Input]) -> None:
+    """Names that differ only in a part's word are parts. The same name without one is the whole, as Mulan ships it."""
+    stems = {re.sub(rf"(?i)[ ._-]?({GLUED_PART})", "", item.name, count=1) for item in inputs}
+    for item in inputs:
+        glued = re.search(GLUED_PART, item.name.lower()) if len(stems) == 1 else None
+        item.role = item.part or (glued[0] if glued else "data")
+    sizes = {item.role: len(item.file.content) for item in inputs}
+    whole = sizes.pop("data", 0)
+    if (
+        len(stems) == 1
+        and {"train", "test"} <= sizes.keys()
+        and max(sizes.values()) < whole < 1.1 * sum(sizes.values())
+    ):
+        for item in inputs:
+            item.role = "ignore" if item.role == "data" else item.role
 
 
 def _undecided(inputs: list[Input]) -> list[Input]:
@@ -93,7 +110,7 @@ def _table_role(item: Input, alone: bool) -> str:
     header, *rows = head = item.grid.head
     if marks_labels(item.grid):
         return "data"
-    if is_hierarchy_header(header):
+    if is_hierarchy_header(header) and not _is_data_after_all(header, rows):
         return "hierarchy"
     if is_long_scores(item.grid):
         return "scores"
@@ -107,13 +124,20 @@ def _table_role(item: Input, alone: bool) -> str:
         return "labels" if is_set and item.part is None else "data"
     if is_names_header(header):
         return "labels"
-    if len(header) == 3 and all(row[1] in ("->", "→", ">") for row in head):
+    if len(header) == 3 and all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in head):
         return "hierarchy"
     if len(header) == 2 and not any(map(LIST_NAME.fullmatch, header)):
         linked = {row[0] for row in head} & {row[1] for row in head} - set(FLAGS)
-        if item.is_named(HIERARCHY_WORDS) or (linked and not all(cell.isdigit() for row in rows for cell in row)):
+        is_named = item.is_named(HIERARCHY_WORDS) and item.part is None
+        if is_named or (linked and not all(cell.isdigit() for row in rows for cell in row)):
             return "hierarchy"
     return "data"
+
+
+def _is_data_after_all(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether columns named like the ends of edges are features beside the labels, or 0/1 labels themselves."""
+    ends = [row[place] for place in edge_columns(header) or () for row in rows]
+    return any(name.lower() in ("labels", "tags") for name in header) or (len(ends) > 2 and set(ends) <= FLAGS.keys())
 
 
 def _is_over_labels(item: Input, others: list[Input]) -> bool:

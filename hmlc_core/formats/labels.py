@@ -14,12 +14,12 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, first, loosely, quoted
 from hmlc_core.formats.limits import check_limit
+from hmlc_core.formats.lists import are_spaced, split_labels
 from hmlc_core.formats.sheet import Places, Sheet
 
-__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "sheet_labels", "split_names"]
+__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "sheet_labels"]
 
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
-BRACKETED = re.compile(r"""\[\s*(['"].*['"]|[\d, ]*)\s*\]""", re.DOTALL)
 
 
 @dataclass
@@ -116,33 +116,6 @@ def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
     return Entries(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
 
 
-def split_names(lists: list[str], known: Collection[str]) -> list[list[str]]:
-    """The names in each of a few lists."""
-    return [[canonical(name.strip()) for name in names if name.strip()] for names in _split(lists, known).to_pylist()]
-
-
-def _split(lists: list[str], known: Collection[str], separator: str | None = None) -> pa.ListArray:
-    """Split lists that are written as Python writes them, or else at a separator."""
-    if separator is None and all(BRACKETED.fullmatch(text) for text in lists if text):
-        found = (re.findall(r"""'([^']*)'|"([^"]*)\"|([^\s,\[\]]+)""", text) for text in lists)
-        return pa.array([list(map("".join, names)) for names in found], pa.list_(pa.string()))
-    if separator is None:
-        separator = _separator([text for text in lists if text and text not in known], known)
-    cells = pa.array(lists, pa.string())
-    is_label = pc.is_in(cells, pa.array([label for label in known if separator in label], pa.string()))
-    return pc.split_pattern(pc.if_else(is_label, cells, pc.replace_substring(cells, separator, "\0")), "\0")
-
-
-def _separator(lists: list[str], known: Collection[str]) -> str:
-    """The sign that leaves only known labels; failing that the commonest, with commas counting little."""
-    for sign in "|;,@ ":
-        if known and all(canonical(name.strip()) in known for text in lists[:100] for name in text.split(sign)):
-            return sign
-    joined = "".join(lists)
-    uses = {sign: joined.count(sign) / (10 if sign == "," else 1) for sign in "|;,"}
-    return max(uses, key=uses.__getitem__)
-
-
 def _without_prefix(name: str) -> str:
     return name[len("label:") :].strip() if LABEL_PREFIX.match(name) else name
 
@@ -165,7 +138,11 @@ def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
 
 def _lists(sheet: Sheet, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
     codes, levels = sheet.coded(column)
-    lists = _split([*levels, ""], known, sheet.separator)  # the last, empty list serves the rows that have none
+    separator = sheet.separator
+    if separator is None and not known and are_spaced(levels):
+        separator = " "
+        sheet.notes.append(f"Spaces were taken to separate the labels in the column {quoted(sheet.names[column])}.")
+    lists = split_labels([*levels, ""], known, separator)  # the last, empty list serves the rows that have none
     words = pc.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
     check_limit(sheet.places.files[0], "labels", len(words.dictionary) - 1)
     spelled = [canonical(word) for word in words.dictionary.to_pylist()]

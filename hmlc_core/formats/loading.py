@@ -59,7 +59,9 @@ def load(
     if len(names) > 1:
         raise InputError(f"Open one data set at a time, not both {names[0]} and {names[1]}.")
     base = load_named(names[0], rule=rule, progress=progress) if names else None
-    if base is not None and not (files or roles or columns or labels):
+    if base is not None and not files:
+        if roles or columns or labels:
+            raise InputError(f"roles, columns and labels say how to read your own files, and {names[0]} needs none.")
         return base
     return Reading(rule, roles or {}, columns or {}, labels, evidence).read(files, base, progress)
 

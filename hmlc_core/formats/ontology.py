@@ -19,6 +19,7 @@ from hmlc_core.hierarchy import Hierarchy
 __all__ = [
     "SCHEME_LINE",
     "Ontology",
+    "edge_columns",
     "is_hierarchy_header",
     "is_names_header",
     "path_separator",
@@ -32,6 +33,16 @@ CHILD = re.compile(r"(?i)(child|narrower|subclass)([ _.]?(id|label|term|code|nod
 KEY = re.compile(r"(?i)(label|term|node|class|category|go)([ _]?id)?|id|code")
 NAME = re.compile(r"(?i)((label|term|class|display)[ _]?)?name")
 LEVEL = re.compile(r"(?i)(level|lvl|l|tier)[ _]?\d+")
+RELATION = re.compile(r"(?i)relation(ship)?([ _]?type)?|type|predicate")
+NO_EDGE = re.compile(r"(?i)regulates|has[ _]part|occurs[ _]in")
+PAIRS = [
+    ["source", "target"],
+    ["from", "to"],
+    ["ancestor", "descendant"],
+    ["hypernym", "hyponym"],
+    ["category", "subcategory"],
+]
+NO_PARENT = {"NA", "N/A", "NULL", "null", "None", "none", "nan", "NaN", "\\N", "-", "0", "-1"}
 ARROW = re.compile(r"(?<!-)-++>|→")
 SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) ++(?=.*[A-Za-z])(.*\S) *$", re.MULTILINE)
 
@@ -75,8 +86,9 @@ class Ontology:
 
 def edge_columns(header: list[str]) -> tuple[int, int] | None:
     """The parent's and the child's column, if a header names them."""
-    if [name.lower() for name in header[:2]] in (["source", "target"], ["from", "to"]) and len(header) <= 3:
-        return 0, 1
+    start = int(not header[0])  # pandas and R put their row numbers first, without a name
+    if [name.lower() for name in header[start : start + 2]] in PAIRS and len(header) <= start + 3:
+        return start, start + 1
     parent = _find(PARENT, header)
     child = next((place for pattern in (CHILD, KEY, NAME) if (place := _find(pattern, header)) is not None), None)
     return None if parent is None or child is None or len(header) > 5 else (parent, child)
@@ -115,6 +127,8 @@ def read_hierarchy(grid: Grid) -> Ontology:
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
     if len(columns) == 1:
         separator = path_separator(columns[0][:1000]) or "/"
+        if not any(separator in path for path in columns[0]):
+            raise InputError(f"{file} has no edges. Write a parent and a child on each line, or a path such as a/b.")
         paths = (separator.join(map(str.strip, path.strip(separator).split(separator))) for path in columns[0])
         return Ontology(from_paths(file, paths, separator), separator=separator)
     if all(map(LEVEL.fullmatch, header)):
@@ -122,6 +136,8 @@ def read_hierarchy(grid: Grid) -> Ontology:
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
     if len(columns) == 3 and set(columns[1]) <= {"->", "→", ">"}:
         del columns[1]
+    if len(columns) == 3 and set(columns[2]) == {"{}"}:  # NetworkX's edge attributes
+        del columns[2]
     if len(columns) > 2 and not has_header:
         raise InputError(f"{file} has {len(columns)} columns. Name two of them parent and child in a header line.")
     parent, child = edge_columns(header) or (0, 1)
@@ -130,12 +146,35 @@ def read_hierarchy(grid: Grid) -> Ontology:
         raise InputError(
             f"{file} seems to list each child before its parent. Add the header line child,parent to say so."
         )
+    relation = _find(RELATION, header) if has_header else None
+    other = [NO_EDGE.search(kind) is not None for kind in columns[relation]] if relation is not None else []
+    if any(other):
+        parents = ["" if is_other else above for above, is_other in zip(parents, other, strict=True)]
     pairs = list(zip(parents, children, strict=True))
+    if has_header:
+        is_keyed = PARENT.fullmatch(header[parent]) is not None and not CHILD.fullmatch(header[child])
+        pairs = _one_parent_each(pairs, lists_every_label=is_keyed)
     hierarchy = from_pairs(file, pairs)
     name = _find(NAME, header) if has_header else None
     names = {} if name in (None, child) else dict(zip(children, as_text(body.columns[name]).to_pylist(), strict=True))
     repeats = sum(map(all, pairs)) - len(hierarchy.edges)
-    return Ontology(hierarchy, names, notes=[f"Edges listed more than once in {file}: {repeats:,}."] * (repeats > 0))
+    counts = {"listed more than once": repeats, "of other kinds than is_a and part_of, left out": sum(other)}
+    return Ontology(hierarchy, names, notes=[f"Edges {what} in {file}: {n:,}." for what, n in counts.items() if n])
+
+
+def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> list[tuple[str, str]]:
+    """Split cells that name several parents. Where every label has a line, NA is no parent, and 1.0 is the label 1."""
+    children = {child for _, child in pairs}
+
+    def parents(cell: str) -> list[str]:
+        if cell in children:
+            return [cell]
+        if lists_every_label and cell in NO_PARENT:
+            return [""]
+        several = [canonical(name.strip().removesuffix(".0")) for name in re.split("[|;,]", cell)]
+        return several if children.issuperset(several) else [cell]
+
+    return [(parent, child) for cell, child in pairs for parent in parents(cell)]
 
 
 def read_label_list(grid: Grid) -> Ontology:

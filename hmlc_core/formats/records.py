@@ -19,7 +19,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, quoted
+from hmlc_core.formats.cells import LIST_NAME, NUMBER, as_text, quoted
 from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.sources import File
 
@@ -27,7 +27,9 @@ __all__ = ["HEAD", "NO_SEPARATOR", "REMARK", "Block", "Records", "is_binary_tabl
 
 HEAD = 100
 NO_SEPARATOR = "\0"
-PREAMBLE = re.compile(r"(sep=.|AUTHOR\s+\S+|MODEL\s+\d|KEYWORDS\s.*\.)\s*$")  # Excel's and CAFA's
+# What Excel and CAFA put above a table.
+PREAMBLE = re.compile(r"(sep=.|AUTHOR\s+\S+|MODEL\s+\d|KEYWORDS( .*|\s.*\.)|ACCURACY\s+\d\s+PR=.*)\s*$")
+HEADER_MARK = re.compile(r"(?i)^# ?(?=(parent|child)\w*\W(parent|child)\w*$)")
 REMARK = re.compile(r"^(#+(\s.*)?|```\w*|END)$")
 csv.field_size_limit(2**30)
 
@@ -112,7 +114,10 @@ class Delimited(Records):
 
     def _lines(self) -> Iterator[str]:
         for number, line in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", self.file.text)):
-            yield "\n" if number < 10 and PREAMBLE.match(line[0]) else line[0]
+            text = line[0]
+            if number < 10:
+                text = "\n" if PREAMBLE.match(text) else HEADER_MARK.sub("", text)
+            yield "\n" if self.separator == " " and text.startswith("# ") else text
 
 
 class Workbook(Records):
@@ -150,9 +155,9 @@ class Parquet(Records):
             batch = next(_parquet(self.file).iter_batches(HEAD), None)
             if batch is None or not batch.num_columns:
                 raise InputError(f"{self.file.name} has no rows.")
-            columns = [_plain(column).cast(pa.string()).fill_null("").to_pylist() for column in batch.columns]
-            names = [re.sub(r"^__index_level_\d+__$", "index", name) for name in batch.schema.names]
-        yield 1, names
+            names, plain = zip(*_plain_columns(batch), strict=True)
+            columns = [as_text(column).to_pylist() for column in plain]
+        yield 1, [re.sub(r"^__index_level_\d+__$", "index", name) for name in names]
         yield from enumerate(map(list, zip(*columns, strict=True)), 2)
 
 
@@ -172,7 +177,7 @@ def parquet_columns(file: File) -> list[pa.ChunkedArray]:
     with _damage(file, "a Parquet file"):
         table = _parquet(file).read(use_threads=False)
         table.validate(full=True)
-        return [_plain(column) for column in table.columns]
+        return [column for _, column in _plain_columns(table)]
 
 
 def _parquet(file: File) -> Any:
@@ -186,12 +191,24 @@ def _parquet(file: File) -> Any:
     return opened
 
 
-def _plain(column: Any) -> Any:
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        return column
-    if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
-        column = pc.binary_join(column.cast(pa.list_(pa.string())), "|")
-    return pc.utf8_trim_whitespace(pc.utf8_normalize(column.cast(pa.string()).fill_null(""), "NFC"))
+def _plain_columns(table: Any) -> Iterator[tuple[str, Any]]:
+    """The named columns as numbers or text. A vector gives a column for each entry, and an image an empty one."""
+    for name, column in zip(table.schema.names, table.columns, strict=True):
+        kind = column.type
+        is_list = isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+        if is_list and pa.types.is_floating(kind.value_type) and not LIST_NAME.fullmatch(name):
+            width, *others = pc.list_value_length(column).drop_null().unique().to_pylist()
+            if others:
+                raise ValueError(f"the vectors in the column {quoted(name)} differ in length.")
+            yield from ((f"{name} {place + 1}", pc.list_element(column, place)) for place in range(width))
+        elif pa.types.is_integer(kind) or pa.types.is_floating(kind):
+            yield name, column
+        elif isinstance(kind, pa.StructType | pa.MapType):
+            yield name, pa.chunked_array([pa.repeat("", len(column))])
+        else:
+            if is_list:  # a bar ends each name, so that a comma in a lone name separates nothing
+                column = pc.binary_join_element_wise(pc.binary_join(column.cast(pa.list_(pa.string())), "|"), "", "|")
+            yield name, pc.utf8_trim_whitespace(pc.utf8_normalize(column.cast(pa.string()).fill_null(""), "NFC"))
 
 
 @contextmanager
@@ -238,4 +255,13 @@ def _find_separator(lines: Callable[[], Iterator[str]]) -> str:
             merits[separator] = (is_sound, agreeing, -sum("".join(row).count('"') for row in rows))
     if merits:
         return max(merits, key=merits.__getitem__)
-    return " " if {len(line.split()) for line in start} in ({2}, {3}) else NO_SEPARATOR
+    return " " if _is_spaced(start) else NO_SEPARATOR
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether spaces make a table of the lines. Past three words, only quotes or numbers tell it from sentences."""
+    top, *rest = (len(re.findall(r'"[^"]*"|\S+', line)) for line in lines)
+    if '" "' in lines[0]:
+        return set(rest) in ({top}, {top + 1})
+    ends_in_number = re.fullmatch(NUMBER, lines[-1].split()[-1]) is not None
+    return set(rest) <= {top} and top > 1 and (top <= 3 or ends_in_number)

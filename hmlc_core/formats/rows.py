@@ -12,7 +12,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import PARTS, first, quoted
+from hmlc_core.formats.cells import PARTS, examples, first, quoted
 from hmlc_core.formats.features import Encoder
 from hmlc_core.formats.labels import Entries, sheet_labels
 from hmlc_core.formats.sheet import Places, Sheet
@@ -23,7 +23,7 @@ __all__ = ["Rows", "row_identifiers"]
 
 @dataclass
 class Rows:
-    """``items`` are the rows' identifiers, and empty if the files have none."""
+    """``items`` are the rows' identifiers, and empty if the files have none; ``symbols`` name some of them better."""
 
     file: str
     count: int
@@ -36,6 +36,7 @@ class Rows:
     scores: Entries | None = None
     hierarchy: Hierarchy | None = None
     labels: list[str] = field(default_factory=list)
+    symbols: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     @classmethod
@@ -50,8 +51,7 @@ class Rows:
         if rows.X is not None:
             rows.encoder, rows.feature_names = encoder, encoder.feature_names
         if ignored := [sheet.names[column] for column in sheet.having("ignore")]:
-            shown = ", ".join(map(quoted, ignored[:5])) + ", …" * (len(ignored) > 5)
-            sheet.notes.append(f"Columns not used: {len(ignored):,} ({shown}).")
+            sheet.notes.append(f"Columns not used: {examples(ignored)}.")
         rows.notes = sheet.notes
         if len(set(rows.items)) < len(rows.items):
             rows._merge_lines(is_long=not sheet.having("label") and sheet.hierarchy is None)
@@ -83,6 +83,7 @@ class Rows:
             truth,
             scores,
             data.hierarchy,
+            symbols=data.row_symbols,
             notes=list(data.notes),
         )
 
@@ -90,6 +91,7 @@ class Rows:
         """Give the rows their labels. ``synonyms`` are other identifiers by which the rows may name the items."""
         if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
             entries = replace(entries, items=[synonyms[item] for item in entries.items])
+        self.symbols = {item: synonyms[item] for item in self.items if synonyms.get(item, "") not in ("", item)}
         matches = self._matches(entries)
         self.truth = replace(entries, values=(matches @ entries.values).astype(bool))
         self._note("Rows without annotations, which have no labels", np.count_nonzero(matches.getnnz(axis=1) == 0))

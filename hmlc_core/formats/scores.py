@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import NUMBER, as_text, canonical, first, is_id_name, loosely, quoted
+from hmlc_core.formats.cells import NUMBER, as_text, canonical, examples, first, is_id_name, loosely, quoted
 from hmlc_core.formats.columns import Column
 from hmlc_core.formats.grid import Grid
 from hmlc_core.formats.labels import Entries, from_triples
@@ -93,7 +93,7 @@ def _read_wide(grid: Grid, hints: Hints) -> Entries:
         raise places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
     header = Places([file], np.zeros(len(labels), dtype=np.intp), np.full(len(labels), places.lines[0] - 1))
     notes = [f"Empty scores counted as 0: {blank.sum():,}."] * bool(blank.any())
-    notes += [f"Columns of {file} not used: {len(remarks):,} ({', '.join(map(quoted, remarks[:5]))})."] * bool(remarks)
+    notes += [f"Columns of {file} not used: {examples(remarks)}."] * bool(remarks)
     return Entries(values, labels, header, items, notes, in_order=True)
 
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, as_text, is_id_name
+from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, as_text, examples, is_id_name
 from hmlc_core.formats.column_roles import column_roles
 from hmlc_core.formats.columns import Column
 from hmlc_core.formats.grid import Body, Grid
@@ -25,6 +25,8 @@ __all__ = ["ABOUT_A_LABEL", "lacks_header", "marks_labels", "read_columns", "rea
 
 
 UNIT = re.compile(r"|-|%|\(.{1,12}\)|\[[^'\"]{1,12}\]")
+LONG_LABEL = re.compile(r"(?i)label|term|go[ _](term[ _])?(id|accession)")
+ABOUT_A_TERM = re.compile(r"(?i)go[ _](term|name|domain|evidence)")
 ABOUT_A_LABEL = {"aspect", "namespace", "evidence", "name", "score"}
 
 
@@ -82,6 +84,8 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
     layout = _long_layout(columns)
     hints = replace(hints, columns=layout | dict(hints.columns))
     roles = column_roles(grids[0].file.name, columns, hints)
+    if _header_is_a_row(columns, roles):
+        raise InputError(f"{grids[0].file.name} starts with numbers. Its first row must name the columns.")
     key = columns[roles.index("id")] if "id" in roles else None
     if len(places.lines) > LIMITS["rows"]:
         check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
@@ -104,9 +108,12 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
         sheet.separator = NO_SEPARATOR
     elif len(columns) == 2 and key is not None and key.distinct_share < 0.9 and ";" not in "".join(columns[1].sample):
         sheet.separator = "|"  # one label a line, so a comma is part of a name
-    flags = [c.name for c, role in zip(columns, roles, strict=True) if role == "number" and c.kind == "flag"]
-    if flags and "label" in roles and hints.labels is None and not hints.columns and not marks_labels(grids[0]):
-        sheet.notes.append(f"0/1 columns read as features, not labels: {len(flags):,} ({', '.join(flags[:5])}).")
+    if "label" in roles and hints.labels is None and not hints.columns and not marks_labels(grids[0]):
+        if not hints.known:
+            guessed = examples([names[place] for place in sheet.having("label")])
+            sheet.notes.append(f"0/1 columns read as labels: {guessed}. If some are features, say which are labels.")
+        if flags := [names[place] for place in sheet.having("number") if columns[place].kind == "flag"]:
+            sheet.notes.append(f"0/1 columns read as features, not labels: {examples(flags)}.")
     return sheet
 
 
@@ -127,13 +134,35 @@ def to_matrix(columns: Iterable[np.ndarray], n_rows: int) -> sparse.csc_matrix:
 
 def _long_layout(columns: list[Column]) -> dict[str, str]:
     """The roles in a table of item, label and facts about the label, such as CAFA's; empty for any other table."""
-    about = [column.name for column in columns if column.name.lower() in ABOUT_A_LABEL]
-    labels = [column.name for column in columns if column.name.lower() in ("label", "term")]
-    others = [column for column in columns if column.name not in about and column.name not in labels]
-    items = others if len(others) == 1 else [c for c in others if is_id_name(c.name) and c.distinct_share < 0.9]
-    if not about or len(labels) != 1 or not items or not (is_id_name(items[0].name) or items[0].kind == "word"):
+    labels = [column for column in columns if LONG_LABEL.fullmatch(column.name)]
+    about = [c for c in columns if c not in labels and (c.name.lower() in ABOUT_A_LABEL or ABOUT_A_TERM.match(c.name))]
+    others = [column for column in columns if column not in about and column not in labels]
+    if len(labels) != 1:
         return {}
-    return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0]: "label list"}
+    recurring = [column for column in others if is_id_name(column.name) and column.distinct_share < 0.9]
+    is_numbered = len(columns) == 3 and columns[0].name in ("column 1", "Unnamed: 0")  # by pandas or R
+    items = others if len(others) == 1 else recurring
+    if not (about or is_numbered) or not items or not (is_id_name(items[0].name) or items[0].kind == "word"):
+        return {}
+    is_ours = [column.name for column in columns[1:]] == ["label", "name", "score"]
+    if items[0].distinct_share >= 1 and re.search("[|;]", "".join(labels[0].sample)) and not is_ours:
+        return {}
+    return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0].name: "label list"}
+
+
+def _header_is_a_row(columns: list[Column], roles: list[str]) -> bool:
+    """Whether the features are headed by numbers, and the labels by what their cells hold."""
+    features = [column.name for column, role in zip(columns, roles, strict=True) if role == "number"]
+    is_counted = [column.name for column in columns] == [str(place) for place in range(len(columns))]  # by pandas
+    if is_counted or not features or not all(re.fullmatch(NUMBER, name) for name in features):
+        return False
+    labels = [(column, role) for column, role in zip(columns, roles, strict=True) if role in ("label", "label list")]
+    return bool(labels) and all(
+        column.name in FLAGS
+        if role == "label"
+        else any(name in re.split("[|;,]", "|".join(column.sample)) for name in re.split("[|;,]", column.name))
+        for column, role in labels
+    )
 
 
 def _ends_in_totals(body: Body) -> bool:

@@ -14,6 +14,7 @@ def named(data):
 def test_an_obo_with_a_gaf():
     data = read({"a": GAF, "b": OBO})
     assert data.row_names == ["P1", "P2", "P3"] and data.X is None
+    assert data.row_titles == ["ABC (P1)", "DEF (P2)", "GHI (P3)"]
     assert named(data) == [{"activity", "binding", "tight binding"}, {"activity", "binding", "cutting"}, {"growth"}]
     assert data.notes == [
         "Obsolete terms left out of b: 2.",

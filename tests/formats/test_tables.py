@@ -260,6 +260,8 @@ def test_libsvm():
         ({"t.csv": LISTED, "h.csv": EDGES + "café,top\n"}, "h.csv: The hierarchy has a cycle: .*café"),
         ({"t.csv": LISTED, "edges.csv": "".join(f"n{n},top\n" for n in range(9))}, "child before its parent"),
         ({"h.csv": EDGES}, "no rows"),
+        ({"t.csv": LISTED, "tree.txt": "top\n  b\n  c\n  café\n"}, "tree.txt has no edges"),
+        ({"t.csv": "0.5,2,a;b\n0.7,3,a\n0.1,4,b;a\n"}, "first row must name the columns"),
         ({"f.csv": FEATURES.replace("r", "s"), "terms.tsv": LONG}, "share no identifier"),
         ({"t.txt": LIBSVM + "3 1:1 oops\n"}, "line 5: expected index:value"),
         ({"t.txt": "9 5 20\n" + LIBSVM}, "promises 9 rows"),
@@ -270,3 +272,114 @@ def test_libsvm():
 def test_errors_name_the_place_and_cause(files, message):
     with pytest.raises(hc.InputError, match=message):
         read(files)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        tuple,
+        set,
+        np.array,
+        lambda names: [np.str_(name) for name in names],
+        lambda names: "{" + ",".join(names) + "}",
+        lambda names: "[" + ", ".join(names) + "]",
+        lambda names: 'c("' + '", "'.join(names) + '")' if len(names) > 1 else names[0],
+    ],
+    ids=["tuple", "set", "array", "NumPy's texts", "SQL", "no quotes", "R"],
+)
+def test_lists_as_programs_print_them(write):
+    table = frame(LISTED).assign(labels=[str(write(sorted(labels))) for labels in SETS])
+    assert_same(read({"t.csv": table.to_csv(index=False)}), read({"t.csv": LISTED}))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected", "features"),
+    [
+        ("x,tags\n.5,a\n.6,b\n.7,a b\n", "a|b|a;b", 1),
+        ("x,Target\n.5,16 0\n.6,7\n", "16;0|7", 1),
+        ("x,tags\n.5,big cat\n.6,cat\n", "big cat|cat", 1),
+        ('x,labels\n.5,"[1, 0, 0]"\n.6,"[0, 1, 1]"\n', "0|1;2", 1),
+        ('x,labels\n.5,"[0, 1]"\n.6,[1]\n', "0;1|1", 1),
+        ("x,label1,label2\n.5,a,b\n.6,b,\n", "a;b|b", 1),
+        ("id,name,label\n1,p,a\n2,q,a;b\n", "a|a;b", 2),
+        (",id,label\n0,p,a\n1,q,a\n2,q,b\n", "a|a;b", 0),
+        ("term,gene\na,p\na,q\nb,q\n", "a|a;b", 0),
+        ("doc_id,tag_id\n1,10\n2,10\n2,20\n", "10|10;20", 0),
+        ("Gene ID,GO term accession,GO term name\np,GO:1,one\nq,GO:1,one\nq,GO:2,two\n", "GO:1|GO:1;GO:2", 0),
+        ('"x" "a" "b"\n"1" 0.5 TRUE FALSE\n"2" NA TRUE TRUE\n', "a|a;b", 1),
+        ("x y a b\n.5 2 1 0\n.6 3 1 1\n", "a|a;b", 2),
+        ("x,a,b\n.5,1.000e+00,0.000e+00\n.6,1.00,1.00\n", "a|a;b", 1),
+        ("x;a;b\n0,5;WAHR;FALSCH\n0,6;WAHR;WAHR\n", "a|a;b", 1),
+        ("x,parent,child\n.5,1,0\n.6,1,1\n", "parent|parent;child", 1),
+        ("m1,m2,a,b\n.5,1,1,0\n.6,0,1,1\n", "a|a;b", 2),
+        ("x,chromosome,labels\n.5,X,a\n.6,Y,a;b\n", "a|a;b", 3),
+        ("x,moods\n" + ".5,a\n.6,b\n" * 120 + ".7,a;b\n", "a|b|" * 120 + "a;b", 1),
+        (pd.DataFrame({"v": [[0.5, 1], [2, 3]], "labels": [["a, b"], ["c"]]}).to_parquet(), "a, b|c", 2),
+        (pd.DataFrame({"image": [{"bytes": b"\xff"}] * 2, "labels": [["a"], ["b"]]}).to_parquet(), "a|b", 0),
+    ],
+    ids=range(21),
+)
+def test_tables_as_other_tools_write_them(content, expected, features):
+    data = read({"t": content})
+    assert labelsets(data) == [set(row.split(";")) for row in expected.split("|")]
+    assert len(data.feature_names) == features
+
+
+def test_shares_and_prices_are_numbers():
+    data = read({"t.csv": "share,price,labels\n10%,$2.5,a\n35 %,4 €,a;b\n"})
+    assert data.X.tolist() == [[0.1, 2.5], [0.35, 4]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "w1,w2,w3,cat,dog\n1,0,1,0,1\n0,1,1,1,1\n",
+        "sex_f,sex_m,cat,dog\n1,0,0,1\n0,1,1,1\n",
+        "smoker,cat,dog\nyes,0,1\nno,1,1\n",
+    ],
+)
+def test_binary_features_of_another_style_beside_the_labels_are_asked_about(text):
+    with pytest.raises(hc.InputError, match=r"could be the columns .* or 'cat' to 'dog'"):
+        read({"t.csv": text})
+    assert read({"t.csv": text}, columns={"cat": "label"}).labels == ["cat", "dog"]
+    every = text.split("\n")[0].split(",")
+    assert read({"t.csv": text}, columns={every[0]: "label", "cat": "label"}).labels == every
+
+
+def test_guessed_label_columns_are_named_in_a_note():
+    assert "labels: 3 ('b', 'c', 'café')" in read({"t.csv": WIDE}).notes[0]
+    assert read({"t.csv": WIDE}, labels=-3).notes == []
+
+
+@pytest.mark.parametrize(
+    "hierarchy",
+    [
+        "# a remark\n1 2\n1 3\n",
+        "# child parent\n2 1\n3 1\n",
+        "#child\tparent\n2\t1\n3\t1\n",
+        '"","from","to"\n"1",1,2\n"2",1,3\n',
+        "1 2 {}\n1 3 {}\n",
+        "id,parent\n1,NA\n2,1\n3,1\n",
+        "id,parent_id\n1,\n2,1.0\n3,1.0\n",
+        "child,parent,relation\n2,1,is_a\n3,1,part_of\n3,2,regulates\n",
+    ],
+)
+def test_edge_lists_as_other_tools_write_them(hierarchy):
+    data = read({"a.txt": "x,labels\n.5,2\n.6,3\n", "b.txt": hierarchy})
+    assert edges(data) == {("1", "2"), ("1", "3")} and len(data.labels) == 3
+
+
+def test_a_cell_of_several_parents_and_a_parent_named_na():
+    rows = "x,labels\n.5,c\n"
+    assert edges(read({"t.csv": rows, "h.csv": "id,parents\na,\nb,\nc,a;b\n"})) == {("a", "c"), ("b", "c")}
+    assert edges(read({"t.csv": rows, "h.csv": "parent,child\nNA,c\n"})) == {("NA", "c")}
+
+
+def test_parts_are_told_by_their_names_and_the_whole_beside_them_is_left_out():
+    whole = LISTED + LISTED.split("\n", 1)[1]
+    parts = {"x-train.csv": LISTED, "x-test.csv": LISTED}
+    for files in ({"xtest.csv": LISTED, "xtrain.csv": LISTED}, parts | {"x.csv": whole}):
+        assert read(files).split.tolist() == ["train"] * 4 + ["test"] * 4
+    for files in ({"latest.csv": LISTED, "train.csv": LISTED}, parts | {"x.csv": LISTED}):
+        with pytest.raises(hc.InputError, match="is unclear"):
+            read(files)

@@ -23,7 +23,7 @@ def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
     rows = _copies(scan)
     if not len(rows):
         return
-    copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_names[row] for row in rows]}, index=rows)
+    copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_titles[row] for row in rows]}, index=rows)
     copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
     copies["labelset"] = copies.groupby("group")["labelset"].rank(method="dense").astype(int)
     if part_rows(data):

@@ -95,7 +95,7 @@ def empty_rows(data: Dataset) -> Iterator[Finding]:
     empty = np.flatnonzero(np.diff(data.Y.indptr) == 0)
     if not len(empty):
         return
-    table = pd.DataFrame({"row": [data.row_names[row] for row in empty]}, index=empty)
+    table = pd.DataFrame({"row": [data.row_titles[row] for row in empty]}, index=empty)
     if data.split is not None:
         table["part"] = data.split[empty]
     share = len(empty) / len(data)

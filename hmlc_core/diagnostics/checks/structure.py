@@ -23,7 +23,7 @@ def broken_rows(data: Dataset) -> Iterator[Finding]:
     n_rows, counts = int(np.count_nonzero(orphans.getnnz(axis=1))), orphans.getnnz(axis=0)
     columns = np.flatnonzero(counts)
     by_label = orphans.tocsc()
-    examples = [data.row_names[row] for row in by_label.indices[by_label.indptr[columns]]]
+    examples = [data.row_titles[row] for row in by_label.indices[by_label.indptr[columns]]]
     table = named_labels(data, columns).assign(rows=counts[columns], first_row=examples)
     table = table.sort_values("rows", ascending=False, kind="stable")
     # Annotation files name the most specific labels only. That is a convention; an exception to the rule is a slip.
