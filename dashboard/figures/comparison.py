@@ -107,7 +107,7 @@ def precision_recall(
             marker={"symbol": "diamond", "size": 13, "color": _STYLES[name][0], "line": {"width": 1, "color": "white"}},
             legendgroup=name,
             showlegend=False,
-            hovertemplate="%{fullData.name}<br>recall %{x:.3f}, precision %{y:.3f}<extra></extra>",
+            hovertemplate="%{fullData.name}<br>recall %{x:.2f}, precision %{y:.2f}<extra></extra>",
         )
     if marks:
         key = {"symbol": "diamond", "size": 11, "color": theme.GREY}

@@ -62,7 +62,7 @@ def test_figures_and_downloads_equal_the_library(visit, public, tmp_path):
     assert drawn[~np.eye(9, dtype=bool)] == pytest.approx(expected.to_numpy()[~np.eye(9, dtype=bool)])
 
     open_tab(page, "Downloads")
-    saved = download(page, "Data set (ARFF)", tmp_path)
+    saved = download(page, "Pruned data (ARFF)", tmp_path)
     pruned, loaded = hc.prune(data, 2), hc.load(saved)
     assert (loaded.labels, loaded.Y.toarray().tolist()) == (pruned.labels, pruned.Y.toarray().tolist())
     assert nx.read_graphml(download(page, "GraphML", tmp_path)).number_of_edges() == 16

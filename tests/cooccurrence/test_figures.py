@@ -7,6 +7,7 @@ from sklearn.metrics import jaccard_score
 
 import hmlc_core as hc
 from dashboard.figures.cooccurrence.confidences import OFF, Vote
+from dashboard.figures.cooccurrence.drawing import draw_graph
 from dashboard.figures.cooccurrence.excerpt import graph_excerpt
 from dashboard.figures.cooccurrence.graph_scene import graph_scene, x_stops
 from dashboard.figures.cooccurrence.labelset_lists import labelset_lists
@@ -103,3 +104,15 @@ def test_each_labelset_has_its_fate():
         ["a + c + d", 1, "split", "{c}"],
         ["b + c + d", 1, "split", "{c}"],
     ]
+
+
+def test_every_step_of_x_thins_a_dense_picture():
+    data = hc.load("human_GO")
+    excerpt = graph_excerpt(data)
+    stops = x_stops(excerpt)
+    lines = [trace for trace in draw_graph(data, excerpt, stops).layers[0] if trace.style["name"] in ("kept", "spokes")]
+    last_seen = {when["x"][1] for trace in lines for when, _ in trace.pieces if "x" in when}
+    assert {stop - 1 for stop in stops[1:] if stop <= 800} <= last_seen
+    graph, drawn = hc.cooccurrence_graph(data, 0), np.bincount(excerpt.edges.ravel())
+    degrees = [graph.degree[data.labels[column]] for column in excerpt.columns]
+    assert [len(counts) for counts in excerpt.hidden] == (degrees - drawn).tolist()

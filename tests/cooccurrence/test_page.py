@@ -27,7 +27,9 @@ def open_page(data, **view):
 
 
 def said(app):
-    return " ".join(element.value for element in [*app.info, *app.markdown, *app.caption]).replace("\\", "")
+    return " ".join(element.value for element in [*app.info, *app.warning, *app.markdown, *app.caption]).replace(
+        "\\", ""
+    )
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def test_odd_data_and_addresses_get_a_page_that_explains(data, view, expected):
 
 
 def test_a_slow_fit_waits_to_be_asked_for(monkeypatch):
-    monkeypatch.setattr("dashboard.views.cooccurrence.ppt._QUICK_CELLS", 1)
+    monkeypatch.setattr("dashboard.views.ppt_models._QUICK_CELLS", 1)
     app = open_page(made([[1, 0], [0, 1]] * 6))
     assert "accuracy" not in said(app)
     assert "accuracy" in said(app.button[0].click().run())

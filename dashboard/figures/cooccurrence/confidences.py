@@ -23,7 +23,7 @@ OFF = -1.0
 _THRESHOLDS = [step / 100 for step in range(1, 100)]
 T_SLIDER = Slider(
     "t",
-    "Predict the labels whose sum is above t; off takes the best class",
+    "keep labels whose sum is above this; off takes the best class",
     [OFF, *_THRESHOLDS],
     0.21,
     labels=["off", *(f"{t:g}" for t in _THRESHOLDS)],

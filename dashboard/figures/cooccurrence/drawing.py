@@ -13,32 +13,40 @@ from dashboard.player.markup import legend
 from dashboard.player.scene import ALWAYS, Canvas, When
 from dashboard.theme import BLUE, CATEGORIES, GREY, INK, ORANGE, PAPER, tint
 from hmlc_core.dataset import Dataset
+from hmlc_core.wording import counted
 
-__all__ = ["GRAPH_LEGEND", "colours", "draw_graph"]
+__all__ = ["draw_graph", "graph_legend"]
 
 _WIDTHS = [1.1, 2.2, 4.2]
 _EXACT = {"simplify": False}
 _DOTTED = _EXACT | {"width": 1, "dash": "2px,3px"}
 _MARGIN = 8
 _UNFOCUSED: When = {"focus": -1}
+_MOST_SPOKES, _SPOKE_REACH = 34, 17
+_GOLDEN_ANGLE = 2.39996  # spokes that turn by this stay evenly spread, however many are left
 
-GRAPH_LEGEND = legend(
-    [
-        (f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"),
-        (
-            f'<circle cx="5" cy="7" r="4" fill="{BLUE}"/><circle cx="14" cy="7" r="4" fill="{ORANGE}"/>',
-            "groups that go together",
-        ),
-        (
-            f'<path d="M1 3h18" stroke="{GREY}"/><path d="M1 9h18" stroke="{GREY}" stroke-width="4"/>',
-            "kept edge, by rows shared",
-        ),
-        (f'<path d="M1 7h18" stroke="{GREY}" stroke-dasharray="2 3"/>', "pruned edge"),
-    ]
+_LEGEND = [
+    (f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"),
+    (f'<circle cx="5" cy="7" r="4" fill="{BLUE}"/><circle cx="14" cy="7" r="4" fill="{ORANGE}"/>', "groups"),
+    (
+        f'<path d="M1 3h18" stroke="{GREY}"/><path d="M1 9h18" stroke="{GREY}" stroke-width="4"/>',
+        "edge, by rows shared",
+    ),
+    (f'<path d="M1 7h18" stroke="{GREY}" stroke-dasharray="2 3"/>', "pruned edge"),
+]
+_SPOKES_KEY = (
+    f'<circle cx="8" cy="10" r="3.5" fill="{GREY}"/><path d="M8 1v9l7-6.5M8 10h10" fill="none" stroke="{GREY}"/>'
 )
 
 
-def colours(excerpt: Excerpt) -> list[str]:
+def graph_legend(excerpt: Excerpt) -> str:
+    """What the marks of ``draw_graph`` mean."""
+    worth = _edges_per_spoke(excerpt)
+    spokes = (_SPOKES_KEY, f"spoke: {'about ' * (worth > 1)}{counted(worth, 'hidden edge')} still kept")
+    return legend(_LEGEND + [spokes] * bool(worth))
+
+
+def _colours(excerpt: Excerpt) -> list[str]:
     """Each node's colour: its group's, or grey for a label on its own or in one of many small groups."""
     return [CATEGORIES[group] if 0 <= group < len(CATEGORIES) else GREY for group in excerpt.community]
 
@@ -48,10 +56,12 @@ def draw_graph(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Canvas:
     canvas = Canvas("graph", excerpt.frame[0] + 2 * _MARGIN, excerpt.frame[1] + 2 * _MARGIN, min_scale=0.6)
     dots = (excerpt.placement.dots + _MARGIN).round().astype(int)
     # The first stop at which each pair is pruned: edges that go together are one piece.
-    pruned_at = np.append(stops, len(data) + stops[-1] + 1)[np.searchsorted(stops, excerpt.shared)]
+    ends = np.append(stops, len(data) + stops[-1] + 1)
+    pruned_at = ends[np.searchsorted(ends, excerpt.shared)]
     thickness = _thickness(excerpt)
     _edges(canvas, excerpt, dots, pruned_at, thickness)
     _stars(canvas, excerpt, dots, pruned_at, thickness)
+    _spokes(canvas, excerpt, dots, ends)
     canvas.layer()
     _labels(canvas, data, excerpt, dots)
     canvas.layer()
@@ -67,7 +77,7 @@ def _thickness(excerpt: Excerpt) -> NDArray[np.intp]:
 
 
 def _edges(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, thickness: NDArray) -> None:
-    edges, colour = excerpt.edges, np.array(colours(excerpt))
+    edges, colour = excerpt.edges, np.array(_colours(excerpt))
     first, second = edges.T
     # The more edges there are, the fainter the pruned ones and those between groups must be.
     faint = round(float(np.clip(35 / max(len(edges), 1), 0.17, 0.45)), 2)
@@ -87,7 +97,7 @@ def _edges(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
 
 def _stars(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, thickness: NDArray) -> None:
     """All of a clicked label's edges to the labels drawn, even those that a dense picture leaves out."""
-    pairs, colour = np.argwhere(excerpt.shared), np.array(colours(excerpt))
+    pairs, colour = np.argwhere(excerpt.shared), np.array(_colours(excerpt))
     every = canvas.trace("met", mode="lines", line=_DOTTED | {"color": tint(GREY, 0.5)})
     for node, group in _grouped(pairs, pairs[:, 0]):
         first_cut = pruned_at[tuple(group.T)].min()
@@ -100,6 +110,30 @@ def _stars(canvas: Canvas, excerpt: Excerpt, dots: NDArray, pruned_at: NDArray, 
             star.add({"focus": excerpt.columns[node], "x": (None, x - 1)}, **_segments(dots, group))
 
 
+def _edges_per_spoke(excerpt: Excerpt) -> int:
+    return -(-max(map(len, excerpt.hidden)) // _MOST_SPOKES)
+
+
+def _spokes(canvas: Canvas, excerpt: Excerpt, dots: NDArray, ends: NDArray) -> None:
+    """Stubs that stand for the edges not drawn. Those are the rare ones, which a small x prunes first."""
+    worth, colour = _edges_per_spoke(excerpt), _colours(excerpt)
+    if not worth:
+        return
+    for hue, nodes in _grouped(np.arange(len(dots)), colour):
+        spokes = canvas.trace("spokes", mode="lines", line=_EXACT | {"color": tint(hue, 0.48), "width": 1})
+        for node in nodes:
+            # Each node samples its edges from another offset, so that every stop of x takes some spoke.
+            counts = excerpt.hidden[node][int(node * 0.618 % 1 * worth) :: worth]
+            turns = np.exp(1j * _GOLDEN_ANGLE * (node + np.arange(len(counts))))
+            centre = dots[node] @ [1, 1j]
+            for x, tips in _grouped(
+                centre + turns * (excerpt.radii[node] + _SPOKE_REACH), ends[ends.searchsorted(counts)]
+            ):
+                path = np.column_stack([np.full(len(tips), centre), tips]).ravel()
+                spokes.add(_UNFOCUSED | {"x": (None, x - 1)}, x=path.real.round(1), y=path.imag.round(1))
+            spokes.add(_UNFOCUSED, x=[None], y=[None])
+
+
 def _labels(canvas: Canvas, data: Dataset, excerpt: Excerpt, dots: NDArray) -> None:
     names = (excerpt.placement.names + _MARGIN).round(1)
     canvas.trace("labels", mode="markers", marker={"line": {"color": PAPER, "width": 1.5}, "opacity": 1}).add(
@@ -108,7 +142,7 @@ def _labels(canvas: Canvas, data: Dataset, excerpt: Excerpt, dots: NDArray) -> N
         y=dots[:, 1],
         customdata=excerpt.columns,
         marker_size=(2 * excerpt.radii).round(1),
-        marker_color=colours(excerpt),
+        marker_color=_colours(excerpt),
     )
     canvas.trace("names", mode="text", textfont={"size": FONT_SIZE, "color": INK}).add(
         ALWAYS, x=names[:, 0], y=names[:, 1], text=["<br>".join(map(plotly_text, name)) for name in excerpt.lines]

@@ -61,6 +61,14 @@ class Excerpt:
         """The rows that each two nodes share."""
         return self.neighbours[:, self.columns].toarray()
 
+    @cached_property
+    def hidden(self) -> list[NDArray[np.int32]]:
+        """For each node, the counts of its edges that are not drawn, the heaviest first."""
+        left_out = self.neighbours.toarray()
+        for node, other in (self.edges.T, self.edges.T[::-1]):
+            left_out[node, self.columns[other]] = 0
+        return [np.sort(counts[counts > 0])[::-1] for counts in left_out]
+
 
 def graph_excerpt(
     data: Dataset,

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from dashboard.escaping import html_text, shorten
-from dashboard.figures.cooccurrence.drawing import GRAPH_LEGEND, draw_graph
+from dashboard.figures.cooccurrence.drawing import draw_graph, graph_legend
 from dashboard.figures.cooccurrence.excerpt import STRONGEST, Excerpt
 from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
@@ -18,14 +18,15 @@ from hmlc_core.wording import counted
 __all__ = ["DEFAULT_X", "X_HELP", "graph_scene", "x_stops"]
 
 DEFAULT_X = 2
-X_HELP = "Prune whatever is seen x times or fewer"
+X_HELP = "prune what is in ≤ x rows"
 _LISTED = 12
 
 
 def x_stops(excerpt: Excerpt, x: int = DEFAULT_X) -> list[int]:
     """Small steps, then ever wider ones until no edge is left; and ``x`` itself."""
     last = max(int((excerpt.coverage["edges"] > 0).sum()), 5)
-    low = range(16) if _weakest_drawn(excerpt) <= 15 else [0, 1, 2, 3, 4, 5, 7, 10, 15]
+    weakest_drawn = min(excerpt.shared[tuple(excerpt.edges.T)], default=0)
+    low = range(16) if weakest_drawn <= 15 else [0, 1, 2, 3, 4, 5, 7, 10, 15]
     ladder = [*low, *(step * 10**power for power in range(7) for step in (20, 25, 30, 40, 50, 60, 80, 100, 120, 150))]
     return sorted({*ladder[: np.searchsorted(ladder, last) + 1], x})
 
@@ -43,7 +44,7 @@ def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
         "hp-main",
         slider(x),
         canvas(graph, "Labels, joined where they occur together"),
-        GRAPH_LEGEND,
+        graph_legend(excerpt),
         slot("sentence", "hp-sentence", live=True),
         f"<small>{_what_is_drawn(data, excerpt)}</small>",
     )
@@ -51,10 +52,6 @@ def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
     side = box("hp-side", box("hp-card", slot("survival"), chart), slot("ranking", "hp-card hp-grow"))
     scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 670px, 18vh)")
     return scene
-
-
-def _weakest_drawn(excerpt: Excerpt) -> int:
-    return int(min(excerpt.shared[tuple(excerpt.edges.T)], default=0))
 
 
 def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> str:
@@ -86,7 +83,7 @@ def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int
 
 def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> None:
     coverage, drawn = excerpt.coverage, excerpt.shared[tuple(excerpt.edges.T)]
-    every_edge, weakest = int(coverage["edges"].iloc[0]), _weakest_drawn(excerpt)
+    every_edge = int(coverage["edges"].iloc[0])
     for x in stops:
         edges, rows = coverage[["edges", "rows_with_pairs"]].iloc[min(x, len(coverage) - 1)]
         shown = np.count_nonzero(drawn > x)
@@ -96,9 +93,7 @@ def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[in
             if every_edge
             else "No two of these labels occur in one row, so there is no edge to prune."
         )
-        hidden = f" {shown:,} edges are drawn and {edges - shown:,.0f} hidden" if shown < edges else ""
-        if hidden:
-            hidden += f"; the first drawn one goes at x = {weakest:,}." if x < weakest > 5 else "."
+        hidden = f" {shown:,} edges are drawn; spokes hint at the {edges - shown:,.0f} hidden." * bool(shown < edges)
         scene.say("sentence", {"x": x}, said + hidden)
 
 
@@ -109,7 +104,7 @@ def _what_is_drawn(data: Dataset, excerpt: Excerpt) -> str:
         labels = f"{_name(data, excerpt.centre, 30)} and its {n - 1} closest of {whole:,} labels"
     elif n < whole:
         labels = f"the {n} commonest of {whole:,} labels"
-        labels += f" (skipping {excerpt.n_repeats} that echo a child)" * bool(excerpt.n_repeats)
+        labels += f" (skipping {excerpt.n_repeats} that nearly equal a child)" * bool(excerpt.n_repeats)
     thinned = 2 * len(excerpt.edges) < np.count_nonzero(excerpt.shared)
     return f"Drawn: {labels}{f'; the {STRONGEST} strongest ties of each, and the heaviest edges' if thinned else ''}."
 

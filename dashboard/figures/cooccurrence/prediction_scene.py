@@ -10,6 +10,7 @@ from dashboard.figures.cooccurrence.confidences import BARS_LEGEND, OFF, T_SLIDE
 from dashboard.figures.cooccurrence.panels import STYLE, curves, swatch
 from dashboard.player.markup import box, canvas, slider, slot
 from dashboard.player.scene import ALWAYS, Scene
+from dashboard.tally import tally
 from dashboard.theme import BLUE, GREY
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
@@ -56,7 +57,7 @@ def verdict(vote: Vote, t: float) -> str:
         else f"PPT predicts the <b>{counted(n, 'label')}</b> with a sum above {t:g}."
     )
     misses = np.count_nonzero(vote.truth) - hits
-    return f"{how} Against the truth: {counted(hits, 'hit')}, {counted(n - hits, 'false alarm')}, {misses:,} missed."
+    return f"{how} Against the truth: {tally(hits, n - hits, misses)}."
 
 
 def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.intp]:

@@ -20,7 +20,8 @@ def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
     assert data.hierarchy is not None
     figure = overview(data.hierarchy, data.names, data.counts, "rows", log=True, root=root)
     sentence = (
-        "Each column is a level. A slice is as tall as its branch is large, and its colour counts all rows with it."
+        "Each column is a level, and each slice a label with its children to its right. Height shows the size of its"
+        " branch, and colour its support: the rows that hold it."
         + " A label with several parents stands under the deepest." * (not data.hierarchy.is_tree)
         + f" Only the {MOST_SLICES:,} largest branches are drawn." * (len(figure.data[0].ids) == MOST_SLICES)
     )

@@ -71,7 +71,7 @@ def show() -> None:
     elif view == "results":
         results.results(data, comparison, methods)
     elif view == "curves":
-        results.curves(comparison)
+        results.curves(data, comparison)
     elif view == "stops":
         sweeps.stops(comparison)
     else:

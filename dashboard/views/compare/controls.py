@@ -3,11 +3,14 @@
 import streamlit as st
 
 from dashboard import address
+from dashboard.views import parameters, ppt_models
 from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.methods import FLOOR, METHODS, Settings, default_methods, suitable_methods
 from hmlc_core.evaluation.sweeps import DIMENSIONS
 from hmlc_core.evaluation.trial import THRESHOLDS, largest_budget
+from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["method_picker", "sliders"]
 
@@ -15,12 +18,12 @@ LARGEST_X = 30
 
 
 def method_picker(data: Dataset, *, large: bool) -> list[str]:
-    """The methods picked, in the registry's order. On large data only ridge is quick enough to start with."""
+    """The methods picked, in the registry's order."""
     offered = [name for name in suitable_methods(data.hierarchy) if name != FLOOR]
-    named = address.get("methods", "cssag" if large else " ".join(default_methods(data.hierarchy))).split()
+    named = address.get("methods", "").split() or _quick_methods(data, large=large)
     picked = st.session_state["compare-methods"] = [name for name in offered if name in named]
     st.pills(
-        "Methods to set beside the label frequencies",
+        "**Methods** to compare; the label frequencies alone are always there, as the floor",
         offered,
         selection_mode="multi",
         format_func=lambda name: METHODS[name].title,
@@ -31,21 +34,29 @@ def method_picker(data: Dataset, *, large: bool) -> list[str]:
     return picked
 
 
+def _quick_methods(data: Dataset, *, large: bool) -> list[str]:
+    """The library's first comparison, or only ridge where the others would take minutes."""
+    try:
+        slow = large or ppt_models.is_slow(data, _opening_x(data.hierarchy), True)
+    except InputError:
+        slow = False
+    return ["cssag"] if slow else default_methods(data.hierarchy)
+
+
+def _opening_x(hierarchy: Hierarchy | None) -> int:
+    return 2 if hierarchy is None else 0
+
+
 def sliders(experiment: Experiment) -> Settings:
     """L and t change the results at once; m and x need a new fit."""
-    last_L, last_m = max(2, largest_budget(experiment)), max(2, min(max(DIMENSIONS), len(experiment.labels)))
-    L = address.number("L", experiment.mean_labels, 1, last_L)
-    m = address.number("m", 50, 1, last_m)
-    x = address.number("x", 2 if experiment.hierarchy is None else 0, 0, LARGEST_X)
-    t = round(address.number("t", 0.0, 0.0, max(THRESHOLDS)), 2) or None
     columns = st.columns(4, gap="medium", vertical_alignment="bottom")
-    columns[0].slider("**L** · labels to pick per row", 1, last_L, **address.bind("L", L))
-    columns[1].slider("**m** · label dimensions", 1, last_m, **address.bind("m", m))
-    columns[2].slider("**x** · prune counts up to x", 0, LARGEST_X, **address.bind("x", x))
-    columns[3].select_slider(
-        "**t** · score to exceed",
-        ["off", *reversed(THRESHOLDS)],
-        help="Off, CSSAG stops at L alone, PPT-c uses .21 and CLUS-HMC .5. PT1, PT2 and RAKEL keep their own.",
-        **address.bind("t", t or "off"),
-    )
+    with columns[0]:
+        L = parameters.slider("L", experiment.mean_labels, 1, max(2, largest_budget(experiment)))
+    with columns[1]:
+        m = parameters.slider("m", 50, 1, max(2, min(max(DIMENSIONS), len(experiment.labels))))
+    with columns[2]:
+        x = parameters.slider("x", _opening_x(experiment.hierarchy), 0, LARGEST_X)
+    with columns[3]:
+        about = "Off, CSSAG stops at L alone, PPT-c uses 0.21 and CLUS-HMC 0.5. PT1, PT2 and RAKEL keep their own."
+        t = parameters.optional_slider("t", None, THRESHOLDS, help=about)
     return Settings(L, m, x, t)

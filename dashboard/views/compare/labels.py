@@ -12,6 +12,7 @@ from dashboard import address, pages, widgets
 from dashboard.escaping import markdown_text, shorten
 from dashboard.figures.comparison import against, label_cloud
 from dashboard.finder import Entries, finder
+from dashboard.tally import tally
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.comparison import Comparison
 from hmlc_core.evaluation.methods import FLOOR, METHODS, Settings
@@ -85,7 +86,7 @@ def _link(data: Dataset, row: int, method: str, settings: Settings) -> None:
     if data.hierarchy is None:
         about = "Open this row on the Co-occurrence page, with PPT's confidences."
         if st.button("Look closer", key=f"worst-{row}", help=about):
-            pages.go("cooccurrence", row=row, x=settings.x, t=settings.t)
+            pages.go("cooccurrence", row=row, x=settings.x, t=settings.t, split=None)
     elif st.button(
         "Step through", key=f"worst-{row}", help="Watch CSSAG pick this row's labels on the Hierarchy page."
     ):
@@ -107,6 +108,7 @@ def _rows(data: Dataset, comparison: Comparison, method: str, worst: pd.DataFram
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             _link(data, row.row, method, settings)
             st.container().markdown(
-                f"**{markdown_text(shorten(data.row_names[row.row], 60))}** · {row.hits} right, {row.misses} missed, "
-                f"{row.false_alarms} false  \n:gray[True:] {listed(true)} :gray[· Predicted:] {listed(predicted)}",
+                f"**{markdown_text(shorten(data.row_titles[row.row], 60))}** · "
+                f"{tally(row.hits, row.false_alarms, row.misses)}  \n"
+                f":gray[True:] {listed(true)} :gray[· Predicted:] {listed(predicted)}",
             )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -13,8 +12,9 @@ from dashboard.figures.comparison import measure_bars, precision_recall
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.comparison import Comparison
 from hmlc_core.evaluation.measure_names import MEASURES
-from hmlc_core.evaluation.methods import FLOOR, METHODS
+from hmlc_core.evaluation.methods import FLOOR, METHODS, Settings
 from hmlc_core.evaluation.published import PUBLISHED
+from hmlc_core.evaluation.ranking import scored_columns
 
 __all__ = ["curves", "results"]
 
@@ -50,22 +50,32 @@ def results(data: Dataset, comparison: Comparison, methods: list[str]) -> None:
             st.caption(f"Published by {'; '.join(published.source.unique())}; not measured here.{protocol}")
 
 
-def curves(comparison: Comparison) -> None:
+def curves(data: Dataset, comparison: Comparison) -> None:
     """Precision against recall as the threshold falls, and as L grows, with the sliders' values marked."""
     left, right = st.columns(2, gap="medium")
     with left:
-        own = {name: METHODS[name].fixed.get("t") for name in comparison.trials}
-        if comparison.t is None:
-            _curve(comparison, "average_precision", "t", own, "its own t")
-            mark = "With t off, a diamond marks a method's own threshold, if it has one."
-        else:
-            following = {name: comparison.t for name in own if "t" in METHODS[name].uses}
-            _curve(comparison, "average_precision", "t", following, f"t = {comparison.t}")
-            mark = f"A diamond keeps every score above t = {comparison.t}."
+        t = comparison.t
+        thresholds = {name: METHODS[name].arguments(Settings(t=t)).get("t") for name in comparison.trials}
+        # Read off the curve itself, which leaves out GO's top terms where the other measures count them.
+        above = {
+            name: trial.curves["average_precision"].query(f"threshold > {thresholds[name]}")
+            for name, trial in comparison.trials.items()
+            if thresholds[name] is not None and (t is None or "t" in METHODS[name].uses)
+        }
+        _curve(comparison, "average_precision", "t", above, "its own t" if t is None else f"t = {t}")
+        mark = (
+            "With t off, a diamond marks a method's own threshold, if it has one."
+            if t is None
+            else f"A diamond keeps every score above t = {t}."
+        )
+        if not scored_columns(data.labels).all():
+            mark += " GO's three top terms are left out."
         verdict = _verdict(comparison.table, "average_precision", interval=False)
         st.caption(f"As the threshold falls; the area is the average precision. {mark} {verdict}")
     with right:
-        _curve(comparison, "auprc", "L", dict.fromkeys(own, comparison.L), f"L = {comparison.L}")
+        stopping = {name: trial.against["L"] for name, trial in comparison.trials.items() if "L" in trial.against}
+        reached = {name: table[table.L <= comparison.L] for name, table in stopping.items()}
+        _curve(comparison, "auprc", "L", reached, f"L = {comparison.L}")
         st.caption(
             f"As L grows; the area is Bi and Kwok's AUPRC. A method without L lowers its threshold. A diamond picks "
             f"L = {comparison.L} labels per row. {_verdict(comparison.table, 'auprc')}"
@@ -76,16 +86,9 @@ def curves(comparison: Comparison) -> None:
     widgets.download_table(pd.concat(points, names=["method", "area", "point"]).reset_index(), "curves", "Curves")
 
 
-def _curve(
-    comparison: Comparison, measure: str, parameter: str, values: Mapping[str, float | None], marked: str
-) -> None:
-    marks = {
-        name: (point.recall, point.precision)
-        for name, trial in comparison.trials.items()
-        if parameter in trial.against
-        for point in trial.against[parameter].itertuples()
-        if getattr(point, parameter) == values.get(name)
-    }
+def _curve(comparison: Comparison, measure: str, parameter: str, reached: dict[str, pd.DataFrame], marked: str) -> None:
+    """Mark the last of the points that each method has reached."""
+    marks = {name: (table.recall.iloc[-1], table.precision.iloc[-1]) for name, table in reached.items() if len(table)}
     lines = {name: trial.curves[measure] for name, trial in comparison.trials.items()}
     widgets.chart(precision_recall(lines, marks, marked), f"curve-{parameter}")
 

@@ -40,9 +40,7 @@ def buttons(desk: Desk, data: Dataset, tasks: dict[str, list[tuple]], *, run_now
     if run_now:
         run()
     with st.container(horizontal=True, vertical_alignment="center", key="compare-buttons"):
-        if st.button(
-            "Run", type="primary", icon=":material/play_arrow:", help="Fit the methods and score the test rows."
-        ):
+        if st.button("Run", type="primary", icon=":material/play_arrow:"):
             desk.note = ""
             run()
         about = "Pick L, m, x and t on validation rows, never on test rows, then set the sliders and run."

@@ -11,6 +11,7 @@ from dashboard import widgets
 from dashboard.escaping import markdown_text
 from dashboard.figures.comparison import against
 from dashboard.views.compare.desk import Desk
+from dashboard.views.parameters import MEANINGS
 from hmlc_core.evaluation.comparison import Comparison
 from hmlc_core.evaluation.experiment import Experiment
 from hmlc_core.evaluation.measure_names import MEASURES
@@ -19,12 +20,9 @@ from hmlc_core.evaluation.sweeps import sweep_table, sweep_tasks, sweep_values
 
 __all__ = ["refitting", "stops"]
 
-AXES = {
-    "L": "L: labels picked per row, with t off",
-    "t": "t: every score above it is kept, with no limit L",
-    "x": "x: what is seen this often or less is pruned",
-    "m": "m: dimensions that the labels are projected to",
-}
+AXES = {name: f"{name}: {meaning}" for name, meaning in MEANINGS.items()}
+AXES["L"] += " (t off)"
+AXES["t"] += " (no L)"
 _HONESTY = "These are test rows: to choose a value fairly, use **Tune for me**."
 
 

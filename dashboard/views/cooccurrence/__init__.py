@@ -1,9 +1,15 @@
 """The Co-occurrence page: the graph pruned at x, then what PPT learns and predicts there."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 from dashboard import state, widgets
-from dashboard.views.cooccurrence import downloads, graph, ppt
+from dashboard.views.cooccurrence import graph, ppt
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.ppt_tables import labelset_fates
+from hmlc_core.models.labelsets import Pruning
 
 __all__ = ["show"]
 
@@ -14,9 +20,12 @@ def show() -> None:
     if not data.Y.nnz:
         st.info("No row of this data set has a true label, so nothing occurs together. Open another on the Data page.")
         return
-    x, scope, n_edges = graph.show(data)
+    x, scope, coverage = graph.show(data)
     pruning, split, model_lines = ppt.show(data, x)
-    downloads.show(data, x, scope, n_edges, pruning, split)
+    box = st.expander("Downloads", icon=":material/download:", key="downloads", on_change="rerun")
+    if box.open:
+        with box:
+            _downloads(data, x, scope, coverage, pruning, split)
     options = "".join(f", {name}={value}" for name, value in scope.items() if value)
     widgets.python_lines(
         data,
@@ -25,3 +34,16 @@ def show() -> None:
         f"pruned = hc.prune(data, x={x}, split={split})",
         *model_lines,
     )
+
+
+def _downloads(
+    data: Dataset, x: int, scope: dict[str, Any], coverage: pd.DataFrame, pruning: Pruning | None, split: bool
+) -> None:
+    from dashboard.views import downloads  # the graph does not wait for the writers
+
+    downloads.graph(data, x, coverage["edges"], **scope)
+    downloads.pruned(data, x, split)
+    with st.container(horizontal=True):
+        downloads.table(data, "What survives at each x", lambda: coverage)
+        if pruning is not None:
+            downloads.table(data, "Kept and pruned labelsets", lambda: labelset_fates(pruning, data.labels))

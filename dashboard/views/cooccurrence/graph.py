@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from dashboard import address
@@ -19,8 +20,8 @@ from hmlc_core.diagnostics.cooccurrence import Cooccurrence
 __all__ = ["show"]
 
 
-def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
-    """Return x, the options of ``cooccurrence_graph`` that the visitor chose, and how many edges survive."""
+def show(data: Dataset) -> tuple[int, dict[str, Any], pd.DataFrame]:
+    """Return x, the options of ``cooccurrence_graph`` that the visitor chose, and their ``pruning_coverage``."""
     x = address.number("x", DEFAULT_X, 0, 10**9)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.container(width=330)
@@ -32,8 +33,7 @@ def show(data: Dataset) -> tuple[int, dict[str, Any], int]:
         address.put(focus=None)
     scene = _scene(data, centre, tuple(x_stops(excerpt, x)), **scope)
     play(scene, "graph")
-    x = int(position(scene)["x"])
-    return x, scope, int(excerpt.coverage["edges"].get(x, 0))
+    return int(position(scene)["x"]), scope, excerpt.coverage
 
 
 def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
@@ -72,7 +72,7 @@ def _search(data: Dataset, level: int | None) -> int | None:
 @shared(8)
 def _entries(data: Dataset, level: int | None) -> Entries:
     texts = [
-        shorten(name, 80) + (f" · {shorten(label, 30)}" if label != name else "")
+        shorten(name, 80) + (f" ({shorten(label, 30)})" if label != name else "")
         for name, label in zip(data.names, data.labels, strict=True)
     ]
     return Entries(texts, Cooccurrence(data, level=level).columns_by_count.tolist())

@@ -1,8 +1,6 @@
 """What PPT learns at x, and what it predicts for a row at t."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -16,18 +14,15 @@ from dashboard.figures.cooccurrence.prediction_scene import prediction_scene
 from dashboard.finder import Entries, finder
 from dashboard.player.component import play, position
 from dashboard.player.scene import Scene
+from dashboard.views import ppt_models
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
-from hmlc_core.models.labelsets import Pruning, ppt_pruning
-
-if TYPE_CHECKING:
-    from hmlc_core.models.heldout import HeldOut
+from hmlc_core.models.labelsets import Pruning
+from hmlc_core.wording import counted
 
 __all__ = ["show"]
-
-_QUICK_CELLS = 30_000_000
 
 
 def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
@@ -38,8 +33,8 @@ def show(data: Dataset, x: int) -> tuple[Pruning | None, bool, list[str]]:
         split = st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", address.get("split", True)))
     pruning = None
     try:
-        pruning = _pruning(data, x, split)
-        st.markdown(_summary(data, pruning, x))
+        pruning = ppt_models.pruning(data, x, split)
+        st.markdown(_summary(data, pruning))
         st.html(_lists(data, x, split))
         _title("What PPT predicts")
         if data.X is None:
@@ -56,22 +51,24 @@ def _title(text: str) -> None:
     st.html(f'<h2 style="margin:0;padding:0;font-size:1.15rem;font-weight:650">{text}</h2>', width="content")
 
 
-def _summary(data: Dataset, pruning: Pruning, x: int) -> str:
+def _summary(data: Dataset, pruning: Pruning) -> str:
     n_rows = len(pruning.labelsets.of_row)
     used = pruning.labelsets.counts[pruning.pieces.getnnz(axis=1) > 0].sum()
-    what = "" if data.hierarchy is None else f" (its most specific labels that are seen more than {x} times)"
     added = pruning.classes.shape[0] - pruning.n_kept
+    rows = counted(n_rows, "row" if data.X is None else "training row")
     return (
-        f"The pruned problem transformation (PPT) treats a row's whole labelset{what} as one class. "
-        f"Here it learns **{pruning.classes.shape[0]:,} classes** from **{used:,} of the {n_rows:,} "
-        f"{'' if data.X is None else 'training '}rows**."
-    ) + f" Of these classes, {added:,} are single labels that splitting left over." * bool(added)
+        "The pruned problem transformation (PPT) treats a row's whole set of labels, its *labelset*, as one class. "
+        + "On a hierarchy that is the most specific of its labels that survive x. " * (data.hierarchy is not None)
+        + f"Here it learns **{counted(pruning.classes.shape[0], 'class', 'classes')}** from "
+        + f"**{used:,} of the {rows}**"
+        + (f", counting {counted(added, 'single label')} that splitting left over." if added else ".")
+    )
 
 
 def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
-    if _is_slow(data, x, split) and not _confirmed(data, x, split):
+    if not ppt_models.may_fit(data, x, split):
         return []
-    models = _models(data, x, split)
+    models = ppt_models.held_out(data, x, split)
     with widgets.progress_bar() as progress:
         models.model(progress)
         row = address.get("row", -1, among=range(len(data)))
@@ -102,78 +99,35 @@ def _prediction(data: Dataset, x: int, split: bool, header: Any) -> list[str]:
     ]
 
 
-def _is_slow(data: Dataset, x: int, split: bool) -> bool:
-    return (len(data.train_rows) + 10 * data.X.shape[1]) * _pruning(data, x, split).classes.shape[0] > _QUICK_CELLS
-
-
-def _confirmed(data: Dataset, x: int, split: bool) -> bool:
-    """Whether the visitor asked for this fit, which a drag of x alone should not start."""
-    fit = (data.fingerprint, x, split)
-    if st.session_state.get("slow PPT") == fit:
-        return True
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Fit PPT", type="primary", on_click=st.session_state.update, args=({"slow PPT": fit},))
-        st.caption("With this many rows and classes a fit can take minutes. A larger x makes it quicker.")
-    return False
-
-
 @shared(8)
 def _rows(data: Dataset) -> Entries:
     return Entries(
-        [shorten(name, 80) for name in data.row_names], [*data.test_rows.tolist(), *data.train_rows.tolist()]
+        [shorten(name, 80) for name in data.row_titles], [*data.test_rows.tolist(), *data.train_rows.tolist()]
     )
 
 
 @shared(32)
 def _telling_row(data: Dataset, x: int, split: bool) -> int:
     """Among the first test rows, one that summing gets right and the best class does not."""
-    model, rows = _models(data, x, split).model(), data.test_rows[:300]
+    model, rows = ppt_models.held_out(data, x, split).model(), data.test_rows[:300]
     X, Y = data.X[rows], data.Y[rows]
     summed = row_accuracy(Y, model.predict_proba(X) > T_SLIDER.default)
     return int(rows[np.argmax(1.2 * summed - row_accuracy(Y, model.predict(X)))])
 
 
-@shared(16, "Counting labelsets…")
-def _pruning(data: Dataset, x: int, split: bool) -> Pruning:
-    Y = data.Y if data.X is None else data.Y[data.train_rows]
-    Y = Y if data.hierarchy is None else data.hierarchy.close(Y)  # PPT closes under AND, whatever the data's rule
-    return ppt_pruning(Y, x, split=split, hierarchy=data.hierarchy)
-
-
 @shared(32)
 def _lists(data: Dataset, x: int, split: bool) -> str:
-    return labelset_lists(_pruning(data, x, split), data.names, split=split)
-
-
-def _models(data: Dataset, x: int, split: bool) -> HeldOut:
-    return (_large_models if _is_slow(data, x, split) else _small_models)(data, x, split)
-
-
-@shared(8)
-def _small_models(data: Dataset, x: int, split: bool) -> HeldOut:
-    return _held_out(data, x, split)
-
-
-@shared(1)
-def _large_models(data: Dataset, x: int, split: bool) -> HeldOut:
-    return _held_out(data, x, split)
-
-
-def _held_out(data: Dataset, x: int, split: bool) -> HeldOut:
-    from hmlc_core.models.heldout import HeldOut
-    from hmlc_core.models.ppt import PPTClassifier
-
-    return HeldOut(data, estimator=PPTClassifier(x=x, split=split, hierarchy=data.hierarchy))
+    return labelset_lists(ppt_models.pruning(data, x, split), data.names, split=split)
 
 
 @shared(64, "Scoring the test rows…")
 def _accuracies(data: Dataset, x: int, split: bool) -> list[float]:
-    model, X, Y = _models(data, x, split).model(), data.X[data.test_rows], data.Y[data.test_rows]
+    model, X, Y = ppt_models.held_out(data, x, split).model(), data.X[data.test_rows], data.Y[data.test_rows]
     return [model.score(X, Y), *accuracy_by_threshold(model, X, Y, T_SLIDER.stops[1:])]
 
 
 @shared(32)
 def _scene(data: Dataset, x: int, split: bool, row: int) -> Scene:
-    model = _models(data, x, split).model_for(row)
+    model = ppt_models.held_out(data, x, split).model_for(row)
     vote = Vote(model.class_confidences(data.X[[row]])[0], model.labelsets_, data.Y[row].toarray()[0])
     return prediction_scene(data, vote, model.pruning_.classes, _accuracies(data, x, split))

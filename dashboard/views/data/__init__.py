@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard import address, state, widgets
 from dashboard.escaping import markdown_text
+from dashboard.views import downloads
 from dashboard.views.data import contents, named, uploads
 
 __all__ = ["show"]
@@ -38,5 +39,7 @@ def show() -> None:
         with opened:
             contents.summary(data)
             contents.first_rows(data)
-            contents.downloads(data)
+            if data.has_truth:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    downloads.data_set(data, "Data set")
     widgets.python_lines({"Your files": shown, adding: extended}.get(chosen) or data)

@@ -1,6 +1,4 @@
-"""What a data set holds: its sizes, its first rows, and its downloads."""
-
-from functools import partial
+"""What a data set holds: its sizes and its first rows."""
 
 import numpy as np
 import pandas as pd
@@ -9,16 +7,11 @@ import streamlit as st
 from dashboard import sidebar
 from dashboard.escaping import markdown_text, shorten
 from hmlc_core.dataset import Dataset
-from hmlc_core.errors import InputError
 from hmlc_core.formats.writing import dense
 
-__all__ = ["downloads", "first_rows", "summary"]
+__all__ = ["first_rows", "summary"]
 
 ROWS, FEATURES, LABELS = 8, 12, 6
-FORMS = {
-    "arff": ("ARFF", "For Clus if there is a hierarchy, and otherwise for MEKA and Weka."),
-    "csv": ("CSV", "One row a line; the hierarchy and the labels' names come as a second table."),
-}
 
 
 def summary(data: Dataset) -> None:
@@ -37,7 +30,7 @@ def summary(data: Dataset) -> None:
 def first_rows(data: Dataset) -> None:
     """The first rows as they were understood."""
     rows = range(min(len(data), ROWS))
-    table = {"row": data.row_names[:ROWS]}
+    table = {"row": data.row_titles[:ROWS]}
     if data.has_truth:
         Y = data.Y[:ROWS] if data.hierarchy is None else data.hierarchy.most_specific(data.Y[:ROWS])
         heading = "labels" if data.hierarchy is None else "most specific labels"
@@ -58,23 +51,6 @@ def first_rows(data: Dataset) -> None:
         frame[heading] = X[:, column]
     st.dataframe(frame, hide_index=True, placeholder="missing")
     st.caption(f"The first {len(rows)} rows" + (f", and {FEATURES} of the features." if X.shape[1] > FEATURES else "."))
-
-
-def downloads(data: Dataset) -> None:
-    """The whole data set, in the forms that load back equal."""
-    from hmlc_core.formats.dataset_export import export_dataset, export_name
-
-    line = st.container(horizontal=True, vertical_alignment="center")
-    for form, (title, purpose) in FORMS.items() if data.has_truth else ():
-        try:
-            name = export_name(data, form)
-        except InputError as error:
-            line.caption(markdown_text(error))
-            continue
-        content = partial(lambda form: export_dataset(data, form).content, form)
-        line.download_button(
-            f"Download as {title}", content, name, help=purpose, on_click="ignore", icon=":material/download:"
-        )
 
 
 def _listed(names: list[str]) -> str:

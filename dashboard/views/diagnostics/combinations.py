@@ -64,9 +64,9 @@ def _level(data: Dataset) -> int | None:
     levels = [0, *np.unique(data.hierarchy.depth[data.counts > 0])[:100].tolist()]
     level = address.get("level", first_broad_level(data) or 0, among=levels)
     st.selectbox(
-        "Take the labels from",
+        "Level",
         levels,
-        format_func=lambda level: f"level {level}" if level else "all levels",
+        format_func=lambda level: f"Level {level} only" if level else "All levels",
         width=160,
         **address.bind("level", level, resets=("sets",)),
     )

@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard import address, pages, widgets
 from dashboard.escaping import markdown_text
 from dashboard.figures.diagnostics.findings import finding_panel
+from dashboard.views import parameters
 from dashboard.views.diagnostics import common
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.findings import Finding
@@ -13,7 +14,6 @@ from hmlc_core.diagnostics.statistics import part_rows
 __all__ = ["BADGES", "show"]
 
 BADGES = {"serious": ":red-badge[Serious]", "warning": ":orange-badge[Warning]", "note": ":gray-badge[Note]"}
-_PARAMETERS = {"x": "prune what is seen this often or less", "m": "components to predict", "L": "labels to select"}
 
 
 def show(data: Dataset) -> list[str]:
@@ -84,11 +84,11 @@ def _suggestions(data: Dataset) -> None:
     cards = st.container(key="suggestions").columns(3, border=True, gap="xsmall")
     for column, line in zip(cards, suggested.itertuples(), strict=True):
         with column.container(gap="xxsmall", key=f"suggested-{line.Index}"):
-            st.markdown(f"**{line.Index} = {line.value}** · {_PARAMETERS[line.Index]}")
+            st.markdown(f"**{line.Index} = {line.value}** · {parameters.MEANINGS[line.Index]}")
             st.caption(markdown_text(line.reason))
     if apply:
         values = suggested["value"].to_dict()
         address.preset("hierarchy", **values, t=None, step=None, focus=None)
         address.preset("cooccurrence", x=values["x"])
-        address.preset("compare", **values)
+        address.preset("compare", **values, t=None)
         pages.go(target)

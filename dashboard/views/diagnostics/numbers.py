@@ -12,6 +12,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.catalog import CATALOG, is_local
 from hmlc_core.formats.loading import load, load_call
+from hmlc_core.formats.samples import SAMPLES
 from hmlc_core.formats.sources import Upload
 
 __all__ = ["side_by_side", "statistics"]
@@ -47,6 +48,7 @@ def side_by_side(data: Dataset) -> list[str]:
 def _other() -> Dataset:
     """The visitor's files if they gave any, and else the data set chosen by name."""
     titles = state.choices() | {name: name if is_local(name) else f"{name} (to download)" for name in CATALOG}
+    titles |= {name: f"{sample.title} ({name})" for name, sample in SAMPLES.items()}
     del titles[st.session_state["data name"]]
     name = address.get("other", next(iter(titles)), among=titles)
     left, right = st.columns(2)

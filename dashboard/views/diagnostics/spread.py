@@ -8,6 +8,7 @@ from dashboard.caching import shared
 from dashboard.figures.diagnostics import distributions, levels
 from dashboard.figures.diagnostics.panel import full_name
 from dashboard.finder import Entries, finder
+from dashboard.views import parameters
 from dashboard.views.diagnostics import common
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.statistics import label_table, level_table
@@ -91,8 +92,6 @@ def spectrum(data: Dataset) -> list[str]:
     if not len(table):
         st.info("Every training row has the same labels, so they have no variance to keep.")
         return []
-    m = address.number("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
-    if len(table) > 1:
-        st.slider("m: how many components the label vectors are projected to", 1, len(table), **address.bind("m", m))
+    m = parameters.slider("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
     common.show_panel(distributions.spectrum(table, m))
     return ["hc.label_spectrum(data)"]

@@ -22,7 +22,7 @@ def show(data: Dataset) -> list[str]:
     if data.scores is None:
         _invite()
         return []
-    main, side = st.columns([3, 2], gap="large")
+    main, side = st.columns([2, 1], gap="medium")
     with side:
         rule = results.rule(data)
         span = _span(data)
@@ -34,10 +34,16 @@ def show(data: Dataset) -> list[str]:
         st.markdown(_verdict(data, found, rule))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             order = np.arange(len(data)) if found is None else np.argsort(-found.per_row, kind="stable")
-            row = results.choose_row("Row, the most inconsistent first" if found else "Row", order, data.row_names)
+            row = results.choose_row(
+                "**Row**" + ", the most inconsistent first" * bool(found), data.row_titles, order.tolist()
+            )
             if found and st.button("Step through its repair", icon=":material/play_arrow:"):
-                pages.go("hierarchy", row=row, L=L, t="off" if t is None else t, rule=rule, step=None, focus=None)
-        results.one_row(result, row, t, dense(data.scores[row : row + 1])[0])
+                pages.go(
+                    "hierarchy", row=row, L=L, t="off" if t is None else t, rule=rule, model=None, step=None, focus=None
+                )
+        results.one_row(
+            data, result, row, t, data.Y[row] if data.has_truth else None, dense(data.scores[row : row + 1])[0]
+        )
     if found and found.rows:
         st.markdown("**The broken edges**, by the number of rows in which the child scores above the parent")
         edges = found.edges if data.names != data.labels else found.edges.drop(columns=["parent name", "child name"])

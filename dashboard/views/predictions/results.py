@@ -1,23 +1,26 @@
 """What both tabs show: the sliders that stop selection, one row's labels, and the downloads."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from dashboard import address, widgets
-from dashboard.figures.predictions import SHOWN, row_scores
+from dashboard.escaping import shorten
+from dashboard.figures.predictions import Row, row_outline
+from dashboard.finder import Entries, finder
+from dashboard.tally import tally
+from dashboard.views import parameters, run_widgets
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.dataset_export import file_stem
 from hmlc_core.formats.predictions import CAFA_TERMS, Predictions
 from hmlc_core.formats.writing import dense, packed
 from hmlc_core.wording import counted
 
-__all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule", "stop_at", "threshold"]
+__all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule", "stop_at"]
 
-OFF = "off"
-MOST_CHOICES = 2000
-RULES = {"and": "all parents", "or": "one parent"}
 FILES = {"labels": ("Labels", "labels.csv"), "scores": ("Scores", "scores.csv"), "cafa": ("CAFA", "cafa.tsv")}
 SAVING = [f'predictions.save("{name}", "{form}")' for form, (_, name) in FILES.items()]
 
@@ -26,56 +29,53 @@ def rule(data: Dataset) -> str:
     """AND or OR, which differ only on a DAG."""
     if data.hierarchy is None or data.hierarchy.is_tree:
         return data.rule
-    chosen = address.get("rule", address.get("rule", data.rule, among=RULES, page="hierarchy"), among=RULES)
-    st.radio(
-        "A label needs", list(RULES), format_func=RULES.__getitem__, horizontal=True, **address.bind("rule", chosen)
-    )
-    return chosen
+    return run_widgets.rule_choice(address.get("rule", data.rule, among=("and", "or"), page="hierarchy"))
 
 
 def stop_at(
     data: Dataset, L: int | None, t: float | None, span: tuple[float, float] = (0, 1)
 ) -> tuple[int | None, float | None]:
     """The sliders of L and t, from their defaults. Either may be off."""
-    budget = _slider(
-        "L", "**L**: how many labels to select", list(range(1, min(len(data.labels), max(100, 2 * (L or 0))) + 1)), L
-    )
-    cut = threshold(t, span)
+    budget = parameters.optional_slider("L", L, range(1, min(len(data.labels), max(100, 2 * (L or 0))) + 1))
+    cut = parameters.optional_slider("t", t, (float(f"{stop:.3g}") for stop in np.linspace(*span, 101)))
     if budget is None and cut is None:
         st.caption(f"With both off, {f'L = {L}' if L else f't = {t:g}'} is used.")
         return L, t
     return None if budget is None else int(budget), cut
 
 
-def threshold(default: float | None, span: tuple[float, float] = (0, 1)) -> float | None:
-    """The slider of t."""
-    stops = {float(f"{stop:.3g}") for stop in np.linspace(*span, 101)} | ({default} if default is not None else set())
-    return _slider("t", "**t**: the score that a label must exceed", sorted(stops), default)
-
-
-def choose_row(label: str, rows: np.ndarray, titles: list[str]) -> int:
-    """One of the first of ``rows``, or the one that the address names."""
-    row = address.number("row", int(rows[0]), 0, len(titles) - 1)
-    choices = list(dict.fromkeys([*rows[:MOST_CHOICES].tolist(), row]))
-    st.selectbox(label, choices, format_func=titles.__getitem__, **address.bind("row", row))
+def choose_row(label: str, names: list[str], order: Sequence[int]) -> int:
+    """The row that the address names, or else the first in ``order``."""
+    row = address.get("row", order[0], among=range(len(names)))
+    finder(label, "row", Entries([shorten(name, 80) for name in names], order), row)
     return row
 
 
-def one_row(result: Predictions, row: int, t: float | None, raw: np.ndarray | None = None) -> None:
-    """A row's best labels, and a sentence on them."""
-    scores, selected = result.scores(slice(row, row + 1))[0], dense(result.selected(slice(row, row + 1)))[0] > 0
-    count = int(selected.sum())
-    sentence = f"This row gets {counted(count, 'label')}"
-    sentence += f"; these are its best {SHOWN} scores." if len(scores) > SHOWN and raw is None else "."
-    if raw is not None and (changed := np.count_nonzero(~np.isclose(raw, scores))):
-        sentence += f" Averaging each label with a parent that it outscores changed {changed:,} of its scores."
-        sentence += " These are its best labels, and those that changed most." * (len(scores) > SHOWN)
-    st.caption(sentence)
-    widgets.chart(
-        row_scores(result.labels, result.names, scores, selected, raw, t),
-        "row-scores",
-        config={"displayModeBar": False},
+def one_row(
+    data: Dataset, result: Predictions, row: int, t: float | None, truth: Any = None, raw: np.ndarray | None = None
+) -> None:
+    """A row's best labels, and a sentence on them. ``truth`` is its row of a sparse Y."""
+    rows = slice(row, row + 1)
+    true = None if truth is None else truth.toarray()[0]
+    one = Row(data, result.scores(rows)[0], dense(result.selected(rows))[0] > 0, true, raw)
+    st.markdown(_sentence(one))
+    widgets.chart(row_outline(one, t), "row-scores", config={"displayModeBar": False})
+    hidden = np.count_nonzero(np.delete(one.selected if true is None else one.selected | true, one.shown))
+    st.caption(
+        "Blue bars are selected, grey ones are not."
+        + " Each label hangs from its nearest ancestor here." * (data.hierarchy is not None)
+        + f" Not drawn: {hidden:,} more that are selected{' or true' * (true is not None)}." * bool(hidden)
     )
+
+
+def _sentence(row: Row) -> str:
+    count = np.count_nonzero(row.selected)
+    sentence = f"This row gets **{counted(count, 'label')}**"
+    if row.truth is not None:
+        hits = np.count_nonzero(row.selected & row.truth)
+        sentence += f": {tally(hits, count - hits, np.count_nonzero(row.truth) - hits)}"
+    repair = f" Averaging labels with the parents that they outscore changed {len(row.changed):,} of its scores."
+    return f"{sentence}.{repair * bool(len(row.changed))}"
 
 
 def downloads(result: Predictions, name: str, identity: object) -> None:
@@ -111,10 +111,3 @@ def downloads(result: Predictions, name: str, identity: object) -> None:
 
 def _whole(result: Predictions, form: str) -> bytes:
     return b"".join(result.stream(form))
-
-
-def _slider(name: str, label: str, stops: list, default: float | None) -> float | None:
-    texts = [OFF, *(f"{stop:g}" for stop in stops)]
-    chosen = address.get(name, OFF if default is None else f"{default:g}", among=texts)
-    st.select_slider(label, texts, **address.bind(name, chosen))
-    return None if chosen == OFF else float(chosen)
