@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboard import address, pages, sidebar, startup, state
 from dashboard.escaping import markdown_text
+from dashboard.player.component import preload
 from dashboard.widgets import progress_bar
 from hmlc_core.errors import InputError
 
@@ -17,6 +18,8 @@ st.html(HERE / "app.css")
 chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="top")
 name = chosen.url_path or "hierarchy"
 
+if name in ("hierarchy", "cooccurrence", "learn"):
+    preload()
 notice = st.empty()
 while not startup.loading_kernels.acquire(timeout=0.25):
     if startup.compiling.is_set():

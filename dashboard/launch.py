@@ -1,6 +1,7 @@
 """The ``hmlc`` command."""
 
 import argparse
+import os
 import socket
 import sys
 import threading
@@ -27,6 +28,10 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.port is not None and not 0 < arguments.port < 65536:
         parser.error("--port must be between 1 and 65535")
+    # Visitors are the parallelism here. Threads inside their small matrix products would only get in the way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A visitor who computes then holds up the others' requests for a millisecond at a time, not five.
+    sys.setswitchinterval(0.001)
     try:
         if arguments.sources:
             _open(arguments.sources)

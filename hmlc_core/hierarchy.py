@@ -174,6 +174,12 @@ class Hierarchy:
         labels = [self.labels[column] for column in np.flatnonzero(mask)]
         return Hierarchy(labels, renumbered[self.edges[mask[self.edges].all(axis=1)]])
 
+    def check_order(self, names: Iterable[Any], table: str) -> None:
+        """Refuse a pandas table whose columns are the labels in another order: columns go by position."""
+        given = list(names)
+        if given != self.labels and set(given) == self.column.keys():
+            raise InputError(f"{table} has the hierarchy's labels in another order. Use {table}[hierarchy.labels].")
+
     def to_networkx(self) -> nx.DiGraph:
         """A directed graph on the labels, with edges from parent to child."""
         import networkx as nx

@@ -67,7 +67,8 @@ def lay_out(
         layouts.append(_pack(cards, _dot(cards, edges, direction), room, downward=direction == "TB"))
         if _scale(layouts[-1].width, layouts[-1].height, room) >= 1.15:
             break
-    return max(layouts, key=lambda layout: _scale(layout.width, layout.height, room))
+    # Top-down reads better, so it wins when it is nearly as large.
+    return max(layouts, key=lambda layout: _scale(layout.width, layout.height, room) * (1 + 0.1 * layout.downward))
 
 
 def _scale(width: float, height: float, room: tuple[float, float]) -> float:

@@ -8,7 +8,7 @@ from dashboard import address
 from dashboard.player import assets
 from dashboard.player.scene import Scene
 
-__all__ = ["play", "position"]
+__all__ = ["play", "position", "preload"]
 
 _SCRIPT = f"""{assets.script()}
 export default component => mountInStreamlit(component, "{assets.PLOTLY_URL}");"""
@@ -31,6 +31,11 @@ def position(scene: Scene) -> dict[str, Any]:
     return found
 
 
+def preload() -> None:
+    """Have the browser fetch and parse Plotly now, while the server still works on the first scene."""
+    _mount(key="preload", height=1)
+
+
 def play(scene: Scene, key: str = "player") -> None:
     """Show a scene. Once a drag or a few steps are over, the page reruns with the new values in the address."""
     now = position(scene)
@@ -50,6 +55,9 @@ def play(scene: Scene, key: str = "player") -> None:
         address.put(**changes)
         known["position"] = known["position"] | changes
 
-    player = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
     data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": moves()}
-    player(key=key, data=data, on_report_change=take_report)
+    _mount(key=key, data=data, on_report_change=take_report)
+
+
+def _mount(**options: Any) -> None:
+    st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)(**options)

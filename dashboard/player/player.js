@@ -193,6 +193,7 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue }, plotly
     script.onload = () => onload(window.Plotly);
     document.head.append(script);
   });
+  if (!data) return;
   if (!parent.hmlcPlayer?.root.isConnected) parent.hmlcPlayer = new Player(parent);
   const player = parent.hmlcPlayer;
   player.report = changes => {

@@ -17,6 +17,7 @@ from hmlc_core.wording import counted
 __all__ = ["rebuilding"]
 
 _GRID = {"gridcolor": tint(GREY, 0.2), "zerolinecolor": tint(GREY, 0.6)}
+_CUT = {"color": GREY, "width": 1.2, "dash": "dash"}
 _MOST_TRUE, _OTHERS = 14, 5
 
 
@@ -71,7 +72,7 @@ def _bars(data: Dataset, true: list[int], rebuilt: dict[int, NDArray]) -> Canvas
     layout = {
         "margin": {"l": 265, "r": 14, "t": 8, "b": 38},
         "xaxis": {
-            "range": [-0.15, 1.2],
+            "range": [-0.06, 1.15],
             "tickvals": [0, 0.5, 1],
             "title": {"text": "rebuilt value (the truth is 0 or 1)"},
             **_GRID,
@@ -84,6 +85,7 @@ def _bars(data: Dataset, true: list[int], rebuilt: dict[int, NDArray]) -> Canvas
             "showgrid": False,
         },
         "barmode": "overlay",
+        "shapes": [{"type": "line", "x0": 0.5, "x1": 0.5, "yref": "paper", "y0": 0, "y1": 1, "line": _CUT}],
     }
     canvas = Canvas("rebuilt", layout=layout)
     for name, colour, columns, first in (("true", BLUE, true, 0), ("other", ORANGE, others, len(true))):

@@ -40,7 +40,7 @@ def arrange(case: Case, columns: Sequence[int], room: tuple[float, float] = ROOM
     drawn, depth = set(columns), case.hierarchy.depth
     # Every score gets the same room, so that new scores for the same labels move nothing.
     length = max(len(number(case.scores[column])) for column in drawn)
-    length = 5 if length in (5, 6, 7) else length
+    length = 6 if length in (5, 6, 7) else length
     captions = ((c, Caption(case.names[c], shorten(case.code(c), 20), length, bool(depth[c] == 1))) for c in columns)
     edges = ((parent, c) for c in columns for parent in case.hierarchy.parents(c).tolist() if parent in drawn)
     return lay_out(tuple(captions), tuple(edges), room)

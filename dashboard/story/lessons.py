@@ -20,8 +20,8 @@ from hmlc_core.wording import counted
 
 __all__ = ["PAGE_ABOVE", "and_beside_or", "condensing", "example_case", "greedy_beside_optimum", "own", "top_L_breaks"]
 
-PAGE_ABOVE = 162  # pixels
-_HALF, _WHOLE = (490, 380), (700, 400)  # a figure's room on a projector
+PAGE_ABOVE = 160  # pixels
+_ROOM = (490, 380)  # for a figure on a projector
 
 
 def example_case(text: str, rule: str = "and") -> Case:
@@ -32,7 +32,7 @@ def example_case(text: str, rule: str = "and") -> Case:
 
 def top_L_breaks(case: Case) -> Scene:
     """Lesson 1: the L best scores beside CSSAG's choice."""
-    n, layout = len(case.hierarchy), _arranged(case, _HALF)
+    n, layout = len(case.hierarchy), _arranged(case)
     plain, consistent = (
         blank_board("plain", case, layout, min_scale=0),
         blank_board("consistent", case, layout, min_scale=0),
@@ -57,10 +57,9 @@ def top_L_breaks(case: Case) -> Scene:
             "consistent", {"L": L}, f"Every label has its parent. The sum is {number(psi.dot(case.scores))}.{sharing}"
         )
     text = (
-        "A model gives every label a score, and we want to predict <b>L</b> labels. Taking the L best scores is "
-        "tempting, but it can call a gene <i>aerobic respiration</i> while denying <i>respiration</i>: a label implies "
-        "its parent. <b>CSSAG</b>, the condensing sort and select algorithm for graphs, gives up a little score to "
-        "keep that promise. <b>Drag L</b>, and count the broken edges."
+        "A model scores every label, and we want to predict <b>L</b> of them. A label implies its parent, yet the L "
+        "best scores can include <i>aerobic respiration</i> and leave out <i>respiration</i>. <b>CSSAG</b>, the "
+        "condensing sort and select algorithm for graphs, gives up some score to stay consistent. <b>Drag L.</b>"
     )
     return _lesson(scene, text, _pair({"Plain top-L": plain, "CSSAG": consistent}, markup.slider(scene.sliders[0])))
 
@@ -79,16 +78,16 @@ def condensing(case: Case) -> Scene:
 
 def and_beside_or(under_and: Case, under_or: Case) -> Scene:
     """Lesson 3: one DAG under both rules, in step."""
-    scene, layout = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)}), _arranged(under_and, _HALF)
+    scene, layout = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)}), _arranged(under_and)
     replays = {case.rule: Replay(case, len(case.hierarchy)) for case in (under_and, under_or)}
     boards = {rule: tell(scene, replay, layout, rule, min_scale=0, max_scale=2) for rule, replay in replays.items()}
     scene.say("and", {"step": 0}, "D has the best score, but it needs <b>both</b> A and B. Press <b>→</b> to step.")
     scene.say("or", {"step": 0}, "Here D needs <b>only one</b> of A and B.")
     text = (
-        "In a DAG a label can have several parents. Under <b>AND</b> it needs them all, and condenses with the "
-        "<b>weakest</b> first: joined to A it would score 0.65 and overtake C, although it still owes B. Under "
-        "<b>OR</b> any parent will do, so a <b>replica</b> joins each. Once one replica is selected, the others "
-        "<b>dissolve</b>."
+        "In a DAG (directed acyclic graph) a label can have several parents. Under <b>AND</b> it needs them all, and "
+        "condenses with the <b>weakest</b> first: joined to A it would score 0.65 and overtake C, although it still "
+        "owes B. Under <b>OR</b> any parent will do, so a <b>replica</b> joins each. Once one replica is selected, the "
+        "others <b>dissolve</b>."
     )
     panes = {"AND: all parents": boards["and"], "OR: one parent": boards["or"]}
     return _lesson(scene, text, _pair(panes, markup.transport()))
@@ -112,12 +111,12 @@ def greedy_beside_optimum(case: Case, opening_L: int) -> Scene:
         mark_set(best, np.flatnonzero(chosen).tolist(), {"L": L})
         totals[L] = {"greedy": select(case.scores, case.hierarchy, L, rule=case.rule).dot(case.scores)}
         if case.rule == "and":
-            totals[L]["best with fractions"] = relaxed_total(case.scores, case.hierarchy, L)
-        totals[L]["best whole set"] = chosen.dot(case.scores)
+            totals[L]["fractional optimum"] = relaxed_total(case.scores, case.hierarchy, L)
+        totals[L]["true optimum"] = chosen.dot(case.scores)
     for L, row in totals.items():
         rival = max(row, key=row.__getitem__)
         gap = row[rival] - row["greedy"]
-        rival = "best whole set" if row["best whole set"] > row["greedy"] + 1e-9 else rival
+        rival = "true optimum" if row["true optimum"] > row["greedy"] + 1e-9 else rival
         verdict = f"<b>Greedy falls short</b> of the {rival}: {number(row['greedy'])} against {number(row[rival])}."
         scene.say(
             "verdict", {"L": L}, verdict if gap > 1e-9 else f"Nothing here beats greedy's {number(row['greedy'])}."
@@ -128,35 +127,37 @@ def greedy_beside_optimum(case: Case, opening_L: int) -> Scene:
         if case.rule == "and"
         else "Here greedy commits to the path through C, and so <b>dissolves</b> the replicas that would have paid off."
     )
-    comfort = "On a tree like this one, greedy equals the best choice with fractions (a linear program) at every L."
+    comfort = "On a tree like this one, greedy equals the fractional optimum at every L."
     text = (
         "CSSAG is greedy: it never undoes a step. Bi and Kwok's theorems say that it still finds the largest sum of "
         "scores. That holds on trees, but <b>not on DAGs</b>. "
     ) + (comfort if case.hierarchy.is_tree else trouble)
+    also = ", and the fractional optimum part of any label" * (case.rule == "and")
+    note = f"<small>Greedy may take part of its last supernode{also}.</small>"
     panes = box(
         "hp-row hp-grow",
         _titled(greedy, f"Greedy, {case.rule.upper()} rule"),
-        _titled(best, "Best whole set"),
+        _titled(best, "True optimum"),
     )
     main = box("hp-main", panes, legend(greedy, best), markup.transport(), slot("greedy", "hp-sentence", live=True))
     side = box(
         "hp-side",
         slot("verdict", "hp-card", live=True),
-        box("hp-card", "<h4>Sum of the scores</h4>", slot("totals")),
+        box("hp-card", "<h4>Sum of the scores</h4>", slot("totals"), note),
         panels.queue(scene, replay),
     )
     return _lesson(scene, text, box("hp-stage", box("hp-dials", markup.slider(scene.sliders[0])), main, side))
 
 
-def own(case: Case, L: int | None = None, *, t: float | None = None, gap: Gap | None = None) -> Scene:
+def own(case: Case, L: int, *, t: float | None = None, gap: Gap | None = None) -> Scene:
     """The Hierarchy page's player on a whole small example."""
     n = len(case.hierarchy)
     replay = Replay(case, n)
-    sliders = [L_slider(n, L or n, replay), t_slider(replay, t)]
-    return full_scene(replay, _arranged(case, _WHOLE), sliders, reserved=PAGE_ABOVE, gap=gap, with_top_L=False)
+    sliders = [L_slider(n, L, replay), t_slider(replay, t)]
+    return full_scene(replay, _arranged(case), sliders, reserved=PAGE_ABOVE, gap=gap, with_top_L=False)
 
 
-def _arranged(case: Case, room: tuple[float, float]) -> Layout:
+def _arranged(case: Case, room: tuple[float, float] = _ROOM) -> Layout:
     return arrange(case, range(len(case.hierarchy)), room)
 
 

@@ -45,17 +45,18 @@ def top_L_spans(case: Case, largest_L: int) -> Iterator[tuple[int, int, int]]:
 
 
 def mark_top_L(board: Board, case: Case, largest_L: int, *, as_states: bool = False) -> None:
-    """What plain top-L picks at each L: small flags beside a run, or the cards' own state."""
+    """What plain top-L picks at each L: small flags at the end of a run, or the cards' own state."""
     spans = list(top_L_spans(case, largest_L))
     picked_at = {column: L for column, L, _ in spans}
     mark, sound, broken = (board.state, "selected", "orphan") if as_states else (board.flag, "top-L", "top-L orphan")
+    moment: When = {} if as_states else {"ended": 1}
     for column, L, supported in spans:
-        mark(sound, column, {"L": (supported, None)})
+        mark(sound, column, moment | {"L": (supported, None)})
         if supported > L:
-            mark(broken, column, {"L": (L, supported - 1)})
+            mark(broken, column, moment | {"L": (L, supported - 1)})
             for parent in case.hierarchy.parents(column).tolist():
-                when: When = {"L": (L, min(supported, picked_at.get(parent, supported)) - 1)}
-                board.edge("broken edge", (parent, column), when if as_states else when | {"ended": 1})
+                if (mended := min(supported, picked_at.get(parent, supported))) > L:
+                    board.edge("broken edge", (parent, column), moment | {"L": (L, mended - 1)})
     for column in board.layout.cards if as_states else ():
         board.state("waiting", column, {"L": (None, picked_at.get(column, largest_L + 1) - 1)})
 
@@ -120,7 +121,7 @@ def _mark_supernodes(board: Board, replay: Replay) -> None:
     for (kind, member), steps in frames.items():
         board.band(kind, member, {"step": steps})
     for column, steps in replicas.items():
-        board.ring("replica", column, {"step": steps})
+        board.replica(column, {"step": steps})
 
 
 def _members(board: Board, supernode: Supernode) -> list[int | tuple[int, int]]:

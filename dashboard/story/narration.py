@@ -8,8 +8,8 @@ from hmlc_core.wording import counted
 __all__ = ["OPENING", "is_tie", "narrate", "reason", "valued"]
 
 OPENING = (
-    "Every label starts as a supernode of its own, whose value (SNV) is its score. "
-    "Press <b>→</b> or play: each step picks the best one that is still waiting."
+    "Each label starts as a <b>supernode</b> of its own, whose value (SNV) is its score. A step picks the best one, "
+    "then selects it or merges it with a parent."
 )
 
 
@@ -27,8 +27,7 @@ def narrate(case: Case, moment: Moment) -> str:
     """The sentence for a step, as HTML."""
     step = moment.step
     tied = len(moment.queue) > 1 and is_tie(step.picked, moment.queue[1])
-    opening = f"{valued(case, step.picked)} {'ties for' if tied else 'has'} the best SNV"
-    opening += ", comes first in the hierarchy" * tied
+    opening = f"{valued(case, step.picked)} {'comes first in a tie for' if tied else 'has'} the best SNV"
     if step.kind == "select":
         return f"{opening}, and {reason(case, moment)}, so it is <b>selected</b>.{_dissolution(case, moment)}"
     if len(step.results) == 1:

@@ -29,11 +29,17 @@ def budget(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
             hidden += sum(column not in drawn for column in step.picked.columns)
         scene.say("assigned", {"step": frame}, str(assigned))
         scene.say("meter", {"step": frame}, f'<i style="width:calc(100% * {assigned} / var(--L))"></i>')
-        if truth is not None:
+        if truth is not None and not assigned:
+            scene.say(
+                "tally",
+                {"step": frame},
+                f"This row has {counted(len(truth) + replay.case.pruned_truth, 'true label')}.",
+            )
+        elif truth is not None:
             tally = (
                 counted(hits, "hit"),
                 counted(assigned - hits, "false alarm"),
-                counted(len(truth) + replay.case.pruned_truth - hits, "miss", "misses"),
+                f"{len(truth) + replay.case.pruned_truth - hits} true not selected",
             )
             scene.say("tally", {"step": frame}, " · ".join(tally))
         if hidden:
@@ -41,8 +47,8 @@ def budget(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
                 "tally", {"step": frame}, f" ({hidden} not drawn)" if truth is not None else f"{hidden} not drawn"
             )
         _say_stop(scene, replay, frame, step)
-    gamma = 'Γ = <span data-slot="assigned"></span> of L = <output data-value="L"></output>'
-    title = f"<h4><b>{gamma}</b><span>labels selected</span></h4>"
+    gamma = 'Γ = <span data-slot="assigned"></span> selected, of L = <output data-value="L"></output>'
+    title = f"<h4><b>{gamma}</b></h4>"
     return box("hp-card", title, slot("meter", "hp-meter"), slot("tally", "hp-note hp-tight"), slot("stop", "hp-note"))
 
 
@@ -92,7 +98,11 @@ def pseudo_code(scene: Scene, replay: Replay) -> str:
         for indent, line, text in lines:
             look = "hp-lit" if line in lit else "hp-passed" if line in passed else ""
             scene.say("code", {"step": steps}, box(look, text, style=f"--indent:{indent}"))
-    name = "CSSA <span>for trees</span>" if case.hierarchy.is_tree else f"CSSAG <span>{case.rule.upper()} rule</span>"
+    name = (
+        "CSSAG <span>on a tree, where it is called CSSA</span>"
+        if case.hierarchy.is_tree
+        else f"CSSAG <span>{case.rule.upper()} rule</span>"
+    )
     return box("hp-card hp-rules", f"<h4>{name}</h4>", slot("code", "hp-code"))
 
 
@@ -115,7 +125,7 @@ def top_L(scene: Scene, case: Case, largest_L: int) -> str:
         )
         lack = f"{counted(len(broken), 'pick lacks', 'picks lack')} a parent: {case.listed(broken, 2, 26)}"
         verdict = f"breaks the hierarchy. {lack}" if broken else "happens to respect the hierarchy."
-        scene.say("top-L", {"L": L}, f"<b>Plain top-{L}</b>{hits} {verdict}")
+        scene.say("top-L", {"L": L}, f"<b>Plain top-{L}</b>, the {counted(L, 'best score')},{hits} {verdict}")
     return slot("top-L", "hp-card hp-note hp-spoiler")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dashboard.figures.board import Board
 from dashboard.figures.layered import Layout
+from dashboard.figures.symbols import legend_entries
 from dashboard.player import markup
 from dashboard.player.markup import box, slot
 from dashboard.player.scene import ALWAYS, Scene, Slider, When
@@ -60,7 +61,7 @@ def tell(scene: Scene, replay: Replay, layout: Layout, name: str = "hierarchy", 
 
 def legend(*boards: Board) -> str:
     """One legend for some boards."""
-    return markup.legend(Board.legend(set[str]().union(*(board.used for board in boards))))
+    return markup.legend(legend_entries(set[str]().union(*(board.used for board in boards))))
 
 
 def full_scene(
@@ -77,6 +78,7 @@ def full_scene(
     scene = Scene(sliders=list(sliders), name="cssag")
     board = tell(scene, replay, layout)
     scene.say("hierarchy", {"step": 0}, OPENING)
+    scene.say("hierarchy", {"step": 0, "practice": 0}, " Press <b>→</b> or play.")
     scene.questions = [question for moment in replay.moments for question in questions(case, moment, layout.cards)]
     cards = [panels.details(scene, replay, board), '<div class="hp-card hp-quiz" hidden></div>']
     cards += [panels.budget(scene, replay, layout.cards), *([_gap_card(scene, replay, board, gap)] if gap else [])]

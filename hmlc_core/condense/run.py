@@ -23,13 +23,20 @@ _NUMBERS = (int, float, np.integer, np.floating)
 _NO_LOG = np.empty((0, 4))
 
 
+def _check_hierarchy(hierarchy: object) -> None:
+    if not isinstance(hierarchy, Hierarchy):
+        kind = "None" if hierarchy is None else f"a {type(hierarchy).__name__}"
+        raise InputError(f"hierarchy must be a Hierarchy, not {kind}. For flat labels, pass Hierarchy(labels).")
+
+
 def score_array(scores: Any, hierarchy: Hierarchy) -> NDArray[np.float64]:
     """Return one row or a matrix of scores as floats, in the hierarchy's column order."""
+    _check_hierarchy(hierarchy)
     if not isinstance(scores, np.ndarray):
         if sparse.issparse(scores):
             scores = scores.toarray()
-        elif hasattr(scores, "reindex") and set(scores.keys()) == hierarchy.column.keys():
-            scores = scores[hierarchy.labels]
+        elif hasattr(scores, "reindex"):
+            hierarchy.check_order(scores.keys(), "scores")
     try:
         array = np.asarray(scores)
         floats = np.asarray(array, dtype=np.float64, order="C")
@@ -48,6 +55,7 @@ class Run:
     """CSSAG on one hierarchy, under one rule, up to one stop."""
 
     def __init__(self, hierarchy: Hierarchy, L: Any, t: Any, rule: str, wanted: int = PSI) -> None:
+        _check_hierarchy(hierarchy)
         n = len(hierarchy.labels)
         if L is not None and (not isinstance(L, _NUMBERS) or not 0 <= L < math.inf or L % 1):
             raise InputError(f"L must be a whole number of labels, not {L!r}.")

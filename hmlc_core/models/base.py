@@ -147,9 +147,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             return
         if not isinstance(hierarchy, Hierarchy):
             raise InputError(f"hierarchy must be a Hierarchy or None, not a {type(hierarchy).__name__}.")
-        names = list(getattr(Y, "columns", hierarchy.labels))
-        if names != hierarchy.labels and set(names) == set(hierarchy.labels):
-            raise InputError("Y's columns are in another order than the hierarchy's labels. Use Y[hierarchy.labels].")
+        hierarchy.check_order(getattr(Y, "columns", ()), "Y")
 
     def _validated(self, X: Any, *Y: Any, **options: Any) -> Any:
         if X is None:

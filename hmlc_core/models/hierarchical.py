@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
 from hmlc_core.errors import InputError
@@ -18,7 +17,6 @@ from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import LeaveOneOutRidge
 from hmlc_core.models.scaling import FeatureScaler
 from hmlc_core.models.selecting import SelectingClassifier
-from hmlc_core.models.strong.blend import StrongModel
 from hmlc_core.progress import Progress
 
 __all__ = ["HierarchicalClassifier", "TopLClassifier"]
@@ -96,6 +94,8 @@ class HierarchicalClassifier(SelectingClassifier):
 
     def _regress(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> Any:
         if self.regressor == "strong" and self.m_:
+            from hmlc_core.models.strong.blend import StrongModel
+
             return StrongModel(X, Y, self.projection_, progress)
         Z = self.projection_.transform(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
@@ -104,14 +104,16 @@ class HierarchicalClassifier(SelectingClassifier):
         regressor = clone(self.regressor)
         if self.m_ == 1:
             return regressor.fit(X, Z.ravel())
-        return (regressor if get_tags(regressor).target_tags.multi_output else MultiOutputRegressor(regressor)).fit(
-            X, Z
-        )
+        if not get_tags(regressor).target_tags.multi_output:
+            from sklearn.multioutput import MultiOutputRegressor
+
+            regressor = MultiOutputRegressor(regressor)
+        return regressor.fit(X, Z)
 
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
-        if isinstance(self.regressor_, StrongModel):
-            return self.regressor_.scores(self.scaler_(X), m)
         m = m or self.m
+        if self.regressor == "strong" and self.m_:
+            return self.regressor_.scores(self.scaler_(X), m)
         Z = self.regressor_.predict(self.scaler_(X)).reshape(X.shape[0], self.m_)
         return self.projection_.inverse_transform(Z[:, :m])
 

@@ -107,7 +107,7 @@ def test_a_huge_mask_value_does_not_blur_the_other_scores():
 
 
 def test_scores_come_in_any_container():
-    assert hc.select(pd.Series({"child": 0.1, "parent": 0.9}), PAIR, L=1).tolist() == [1, 0]
+    assert hc.select(pd.Series({"parent": 0.9, "child": 0.1}), PAIR, L=1).tolist() == [1, 0]
     assert hc.select(sparse.csr_matrix([[0.9, 0]]), PAIR, L=1).tolist() == [[1, 0]]
     assert hc.select(np.float32([0.3, 0.1]), PAIR, t=0.1).tolist() == [1, 0]
     assert hc.select(np.empty((0, 2)), PAIR, L=1).shape == (0, 2)
@@ -119,6 +119,7 @@ def test_scores_come_in_any_container():
     [
         ([0.1, np.nan], {"L": 1}, "'child' has nan"),
         ([[0, 0], [-np.inf, 0]], {"L": 1}, "'parent' has -inf"),
+        (pd.Series({"child": 0.1, "parent": 0.9}), {"L": 1}, "another order"),
         ([0.1], {"L": 1}, "2 labels"),
         (["high", "low"], {"L": 1}, "numbers"),
         ([0, 0], {}, "L, t or both"),
@@ -131,3 +132,9 @@ def test_scores_come_in_any_container():
 def test_bad_input_is_refused_with_its_cause(scores, options, cause):
     with pytest.raises(hc.InputError, match=cause):
         hc.select(scores, PAIR, **options)
+
+
+@pytest.mark.parametrize("function", [hc.select, hc.trace, hc.optimum])
+def test_flat_data_is_told_what_to_pass(function):
+    with pytest.raises(hc.InputError, match=r"Hierarchy\(labels\)"):
+        function([0.1, 0.2], None, 1)

@@ -96,7 +96,7 @@ def test_the_queue_is_what_waits_in_order_of_value(rule):
 @RULES
 def test_the_last_frame_draws_what_select_returns_and_one_reason_to_stop(rule):
     for case, *_ in runs(rule, 25):
-        scene, n = lessons.own(case), len(case.hierarchy)
+        scene, n = lessons.own(case, 1), len(case.hierarchy)
         budgets, thresholds = scene.sliders
         for L in budgets.stops:
             for stop in range(0, len(thresholds.stops), 11):

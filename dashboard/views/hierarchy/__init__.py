@@ -14,11 +14,13 @@ from hmlc_core.dataset import Dataset
 
 __all__ = ["show"]
 
+_QUESTION = "How does CSSAG turn this row's scores into labels that respect the hierarchy? New to it? Start with Learn."
+
 
 def show() -> None:
     """Draw the page."""
     data = state.current()
-    widgets.heading("Hierarchy", "How does CSSAG turn this row's scores into a consistent set of labels?")
+    widgets.heading("Hierarchy", _QUESTION)
     if data.hierarchy is None:
         _offer_a_hierarchy()
     elif not sources(data):

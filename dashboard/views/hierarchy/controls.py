@@ -17,15 +17,15 @@ _PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, a
 
 def drawn_budget() -> int:
     """How many labels to draw, unless the run needs more."""
-    return address.number("labels", 24, 10, MOST_DRAWN)
+    return address.number("labels", 20, 10, MOST_DRAWN)
 
 
 def show(data: Dataset) -> Source:
     """Draw the controls, and return what they say."""
     assert data.hierarchy is not None
-    rows, kinds = row_entries(data), sources(data)
+    (rows, opening), kinds = row_entries(data), sources(data)
     source = Source(
-        row=address.get("row", rows.order[0], among=range(len(data))),
+        row=address.get("row", opening, among=range(len(data))),
         model=address.get("model", next(iter(kinds)), among=kinds),
         m=address.number("m", 50, 1, 200),
         x=address.number("x", 0, 0, len(data)),

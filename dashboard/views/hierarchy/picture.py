@@ -8,12 +8,12 @@ from dashboard.story.excerpt import MOST_DRAWN, arrange, choose_labels, grow
 from dashboard.story.gap import Gap, measure_gap
 from dashboard.story.replay import Replay
 from dashboard.story.telling import L_slider, full_scene, t_slider, t_stops
-from dashboard.views.hierarchy.source import Source, case_of, opening_L
+from dashboard.views.hierarchy.source import Source, case_of, largest_L, opening_L
 from hmlc_core.dataset import Dataset
 
 __all__ = ["View", "scene_of"]
 
-_PAGE_ABOVE = 196  # pixels
+_PAGE_ABOVE = 194  # pixels
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class View:
 
 def scene_of(data: Dataset, source: Source, view: View) -> Scene:
     """The player's scene. It stays the same, and so does the picture, while L and t need no label that is hidden."""
-    largest = min(len(case_of(data, source).hierarchy), max(3 * opening_L(data), 20, view.L))
+    largest = min(len(case_of(data, source).hierarchy), max(largest_L(data), view.L))
     replay = _replay(data, source, largest)
     case, wanted = replay.case, []
     gap = _gap(data, source, view.L, view.t) if view.optimum else None

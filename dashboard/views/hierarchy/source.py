@@ -10,16 +10,17 @@ from dashboard.escaping import shorten
 from dashboard.finder import Entries
 from dashboard.story.case import Case
 from hmlc_core.condense.run import score_array
-from hmlc_core.condense.selection import count_condensations
+from hmlc_core.condense.selection import count_condensations, select
 from hmlc_core.dataset import Dataset
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
-__all__ = ["OWN", "Source", "case_of", "opening_L", "row_entries", "sources"]
+__all__ = ["OWN", "Source", "case_of", "largest_L", "opening_L", "row_entries", "sources"]
 
 OWN = "own"
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
-_READABLE_L = 20
+_READABLE_L = 12
+_OPENING_CHOICES = 40
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,16 @@ def sources(data: Dataset) -> dict[str, str]:
 
 def opening_L(data: Dataset) -> int:
     """The mean label count, or less if names would get too small to read."""
-    mean = data.Y.nnz / len(data) if data.has_truth else 10
-    return max(1, min(round(mean), _READABLE_L, len(data.labels)))
+    return max(1, min(_mean_count(data), _READABLE_L, len(data.labels)))
+
+
+def largest_L(data: Dataset) -> int:
+    """Where the slider ends, unless the address asks for more."""
+    return min(max(20, 2 * _mean_count(data)), 80)
+
+
+def _mean_count(data: Dataset) -> int:
+    return round(data.Y.nnz / len(data)) if data.has_truth else _READABLE_L
 
 
 @shared(64)
@@ -72,8 +81,8 @@ def case_of(data: Dataset, source: Source) -> Case:
 
 
 @shared(8)
-def row_entries(data: Dataset) -> Entries:
-    """All rows; first the test rows with the most condensations at the page's opening settings."""
+def row_entries(data: Dataset) -> tuple[Entries, int]:
+    """All rows, led by the test rows with the most condensations at the opening settings; and the row to open on."""
     assert data.hierarchy is not None
     most = max(20, _RANKED_CELLS // len(data.labels))
     hierarchy: Hierarchy = data.hierarchy
@@ -83,10 +92,14 @@ def row_entries(data: Dataset) -> Entries:
     else:
         rows, model = data.test_rows[:most], state.held_out(data).model()
         scores, hierarchy = model.kept_scores(data.X[rows], 50), model.hierarchy_
-    counts = np.full(len(data), -1)
-    counts[rows] = count_condensations(scores, hierarchy, opening_L(data), rule=data.rule)
+    L, counts = opening_L(data), np.full(len(data), -1)
+    counts[rows] = count_condensations(scores, hierarchy, L, rule=data.rule)
     texts = [
         f"{shorten(name, 70)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 70)
         for name, count in zip(data.row_titles, counts.tolist(), strict=True)
     ]
-    return Entries(texts, np.argsort(-counts, kind="stable").tolist())
+    # The very busiest rows tend to end in one huge fractional supernode, which makes a poor first picture.
+    busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
+    sizes = np.count_nonzero(select(scores[busiest], hierarchy, L, rule=data.rule), axis=1)
+    opening = busiest[np.argmax((sizes <= L + 2) & (counts[rows[busiest]] > 0))]
+    return Entries(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening])

@@ -10,6 +10,7 @@ from dashboard.escaping import markdown_text
 from dashboard.player.component import play
 from dashboard.player.scene import Scene
 from dashboard.story import lessons
+from dashboard.story.case import Case
 from dashboard.story.gap import measure_gap
 from dashboard.views import run_widgets
 from hmlc_core.errors import InputError
@@ -48,16 +49,20 @@ def show(bar: Any) -> None:
         _EDITORS[form](typed)
         if problem:
             st.error(markdown_text(problem))
-        optimum = st.toggle("Compare with the optimum", **address.bind("optimum", address.get("optimum", False)))
+        optimum = st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
 
     case, t = lessons.example_case(text, rule), address.optional("t")
-    L = address.number("L", len(case.hierarchy), 1, len(case.hierarchy))
+    L = address.number("L", _opening_L(case), 1, len(case.hierarchy))
     scene = _scene(text, rule, t, L if optimum else None)
     with playing:
         play(scene)
     with editing:
         run_widgets.download_page(scene, "CSSAG on a made-up example")
         run_widgets.download_trace(case, L, t)
+
+
+def _opening_L(case: Case) -> int:
+    return min(len(case.hierarchy), 1 + len(case.hierarchy) * 2 // 3)
 
 
 def _edit_text(typed: str) -> None:
@@ -112,4 +117,6 @@ _EDITORS = {"Text": _edit_text, "Table": _edit_table, "Random": _edit_random}
 @shared(64)
 def _scene(text: str, rule: str, t: float | None, optimum_at: int | None) -> Scene:
     case = lessons.example_case(text, rule)
-    return lessons.own(case, t=t, gap=None if optimum_at is None else measure_gap(case, optimum_at, t))
+    return lessons.own(
+        case, _opening_L(case), t=t, gap=None if optimum_at is None else measure_gap(case, optimum_at, t)
+    )
