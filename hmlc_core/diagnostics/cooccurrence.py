@@ -14,17 +14,11 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.pairs import Pairs, count_pairs
 from hmlc_core.errors import InputError
-from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets import distinct_labelsets
 
-__all__ = ["Cooccurrence", "cooccurrence_graph", "graphml", "label_communities", "pair_counts", "pruning_coverage"]
+__all__ = ["Cooccurrence", "cooccurrence_graph", "graphml", "label_communities", "pruning_coverage"]
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-def pair_counts(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0) -> sparse.csr_matrix:
-    """The upper triangle of rows shared by two labels, where over x. With a hierarchy, ancestor pairs are left out."""
-    return count_pairs(Y, hierarchy, x=x).counts
 
 
 class Cooccurrence:

@@ -71,6 +71,8 @@ def _shared_attributes(files: list[File], headers: list[Header]) -> list[Attribu
         {file.name: [name for name, _, _ in header.attributes] for file, header in zip(files, headers, strict=True)}
     )
     for file, header in zip(files[1:], headers[1:], strict=True):
+        if header.label_count not in (None, headers[0].label_count or header.label_count):
+            raise InputError(f"The parts disagree: {files[0].name} and {file.name} give different label counts (-C).")
         for ours, theirs in zip(headers[0].attributes, header.attributes, strict=True):
             if ours == theirs:
                 continue
@@ -123,7 +125,8 @@ def _label_columns(file: str, header: Header, sheet: Sheet, hints: Hints) -> set
 
 def _role(sheet: Sheet, column: int, attribute: Attribute) -> str:
     if column not in sheet.levels:
-        return "number"
+        is_serial = attribute.name.lower() == "id" and len(sheet.coded(column)[1]) == len(sheet)  # as Weka adds it
+        return "id" if is_serial and attribute.kind == "numeric" else "number"
     if attribute.kind == "hierarchical":
         return "label list"
     if attribute.kind == "nominal" and attribute.name.lower() == "split" and set(attribute.values) <= PARTS.keys():

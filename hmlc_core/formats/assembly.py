@@ -75,7 +75,7 @@ def _in_column_order(hierarchy: Hierarchy, entries: Entries) -> Hierarchy:
 
 def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str]:
     """The numbers by which LIBSVM rows refer to the lines of a label list, counting from 0 or from 1."""
-    from_zero, from_one = bool(rows.labels) or "0" in used, str(len(listed)) in used
+    from_zero, from_one = "0" in rows.labels or "0" in used, str(len(listed)) in used
     if from_zero == from_one:
         raise InputError(
             f"{rows.file} numbers its labels, but it is unclear how they match the {len(listed):,} listed ones. "

@@ -16,6 +16,7 @@ from hmlc_core.errors import InputError
 __all__ = [
     "FLAGS",
     "LIST_NAME",
+    "MARKS",
     "NUMBER",
     "PARTS",
     "Blame",
@@ -33,6 +34,11 @@ __all__ = [
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}
+# Letters; Excel in German, French and Spanish; a decimal comma; and ARFF's values once SciPy has read them.
+MARKS = FLAGS | {
+    **dict.fromkeys(["x", "y", "t", "wahr", "vrai", "verdadero", "1,0", "b'1'"], 1.0),
+    **dict.fromkeys(["n", "f", "falsch", "faux", "falso", "0,0", "b'0'"], 0.0),
+}
 PARTS = {
     **dict.fromkeys(["train", "training", "trainvalid", "trainval", "tra", "trn"], "train"),
     **dict.fromkeys(["valid", "validation", "val", "dev"], "valid"),

@@ -44,6 +44,7 @@ def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
             roles[key.name] = "id"
         if stated is None:
             roles |= _labels(file, columns, [column for column in free if column is not key], hints)
+        roles |= {c.name: "text" for c in free if roles[c.name] in ("category", "ignore") and _lists_words(c)}
     finally:
         hints.seen |= {column.name: (roles[column.name], column.sample[:4]) for column in columns}
     return list(roles.values())
@@ -75,9 +76,13 @@ def _identifier(columns: list[Column], leftmost: Column, hints: Hints) -> Column
         shared = {c: sum(value in hints.items for value in c.sample) for c in [*named, *words]}
         if any(shared.values()):
             return max(shared, key=shared.__getitem__)
+        numbers = [c for c in columns if c.kind == "number" and not named and c.distinct_share >= 1]
+        named += [c for c in numbers if 2 * sum(value in hints.items for value in c.sample) > len(c.sample)]
     named = [c for c in named if c is leftmost or (c.distinct_share > 0.9 and not TARGET_NAME.fullmatch(c.name))]
     if named:
         return named[0]
+    if hints.labels_only and leftmost in columns and leftmost.kind == "number" and not leftmost.is_nearly_flag:
+        return leftmost if all(map(str.isdigit, leftmost.sample)) else None
     if (
         (len(columns) > 1 or len(leftmost.cells) > 3)
         and leftmost in words
@@ -96,7 +101,7 @@ def _are_items_and_labels(items: Column, labels: Column) -> bool:
     if is_id_name(items.name) and LIST_NAME.fullmatch(labels.name):
         return True
     pairs = list(zip(*(column.text.slice(0, SAMPLE).to_pylist() for column in (items, labels)), strict=True))
-    is_measured = items.kind == "number" and not all(map(str.isdigit, items.sample))
+    is_measured = items.kind == "number" and (labels.name == "labels" or not all(map(str.isdigit, items.sample)))
     return not is_measured and len(dict(pairs)) < len(set(pairs)) == len(pairs)
 
 
@@ -205,6 +210,11 @@ def _named_by_hierarchy(columns: list[Column], hints: Hints) -> list[str]:
 def _names_known_labels(column: Column, hints: Hints) -> bool:
     names = [name for names in split_names(column.sample, hints.known) for name in names]
     return 2 * sum(name in hints.known for name in names) > len(names)
+
+
+def _lists_words(column: Column) -> bool:
+    """Whether a feature lists codes, such as protein domains, each of which should count by itself."""
+    return re.search(r"\w\w ?[;|] ?\w\w", "\n".join(column.sample)) is not None and _has_lists(column)
 
 
 def _has_lists(column: Column) -> bool:

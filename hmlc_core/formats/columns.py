@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -11,17 +12,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, NUMBER, as_text, parse_numbers, quoted
+from hmlc_core.formats.cells import MARKS, NUMBER, as_text, parse_numbers, quoted
 from hmlc_core.formats.sheet import Places
 
 __all__ = ["SAMPLE", "Column"]
 
 MISSING = pa.array(["", "?", "-", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
-# Letters; Excel in German, French and Spanish; a decimal comma; and ARFF's values once SciPy has read them.
-MARKS = FLAGS | {
-    **dict.fromkeys(["x", "y", "t", "wahr", "vrai", "verdadero", "1,0", "b'1'"], 1.0),
-    **dict.fromkeys(["n", "f", "falsch", "faux", "falso", "0,0", "b'0'"], 0.0),
-}
 GROUPED = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
 DECIMAL_COMMA = r"[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?"
 DATE = re.compile(r"(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})([T ].*)?")
@@ -51,6 +47,9 @@ class Column:
             return "empty"
         if len(present) <= 8 and self._stray_flags == 0 and present:
             return "flag"
+        with suppress(pa.ArrowInvalid):
+            pa.array(present, pa.string()).cast(pa.float64())  # much quicker than the patterns below
+            return "number"
         if present and all(map(DATE.fullmatch, present)):
             return "date"
         numeric = [value for value in present if _is_like_number(value)]

@@ -153,6 +153,8 @@ def _is_over_labels(item: Input, others: list[Input]) -> bool:
             return all(map(str.isdigit, {row[1] for row in head[1:]}))
         if other.format == "table" and other.grid.head[0] == head[0]:
             return False
+        if other.format == "table" and len(head) > 1 and parents | children <= set(other.grid.head[0]):
+            return True
         items = {row[0] for row in other.grid.head} if other.format == "table" else set()
         if (children - {"0", "1"}) & other.likely_labels and (parents & children or not parents & items):
             return True

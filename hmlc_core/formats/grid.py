@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
+from hmlc_core.formats.binary_tables import Parquet, Workbook, is_binary_table, parquet_columns
 from hmlc_core.formats.cells import LIST_NAME, NUMBER, first, is_id_name
 from hmlc_core.formats.csv_export import FORMULA
+from hmlc_core.formats.delimited import Delimited
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.records import HEAD, REMARK, Block, Records, open_records, parquet_columns
+from hmlc_core.formats.records import HEAD, REMARK, Block, Records
 from hmlc_core.formats.sources import File
 
 __all__ = ["Body", "Grid"]
@@ -40,7 +42,8 @@ class Grid:
 
     @cached_property
     def records(self) -> Records:
-        return open_records(self.file, self.notes)
+        binary = Workbook if self.file.content.startswith(b"PK") else Parquet
+        return (binary if is_binary_table(self.file) else Delimited)(self.file, self.notes)
 
     @property
     def head(self) -> list[list[str]]:
@@ -146,8 +149,9 @@ def _count_titles(rows: list[tuple[int, list[str]]]) -> int:
             is_sparse = filled + 1 < sum(map(bool, below)) and ("" in above or 2 * filled <= usual)
             is_caption = above[0].endswith(":") or above[0].startswith("# ")
             is_title = len(above) == 1 or (is_caption and len(above) < max(usual, 3))
-            is_lesser = len(above) < len(below) or (is_id_name(below[0]) and LIST_NAME.fullmatch(below[-1]) is not None)
-            is_title |= names_follow and (is_sparse or (stands_apart and is_lesser))
+            is_header = is_id_name(below[0]) and LIST_NAME.fullmatch(below[-1]) is not None and below != rows[0][1]
+            is_header &= stands_apart or not LIST_NAME.fullmatch(above[-1])
+            is_title |= names_follow and (is_sparse or is_header or (stands_apart and len(above) < len(below)))
         if not is_title and len(above) >= usual:
             break
         count = place if is_title else count

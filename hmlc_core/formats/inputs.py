@@ -8,11 +8,11 @@ from functools import cached_property
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.arff_header import read_header
+from hmlc_core.formats.binary_tables import is_binary_table
 from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, PARTS, canonical
 from hmlc_core.formats.grid import Grid
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.ontology import SCHEME_LINE
-from hmlc_core.formats.records import is_binary_table
 from hmlc_core.formats.scores import is_long_scores
 from hmlc_core.formats.sources import File, Source, unpack
 

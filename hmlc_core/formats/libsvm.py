@@ -31,7 +31,9 @@ def read_libsvm(files: list[File], hints: Hints) -> Sheet:
         start = sizes.end() if sizes else 0
         check_limit(file.name, "rows", int(sizes[1]) if sizes else _count_rows(file))
         check_limit(file.name, "labels", int(sizes[3]) if sizes else 0)
-        read = [_read_block(file, *block, int(sizes[2]) if sizes else LAST_INDEX) for block in file.blocks(start)]
+        # The header counts the features, so their indices end one higher if they start at 1.
+        width = int(sizes[2]) + (re.search(r"\s0:", file.text) is None) if sizes else LAST_INDEX
+        read = [_read_block(file, *block, width) for block in file.blocks(start)]
         lines[file.name] = np.concatenate([np.zeros(0, dtype=np.int64), *(numbers for _, _, numbers in read)])
         if not len(lines[file.name]):
             raise InputError(f"{file.name} has no rows.")
@@ -44,13 +46,15 @@ def read_libsvm(files: list[File], hints: Hints) -> Sheet:
         raise InputError(f"The parts disagree: the headers of {' and '.join(declared)} give different sizes.")
     n_features, n_labels = declared[files[0].name] or (0, 0)
     X = sparse.vstack(blocks, format="csr")
-    low = 0 if n_features else int(X.indices.min(initial=1))
-    high = n_features or int(X.indices.max(initial=0)) + 1
+    high = max(n_features, int(X.indices.max(initial=0)) + 1)
+    low = int(X.indices.min(initial=1)) if high > n_features else 0
     indices = np.arange(low, high) if high <= WIDEST else np.unique(X.indices)
     columns = X.indices - low if high <= WIDEST else np.searchsorted(indices, X.indices)
     X = sparse.csr_matrix((X.data, columns, X.indptr), shape=(X.shape[0], len(indices)))
     X.eliminate_zeros()
     labelsets = pa.concat_arrays(lists).dictionary_encode()
+    used = set(pc.split_pattern(labelsets.dictionary, ",").flatten().unique().to_pylist())
+    first_label = str(n_labels) in used and "0" not in used
     names = [*(f"feature {index}" for index in indices.tolist()), "labels"]
     roles = [hints.columns.get(name, "label list" if name == "labels" else "number") for name in names]
     hints.seen |= {name: (role, []) for name, role in zip(names, roles, strict=True)}
@@ -61,7 +65,7 @@ def read_libsvm(files: list[File], hints: Hints) -> Sheet:
         sparse.hstack([X.tocsc(), sparse.csc_matrix(labelsets.indices.to_numpy()[:, None])], format="csc"),
         levels={len(indices): labelsets.dictionary.to_pylist()},
         is_sparse=True,
-        labels=[str(label) for label in range(n_labels)],
+        labels=[str(label + first_label) for label in range(n_labels)],
         separator=",",
         notes=[f"Feature indices left out because no row uses them: {high - low - len(indices):,}."] * (high > WIDEST),
     )

@@ -14,7 +14,7 @@ __all__ = ["are_spaced", "split_labels", "split_names"]
 
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
-PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set)?\({INSIDE}\)")
+PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
 LISTS = pa.list_(pa.string())
 

@@ -134,11 +134,9 @@ def read_hierarchy(grid: Grid) -> Ontology:
     if all(map(LEVEL.fullmatch, header)):
         chains = [["", *filter(None, row)] for row in zip(*columns, strict=True)]
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
-    if len(columns) == 3 and set(columns[1]) <= {"->", "→", ">"}:
-        del columns[1]
-    if len(columns) == 3 and set(columns[2]) == {"{}"}:  # NetworkX's edge attributes
-        del columns[2]
-    if len(columns) > 2 and not has_header:
+    if not has_header:  # arrows, and NetworkX's empty edge attributes, say nothing
+        columns = [cells for cells in columns if len(columns) != 3 or not set(cells) <= {"->", "→", ">", "{}"}]
+    if len(columns) != 2 and not has_header:
         raise InputError(f"{file} has {len(columns)} columns. Name two of them parent and child in a header line.")
     parent, child = edge_columns(header) or (0, 1)
     parents, children = columns[parent], columns[child]

@@ -180,7 +180,7 @@ class Reading:
     def _read_annotations(self, inputs: list[Input], hints: Hints) -> tuple[Entries, dict[str, str]]:
         if all(item.format == "GAF" for item in inputs):
             return read_gaf([item.file for item in inputs], self.evidence, self.evidence_seen)
-        rows = Rows.of_sheet(read_sheet(inputs, hints), ["data"] * len(inputs), hints.known)
+        rows = Rows.of_sheet(read_sheet(inputs, replace(hints, labels_only=True)), ["data"] * len(inputs), hints.known)
         if rows.truth is None:
             raise InputError(f"{rows.file} is taken for annotations, but no column of it holds labels.")
         unused = [f"Columns of {rows.file} not used: {len(rows.feature_names):,}."] * (rows.X is not None)

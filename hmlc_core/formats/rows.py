@@ -131,6 +131,7 @@ class Rows:
                 raise InputError(
                     f"{file} names its items, but {self.file} has no column of identifiers to match them to."
                 )
+            self.notes.append(f"The rows of {self.file} and {file} were matched by position, for want of identifiers.")
             return sparse.identity(count, dtype=bool, format="csr")
         if self.items == entries.items:
             return sparse.identity(count, dtype=bool, format="csr")

@@ -28,6 +28,8 @@ def is_long_scores(grid: Grid) -> bool:
         return False
     if _score_column(top) is not None:
         return grid.is_long or not any(_is_number(row[1]) or re.search("[|;]", row[1]) for row in rest)
+    if any(_is_graded(row[0]) for row in rest) and all(_is_number(row[0]) and _is_number(row[1]) for row in rest):
+        return False
     is_measured = _is_number(top[1]) and not (_is_graded(top[2]) and all(row[1].isdigit() for row in grid.head))
     return _is_number(top[2]) and top[1] != "" and (grid.is_long or not (is_id_name(top[0]) or is_measured))
 

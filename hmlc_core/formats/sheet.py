@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, canonical, parse_numbers, quoted
+from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["COLUMN_ROLES", "Hints", "Places", "Sheet", "check_columns"]
@@ -40,6 +40,7 @@ class Hints:
     known : the labels of the hierarchy
     is_list : whether ``known`` comes from a list of the labels instead, so that no other column is one
     items : the rows that the annotations or scores name
+    labels_only : whether the file gives the labels for another, so that its numbers are no features
     labels_elsewhere : whether another file gives the labels, or none are wanted
     seen : filled by the reader with each column's role and a few values, even if reading then fails
     """
@@ -49,6 +50,7 @@ class Hints:
     known: Collection[str] = ()
     is_list: bool = False
     items: Collection[str] = ()
+    labels_only: bool = False
     labels_elsewhere: bool = False
     seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
 
@@ -149,7 +151,7 @@ class Sheet:
     def _numbers(self, column: int) -> sparse.csc_matrix:
         if column not in self.levels:
             return self.cells[:, [column]]
-        cells = pa.array([str(FLAGS.get(text.lower(), text)) or None for text in self.texts(column)], pa.string())
+        cells = pa.array([str(MARKS.get(text.lower(), text)) or None for text in self.texts(column)], pa.string())
         values = parse_numbers(cells, lambda row, cause: self.places.error(row, cause, self.names[column]))
         return sparse.csc_matrix(values[:, None])
 

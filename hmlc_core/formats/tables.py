@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
@@ -66,6 +67,10 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
             if len(grid.head) > 1 and all(UNIT.fullmatch(cell) for cell in grid.head[1]):
                 grid.notes.append(f"Rows of units skipped below the header of {grid.file.name}: 1.")
                 body.columns, body.lines = [cells[1:] for cells in body.columns], body.lines[1:]
+            if repeats := _repeated_headers(body):
+                grid.notes.append(f"Repeats of the header skipped in {grid.file.name}: {len(repeats):,}.")
+                kept = np.delete(np.arange(len(body.lines)), repeats)
+                body.columns, body.lines = [cells.take(kept) for cells in body.columns], body.lines[kept]
             if not grid.is_long and _ends_in_totals(body):
                 grid.notes.append(f"Rows of totals skipped at the end of {grid.file.name}: 1.")
                 body.columns, body.lines = [cells[:-1] for cells in body.columns], body.lines[:-1]
@@ -89,6 +94,10 @@ def read_tables(grids: list[Grid], hints: Hints) -> Sheet:
     key = columns[roles.index("id")] if "id" in roles else None
     if len(places.lines) > LIMITS["rows"]:
         check_limit(grids[0].file.name, "rows", len(places.lines) if key is None else len(key.cells.unique()))
+    if hints.labels_elsewhere and len(columns) == 2 and key is columns[0] and _is_long_feature(*columns):
+        columns, places = _gathered(*columns)
+        roles[1] = hints.columns.get(names[1], "text")
+        hints.seen[names[1]] = (roles[1], columns[1].sample[:4])
     levels: dict[int, list[str]] = {}
     blanks_are_zeros = all(_is_ticked(c) for c, role in zip(columns, roles, strict=True) if role == "label")
 
@@ -150,6 +159,20 @@ def _long_layout(columns: list[Column]) -> dict[str, str]:
     return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0].name: "label list"}
 
 
+def _is_long_feature(items: Column, values: Column) -> bool:
+    """Whether each line gives an item one of its several codes, such as a protein one of its domains."""
+    return items.distinct_share < 1 and values.kind == "word" and all(map(re.compile(r"\w\w").search, values.sample))
+
+
+def _gathered(items: Column, values: Column) -> tuple[list[Column], Places]:
+    """One row for each item, with its values joined into a text."""
+    lines = pa.table({"item": items.text, "value": values.text, "row": np.arange(len(items.cells))})
+    rows = lines.group_by("item", use_threads=False).aggregate([("value", "list"), ("row", "min")]).sort_by("row_min")
+    places = items.places.of_rows(rows["row_min"].to_numpy())
+    texts = pc.binary_join(rows["value_list"], "; ")
+    return [Column(items.name, rows["item"], places), Column(values.name, texts, places)], places
+
+
 def _header_is_a_row(columns: list[Column], roles: list[str]) -> bool:
     """Whether the features are headed by numbers, and the labels by what their cells hold."""
     features = [column.name for column, role in zip(columns, roles, strict=True) if role == "number"]
@@ -163,6 +186,16 @@ def _header_is_a_row(columns: list[Column], roles: list[str]) -> bool:
         else any(name in re.split("[|;,]", "|".join(column.sample)) for name in re.split("[|;,]", column.name))
         for column, role in labels
     )
+
+
+def _repeated_headers(body: Body) -> list[int]:
+    """The rows that repeat the header, as they do where files were joined. Some other row always stays."""
+    if not pa.types.is_string(body.columns[-1].type):
+        return []
+    rows = pc.indices_nonzero(pc.equal(body.columns[-1], body.names[-1])).to_pylist()
+    if len(rows) == len(body.lines):
+        return []
+    return [row for row in rows if [cells[row].as_py() for cells in body.columns] == body.names]
 
 
 def _ends_in_totals(body: Body) -> bool:

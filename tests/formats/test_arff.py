@@ -135,3 +135,11 @@ def test_genbase_identifier_is_no_feature(public):
 def test_medical_without_its_xml_is_not_read_by_its_stale_meka_option(datasets):
     with pytest.raises(hc.InputError, match="Mulan's XML"):
         hc.load(datasets / "medical" / "medical-train.arff")
+
+
+def test_a_serial_number_is_no_feature_and_letters_are_labels():
+    text = "@relation 'r: -C -2'\n@attribute ID numeric\n@attribute a {t,f}\n@attribute b {n,y}\n@data\n7,t,n\n8,f,y\n"
+    data = read({"t.arff": text})
+    assert data.X is None and data.row_names == ["7", "8"] and labelsets(data) == [{"a"}, {"b"}]
+    with pytest.raises(hc.InputError, match="different label counts"):
+        read({"train.arff": text, "test.arff": text.replace("-C -2", "-C -1")})

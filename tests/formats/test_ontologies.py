@@ -70,3 +70,18 @@ def test_a_gaf_joins_features_by_identifier_or_symbol(keys):
 def test_errors_name_the_place_and_cause(obo, gaf, message):
     with pytest.raises(hc.InputError, match=message):
         read({"go.obo": obo, "a.gaf": gaf})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "protein,domain\nP1,PF1\nP2,PF2\nP3,PF1\nP3,PF2\n",
+        "protein,domain\nP1,PF1;\nP2,PF2;\nP3,PF1;PF2;\n",
+    ],
+    ids=["long", "listed"],
+)
+def test_each_domain_of_a_protein_is_a_feature(table):
+    data = read({"go.obo": OBO, "human.gaf": GAF, "domains.csv": table})
+    assert data.name == "human" and data.row_names == ["P1", "P2", "P3"]
+    assert data.feature_names == ["domain: pf1", "domain: pf2"]
+    assert (data.X.toarray() > 0).tolist() == [[True, False], [False, True], [True, True]]

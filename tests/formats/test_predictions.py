@@ -18,6 +18,7 @@ from tests.formats.examples import (
     LISTED,
     MEKA,
     WIDE_SCORES,
+    assert_same,
     dense,
     labelsets,
     read,
@@ -171,3 +172,8 @@ def test_new_rows_in_arff_and_libsvm():
     unlabelled = MEKA.split("@Data")[0] + "@data\n?,?,1.5,red\n"
     assert dense(read_new_rows(data, *uploads({"new.arff": unlabelled})).X).tolist() == [[1.5, 1, 0]]
     assert dense(read_new_rows(read({"old": LIBSVM}), *uploads({"new": "2:7\n"})).X).tolist() == [[0, 7, 0]]
+
+
+def test_a_full_cafa_header():
+    text = CAFA_SCORES.replace("alignment.\n", "alignment, homolog\nACCURACY 1 PR=0.5; RC=0.3\n").replace("\t", " ")
+    assert_same(read({"a": text, "h.csv": EDGES}), read({"a": CAFA_SCORES, "h.csv": EDGES}))

@@ -3,6 +3,7 @@ import gzip
 import io
 import unicodedata
 import zipfile
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,8 @@ VARIATIONS = {
     "decomposed accents": lambda text: unicodedata.normalize("NFD", text),
     "empty rows": lambda text: text.replace("\nr3", "\n\n,,,\n  \nr3") + ",,,\n",
     "title": lambda text: "My results\n\n" + text,
+    "title that could head a column": lambda text: "Gene annotations\n" + text,
+    "repeated header": lambda text: text.replace("\nr3", "\n" + text.split("\n")[0] + "\nr3"),
     "padded title": lambda text: "My results,,,\n,,,\n" + text,
     "export details": lambda text: "Exported:,2024-01-01\nBy,me\n\n" + text,
     "separator line": lambda text: "sep=,\n" + text,
@@ -119,6 +122,8 @@ def test_every_layout_gives_the_same_data(files):
         "labels\ncafé,b\nb\nc,café\nc\n",
         "café;b\nb\nc;café\nc\n",
         "b,c,café\n1,0,1\n1,0,0\n0,1,1\n0,1,0\n",
+        "Annotations\n\n" + LONG,
+        "My data, v2\nid,labels\nr1,café;b\nr2,b\nr3,c;café\nr4,c\n",
         "paper,keyword\nr1,café\nr1,b\nr2,b\nr3,c\nr3,café\nr4,c\n",
         "r1,café\nr1,b\nr2,b\nr3,c\nr3,café\nr4,c\n",
     ],
@@ -312,12 +317,15 @@ def test_lists_as_programs_print_them(write):
         ("x;a;b\n0,5;WAHR;FALSCH\n0,6;WAHR;WAHR\n", "a|a;b", 1),
         ("x,parent,child\n.5,1,0\n.6,1,1\n", "parent|parent;child", 1),
         ("m1,m2,a,b\n.5,1,1,0\n.6,0,1,1\n", "a|a;b", 2),
+        ("age,labels\n30,a\n30,b\n41,a\n", "a|b|a", 1),
+        ("x,labels\n.5,(a)\n.6,(b)\n", "(a)|(b)", 1),
+        ("2 2 2\n1 1:0.5\n1,2 2:1\n", "1|1;2", 2),
         ("x,chromosome,labels\n.5,X,a\n.6,Y,a;b\n", "a|a;b", 3),
         ("x,moods\n" + ".5,a\n.6,b\n" * 120 + ".7,a;b\n", "a|b|" * 120 + "a;b", 1),
         (pd.DataFrame({"v": [[0.5, 1], [2, 3]], "labels": [["a, b"], ["c"]]}).to_parquet(), "a, b|c", 2),
         (pd.DataFrame({"image": [{"bytes": b"\xff"}] * 2, "labels": [["a"], ["b"]]}).to_parquet(), "a|b", 0),
     ],
-    ids=range(21),
+    ids=count(),
 )
 def test_tables_as_other_tools_write_them(content, expected, features):
     data = read({"t": content})
@@ -383,3 +391,20 @@ def test_parts_are_told_by_their_names_and_the_whole_beside_them_is_left_out():
     for files in ({"latest.csv": LISTED, "train.csv": LISTED}, parts | {"x.csv": LISTED}):
         with pytest.raises(hc.InputError, match="is unclear"):
             read(files)
+
+
+@pytest.mark.parametrize("key", ["nr", "id"])
+def test_files_are_joined_by_numbers_that_identify_their_rows(key):
+    data = read({"f.csv": "x,nr\n.5,11\n.6,12\n.7,13\n", "l.csv": f"{key},a,b\n13,1,1\n11,1,0\n12,0,1\n"})
+    assert labelsets(data) == [{"a"}, {"b"}, {"a", "b"}] and data.feature_names == ["x"]
+
+
+def test_a_join_by_position_is_noted():
+    assert "by position" in "".join(read({"X.csv": "x,z\n.5,2\n.6,3\n", "y.csv": "a,b\n1,0\n1,1\n"}).notes)
+
+
+def test_wide_scores_without_identifiers():
+    data = read({"a.txt": "p a\np b\n", "b.txt": "p,a,b\n.5,.9,.1\n"})
+    assert edges(data) == {("p", "a"), ("p", "b")} and data.scores.tolist() == [[0.5, 0.9, 0.1]]
+    data = read({"a.txt": "1\n1.1\n2\n", "b.txt": "1,1.1,2\n.5,.9,.1\n"})
+    assert edges(data) == {("1", "1.1")} and data.scores.tolist() == [[0.5, 0.9, 0.1]]
