@@ -159,7 +159,7 @@ def _unlike_halves(run: list[Column]) -> list[list[Column]]:
         stem = _stem(SERIES, column)
         # One letter and a number is a label's code as often as not, unless the numbers count up.
         is_series = len(stem) > 1 or {f"{stem}1", f"{stem}2", f"{stem}3"} <= names
-        return stem if stem and is_series else _stem(PREFIXED, column)
+        return stem.rstrip("_") if stem and is_series else _stem(PREFIXED, column)
 
     sizes = Counter(map(family, run))
     spellings = [{re.sub(r"[\d.,]+", "0", value.lower()) for value in column.sample} for column in run]

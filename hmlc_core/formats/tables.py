@@ -146,9 +146,9 @@ def _long_layout(columns: list[Column]) -> dict[str, str]:
     labels = [column for column in columns if LONG_LABEL.fullmatch(column.name)]
     about = [c for c in columns if c not in labels and (c.name.lower() in ABOUT_A_LABEL or ABOUT_A_TERM.match(c.name))]
     others = [column for column in columns if column not in about and column not in labels]
-    if len(labels) != 1:
+    if len(labels) != 1 or labels[0].kind == "flag":
         return {}
-    recurring = [column for column in others if is_id_name(column.name) and column.distinct_share < 0.9]
+    recurring = [c for c in others if is_id_name(c.name) and c.kind != "flag" and c.distinct_share < 0.9]
     is_numbered = len(columns) == 3 and columns[0].name in ("column 1", "Unnamed: 0")  # by pandas or R
     items = others if len(others) == 1 else recurring
     if not (about or is_numbered) or not items or not (is_id_name(items[0].name) or items[0].kind == "word"):

@@ -320,6 +320,8 @@ def test_lists_as_programs_print_them(write):
         ("age,labels\n30,a\n30,b\n41,a\n", "a|b|a", 1),
         ("x,labels\n.5,(a)\n.6,(b)\n", "(a)|(b)", 1),
         ("2 2 2\n1 1:0.5\n1,2 2:1\n", "1|1;2", 2),
+        ("gene,term,name,labels\n0,1,0,a\n0,0,1,a;b\n1,0,0,b\n", "a|a;b|b", 3),
+        ("tag_2005,tag_2006,tag_web\n1,0,0\n0,1,1\n", "tag_2005|tag_2006;tag_web", 0),
         ("x,chromosome,labels\n.5,X,a\n.6,Y,a;b\n", "a|a;b", 3),
         ("x,moods\n" + ".5,a\n.6,b\n" * 120 + ".7,a;b\n", "a|b|" * 120 + "a;b", 1),
         (pd.DataFrame({"v": [[0.5, 1], [2, 3]], "labels": [["a, b"], ["c"]]}).to_parquet(), "a, b|c", 2),
