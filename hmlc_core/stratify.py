@@ -1,4 +1,4 @@
-"""Seeded iterative stratification (Sechidis, Tsoumakas and Vlahavas, 2011)."""
+"""Seeded iterative stratification (after Sechidis, Tsoumakas and Vlahavas, 2011)."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,35 +27,36 @@ def stratified_folds(Y: Any, shares: int | Sequence[float] = 5, *, seed: int = 0
     sizes = np.ones(shares) if isinstance(shares, int) else np.asarray(shares, dtype=float)
     counts = np.bincount(rows.indices, minlength=rows.shape[1])
     # Rows go out in the order of their rarest label, which has the least room for error.
-    by_rarity = np.argsort(counts, kind="stable")
-    rarity = np.argsort(by_rarity)
-    rarest = np.full(rows.shape[0], rows.shape[1])
+    rarest = np.full(rows.shape[0], rows.shape[0] + 1)
     labelled = np.diff(rows.indptr) > 0
-    rarest[labelled] = np.minimum.reduceat(rarity[rows.indices], rows.indptr[:-1][labelled])
+    rarest[labelled] = np.minimum.reduceat(counts[rows.indices], rows.indptr[:-1][labelled])
     order = np.lexsort((np.random.default_rng(seed).permutation(rows.shape[0]), rarest))
-    # Rows without labels share one extra column.
-    wanted = np.outer(np.append(counts, np.count_nonzero(~labelled)), sizes / sizes.sum())
-    deciding = np.append(by_rarity, rows.shape[1])[rarest]
-    room = np.diff(np.rint(rows.shape[0] * np.cumsum(sizes) / sizes.sum()), prepend=0)
-    return _deal(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), order, deciding, wanted, room)
+    return _deal(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), order, counts, sizes / sizes.sum())
 
 
 @njit(cache=True, nogil=True)
-def _deal(
-    start: NDArray, columns: NDArray, order: NDArray, deciding: NDArray, wanted: NDArray, room: NDArray
-) -> NDArray:
-    """Give each row to the fold that most lacks its deciding label, among those with room."""
-    folds = np.empty(len(order), np.int64)
-    for row in order:
-        lack = wanted[deciding[row]]
-        best = -1
-        for fold in range(len(room)):
-            if room[fold] > 0 and (best < 0 or lack[fold] + room[fold] * 1e-9 > lack[best] + room[best] * 1e-9):
-                best = fold
+def _deal(start: NDArray, columns: NDArray, order: NDArray, counts: NDArray, shares: NDArray) -> NDArray:
+    """Give each row to the fold that is furthest behind on its labels, a rare label weighing more than a common one.
+
+    Judging by the rarest label alone would send every row with a unique label, the richest rows, to the largest fold.
+    """
+    n_rows, n_folds = len(order), len(shares)
+    folds, dealt = np.empty(n_rows, np.int64), np.zeros(n_folds)
+    behind = np.zeros((len(counts), n_folds))
+    for turn, row in enumerate(order):
+        labels = columns[start[row] : start[row + 1]]
+        best, most, before = -1, -np.inf, 0.0
+        for fold in range(n_folds):
+            need = ((turn + 1) * shares[fold] - dealt[fold]) / n_rows
+            for label in labels:
+                behind[label, fold] += shares[fold]
+                need += behind[label, fold] / counts[label]
+            size = np.rint((before + shares[fold]) * n_rows) - np.rint(before * n_rows)
+            before += shares[fold]
+            if dealt[fold] < size and need > most:
+                best, most = fold, need
         folds[row] = best
-        room[best] -= 1
-        if start[row] == start[row + 1]:
-            lack[best] -= 1
-        for entry in range(start[row], start[row + 1]):
-            wanted[columns[entry], best] -= 1
+        dealt[best] += 1
+        for label in labels:
+            behind[label, best] -= 1
     return folds

@@ -1,4 +1,5 @@
 import os
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -7,12 +8,22 @@ from hypothesis import HealthCheck, settings
 
 import hmlc_core as hc
 
+# As in the dashboard, so that its figures equal the library's to the last digit.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["SCIPY_ARRAY_API"] = "1"  # lets scikit-learn run its array checks
+
 DATASETS = Path(__file__).parents[2] / "shared" / "datasets"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as __main__, which later worker processes would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")

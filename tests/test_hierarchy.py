@@ -65,6 +65,14 @@ def test_the_split_is_seeded_and_shares_labels_out_better_than_chance():
     assert (is_test != (hc.stratified_split(Y, seed=1) == "test")).any()
 
 
+def test_rows_with_unique_labels_do_not_all_go_to_training():
+    rng = np.random.default_rng(0)
+    rich = np.arange(600) < 300
+    Y = np.hstack([rng.random((600, 200)) < np.where(rich, 0.3, 0.02)[:, None], np.eye(600, 300)])
+    is_test = hc.stratified_split(Y) == "test"
+    assert Y[is_test].sum(axis=1).mean() == pytest.approx(Y[~is_test].sum(axis=1).mean(), rel=0.15)
+
+
 @pytest.mark.parametrize("n_rows", range(2, 8))
 def test_a_tiny_set_gets_both_parts(n_rows):
     for Y in (np.ones((n_rows, 1)), np.eye(n_rows), np.zeros((n_rows, 2))):

@@ -84,7 +84,7 @@ def _card(caption: Caption, wrap_width: float) -> Card:
     if not caption.code and len(lines) == 1 and name_width < 70:
         return Card(caption, lines, True, round(TEXT_INSET + name_width + score_width + 12), 28)
     width = TEXT_INSET + max(name_width, text_width(caption.code, SMALL_SIZE * _NARROWING) + score_width) + 6
-    return Card(caption, lines, False, round(width), round(LINE * (len(lines) + 1) + 8))
+    return Card(caption, lines, False, round(max(width, 78)), round(LINE * (len(lines) + 1) + 8))
 
 
 def _dot(cards: dict[int, Card], edges: Sequence[tuple[int, int]], direction: str) -> dict[tuple[int, int], NDArray]:

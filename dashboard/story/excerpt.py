@@ -10,6 +10,7 @@ from dashboard.story.replay import Replay
 __all__ = ["MOST_DRAWN", "ROOM", "arrange", "choose_labels", "grow"]
 
 MOST_DRAWN = 150
+_ALWAYS_TRUE = 4  # places for true labels, even if the run has used the budget up
 ROOM = (860, 520)  # the figure's box on a laptop
 
 
@@ -17,7 +18,12 @@ def choose_labels(replay: Replay, last_step: int, budget: int, wanted: Sequence[
     """What the visitor asked for and what the run touches; then, within the budget, true labels and later steps."""
     case = replay.case
     drawn = grow(case, set(), [*wanted, *replay.touched(last_step)], MOST_DRAWN)
-    drawn = grow(case, drawn, sorted(case.truth or (), key=lambda column: -case.scores[column]), budget)
+    drawn = grow(
+        case,
+        drawn,
+        sorted(case.truth or (), key=lambda column: -case.scores[column]),
+        min(max(budget, len(drawn) + _ALWAYS_TRUE), MOST_DRAWN),
+    )
     return sorted(grow(case, drawn, [*replay.touched(len(replay)), *case.ranking[:budget]], budget))
 
 

@@ -11,7 +11,7 @@ PROJECTOR = {"width": 1280, "height": 720}
 def choose(page, name):
     page.get_by_role("radio", name=name).first.click()
     settle(page)
-    box = page.locator(".hmlc-player").bounding_box()
+    box = page.locator(".hmlc-player > div").bounding_box()
     assert box["y"] + box["height"] <= PROJECTOR["height"], "the lesson must fit one screen"
 
 

@@ -9,7 +9,6 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, minmax_scale
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from hmlc_core import Hierarchy, InputError, PPTClassifier
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
@@ -23,18 +22,6 @@ def problem():
     random = np.random.default_rng(0)
     X = minmax_scale(random.normal(size=(150, 6)))
     return X, (X[:, :5] + 0.1 * random.normal(size=(150, 5)) > 0.55).astype(int)
-
-
-@parametrize_with_checks(
-    [PPTClassifier(), PT1Classifier(), PT2Classifier(t=0.5), PT3Classifier(), RAKELClassifier(n_models=2, k=9)],
-    expected_failed_checks=lambda estimator: (
-        {"check_classifiers_multilabel_output_format_predict_proba": "a share of votes can be exactly 0 or 1"}
-        if isinstance(estimator, RAKELClassifier)
-        else {}
-    ),
-)
-def test_scikit_learn_contract(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])

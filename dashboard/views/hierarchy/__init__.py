@@ -14,7 +14,7 @@ from hmlc_core.dataset import Dataset
 
 __all__ = ["show"]
 
-_QUESTION = "How does CSSAG turn this row's scores into labels that respect the hierarchy? New to it? Start with Learn."
+_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels? (Learn starts smaller.)"
 
 
 def show() -> None:
@@ -43,7 +43,7 @@ def _show_run(data: Dataset) -> None:
     view = View(
         L=address.number("L", opening_L(data), 1, min(len(case.hierarchy), 500)),
         t=address.optional("t"),
-        budget=controls.drawn_budget(),
+        budget=controls.drawn_budget(data),
         around=case.hierarchy.column.get(data.labels[label]) if label >= 0 else None,
         focus=address.get("focus", -1),
         optimum=address.get("optimum", False),

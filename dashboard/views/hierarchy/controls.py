@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import address
 from dashboard.finder import finder
 from dashboard.story.excerpt import MOST_DRAWN
-from dashboard.views.hierarchy.source import OWN, Source, row_entries, sources
+from dashboard.views.hierarchy.source import OWN, Source, opening_L, row_entries, sources
 from dashboard.views.run_widgets import rule_choice
 from hmlc_core.dataset import Dataset
 
@@ -15,9 +15,9 @@ _RESTART = ("step", "focus")
 _PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, ancestor kernel"}
 
 
-def drawn_budget() -> int:
+def drawn_budget(data: Dataset) -> int:
     """How many labels to draw, unless the run needs more."""
-    return address.number("labels", 20, 10, MOST_DRAWN)
+    return address.number("labels", max(12, min(2 * opening_L(data), 20)), 10, MOST_DRAWN)
 
 
 def show(data: Dataset) -> Source:
@@ -43,13 +43,13 @@ def show(data: Dataset) -> Source:
         if not data.hierarchy.is_tree:
             rule_choice(data.rule)
         with st.popover("More"):
-            _more(source, kinds)
+            _more(data, source, kinds)
     return source
 
 
-def _more(source: Source, kinds: dict[str, str]) -> None:
+def _more(data: Dataset, source: Source, kinds: dict[str, str]) -> None:
     st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
-    st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **address.bind("labels", drawn_budget()))
+    st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **address.bind("labels", drawn_budget(data)))
     st.radio(
         "Scores", list(kinds), format_func=kinds.__getitem__, **address.bind("model", source.model, resets=_RESTART)
     )
