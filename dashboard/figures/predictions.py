@@ -69,12 +69,14 @@ def row_outline(row: Row, t: float | None) -> go.Figure:
         line = {"dash": "dot", "color": theme.RED, "width": 1.5}
         figure.add_scatter(x=[t, t], y=[-1, len(places)], mode="lines", line=line, name=f"t = {t:g}", hoverinfo="skip")
     _tree(figure, row, columns, np.minimum(indents, _DEEPEST), above)
+    drawn = np.concatenate([[0, 1], scores, [] if row.raw is None else row.raw[columns]])
+    span = np.array([drawn.min(), drawn.max()]) + np.ptp(drawn) * np.array([-0.04, 0.04])
     return figure.update_layout(
-        height=84 + 22 * len(places),
+        height=104 + 22 * len(places),
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
-        xaxis={"title": "score", "domain": [0, 0.22], "showgrid": True, "nticks": 4, "rangemode": "tozero"},
+        xaxis={"title": "score", "domain": [0, 0.22], "showgrid": True, "nticks": 4, "range": span},
         xaxis2={"domain": [0.23, 1], "range": [-1, _INDENTS], "visible": False},
         yaxis={
             "tickvals": places,

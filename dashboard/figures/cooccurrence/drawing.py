@@ -22,7 +22,7 @@ _EXACT = {"simplify": False}
 _DOTTED = _EXACT | {"width": 1, "dash": "2px,3px"}
 _MARGIN = 8
 _UNFOCUSED: When = {"focus": -1}
-_MOST_SPOKES, _SPOKE_REACH = 34, 17
+_MOST_SPOKES, _SPOKE_REACH = 24, 17
 _GOLDEN_ANGLE = 2.39996  # spokes that turn by this stay evenly spread, however many are left
 
 _LEGEND = [
@@ -120,17 +120,15 @@ def _spokes(canvas: Canvas, excerpt: Excerpt, dots: NDArray, ends: NDArray) -> N
     if not worth:
         return
     for hue, nodes in _grouped(np.arange(len(dots)), colour):
-        spokes = canvas.trace("spokes", mode="lines", line=_EXACT | {"color": tint(hue, 0.48), "width": 1})
+        spokes = canvas.trace("spokes", mode="lines", line=_EXACT | {"color": tint(hue, 0.55), "width": 1})
         for node in nodes:
             # Each node samples its edges from another offset, so that every stop of x takes some spoke.
             counts = excerpt.hidden[node][int(node * 0.618 % 1 * worth) :: worth]
-            turns = np.exp(1j * _GOLDEN_ANGLE * (node + np.arange(len(counts))))
-            centre = dots[node] @ [1, 1j]
-            for x, tips in _grouped(
-                centre + turns * (excerpt.radii[node] + _SPOKE_REACH), ends[ends.searchsorted(counts)]
-            ):
-                path = np.column_stack([np.full(len(tips), centre), tips]).ravel()
-                spokes.add(_UNFOCUSED | {"x": (None, x - 1)}, x=path.real.round(1), y=path.imag.round(1))
+            angles = _GOLDEN_ANGLE * (node + np.arange(len(counts)))
+            tips = dots[node] + (excerpt.radii[node] + _SPOKE_REACH) * np.column_stack([np.cos(angles), np.sin(angles)])
+            for x, group in _grouped(tips.round().astype(int), ends[ends.searchsorted(counts)]):
+                path = np.insert(group, range(len(group)), dots[node], axis=0)
+                spokes.add(_UNFOCUSED | {"x": (None, x - 1)}, x=path[:, 0], y=path[:, 1])
             spokes.add(_UNFOCUSED, x=[None], y=[None])
 
 

@@ -20,6 +20,7 @@ __all__ = ["FONT_SIZE", "STRONGEST", "Excerpt", "graph_excerpt"]
 FONT_SIZE = 13
 STRONGEST = 3  # ties drawn for each label of a dense graph
 _MAX_LABELS = 64
+_FRAME, _SMALL_FRAME = (840, 530), (600, 380)  # the player enlarges a small one, and so a few labels' names
 _FILL_FOR_ALL, _FILL_FOR_SOME = 0.52, 0.42  # of the frame, covered by dots and names
 _MAX_EDGES, _MAX_DEGREE = 600, 10  # above either, a graph is dense; the degree is the mean at x = 2
 _REPEATS = 0.8
@@ -76,13 +77,14 @@ def graph_excerpt(
     ancestor_pairs: bool = False,
     level: int | None = None,
     centre: int | None = None,
-    frame: tuple[int, int] = (840, 530),
+    frame: tuple[int, int] | None = None,
 ) -> Excerpt:
     """All labels if they fit in the frame; else the most frequent, or the column ``centre`` and its closest ties."""
     scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
     occurring = scope.columns_by_count
     if not len(occurring):
         raise InputError(f"No row has a label{'' if level is None else ' on this level'}, so there is no graph.")
+    frame = frame or (_SMALL_FRAME if _fitting(data, occurring, _SMALL_FRAME, 0.25) == len(occurring) else _FRAME)
     columns, repeats = occurring, occurring[:0]
     if _fitting(data, occurring, frame, _FILL_FOR_ALL) == len(occurring):
         centre = None

@@ -99,7 +99,7 @@ def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[in
 
 def _what_is_drawn(data: Dataset, excerpt: Excerpt) -> str:
     n, whole = len(excerpt.columns), excerpt.n_labels
-    labels = f"all {counted(n, 'label')} that occur"
+    labels = "every label that occurs"
     if excerpt.centre is not None:
         labels = f"{_name(data, excerpt.centre, 30)} and its {n - 1} closest of {whole:,} labels"
     elif n < whole:

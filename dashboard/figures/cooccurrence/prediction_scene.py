@@ -56,7 +56,7 @@ def verdict(vote: Vote, t: float) -> str:
         if t == OFF
         else f"PPT predicts the <b>{counted(n, 'label')}</b> with a sum above {t:g}."
     )
-    misses = np.count_nonzero(vote.truth) - hits
+    misses = int(vote.truth.sum()) - hits
     return f"{how} Against the truth: {tally(hits, n - hits, misses)}."
 
 

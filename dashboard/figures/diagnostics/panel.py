@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from dashboard.escaping import plotly_text, shorten
 from hmlc_core.dataset import Dataset
 
-__all__ = ["Panel", "axis_names", "canvas", "full_name", "hover_names", "log_axis", "name_axis"]
+__all__ = ["Panel", "axis_names", "canvas", "full_name", "full_names", "hover_names", "log_axis", "name_axis"]
 
 NAME_LENGTH = 38
 
@@ -69,6 +69,11 @@ def full_name(data: Dataset, column: int) -> str:
     """A label's name with its code beside it."""
     name, code = data.names[column], data.labels[column]
     return _abridged(name, 90) + ("" if name == code else f" ({_abridged(code, 40)})")
+
+
+def full_names(data: Dataset) -> list[str]:
+    """``full_name`` of every label."""
+    return [full_name(data, column) for column in range(len(data.labels))]
 
 
 def hover_names(data: Dataset, columns: Iterable[int]) -> list[str]:

@@ -13,7 +13,7 @@ from hmlc_core.dataset import Dataset
 
 __all__ = ["Desk", "Request", "desk_for"]
 
-LARGE_CELLS = 100_000_000
+LARGE_CELLS = 20_000_000
 # Two processes for each visitor, and one to spare for the next, even on two cores.
 _BOARD = Board(processes=min(max(3, (os.cpu_count() or 1) - 1), 6))
 

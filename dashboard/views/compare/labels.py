@@ -9,8 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import address, pages, widgets
+from dashboard.caching import shared
 from dashboard.escaping import markdown_text, shorten
 from dashboard.figures.comparison import against, label_cloud
+from dashboard.figures.diagnostics.panel import full_names
 from dashboard.finder import Entries, finder
 from dashboard.tally import tally
 from hmlc_core.dataset import Dataset
@@ -21,6 +23,7 @@ __all__ = ["show"]
 
 MOST_POINTS = 2500
 WORST_ROWS = 8
+_full_names = shared(8)(full_names)
 
 
 def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
@@ -54,10 +57,8 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = "The worst test rows of"
         st.selectbox(title, offered, format_func=lambda name: METHODS[name].title, **address.bind("method", method))
-        texts = [
-            name if name == code else f"{name} ({code})" for name, code in zip(data.names, data.labels, strict=True)
-        ]
-        finder("with a mistake on", "label", Entries(texts, order), chosen, index=None, placeholder="any label")
+        entries = Entries(_full_names(data), order)
+        finder("with a mistake on", "label", entries, chosen, index=None, placeholder="any label")
     worst = comparison.worst_rows(method, None if chosen is None else [chosen])
     _rows(data, comparison, method, worst.head(WORST_ROWS), settings)
     with st.container(horizontal=True):

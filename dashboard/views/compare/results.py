@@ -130,7 +130,7 @@ def _table(comparison: Comparison, measures: list[str], published: pd.DataFrame)
     luck = "The chance of this gap in exact matches from the method with the most, were the two equally good."
     headers = {name: st.column_config.Column(MEASURES[name].title, help=MEASURES[name].meaning) for name in measures}
     headers |= {
-        "settings": st.column_config.Column("Settings"),
+        "settings": st.column_config.Column("Settings", width=150),
         "labels_per_row": st.column_config.Column("Labels per row", help="How many labels it predicts, on average."),
         "mcnemar_p": st.column_config.Column("McNemar's p", help=luck),
     }

@@ -8,9 +8,9 @@ import streamlit as st
 
 from dashboard import address
 from dashboard.caching import shared
-from dashboard.escaping import shorten
 from dashboard.figures.cooccurrence.excerpt import Excerpt, graph_excerpt
 from dashboard.figures.cooccurrence.graph_scene import DEFAULT_X, graph_scene, x_stops
+from dashboard.figures.diagnostics.panel import full_names
 from dashboard.finder import Entries, finder
 from dashboard.player.component import play, position
 from dashboard.player.scene import Scene
@@ -71,11 +71,7 @@ def _search(data: Dataset, level: int | None) -> int | None:
 
 @shared(8)
 def _entries(data: Dataset, level: int | None) -> Entries:
-    texts = [
-        shorten(name, 80) + (f" ({shorten(label, 30)})" if label != name else "")
-        for name, label in zip(data.names, data.labels, strict=True)
-    ]
-    return Entries(texts, Cooccurrence(data, level=level).columns_by_count.tolist())
+    return Entries(full_names(data), Cooccurrence(data, level=level).columns_by_count.tolist())
 
 
 @shared(16, "Counting pairs of labels…")

@@ -12,12 +12,15 @@ from hmlc_core.formats.writing import dense
 __all__ = ["first_rows", "summary"]
 
 ROWS, FEATURES, LABELS = 8, 12, 6
+_GUESS = "0/1 columns read as labels"  # the start of the one note that asks to be checked
 
 
 def summary(data: Dataset) -> None:
     """The sizes, and whatever loading dropped or repaired."""
     st.markdown(" · ".join(sidebar.facts(data)))
-    notes = list(data.notes)
+    notes = [note for note in data.notes if not note.startswith(_GUESS)]
+    for guess in (note for note in data.notes if note not in notes):
+        st.warning(markdown_text(guess))
     if data.split is not None:
         sizes = {part: np.count_nonzero(data.split == part) for part in ("train", "valid", "test")}
         notes.insert(0, f"Parts: {', '.join(f'{size:,} {part}' for part, size in sizes.items() if size)}.")

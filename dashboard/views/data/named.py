@@ -51,14 +51,14 @@ def catalog() -> None:
     message = st.empty()
     lists = st.container(horizontal=True, gap="medium")
     for structure, title in STRUCTURES.items():
-        column = lists.container(width=360)
+        column = lists.container(width=312)
         column.markdown(f"**{title}**")
         entries = column.container(gap="xsmall")
         for entry in (entry for entry in CATALOG.values() if entry.structure == structure):
             line = entries.container(horizontal=True, vertical_alignment="center", wrap=False)
             icon = ":material/check:" if is_local(entry.name) else ":material/download:"
             about = f"{markdown_text(entry.credit)}. {entry.size / 1e6:.1f} MB."
-            if line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=140):
+            if line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=136):
                 with message.container():
                     _open(entry.name)
             line.caption(markdown_text(entry.description))

@@ -6,7 +6,7 @@ import streamlit as st
 from dashboard import address, widgets
 from dashboard.caching import shared
 from dashboard.figures.diagnostics import distributions, levels
-from dashboard.figures.diagnostics.panel import full_name
+from dashboard.figures.diagnostics.panel import full_names
 from dashboard.finder import Entries, finder
 from dashboard.views import parameters
 from dashboard.views.diagnostics import common
@@ -82,8 +82,7 @@ def _branch(data: Dataset) -> int | None:
 
 @shared(8)
 def _entries(data: Dataset) -> Entries:
-    names = [full_name(data, column) for column in range(len(data.labels))]
-    return Entries(names, np.argsort(-data.counts, kind="stable").tolist())
+    return Entries(full_names(data), np.argsort(-data.counts, kind="stable").tolist())
 
 
 def spectrum(data: Dataset) -> list[str]:

@@ -110,8 +110,9 @@ def _settings(data: Dataset) -> tuple[str, int, dict[str, Any]]:
     x = address.number("x", DEFAULT_X * (kind == "ppt" and len(data) >= 100), 0, len(data), page=page)
     x = parameters.slider("x", x, 0, max(15, x))
     if kind == "ppt":
-        t = address.get("t", str(T_SLIDER.default), among=T_SLIDER.labels, page=page)
-        return kind, x, {"t": parameters.optional_slider("t", None if t == "off" else float(t), T_SLIDER.stops[1:])}
+        shown = address.get("t", str(T_SLIDER.default), among=T_SLIDER.labels, page=page)
+        t = None if shown == "off" else float(shown)
+        return kind, x, {"t": parameters.optional_slider("t", t, T_SLIDER.stops[1:])}
     m = parameters.slider("m", address.get("m", 50, page=page), 1, 200)
     mean = max(1, int(data.Y[data.train_rows].nnz / len(data.train_rows) + 0.5))
     L, t = results.stop_at(

@@ -51,7 +51,7 @@ def show(data: Dataset) -> list[str]:
         st.dataframe(
             edges[:MOST_EDGES], hide_index=True, height="auto" if len(edges) < 7 else 260, column_config=formats
         )
-        widgets.download_table(edges, "broken-edges", f"All {len(edges):,} as CSV")
+        widgets.download_table(edges, "broken-edges", "Broken edges")
     return [
         *[f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges'] * bool(found),
         f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}")',

@@ -62,18 +62,18 @@ def one_row(
     widgets.chart(row_outline(one, t), "row-scores", config={"displayModeBar": False})
     hidden = np.count_nonzero(np.delete(one.selected if true is None else one.selected | true, one.shown))
     st.caption(
-        "Blue bars are selected, grey ones are not."
+        "A bar is the consistent score, blue if the label is selected."
         + " Each label hangs from its nearest ancestor here." * (data.hierarchy is not None)
         + f" Not drawn: {hidden:,} more that are selected{' or true' * (true is not None)}." * bool(hidden)
     )
 
 
 def _sentence(row: Row) -> str:
-    count = np.count_nonzero(row.selected)
+    count = int(row.selected.sum())
     sentence = f"This row gets **{counted(count, 'label')}**"
     if row.truth is not None:
-        hits = np.count_nonzero(row.selected & row.truth)
-        sentence += f": {tally(hits, count - hits, np.count_nonzero(row.truth) - hits)}"
+        hits = int((row.selected & row.truth).sum())
+        sentence += f": {tally(hits, count - hits, int(row.truth.sum()) - hits)}"
     repair = f" Averaging labels with the parents that they outscore changed {len(row.changed):,} of its scores."
     return f"{sentence}.{repair * bool(len(row.changed))}"
 
