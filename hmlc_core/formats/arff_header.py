@@ -87,11 +87,12 @@ def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
 
 def clus_hierarchy(file: str, attribute: Attribute) -> Hierarchy:
     """The DAG (``parent/child`` edges under ``root``) or tree (paths) of a hierarchical attribute."""
-    steps = [value.split("/") for value in attribute.values]
+    separator = "/" if "/" in "".join(attribute.values) else "."
+    steps = [value.split(separator) for value in attribute.values]
     if all(len(edge) == 2 for edge in steps) and any(parent == "root" for parent, _ in steps):
         pairs = [("" if parent == "root" else canonical(parent), canonical(child)) for parent, child in steps]
         return from_pairs(file, pairs)
-    return from_paths(file, attribute.values, "/")
+    return from_paths(file, attribute.values, separator)
 
 
 def _attribute(file: File, number: int, line: str) -> Attribute:

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from itertools import chain, dropwhile, groupby
 
+import numpy as np
+
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, PARTS, as_text, canonical, is_id_name, quoted
 from hmlc_core.formats.columns import SAMPLE, Column
@@ -23,7 +25,8 @@ FEATURE_NAME = re.compile(r"(?i)(x|f|att|attr|var)_?\d+|(feat|feature|word)([ _.
 SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
 SERIES = re.compile(r"([^\W\d_]+[ _.:-]?)\d+")
 PREFIXED = re.compile(r"([^\W\d_]{2,})[_=].+")
-ADVICE = "Name them with labels=[…], or set the columns' roles."
+ADVICE = "Name them with labels=[…]{}, or set the columns' roles."
+MANY = 100
 
 
 def column_roles(file: str, columns: list[Column], hints: Hints) -> list[str]:
@@ -112,7 +115,7 @@ def _labels(file: str, columns: list[Column], free: list[Column], hints: Hints) 
     chosen = {hints.columns.get(column.name) for column in columns}
     if hints.labels_elsewhere or "label list" in chosen:
         return {}
-    if any(canonical(column.name) in hints.known for column in free):
+    if any(canonical(c.name) in hints.known and (c.kind != "word" or c.is_nearly_flag) for c in free):
         return dict.fromkeys(_named_by_hierarchy(free, hints), "label")
     runs = _runs_of_flags(columns, free, hints)
     blocks = [run for run in runs if len(run) > 1]
@@ -129,13 +132,14 @@ def _labels(file: str, columns: list[Column], free: list[Column], hints: Hints) 
         choices = blocks + lists or targets or runs or [[c] for c in others if is_sole and c.kind == "word"]
     role = "label" if choices and choices[0] in runs else "label list"
     if len(choices) == 1 and role == "label":
-        choices = _unlike_halves(choices[0])
+        choices = _unlike_halves(choices[0]) or _around_categories(choices[0]) or _around_words(choices[0]) or choices
         choices = _with_stated_labels(choices, hints) or choices
     if len(choices) == 1:
         return {column.name: role for column in choices[0] if column.name not in hints.columns}
     if choices and "label" not in chosen:
         spans = [" to ".join(dict.fromkeys([quoted(run[0].name), quoted(run[-1].name)])) for run in choices[:4]]
-        raise InputError(f"{file}: the labels could be the columns {' or '.join(spans)}. {ADVICE}")
+        last = f", or labels=-{len(choices[-1])} for the last of these" * (choices[-1][-1] is columns[-1])
+        raise InputError(f"{file}: the labels could be the columns {' or '.join(spans)}. {ADVICE.format(last)}")
     return {}
 
 
@@ -171,7 +175,37 @@ def _unlike_halves(run: list[Column]) -> list[list[Column]]:
         changes = [place for place in range(1, len(run)) if styles[place] != styles[place - 1]]
         if len(changes) == 1 and len(run) > 2 and is_pure:
             return [run[: changes[0]], run[changes[0] :]]
-    return [run]
+    return []
+
+
+def _around_categories(run: list[Column]) -> list[list[Column]]:
+    """A stretch of 0/1 columns in pieces, if some of it spells out a category: site=a, or site_a with one 1 a row."""
+    coded = {column for column in run if re.fullmatch(r".*[^\s<>=]=[^\s=].*", column.name)}
+    for stem, group in groupby(run, lambda column: column.name.rpartition("_")[0]):
+        family = [column for column in group if stem and column.kind == "flag"]
+        if 1 < len(family) < len(run) and len(family[0].cells) >= 30 and np.all(sum(c.numbers() for c in family) == 1):
+            coded.update(family)
+    pieces = [list(piece) for _, piece in groupby(run, coded.__contains__)]
+    return pieces if len(pieces) > 1 else []
+
+
+def _around_words(run: list[Column]) -> list[list[Column]]:
+    """A long stretch of 0/1 columns in two, if one end is a bag of words: alone in lower case, or sorted."""
+    names = [column.name for column in run]
+    if len(run) <= MANY or names == sorted(names):
+        return []
+    cases = [place for place in range(1, len(run)) if _is_lower(names[place]) != _is_lower(names[place - 1])]
+    restarts = [place for place in range(1, len(run)) if names[place][0] < names[place - 1][0]]
+    for changes in (cases if len(cases) == 1 else [], restarts):
+        for place, words in ((changes[0], names[: changes[0]]), (changes[-1], names[changes[-1] :])) if changes else ():
+            is_bag = all(map(_is_lower, words)) and sum(map(str.isalpha, words)) >= MANY
+            if is_bag and len(words) + 1 < len(run):
+                return [run[:place], run[place:]]
+    return []
+
+
+def _is_lower(name: str) -> bool:
+    return name == name.lower()
 
 
 def _with_stated_labels(runs: list[list[Column]], hints: Hints) -> list[list[Column]]:

@@ -114,7 +114,8 @@ def _clus_declaration(hierarchy: Hierarchy) -> str | None:
     parents = [[labels[parent] for parent in hierarchy.parents(column)] for column in range(len(labels))]
     if not all(CLUS_STEP.fullmatch(step) for label in labels for step in label.split("/")):
         return None
-    if [label.rpartition("/")[0] for label in labels] == ["@".join(above) for above in parents]:
+    separator = "/" if "/" in "".join(labels) else "."
+    if [label.rpartition(separator)[0] for label in labels] == ["@".join(above) for above in parents]:
         return ",".join(labels)
     edges = (f"{parent}/{label}" for label, above in zip(labels, parents, strict=True) for parent in above or ["root"])
     return None if "/" in "".join(labels) else ",".join(edges)

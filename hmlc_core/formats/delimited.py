@@ -59,7 +59,7 @@ class Delimited(Records):
             return
         # Without quotes a line is a row, which Arrow splits many times faster than the csv module.
         for line, block in self.file.blocks():
-            lines = pc.split_pattern(pa.array([block]), "\n").flatten()
+            lines = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").flatten()
             if self.separator == " ":
                 lines = pc.if_else(pc.starts_with(lines, "# "), "", lines)
                 rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))

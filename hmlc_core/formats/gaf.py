@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import first, split_lines
-from hmlc_core.formats.labels import Entries, from_triples
+from hmlc_core.formats.labels import Entries, from_triples, in_two_parts
 from hmlc_core.formats.sheet import Places
 from hmlc_core.formats.sources import File
 
@@ -21,10 +21,12 @@ FIELDS = {"id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6}
 REQUIRED = 15
 
 
-def read_gaf(files: list[File], evidence: Collection[str] | None, seen: Counter[str]) -> tuple[Entries, dict[str, str]]:
+def read_gaf(
+    files: list[File], parts: list[str], evidence: Collection[str] | None, seen: Counter[str]
+) -> tuple[Entries, dict[str, str]]:
     """The annotations with one of the evidence codes (any, if None), and each item's symbol.
 
-    ``seen`` gets the count of each evidence code.
+    ``parts`` gives each file's part, or "data" for all. ``seen`` gets the count of each evidence code.
     """
     pieces, lines = [], {}
     for file in files:
@@ -50,13 +52,18 @@ def read_gaf(files: list[File], evidence: Collection[str] | None, seen: Counter[
             f"{files[0].name} has no annotations{'' if evidence is None else ' with those evidence codes'}."
         )
     items = table["id"].take(kept)
-    entries = from_triples(
-        items, table["term"].take(kept), np.ones(len(kept), dtype=bool), Places.of(lines).of_rows(kept)
-    )
+    places = Places.of(lines).of_rows(kept)
+    entries = from_triples(items, table["term"].take(kept), np.ones(len(kept), dtype=bool), places)
+    firsts = pc.index_in(pa.array(entries.items), items)
+    if "data" not in parts:
+        split = np.array(parts)[places.file_of_row]
+        entries.split = split[firsts.to_numpy()]
+        if (bad := first(split != entries.split[items.dictionary_encode().indices.to_numpy()])) is not None:
+            raise in_two_parts(items[bad].as_py(), places.files)
     skipped = {
         "NOT annotations skipped": negated.sum(),
         "Annotations skipped for their evidence code": (~negated).sum() - len(kept),
     }
     entries.notes += [f"{what}: {count:,}." for what, count in skipped.items() if count]
-    symbols = table["symbol"].take(kept).take(pc.index_in(pa.array(entries.items), items))
+    symbols = table["symbol"].take(kept).take(firsts)
     return entries, dict(zip(entries.items, symbols.to_pylist(), strict=True))

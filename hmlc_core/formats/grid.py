@@ -39,6 +39,7 @@ class Grid:
     def __init__(self, file: File) -> None:
         self.file = file
         self.notes: list[str] = []
+        self.keeps_blanks = False  # whether an empty line is a row, as it may be in a table of one column
 
     @cached_property
     def records(self) -> Records:
@@ -59,9 +60,12 @@ class Grid:
             return Body(names, columns, np.arange(len(columns[0])) + 2)
         if not self.is_long:
             check_limit(self.file.name, "rows", self.records.least_rows() - HEAD)
+        if self.keeps_blanks and not header and start == self.records.head()[0][0]:
+            start = 1
+        ragged = ragged or self.keeps_blanks or self.records.format == "Excel"
         pieces, numbers = [], []
         for block in self.records.blocks():
-            cells, lines = self._columns(block, start + header, margin, ragged or self.records.format == "Excel")
+            cells, lines = self._columns(block, start + header, margin, ragged)
             pieces.append(cells)
             numbers.append(lines)
         if not sum(map(len, numbers)):
@@ -109,7 +113,7 @@ class Grid:
         starts, lengths = offsets[:-1], np.diff(offsets)
         filled = np.append(-1, np.flatnonzero(pc.binary_length(cells).to_numpy()))
         extents = filled[np.searchsorted(filled, offsets[1:]) - 1] - starts + 1
-        kept = (lines >= start) & (extents > 0)
+        kept = (lines >= start) & ((extents > 0) | self.keeps_blanks)
         alone = np.flatnonzero(kept & (lengths == 1))
         kept[alone] = ~pc.match_substring_regex(cells.take(starts[alone]), REMARK.pattern).to_numpy(
             zero_copy_only=False

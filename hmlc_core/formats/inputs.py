@@ -83,7 +83,7 @@ class Input:
             if all(cell.lower() in FLAGS for cell in cells):
                 names.append(heading)
             elif LIST_NAME.fullmatch(heading):
-                names += [name.strip() for cell in cells for name in re.split("[|;,]", cell)]
+                names += [name.strip() for cell in cells for name in re.split("[|;,<>]", cell)]
         return set(map(canonical, names)) - {""}
 
 

@@ -17,7 +17,7 @@ from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.lists import are_spaced, split_labels
 from hmlc_core.formats.sheet import Places, Sheet
 
-__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "sheet_labels"]
+__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "in_two_parts", "sheet_labels"]
 
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
 
@@ -32,6 +32,7 @@ class Entries:
     places : where each label is first named, for messages
     items : the rows' identifiers, if the file has them
     in_order : whether the file gave the labels an order, as columns
+    split : each row's part, if the files tell it
     """
 
     values: sparse.csr_matrix
@@ -40,6 +41,7 @@ class Entries:
     items: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     in_order: bool = False
+    split: np.ndarray | None = None
 
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
         """The values with ``labels`` as columns. An alias counts for its label, or is dropped if that is empty."""
@@ -93,6 +95,14 @@ def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: 
     lines = np.searchsorted(np.maximum.accumulate(codes), named_at)
     matrix = highest(values, rows.indices.to_numpy(), column[codes], (shape[0], len(names)))
     return Entries(matrix, names.tolist(), places.of_rows(lines), rows.dictionary.to_pylist())
+
+
+def in_two_parts(item: str, files: list[str]) -> InputError:
+    """The error for an item whose annotations do not agree on its part."""
+    return InputError(
+        f"{quoted(item)} is in more than one part of {', '.join(files)}. Keep each item in one part, "
+        f"or pool the files without a split: roles={dict.fromkeys(files, 'annotations')}."
+    )
 
 
 def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:

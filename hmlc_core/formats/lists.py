@@ -16,6 +16,7 @@ QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
+TAGS = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes them
 LISTS = pa.list_(pa.string())
 
 
@@ -38,7 +39,7 @@ def split_labels(cells: list[str], known: Collection[str], separator: str | None
 def are_spaced(cells: list[str]) -> bool:
     """Whether spaces separate the labels: the words are codes, or each also stands alone, or a few make up all."""
     joined = "\n".join(cells)
-    if " " not in joined or re.search(r"[|;,[({]", joined):
+    if " " not in joined or re.search(r"[|;,[({<]", joined):
         return False
     words = set(joined.split())
     are_codes = all(re.fullmatch(r"\d+|GO:\d+", word) for word in words)
@@ -47,6 +48,8 @@ def are_spaced(cells: list[str]) -> bool:
 
 def _split(cells: list[str], known: Collection[str]) -> pa.ListArray:
     unknown = [text for text in cells if text and text not in known]
+    if unknown and all(map(TAGS.fullmatch, unknown)):
+        return pa.array([[text] if text in known else re.findall("<([^<>]+)>", text) for text in cells], LISTS)
     is_printed = all(PRINTED.fullmatch(NUMPY_SCALAR.sub(r"\1", text)) and text not in known for text in cells if text)
     if is_printed or any(text.startswith('c("') for text in unknown):
         return pa.array([_printed_names(NUMPY_SCALAR.sub(r"\1", text)) for text in cells], LISTS)

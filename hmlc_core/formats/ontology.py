@@ -55,6 +55,7 @@ class Ontology:
     ----------
     aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
     separator : what stands between the steps, if the labels are paths
+    heading : the ends of a first edge that touches no other, which is a header unless the data uses one of them
     """
 
     hierarchy: Hierarchy
@@ -62,6 +63,7 @@ class Ontology:
     aliases: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     separator: str = ""
+    heading: tuple[str, ...] = ()
 
     @property
     def known(self) -> set[str]:
@@ -69,10 +71,13 @@ class Ontology:
         return {*self.hierarchy.labels, *self.aliases, *self._last_steps()}
 
     def naming(self, used: Collection[str]) -> Hierarchy:
-        """The hierarchy as the data speaks of it: by the last steps of its paths, and without an unused "root"."""
+        """The hierarchy as the data speaks of it: by the last steps of its paths, without a header or unused "root"."""
         hierarchy, steps = self.hierarchy, self._last_steps()
         if steps and sum(map(set(steps).__contains__, used)) > sum(map(hierarchy.column.__contains__, used)):
             hierarchy = Hierarchy(steps, hierarchy.edges)
+        if self.heading and not any(label in used for label in self.heading):
+            self.notes.append(f"{' and '.join(map(quoted, self.heading))} head the list of edges, and are not labels.")
+            hierarchy = hierarchy.subset([label not in self.heading for label in hierarchy.labels])
         tops = [label for column, label in enumerate(hierarchy.labels) if not len(hierarchy.parents(column))]
         if len(tops) == 1 and tops[0].lower() == "root" and tops[0] not in used and len(hierarchy) > 1:
             self.notes.append(f"{quoted(tops[0])} is the top of the hierarchy, and not a label.")
@@ -157,7 +162,9 @@ def read_hierarchy(grid: Grid) -> Ontology:
     names = {} if name in (None, child) else dict(zip(children, as_text(body.columns[name]).to_pylist(), strict=True))
     repeats = sum(map(all, pairs)) - len(hierarchy.edges)
     counts = {"listed more than once": repeats, "of other kinds than is_a and part_of, left out": sum(other)}
-    return Ontology(hierarchy, names, notes=[f"Edges {what} in {file}: {n:,}." for what, n in counts.items() if n])
+    notes = [f"Edges {what} in {file}: {n:,}." for what, n in counts.items() if n]
+    is_isolated = len(pairs) > 1 and all(pairs[0]) and set(pairs[0]).isdisjoint(parents[1:] + children[1:])
+    return Ontology(hierarchy, names, notes=notes, heading=pairs[0] if is_isolated and not has_header else ())
 
 
 def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> list[tuple[str, str]]:

@@ -25,7 +25,7 @@ from hmlc_core.formats.libsvm import read_libsvm
 from hmlc_core.formats.mulan import read_mulan
 from hmlc_core.formats.obo import read_obo
 from hmlc_core.formats.ontology import Ontology, read_hierarchy, read_label_list, read_scheme
-from hmlc_core.formats.rows import Rows
+from hmlc_core.formats.rows import Rows, UnequalRowsError
 from hmlc_core.formats.scores import read_scores
 from hmlc_core.formats.sheet import COLUMN_ROLES, Hints, Sheet
 from hmlc_core.formats.sources import BLOCK, Source, Upload
@@ -73,14 +73,21 @@ class Reading:
             hints.labels = listed.labels
         refine_roles(self.inputs, set(hints.known))
         progress(0.4, "Reading the rows")
-        rows = self._read_rows(hints, base)
+        try:
+            rows = self._read_rows(hints, base)
+        except UnequalRowsError:
+            # The other file's length shows that the empty lines of a lone column are rows, if they make up for it.
+            for item in self._having(*ROW_ROLES, "annotations"):
+                item.grid.keeps_blanks = item.format == "table" and len(item.grid.head[0]) == 1
+                item.grid.notes[:] = [note for note in item.grid.notes if not note.startswith("Gaps")]
+            rows = self._read_rows(hints, base)
         for name in self.columns.keys() - self.seen.keys():
             raise InputError(f"No file has a column named {quoted(name)}.")
         progress(0.8, "Closing the rows under their ancestors")
         if base is not None:
             names = {label: name for label, name in zip(base.labels, base.names, strict=True) if name != label} | names
         notes = [f"{item.name} was left out." for item in self._having("ignore")]
-        notes += [note for item in self.inputs for note in item.grid.notes]
+        notes += dict.fromkeys(note for item in self.inputs for note in item.grid.notes)
         data = assemble(rows, ontology, listed, names, self.rule, notes)
         given = [source.name if isinstance(source, Upload) else os.fspath(source) for source in sources]
         data.source, data.options = [*(base.source if base else []), *given], self._options(base)
@@ -154,9 +161,8 @@ class Reading:
         elif parts:
             items = {*elsewhere.items, *symbols.values()} if elsewhere else ()
             own = replace(hints, labels=None, known=(), labels_elsewhere=True) if annotations else hints
-            rows = Rows.of_sheet(
-                read_sheet(parts, replace(own, items=items)), [item.role for item in parts], hints.known
-            )
+            sheet = read_sheet(parts, replace(own, items=items))
+            rows = Rows.of_sheet(sheet, [item.role for item in parts], hints.known, annotations, symbols)
         elif elsewhere:
             rows = Rows.of_entries(elsewhere)
         else:
@@ -178,13 +184,16 @@ class Reading:
         return rows
 
     def _read_annotations(self, inputs: list[Input], hints: Hints) -> tuple[Entries, dict[str, str]]:
+        parts = [item.part or "train" for item in inputs]
+        if len(set(parts)) == 1 or all(item.is_stated for item in inputs):
+            parts = ["data"] * len(inputs)
         if all(item.format == "GAF" for item in inputs):
-            return read_gaf([item.file for item in inputs], self.evidence, self.evidence_seen)
-        rows = Rows.of_sheet(read_sheet(inputs, replace(hints, labels_only=True)), ["data"] * len(inputs), hints.known)
+            return read_gaf([item.file for item in inputs], parts, self.evidence, self.evidence_seen)
+        rows = Rows.of_sheet(read_sheet(inputs, replace(hints, labels_only=True)), parts, hints.known)
         if rows.truth is None:
             raise InputError(f"{rows.file} is taken for annotations, but no column of it holds labels.")
         unused = [f"Columns of {rows.file} not used: {len(rows.feature_names):,}."] * (rows.X is not None)
-        return replace(rows.truth, items=rows.items, notes=rows.notes + unused), {}
+        return replace(rows.truth, items=rows.items, notes=rows.notes + unused, split=rows.split), {}
 
     def _options(self, base: Dataset | None) -> dict[str, Any]:
         options = dict(base.options) if base else {}
@@ -197,7 +206,7 @@ class Reading:
         """The main file's name, without its extensions and its word for the part."""
         gafs = [item for item in self._having("annotations") if item.format == "GAF"]
         name = (gafs or self._having(*ROW_ROLES) or self._having("annotations") or self._having("scores"))[0].name
-        stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2)?$", "", PurePath(name).name, count=1)
+        stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2|\.xz)?$", "", PurePath(name).name, count=1)
         return re.sub(r"(?i)(^|[ ._-])(train(ing|valid)?|test)$", "", stem) or "data"
 
 

@@ -14,11 +14,15 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS, examples, first, quoted
 from hmlc_core.formats.features import Encoder
-from hmlc_core.formats.labels import Entries, sheet_labels
+from hmlc_core.formats.labels import Entries, in_two_parts, sheet_labels
 from hmlc_core.formats.sheet import Places, Sheet
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Rows", "row_identifiers"]
+__all__ = ["Rows", "UnequalRowsError", "row_identifiers"]
+
+
+class UnequalRowsError(InputError):
+    """Two files that are to be joined by position differ in length."""
 
 
 @dataclass
@@ -40,16 +44,34 @@ class Rows:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_sheet(cls, sheet: Sheet, parts: list[str], known: Collection[str]) -> Rows:
-        """``parts`` gives the role of each of the sheet's files."""
+    def of_sheet(
+        cls,
+        sheet: Sheet,
+        parts: list[str],
+        known: Collection[str],
+        annotations: Entries | None = None,
+        synonyms: Mapping[str, str] | None = None,
+    ) -> Rows:
+        """``parts`` gives the role of each of the sheet's files. If they tell no split, the annotations may."""
         known = sheet.hierarchy.column if sheet.hierarchy else known
         split = _split(sheet, parts)
+        if split is None and annotations is not None and annotations.split is not None:
+            # Before the encoder is fitted, which must not learn from the test rows.
+            named = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet))
+            matches = named._matches(named._as_named(annotations, synonyms or {})).tocoo()
+            split = np.full(len(sheet), "train")
+            split[matches.row] = annotations.split[matches.col]
+            if unplaced := len(sheet) - len(np.unique(matches.row)):
+                sheet.notes.append(f"Rows that the annotations put in no part, taken as training rows: {unplaced:,}.")
         held_out = np.zeros(len(sheet), dtype=bool) if split is None else split == "test"
         encoder = Encoder.fit(sheet, ~held_out | held_out.all())
         rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), encoder.encode(sheet), split=split)
         rows.truth, rows.hierarchy, rows.labels = sheet_labels(sheet, known), sheet.hierarchy, sheet.labels
         if rows.X is not None:
             rows.encoder, rows.feature_names = encoder, encoder.feature_names
+        keys = [sheet.names[column] for column in sheet.having("id")]
+        if rows.X is not None and keys not in ([], ["id"]):
+            sheet.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
         if ignored := [sheet.names[column] for column in sheet.having("ignore")]:
             sheet.notes.append(f"Columns not used: {examples(ignored)}.")
         rows.notes = sheet.notes
@@ -60,7 +82,7 @@ class Rows:
     @classmethod
     def of_entries(cls, entries: Entries) -> Rows:
         """One row for each item of some annotations or scores, as yet without either."""
-        return cls(entries.places.files[0], entries.values.shape[0], entries.items)
+        return cls(entries.places.files[0], entries.values.shape[0], entries.items, split=entries.split)
 
     @classmethod
     def of_dataset(cls, data: Dataset) -> Rows:
@@ -89,8 +111,12 @@ class Rows:
 
     def annotate(self, entries: Entries, synonyms: Mapping[str, str]) -> None:
         """Give the rows their labels. ``synonyms`` are other identifiers by which the rows may name the items."""
-        if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
-            entries = replace(entries, items=[synonyms[item] for item in entries.items])
+        entries = self._as_named(entries, synonyms)
+        if entries.split is not None and self.items and self.items != entries.items:
+            part_of: dict[str, str] = {}
+            for item, part in zip(entries.items, entries.split, strict=False):
+                if part_of.setdefault(item, part) != part:
+                    raise in_two_parts(item, entries.places.files)
         self.symbols = {item: synonyms[item] for item in self.items if synonyms.get(item, "") not in ("", item)}
         matches = self._matches(entries)
         self.truth = replace(entries, values=(matches @ entries.values).astype(bool))
@@ -118,12 +144,18 @@ class Rows:
         self.split = None if self.split is None or unknown else self.split[matches.indices]
         self.items, self.count, self.scores = entries.items or self.items, matches.shape[0], entries
 
+    def _as_named(self, entries: Entries, synonyms: Mapping[str, str]) -> Entries:
+        """The entries under their items' synonyms, if more of the rows go by those."""
+        if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
+            return replace(entries, items=[synonyms[item] for item in entries.items])
+        return entries
+
     def _matches(self, entries: Entries) -> sparse.csr_matrix:
         """Mark the (row, item) pairs that are the same thing: by identifier, or else by position."""
         file, count = entries.places.files[0], entries.values.shape[0]
         if not self.items or not entries.items:
             if count != self.count:
-                raise InputError(
+                raise UnequalRowsError(
                     f"{self.file} has {self.count:,} rows and {file} has {count:,}. "
                     "Give both a column of identifiers, so that their rows can be matched."
                 )
@@ -146,27 +178,22 @@ class Rows:
         return matches.tocsr()
 
     def _merge_lines(self, is_long: bool) -> None:
-        """In a long table an item's lines differ only in their one label, and are one row."""
-        code: dict[str, int] = {}
-        codes = np.array([code.setdefault(item, len(code)) for item in self.items])
+        """In a long table an item's lines in one part differ only in their one label, and are one row."""
+        code: dict[tuple[str, str], int] = {}
+        parts = [""] * self.count if self.split is None else self.split.tolist()
+        codes = np.array([code.setdefault(key, len(code)) for key in zip(self.items, parts, strict=True)])
         firsts = np.unique(codes, return_index=True)[1]
         is_long = is_long and self.truth is not None and (self.X is None or self.truth.values.getnnz(axis=1).max() <= 1)
         if is_long and self.X is not None:
             filled = sparse.csr_matrix(self.X, copy=True)
             filled.data[np.isnan(filled.data)] = np.inf
             is_long = (filled != filled[firsts[codes]]).nnz == 0
-        if (
-            not is_long
-            or self.truth is None
-            or "" in code
-            or (self.split is not None and (self.split != self.split[firsts[codes]]).any())
-        ):
-            self._note("Rows whose identifier is empty or repeats an earlier one", self.count - len(code))
-            return
-        self.truth.values = (_indicator(codes, len(code)).T @ self.truth.values).tocsr()
-        self.X = None if self.X is None else self.X[firsts]
-        self.split = None if self.split is None else self.split[firsts]
-        self.items, self.count = list(code), len(code)
+        if is_long and self.truth is not None and "" not in self.items:
+            self.truth.values = (_indicator(codes, len(code)).T @ self.truth.values).tocsr()
+            self.X = None if self.X is None else self.X[firsts]
+            self.split = None if self.split is None else self.split[firsts]
+            self.items, self.count = [item for item, _ in code], len(code)
+        self._note("Rows whose identifier is empty or repeats an earlier one", self.count - len(set(self.items)))
 
     def _note(self, what: str, count: int | np.integer) -> None:
         if count:

@@ -28,6 +28,7 @@ __all__ = ["BLOCK", "File", "Source", "Upload", "unpack"]
 
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 BLOCK = 2**22
+OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ LineCheck = Callable[[File, int], None]
 
 
 def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
-    """Read every source, opening gz, bz2 and zip files."""
+    """Read every source, opening gz, bz2, xz and zip files."""
     files: list[File] = []
     for source in chain.from_iterable(map(_files_in, sources)):
         name, content = _read(source)
@@ -152,9 +153,9 @@ def _members(name: str, content: bytes, spent: int, check_lines: LineCheck) -> I
 
 
 def _decompress(name: str, content: bytes, spent: int, check_lines: LineCheck) -> bytes:
-    if not re.match(rb"\x1f\x8b|BZh[1-9](1AY|\x17rE)", content):
+    if not re.match(rb"\x1f\x8b|BZh[1-9](1AY|\x17rE)|\xfd7zXZ", content):
         return content
-    with (gzip.open if content.startswith(b"\x1f\x8b") else bz2.open)(io.BytesIO(content)) as stream:
+    with OPENERS[content[:1]](io.BytesIO(content)) as stream:
         return _inflate(name, stream, spent, check_lines)
 
 

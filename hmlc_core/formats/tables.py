@@ -37,7 +37,8 @@ def lacks_header(grid: Grid) -> bool:
     if len(top) > 3 or grid.records.format == "Parquet" or is_id_name(top[0]) or any(map(LIST_NAME.fullmatch, top)):
         return False
     if len(top) == 1:
-        return bool(set(re.split("[|;,]", top[0])) & {name for (cell,) in rest for name in re.split("[|;,]", cell)})
+        names = re.compile("[^|;,<>]+").findall
+        return not set(names(top[0])).isdisjoint(name for (cell,) in rest for name in names(cell))
     recurs = any(row[0] == top[0] or row[1] == top[1] for row in rest) and (
         len(top) == 2 or top[2] in "".join(r[2] for r in rest)
     )
@@ -55,6 +56,8 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
     for grid in grids:
         if len(grid.head[0]) > LIMITS["labels"]:
             check_limit(grid.file.name, "labels", sum(cell.lower() in FLAGS for cell in grid.head[-1]))
+        if len(grid.head[0]) == 1 and grid.records.format == "table" and '\n""\n' in f"\n{grid.file.text}\n":
+            grid.keeps_blanks = True  # pandas and R write an empty value so, to tell it from an empty line
         if lacks_header(grid):
             body = grid.read(header=False)
             body.names = ["item", "label", "aspect"][: len(body.names)] if len(body.names) > 1 else ["labels"]
@@ -63,6 +66,8 @@ def read_columns(grids: list[Grid]) -> tuple[list[Column], Places]:
             if len(set(numeric)) < len(numeric):
                 raise InputError(f"{grid.file.name} starts with numbers. Its first row must name the columns.")
             body = grid.read()
+        if len(body.names) == 1 and (gaps := np.count_nonzero(np.diff(body.lines) > 1)) and not grid.keeps_blanks:
+            grid.notes.append(f"Gaps between the rows of {grid.file.name}, not read as empty rows: {gaps:,}.")
         if not marks_labels(grid) and len(body.lines) > 1 < len(body.names):
             if len(grid.head) > 1 and all(UNIT.fullmatch(cell) for cell in grid.head[1]):
                 grid.notes.append(f"Rows of units skipped below the header of {grid.file.name}: 1.")
