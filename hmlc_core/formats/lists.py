@@ -48,8 +48,8 @@ def are_spaced(cells: list[str]) -> bool:
 
 def _split(cells: list[str], known: Collection[str]) -> pa.ListArray:
     unknown = [text for text in cells if text and text not in known]
-    if unknown and all(map(TAGS.fullmatch, unknown)):
-        return pa.array([[text] if text in known else re.findall("<([^<>]+)>", text) for text in cells], LISTS)
+    if 2 * len(tagged := set(filter(TAGS.fullmatch, unknown))) > len(unknown):
+        return pa.array([re.findall("<([^<>]+)>", text) if text in tagged else [text] for text in cells], LISTS)
     is_printed = all(PRINTED.fullmatch(NUMPY_SCALAR.sub(r"\1", text)) and text not in known for text in cells if text)
     if is_printed or any(text.startswith('c("') for text in unknown):
         return pa.array([_printed_names(NUMPY_SCALAR.sub(r"\1", text)) for text in cells], LISTS)

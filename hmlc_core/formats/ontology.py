@@ -145,9 +145,12 @@ def read_hierarchy(grid: Grid) -> Ontology:
         raise InputError(f"{file} has {len(columns)} columns. Name two of them parent and child in a header line.")
     parent, child = edge_columns(header) or (0, 1)
     parents, children = columns[parent], columns[child]
-    if not has_header and len(parents) >= 8 and len(set(parents)) == len(parents) >= 2 * len(set(children)):
+    ends = {parents[0], children[0]}
+    may_be_headed = not has_header and len(parents) > 1 and ends.isdisjoint(["", *parents[1:], *children[1:]])
+    is_funnel = len(set(parents)) == len(parents) > len(set(children))
+    if is_funnel and (may_be_headed or (not has_header and len(parents) >= max(8, 2 * len(set(children))))):
         raise InputError(
-            f"{file} seems to list each child before its parent. Add the header line child,parent to say so."
+            f"{file} seems to list each child before its parent. Head its columns child,parent (or parent,child)."
         )
     relation = _find(RELATION, header) if has_header else None
     other = [NO_EDGE.search(kind) is not None for kind in columns[relation]] if relation is not None else []
@@ -163,8 +166,7 @@ def read_hierarchy(grid: Grid) -> Ontology:
     repeats = sum(map(all, pairs)) - len(hierarchy.edges)
     counts = {"listed more than once": repeats, "of other kinds than is_a and part_of, left out": sum(other)}
     notes = [f"Edges {what} in {file}: {n:,}." for what, n in counts.items() if n]
-    is_isolated = len(pairs) > 1 and all(pairs[0]) and set(pairs[0]).isdisjoint(parents[1:] + children[1:])
-    return Ontology(hierarchy, names, notes=notes, heading=pairs[0] if is_isolated and not has_header else ())
+    return Ontology(hierarchy, names, notes=notes, heading=pairs[0] if may_be_headed else ())
 
 
 def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> list[tuple[str, str]]:

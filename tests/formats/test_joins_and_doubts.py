@@ -49,6 +49,11 @@ def test_an_isolated_first_edge_is_a_header(header, column):
     assert edges(data) == {("top", "b"), ("top", "c")} and len(data.labels) == 3
 
 
+def test_children_first_under_an_unknown_header_are_asked_about():
+    with pytest.raises(hc.InputError, match="child before its parent"):
+        read({"a.csv": "x,labels\n.5,b\n.6,d\n", "b.csv": "Unterbegriff,Oberbegriff\nb,top\nc,top\nd,c\n"})
+
+
 def test_an_isolated_first_edge_that_the_data_uses_stays():
     data = read({"a.csv": "x,labels\n" + ".5,b\n" * 200 + ".6,oak\n", "b.csv": "tree,oak\ntop,b\ntop,c\n"})
     assert ("tree", "oak") in edges(data)
@@ -73,6 +78,10 @@ def test_empty_lines_are_otherwise_counted_and_empty_values_kept():
 @pytest.mark.parametrize("header", ["", "Tags\n"])
 def test_tags_in_angle_brackets(header):
     assert labelsets(read({"t.csv": header + "<café><b>\n<b>\n<c><café>\n<c>\n"})) == SETS
+
+
+def test_one_bare_tag_leaves_the_others_split():
+    assert labelsets(read({"t.csv": "Tags\n<café><b>\nb\n<c><café>\n<c>\n"})) == SETS
 
 
 def test_clus_paths_with_dots():
