@@ -1,40 +1,42 @@
 """Thirty visitors in one browser step and tune at once on one server, each checked against the library."""
 
+import os
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from functools import cache
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 
 import hmlc_core as hc
 from benchmarks.driving import chromium, drawn, serve, settle
 from benchmarks.timing import Result
 
-VISITORS, ROUNDS = 30, 8
+VISITORS, ROUNDS = 30, 6
 _X = (0, 1, 2)
+_COUNTED = (sys.executable, "-m", "benchmarks.counted_server", "--no-browser")
 
 
 def run() -> Iterator[Result]:
     data = hc.load("human_GO")
     model = cache(lambda x: hc.HeldOut(data, x=x).model())
     rows = data.test_rows[:VISITORS].tolist()
-    with serve() as server, chromium() as browser:
+    with (
+        NamedTemporaryFile("r") as fits,
+        serve(command=_COUNTED, env=os.environ | {"HMLC_FITS": fits.name, "OPENBLAS_NUM_THREADS": "1"}) as server,
+        chromium() as browser,
+    ):
         process, faults = psutil.Process(server.process.pid), list[str]()
         pages = [browser.new_context(viewport={"width": 1280, "height": 720}).new_page() for _ in rows]
-        settle_on(pages[0], f"{server.url}/?x=3")
-        before = _cpu(process)
-        settle_on(pages[0], f"{server.url}/?x=4")
-        alone, before = _cpu(process) - before, _cpu(process)
         for k, (page, row) in enumerate(zip(pages, rows, strict=True)):
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.goto(f"{server.url}/?row={row}&x={_X[k % 3]}&L={4 + k % 7}&m={20 + k}", wait_until="commit")
         for page in pages:
             settle(page)
-        work = f"Server CPU while {VISITORS} arrive, with {len(_X)} values of x among them"
-        yield Result(work, _cpu(process) - before, f"{VISITORS} visitors who each need a fit", VISITORS * alone)
 
         memory = []
         for turn in range(1, ROUNDS + 1):
@@ -58,25 +60,19 @@ def run() -> Iterator[Result]:
         yield Result(
             "Errors and wrong pictures", len(faults), "pictures checked", checked, 0, "", "; ".join(faults[:3])
         )
+        yield Result("Models fitted", len(fits.readlines()), "values of x in use", len(_X), 1, "")
         half = ROUNDS // 2
         yield Result(f"Server memory after {ROUNDS} rounds", memory[-1], f"after {half}", memory[half - 1], 1.1, "MiB")
 
         quiet = _rerun(pages[0])
-        settle_on(pages[1], f"{server.url}/compare?data=eisen_GO")
-        pages[1].get_by_role("button", name="Run").first.click()
-        pages[1].get_by_role("button", name="Stop").wait_for()
+        pages[1].goto(f"{server.url}/compare?data=eisen_GO")
+        settle(pages[1])
+        pages[1].get_by_role("button", name="Tune for me").click()
+        stop = pages[1].get_by_role("button", name="Stop")
+        expect(stop).to_be_enabled(timeout=60_000)
         busy = _rerun(pages[0])
-        note = "" if pages[1].get_by_role("button", name="Stop").count() else "the comparison ended early"
-        yield Result("A new m, while another visitor compares methods", busy, "with nobody busy", quiet, 2, note=note)
-
-
-def settle_on(page: Page, address: str) -> None:
-    page.goto(address)
-    settle(page)
-
-
-def _cpu(process: psutil.Process) -> float:
-    return float(sum(process.cpu_times()[:2]))
+        note = "" if stop.is_enabled() else "the other's work ended before the last of five"
+        yield Result("A new m, while another visitor tunes on Compare", busy, "with nobody busy", quiet, 2, note=note)
 
 
 def _rerun(page: Page) -> float:

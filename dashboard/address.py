@@ -61,12 +61,14 @@ def put(**values: object) -> None:
 def replace(outdated: tuple[str, ...], **values: object) -> None:
     """Like ``put``, and remove the values that the change outdates."""
     put(**dict.fromkeys(outdated), **values)
-    st.session_state["replacements"] = replacements() + bool(outdated)
+    if outdated:
+        st.session_state.setdefault("outdated", {}).update(dict.fromkeys(outdated, replacements() + 1))
 
 
-def replacements() -> int:
-    """How often values were outdated. News from the browser that predates the last time is stale."""
-    return st.session_state.get("replacements", 0)
+def replacements(name: str | None = None) -> int:
+    """Counts the changes that outdated values; for one value, gives the count when it was last outdated."""
+    outdated = st.session_state.get("outdated", {})
+    return max(outdated.values(), default=0) if name is None else outdated.get(name, 0)
 
 
 def preset(page: str, **values: object) -> None:

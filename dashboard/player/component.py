@@ -19,7 +19,7 @@ def position(scene: Scene) -> dict[str, Any]:
     """Where the address puts the player: the step, the focus, and each slider's stop as it reads."""
     found: dict[str, Any] = {
         "step": address.number("step", scene.opening_step, 0, scene.steps),
-        "focus": address.get("focus", -1),
+        "focus": address.get("focus", -1) if any(canvas.spots for canvas in scene.canvases) else -1,
         "practice": int(address.get("practice", False) and bool(scene.questions)),
     }
     for slider in scene.sliders:
@@ -44,19 +44,16 @@ def play(scene: Scene, key: str = "player") -> None:
     if now != known["position"]:
         known.update(position=now, moves=known["moves"] + 1)
 
-    def moves() -> int:
-        return known["moves"] + address.replacements()
-
     def take_report() -> None:
         report = st.session_state[key].get("report") or {}
-        if report.get("moves") != moves():
-            return
-        changes = {name: value for name, value in report.get("changes", {}).items() if name in now}
+        # A step taken just before the row was changed must not land on the new row.
+        since = report.get("replacements", 0)
+        changes = {n: v for n, v in report.get("changes", {}).items() if n in now and address.replacements(n) <= since}
         address.put(**changes)
         known["position"] = known["position"] | changes
 
-    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": moves()}
-    _mount(key=key, data=data, on_report_change=take_report)
+    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    _mount(key=key, data=data | {"replacements": address.replacements()}, on_report_change=take_report)
 
 
 def _mount(**options: Any) -> None:

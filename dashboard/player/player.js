@@ -14,6 +14,10 @@ class Player {
     const options = { signal: this.listening.signal };
     document.addEventListener("keydown", event => this.key(event), { ...options, capture: true });
     document.addEventListener("pointerdown", () => (Player.pointed = true), { ...options, capture: true });
+    // Before a visitor turns to another control, the page must know where the player stands.
+    for (const leave of ["pointerdown", "focusin"]) {
+      document.addEventListener(leave, ({ target }) => root.contains(target) || this.flush(), options);
+    }
     for (const release of ["pointerup", "pointercancel"]) document.addEventListener(release, () => this.release(), options);
     // A change of theme reaches a page as new CSS alone, with no event.
     this.watch = setInterval(() => {
@@ -100,8 +104,8 @@ class Player {
   }
 
   flush() {
-    if (Object.keys(this.changes).length) this.report(this.changes);
-    this.changes = {};
+    // Streamlit keeps only the latest of several quick reports, so each repeats the earlier changes.
+    if ("reporting" in this.root.dataset) this.report(this.changes);
     delete this.root.dataset.reporting;
   }
 
@@ -201,11 +205,11 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue }, plotly
     const address = new URL(location);
     for (const name in changes) address.searchParams.set(name, changes[name]);
     history.replaceState(history.state, "", address);
-    setStateValue("report", { changes, moves: player.moves, at: Date.now() });
+    setStateValue("report", { changes, replacements: player.replacements, at: Date.now() });
   };
   window.hmlcPlotly.then(plotly => {
     Plotly = plotly;
-    const moved = player.moves !== data.moves;
+    const moved = player.moves !== data.moves || player.replacements !== data.replacements;
     if (moved) {
       player.pause();
       player.changes = {};
@@ -215,7 +219,7 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue }, plotly
       player.position = { ...data.position };
       player.draw();
     }
-    Object.assign(player, { fingerprint: data.fingerprint, moves: data.moves });
+    Object.assign(player, { fingerprint: data.fingerprint, moves: data.moves, replacements: data.replacements });
   });
 }
 

@@ -72,6 +72,6 @@ def _guide() -> None:
         column.code(example, language=None)
         column.caption(explanation)
     st.caption(
-        "Files named train, valid and test become those parts. Any file may be compressed (gz, bz2, zip). "
+        "Files named train, valid and test become those parts. Any file may be compressed (gz, bz2, xz, zip). "
         "No other visitor sees your files, and they are not saved."
     )

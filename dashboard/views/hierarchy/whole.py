@@ -21,7 +21,7 @@ __all__ = ["show"]
 
 def show(data: Dataset, source: Source | None, drawn: list[int]) -> None:
     """``drawn`` holds the columns of the run's hierarchy that the player shows."""
-    hierarchy, case = data.hierarchy, source and case_of(data, source)
+    hierarchy, case = data.hierarchy, case_of(data, source) if source else None
     assert hierarchy is not None
     columns = range(len(hierarchy))
     label, root = (address.get(name, -1, among=columns) for name in ("label", "root"))

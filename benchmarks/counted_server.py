@@ -1,0 +1,22 @@
+"""The ``hmlc`` command, which also adds a line to the file named by HMLC_FITS for every model that it fits."""
+
+import os
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from dashboard.launch import main
+from hmlc_core.models.hierarchical import HierarchicalClassifier
+
+_fit = HierarchicalClassifier.fit
+
+
+def _counted_fit(model: HierarchicalClassifier, *arguments: Any, **options: Any) -> Any:
+    with Path(os.environ["HMLC_FITS"]).open("a") as fits:
+        print(model.x, file=fits)
+    return _fit(model, *arguments, **options)
+
+
+if __name__ == "__main__":
+    with patch.object(HierarchicalClassifier, "fit", _counted_fit):
+        main()
