@@ -1,6 +1,6 @@
 """What a run starts from, and how its labels and numbers are written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,6 +46,12 @@ class Case:
         """A label's identifier, unless it is also its name."""
         label = self.hierarchy.labels[column]
         return "" if label == self.names[column] else label
+
+    def written_scores(self, columns: Iterable[int]) -> dict[int, str]:
+        """Some labels' scores for their cards. Beside large scores, tiny ones need no extra digits."""
+        scores = {column: float(self.scores[column]) for column in columns}
+        coarse = max(map(abs, scores.values())) >= 0.1
+        return {column: number(round(score, 3) if coarse else score) for column, score in scores.items()}
 
     def spell(self, supernode: Supernode, limit: int = 44) -> str:
         """A supernode as HTML: its members if they are short, else its first label and how many more."""

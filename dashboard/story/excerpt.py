@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from dashboard.escaping import shorten
 from dashboard.figures.layered import Caption, Layout, lay_out
-from dashboard.story.case import Case, number
+from dashboard.story.case import Case
 from dashboard.story.replay import Replay
 
 __all__ = ["MOST_DRAWN", "ROOM", "arrange", "choose_labels", "grow"]
@@ -45,8 +45,8 @@ def arrange(case: Case, columns: Sequence[int], room: tuple[float, float] = ROOM
     """Lay some labels out, with the edges between them."""
     drawn, depth = set(columns), case.hierarchy.depth
     # Every score gets the same room, so that new scores for the same labels move nothing.
-    length = max(len(number(case.scores[column])) for column in drawn)
-    length = 6 if length in (5, 6, 7) else length
+    length = max(map(len, case.written_scores(drawn).values()))
+    length = 6 if length == 5 else length
     captions = ((c, Caption(case.names[c], shorten(case.code(c), 20), length, bool(depth[c] == 1))) for c in columns)
     edges = ((parent, c) for c in columns for parent in case.hierarchy.parents(c).tolist() if parent in drawn)
     return lay_out(tuple(captions), tuple(edges), room)

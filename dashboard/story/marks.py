@@ -15,7 +15,7 @@ __all__ = ["blank_board", "fractional_budgets", "mark_run", "mark_set", "mark_to
 
 def blank_board(name: str, case: Case, layout: Layout, **scales: float) -> Board:
     """The labels with their scores, and no marks yet."""
-    return Board(name, layout, {column: number(case.scores[column]) for column in layout.cards}, **scales)
+    return Board(name, layout, case.written_scores(layout.cards), **scales)
 
 
 def mark_run(board: Board, replay: Replay) -> None:

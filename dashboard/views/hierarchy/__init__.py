@@ -14,7 +14,7 @@ from hmlc_core.dataset import Dataset
 
 __all__ = ["show"]
 
-_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels? (Learn starts smaller.)"
+_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels? New to it? See Learn."
 
 
 def show() -> None:

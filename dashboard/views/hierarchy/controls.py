@@ -5,12 +5,14 @@ import streamlit as st
 from dashboard import address
 from dashboard.finder import finder
 from dashboard.story.excerpt import MOST_DRAWN
+from dashboard.views import parameters
 from dashboard.views.hierarchy.source import OWN, Source, opening_L, row_entries, sources
 from dashboard.views.run_widgets import rule_choice
 from hmlc_core.dataset import Dataset
 
 __all__ = ["drawn_budget", "show"]
 
+_MOST_COMPONENTS = 200
 _RESTART = ("step", "focus")
 _PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, ancestor kernel"}
 
@@ -27,7 +29,7 @@ def show(data: Dataset) -> Source:
     source = Source(
         row=address.get("row", opening, among=range(len(data))),
         model=address.get("model", next(iter(kinds)), among=kinds),
-        m=address.number("m", 50, 1, 200),
+        m=address.number("m", 50, 1, _MOST_COMPONENTS),
         x=address.number("x", 0, 0, len(data)),
         projection=address.get("projection", "closed", among=_PROJECTIONS),
         rule=address.get("rule", data.rule, among=("and", "or")),
@@ -37,9 +39,8 @@ def show(data: Dataset) -> Source:
         order = f"First the {which} with the most condensations at this page's opening settings. Type to find a row."
         finder("**Row** to predict", "row", rows, source.row, _RESTART, help=order)
         if source.model != OWN:
-            st.slider("**m** label components kept", 1, 200, **address.bind("m", source.m, resets=_RESTART))
-            largest_x = max(min(50, len(data) // 4), source.x, 1)
-            st.slider("**x** prune labels in ≤ x rows", 0, largest_x, **address.bind("x", source.x, resets=_RESTART))
+            parameters.slider("m", source.m, 1, _MOST_COMPONENTS, _RESTART)
+            parameters.slider("x", source.x, 0, max(min(50, len(data) // 4), source.x, 1), _RESTART)
         if not data.hierarchy.is_tree:
             rule_choice(data.rule)
         with st.popover("More"):
