@@ -57,10 +57,10 @@ def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed:
 
 
 def _timed_shape(shape: Shape, n: int, rule: str) -> float:
-    edges, scores = shape(n, np.random.default_rng(0))
-    return seconds(
-        partial(hc.consistent_scores, scores, hc.Hierarchy(map(str, range(n)), edges), rule), 9 if rule == "and" else 3
-    )
+    """The slowest of a few draws: under OR, much depends on how the top label happens to score."""
+    draws = (shape(n, np.random.default_rng(seed)) for seed in range(3 if rule == "and" else 8))
+    cases = ((scores, hc.Hierarchy(map(str, range(n)), edges)) for edges, scores in draws)
+    return max(seconds(partial(hc.consistent_scores, *case, rule), 7 if rule == "and" else 2) for case in cases)
 
 
 def _edges(parents: NDArray) -> NDArray:

@@ -63,15 +63,17 @@ def condense_and(
         leader[:] = _UNTOUCHED
         heap[0] = GONE
         cursor = heaped = parked = assigned = 0
-        score = np.inf
+        score, newest = np.inf, GONE  # the newest supernode stays out of the heap: it is often merged again at once
         while assigned < L:
             # Pick the waiting supernode with the largest SNV.
             if cursor == len(queue) and cursor < n:
                 condensations[row] = NEEDS_CANDIDATES
                 break
-            if cursor < n and queue[cursor] < heap[0]:
+            if cursor < n and queue[cursor] < min(heap[0], newest):
                 best = queue[cursor]
                 cursor += 1
+            elif newest < heap[0]:
+                best, newest = newest, GONE
             else:
                 best = heap[0]
                 heap_pop(heap, heaped)
@@ -157,9 +159,10 @@ def condense_and(
             if max(nodes[merged, _WATCHERS], nodes[other, _WATCHERS], nodes[other, _PARKED]) >= 0:
                 _join_parked(nodes, next_edge, parking, leader, merged, other)
             mean = total[merged] / nodes[merged, _SIZE]
-            key[merged] = encode(mean, mask) | first_rank
-            heap_push(heap, heaped, key[merged])
-            heaped += 1
+            if newest != GONE and key[order[newest & mask]] == newest:
+                heap_push(heap, heaped, newest)
+                heaped += 1
+            newest = key[merged] = encode(mean, mask) | first_rank
             condensations[row] += 1
             logged = note(log, logged, CONDENSE, picked, picked, value)
             logged = note(log, logged, MERGE, partner, merged, mean / scales[row])

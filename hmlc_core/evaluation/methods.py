@@ -36,7 +36,6 @@ class Method:
     fixed : its other arguments; a t here holds unless the method follows t and one is set
     takes : which of the data's hierarchy and rule it is given
     needs : "hierarchy" or "tree", if flat labels or a DAG do not suit it
-    published_as : its name in ``PUBLISHED``
     """
 
     title: str
@@ -46,7 +45,6 @@ class Method:
     fixed: dict[str, Any] = field(default_factory=dict)
     takes: tuple[str, ...] = ()
     needs: str = ""
-    published_as: str = ""
 
     def relevant(self, settings: Settings) -> Settings:
         """The settings with those that it ignores at their defaults, so that equal work looks equal."""
@@ -74,7 +72,7 @@ METHODS = {
     ),
     "cssag": Method(
         "CSSAG, ridge", "Projects the labels to m dimensions, predicts those by ridge regression, then selects.",
-        "hierarchical:HierarchicalClassifier", "Lmxt", takes=_BOTH, published_as="CSSA(G)",
+        "hierarchical:HierarchicalClassifier", "Lmxt", takes=_BOTH,
     ),
     "strong": Method(
         "CSSAG, strong", "The same with our slower, non-linear regressor.",
@@ -90,7 +88,7 @@ METHODS = {
     ),
     "clus": Method(
         "CLUS-HMC (ours)", "Our implementation of one decision tree for all labels.",
-        "clus:ClusHMC", "t", {"t": 0.5}, _HIERARCHY, published_as="CLUS-HMC",
+        "clus:ClusHMC", "t", {"t": 0.5}, _HIERARCHY,
     ),
     "clus-forest": Method(
         "CLUS-HMC forest (ours)", "Fifty such trees, averaged.",
@@ -102,19 +100,19 @@ METHODS = {
     ),
     "ppt": Method(
         "PPT", "A class per labelset seen more than x times; the other rows are dropped.",
-        "ppt:PPTClassifier", "x", {"split": False}, published_as="PPT",
+        "ppt:PPTClassifier", "x", {"split": False},
     ),
     "ppt-n": Method(
         "PPT-n", "PPT that splits rare labelsets into frequent ones, and so keeps their rows.",
-        "ppt:PPTClassifier", "x", published_as="PPT",
+        "ppt:PPTClassifier", "x",
     ),
     "ppt-c": Method(
         "PPT-c", "PPT that sums the classes' confidences per label and keeps the sums above t.",
-        "ppt:PPTClassifier", "xt", {"split": False, "t": 0.21}, published_as="PPT",
+        "ppt:PPTClassifier", "xt", {"split": False, "t": 0.21},
     ),
     "ppt-n-c": Method(
         "PPT-n-c", "PPT with both splitting and summed confidences.",
-        "ppt:PPTClassifier", "xt", {"t": 0.21}, published_as="PPT",
+        "ppt:PPTClassifier", "xt", {"t": 0.21},
     ),
     "pt1": Method(
         "PT1, binary relevance", "A yes-or-no classifier per label.",
@@ -130,7 +128,7 @@ METHODS = {
     ),
     "rakel": Method(
         "RAKEL", "Twenty label powersets, each on a random half of the labels, that vote.",
-        "transformations:RAKELClassifier", fixed={"t": 0.5}, published_as="RAKEL",
+        "transformations:RAKELClassifier", fixed={"t": 0.5},
     ),
 }  # fmt: skip
 
