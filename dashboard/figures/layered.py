@@ -18,7 +18,7 @@ TEXT_INSET = 9
 _NARROWING = 0.96  # the page's face is narrower than the one that is estimated
 _MARGIN, _GAP = 23, 30
 _GRAPHVIZ = threading.Lock()  # it keeps global state
-_BEZIER = np.array([[(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s), s**3] for s in np.linspace(0, 1, 7)[1:]])
+_BEZIER = np.array([[(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s), s**3] for s in np.linspace(0, 1, 9)[1:]])
 
 
 @dataclass(frozen=True)

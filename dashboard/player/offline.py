@@ -18,6 +18,7 @@ def offline_page(scene: Scene, position: dict[str, Any], title: str) -> str:
 <meta name="color-scheme" content="light dark"><title>{html_text(title)}</title><link rel="icon" href="data:,">
 <style>
 body {{ margin: 12px 20px; font: 14px {FONT}; background: Canvas; color: CanvasText; }}
+.hp-layer {{ font-size-adjust: 0.48; }} /* as small as the dashboard's face, for which the figure was laid out */
 h1 {{ margin: 0 0 8px; font-size: 20px; }}
 {assets.style()}
 .hmlc-player > * {{ --reserved: 64px !important; }}

@@ -8,7 +8,8 @@ function pictureOf(canvas, legend) {
     return node;
   };
   const { paper, ink } = canvas.colours, width = Math.max(canvas.figure.width, 480);
-  const svg = create("svg", null, { "font-family": canvas.look.font, color: ink });
+  // A stand-in face is set as small as the one for which the figure was laid out.
+  const svg = create("svg", null, { "font-family": canvas.look.font, "font-size-adjust": 0.48, color: ink });
   create("rect", svg, { width: "100%", height: "100%", fill: paper });
   for (const { plot } of canvas.layers) svg.append(plot.querySelector(".main-svg").cloneNode(true));
   let x = 12, y = canvas.figure.height + 6;

@@ -43,9 +43,7 @@ def budget(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
             )
             scene.say("tally", {"step": frame}, " · ".join(tally))
         if hidden:
-            scene.say(
-                "tally", {"step": frame}, f" ({hidden} not drawn)" if truth is not None else f"{hidden} not drawn"
-            )
+            scene.say("tally", {"step": frame}, f"<div>{counted(hidden, 'selected label')} not drawn.</div>")
         _say_stop(scene, replay, frame, step)
     gamma = 'Γ = <span data-slot="assigned"></span> selected, of L = <output data-value="L"></output>'
     title = f"<h4><b>{gamma}</b></h4>"

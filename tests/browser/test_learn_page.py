@@ -86,9 +86,13 @@ def test_an_edited_example_survives_mistakes_and_travels_in_its_link(visit):
     settle(page)
     assert address(page)["example"] == random_example(1)
     choose(page, "Table")
-    page.get_by_test_id("stDataFrame").click(position={"x": 135, "y": 48})
-    page.keyboard.press("Enter")
-    page.locator("#portal textarea").fill("0,01")
+    cell = page.locator("#portal textarea")
+    for _ in range(20):  # the grid is a canvas, which gives no sign of being ready
+        page.get_by_test_id("stDataFrame").dblclick(position={"x": 135, "y": 48}, delay=60)
+        page.wait_for_timeout(500)
+        if cell.count():
+            break
+    cell.fill("0,01")
     page.keyboard.press("Enter")
     page.wait_for_url(lambda _: "0,01" in address(page)["example"])
     assert read_example(address(page)["example"]).scores.tolist() == [0.01, *read_example(random_example(1)).scores[1:]]

@@ -12,6 +12,7 @@ from dashboard.story.case import Case
 from hmlc_core.condense.run import score_array
 from hmlc_core.condense.selection import count_condensations, select
 from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
@@ -90,6 +91,8 @@ def row_entries(data: Dataset) -> tuple[Entries, int]:
         rows = np.arange(len(data))[:most]
         scores = data.scores[rows]
     else:
+        if not len(data.test_rows):
+            raise InputError("There are too few rows to hold one out and still train a model.")
         rows, model = data.test_rows[:most], state.held_out(data).model()
         scores, hierarchy = model.kept_scores(data.X[rows], 50), model.hierarchy_
     L, counts = opening_L(data), np.full(len(data), -1)
