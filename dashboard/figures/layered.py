@@ -109,9 +109,15 @@ def _dot(cards: dict[int, Card], edges: Sequence[tuple[int, int]], direction: st
             card.left, card.top = float(fields[1]) * 72 - card.width / 2, float(fields[2]) * -72 - card.height / 2
         elif kind == "edge":
             controls = np.array(fields[3 : 3 + 2 * int(fields[2])], dtype=float).reshape(-1, 2) * (72, -72)
-            arcs = [_BEZIER @ controls[start : start + 4] for start in range(0, len(controls) - 1, 3)]
+            arcs = [_arc(controls[start : start + 4]) for start in range(0, len(controls) - 1, 3)]
             curves[int(fields[0]), int(fields[1])] = np.vstack([controls[:1], *arcs])
     return curves
+
+
+def _arc(controls: NDArray) -> NDArray:
+    """Points along a Bézier curve after its start. A straight one needs only its end, which is quicker to redraw."""
+    bend = np.hypot(*np.diff(controls, axis=0).T).sum() - np.hypot(*(controls[-1] - controls[0]))
+    return controls[-1:] if bend < 0.1 else _BEZIER @ controls
 
 
 def _pack(
