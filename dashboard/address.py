@@ -6,7 +6,6 @@ Each page has its own values. The session remembers them, so a visitor finds a p
 import math
 from collections.abc import Container
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -15,7 +14,6 @@ __all__ = [
     "enter",
     "forget",
     "get",
-    "link",
     "number",
     "optional",
     "preset",
@@ -88,13 +86,6 @@ def bind(name: str, value: object, *, resets: tuple[str, ...] = ()) -> Any:
         replace(resets, **{name: st.session_state[key]})
 
     return {"key": key, "on_change": write}
-
-
-def link(page: str, **values: object) -> str:
-    """The relative address of a page on the open data set. Following it starts a new session; ``pages.go`` does not."""
-    view = {"data": st.session_state["data name"]}
-    _update(view, values)
-    return f"./{'' if page == 'hierarchy' else page}?{urlencode(view)}"
 
 
 def enter(page: str) -> str | None:

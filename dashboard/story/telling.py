@@ -22,10 +22,10 @@ __all__ = ["L_slider", "full_scene", "legend", "t_slider", "t_stops", "tell"]
 T_OFF = -1e308
 
 
-def L_slider(largest: int, default: int, *replays: Replay) -> Slider:
-    """L, which ends the given runs."""
+def L_slider(largest: int, default: int, replay: Replay | None = None) -> Slider:
+    """L, which ends the run, if there is one."""
     stops = range(1, largest + 1)
-    ends = [max(replay.last_step_for_L(L) for replay in replays) for L in stops] if replays else None
+    ends = None if replay is None else [replay.last_step_for_L(L) for L in stops]
     return Slider("L", "stop at this many labels", stops, default, last_steps=ends)
 
 
