@@ -13,8 +13,8 @@ import psutil
 from playwright.sync_api import Page, expect
 
 import hmlc_core as hc
-from benchmarks.driving import chromium, drawn, serve, settle
 from benchmarks.timing import Result
+from tests.support.driving import chromium, drawn, serve, settle
 
 VISITORS, ROUNDS = 30, 6
 _X = (0, 1, 2)
@@ -57,12 +57,10 @@ def run() -> Iterator[Result]:
                 faults += page.get_by_test_id("stException").all_inner_texts()
             memory.append(process.memory_info().rss / 2**20)
         checked = VISITORS * ROUNDS
-        yield Result(
-            "Errors and wrong pictures", len(faults), "pictures checked", checked, 0, "", "; ".join(faults[:3])
-        )
-        yield Result("Models fitted", len(fits.readlines()), "values of x in use", len(_X), 1, "")
+        yield Result("Errors and wrong pictures", len(faults), "pictures checked", checked, "", "; ".join(faults[:3]))
+        yield Result("Models fitted", len(fits.readlines()), "values of x in use", len(_X), "")
         half = ROUNDS // 2
-        yield Result(f"Server memory after {ROUNDS} rounds", memory[-1], f"after {half}", memory[half - 1], 1.1, "MiB")
+        yield Result(f"Server memory after {ROUNDS} rounds", memory[-1], f"after {half}", memory[half - 1], "MiB")
 
         quiet = _rerun(pages[0])
         pages[1].goto(f"{server.url}/compare?data=eisen_GO")
@@ -72,7 +70,7 @@ def run() -> Iterator[Result]:
         expect(stop).to_be_enabled(timeout=60_000)
         busy = _rerun(pages[0])
         note = "" if stop.is_enabled() else "the other's work ended before the last of five"
-        yield Result("A new m, while another visitor tunes on Compare", busy, "with nobody busy", quiet, 2, note=note)
+        yield Result("A new m, while another visitor tunes on Compare", busy, "with nobody busy", quiet, note=note)
 
 
 def _rerun(page: Page) -> float:

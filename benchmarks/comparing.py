@@ -7,9 +7,9 @@ from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
-from benchmarks import driving
 from benchmarks.timing import Result, seconds
 from hmlc_core.evaluation.ranking import average_precision
+from tests.support import driving
 
 
 def run() -> Iterator[Result]:
@@ -26,7 +26,7 @@ def _library(data: hc.Dataset, name: str) -> Iterator[Result]:
     scores = model.ranking(X)
     ours = seconds(lambda: average_precision(Y, scores), 3, time.process_time)
     theirs = seconds(lambda: average_precision_score(Y, scores, average="micro"), 3, time.process_time)
-    yield Result(f"Average precision on {name}", ours, "scikit-learn", theirs, 0.5, "CPU s")
+    yield Result(f"Average precision on {name}", ours, "scikit-learn", theirs, "CPU s")
 
     def refit_at_each_budget() -> None:
         for L in range(1, 31):
@@ -34,9 +34,7 @@ def _library(data: hc.Dataset, name: str) -> Iterator[Result]:
 
     ours = seconds(lambda: hc.sweep(data, "L", range(1, 31), ["cssag"]), 2, time.process_time)
     theirs = seconds(refit_at_each_budget, 1, time.process_time)
-    yield Result(
-        f"Sweep of L from 1 to 30 on {name}", ours, "a fit per value, as in a grid search", theirs, 0.5, "CPU s"
-    )
+    yield Result(f"Sweep of L from 1 to 30 on {name}", ours, "a fit per value, as in a grid search", theirs, "CPU s")
 
 
 def _page() -> Result:

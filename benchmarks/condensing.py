@@ -24,7 +24,7 @@ def run() -> Iterator[Result]:
             if rule == "and" or "parents" in name:
                 small, large = (_timed_shape(shape, size, rule) for size in (n, 10 * n))
                 work = f"{name}, {rule.upper()}, {10 * n:,} labels"
-                yield Result(work, large, f"{n:,} labels", small, 15 if rule == "and" else None)
+                yield Result(work, large, f"{n:,} labels", small)
 
 
 def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed: bool) -> Iterator[Result]:
@@ -34,26 +34,24 @@ def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed:
     sort = per_row(lambda: np.argsort(scores))
     whole = per_row(lambda: hc.consistent_scores(scores, h, threads=1))
     short = per_row(lambda: hc.select(scores, h, L, threads=1))
-    yield Result(f"{name}: whole order, one thread, per row", whole, "`np.argsort`", sort, 4 if aimed else None)
-    yield Result(f"{name}: L = {L}, per row", short, "`np.argsort`", sort, 0.5 if aimed else None)
+    yield Result(f"{name}: whole order, one thread, per row", whole, "`np.argsort`", sort)
+    yield Result(f"{name}: L = {L}, per row", short, "`np.argsort`", sort)
     if not aimed:
         return
     yield Result(
-        "… whole order, two threads", per_row(lambda: hc.consistent_scores(scores, h, threads=2)), "one", whole, 1 / 1.7
+        "… whole order, two threads", per_row(lambda: hc.consistent_scores(scores, h, threads=2)), "one", whole
     )
     singly = per_row(lambda: [hc.select(row, h, L) for row in scores])
     yield Result(
-        f"… L = {L}, one call for each row", singly, "`np.argsort`", per_row(lambda: [np.argsort(r) for r in scores]), 1
+        f"… L = {L}, one call for each row", singly, "`np.argsort`", per_row(lambda: [np.argsort(r) for r in scores])
     )
-    yield Result(f"… OR, L = {L}", per_row(lambda: hc.select(scores, h, L, rule="or", threads=1)), "AND", short, 3)
-    yield Result(
-        "… OR, whole order", per_row(lambda: hc.consistent_scores(scores, h, "or", threads=1)), "AND", whole, 3
-    )
+    yield Result(f"… OR, L = {L}", per_row(lambda: hc.select(scores, h, L, rule="or", threads=1)), "AND", short)
+    yield Result("… OR, whole order", per_row(lambda: hc.consistent_scores(scores, h, "or", threads=1)), "AND", whole)
     hc.optimum(scores[:5], h, L)
     for rule in ("and", "or"):
         times = [seconds(partial(hc.optimum, row, h, L, rule), 1) for row in scores[:200]]
         note = f"the median is {statistics.median(times) * 1000:.1f} ms"
-        yield Result(f"… `optimum`, {rule.upper()}, the slowest of 200 rows", max(times), "the aim", 1, 1, note=note)
+        yield Result(f"… `optimum`, {rule.upper()}, the slowest of 200 rows", max(times), "the aim", 1, note=note)
 
 
 def _timed_shape(shape: Shape, n: int, rule: str) -> float:

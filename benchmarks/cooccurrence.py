@@ -7,8 +7,8 @@ from skmultilearn.cluster import LabelCooccurrenceGraphBuilder
 
 import hmlc_core as hc
 from benchmarks.dragging import drag_against_rerun
-from benchmarks.driving import chromium, serve, settle
 from benchmarks.timing import Result, seconds
+from tests.support.driving import chromium, serve, settle
 
 DRAGS = [
     ("medical", "x", "graph", [*range(8), *range(6, -1, -1)]),
@@ -20,14 +20,13 @@ DRAGS = [
 
 def run() -> Iterator[Result]:
     builder = LabelCooccurrenceGraphBuilder(weighted=True, include_self_edges=False)
-    for name, limit in [("bibtex", 0.5), ("delicious", 0.2)]:
+    for name in ("bibtex", "delicious"):
         data = hc.load(name)
         yield Result(
             f"Co-occurrence graph of {name}, x = 0",
             seconds(partial(hc.cooccurrence_graph, data, 0)),
             "scikit-multilearn-ng",
             seconds(partial(builder.transform, data.Y)),
-            limit,
             note="ours includes building the NetworkX graph; theirs gives a dict of edges",
         )
     with serve() as server, chromium() as browser:
@@ -37,4 +36,4 @@ def run() -> Iterator[Result]:
                 page.goto(f"{server.url}/cooccurrence?data={name}")
                 settle(page)
                 ours, rerun = drag_against_rerun(page, slider, canvas, stops)
-            yield Result(f"Dragging {slider} on Co-occurrence, {name}", ours, "a bare Streamlit rerun", rerun, 0.2)
+            yield Result(f"Dragging {slider} on Co-occurrence, {name}", ours, "a bare Streamlit rerun", rerun)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from dashboard.launch import main
-from hmlc_core.models.hierarchical import HierarchicalClassifier
+from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
+from hmlc_dashboard.cli.main import main
 
 _fit = HierarchicalClassifier.fit
 

@@ -10,8 +10,8 @@ from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
-from benchmarks.driving import chromium, serve, settle
 from benchmarks.timing import Result, seconds
+from tests.support.driving import chromium, serve, settle
 
 
 def run() -> Iterator[Result]:
@@ -24,7 +24,7 @@ def run() -> Iterator[Result]:
         ):
             with threadpool_limits(1):
                 times = [seconds(partial(job, data), 3, time.process_time) for job in (ours, theirs)]
-            yield Result(f"{work} on {name}", times[0], against, times[1], 0.5, "CPU s")
+            yield Result(f"{work} on {name}", times[0], against, times[1], "CPU s")
     yield _page()
 
 

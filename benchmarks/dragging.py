@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.driving import Server, serve
+from tests.support.driving import Server, serve
 
 __all__ = ["bare_app", "drag_against_rerun"]
 

@@ -16,7 +16,7 @@ from benchmarks.markdown import table, verdict
 from benchmarks.read_tables import hierarchical_ppt_table, read_table
 from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.ranking import auprc, average_precision, scored_columns
-from hmlc_core.evaluation.shortlist import scores_and_budgets
+from hmlc_core.experiments.shortlist import scores_and_budgets
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 

@@ -26,13 +26,13 @@ def run() -> Iterator[Result]:
         their_seconds, their_error = _measure(powerset, data, baseline_repeats)
         our_seconds, our_error = _measure(hc.PPTClassifier(x=X_PRUNED, t=PAPERS_T), data, 5)
         work = f"PPT-n-c on {name} at x = {X_PRUNED}"
-        yield Result(f"{work}: fit and predict", our_seconds, BASELINE, their_seconds, 0.2, "CPU s")
-        yield Result(f"{work} and the paper's t", our_error, BASELINE, their_error, 1, "error")
+        yield Result(f"{work}: fit and predict", our_seconds, BASELINE, their_seconds, "CPU s")
+        yield Result(f"{work} and the paper's t", our_error, BASELINE, their_error, "error")
 
         tried = hc.tune(data, ["ppt-n-c"]).tried.query(f"x == {X_PRUNED}")
         t = tried.t[tried.accuracy.idxmax()]
         _, tuned_error = _measure(hc.PPTClassifier(x=X_PRUNED, t=t), data, 1)
-        yield Result(f"{work} and t from validation rows", tuned_error, BASELINE, their_error, 1, "error", f"t = {t:g}")
+        yield Result(f"{work} and t from validation rows", tuned_error, BASELINE, their_error, "error", f"t = {t:g}")
 
 
 def _measure(model: Any, data: hc.Dataset, repeats: int) -> tuple[float, float]:

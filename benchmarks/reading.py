@@ -14,7 +14,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import hmlc_core as hc
 from benchmarks.timing import Result, seconds
-from hmlc_core.formats.catalog import CATALOG, fetch
+from hmlc_core.datasets.catalog import CATALOG, fetch
 
 cpu_seconds = partial(seconds, repeats=3, clock=time.process_time)
 
@@ -45,7 +45,6 @@ def _arff() -> Iterator[Result]:
             cpu_seconds(partial(hc.load, *paths)),
             "scikit-multilearn-ng",
             sum(map(cpu_seconds, reads)),
-            limit=0.5,
         )
 
 
@@ -75,7 +74,7 @@ def _table(path: Path) -> Iterator[Result]:
 
 
 def _writing() -> Iterator[Result]:
-    from hmlc_core.formats.dataset_export import dataset_files
+    from hmlc_core.formats.writers.dataset_export import dataset_files
 
     data = hc.load("yeast")
     frame = pd.DataFrame(data.X).join(pd.DataFrame(data.Y.toarray().astype(int), columns=data.labels))

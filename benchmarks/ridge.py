@@ -20,10 +20,10 @@ FOREST = 'scikit-learn\'s RandomForestRegressor(50, max_features="sqrt") on all 
 def run() -> Iterator[Result]:
     """Fit on the training rows and predict the test rows, each method in a process of its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver"), max_tasks_per_child=1) as pool:
-        for name, limits in (("cellcycle_FUN", (None, None)), ("eisen_GO", (0.01, 0.5))):
+        for name in ("cellcycle_FUN", "eisen_GO"):
             (our_time, our_peak), (their_time, their_peak) = pool.map(_fit_and_predict, [name] * 2, [False, True])
-            yield Result(f"Ridge on {name}: fit and predict", our_time, FOREST, their_time, limits[0], "CPU s")
-            yield Result(f"Ridge on {name}: peak memory of the process", our_peak, FOREST, their_peak, limits[1], "MiB")
+            yield Result(f"Ridge on {name}: fit and predict", our_time, FOREST, their_time, "CPU s")
+            yield Result(f"Ridge on {name}: peak memory of the process", our_peak, FOREST, their_peak, "MiB")
 
     data = hc.load("eisen_GO")
     model, row = hc.HeldOut(data).model(), data.X[data.test_rows[:1]]

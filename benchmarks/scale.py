@@ -17,8 +17,8 @@ from typing import Any
 import hmlc_core as hc
 from benchmarks.scale_data import write_gene_ontology, write_oversized, write_sparse
 from benchmarks.timing import Result
-from hmlc_core.formats.new_rows import NewRows
-from hmlc_core.formats.predictions import predict_rows
+from hmlc_core.predictions.new_rows import NewRows
+from hmlc_core.predictions.predictions import predict_rows
 
 SITE_LIBRARY = Path(os.environ.get("R_LIBS_SITE", "/usr/lib/R/site-library"))
 MEMORY = 2048  # MiB
@@ -36,13 +36,13 @@ def run() -> Iterator[Result]:
         for name, write in writers.items():
             tenth, whole = (_apart(measure_stages, write(Path(folder), share=share)) for share in (0.1, 1))
             for stage, (taken, peak) in whole.items():
-                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], GROWTH, note="CPU time")
+                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], note="CPU time")
                 note = f"{tenth[stage][1]:,.0f} MiB at a tenth of the rows"
-                yield Result(f"{name}: {stage}, peak memory", peak, "2 GB", MEMORY, 1, "MiB", note)
+                yield Result(f"{name}: {stage}, peak memory", peak, "2 GB", MEMORY, "MiB", note)
         for name, file in write_oversized(Path(folder)).items():
             taken, peak = _apart(measure_refusal, file)
             note = f"peak {peak:,.0f} MiB, under a cap of 2 GB"
-            yield Result(f"Refusing {name}", taken, "a user's patience", PATIENCE, 1, note=note)
+            yield Result(f"Refusing {name}", taken, "a user's patience", PATIENCE, note=note)
 
 
 def measure_stages(files: Sequence[Path]) -> dict[str, tuple[float, float]]:

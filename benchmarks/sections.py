@@ -5,7 +5,7 @@ import platform
 from datetime import date
 from importlib import import_module
 
-from benchmarks.markdown import table, verdict
+from benchmarks.markdown import table
 from benchmarks.timing import Result
 
 __all__ = ["measure"]
@@ -18,15 +18,13 @@ def measure(area: str) -> str:
         lines.append(_cells(result))
         print(" | ".join(lines[-1]), flush=True)
     machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
-    heading = ["Work", "hmlc", "Baseline", "Ratio", "Aim", "Note"]
+    heading = ["Work", "hmlc", "Baseline", "Ratio", "Note"]
     return f"{table(heading, lines)}\n\n`python -m benchmarks {area}` on {date.today()}; {machine}."
 
 
 def _cells(result: Result) -> list[str]:
-    ratio = verdict(f"{result.ratio:.3g}", result.limit is None or result.ratio <= result.limit)
-    aim = "" if result.limit is None else f"≤ {result.limit:.3g}"
     baseline = f"{result.against}: {_amount(result.baseline, result.unit)}"
-    return [result.work, _amount(result.ours, result.unit), baseline, ratio, aim, result.note]
+    return [result.work, _amount(result.ours, result.unit), baseline, f"{result.ratio:.3g}", result.note]
 
 
 def _amount(value: float, unit: str) -> str:

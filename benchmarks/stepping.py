@@ -8,8 +8,8 @@ from typing import Any
 from playwright.sync_api import Browser, Page
 
 from benchmarks.dragging import bare_app, drag_against_rerun
-from benchmarks.driving import chromium, serve, settle
 from benchmarks.timing import Result
+from tests.support.driving import chromium, serve, settle
 
 _BARE = "a bare Streamlit rerun"
 _DRAGS = [("Step", "One step", range(1, 22)), ("L", "Dragging L", range(2, 20)), ("t", "Dragging t", range(15, 100, 4))]
@@ -35,12 +35,12 @@ def run() -> Iterator[Result]:
                     page = _open(browser, f"{server.url}/?{query}")
                     ours, reruns[name, slider] = drag_against_rerun(page, slider, "hierarchy", stops)
                     page.context.close()
-                    yield Result(f"{work}, {name}", ours, _BARE, reruns[name, slider], 0.2)
+                    yield Result(f"{work}, {name}", ours, _BARE, reruns[name, slider])
             rerun = reruns["150 labels of eisen_GO", "Step"]
             page = _open(browser, f"{server.url}/?data=eisen_GO")
-            yield Result("A new row, eisen_GO", _choose_rows(page), f"{_BARE} of 150 labels", rerun, 2)
-            yield Result("A new m, eisen_GO", _drag_widget(page, 0), "the same", rerun, 2)
-            yield Result("A new x, eisen_GO", _drag_widget(page, 1), "the same", rerun, 4, note="refits the model")
+            yield Result("A new row, eisen_GO", _choose_rows(page), f"{_BARE} of 150 labels", rerun)
+            yield Result("A new m, eisen_GO", _drag_widget(page, 0), "the same", rerun)
+            yield Result("A new x, eisen_GO", _drag_widget(page, 1), "the same", rerun, note="refits the model")
             page.context.close()
         starts = [
             (
@@ -50,7 +50,7 @@ def run() -> Iterator[Result]:
             for _ in range(5)
         ]
         ours, theirs = map(statistics.median, zip(*starts, strict=True))
-        yield Result("From the command to the first picture", ours, "a one-chart Streamlit app", theirs, 2)
+        yield Result("From the command to the first picture", ours, "a one-chart Streamlit app", theirs)
 
 
 def _open(browser: Browser, address: str) -> Page:

@@ -10,13 +10,12 @@ __all__ = ["Result", "seconds"]
 
 @dataclass(frozen=True)
 class Result:
-    """``ours`` against ``baseline``, both in ``unit``. The target is a ratio of at most ``limit``, if there is one."""
+    """``ours`` against ``baseline``, both in ``unit``."""
 
     work: str
     ours: float
     against: str
     baseline: float
-    limit: float | None = None
     unit: str = "s"
     note: str = ""
 

@@ -40,6 +40,8 @@ class Dataset:
     source : the arguments of ``load`` that open it again: a sample or catalog name, or file names
     options : the keyword arguments of that call
     encoder : turns new rows of the same kind of file into the columns of X; None if X came ready-made
+    table : the rows as the user gave them, as a DataFrame; None if they did not come as a table
+    groups : a number for each row; rows with the same one stay in one part and one fold
     """
 
     Y: Any
@@ -61,6 +63,8 @@ class Dataset:
     source: list[str] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
     encoder: Any = None
+    table: Any = None
+    groups: NDArray[np.intp] | None = None
 
     def __post_init__(self) -> None:
         self.Y = label_matrix(self.Y)

@@ -1,1 +1,1 @@
-"""Small real data sets that ship with the product."""
+"""The script that builds the samples. Only hmlc_samples is installed."""

@@ -19,6 +19,7 @@ from hmlc_core.stratify import stratified_split
 from sample_data.bioconductor import Annotations, Sets
 
 HERE = Path(__file__).parent
+SAMPLES = HERE / "hmlc_samples"
 LABEL_GENES = 5  # a label stays if at least this many of the sample's genes have it
 MOLECULAR_FUNCTION, PROTEIN_BINDING = "GO:0003674", "GO:0005515"
 # None lies inside another, and those that hold most proteins (nucleus, cytosol, membrane) are left out.
@@ -123,12 +124,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the samples.")
     parser.add_argument("site_library", type=Path, help="the R library folder that holds GO.db and org.Hs.eg.db")
     source = Annotations(parser.parse_args().site_library)
-    save(molecular_functions(source), HERE / "human_GO.json.gz")
-    save(enzymes(source), HERE / "human_EC.json.gz")
-    save(compartments(source), HERE / "human_compartments.json.gz")
+    save(molecular_functions(source), SAMPLES / "human_GO.json.gz")
+    save(enzymes(source), SAMPLES / "human_EC.json.gz")
+    save(compartments(source), SAMPLES / "human_compartments.json.gz")
     # Older data sets use terms that GO has since retired, under the names that they had then.
     names = {term: name.removeprefix("obsolete ") for term, name in source.go_names().items()}
-    save(names, HERE / "go_names.json.gz")
+    save(names, SAMPLES / "go_names.json.gz")
 
 
 if __name__ == "__main__":

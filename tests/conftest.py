@@ -1,18 +1,16 @@
 import os
 import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import hmlc_core as hc
+from tests.support.paths import DATASETS
 
 # As in the dashboard, so that its figures equal the library's to the last digit.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SCIPY_ARRAY_API"] = "1"  # lets scikit-learn run its array checks
-
-DATASETS = Path(__file__).parents[2] / "shared" / "datasets"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.condense.and_rule import condense_and
-from hmlc_core.condense.keys import MAX_LABELS, encode_rows, rank_mask
-from hmlc_core.condense.or_rule import condense_or
-from hmlc_core.condense.record import NEEDS_ROOM, PSI
+from hmlc_core.condense.kernels.and_rule import condense_and
+from hmlc_core.condense.kernels.keys import MAX_LABELS, encode_rows, rank_mask
+from hmlc_core.condense.kernels.or_rule import condense_or
+from hmlc_core.condense.kernels.record import NEEDS_ROOM, PSI
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, check_rule
 

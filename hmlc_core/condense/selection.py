@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.record import BUDGET, SCORE
+from hmlc_core.condense.kernels.record import BUDGET, SCORE
 from hmlc_core.condense.run import Run, score_array
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["consistent_scores", "count_condensations", "entry_budgets", "select", "top_labels"]
+__all__ = ["consistent_scores", "count_condensations", "default_L", "entry_budgets", "select", "top_labels"]
 
 
 def select(
@@ -75,3 +75,8 @@ def count_condensations(
 def top_labels(row: Any, hierarchy: Hierarchy) -> NDArray[np.intp]:
     """The columns of one row from best to worst, ignoring the edges but breaking ties as CSSAG does."""
     return Run(hierarchy, None, None, "and").ranking(score_array(row, hierarchy))
+
+
+def default_L(Y: Any) -> int:
+    """The mean number of labels in a row of the sparse Y, rounded, and at least 1."""
+    return max(1, int(Y.nnz / Y.shape[0] + 0.5))

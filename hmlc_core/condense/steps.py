@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.record import CONDENSE, DISSOLVE, FREE, MERGE, SELECT
+from hmlc_core.condense.kernels.record import CONDENSE, DISSOLVE, FREE, MERGE, SELECT
 from hmlc_core.condense.run import Run, score_array
 from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.errors import InputError

@@ -14,7 +14,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.pairs import Pairs, count_pairs
 from hmlc_core.errors import InputError
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 
 __all__ = ["Cooccurrence", "cooccurrence_graph", "graphml", "label_communities", "pruning_coverage"]
 

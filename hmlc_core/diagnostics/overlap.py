@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 
 __all__ = [
     "MEASURES",

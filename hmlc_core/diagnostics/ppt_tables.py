@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.hierarchy import label_matrix
-from hmlc_core.models.labelsets import Pruning
+from hmlc_core.models.labelsets.classes import Pruning
 
 if TYPE_CHECKING:
-    from hmlc_core.models.ppt import PPTClassifier
+    from hmlc_core.models.labelsets.ppt import PPTClassifier
 
 __all__ = ["accuracy_by_threshold", "labelset_fates"]
 
@@ -22,7 +22,7 @@ __all__ = ["accuracy_by_threshold", "labelset_fates"]
 def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
     """A line for each labelset: its rows, its fate ("kept", "split" or "dropped") and the classes that stand for it.
 
-    >>> from hmlc_core.models.labelsets import ppt_pruning
+    >>> from hmlc_core.models.labelsets.classes import ppt_pruning
     >>> labelset_fates(ppt_pruning([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], 1), "ab").iloc[2].tolist()
     ['a + b', np.int64(1), 'split', '{a} {b}']
     """
@@ -41,7 +41,7 @@ def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
 
 def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
     """The mean Jaccard index of ``model.predict_proba(X) > t`` for each of some rising thresholds, in one pass."""
-    from hmlc_core.models.base import row_chunks
+    from hmlc_core.chunks import row_chunks
 
     thresholds, truth = np.asarray(thresholds), label_matrix(Y)
     n_bins = len(thresholds) + 1

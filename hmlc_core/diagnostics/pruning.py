@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.models.labelsets import distinct_labelsets, prune_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
 
 __all__ = ["prune"]
 

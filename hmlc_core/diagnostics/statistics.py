@@ -8,7 +8,7 @@ from scipy.special import entr
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 
 __all__ = ["attributes", "describe", "label_table", "labels_per_row", "level_table", "named_labels", "part_rows"]
 

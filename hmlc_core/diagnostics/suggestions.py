@@ -6,7 +6,7 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import percent
 from hmlc_core.errors import InputError
-from hmlc_core.models.labelsets import distinct_labelsets, prune_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.wording import counted
 

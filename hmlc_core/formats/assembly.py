@@ -9,10 +9,10 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import GO_TERM, lookalikes
-from hmlc_core.formats.labels import Entries
-from hmlc_core.formats.ontology import Ontology
+from hmlc_core.formats.labels import LabelValues
+from hmlc_core.formats.readers.taxonomy import Ontology
 from hmlc_core.formats.rows import Rows
-from hmlc_core.formats.samples import go_names
+from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["assemble"]
@@ -65,7 +65,7 @@ def assemble(
     )
 
 
-def _in_column_order(hierarchy: Hierarchy, entries: Entries) -> Hierarchy:
+def _in_column_order(hierarchy: Hierarchy, entries: LabelValues) -> Hierarchy:
     """A file that has a column for every label sets their order."""
     if not entries.in_order or set(entries.labels) != set(hierarchy.labels):
         return hierarchy

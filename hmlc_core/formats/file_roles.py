@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, canonical, is_id_name, quoted
-from hmlc_core.formats.inputs import Input
-from hmlc_core.formats.ontology import ARROW, edge_columns, is_hierarchy_header, is_names_header, path_separator
-from hmlc_core.formats.scores import is_long_scores, is_wide_scores
-from hmlc_core.formats.tables import ABOUT_A_LABEL, lacks_header, marks_labels
+from hmlc_core.formats.kinds import Input
+from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
+from hmlc_core.formats.readers.taxonomy import ARROW, edge_columns, is_hierarchy_header, is_names_header, path_separator
+from hmlc_core.formats.tables.layouts import ABOUT_A_LABEL, lacks_header, marks_labels
 
 __all__ = ["FILE_ROLES", "ROW_ROLES", "assign_roles", "refine_roles"]
 

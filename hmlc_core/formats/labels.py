@@ -14,16 +14,16 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, first, loosely, quoted
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.lists import are_spaced, split_labels
-from hmlc_core.formats.sheet import Places, Sheet
+from hmlc_core.formats.parsed_rows import ParsedRows, Places
+from hmlc_core.formats.tables.label_lists import are_spaced, split_labels
 
-__all__ = ["LABEL_PREFIX", "Entries", "from_triples", "in_two_parts", "sheet_labels"]
+__all__ = ["LABEL_PREFIX", "LabelValues", "from_triples", "in_two_parts", "parsed_labels"]
 
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
-class Entries:
+class LabelValues:
     """A value for some (row, label) pairs: true labels, or scores.
 
     Attributes
@@ -79,7 +79,7 @@ def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tu
     return matrix
 
 
-def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: Places) -> Entries:
+def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: Places) -> LabelValues:
     """Entries from lines that each give an item, a label and a value."""
     for what, cells in (("item", items), ("label", labels)):
         if (bad := first(pc.binary_length(cells).to_numpy() == 0)) is not None:
@@ -94,7 +94,7 @@ def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: 
     # Codes are given out in order of appearance, so each first appears where the running maximum reaches it.
     lines = np.searchsorted(np.maximum.accumulate(codes), named_at)
     matrix = highest(values, rows.indices.to_numpy(), column[codes], (shape[0], len(names)))
-    return Entries(matrix, names.tolist(), places.of_rows(lines), rows.dictionary.to_pylist())
+    return LabelValues(matrix, names.tolist(), places.of_rows(lines), rows.dictionary.to_pylist())
 
 
 def in_two_parts(item: str, files: list[str]) -> InputError:
@@ -105,7 +105,7 @@ def in_two_parts(item: str, files: list[str]) -> InputError:
     )
 
 
-def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
+def parsed_labels(sheet: ParsedRows, known: Collection[str]) -> LabelValues | None:
     """The labels in a sheet's own columns; None if it has none."""
     flags, lists = sheet.having("label"), sheet.having("label list")
     if not flags and not lists:
@@ -123,14 +123,14 @@ def sheet_labels(sheet: Sheet, known: Collection[str]) -> Entries | None:
     values = sparse.hstack(blocks, format="csc", dtype=bool)
     values.sort_indices()
     rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
-    return Entries(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
+    return LabelValues(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
 
 
 def _without_prefix(name: str) -> str:
     return name[len("label:") :].strip() if LABEL_PREFIX.match(name) else name
 
 
-def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
+def _flags(sheet: ParsedRows, columns: list[int]) -> sparse.csc_matrix:
     for column in sheet.levels.keys() & columns:
         if len(sheet.levels[column]) > 2:
             raise InputError(
@@ -146,7 +146,7 @@ def _flags(sheet: Sheet, columns: list[int]) -> sparse.csc_matrix:
     return values.tocsc()
 
 
-def _lists(sheet: Sheet, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
+def _lists(sheet: ParsedRows, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
     codes, levels = sheet.coded(column)
     separator = sheet.separator
     if separator is None and not known and are_spaced(levels):

@@ -13,9 +13,9 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS, examples, first, quoted
-from hmlc_core.formats.features import Encoder
-from hmlc_core.formats.labels import Entries, in_two_parts, sheet_labels
-from hmlc_core.formats.sheet import Places, Sheet
+from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.labels import LabelValues, in_two_parts, parsed_labels
+from hmlc_core.formats.parsed_rows import ParsedRows, Places
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["Rows", "UnequalRowsError", "row_identifiers"]
@@ -36,8 +36,8 @@ class Rows:
     feature_names: list[str] = field(default_factory=list)
     encoder: Encoder | None = None
     split: NDArray[np.str_] | None = None
-    truth: Entries | None = None
-    scores: Entries | None = None
+    truth: LabelValues | None = None
+    scores: LabelValues | None = None
     hierarchy: Hierarchy | None = None
     labels: list[str] = field(default_factory=list)
     symbols: dict[str, str] = field(default_factory=dict)
@@ -46,10 +46,10 @@ class Rows:
     @classmethod
     def of_sheet(
         cls,
-        sheet: Sheet,
+        sheet: ParsedRows,
         parts: list[str],
         known: Collection[str],
-        annotations: Entries | None = None,
+        annotations: LabelValues | None = None,
         synonyms: Mapping[str, str] | None = None,
     ) -> Rows:
         """``parts`` gives the role of each of the sheet's files. If they tell no split, the annotations may."""
@@ -66,7 +66,7 @@ class Rows:
         held_out = np.zeros(len(sheet), dtype=bool) if split is None else split == "test"
         encoder = Encoder.fit(sheet, ~held_out | held_out.all())
         rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), encoder.encode(sheet), split=split)
-        rows.truth, rows.hierarchy, rows.labels = sheet_labels(sheet, known), sheet.hierarchy, sheet.labels
+        rows.truth, rows.hierarchy, rows.labels = parsed_labels(sheet, known), sheet.hierarchy, sheet.labels
         if rows.X is not None:
             rows.encoder, rows.feature_names = encoder, encoder.feature_names
         keys = [sheet.names[column] for column in sheet.having("id")]
@@ -80,7 +80,7 @@ class Rows:
         return rows
 
     @classmethod
-    def of_entries(cls, entries: Entries) -> Rows:
+    def of_entries(cls, entries: LabelValues) -> Rows:
         """One row for each item of some annotations or scores, as yet without either."""
         return cls(entries.places.files[0], entries.values.shape[0], entries.items, split=entries.split)
 
@@ -91,7 +91,7 @@ class Rows:
             [data.name], np.zeros(len(data.labels), dtype=np.intp), np.zeros(len(data.labels), dtype=np.int64)
         )
         truth, scores = (
-            None if matrix is None else Entries(sparse.csr_matrix(matrix), data.labels, places, in_order=True)
+            None if matrix is None else LabelValues(sparse.csr_matrix(matrix), data.labels, places, in_order=True)
             for matrix in (data.given if data.has_truth else None, data.scores)
         )
         return cls(
@@ -109,7 +109,7 @@ class Rows:
             notes=list(data.notes),
         )
 
-    def annotate(self, entries: Entries, synonyms: Mapping[str, str]) -> None:
+    def annotate(self, entries: LabelValues, synonyms: Mapping[str, str]) -> None:
         """Give the rows their labels. ``synonyms`` are other identifiers by which the rows may name the items."""
         entries = self._as_named(entries, synonyms)
         if entries.split is not None and self.items and self.items != entries.items:
@@ -125,7 +125,7 @@ class Rows:
             f"Annotated items left out because {self.file} lacks them", np.count_nonzero(matches.getnnz(axis=0) == 0)
         )
 
-    def score(self, entries: Entries) -> None:
+    def score(self, entries: LabelValues) -> None:
         """Make the scored items the rows, in their order, each with the truth that is known for it."""
         if not self.items and len(entries.items) != self.count:
             self.items = [f"row {row + 1}" for row in range(self.count)]
@@ -144,13 +144,13 @@ class Rows:
         self.split = None if self.split is None or unknown else self.split[matches.indices]
         self.items, self.count, self.scores = entries.items or self.items, matches.shape[0], entries
 
-    def _as_named(self, entries: Entries, synonyms: Mapping[str, str]) -> Entries:
+    def _as_named(self, entries: LabelValues, synonyms: Mapping[str, str]) -> LabelValues:
         """The entries under their items' synonyms, if more of the rows go by those."""
         if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
             return replace(entries, items=[synonyms[item] for item in entries.items])
         return entries
 
-    def _matches(self, entries: Entries) -> sparse.csr_matrix:
+    def _matches(self, entries: LabelValues) -> sparse.csr_matrix:
         """Mark the (row, item) pairs that are the same thing: by identifier, or else by position."""
         file, count = entries.places.files[0], entries.values.shape[0]
         if not self.items or not entries.items:
@@ -200,7 +200,7 @@ class Rows:
             self.notes.append(f"{what}: {count:,}.")
 
 
-def row_identifiers(sheet: Sheet) -> list[str]:
+def row_identifiers(sheet: ParsedRows) -> list[str]:
     """The text of the identifier column; empty without one."""
     return next((sheet.texts(column) for column in sheet.having("id")), [])
 
@@ -211,7 +211,7 @@ def _indicator(codes: Any, width: int) -> sparse.csr_matrix:
     )
 
 
-def _split(sheet: Sheet, parts: list[str]) -> NDArray[np.str_] | None:
+def _split(sheet: ParsedRows, parts: list[str]) -> NDArray[np.str_] | None:
     if set(parts) != {"data"}:
         return np.array(["train" if part == "data" else part for part in parts])[sheet.places.file_of_row]
     for column in sheet.having("split"):

@@ -10,29 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["CHUNK_CELLS", "MultiLabelClassifier", "check_count", "check_threshold", "row_chunks", "within"]
+__all__ = [
+    "MultiLabelClassifier",
+    "check_count",
+    "check_threshold",
+]
 
-CHUNK_CELLS = 4_000_000
 FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
-
-
-def row_chunks(n_rows: int, width: int) -> Iterator[slice]:
-    """Slices of rows, each small enough to hold as a dense array of that width."""
-    return gen_batches(n_rows, max(1, CHUNK_CELLS // max(width, 1)))
-
-
-def within(progress: Progress, start: float, end: float) -> Progress:
-    """Report one part of a fit as its stretch of the whole."""
-    return lambda share, work: progress(start + share * (end - start), work)
 
 
 def check_count(name: str, value: Any, least: int) -> int:

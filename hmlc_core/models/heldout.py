@@ -13,7 +13,7 @@ from sklearn.base import clone
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.models.base import MultiLabelClassifier
-from hmlc_core.models.hierarchical import HierarchicalClassifier
+from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent
 from hmlc_core.stratify import stratified_folds
 

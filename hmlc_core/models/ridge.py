@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from hmlc_core.models.base import row_chunks
+from hmlc_core.chunks import row_chunks
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["LeaveOneOutRidge", "sample_rows"]

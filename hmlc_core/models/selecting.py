@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.condense.selection import consistent_scores, select
+from hmlc_core.condense.selection import consistent_scores, default_L, select
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
@@ -48,7 +48,7 @@ class SelectingClassifier(MultiLabelClassifier):
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
         whole = Hierarchy(map(str, self.classes_)) if self.hierarchy is None else self.hierarchy
         self.hierarchy_ = whole.subset(self.kept_)
-        self.L_ = max(1, int(Y.nnz / Y.shape[0] + 0.5))
+        self.L_ = default_L(Y)
         self._budget()
         return Y[:, self.kept_]
 

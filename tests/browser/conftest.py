@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from benchmarks import driving
+from tests.support import driving
+from tests.support.paths import DATASETS
 
 
 @pytest.fixture(scope="session")
@@ -15,8 +16,6 @@ def browser(require):
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """The address of one `hmlc`. A test that opens a catalog set also asks for `datasets`."""
-    from tests.conftest import DATASETS
-
     places = {"HMLC_DATA": str(DATASETS), "HMLC_CACHE": str(tmp_path_factory.mktemp("cache"))}
     with driving.serve(env=os.environ | places) as running:
         yield running.url

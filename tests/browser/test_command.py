@@ -11,9 +11,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import HMLC, drawn, serve, settle
-
-ROOT = Path(__file__).parents[2]
+from tests.support.driving import HMLC, drawn, serve, settle
+from tests.support.paths import ROOT
 
 
 def test_the_wheel_runs_outside_the_checkout_on_loopback_and_says_that_it_compiles(browser, require, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import settle
+from tests.support.driving import settle
 
 PATIENT = {"timeout": 120_000}
 

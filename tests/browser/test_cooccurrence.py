@@ -1,46 +1,18 @@
 import io
-from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import settle
+from tests.support.cooccurrence import drawn_edges, drawn_prediction, edges_of, places
+from tests.support.driving import settle
 
-TRACES = "(canvas, name) => [...canvas.querySelectorAll('.hp-layer')].flatMap(l => l.data).filter(t => t.name == name)"
 OVERLAPS = """texts => {
     const boxes = texts.map(text => text.getBoundingClientRect());
     const touch = (a, b) => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     return texts.filter((_, i) => boxes.some(other => touch(boxes[i], other))).map(text => text.textContent);
 }"""
-
-
-def traces(page, name, canvas="graph"):
-    return page.locator(f"[data-canvas={canvas}]").evaluate(TRACES, name)
-
-
-def places(page, labels):
-    (dots,) = traces(page, "labels")
-    return {(x, y): labels[column] for x, y, column in zip(dots["x"], dots["y"], dots["customdata"], strict=True)}
-
-
-def drawn_edges(page, name, labels):
-    at = places(page, labels)
-    path = [
-        at[x, y] if x else None for trace in traces(page, name) for x, y in zip(trace["x"], trace["y"], strict=True)
-    ]
-    return {frozenset(ends) for ends in pairwise(path) if None not in ends}
-
-
-def edges_of(graph):
-    return set(map(frozenset, graph.edges))
-
-
-def drawn_prediction(page):
-    (verdicts,) = traces(page, "verdicts", "confidences")
-    marked = zip(verdicts["customdata"], verdicts["text"], strict=True)
-    return {column for column, text in marked if "hit" in text or "false alarm" in text}
 
 
 def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit, public):

@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import settle
-from dashboard.pages import TITLES
-from hmlc_core.formats.csv_export import csv_line
-from tests.formats import examples as ex
+from hmlc_core.formats.writers.safe_csv import csv_line
+from hmlc_dashboard.visitor.pages import TITLES
+from tests.support import examples as ex
+from tests.support.driving import settle
 
 HOSTILE = ["![i](/bait)", "<img src=/bait>", "**b**", "<a href=/bait>a</a>", "=1+1"]
 

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import serve, settle
 from hmlc_core.diagnostics.overlap import association, frequent_labels
-from hmlc_core.formats.dataset_export import export_dataset
-from tests.diagnostics.faulty import HOSTILE, faulty_data
+from hmlc_core.formats.writers.dataset_export import export_dataset
+from tests.support.driving import serve, settle
+from tests.support.faulty_data import HOSTILE, faulty_data
 
 
 def open_tab(page, name):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import drawn, settle
-from tests.browser.player import address, download, nudge, state
+from tests.support.driving import drawn, settle
+from tests.support.player import address, download, nudge, state
 
 
 def scores_of(data, row, m=50, x=0):

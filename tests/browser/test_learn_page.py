@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from benchmarks.driving import drawn, serve, settle
-from hmlc_core.formats.example import random_example, read_example
-from tests.browser.player import address, download, nudge, state
+from hmlc_core.datasets.typed_examples import random_example, read_example
+from tests.support.driving import drawn, serve, settle
+from tests.support.player import address, download, nudge, state
 
 PROJECTOR = {"width": 1280, "height": 720}
 

@@ -2,8 +2,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from dashboard.figures.cooccurrence.lesson_scene import NEW_PHOTO, photos
-from tests.browser.test_cooccurrence import drawn_edges, drawn_prediction, edges_of
+from hmlc_dashboard.views.learn.pruning_scene import NEW_PHOTO, photos
+from tests.support.cooccurrence import drawn_edges, drawn_prediction, edges_of
 
 
 def test_the_lesson_follows_the_keyboard_on_one_screen(visit):

@@ -12,7 +12,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.diagnostics.statistics import part_rows
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
 __all__ = ["duplicate_rows"]

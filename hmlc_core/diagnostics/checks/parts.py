@@ -11,7 +11,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
 from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
 __all__ = ["label_drift", "unseen_labels", "unseen_labelsets"]

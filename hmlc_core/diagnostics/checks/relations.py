@@ -14,7 +14,7 @@ from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent
 from hmlc_core.diagnostics.checks.labels import RARE
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.labelsets import distinct_labelsets
+from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
 __all__ = ["identical_labels", "implied_labels"]

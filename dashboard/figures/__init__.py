@@ -1,1 +1,0 @@
-"""Plain functions from results to Plotly figures; no Streamlit."""

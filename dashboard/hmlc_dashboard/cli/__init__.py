@@ -1,0 +1,1 @@
+"""The ``hmlc`` command and its subcommands."""

@@ -1,0 +1,87 @@
+"""PPT's kept and pruned labelsets, as HTML."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmlc_core.models.labelsets.classes import Pruning
+from hmlc_core.wording import counted
+from hmlc_dashboard.cooccurrence.panels import STYLE
+from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.player.markup import box
+
+__all__ = ["chip", "kept_lines", "labelset_lists", "pruned_lines"]
+
+_LISTED = 60
+_MOST_PARTS = 8
+
+
+def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool) -> str:
+    """The two lists side by side, the most frequent labelsets first."""
+    counts, n_kept = pruning.labelsets.counts, pruning.n_kept
+    fate = "each is split into classes, and <s>struck</s> labels are lost" if split else "their rows are dropped"
+    lists = [
+        ("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names)),
+        ("Pruned", counts[n_kept:], fate, pruned_lines(pruning, names)),
+    ]
+    cards = (
+        box(
+            "co-list",
+            f"<h4>{title}: {counted(len(seen), 'labelset')} on {counted(seen.sum(), 'row')} <span>· {note}</span></h4>",
+            lines,
+            box("co-line", f"<em>and {len(seen) - _LISTED:,} more, in the download</em>") * (len(seen) > _LISTED),
+            style=f"--digits:{len(f'{seen.max(initial=0):,}') + 1.3}ch",
+        )
+        for title, seen, note, lines in lists
+    )
+    return STYLE + box("co-lists", *cards)
+
+
+def kept_lines(pruning: Pruning, names: Sequence[str]) -> str:
+    """Each kept labelset with its rows, and the rows that splitting adds to it."""
+    labelsets, n_kept = pruning.labelsets, pruning.n_kept
+    gained = labelsets.counts[n_kept:] @ pruning.pieces[n_kept:].astype(int)
+    return "".join(
+        _line(
+            labelsets.counts[kept],
+            chip(labelsets.columns(kept), names),
+            f"<em>+{gained[kept]:,}&nbsp;from&nbsp;splits</em>" * bool(gained[kept]),
+        )
+        for kept in range(min(n_kept, _LISTED))
+    )
+
+
+def pruned_lines(pruning: Pruning, names: Sequence[str]) -> str:
+    """Each pruned labelset as a dashed box around the classes that it is split into and the labels that it loses."""
+    labelsets, lines = pruning.labelsets, []
+    for rare in range(pruning.n_kept, min(len(labelsets), pruning.n_kept + _LISTED)):
+        pieces = [pruning.classes[piece].indices for piece in pruning.pieces_of(rare)]
+        lost = np.setdiff1d(labelsets.columns(rare), np.concatenate([[], *pieces]))
+        parts = _few([chip(piece, names) for piece in pieces])
+        if len(lost) or not pieces:
+            parts.append(f"<s>{_joined(lost, names)}</s>")
+        outline = f'<span class="co-rare">{"".join(parts)}</span>'
+        lines.append(_line(labelsets.counts[rare], outline, "" if pieces else "<em>dropped</em>"))
+    return "".join(lines)
+
+
+def chip(columns: NDArray, names: Sequence[str]) -> str:
+    """One class in a rounded box."""
+    return f'<span class="co-set">{_joined(columns, names)}</span>'
+
+
+def _joined(columns: NDArray, names: Sequence[str]) -> str:
+    return " <b>+</b> ".join(_few([html_text(shorten(names[column], 80)) for column in columns])) or "<em>no label</em>"
+
+
+def _few(parts: list[str]) -> list[str]:
+    return (
+        parts
+        if len(parts) <= _MOST_PARTS + 1
+        else [*parts[:_MOST_PARTS], f"<em>{len(parts) - _MOST_PARTS:,} more</em>"]
+    )
+
+
+def _line(count: int, *parts: str) -> str:
+    return box("co-line", f"<b>{count:,}×</b>", *parts)

@@ -1,0 +1,92 @@
+"""What PPT predicts for one row, beside its accuracy on all test rows, as t moves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.wording import counted
+from hmlc_dashboard.cooccurrence.confidences import BARS_LEGEND, OFF, T_SLIDER, ConfidenceBars, Vote
+from hmlc_dashboard.cooccurrence.panels import STYLE, curves, swatch
+from hmlc_dashboard.drawing.outcomes import outcome_counts
+from hmlc_dashboard.drawing.theme import BLUE, GREY
+from hmlc_dashboard.player.markup import box, canvas, slider, slot
+from hmlc_dashboard.player.scene import ALWAYS, Scene
+
+__all__ = ["prediction_scene", "verdict"]
+
+_BARS = 12
+
+
+def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, accuracies: Sequence[float]) -> Scene:
+    """The lower half of the Co-occurrence page. ``accuracies`` has a value for each stop of t."""
+    scene = Scene(sliders=[T_SLIDER], name="confidences")
+    columns = _bars(data, vote, shown_as)
+    bars = ConfidenceBars([data.names[column] for column in columns], 800, min(300 // len(columns), 38))
+    bars.add(ALWAYS, vote, columns.tolist())
+    scene.canvases.append(bars.canvas)
+    for t in T_SLIDER.stops:
+        hidden = np.count_nonzero(np.delete(vote.predicted(t) | vote.truth, columns))
+        note = f" <small>{hidden:,} of these did not fit in the picture.</small>" * bool(hidden)
+        scene.say("sentence", {"t": t}, verdict(vote, t) + note)
+    main = box(
+        "hp-main",
+        slider(T_SLIDER),
+        canvas(bars.canvas, "Each label's summed confidence, against t"),
+        BARS_LEGEND,
+        slot("sentence", "hp-sentence", live=True),
+    )
+    side = box(
+        "hp-side",
+        box("hp-card hp-grow", "<h4>This row's confidence in each class</h4>", vote.key(data.names, shown_as)),
+        box("hp-card", slot("accuracy"), _accuracy(scene, len(data.test_rows), accuracies)),
+    )
+    scene.html = STYLE + box("hp-stage", main, side, style="--reserved:calc(100vh - 470px)")
+    return scene
+
+
+def verdict(vote: Vote, t: float) -> str:
+    """A sentence on how a row's prediction at t came about, and how good it is."""
+    predicted = vote.predicted(t)
+    n, hits = int(predicted.sum()), int((predicted & vote.truth).sum())
+    how = (
+        f"With t off, the best class is the prediction: <b>{counted(n, 'label')}</b>."
+        if t == OFF
+        else f"PPT predicts the <b>{counted(n, 'label')}</b> with a sum above {t:g}."
+    )
+    misses = int(vote.truth.sum()) - hits
+    return f"{how} Against the truth: {outcome_counts(hits, n - hits, misses)}."
+
+
+def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.intp]:
+    """The labels worth a bar, by falling sum: true ones, the leading classes' and then the highest."""
+    truth = vote.truth[None] if data.hierarchy is None else data.hierarchy.most_specific(vote.truth[None]).toarray()
+    falling = np.argsort(-vote.sums, kind="stable")
+    true = falling[truth[0, falling]]
+    high = np.clip(np.count_nonzero(vote.sums > 0.01), 6, _BARS)
+    wanted = [*true[: _BARS // 2], *shown_as[vote.leaders].indices[: _BARS // 2], *falling[:high]]
+    return falling[np.isin(falling, list(dict.fromkeys(wanted))[:_BARS])]
+
+
+def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> str:
+    stops, (best_class, *summed) = T_SLIDER.stops, accuracies
+    best = int(np.argmax(summed))
+    title = f"<h4>Held-out accuracy <span>{counted(n_rows, 'test row')}</span></h4>"
+    scene.say("accuracy", ALWAYS, title)
+    for t, accuracy in zip(stops, [summed[best], *summed], strict=True):
+        which = f"At best, with t = {stops[best + 1]:g}" if t == OFF else f"Summed, at t = {t:g}"
+        scene.say("accuracy", {"t": t}, box("co-entry", f"<span>{swatch(BLUE)}{which}</span><b>{accuracy:.3f}</b>"))
+    off = box("co-entry", f"<span>{swatch(GREY)}Best class only (t off)</span><b>{best_class:.3f}</b>")
+    scene.say("accuracy", ALWAYS, off + "<small>Hits over labels predicted or true, averaged over rows.</small>")
+    top = 1.1 * max(*accuracies, 0.01)
+    return curves(
+        scene,
+        "Accuracy against t",
+        stops[1:],
+        {GREY: [best_class] * len(summed), BLUE: summed},
+        [{"t": t} for t in stops[1:]],
+        {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["t = 0", "0.25", "0.5", "0.75", "1"]},
+        {"range": [-0.03 * top, top], "nticks": 5},
+    )

@@ -1,0 +1,1 @@
+"""What all figures share: colours, marks, escaping and layout. No Streamlit."""

@@ -1,0 +1,60 @@
+"""The player on a Streamlit page, with its position in the address."""
+
+from typing import Any
+
+import streamlit as st
+
+from hmlc_dashboard.player import assets
+from hmlc_dashboard.player.scene import Scene
+from hmlc_dashboard.visitor import address
+
+__all__ = ["play", "position", "preload"]
+
+_SCRIPT = f"""{assets.script()}
+export default component => mountInStreamlit(component, "{assets.PLOTLY_URL}");"""
+_STYLE = assets.style()
+
+
+def position(scene: Scene) -> dict[str, Any]:
+    """Where the address puts the player: the step, the focus, and each slider's stop as it reads."""
+    found: dict[str, Any] = {
+        "step": address.number("step", scene.opening_step, 0, scene.steps),
+        "focus": address.get("focus", -1) if any(canvas.spots for canvas in scene.canvases) else -1,
+        "practice": int(address.get("practice", False) and bool(scene.questions)),
+    }
+    for slider in scene.sliders:
+        labels = [slider.label(stop) for stop in range(len(slider.stops))]
+        value = address.get(slider.name, float(slider.default))
+        nearest = min(range(len(labels)), key=lambda stop: abs(slider.stops[stop] - value))
+        nearest = slider.stops.index(value) if value in slider.stops else nearest
+        found[slider.name] = address.get(slider.name, labels[nearest], among=labels)
+    return found
+
+
+def preload() -> None:
+    """Have the browser fetch and parse Plotly now, while the server still works on the first scene."""
+    _mount(key="preload", height=1)
+
+
+def play(scene: Scene, key: str = "player") -> None:
+    """Show a scene. Once a drag or a few steps are over, the page reruns with the new values in the address."""
+    now = position(scene)
+    known = st.session_state.setdefault(f"{key} known", {"position": now, "moves": 0})
+    # The player may be ahead of its last report, so it only obeys a position that it did not report itself.
+    if now != known["position"]:
+        known.update(position=now, moves=known["moves"] + 1)
+
+    def take_report() -> None:
+        report = st.session_state[key].get("report") or {}
+        # A step taken just before the row was changed must not land on the new row.
+        since = report.get("replacements", 0)
+        changes = {n: v for n, v in report.get("changes", {}).items() if n in now and address.replacements(n) <= since}
+        address.put(**changes)
+        known["position"] = known["position"] | changes
+
+    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    _mount(key=key, data=data | {"replacements": address.replacements()}, on_report_change=take_report)
+
+
+def _mount(**options: Any) -> None:
+    st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)(**options)

@@ -1,0 +1,75 @@
+"""The samples and the catalog, and where a data set is first shown."""
+
+from typing import NoReturn
+
+import streamlit as st
+
+from hmlc_core.datasets.catalog import CATALOG, is_local
+from hmlc_core.datasets.samples import SAMPLES
+from hmlc_core.errors import InputError
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.visitor import pages, state
+from hmlc_dashboard.widgets.page import progress_bar
+
+__all__ = ["catalog", "go_to_data", "samples"]
+
+STRUCTURES = {
+    "tree": "Trees: each label has one parent",
+    "DAG": "DAGs: a label may have several",
+    "flat": "Flat: no hierarchy",
+}
+
+
+def go_to_data() -> NoReturn:
+    """Go to the page that has most to say about the open data set."""
+    data = state.current()
+    if data.scores is not None:
+        pages.go("predictions")
+    if data.hierarchy is None:
+        pages.go("cooccurrence")
+    pages.go("diagnostics" if data.X is None else "hierarchy")
+
+
+def samples() -> None:
+    """One card for each sample."""
+    st.caption("Real data that comes with hmlc, so it needs no download.")
+    for column, (name, sample) in zip(st.columns(len(SAMPLES), border=True), SAMPLES.items(), strict=True):
+        column.subheader(sample.title, anchor=False)
+        column.markdown(markdown_text(sample.description))
+        column.caption(markdown_text(sample.credit))
+        column.space("stretch")
+        if column.button("Open", key=f"open-{name}", type="primary"):
+            _open(name)
+
+
+def catalog() -> None:
+    """Every public data set, by the shape of its labels."""
+    st.caption(
+        "The data sets of the field's papers. One marked :material/download: is downloaded once, checked and kept; "
+        "one marked :material/check: is already here. Point at a name for its credit and size. "
+        "Yeast genes come with FunCat classes (\\_FUN) or Gene Ontology terms (\\_GO)."
+    )
+    message = st.empty()
+    lists = st.container(horizontal=True, gap="medium")
+    for structure, title in STRUCTURES.items():
+        column = lists.container(width=312)
+        column.markdown(f"**{title}**")
+        entries = column.container(gap="xsmall")
+        for entry in (entry for entry in CATALOG.values() if entry.structure == structure):
+            line = entries.container(horizontal=True, vertical_alignment="center", wrap=False)
+            icon = ":material/check:" if is_local(entry.name) else ":material/download:"
+            about = f"{markdown_text(entry.credit)}. {entry.size / 1e6:.1f} MB."
+            if line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=136):
+                with message.container():
+                    _open(entry.name)
+            line.caption(markdown_text(entry.description))
+
+
+def _open(name: str) -> None:
+    try:
+        with progress_bar() as progress:
+            state.open_named(name, progress)
+    except InputError as error:
+        st.error(markdown_text(error))
+    else:
+        go_to_data()

@@ -1,0 +1,91 @@
+"""The tabs on labels that occur together: whole labelsets, and pairs."""
+
+import numpy as np
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.overlap import MEASURES, first_broad_level, frequent_labels, labelset_table
+from hmlc_dashboard.drawing.panel import full_name
+from hmlc_dashboard.views.diagnostics import common
+from hmlc_dashboard.views.diagnostics.figures import combinations, distributions
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor.caching import shared
+
+__all__ = ["labelsets", "pairs"]
+
+_MOST_SETS = 12
+_MOST_CELLS = 60
+_MOST_OFFERED = 1000
+_labelset_table = shared(4)(labelset_table)
+
+
+def labelsets(data: Dataset) -> list[str]:
+    """The UpSet plot, then the long tail beside its table."""
+    with st.container(horizontal=True, vertical_alignment="top"):
+        level = _level(data)
+        columns = _chosen_labels(data, level)
+    common.show_panel(combinations.upset(data, columns))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        common.show_panel(distributions.labelset_tail(data))
+    with right, st.container(gap="xxsmall"):
+        table = _labelset_table(data)
+        common.show_heading("The commonest labelsets", "labelsets", table)
+        if data.hierarchy is not None:
+            st.caption("Each is named by its most specific labels; its size counts their ancestors too.")
+        common.show_table(table)
+    return [f"hc.intersections(data, {columns.tolist()})  # columns of data.Y", "hc.labelset_table(data)"]
+
+
+def pairs(data: Dataset) -> list[str]:
+    """The clustered heat map."""
+    with st.container(horizontal=True, gap="medium"):
+        measure = address.get("measure", "jaccard", among=MEASURES)
+        names = combinations.MEASURE_NAMES
+        st.segmented_control(
+            "Measure", MEASURES, format_func=names.__getitem__, required=True, **address.bind("measure", measure)
+        )
+        level = _level(data)
+        offered = len(frequent_labels(data, _MOST_CELLS, level=level))
+        most = address.number("most", 20, min(2, offered), offered)
+        if offered > 2:
+            st.slider("How many of the commonest labels", 2, offered, width=260, **address.bind("most", most))
+    common.show_panel(combinations.heat_map(data, frequent_labels(data, most, level=level), measure))
+    return [
+        f"columns = hc.frequent_labels(data, {most}, level={level})",
+        f"hc.association(data, columns, measure={measure!r})",
+    ]
+
+
+def _level(data: Dataset) -> int | None:
+    """One level by default, because a label always occurs with its ancestors."""
+    if data.hierarchy is None:
+        return None
+    levels = [0, *np.unique(data.hierarchy.depth[data.counts > 0])[:100].tolist()]
+    level = address.get("level", first_broad_level(data) or 0, among=levels)
+    st.selectbox(
+        "Level",
+        levels,
+        format_func=lambda level: f"Level {level} only" if level else "All levels",
+        width=160,
+        **address.bind("level", level, resets=("sets",)),
+    )
+    return level or None
+
+
+def _chosen_labels(data: Dataset, level: int | None) -> np.ndarray:
+    offered = frequent_labels(data, _MOST_OFFERED, level=level).tolist()
+    written = address.get("sets", "").split("-")
+    chosen = [column for column in offered if str(column) in written][:_MOST_SETS]
+    st.session_state["upset-labels"] = chosen
+    st.multiselect(
+        f"Labels to combine, up to {_MOST_SETS}",
+        offered,
+        format_func=lambda column: full_name(data, column),
+        placeholder="The commonest; choose your own here",
+        max_selections=_MOST_SETS,
+        key="upset-labels",
+        on_change=lambda: address.put(sets="-".join(map(str, st.session_state["upset-labels"])) or None),
+    )
+    # While one label is chosen there is nothing to combine yet, so the commonest keep it company.
+    return np.array(chosen if len(chosen) > 1 else list(dict.fromkeys(chosen + offered))[:8])

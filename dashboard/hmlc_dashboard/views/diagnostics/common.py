@@ -1,0 +1,70 @@
+"""What the Diagnostics page's tabs share: cached results, and how a panel or a table is laid out."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics import findings, statistics, suggestions
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.drawing.panel import Panel
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.page import chart, download_table
+
+__all__ = ["describe", "diagnose", "label_spectrum", "show_heading", "show_panel", "show_table", "suggest"]
+
+MOST_LINES = 2000
+_SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
+
+describe = shared(8)(statistics.describe)
+diagnose = shared(8, "Checking the data…")(findings.diagnose)
+label_spectrum = shared(8, "Finding the labels' principal components…")(suggestions.label_spectrum)
+
+
+@shared(8, "Choosing x, m and L…")
+def suggest(data: Dataset) -> pd.DataFrame:
+    """The suggestions, from the spectrum that its own tab shows."""
+    return suggestions.suggest(data, spectrum=label_spectrum(data))
+
+
+def show_heading(title: str, name: str = "", table: pd.DataFrame | None = None) -> None:
+    """A title, with the download of its table beside it."""
+    with st.container(
+        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", height=40, border=False
+    ):
+        st.markdown(f"**{markdown_text(title)}**")
+        if table is not None:
+            download_table(table, name)
+
+
+def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) -> None:
+    """A title, the sentence and the figure. Figures in narrow columns stay level if their sentences go below."""
+    with st.container(gap="xxsmall", key=f"panel-{panel.name}"):
+        show_heading(panel.title, panel.name, panel.table)
+        first, second = st.container(), st.container()
+        (second if sentence_below else first).caption(markdown_text(panel.sentence))
+        with first if sentence_below else second:
+            chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
+
+
+def show_table(table: pd.DataFrame) -> None:
+    """The top of a table whose whole is in its download."""
+    shown, total = table.head(MOST_LINES), len(table)
+    names = [column for column in shown if column.endswith("name")]
+    shown = shown.drop(columns=[name for name in names if shown[name].equals(shown[name.replace("name", "label")])])
+    config = {column: _column(column, values) for column, values in shown.items()}
+    st.dataframe(
+        shown, hide_index=True, column_config=config, height=320 if len(shown) > 8 else "content", placeholder="–"
+    )
+    if total > len(shown):
+        st.caption(f"The first {len(shown):,} of {total:,} lines; the download has them all.")
+
+
+def _column(name: str, values: pd.Series) -> Any:
+    title = _SPELLINGS.get(name, name.replace("_", " "))
+    if name.endswith(("share", "covered", "missing")):
+        return st.column_config.NumberColumn(title, format="percent")
+    if values.dtype.kind == "f":
+        return st.column_config.NumberColumn(title, format="%.1f" if values.max() > 10 else "%.3f")
+    return title

@@ -1,0 +1,74 @@
+"""The tab of downloads. Each file is made when it is asked for."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics import findings, overlap, statistics, suggestions
+from hmlc_core.diagnostics.cooccurrence import pruning_coverage
+from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets import downloads, parameters
+from hmlc_dashboard.widgets.download_button import download_button
+
+__all__ = ["show"]
+
+_TABLES: dict[str, Callable[[Dataset], pd.DataFrame]] = {
+    "Findings": lambda data: findings.findings_table(findings.diagnose(data)),
+    "Suggestions": suggestions.suggest,
+    "Statistics": lambda data: statistics.describe(data).rename_axis("measure").to_frame(),
+    "Labels": statistics.label_table,
+    "Labels per row": statistics.labels_per_row,
+    "Labelsets": overlap.labelset_table,
+    "Levels": statistics.level_table,
+    "Spectrum": suggestions.label_spectrum,
+}
+
+
+def show(data: Dataset) -> list[str]:
+    """The report, the tables, and what depends on x."""
+    with st.container(border=True):
+        st.markdown("**The whole report.** Every finding, number and figure in one file that opens without a network.")
+        name = f"{file_stem(data.name)}-diagnostics.html"
+        download_button("Report (HTML)", partial(_report, data), name, type="primary")
+    with st.container(border=True):
+        st.markdown("**Tables, as CSV.** A finding's cases and a figure's numbers download beside them.")
+        with st.container(horizontal=True):
+            for title, table in _TABLES.items():
+                if title != "Levels" or data.hierarchy is not None:
+                    downloads.table(data, title, partial(table, data))
+    with st.container(border=True):
+        return _pruned(data)
+
+
+def _pruned(data: Dataset) -> list[str]:
+    what = "labelsets" if data.hierarchy is None else "labels"
+    st.markdown(f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs.")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        x, split = address.number("x", 2, 0, len(data)), address.get("split", True)
+        st.number_input(f"**x** {parameters.MEANINGS['x']}", 0, len(data), width=200, **address.bind("x", x))
+        if data.hierarchy is None:
+            st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", split))
+    downloads.pruned(data, x, split)
+    graph_x = downloads.graph(data, x, _edges(data))
+    options = "" if split else ", split=False"
+    return [
+        f"pruned = hc.prune(data, {x}{options})",
+        'hc.export_dataset(pruned, "arff").content',
+        f"hc.cooccurrence_graph(data, x={graph_x})",
+    ]
+
+
+@shared(8, "Counting pairs of labels…")
+def _edges(data: Dataset) -> pd.Series:
+    return pruning_coverage(data)["edges"]
+
+
+def _report(data: Dataset) -> str:
+    from hmlc_dashboard.views.diagnostics.figures.report import report
+
+    return report(data)

@@ -1,0 +1,97 @@
+"""The tabs on how the labels are spread: over the rows, over the hierarchy, and over principal components."""
+
+import numpy as np
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.statistics import label_table, level_table
+from hmlc_dashboard.drawing.panel import full_names
+from hmlc_dashboard.views.diagnostics import common
+from hmlc_dashboard.views.diagnostics.figures import distributions, levels
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets import parameters
+from hmlc_dashboard.widgets.finder import Choices, finder
+from hmlc_dashboard.widgets.page import download_table
+
+__all__ = ["hierarchy", "labels", "spectrum"]
+
+
+def labels(data: Dataset) -> list[str]:
+    """Label frequencies and labels per row, then a line for each label."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        common.show_panel(distributions.commonest_labels(data, 26))
+    with right:
+        common.show_panel(distributions.label_frequencies(data))
+        common.show_panel(distributions.row_sizes(data))
+    table = label_table(data).sort_values("rows", ascending=False, kind="stable")
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+        wanted = st.text_input(
+            "Find a label by name or code", width=320, **address.bind("find", address.get("find", ""))
+        )
+        download_table(table, "labels")
+    if wanted:
+        table = table[(table["label"] + "\n" + table["name"]).str.contains(wanted.strip(), case=False, regex=False)]
+    common.show_table(table)
+    st.caption(
+        "IRLbl is the commonest label's rows over this one's. SCUMBLE, from 0 to 1, is how unequal in frequency the "
+        "labels in its rows are. Entropy is in bits."
+    )
+    return ["hc.label_table(data)", "hc.labels_per_row(data)"]
+
+
+def hierarchy(data: Dataset) -> list[str]:
+    """The hierarchy by support, beside its levels."""
+    left, right = st.columns([7, 3], gap="medium")
+    with left:
+        root = _branch(data)
+        panel = levels.hierarchy_by_support(data, root)
+
+        def zoom() -> None:
+            for point in st.session_state[panel.name].selection.points:
+                address.put(root=point["customdata"])
+
+        common.show_panel(panel, on_select=zoom, selection_mode="points", config={"displayModeBar": False})
+    with right:
+        common.show_panel(levels.labels_per_level(data))
+        common.show_panel(levels.support_per_level(data))
+    common.show_table(level_table(data))
+    return ["hc.level_table(data)", "data.counts  # each label's support"]
+
+
+def _branch(data: Dataset) -> int | None:
+    """The label that the figure is zoomed in on, with the controls to choose it and to go back."""
+    assert data.hierarchy is not None
+    chosen = address.get("root", -1, among=range(len(data.labels)))
+    root = None if chosen < 0 else chosen
+    search, back = st.container(key="branch").columns([3, 1], vertical_alignment="bottom")
+    with search:
+        finder(
+            "Click a slice to zoom in, or find a label",
+            "root",
+            _entries(data),
+            root,
+            index=None,
+            placeholder="All labels",
+        )
+    parents = [] if root is None else data.hierarchy.parents(root).tolist()
+    above = {"root": max(parents, key=data.hierarchy.depth.__getitem__, default=None)}
+    back.button("Zoom out", on_click=address.put, kwargs=above, disabled=root is None, icon=":material/zoom_out:")
+    return root
+
+
+@shared(8)
+def _entries(data: Dataset) -> Choices:
+    return Choices(full_names(data), np.argsort(-data.counts, kind="stable").tolist())
+
+
+def spectrum(data: Dataset) -> list[str]:
+    """The variance kept against m."""
+    table = common.label_spectrum(data)
+    if not len(table):
+        st.info("Every training row has the same labels, so they have no variance to keep.")
+        return []
+    m = parameters.slider("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
+    common.show_panel(distributions.spectrum(table, m))
+    return ["hc.label_spectrum(data)"]

@@ -1,0 +1,108 @@
+"""The Hierarchy page: step through CSSAG on one row."""
+
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_dashboard.player.component import play
+from hmlc_dashboard.views.hierarchy import controls
+from hmlc_dashboard.views.hierarchy.picture import View, scene_of
+from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources
+from hmlc_dashboard.visitor import address, pages, state
+from hmlc_dashboard.widgets import run_widgets
+from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
+
+__all__ = ["show"]
+
+_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels? New to it? See Learn."
+
+
+def show() -> None:
+    """Draw the page."""
+    data = state.current()
+    heading("Hierarchy", _QUESTION)
+    if data.hierarchy is None:
+        _offer_a_hierarchy()
+    elif not sources(data):
+        st.info("This data set has no features to fit a model on, and no scores. Add either on the Data page.")
+        _show_overview(data, None, [])
+    else:
+        _show_run(data)
+
+
+def _show_run(data: Dataset) -> None:
+    with progress_bar() as progress:
+        if data.scores is None and st.session_state.get("rows ranked") != data.fingerprint:
+            state.held_out(data).model(progress)
+            st.session_state["rows ranked"] = data.fingerprint
+        source = controls.show(data)
+        if source.model != OWN:
+            state.held_out(data, source.x, source.model, source.projection).model_for(source.row, progress)
+    scored = scored_row(data, source)
+    label = address.get("label", -1, among=range(len(data.labels)))
+    view = View(
+        L=address.number("L", opening_L(data), 1, min(len(scored.hierarchy), 500)),
+        t=address.optional("t"),
+        budget=controls.drawn_budget(data),
+        around=scored.hierarchy.column.get(data.labels[label]) if label >= 0 else None,
+        focus=address.get("focus", -1),
+        optimum=address.get("optimum", False),
+    )
+    scene = scene_of(data, source, view)
+    play(scene)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(_provenance(data, source, scored))
+        run_widgets.download_page(scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
+        run_widgets.download_trace(scored, view.L, view.t)
+    _show_overview(data, source, [spot["focus"] for _, spot in scene.canvases[0].spots])
+    python_lines(data, *_python(source, view))
+
+
+def _show_overview(data: Dataset, source: Source | None, drawn: list[int]) -> None:
+    title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
+    opened = address.get("overview", source is None)
+    bound = address.bind("overview", opened)
+    with st.expander(title, opened, icon=":material/donut_large:", **bound):
+        if opened:
+            from hmlc_dashboard.views.hierarchy import whole
+
+            whole.show(data, source, drawn)
+
+
+def _offer_a_hierarchy() -> None:
+    st.info(f"The labels of {markdown_text(state.current().name)} are flat, so there is no hierarchy to respect.")
+    with st.container(horizontal=True):
+        st.button("Open a hierarchical sample", type="primary", on_click=state.open_named, args=["human_GO"])
+        if st.button("Add a hierarchy to this data"):
+            pages.go("data", tab="Add a hierarchy")
+
+
+def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
+    if source.model == OWN:
+        return "The scores are your own model's."
+    rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
+    model = state.held_out(data, source.x, source.model, source.projection).model_for(source.row)
+    return (
+        f"Scores from a {source.model} model of {min(source.m, model.m_)} components, fitted on {rows}, "
+        f"without this one. {len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"
+        + (f"; {scored.pruned_truth} of this row's true labels do not." if scored.pruned_truth else ".")
+    )
+
+
+def _python(source: Source, view: View) -> list[str]:
+    stop = f"L={view.L}, t={view.t}, rule={source.rule!r}"
+    if source.model == OWN:
+        lines = ["hierarchy = data.hierarchy", f"scores = data.scores[[{source.row}]]"]
+        lines[1] += "[0]" if not hasattr(state.current().scores, "toarray") else ".toarray()[0]"
+    else:
+        settings = f"x={source.x}, regressor={source.model!r}, projection={source.projection!r}"
+        lines = [
+            f"model = hc.HeldOut(data, {settings}).model_for({source.row})",
+            f"hierarchy, scores = model.hierarchy_, model.kept_scores(data.X[[{source.row}]], m={source.m})[0]",
+        ]
+    return [
+        *lines,
+        f"psi = hc.select(scores, hierarchy, {stop})",
+        f"print(hc.trace_table(hc.trace(scores, hierarchy, {stop})))",
+    ]

@@ -1,0 +1,108 @@
+"""Where a row's scores come from, and which rows are worth a look."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmlc_core.condense.run import score_array
+from hmlc_core.condense.selection import count_condensations, default_L, select
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.wording import counted
+from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.drawing.escaping import shorten
+from hmlc_dashboard.visitor import state
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.finder import Choices
+
+__all__ = ["OWN", "Source", "largest_L", "opening_L", "row_entries", "scored_row", "sources"]
+
+OWN = "own"
+_RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
+_READABLE_L = 12
+_OPENING_CHOICES = 40
+
+
+@dataclass(frozen=True)
+class Source:
+    """The settings that decide a row's scores, and the rule to run on them."""
+
+    row: int
+    model: str
+    m: int
+    x: int
+    projection: str
+    rule: str
+
+
+def sources(data: Dataset) -> dict[str, str]:
+    """The kinds of score that a data set allows."""
+    own = {OWN: "Your own scores"} if data.scores is not None else {}
+    fitted = {"ridge": "Ridge regression (quick)", "strong": "Strong (takes some seconds)"}
+    return own | (fitted if data.X is not None and data.has_truth else {})
+
+
+def opening_L(data: Dataset) -> int:
+    """The mean label count, or less if names would get too small to read."""
+    return max(1, min(_mean_count(data), _READABLE_L, len(data.labels)))
+
+
+def largest_L(data: Dataset) -> int:
+    """Where the slider ends, unless the address asks for more."""
+    return min(max(20, 2 * _mean_count(data)), 80)
+
+
+def _mean_count(data: Dataset) -> int:
+    return default_L(data.Y[data.train_rows]) if data.has_truth else _READABLE_L
+
+
+@shared(64)
+def scored_row(data: Dataset, source: Source) -> ScoredRow:
+    """A row's scores over the labels that survive x, from a model that did not train on it."""
+    assert data.hierarchy is not None
+    truth = np.zeros(len(data.labels), dtype=bool)
+    truth[data.Y[source.row].indices] = True
+    if source.model == OWN:
+        hierarchy, kept = data.hierarchy, np.arange(len(data.labels))
+        scores, counts = score_array(data.scores[[source.row]], hierarchy)[0], None
+    else:
+        model = state.held_out(data, source.x, source.model, source.projection).model_for(source.row)
+        hierarchy, kept = model.hierarchy_, np.flatnonzero(model.kept_)
+        scores, counts = model.kept_scores(data.X[[source.row]], source.m)[0], model.counts_[kept]
+    return ScoredRow(
+        hierarchy,
+        [data.names[column] for column in kept.tolist()],
+        scores,
+        source.rule,
+        frozenset(np.flatnonzero(truth[kept]).tolist()) if data.has_truth else None,
+        counts,
+        pruned_truth=int(truth.sum() - truth[kept].sum()),
+    )
+
+
+@shared(8)
+def row_entries(data: Dataset) -> tuple[Choices, int]:
+    """All rows, led by the test rows with the most condensations at the opening settings; and the row to open on."""
+    assert data.hierarchy is not None
+    most = max(20, _RANKED_CELLS // len(data.labels))
+    hierarchy: Hierarchy = data.hierarchy
+    if data.scores is not None:
+        rows = np.arange(len(data))[:most]
+        scores = data.scores[rows]
+    else:
+        if not len(data.test_rows):
+            raise InputError("There are too few rows to hold one out and still train a model.")
+        rows, model = data.test_rows[:most], state.held_out(data).model()
+        scores, hierarchy = model.kept_scores(data.X[rows], 50), model.hierarchy_
+    L, counts = opening_L(data), np.full(len(data), -1)
+    counts[rows] = count_condensations(scores, hierarchy, L, rule=data.rule)
+    texts = [
+        f"{shorten(name, 70)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 70)
+        for name, count in zip(data.row_titles, counts.tolist(), strict=True)
+    ]
+    # The very busiest rows tend to end in one huge fractional supernode, which makes a poor first picture.
+    busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
+    sizes = np.count_nonzero(select(scores[busiest], hierarchy, L, rule=data.rule), axis=1)
+    opening = busiest[np.argmax((sizes <= L + 2) & (counts[rows[busiest]] > 0))]
+    return Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening])

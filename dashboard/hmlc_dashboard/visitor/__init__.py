@@ -1,0 +1,1 @@
+"""What belongs to a visitor, and what visitors share: the address, the open data, caches and jobs."""

@@ -1,0 +1,36 @@
+"""The pages, and moving between them."""
+
+from functools import partial
+from importlib import import_module
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from hmlc_dashboard.visitor import address
+
+__all__ = ["TITLES", "go", "page"]
+
+TITLES = {
+    "hierarchy": "Hierarchy",
+    "cooccurrence": "Co-occurrence",
+    "diagnostics": "Diagnostics",
+    "compare": "Compare",
+    "predictions": "Predictions",
+    "learn": "Learn",
+    "data": "Data",
+}
+
+
+def page(name: str) -> Any:
+    """The Streamlit page of a name in ``TITLES``. Its module is imported when it is first shown."""
+    return st.Page(partial(_show, name), title=TITLES[name], url_path=name, default=name == "hierarchy")
+
+
+def go(name: str, **values: object) -> NoReturn:
+    """Switch to a page with some of its values set. Call it from a page's body, not from a callback."""
+    address.preset(name, **values)
+    st.switch_page(page(name))
+
+
+def _show(name: str) -> None:
+    import_module(f"hmlc_dashboard.views.{name}").show()

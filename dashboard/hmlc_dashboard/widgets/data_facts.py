@@ -1,0 +1,22 @@
+"""A data set's sizes in words."""
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.wording import counted
+
+__all__ = ["facts"]
+
+
+def facts(data: Dataset) -> list[str]:
+    """A data set's sizes, as lines of Markdown."""
+    shape = "flat" if data.hierarchy is None else "in a tree" if data.hierarchy.is_tree else "in a DAG"
+    sizes = [
+        _bold(counted(len(data), "row")),
+        _bold(counted(len(data.feature_names), "feature")) if data.X is not None else "no features",
+        f"{_bold(counted(len(data.labels), 'label'))}, {shape}",
+        f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
+    ]
+    return sizes + ["scores from your own model"] * (data.scores is not None)
+
+
+def _bold(phrase: str) -> str:
+    return "**" + phrase.replace(" ", "** ", 1)

@@ -1,0 +1,69 @@
+"""Small pieces that several pages show."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.progress import Progress
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.widgets.download_button import download_button
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["chart", "download_table", "heading", "progress_bar", "python_lines"]
+
+_PATIENCE = 0.4  # seconds; a bar that flashes for quicker work only distracts
+
+
+def heading(title: str, question: str) -> None:
+    """A page's title and the question that it answers, on one line."""
+    st.html(f'<div class="hmlc-heading"><h1>{title}</h1><p>{question}</p></div>')
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback for the library. The bar appears only for slow work, and floats so that nothing moves."""
+    place, started = st.empty(), time.monotonic()
+
+    def report(share: float, message: str) -> None:
+        if time.monotonic() - started > _PATIENCE:
+            place.progress(min(max(share, 0.0), 1.0), markdown_text(message))
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+def chart(figure: Any, key: str, **options: Any) -> Any:
+    """A Plotly figure in the page's theme, with a toolbar that only zooms and saves."""
+    buttons = [["zoomIn2d", "zoomOut2d", "resetScale2d", "toImage"]]
+    config = {"displaylogo": False, "modeBarButtons": buttons, "toImageButtonOptions": {"filename": key, "scale": 2}}
+    return st.plotly_chart(figure, key=key, config=config | options.pop("config", {}), **options)
+
+
+def download_table(table: pd.DataFrame, name: str, label: str = "CSV") -> None:
+    """A button that downloads a table as ``name``.csv."""
+
+    def content() -> bytes:
+        from hmlc_core.formats.writers.safe_csv import table_csv
+
+        return table_csv(table)
+
+    download_button(label, content, f"{name}.csv", key=f"download-{name}")
+
+
+def python_lines(data: Dataset, *lines: str) -> None:
+    """The Python that reproduces a page: the import and ``data = hc.load(…)``, then the given lines."""
+    box = st.expander("The same in Python", icon=":material/code:", key="python-lines", on_change="rerun")
+    if box.open:
+        from hmlc_core.datasets.loading import load_call
+
+        box.code("\n".join(["import hmlc_core as hc", "", f"data = {load_call(data)}", *lines]), wrap_lines=True)

@@ -1,0 +1,45 @@
+"""The widgets that go with a run wherever it is shown: its rule, and its downloads."""
+
+from typing import Any
+
+import streamlit as st
+
+from hmlc_core.condense.steps import trace, trace_table
+from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.player.component import position
+from hmlc_dashboard.player.offline import offline_page
+from hmlc_dashboard.player.scene import Scene
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.download_button import download_button
+
+__all__ = ["download_page", "download_trace", "rule_choice"]
+
+
+def rule_choice(default: str, **options: Any) -> str:
+    """AND or OR."""
+    rule = address.get("rule", default, among=("and", "or"))
+    about = "AND: all of its parents must be selected. OR: one of them is enough."
+    bound = address.bind("rule", rule, resets=("step", "focus"))
+    st.segmented_control(
+        "Parents needed", ["and", "or"], format_func=str.upper, required=True, help=about, **bound, **options
+    )
+    return rule
+
+
+def download_page(scene: Scene, title: str) -> None:
+    """The player as one file."""
+    now = position(scene)
+    about = "One HTML file that plays in any browser, with no server and no network."
+    download_button("Offline player", lambda: offline_page(scene, now, title), "cssag.html", help=about)
+
+
+def download_trace(scored: ScoredRow, L: int | None, t: float | None) -> None:
+    """The steps as a table."""
+
+    def content() -> bytes:
+        from hmlc_core.formats.writers.safe_csv import table_csv
+
+        return table_csv(trace_table(trace(scored.scores, scored.hierarchy, L, t, scored.rule), scored.names))
+
+    about = "One line for each step up to L and t, for a worksheet."
+    download_button("Steps as a table", content, "cssag-steps.csv", help=about)

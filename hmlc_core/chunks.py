@@ -1,0 +1,16 @@
+"""Working through many rows a few at a time, to bound the memory in use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+__all__ = ["CHUNK_CELLS", "row_chunks"]
+
+
+CHUNK_CELLS = 4_000_000
+
+
+def row_chunks(n_rows: int, width: int) -> Iterator[slice]:
+    """Slices of rows, each small enough to hold as a dense array of that width."""
+    size = max(1, CHUNK_CELLS // max(width, 1))
+    return (slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size))

@@ -1,0 +1,1 @@
+"""Opening a data set: from files, the catalog or the samples."""

@@ -1,0 +1,76 @@
+"""The real data sets that ship with the product, and the names of GO's terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.shipped import read_shipped
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["SAMPLES", "SampleInfo", "load_sample"]
+
+_GENES = "genes from NCBI and domains from Pfam, through Bioconductor's org.Hs.eg.db"
+_GO_CREDIT = f"Terms and annotations by the Gene Ontology Consortium (CC BY 4.0); {_GENES}"
+
+
+class SampleInfo(NamedTuple):
+    title: str
+    description: str
+    credit: str
+
+
+SAMPLES = {
+    "human_GO": SampleInfo(
+        "Gene functions",
+        "What a human gene's protein does, predicted from its Pfam domains. "
+        "The labels are GO's molecular functions, a DAG: a term can have several parents.",
+        _GO_CREDIT,
+    ),
+    "human_EC": SampleInfo(
+        "Enzyme classes",
+        "Which reactions a human enzyme catalyses, predicted from its Pfam domains. "
+        "The labels are EC numbers, a tree of four levels.",
+        f"EC numbers assigned by KEGG; {_GENES}",
+    ),
+    "human_compartments": SampleInfo(
+        "Protein locations",
+        "Where in the cell a human protein has been seen, predicted from its Pfam domains. "
+        "The labels are flat, and a protein can be in several places.",
+        _GO_CREDIT,
+    ),
+}
+"""The samples by name. The first is the default."""
+
+
+def load_sample(name: str) -> Dataset:
+    """Open one of ``SAMPLES``.
+
+    Examples
+    --------
+    >>> load_sample("human_EC").hierarchy.is_tree
+    True
+    """
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
+    stored = read_shipped(name)
+    return Dataset(
+        X=_ones(stored["X"], len(stored["feature_names"])),
+        Y=_ones(stored["Y"], len(stored["labels"])),
+        labels=stored["labels"],
+        names=stored["names"],
+        feature_names=stored["feature_names"],
+        row_names=stored["row_names"],
+        hierarchy=Hierarchy.from_edges(stored["edges"], stored["labels"]) if stored["edges"] else None,
+        split=np.array(stored["split"]),
+        name=name,
+        credit=SAMPLES[name].credit,
+        source=[name],
+    )
+
+
+def _ones(stored: dict[str, list[int]], n_columns: int) -> sparse.csr_matrix:
+    indices, indptr = stored["indices"], stored["indptr"]
+    return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))

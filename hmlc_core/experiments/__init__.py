@@ -1,0 +1,1 @@
+"""Comparing methods, sweeping and tuning their settings, and training one."""

@@ -1,0 +1,171 @@
+"""Rows and columns as every row format is read: one sparse matrix, with a role for each column."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["COLUMN_ROLES", "Hints", "ParsedRows", "Places", "check_columns"]
+
+COLUMN_ROLES = {
+    "number": "a numeric or yes/no feature",
+    "category": "a feature with one column for each value",
+    "text": "free text, which becomes TF-IDF features",
+    "label": "one label, as 0/1",
+    "label list": "the names of the row's labels",
+    "id": "the row's name",
+    "split": "train, valid or test",
+    "ignore": "left out",
+}
+
+
+@dataclass
+class Hints:
+    """What the caller and the other files say about the columns.
+
+    Attributes
+    ----------
+    columns : roles that the caller set, by column name
+    labels : the label columns, by name, or the first n (the last, if negative)
+    known : the labels of the hierarchy
+    is_list : whether ``known`` comes from a list of the labels instead, so that no other column is one
+    items : the rows that the annotations or scores name
+    labels_only : whether the file gives the labels for another, so that its numbers are no features
+    labels_elsewhere : whether another file gives the labels, or none are wanted
+    seen : filled by the reader with each column's role and a few values, even if reading then fails
+    """
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    labels: Sequence[str] | int | None = None
+    known: Collection[str] = ()
+    is_list: bool = False
+    items: Collection[str] = ()
+    labels_only: bool = False
+    labels_elsewhere: bool = False
+    seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+
+    def stated_labels(self, file: str, names: list[str]) -> set[str] | None:
+        """The columns that the caller or a label list calls labels; None if neither speaks."""
+        if isinstance(self.labels, int):
+            if not 0 < abs(self.labels) <= len(names):
+                raise InputError(f"{file} has {len(names)} columns, so {abs(self.labels)} of them cannot be labels.")
+            return set(names[: self.labels] if self.labels > 0 else names[self.labels :])
+        if self.labels is None:
+            return None
+        if set(self.labels) <= set(names):
+            return set(self.labels)
+        spelled = {canonical(name): name for name in names}
+        for label in self.labels:
+            if canonical(label) not in spelled:
+                raise InputError(f"{file} has no column for the label {quoted(label)}.")
+        return {spelled[canonical(label)] for label in self.labels}
+
+
+@dataclass
+class Places:
+    """Where each row came from."""
+
+    files: list[str]
+    file_of_row: NDArray[np.intp]
+    lines: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, lines: Mapping[str, NDArray[np.int64]]) -> Places:
+        """Join the line numbers of each file's rows."""
+        sizes = [len(numbers) for numbers in lines.values()]
+        return cls(list(lines), np.repeat(np.arange(len(sizes)), sizes), np.concatenate(list(lines.values())))
+
+    def of_rows(self, rows: NDArray[np.intp]) -> Places:
+        """The places of some of the rows."""
+        return Places(self.files, self.file_of_row[rows], self.lines[rows])
+
+    def error(self, row: int, cause: str, column: str | None = None) -> InputError:
+        """The error for something wrong in a row."""
+        where = "" if column is None else f", column {quoted(column)}"
+        line = f", line {self.lines[row]}" if self.lines[row] else ""
+        return InputError(f"{self.files[self.file_of_row[row]]}{line}{where}: {cause}")
+
+
+@dataclass
+class ParsedRows:
+    """The rows of all parts of a data set.
+
+    Attributes
+    ----------
+    cells : CSC of shape (n_rows, n_columns): a number, or a position in the column's ``levels``; NaN is missing
+    levels : the texts of the columns that hold text
+    hierarchy : the one that the file itself declares
+    labels : those that the file declares, if it has a list of them but no hierarchy
+    separator : what stands between the names in a label list; None if it must be found
+    """
+
+    places: Places
+    names: list[str]
+    roles: list[str]
+    cells: sparse.csc_matrix
+    levels: dict[int, list[str]] = field(default_factory=dict)
+    is_sparse: bool = False
+    hierarchy: Hierarchy | None = None
+    labels: list[str] = field(default_factory=list)
+    separator: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return int(self.cells.shape[0])
+
+    def having(self, *roles: str) -> list[int]:
+        """The columns with one of the roles."""
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
+        """A column as text: each row's position among the levels (-1 if missing), and the levels."""
+        start, end = self.cells.indptr[column : column + 2]
+        values = np.zeros(len(self))
+        values[self.cells.indices[start:end]] = self.cells.data[start:end]
+        if column in self.levels:
+            return np.nan_to_num(values, nan=-1).astype(np.intp), self.levels[column]
+        distinct, codes = np.unique(values, return_inverse=True)
+        return np.where(np.isnan(values), -1, codes), [f"{value:.15g}" for value in distinct if not np.isnan(value)]
+
+    def texts(self, column: int) -> list[str]:
+        """Each row's text in a column; empty where missing."""
+        codes, levels = self.coded(column)
+        return np.array([*levels, ""], dtype=object)[codes].tolist()
+
+    def numbers(self, columns: list[int]) -> sparse.csc_matrix:
+        """Columns as numbers, with yes and no as 1 and 0."""
+        if self.levels.keys().isdisjoint(columns):
+            return self.cells[:, columns]
+        return sparse.hstack([self._numbers(column) for column in columns], format="csc")
+
+    def _numbers(self, column: int) -> sparse.csc_matrix:
+        if column not in self.levels:
+            return self.cells[:, [column]]
+        cells = pa.array([str(MARKS.get(text.lower(), text)) or None for text in self.texts(column)], pa.string())
+        values = parse_numbers(cells, lambda row, cause: self.places.error(row, cause, self.names[column]))
+        return sparse.csc_matrix(values[:, None])
+
+
+def check_columns(names: Mapping[str, list[str]]) -> list[str]:
+    """Return the column names that all parts share, refusing repeats and parts that disagree."""
+    (file, shared), *others = names.items()
+    for part, columns in names.items():
+        if len(set(columns)) < len(columns):
+            raise InputError(f"{part} has more than one column named {quoted(Counter(columns).most_common(1)[0][0])}.")
+    for other, columns in others:
+        for has, lacks, extra in ((file, other, set(shared) - set(columns)), (other, file, set(columns) - set(shared))):
+            if extra:
+                raise InputError(
+                    f"The parts disagree: {has} has the column {quoted(min(extra))}, and {lacks} does not."
+                )
+    return shared

@@ -1,0 +1,1 @@
+"""One reader for each format that is not a plain table."""

@@ -1,0 +1,26 @@
+"""The data that is installed with the product."""
+
+import gzip
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+__all__ = ["go_names", "read_shipped"]
+
+
+@cache
+def go_names() -> dict[str, str]:
+    """The name of every GO term up to the release of 2022-07-01, obsolete and merged ones included.
+
+    Examples
+    --------
+    >>> go_names()["GO:0003674"]
+    'molecular_function'
+    """
+    return read_shipped("go_names")
+
+
+def read_shipped(name: str) -> Any:
+    """The content of one of the compressed JSON files in hmlc_samples."""
+    return json.loads(gzip.decompress((files("hmlc_samples") / f"{name}.json.gz").read_bytes()))

@@ -1,0 +1,1 @@
+"""Tables of rows: their cells, their layout and the role of each column."""

@@ -1,0 +1,129 @@
+"""Our implementation of CLUS-HMC (Vens et al., 2008) and its forest, on scikit-learn's regression trees."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.tree import DecisionTreeRegressor
+
+from hmlc_core.chunks import CHUNK_CELLS
+from hmlc_core.evaluation.ranking import average_precision
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
+from hmlc_core.models.baselines.leaves import leaf_indicator
+from hmlc_core.models.projection import principal_axes
+from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.progress import Progress
+from hmlc_core.stratify import stratified_folds
+
+__all__ = ["ClusHMC", "ClusHMCForest", "depth_weights"]
+
+DEPTH_DECAY = 0.75
+SMALLEST_LEAF = 5
+MOST_LEAVES = 1024
+MOST_TARGETS = 64
+
+
+def depth_weights(hierarchy: Hierarchy) -> NDArray[np.float64]:
+    """Each label weighs .75 of its parents' mean weight, and the root weighs 1.
+
+    >>> depth_weights(Hierarchy.from_edges([("A", "B")])).tolist()
+    [0.75, 0.5625]
+    """
+    weights = np.empty(len(hierarchy))
+    for label in hierarchy.order:
+        above = weights[hierarchy.parents(label)]
+        weights[label] = DEPTH_DECAY * (above.mean() if len(above) else 1)
+    return weights
+
+
+class ClusHMC(MultiLabelClassifier):
+    """One regression tree for all labels, weighted by depth. A label is predicted where its share of a leaf exceeds t.
+
+    The number of leaves, ``n_leaves_``, is the one with the best average precision on a third of the training rows.
+    Splits are judged on the weighted labels' 64 leading principal components, so thousands of labels cost no more
+    than dozens; the leaves hold the labels' real shares.
+    """
+
+    def __init__(self, hierarchy: Hierarchy | None = None, t: float = 0.5, sparse_output: bool = False) -> None:
+        self.hierarchy = hierarchy
+        self.t = t
+        self.sparse_output = sparse_output
+
+    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+        check_threshold(self.t)
+        self.scaler_ = FeatureScaler(X, None)
+        X, Y = self.scaler_(X), self._closed(Y).astype(float)
+        self.trees_ = self._grow(X, Y, progress)
+        self.shares_ = _label_shares(self._leaves(X), Y)
+
+    def _grow(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> list[DecisionTreeRegressor]:
+        progress(0, "Choosing the tree's size")
+        self.n_leaves_ = self._best_size(X, Y) if Y.shape[0] >= 3 * SMALLEST_LEAF else 2
+        progress(0.6, "Growing the tree")
+        return [_tree(self.n_leaves_).fit(X, self._targets(Y))]
+
+    def _best_size(self, X: Any, Y: sparse.csr_matrix) -> int:
+        held = min(1 / 3, CHUNK_CELLS / Y.shape[0] / Y.shape[1])
+        valid = stratified_folds(Y, [1 - held, held]) == 1
+        paths = _tree(MOST_LEAVES).fit(X[~valid], self._targets(Y[~valid])).decision_path(X)
+        shares = _label_shares(paths[~valid], Y[~valid])
+
+        def quality(n_leaves: int) -> float:
+            # The tree grew best split first, so its first nodes are the smaller trees.
+            leaves = paths[valid][:, : 2 * n_leaves - 1]
+            return average_precision(
+                Y[valid], shares[np.maximum.reduceat(leaves.indices, leaves.indptr[:-1])].toarray()
+            )
+
+        sizes = np.unique(np.geomspace(2, max(2, (paths.shape[1] + 1) // 2), 16).round().astype(int))
+        return max(sizes.tolist(), key=quality)
+
+    def _targets(self, Y: sparse.csr_matrix) -> NDArray[np.float64]:
+        weighted = Y if self.hierarchy is None else Y @ sparse.diags(np.sqrt(depth_weights(self.hierarchy)))
+        _, axes = principal_axes(weighted, MOST_TARGETS)
+        return weighted @ axes if axes.size else np.zeros(Y.shape[0])
+
+    def _leaves(self, X: Any) -> sparse.csr_matrix:
+        X = X.astype(np.float32)
+        return leaf_indicator(np.column_stack([tree.apply(X) for tree in self.trees_]), 2 * MOST_LEAVES)
+
+    def _proba(self, X: Any) -> NDArray[np.float64]:
+        return (self._leaves(self.scaler_(X)) @ self.shares_).toarray() / len(self.trees_)
+
+    def _predict(self, X: Any) -> NDArray[np.bool_]:
+        return self._proba(X) > self.t
+
+
+class ClusHMCForest(ClusHMC):
+    """A random forest of unpruned ``ClusHMC`` trees (Schietgat et al., 2010)."""
+
+    def __init__(
+        self, hierarchy: Hierarchy | None = None, t: float = 0.5, n_estimators: int = 50, sparse_output: bool = False
+    ) -> None:
+        super().__init__(hierarchy, t, sparse_output)
+        self.n_estimators = n_estimators
+
+    def _grow(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> list[DecisionTreeRegressor]:
+        targets, n_rows, trees = self._targets(Y), Y.shape[0], []
+        for seed in range(check_count("n_estimators", self.n_estimators, 1)):
+            progress(seed / self.n_estimators, "Growing trees")
+            draws = np.bincount(np.random.default_rng(seed).integers(n_rows, size=n_rows), minlength=n_rows)
+            trees.append(_tree(MOST_LEAVES, seed, "sqrt").fit(X, targets, sample_weight=draws))
+        return trees
+
+
+def _tree(n_leaves: int, seed: int = 0, max_features: str | None = None) -> DecisionTreeRegressor:
+    return DecisionTreeRegressor(
+        max_leaf_nodes=n_leaves, min_samples_leaf=SMALLEST_LEAF, max_features=max_features, random_state=seed
+    )
+
+
+def _label_shares(members: sparse.csr_matrix, Y: sparse.csr_matrix) -> sparse.csr_matrix:
+    """For each node, the share of its rows that hold each label."""
+    shares = (members.T @ Y).tocsr()
+    shares.data /= np.repeat(members.getnnz(axis=0), np.diff(shares.indptr))
+    return shares

@@ -1,0 +1,1 @@
+"""Read's PPT and the other transformations that make classes of labelsets."""

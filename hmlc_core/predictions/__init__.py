@@ -1,0 +1,1 @@
+"""Labels for many rows: repaired scores, new rows and saved models."""

@@ -1,0 +1,78 @@
+"""Where the scores of the user's own model contradict the hierarchy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from hmlc_core.chunks import row_chunks
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.formats.writers.text_blocks import dense
+from hmlc_core.hierarchy import check_rule
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["Inconsistencies", "find_inconsistencies"]
+
+
+@dataclass
+class Inconsistencies:
+    """``per_row`` counts the broken edges of each row; ``edges`` lists those broken anywhere, most often first."""
+
+    per_row: NDArray[np.int64]
+    edges: pd.DataFrame
+
+    @property
+    def rows(self) -> int:
+        """How many rows break an edge."""
+        return int(np.count_nonzero(self.per_row))
+
+
+def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progress = silent) -> Inconsistencies:
+    """Find the edges whose child scores above its parent or, under "or", above all its parents.
+
+    >>> from hmlc_core import Upload, load
+    >>> data = load(Upload("tree.csv", b"parent,child\\nanimal,cat"), Upload("s.csv", b"id,animal,cat\\nTom,0.3,0.9"))
+    >>> found = find_inconsistencies(data)
+    >>> found.rows, found.edges[["parent", "child", "rows"]].to_numpy().tolist()
+    (1, [['animal', 'cat', 1]])
+    """
+    if data.scores is None or data.hierarchy is None:
+        raise InputError(f"{data.name} needs both scores and a hierarchy for them to be inconsistent.")
+    needs_one = check_rule(rule or data.rule) == "or"
+    n_parents = np.diff(data.hierarchy.parent_start)
+    parents, children = data.hierarchy.parent_columns, np.repeat(np.arange(len(data.labels)), n_parents)
+    per_row, per_edge, largest = (
+        np.zeros(len(data), dtype=np.int64),
+        np.zeros(len(parents), dtype=int),
+        np.zeros(len(parents)),
+    )
+    for rows in row_chunks(len(data), len(parents) + len(data.labels)):
+        progress(rows.start / len(data), "Comparing each label with its parents")
+        scores = dense(data.scores[rows])
+        # Most edges of a large hierarchy join two labels that the chunk leaves at 0.
+        used = np.count_nonzero(scores, axis=0) > 0
+        active = np.flatnonzero(np.bincount(children, used[parents] | used[children], len(used))[children])
+        if not len(active):
+            continue
+        excess = scores[:, children[active]] - scores[:, parents[active]]
+        if needs_one:
+            starts = np.flatnonzero(np.diff(children[active], prepend=-1))
+            excess = np.repeat(np.minimum.reduceat(excess, starts, axis=1), n_parents[children[active][starts]], axis=1)
+        per_row[rows] = (excess > 0).sum(axis=1)
+        per_edge[active] += (excess > 0).sum(axis=0)
+        largest[active] = np.maximum(largest[active], excess.max(axis=0))
+    broken = np.lexsort((-largest, -per_edge))[: np.count_nonzero(per_edge)]
+    labels, names = np.array(data.labels, dtype=object), np.array(data.names, dtype=object)
+    edges = {
+        "parent": labels[parents[broken]],
+        "parent name": names[parents[broken]],
+        "child": labels[children[broken]],
+        "child name": names[children[broken]],
+        "rows": per_edge[broken],
+        "largest excess": largest[broken],
+    }
+    return Inconsistencies(per_row, pd.DataFrame(edges))

@@ -1,0 +1,60 @@
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.metrics import average_precision_score
+
+import hmlc_core as hc
+from hmlc_core.datasets.samples import SAMPLES, load_sample
+from hmlc_core.formats.shipped import go_names
+
+
+def labels_of(data, symbol):
+    (row,) = [row for row, name in enumerate(data.row_names) if name.startswith(f"{symbol} (")]
+    return {data.labels[column]: data.names[column] for column in data.Y[row].indices}
+
+
+def test_the_samples_are_a_dag_a_tree_and_a_flat_set():
+    dag, tree, flat = map(load_sample, SAMPLES)
+    assert not dag.hierarchy.is_tree
+    assert tree.hierarchy.is_tree
+    assert flat.hierarchy is None
+
+
+def test_the_egf_receptor_is_what_the_textbooks_say():
+    assert labels_of(load_sample("human_GO"), "EGFR")["GO:0004713"] == "protein tyrosine kinase activity"
+    assert list(labels_of(load_sample("human_EC"), "EGFR")) == ["2", "2.7", "2.7.10", "2.7.10.1"]
+    assert "cell surface" in labels_of(load_sample("human_compartments"), "EGFR").values()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_is_complete_and_its_features_predict_its_labels(name):
+    data = load_sample(name)
+    assert (data.given != data.Y).nnz == 0
+    assert min(data.X.getnnz(axis=1).min(), data.Y.getnnz(axis=1).min()) >= 1
+    assert len(set(data.row_names)) == len(data)
+    X, Y = data.X.toarray(), data.Y[:, np.argsort(-data.counts)[:100]].toarray()
+    train, test = data.train_rows, data.test_rows
+    learned = average_precision_score(Y[test], Ridge().fit(X[train], Y[train]).predict(X[test]), average="micro")
+    frequencies = average_precision_score(Y[test].ravel(), np.tile(Y[train].mean(axis=0), len(test)))
+    assert learned > 2 * frequencies
+
+
+def test_an_unknown_sample_lists_the_known_ones():
+    with pytest.raises(hc.InputError, match="human_GO, human_EC"):
+        load_sample("../human_GO")
+
+
+def test_the_shipped_files_stay_under_3_mb():
+    assert sum(len(file.read_bytes()) for file in files("hmlc_samples").iterdir() if file.is_file()) < 3e6
+
+
+def test_go_names_cover_obsolete_and_merged_terms():
+    assert go_names()["GO:0000005"] == "ribosomal chaperone activity"
+    assert go_names()["GO:0019952"] == go_names()["GO:0000003"] == "reproduction"
+
+
+@pytest.mark.parametrize("name", ["eisen_GO", "seq_GO"])
+def test_go_names_cover_the_yeast_sets(public, name):
+    assert set(public(name).labels) <= set(go_names())

@@ -1,0 +1,156 @@
+from dataclasses import replace
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from sklearn import metrics
+
+import hmlc_core as hc
+from hmlc_core.experiments import experiment as experiments
+from hmlc_core.experiments.comparison import compare
+from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.methods import METHODS, Settings, suitable_methods
+from hmlc_core.experiments.sweeps import sweep
+from hmlc_core.experiments.trial import run_trial
+from hmlc_core.experiments.tuning import tune
+
+
+def made_up(edges):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(180, 6))
+    Y = X @ random.normal(size=(6, 8)) + random.normal(size=(180, 8)) > np.linspace(1.5, 4, 8)
+    Y[:120, 7] = False
+    hierarchy = hc.Hierarchy("abcdefgh", edges) if edges else None
+    split = np.repeat(["train", "valid", "test"], [80, 40, 60])
+    return hc.Dataset(X=X, Y=Y, labels=list("abcdefgh"), hierarchy=hierarchy, split=split)
+
+
+FLAT = made_up([])
+TREE = made_up([(0, 2), (0, 3), (1, 4), (2, 5), (2, 6), (4, 7)])
+DAG = made_up([(0, 2), (1, 2), (0, 3), (1, 4), (2, 5), (3, 5), (2, 6), (4, 7)])
+
+
+def fitted(data, name, **settings):
+    model = METHODS[name].build(Settings(**settings), data.hierarchy, data.rule)
+    return model.fit(data.X[data.train_rows], data.Y[data.train_rows])
+
+
+def jaccard(data, model):
+    true, predicted = data.Y[data.test_rows].toarray(), model.predict(data.X[data.test_rows])
+    return metrics.jaccard_score(true, predicted, average="samples", zero_division=1)
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [*((TREE, name) for name in METHODS), (DAG, "cssag"), (replace(DAG, rule="or"), "cssag"), (FLAT, "cssag")],
+)
+def test_one_trial_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
+    trial = run_trial(Experiment.on_test_rows(data), name, Settings(m=4, x=1))
+    model = fitted(data, name, m=4, x=1)
+    for L, t in [(None, None), (1, None), (8, None), (None, 0.01), (None, 0.4), (3, 0.3)]:
+        model.set_params(**METHODS[name].build(Settings(L, 4, 1, t), data.hierarchy, data.rule).get_params(deep=False))
+        assert (trial.predicted(L, t) != model.predict_sparse(data.X[data.test_rows])).nnz == 0
+    true, scores = data.Y[data.test_rows].toarray(), model.ranking(data.X[data.test_rows])
+    assert trial.measures["average_precision"] == pytest.approx(
+        metrics.average_precision_score(true, scores, average="micro")
+    )
+
+
+def test_the_papers_auprc_and_the_curves_come_from_selecting_at_every_l():
+    trial = run_trial(Experiment.on_test_rows(DAG), "cssag", Settings())
+    model, X, true = fitted(DAG, "cssag"), DAG.X[DAG.test_rows], DAG.Y[DAG.test_rows].toarray()
+    chosen = [*(model.set_params(L=L).predict(X) for L in range(1, 8)), np.ones_like(true)]
+    precision, recall = [true[rows].mean() for rows in chosen], [rows[true].mean() for rows in chosen]
+    assert trial.measures["auprc"] == pytest.approx(metrics.auc([0, *recall], [precision[0], *precision]))
+    assert trial.against["L"].precision[:7].tolist() == pytest.approx(precision[:7])
+    at_t = trial.against["t"].set_index("t").accuracy[0.3]
+    assert at_t == pytest.approx(jaccard(DAG, model.set_params(L=None, t=0.3)))
+
+
+def test_a_failure_is_explained_and_the_others_go_on():
+    result = compare(DAG, ["h-svm", "cssag", "top-l"], L=2)
+    assert "needs a tree" in result.failures["h-svm"]
+    assert "h-svm" not in suitable_methods(DAG.hierarchy)
+    table = result.table
+    assert table.index.tolist() == ["frequencies", "cssag", "top-l"]
+    assert table.accuracy["cssag"] == pytest.approx(jaccard(DAG, fitted(DAG, "cssag", L=2)))
+    assert table.inconsistent_rows["cssag"] == 0 < table.inconsistent_rows["top-l"]
+    assert table.average_precision_low["cssag"] > table.average_precision_high["frequencies"]
+
+
+def test_results_by_label_depth_and_row():
+    result = compare(TREE, ["cssag"])
+    true, predicted = TREE.Y[TREE.test_rows].toarray(), result.predictions["cssag"].toarray()
+    labels = result.by_label().query("method == 'cssag'")
+    assert labels.f1.tolist() == pytest.approx(metrics.f1_score(true, predicted, average=None))
+    deepest = result.by_depth().query("method == 'cssag' and depth == 3")
+    assert deepest.f1.item() == pytest.approx(metrics.f1_score(true[:, 5:], predicted[:, 5:], average="micro"))
+    worst = result.worst_rows("cssag", [2])
+    assert sorted(worst.row) == TREE.test_rows[true[:, 2] != predicted[:, 2]].tolist()
+    assert worst.accuracy.is_monotonic_increasing
+
+
+@pytest.mark.parametrize(("parameter", "values"), [("x", [1, 9]), ("m", [1, 3]), ("L", [1, 4]), ("t", [0.2, 0.6])])
+def test_a_sweep_equals_a_fit_at_each_value(parameter, values):
+    table = sweep(TREE, parameter, values, ["cssag", "ppt-n-c"])
+    assert len(table) == 6
+    for row in table.to_dict("records"):
+        assert row["accuracy"] == pytest.approx(
+            jaccard(TREE, fitted(TREE, row["method"], **{parameter: row[parameter]}))
+        )
+
+
+def test_a_sweep_says_where_x_is_too_large():
+    table = sweep(FLAT, "x", [1, 500], ["ppt"]).query("method == 'ppt'")
+    assert table.accuracy.isna().tolist() == [False, True]
+    assert "largest x that works" in table.failure.iloc[1]
+
+
+@pytest.mark.parametrize(("data", "name"), [(TREE, "cssag"), (FLAT, "ppt-n-c")])
+def test_tuning_reads_no_test_row_and_reports_what_it_reached(data, name):
+    tuning = tune(data)
+    X, Y = data.X.copy(), data.Y.toarray()
+    X[data.test_rows], Y[data.test_rows] = np.nan, True
+    pd.testing.assert_frame_equal(tune(replace(data, X=X, Y=Y)).tried, tuning.tried)
+    model = METHODS[name].build(tuning.settings, data.hierarchy).fit(X[:80], Y[:80])
+    assert model.score(X[80:120], Y[80:120]) == pytest.approx(tuning.accuracy[name])
+    assert tuning.accuracy[name] == tuning.tried[tuning.tried.method == name].accuracy.max()
+
+
+def test_many_test_rows_are_sampled(monkeypatch):
+    monkeypatch.setattr(experiments, "MOST_SCORES", 80)
+    experiment = Experiment.on_test_rows(TREE)
+    assert len(experiment.rows) == 10
+    assert set(experiment.rows) < set(TREE.test_rows)
+    assert (TREE.Y[experiment.rows] != experiment.Y).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: compare(replace(FLAT, X=None)), "features"),
+        (lambda: compare(FLAT, ["svm"]), "no method called 'svm'"),
+        (lambda: compare(FLAT, L=0), "L must be"),
+        (lambda: sweep(FLAT, "k"), "A sweep needs"),
+    ],
+)
+def test_bad_requests_name_their_cause(call, cause):
+    with pytest.raises(hc.InputError, match=cause):
+        call()
+
+
+def test_a_dask_cluster_gives_equal_results():
+    def results(n_jobs):
+        tables = compare(TREE, n_jobs=n_jobs).table, sweep(TREE, "x", [1, 2], ["ppt"], n_jobs=n_jobs)
+        return [*(table.drop(columns="build_seconds") for table in tables), tune(TREE, n_jobs=n_jobs).tried]
+
+    # Even without a dashboard, the scheduler would take port 8787 for its health check.
+    no_dashboard = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    cluster = LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **no_dashboard)
+    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        on_cluster = results(-1)
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    for expected, found in zip(results(1), on_cluster, strict=True):
+        pd.testing.assert_frame_equal(expected, found)

@@ -1,0 +1,179 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import hmlc_core as hc
+from hmlc_core.formats.writers.safe_csv import csv_line
+from hmlc_core.predictions import predictions
+from hmlc_core.predictions.inconsistency import find_inconsistencies
+from hmlc_core.predictions.new_rows import read_new_rows
+from hmlc_core.predictions.predictions import predict_rows, repair_scores
+from tests.support.examples import (
+    CAFA_SCORES,
+    CLUS_DAG,
+    EDGES,
+    LIBSVM,
+    LISTED,
+    MEKA,
+    WIDE_SCORES,
+    assert_same,
+    dense,
+    labelsets,
+    read,
+    uploads,
+)
+from tests.support.spreadsheets import assert_inert, distinct
+
+
+def written(result, form):
+    return b"".join(result.stream(form))
+
+
+def test_wide_scores_without_truth():
+    data = read({"a.csv": WIDE_SCORES, "b.csv": EDGES})
+    assert not data.has_truth and data.Y.nnz == 0 and data.row_names == ["r1", "r2", "r3", "r4"]
+    assert data.labels == ["top", "b", "c", "café"] and data.scores[0].tolist() == [0.2, 0.9, 0.1, 0.6]
+
+
+@pytest.mark.parametrize(
+    "scores", [CAFA_SCORES, CAFA_SCORES.replace("\t", " "), "item;term;score\nr1;top;0,2\nr1;b;0,9\nr3;café;0,75"]
+)
+def test_cafa_lines_join_the_truth_and_leave_other_labels_at_zero(scores):
+    data = read({"a.txt": scores, "b.csv": EDGES, "c.csv": LISTED})
+    assert dense(data.scores).tolist() == [[0.2, 0.9, 0, 0], [0, 0, 0, 0.75]]
+    assert labelsets(data, data.given) == [{"café", "b"}, {"c", "café"}] and data.X[:, 0].tolist() == [1.5, -0.5]
+    assert "Rows left out because they have no scores: 2." in data.notes
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        (WIDE_SCORES.replace("café", "cafe"), "a.csv, line 1: the label 'cafe' is not in the hierarchy"),
+        (WIDE_SCORES.replace("r2", "r1"), "line 3: the item 'r1' has a second row"),
+        (CAFA_SCORES.replace("0.9", "high"), "line 5, column 'score': 'high' is not a finite number"),
+    ],
+)
+def test_errors_name_the_place_and_cause(scores, message):
+    with pytest.raises(hc.InputError, match=message):
+        read({"a.csv": scores, "b.csv": EDGES})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.arff": CLUS_DAG, "b.csv": "B,C\n0.1,0.9\n0.3,0.4\n"},
+        {"a.csv": "id,B,C\nr2,1,0\nr1,0,1\n", "b.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
+        {"scores.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
+        {"a.txt": "1 01 0.1\n1 02 0.9\n2 01 0.3\n2 02 0.4\n"},
+    ],
+)
+def test_scores_are_recognised_without_a_hierarchy_file(files):
+    assert dense(read(files).scores)[:, -2:].tolist() == [[0.1, 0.9], [0.3, 0.4]]
+
+
+def scored(seed, labels, row_names):
+    random = np.random.default_rng(seed)
+    size = (len(row_names), len(labels))
+    hierarchy = hc.Hierarchy(labels, np.argwhere(np.triu(random.random((len(labels),) * 2) < 0.5, 1)))
+    scores = random.random(size).round(2) * (random.random(size) < 0.7)
+    scores[:, -1] = 0.55
+    scores = sparse.csr_matrix(scores) if seed % 2 else scores
+    return hc.Dataset(Y=np.zeros(size), labels=labels, hierarchy=hierarchy, scores=scores, row_names=row_names)
+
+
+@pytest.mark.parametrize("rule", ["and", "or"])
+@pytest.mark.parametrize("seed", range(10))
+def test_inconsistencies_equal_a_plain_count_and_repair_removes_them(seed, rule):
+    data = scored(seed, list("abcdefg"), list("uvwxyz"))
+    scores, hierarchy = dense(data.scores), data.hierarchy
+    broken = [
+        (row, parent, child)
+        for row in range(len(data))
+        for parent, child in hierarchy.edges
+        if scores[row, child] > scores[row, [parent] if rule == "and" else hierarchy.parents(child)].max()
+    ]
+    found = find_inconsistencies(data, rule)
+    assert found.per_row.tolist() == np.bincount([row for row, _, _ in broken], minlength=len(data)).tolist()
+    assert len(found.edges) == len({edge[1:] for edge in broken}) and found.edges["rows"].sum() == len(broken)
+    data.scores = repair_scores(data, rule=rule).scores(slice(None))
+    assert find_inconsistencies(data, rule).rows == 0
+
+
+@given(st.integers(0, 99), distinct(4), distinct(3))
+def test_predictions_load_back_equal_and_start_no_formula(seed, labels, row_names):
+    data = scored(seed, labels, row_names)
+    result = repair_scores(data, L=2)
+    expected = hc.consistent_scores(dense(data.scores), data.hierarchy)
+    rows = [
+        ["label", "parent"],
+        *([label, ""] for label in labels),
+        *([labels[c], labels[p]] for p, c in data.hierarchy.edges),
+    ]
+    hierarchy = b"".join(map(csv_line, rows))
+    for form, tolerance in (("scores", 0), ("cafa", 0.00051)):
+        back = read({"h.csv": hierarchy, "s.txt": written(result, form)}, roles={"s.txt": "scores"})
+        assert back.row_names == row_names and back.labels == labels
+        np.testing.assert_allclose(dense(back.scores), expected, rtol=0, atol=tolerance)
+    back = read({"h.csv": hierarchy, "l.csv": written(result, "labels")})
+    assert back.row_names == row_names
+    np.testing.assert_array_equal(back.given.toarray(), hc.select(dense(data.scores), data.hierarchy, L=2) > 0)
+    for item, label, _, score in result.table().to_numpy():
+        assert score == expected[row_names.index(item), labels.index(label)]
+    for form in ("labels", "scores", "cafa"):
+        assert_inert(written(result, form), "\t" if form == "cafa" else ",")
+
+
+def test_cafa_scores_stay_between_0_and_1_and_few_enough(monkeypatch):
+    monkeypatch.setattr(predictions, "CAFA_TERMS", 2)
+    data = read({"logits.csv": "id,top,b,c,café\nr1,6,2,-2,-4\n", "h.csv": EDGES})
+    assert written(repair_scores(data), "cafa") == b"r1\ttop\t1.0\nr1\tb\t0.6\n"
+
+
+def test_large_results_list_their_scores_and_lose_none(monkeypatch):
+    monkeypatch.setattr(predictions, "WIDE_CELLS", 0)
+    data = read({"a.csv": WIDE_SCORES.replace("0.1,0.6", "-0.004,-0.5"), "b.csv": EDGES})
+    back = read({"a.csv": written(repair_scores(data), "scores"), "b.csv": EDGES})
+    np.testing.assert_array_equal(dense(back.scores), hc.consistent_scores(data.scores, data.hierarchy))
+
+
+def test_a_row_without_labels_is_still_written():
+    result = repair_scores(read({"a.csv": WIDE_SCORES, "b.csv": EDGES}), t=0.75)
+    assert result.table()[["id", "label"]].to_numpy().tolist() == [
+        ["r1", ""],
+        ["r2", "top"],
+        ["r2", "b"],
+        ["r3", ""],
+        ["r4", "top"],
+    ]
+    assert written(result, "labels").splitlines()[1] == b"r1,,,"
+
+
+def test_new_rows_are_encoded_as_in_training():
+    old = "id,size,colour,text,labels\n" + "".join(
+        f"r{n},{n},{['red', 'blue'][n % 2]},{['quick fox', 'slow hen'][n % 2]},{['a;b', 'c'][n % 2]}\n"
+        for n in range(8)
+    )
+    data = read({"old.csv": old})
+    new = uploads({"new.csv": "text;extra;colour;id;size\nslow hen;x;blue;n1;3\nquick new fox;y;green;n2;2,0\n"})
+    rows = read_new_rows(data, *new)
+    np.testing.assert_array_equal(dense(rows.X)[0], dense(data.X)[3])
+    assert dense(rows.X)[1, :3].tolist() == [2, 0, 0] and len(rows.notes) == 2
+    model = hc.HierarchicalClassifier(t=0.5).fit(data.X, data.Y)
+    table = predict_rows(model, data, rows).table()
+    assert table.groupby("id")["label"].apply(set).to_dict() == {"n1": {"c"}, "n2": {"a", "b"}}
+    with pytest.raises(hc.InputError, match=r"new\.csv lacks 2 of the 3 feature columns.*'colour'"):
+        read_new_rows(data, *uploads({"new.csv": "id,size\nn1,3\n"}))
+
+
+def test_new_rows_in_arff_and_libsvm():
+    data = read({"old.arff": MEKA})
+    unlabelled = MEKA.split("@Data")[0] + "@data\n?,?,1.5,red\n"
+    assert dense(read_new_rows(data, *uploads({"new.arff": unlabelled})).X).tolist() == [[1.5, 1, 0]]
+    assert dense(read_new_rows(read({"old": LIBSVM}), *uploads({"new": "2:7\n"})).X).tolist() == [[0, 7, 0]]
+
+
+def test_a_full_cafa_header():
+    text = CAFA_SCORES.replace("alignment.\n", "alignment, homolog\nACCURACY 1 PR=0.5; RC=0.3\n").replace("\t", " ")
+    assert_same(read({"a": text, "h.csv": EDGES}), read({"a": CAFA_SCORES, "h.csv": EDGES}))

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import hmlc_core as hc
+
+DIAMOND = hc.Hierarchy.from_edges([("a", "c"), ("b", "c")], ["a", "b", "c"])
+
+
+def made(Y, features=True, **options):
+    X = np.random.default_rng(0).normal(size=(len(Y), 2)) if features else None
+    return hc.Dataset(Y=Y, X=X, labels=list("abc")[: len(Y[0])], **options)
+
+
+def open_page(data, **view):
+    def script():
+        from hmlc_dashboard.views import cooccurrence
+
+        cooccurrence.show()
+
+    app = AppTest.from_function(script, default_timeout=60)
+    session = {"data": data, "page": "cooccurrence", "views": {"cooccurrence": view}, "downloads": True}
+    for key, value in session.items():
+        app.session_state[key] = value
+    assert not app.run().exception
+    return app
+
+
+def said(app):
+    return " ".join(element.value for element in [*app.info, *app.warning, *app.markdown, *app.caption]).replace(
+        "\\", ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "view", "expected"),
+    [
+        (made([[0, 0]] * 3, has_truth=False), {}, "No row of this data set has a true label"),
+        (made([[1, 1]] * 3, features=False), {}, "no features"),
+        (made([[1, 0]]), {"x": "0"}, "too few rows"),
+        (made([[1]] * 9), {}, "accuracy at t = 0.21: **1.000**"),
+        (made([[1, 0], [0, 1], [0, 0]] * 6), {"t": "off", "split": "0", "row": "0"}, "with t off"),
+        (made([[1, 0], [0, 1]] * 6), {"x": "99"}, "The largest x that works is 3"),
+        (made([[1, 0], [0, 1]] * 6), {"x": "-4", "t": "?", "row": "1e9", "focus": "7", "label": "7"}, "8 of the 8"),
+        (made([[1, 0, 1], [0, 1, 0]] * 6, hierarchy=DIAMOND, rule="or"), {"level": "2", "label": "0"}, "**2 classes**"),
+        (made([[1, 1, 1]] * 6, hierarchy=DIAMOND), {"x": "50"}, "Nothing is seen more than 50 times"),
+    ],
+)
+def test_odd_data_and_addresses_get_a_page_that_explains(data, view, expected):
+    assert expected in said(open_page(data, **view))
+
+
+def test_a_slow_fit_waits_to_be_asked_for(monkeypatch):
+    monkeypatch.setattr("hmlc_dashboard.visitor.ppt_models._QUICK_CELLS", 1)
+    app = open_page(made([[1, 0], [0, 1]] * 6))
+    assert "accuracy" not in said(app)
+    assert "accuracy" in said(app.button[0].click().run())

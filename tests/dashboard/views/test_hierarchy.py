@@ -1,0 +1,50 @@
+"""The Hierarchy page on odd data, without a browser."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from streamlit.testing.v1 import AppTest
+
+import hmlc_core as hc
+
+PAIR = hc.Hierarchy.from_edges([("a", "b")])
+X = np.arange(12.0).reshape(6, 2)
+
+
+def data(hierarchy=PAIR, **fields):
+    return hc.Dataset(labels=hierarchy.labels, hierarchy=hierarchy, **fields)
+
+
+@pytest.mark.parametrize(
+    ("opened", "view", "said"),
+    [
+        (data(Y=[[1, 1]] * 6, X=X), {}, "2 of 2 labels survive"),
+        (data(hc.Hierarchy(["a"]), Y=[[1], [0]] * 3, X=X), {"optimum": "1", "t": "0.215"}, "1 of 1 labels survive"),
+        (data(Y=[[1, 1], [1, 0]], X=X[:2]), {}, "survive"),
+        (data(Y=[[1, 1], [1, 0]] * 3, X=X), {"x": "6"}, "prunes every label"),
+        (data(Y=[[0, 0]] * 6, X=X), {}, "nothing to learn"),
+        (data(Y=[[1, 1]], X=X[:1]), {}, "too few rows"),
+        (data(Y=[[1, 1], [1, 0]]), {"label": "1"}, "no features"),
+        (data(Y=[[0, 0]], has_truth=False, scores=sparse.csr_matrix((1, 2))), {"label": "0"}, "your own"),
+        (data(Y=[[1, 0]], scores=np.array([[-3e12, 7e15]])), {"optimum": "1", "t": "1e300"}, "your own"),
+        (data(Y=[[1, 0]], scores=np.array([[-40.0, -2.5]])), {"colour": "frequency"}, "your own"),
+    ],
+)
+def test_odd_data_gets_a_page_or_a_reason(opened, view, said):
+    app = AppTest.from_string(
+        """
+import streamlit as st
+from hmlc_dashboard.views import hierarchy
+from hmlc_core.errors import InputError
+try:
+    hierarchy.show()
+except InputError as error:
+    st.error(str(error))
+""",
+        default_timeout=60,
+    )
+    for key, value in {"data": opened, "page": "hierarchy", "views": {"hierarchy": view | {"overview": "1"}}}.items():
+        app.session_state[key] = value
+    app.run()
+    assert not app.exception
+    assert said in " ".join(element.value for element in (*app.caption, *app.error, *app.info))

@@ -1,0 +1,88 @@
+"""Start ``hmlc`` and drive it in Chromium. The browser tests and the benchmarks share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "drawn", "serve", "settle"]
+
+CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+HMLC = (sys.executable, "-m", "hmlc_dashboard.cli.main", "--no-browser")
+
+
+@dataclass(frozen=True)
+class Server:
+    """A running server on loopback."""
+
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def serve(
+    *arguments: str, command: Sequence[str] = HMLC, port_flag: str = "--port", **options: Any
+) -> Iterator[Server]:
+    """Run a server on a free port until the block ends. ``options`` go to ``Popen``."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([*command, *arguments, port_flag, str(port)], stdout=subprocess.DEVNULL, **options)
+    try:
+        deadline = time.monotonic() + 300
+        while not _listens(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("The server did not start.")
+            time.sleep(0.01)
+        yield Server(f"http://127.0.0.1:{port}", process)
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The machine's own Chromium, headless."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+def settle(page: Page) -> None:
+    """Wait until the script has finished and every player has drawn and reported, and it stays so for a moment."""
+    page.wait_for_function(
+        """mark => {
+            const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning] .hmlc-heading')
+                && !document.querySelector('[data-testid=stSkeleton], .hmlc-player:not([data-step]), [data-reporting]');
+            window[mark] = idle ? window[mark] ?? performance.now() : null;
+            return idle && performance.now() - window[mark] > 300;
+        }""",
+        arg=f"idle since {time.monotonic()}",
+        polling=30,
+        timeout=120_000,
+    )
+
+
+def drawn(page: Page, trace: str, canvas: str | None = None, key: str = "customdata") -> list[Any]:
+    """The values that Plotly holds for a player's named trace; by default its labels' columns."""
+    layers = page.locator(f'[data-canvas="{canvas}"] .hp-layer' if canvas else ".hp-layer")
+    read = "(plots, [name, key]) => plots.flatMap(p => p.data.filter(t => t.name === name).flatMap(t => t[key]))"
+    return layers.evaluate_all(read, [trace, key])
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
