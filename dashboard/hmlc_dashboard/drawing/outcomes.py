@@ -1,10 +1,58 @@
-"""How a prediction compares with the truth, in the same words on every page."""
+"""How a prediction compares with the truth, in the same words and marks on every page."""
+
+from dataclasses import dataclass
 
 from hmlc_core.wording import counted
+from hmlc_dashboard.drawing.theme import GREEN, ORANGE, RED
 
-__all__ = ["outcome_counts"]
+__all__ = ["FALSE_ALARM", "HIT", "MISS", "OUTCOMES", "Outcome", "outcome_counts", "outcome_of"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One way in which a label can turn out. The marks differ in shape as well as in colour."""
+
+    word: str
+    plural: str
+    meaning: str
+    sign: str  # for text and tables
+    colour: str  # for Plotly, in either theme
+    symbol: str  # Plotly's nearest marker
+    hue: str  # the colour's name in Streamlit's Markdown, and in the player's CSS variables
+    path: str  # the sign as SVG, around (0, 0)
+
+    @property
+    def text(self) -> str:
+        """For example, "✓ hit"."""
+        return f"{self.sign} {self.word}"
+
+    def svg(self, x: float, y: float) -> str:
+        """The mark in a player's figure or legend: a disc 16 pixels wide, around a point."""
+        return (
+            f'<g class="hp-{self.word.replace(" ", "-")}" transform="translate({x:g} {y:g})">'
+            f'<circle r="8" fill="var(--{self.hue})" stroke="var(--paper)" stroke-width="1.5"/>'
+            f'<path d="{self.path}" fill="none" stroke="var(--paper)" stroke-width="1.7" stroke-linecap="round"/></g>'
+        )
+
+
+HIT = Outcome("hit", "hits", "predicted and true", "✓", GREEN, "circle", "green", "M-3.4 .3l2.3 2.5 4.4-5.3")
+FALSE_ALARM = Outcome(
+    "false alarm", "false alarms", "predicted, but not true", "✕", RED, "x", "red", "M-2.8-2.8l5.6 5.6m0-5.6l-5.6 5.6"
+)
+MISS = Outcome(
+    "miss", "misses", "true, but not predicted", "○", ORANGE, "circle-open", "orange", "M0-3.4a3.4 3.4 0 1 0 .01 0"
+)
+OUTCOMES = (HIT, FALSE_ALARM, MISS)
+
+
+def outcome_of(*, predicted: bool, true: bool) -> Outcome | None:
+    """A label's outcome, or None if it is neither predicted nor true."""
+    if predicted:
+        return HIT if true else FALSE_ALARM
+    return MISS if true else None
 
 
 def outcome_counts(hits: int, false_alarms: int, misses: int) -> str:
     """For example, "3 hits, 1 false alarm, 2 misses"."""
-    return f"{counted(hits, 'hit')}, {counted(false_alarms, 'false alarm')}, {counted(misses, 'miss', 'misses')}"
+    counts = {HIT: hits, FALSE_ALARM: false_alarms, MISS: misses}
+    return ", ".join(counted(count, outcome.word, outcome.plural) for outcome, count in counts.items())

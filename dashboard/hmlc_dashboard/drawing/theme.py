@@ -1,34 +1,62 @@
 """Colours. The accents follow Okabe and Ito's palette for colour-blind readers, and work on light and dark."""
 
+# For marks in a chart. Each stands out from both themes' backgrounds by 3 to 1; text needs more.
 BLUE = "#2b7bd0"
-ORANGE = "#e69f00"
+ORANGE = "#c28000"
 GREEN = "#009e73"
-PINK = "#cc79a7"
-SKY = "#56b4e9"
+PINK = "#c56fa0"
+SKY = "#2f96c9"
 RED = "#d55e00"
 PURPLE = "#8b6fd6"
-OLIVE = "#a3a01b"
-GREY = "#8a93a3"
+OLIVE = "#8f8c14"
+GREY = "#828b9c"
 CATEGORIES = [BLUE, ORANGE, GREEN, PINK, SKY, RED, PURPLE, OLIVE]
 
-# In a player's figure these two stand for the page's background and text, whichever theme is on.
-PAPER = "#fffffe"
-INK = "#1f2430"
+# Each theme's backgrounds, and the colours of text on them.
+LIGHT = {
+    "paper": "#ffffff",
+    "wash": "#f3f5f9",
+    "ink": "#1f2430",
+    "muted": "#596273",
+    "blue": "#1f6cc0",
+    "violet": "#6c4cc4",
+    "orange": "#9a6200",
+    "green": "#007a58",
+    "red": "#bc4100",
+}
+DARK = {
+    "paper": "#12161e",
+    "wash": "#1d232f",
+    "ink": "#e7eaf0",
+    "muted": "#a3acbc",
+    "blue": "#6aaef5",
+    "violet": "#b4a0f5",
+    "orange": "#f0b03c",
+    "green": "#3cc79c",
+    "red": "#ff8f57",
+}
+CSS_VARIABLES = "".join(f"--{name}: light-dark({LIGHT[name]}, {DARK[name]});" for name in LIGHT)
 
+PAPER = "#fffffe"
+INK = LIGHT["ink"]
+
+_STREAMLIT_COLOURS = {
+    "primaryColor": "blue",
+    "linkColor": "blue",
+    "textColor": "ink",
+    "backgroundColor": "paper",
+    "secondaryBackgroundColor": "wash",
+    "grayTextColor": "muted",
+    **{f"{hue}TextColor": hue for hue in ("blue", "violet", "orange", "green", "red")},
+}
 STREAMLIT_OPTIONS = {
     "theme.baseFontSize": 15,
     "theme.baseRadius": "6px",
     "theme.headingFontSizes": ["1.6rem", "1.3rem", "1.12rem", "1rem", "1rem", "1rem"],
     "theme.headingFontWeights": [650, 650, 600, 600, 600, 600],
     "theme.chartCategoricalColors": CATEGORIES,
-    "theme.light.primaryColor": "#1f6cc0",
-    "theme.light.textColor": INK,
-    "theme.light.backgroundColor": "#ffffff",
-    "theme.light.secondaryBackgroundColor": "#f3f5f9",
-    "theme.dark.primaryColor": "#3d8be0",
-    "theme.dark.textColor": "#e7eaf0",
-    "theme.dark.backgroundColor": "#12161e",
-    "theme.dark.secondaryBackgroundColor": "#1d232f",
+    **{f"theme.light.{option}": LIGHT[name] for option, name in _STREAMLIT_COLOURS.items()},
+    **{f"theme.dark.{option}": DARK[name] for option, name in _STREAMLIT_COLOURS.items()},
 }
 
 

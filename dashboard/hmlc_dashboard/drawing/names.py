@@ -1,0 +1,32 @@
+"""What to call labels, so that no two read alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hmlc_dashboard.drawing.escaping import shorten
+
+__all__ = ["distinct_names"]
+
+
+def distinct_names(names: Sequence[str], codes: Sequence[str], limit: int | None = None) -> list[str]:
+    """Each label's name as plain text, followed by its code wherever another label would read the same.
+
+    Names longer than ``limit`` lose their middle, since long names that begin alike mostly differ at the end.
+
+    >>> distinct_names(["binding", "transport", "transport"], ["GO:1", "GO:2", "GO:3"])
+    ['binding', 'transport (GO:2)', 'transport (GO:3)']
+    """
+    shown = [_abridged(name, limit) for name in names]
+    repeats = Counter(shown)
+    return [
+        name if repeats[name] == 1 or name == code else f"{name} ({code})"
+        for name, code in zip(shown, codes, strict=True)
+    ]
+
+
+def _abridged(name: str, limit: int | None) -> str:
+    whole = " ".join(name.split())
+    if limit is None or len(whole) <= limit:
+        return whole
+    tail = max(1, limit // 3)
+    return shorten(whole, limit - tail) + whole[-tail:]
