@@ -1,0 +1,68 @@
+"""Fits as pieces of work that can run in another process, where one failure does not end the others."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from joblib import Parallel, delayed, effective_n_jobs
+
+from hmlc_core.errors import InputError
+from hmlc_core.progress import Progress, silent, within
+
+if TYPE_CHECKING:
+    from hmlc_core.experiments.experiment import Experiment
+    from hmlc_core.experiments.methods import Method, Settings
+
+__all__ = ["Failure", "Task", "run_in_parallel", "run_task"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a task has no result, as a sentence."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    """A method to fit at some settings. Two tasks are equal if they would do the same with the same rows."""
+
+    experiment: Experiment = field(compare=False, repr=False)
+    method: Method
+    settings: Settings
+
+    @abstractmethod
+    def __call__(self, progress: Progress = silent) -> Any:
+        """Do the work."""
+
+
+def run_task(task: Callable[[Progress], Any], progress: Progress = silent) -> Any:
+    """The result of ``task(progress)``, or a ``Failure``."""
+    try:
+        return task(progress)
+    except InputError as error:
+        return Failure(str(error))
+    except MemoryError:
+        return Failure("It ran out of memory.")
+    except Exception as error:
+        return Failure(f"{type(error).__name__}: {error}")
+
+
+def run_in_parallel(tasks: Sequence[Task], n_jobs: int | None, progress: Progress) -> list[Any]:
+    """Each task's result or ``Failure``, in order, from joblib's current backend.
+
+    Only tasks that run in this process can report from within a fit.
+    """
+    results = []
+    if effective_n_jobs(n_jobs) == 1 and n_jobs in (None, 1):
+        for done, task in enumerate(tasks):
+            results.append(run_task(task, within(progress, done / len(tasks), (done + 1) / len(tasks))))
+        progress(1, "Finished")
+        return results
+    for result in Parallel(n_jobs, return_as="generator")(delayed(run_task)(task) for task in tasks):
+        results.append(result)
+        progress(len(results) / len(tasks), f"Finished {len(results)} of {len(tasks)} fits")
+    return results
