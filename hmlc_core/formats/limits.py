@@ -9,6 +9,7 @@ LIMITS = {
     "bytes after decompression": 2 * 2**30,
     "labels": 200_000,
     "rows": 5_000_000,
+    "cells in a table": 150_000_000,
     "steps in a path": 10_000,  # every prefix is a label, so a path costs the square of its length
 }
 

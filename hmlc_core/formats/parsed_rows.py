@@ -1,10 +1,12 @@
-"""Rows and columns as every row format is read: one sparse matrix, with a role for each column."""
+"""Rows and columns as every row format is read, with a role for each column."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +15,10 @@ from scipy import sparse
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
+from hmlc_core.formats.words import WordCounts, count_words
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["COLUMN_ROLES", "Hints", "ParsedRows", "Places", "check_columns"]
+__all__ = ["COLUMN_ROLES", "ColumnGuess", "Hints", "NamedColumns", "ParsedRows", "Places", "check_columns"]
 
 COLUMN_ROLES = {
     "number": "a numeric or yes/no feature",
@@ -23,10 +26,19 @@ COLUMN_ROLES = {
     "text": "free text, which becomes TF-IDF features",
     "label": "one label, as 0/1",
     "label list": "the names of the row's labels",
+    "level": "one step of the row's path, in the order of the columns",
     "id": "the row's name",
+    "group": "rows with the same value stay in one part and one fold",
     "split": "train, valid or test",
     "ignore": "left out",
 }
+
+
+class ColumnGuess(NamedTuple):
+    """A column's role, and a few of its values to judge it by."""
+
+    role: str
+    values: list[str]
 
 
 @dataclass
@@ -97,13 +109,12 @@ class Places:
 
 
 @dataclass
-class ParsedRows:
-    """The rows of all parts of a data set.
+class NamedColumns(ABC):
+    """The rows of all parts of a data set, whose columns can be had as numbers or as text.
 
     Attributes
     ----------
-    cells : CSC of shape (n_rows, n_columns): a number, or a position in the column's ``levels``; NaN is missing
-    levels : the texts of the columns that hold text
+    is_sparse : whether the file wrote only the values that are not 0
     hierarchy : the one that the file itself declares
     labels : those that the file declares, if it has a list of them but no hierarchy
     separator : what stands between the names in a label list; None if it must be found
@@ -112,48 +123,90 @@ class ParsedRows:
     places: Places
     names: list[str]
     roles: list[str]
-    cells: sparse.csc_matrix
-    levels: dict[int, list[str]] = field(default_factory=dict)
-    is_sparse: bool = False
-    hierarchy: Hierarchy | None = None
-    labels: list[str] = field(default_factory=list)
-    separator: str | None = None
-    notes: list[str] = field(default_factory=list)
+    is_sparse: bool = field(default=False, kw_only=True)
+    hierarchy: Hierarchy | None = field(default=None, kw_only=True)
+    labels: list[str] = field(default_factory=list, kw_only=True)
+    separator: str | None = field(default=None, kw_only=True)
+    notes: list[str] = field(default_factory=list, kw_only=True)
+    _word_counts: dict[int, WordCounts] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
-        return int(self.cells.shape[0])
+        return len(self.places.lines)
+
+    @abstractmethod
+    def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
+        """A column as text: each row's position among the levels (-1 if missing), and the levels."""
+
+    @abstractmethod
+    def numbers(self, columns: list[int], *, as_sparse: bool = True) -> Any:
+        """Columns as a CSC or dense matrix, with yes and no as 1 and 0, and NaN where missing."""
 
     def having(self, *roles: str) -> list[int]:
         """The columns with one of the roles."""
         return [column for column, role in enumerate(self.roles) if role in roles]
-
-    def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
-        """A column as text: each row's position among the levels (-1 if missing), and the levels."""
-        start, end = self.cells.indptr[column : column + 2]
-        values = np.zeros(len(self))
-        values[self.cells.indices[start:end]] = self.cells.data[start:end]
-        if column in self.levels:
-            return np.nan_to_num(values, nan=-1).astype(np.intp), self.levels[column]
-        distinct, codes = np.unique(values, return_inverse=True)
-        return np.where(np.isnan(values), -1, codes), [f"{value:.15g}" for value in distinct if not np.isnan(value)]
 
     def texts(self, column: int) -> list[str]:
         """Each row's text in a column; empty where missing."""
         codes, levels = self.coded(column)
         return np.array([*levels, ""], dtype=object)[codes].tolist()
 
-    def numbers(self, columns: list[int]) -> sparse.csc_matrix:
-        """Columns as numbers, with yes and no as 1 and 0."""
-        if self.levels.keys().isdisjoint(columns):
-            return self.cells[:, columns]
-        return sparse.hstack([self._numbers(column) for column in columns], format="csc")
+    def word_counts(self, column: int) -> WordCounts:
+        """How often each row has each word in a column."""
+        if column not in self._word_counts:
+            self._word_counts[column] = count_words(self.texts(column))
+        return self._word_counts[column]
 
-    def _numbers(self, column: int) -> sparse.csc_matrix:
+    def categories(self, column: int, training: NDArray[np.bool_]) -> list[str]:
+        """The values of a category that become features: all that the file declares."""
+        return self.coded(column)[1]
+
+    def vector_length(self, column: int) -> int | None:
+        """How many numbers each cell of a column holds; None if it holds no vectors."""
+        return None
+
+
+@dataclass
+class ParsedRows(NamedColumns):
+    """Rows that a reader has put in one matrix, as those of ARFF and LIBSVM are.
+
+    Attributes
+    ----------
+    cells : CSC or array of shape (n_rows, n_columns): a number, or a position in the column's levels; NaN is missing
+    levels : the texts of the columns that hold text
+    """
+
+    cells: Any
+    levels: dict[int, list[str]] = field(default_factory=dict)
+
+    def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
+        values = self._values(column)
+        if column in self.levels:
+            return np.nan_to_num(values, nan=-1).astype(np.intp), self.levels[column]
+        distinct, codes = np.unique(values, return_inverse=True)
+        return np.where(np.isnan(values), -1, codes), [f"{value:.15g}" for value in distinct if not np.isnan(value)]
+
+    def numbers(self, columns: list[int], *, as_sparse: bool = True) -> Any:
+        if self.levels.keys().isdisjoint(columns):
+            matrix = self.cells[:, columns]
+        else:
+            matrix = sparse.hstack([sparse.csc_matrix(self._numbers(column)[:, None]) for column in columns])
+        if as_sparse:
+            return sparse.csc_matrix(matrix)
+        return matrix.toarray(order="C") if sparse.issparse(matrix) else matrix
+
+    def _values(self, column: int) -> NDArray[np.float64]:
+        if not sparse.issparse(self.cells):
+            return self.cells[:, column]
+        start, end = self.cells.indptr[column : column + 2]
+        values = np.zeros(len(self))
+        values[self.cells.indices[start:end]] = self.cells.data[start:end]
+        return values
+
+    def _numbers(self, column: int) -> NDArray[np.float64]:
         if column not in self.levels:
-            return self.cells[:, [column]]
+            return self._values(column)
         cells = pa.array([str(MARKS.get(text.lower(), text)) or None for text in self.texts(column)], pa.string())
-        values = parse_numbers(cells, lambda row, cause: self.places.error(row, cause, self.names[column]))
-        return sparse.csc_matrix(values[:, None])
+        return parse_numbers(cells, lambda row, cause: self.places.error(row, cause, self.names[column]))
 
 
 def check_columns(names: Mapping[str, list[str]]) -> list[str]:

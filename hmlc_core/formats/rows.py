@@ -64,8 +64,8 @@ class Rows:
             if unplaced := len(sheet) - len(np.unique(matches.row)):
                 sheet.notes.append(f"Rows that the annotations put in no part, taken as training rows: {unplaced:,}.")
         held_out = np.zeros(len(sheet), dtype=bool) if split is None else split == "test"
-        encoder = Encoder.fit(sheet, ~held_out | held_out.all())
-        rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), encoder.encode(sheet), split=split)
+        encoder, X = Encoder.fit_encode(sheet, ~held_out | held_out.all())
+        rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), X, split=split)
         rows.truth, rows.hierarchy, rows.labels = parsed_labels(sheet, known), sheet.hierarchy, sheet.labels
         if rows.X is not None:
             rows.encoder, rows.feature_names = encoder, encoder.feature_names

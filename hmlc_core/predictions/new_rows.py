@@ -16,7 +16,7 @@ from hmlc_core.formats.kinds import open_inputs
 from hmlc_core.formats.parsed_rows import Hints
 from hmlc_core.formats.rows import row_identifiers
 
-__all__ = ["NewRows", "feature_columns", "read_new_rows"]
+__all__ = ["NewRows", "encode_new_rows", "encoder_of", "feature_columns", "read_new_rows"]
 
 
 @dataclass
@@ -26,6 +26,7 @@ class NewRows:
     X: Any
     row_names: list[str]
     notes: list[str]
+    table: Any = None
 
 
 def feature_columns(data: Dataset) -> list[str]:
@@ -41,13 +42,22 @@ def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
     >>> read_new_rows(data, Upload("new.csv", b"colour,size\\nred,7")).X.tolist()
     [[7.0, 0.0, 1.0]]
     """
+    return encode_new_rows(encoder_of(data), *sources)
+
+
+def encoder_of(data: Dataset) -> Encoder:
+    """What turns new rows into the features of a data set."""
     if data.X is None:
         raise InputError(f"{data.name} has no features, so no model can be applied to new rows.")
+    return data.encoder or Encoder.of_features(data.feature_names, data.X)
+
+
+def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
+    """Read new rows and make their features, with no need of the data set."""
     inputs = open_inputs(sources)
     inputs = [item for item in inputs if item.format in ("table", "ARFF", "LIBSVM")]
     if not inputs:
         raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")
-    encoder = data.encoder or Encoder(dict.fromkeys(data.feature_names, "number"), is_sparse=sparse.issparse(data.X))
     sheet = parse_rows(inputs, Hints(encoder.roles, labels_elsewhere=True))
     unused = sum(name not in encoder.roles for name, role in zip(sheet.names, sheet.roles, strict=True) if role != "id")
     if inputs[0].format == "LIBSVM" and all(name.startswith("feature ") for name in encoder.roles):
