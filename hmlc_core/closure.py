@@ -1,13 +1,14 @@
 """The compiled walk that closes label rows under ancestors."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from hmlc_core.compiled import kernel
 
 __all__ = ["close_rows"]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def close_rows(
     row_start: NDArray, row_columns: NDArray, parent_start: NDArray, parent_columns: NDArray, one_is_enough: bool
 ) -> tuple[NDArray, NDArray]:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, field
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
-from hmlc_core.stratify import stratified_split
+from hmlc_core.stratify import copy_groups, stratified_folds, stratified_split
 
 __all__ = ["Dataset"]
 
@@ -27,6 +29,7 @@ class Dataset:
     Y : boolean CSR of shape (n_rows, n_labels), closed under ancestors on construction
     labels : identifiers in column order
     names : what to show for each label; the identifiers by default
+    namespaces : each label's namespace, if an OBO file gave them
     X : float array or CSR of shape (n_rows, n_features), NaN for missing; None without features
     hierarchy : None if the labels are flat
     split : "train", "valid" or "test" for each row; None if the data came without parts
@@ -42,11 +45,24 @@ class Dataset:
     encoder : turns new rows of the same kind of file into the columns of X; None if X came ready-made
     table : the rows as the user gave them, as a DataFrame; None if they did not come as a table
     groups : a number for each row; rows with the same one stay in one part and one fold
+    layout : how the table was written in its file, as a ``TableLayout``; None without a table
+    aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
+    made_split : the parts that were made while loading, so that words could be weighted without the test rows
+    original : on an edited copy, the untouched data set
+    original_rows : on an edited copy, each row's position in ``original``
+    edits : on an edited copy, the edits in order
+
+    Examples
+    --------
+    >>> data = Dataset(Y=[[1, 0], [1, 1], [0, 1]], labels=["cat", "pet"], X=np.eye(3))
+    >>> data.counts.tolist(), len(data.test_rows)
+    ([2, 2], 1)
     """
 
     Y: Any
     labels: list[str]
     names: list[str] = field(default_factory=list)
+    namespaces: list[str] = field(default_factory=list)
     X: Any = None
     feature_names: list[str] = field(default_factory=list)
     hierarchy: Hierarchy | None = None
@@ -65,6 +81,12 @@ class Dataset:
     encoder: Any = None
     table: Any = None
     groups: NDArray[np.intp] | None = None
+    layout: Any = None
+    aliases: dict[str, str] = field(default_factory=dict)
+    made_split: NDArray[np.str_] | None = None
+    original: Dataset | None = None
+    original_rows: Any = None
+    edits: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
         self.Y = label_matrix(self.Y)
@@ -85,11 +107,50 @@ class Dataset:
         return f"<Dataset {self.name}: {len(self)} rows, {len(self.feature_names)} features, {len(self.labels)} labels>"
 
     @cached_property
+    def split_groups(self) -> NDArray[np.intp]:
+        """A number for each row, shared by the rows that no split may part: copies, and the rows of one group."""
+        if self.original is not None:
+            return self.original.split_groups[self.original_rows]
+        if self.X is None:
+            return np.arange(len(self)) if self.groups is None else np.asarray(self.groups)
+        return copy_groups(self.X, self.groups)
+
+    @cached_property
     def parts(self) -> NDArray[np.str_]:
-        """``split``, or a seeded stratified one for data that came without both training and test rows."""
-        if self.split is not None and 0 < np.count_nonzero(self.split == "test") < len(self):
-            return self.split
-        return stratified_split(self.Y)
+        """``split``, or a seeded stratified one for data that came without both training and test rows.
+
+        A split that is made here keeps ``split_groups`` whole, and no edit moves a row to another part.
+        """
+        if self.original is not None:
+            return self.original.parts[self.original_rows]
+        for split in (self.split, self.made_split):
+            if split is not None and 0 < np.count_nonzero(split == "test") < len(self):
+                return split
+        return stratified_split(self.Y, groups=self.split_groups)
+
+    def folds(
+        self, shares: int | Sequence[float] = 5, rows: ArrayLike | None = None, *, seed: int = 0
+    ) -> NDArray[np.int64]:
+        """The stratified fold of each of ``rows`` (all by default), counting from 0, with ``split_groups`` kept whole.
+
+        ``shares`` is how many equal folds, or each fold's share of the rows. With few groups, a fold can stay empty.
+        """
+        chosen = slice(None) if rows is None else np.asarray(rows)
+        return stratified_folds(self.Y[chosen], shares, groups=self.split_groups[chosen], seed=seed)
+
+    def subset(self, rows: ArrayLike) -> Dataset:
+        """The data set of some rows, given by position. It has no edits of its own."""
+        chosen = np.asarray(rows, dtype=np.intp)
+        per_row = {name: getattr(self, name) for name in ("Y", "given", "X", "scores", "split", "groups", "made_split")}
+        return replace(
+            self,
+            **{name: values[chosen] for name, values in per_row.items() if values is not None},
+            row_names=[self.row_names[row] for row in chosen.tolist()],
+            table=None if self.table is None else self.table.iloc[chosen],
+            original=None,
+            original_rows=None,
+            edits=(),
+        )
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:
@@ -113,22 +174,21 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the whole content, to key caches on."""
-        text = (self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes)
-        shape = (
-            self.row_symbols,
-            self.options,
-            self.rule,
-            self.has_truth,
-            self.hierarchy is not None and self.hierarchy.fingerprint,
-        )
-        digest = hashlib.sha256(repr((text, shape)).encode())
-        matrix: Any
-        for matrix in (self.Y, self.given, self.X, self.scores, self.split):
-            digest.update(b"|")
-            if matrix is not None:
-                for array in (matrix.indptr, matrix.indices, matrix.data) if sparse.issparse(matrix) else (matrix,):
-                    digest.update(np.ascontiguousarray(array).data)
+        """A digest of the whole content, to key caches on. An edit counts by what it changes."""
+        texts = [self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes]
+        settings = [self.namespaces, self.row_symbols, self.aliases, self.options, self.rule, self.has_truth]
+        digest = hashlib.sha256(json.dumps([texts, settings], default=_plain).encode())
+        matrices = [self.Y, self.given, self.X, self.scores, self.split, self.groups, self.made_split]
+        for values in (*matrices, self.original_rows):
+            _digest_values(digest, values)
+        if self.hierarchy is not None:
+            digest.update(self.hierarchy.fingerprint.encode())
+        if self.original is not None:
+            digest.update(self.original.fingerprint.encode())  # the parts come from there, and so does the table
+        elif self.table is not None:
+            for name, column in self.table.items():
+                _digest_values(digest, np.asarray(column))
+                digest.update(str(name).encode())
         return digest.hexdigest()
 
     def _check_sizes(self) -> None:
@@ -139,6 +199,8 @@ class Dataset:
             "row names": (len(self.row_names), n_rows),
             "rows of features": (n_rows if self.X is None else self.X.shape[0], n_rows),
             "entries in the split": (n_rows if self.split is None else len(self.split), n_rows),
+            "groups": (n_rows if self.groups is None else len(self.groups), n_rows),
+            "rows in the table": (n_rows if self.table is None else len(self.table), n_rows),
         }
         for what, (found, expected) in sizes.items():
             if found != expected:
@@ -149,3 +211,20 @@ class Dataset:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
+
+
+def _digest_values(digest: Any, values: Any) -> None:
+    digest.update(b"|")
+    if sparse.issparse(values):
+        for array in (values.indptr.astype(np.int64), values.indices.astype(np.int64), values.data):
+            _digest_values(digest, array)
+    elif values is not None:
+        array = np.ascontiguousarray(values)
+        digest.update(json.dumps(array.tolist(), default=_plain).encode() if array.dtype == object else array.view("B"))
+
+
+def _plain(value: Any) -> Any:
+    """What stands in a digest for a value that JSON has no type for."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if value.dtype == object else hashlib.sha256(value.tobytes()).hexdigest()
+    return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)

@@ -1,62 +1,200 @@
-"""Seeded iterative stratification (after Sechidis, Tsoumakas and Vlahavas, 2011)."""
+"""Seeded iterative stratification (after Sechidis, Tsoumakas and Vlahavas, 2011) that keeps groups of rows whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
+from hmlc_core.compiled import kernel
+from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["stratified_folds", "stratified_split"]
+__all__ = ["copy_groups", "stratified_folds", "stratified_split"]
+
+FEW_COPIES = 20
 
 
-def stratified_split(Y: Any, *, test_size: float = 1 / 3, seed: int = 0) -> NDArray[np.str_]:
+def stratified_split(Y: Any, *, test_size: float = 1 / 3, groups: Any = None, seed: int = 0) -> NDArray[np.str_]:
     """Call each row "train" or "test", so that every label is shared out in about the same ratio.
 
-    >>> sorted(stratified_split([[1, 0]] * 3 + [[0, 1]] * 3)[:3].tolist())
+    Parameters
+    ----------
+    Y : 0/1 matrix of shape (n_rows, n_labels), or a list of labels for each row
+    test_size : the share of the rows that become test rows
+    groups : a value for each row; rows with the same one stay in one part
+
+    Returns
+    -------
+    array of shape (n_rows,)
+
+    Examples
+    --------
+    >>> sorted(stratified_split([["cat", "pet"]] * 3 + [["wolf"]] * 3)[:3].tolist())
     ['test', 'train', 'train']
     """
-    return np.array(["train", "test"])[stratified_folds(Y, [1 - test_size, test_size], seed=seed)]
+    if not 0 < test_size < 1:
+        raise InputError(f"test_size is a share between 0 and 1, not {test_size!r}.")
+    return np.array(["train", "test"])[stratified_folds(Y, [1 - test_size, test_size], groups=groups, seed=seed)]
 
 
-def stratified_folds(Y: Any, shares: int | Sequence[float] = 5, *, seed: int = 0) -> NDArray[np.int64]:
-    """Number each row's fold. ``shares`` is how many equal folds, or each fold's share of the rows."""
-    rows = label_matrix(Y)
-    sizes = np.ones(shares) if isinstance(shares, int) else np.asarray(shares, dtype=float)
+def stratified_folds(
+    Y: Any, shares: int | Sequence[float] = 5, *, groups: Any = None, seed: int = 0
+) -> NDArray[np.int64]:
+    """Number each row's fold, so that every label is shared out among the folds in about the same ratio.
+
+    Parameters
+    ----------
+    Y : 0/1 matrix of shape (n_rows, n_labels), or a list of labels for each row
+    shares : how many equal folds, or each fold's share of the rows
+    groups : a value for each row; rows with the same one stay in one fold. With few groups, a fold can stay empty.
+
+    Returns
+    -------
+    array of shape (n_rows,), counting from 0
+
+    Examples
+    --------
+    >>> folds = stratified_folds([["a"], ["b"], ["a"], ["b"]], 2, groups=["Ann", "Ann", "Bo", "Bo"])
+    >>> sorted(folds.reshape(2, 2).tolist())
+    [[0, 0], [1, 1]]
+    """
+    rows = _label_rows(Y)
+    n_rows = rows.shape[0]
+    portions = np.ones(max(shares, 0)) if isinstance(shares, int | np.integer) else np.asarray(shares, dtype=float)
+    if not portions.sum() > 0 or (portions < 0).any():
+        raise InputError(f"shares is a number of folds, or a positive share for each, not {shares!r}.")
+    group_of_row = _group_numbers(groups, n_rows)
+    sizes = np.bincount(group_of_row)
+    members = sparse.csr_matrix((np.ones(n_rows), (group_of_row, np.arange(n_rows))), shape=(len(sizes), n_rows))
+    held = (members @ rows).sorted_indices()
     counts = np.bincount(rows.indices, minlength=rows.shape[1])
-    # Rows go out in the order of their rarest label, which has the least room for error.
-    rarest = np.full(rows.shape[0], rows.shape[0] + 1)
-    labelled = np.diff(rows.indptr) > 0
-    rarest[labelled] = np.minimum.reduceat(counts[rows.indices], rows.indptr[:-1][labelled])
-    order = np.lexsort((np.random.default_rng(seed).permutation(rows.shape[0]), rarest))
-    return _deal(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), order, counts, sizes / sizes.sum())
+    # Large groups go out first, and then those with the rarest labels: they have the least room for error.
+    rarest = np.full(len(sizes), n_rows + 1)
+    labelled = np.diff(held.indptr) > 0
+    rarest[labelled] = np.minimum.reduceat(counts[held.indices], held.indptr[:-1][labelled])
+    order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), rarest, -sizes))
+    entries = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
+    return _deal(*entries, sizes, order, counts, portions / portions.sum())[group_of_row]
 
 
-@njit(cache=True, nogil=True)
-def _deal(start: NDArray, columns: NDArray, order: NDArray, counts: NDArray, shares: NDArray) -> NDArray:
-    """Give each row to the fold that is furthest behind on its labels, a rare label weighing more than a common one.
+def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
+    """Number the rows so that those with identical features, or of one of ``groups``, share a number.
+
+    Features that over a fifth of the rows share (and over 20) make no copies: they are a common value, such as an
+    empty text, and no fold could hold them.
+
+    Examples
+    --------
+    >>> copy_groups(np.array([[1.0], [2.0], [1.0], [3.0]]), groups=["a", "b", "c", "c"]).tolist()
+    [0, 1, 0, 0]
+    """
+    n_rows = X.shape[0]
+    _, first, copy, count = np.unique(_row_hashes(X), return_index=True, return_inverse=True, return_counts=True)
+    is_common = count[copy] > max(n_rows / 5, min(FEW_COPIES, n_rows - 1))
+    original = np.where(is_common, np.arange(n_rows), first[copy])
+    if groups is None:
+        return np.unique(original, return_inverse=True)[1]
+
+    from scipy.sparse.csgraph import connected_components
+
+    numbers = _group_numbers(groups, n_rows)
+    leader = np.unique(numbers, return_index=True)[1][numbers]
+    ends = np.tile(np.arange(n_rows), 2), np.concatenate([original, leader])
+    links = sparse.csr_matrix((np.ones(2 * n_rows), ends), shape=(n_rows, n_rows))
+    return connected_components(links, directed=False)[1].astype(np.intp)
+
+
+def _row_hashes(X: Any) -> NDArray[np.uint64]:
+    """64 bits for each row, the same whether it is dense or sparse."""
+    weights = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
+    if sparse.issparse(X):
+        X = sparse.csr_matrix(X)
+        running = np.cumsum(np.append(np.uint64(0), _value_bits(X.data) * weights[X.indices]))
+        return np.diff(running[X.indptr])
+    X, hashes = np.asarray(X), np.zeros(X.shape[0], dtype=np.uint64)
+    for rows in row_chunks(len(X), 16 * X.shape[1]):
+        hashes[rows] = _value_bits(X[rows]) @ weights
+    return hashes
+
+
+def _value_bits(values: NDArray) -> NDArray[np.uint64]:
+    floats = np.add(values, 0.0, dtype=np.float64)  # a copy, without negative zeros
+    floats[np.isnan(floats)] = np.nan
+    bits = floats.view(np.uint64)
+    # Round numbers differ only in their highest bits, which a product would push out.
+    bits ^= bits >> np.uint64(32)
+    bits ^= bits >> np.uint64(16)
+    return bits
+
+
+def _group_numbers(groups: Any, n_rows: int) -> NDArray[np.intp]:
+    """Groups as numbers from 0. A row without a group is alone."""
+    if groups is None:
+        return np.arange(n_rows)
+    if len(groups) != n_rows:
+        raise InputError(f"There are {len(groups):,} groups for {n_rows:,} rows. Give one for each row.")
+    if isinstance(groups, np.ndarray) and groups.dtype.kind in "iu":
+        return np.unique(groups, return_inverse=True)[1]
+
+    import pandas as pd
+
+    numbers, names = pd.Series(groups).factorize()
+    return np.where(numbers < 0, len(names) + np.cumsum(numbers < 0) - 1, numbers)
+
+
+def _label_rows(Y: Any) -> sparse.csr_matrix:
+    """A 0/1 matrix, from one or from a column whose cells are lists of labels or single labels."""
+    if sparse.issparse(Y) or (isinstance(Y, np.ndarray) and Y.ndim == 2 and Y.dtype.kind in "biuf"):
+        return label_matrix(Y)
+
+    import pandas as pd
+
+    if isinstance(Y, pd.DataFrame):
+        if all(dtype.kind in "biuf" for dtype in Y.dtypes):
+            return label_matrix(Y.to_numpy(dtype=bool))
+        if Y.shape[1] > 1:
+            raise InputError("Pass the table's 0/1 label columns, or its one column of label lists.")
+        Y = Y.iloc[:, 0]
+    lists = [list(cell) if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell] for cell in Y]
+    lengths = [len(labels) for labels in lists]
+    columns, labels = pd.Series([label for labels in lists for label in labels], dtype=object).factorize(sort=True)
+    if len(set(lengths)) == 1 and set(labels) <= {0, 1} and (columns >= 0).all():
+        return label_matrix(lists)
+    rows, present = np.repeat(np.arange(len(lists)), lengths), columns >= 0
+    entries = np.ones(present.sum(), dtype=bool), (rows[present], columns[present])
+    return sparse.csr_matrix(entries, shape=(len(lists), len(labels)))
+
+
+@kernel
+def _deal(
+    start: NDArray, columns: NDArray, held: NDArray, sizes: NDArray, order: NDArray, counts: NDArray, shares: NDArray
+) -> NDArray:
+    """Give each group to the fold that is furthest behind on its labels, a rare label weighing more than a common one.
 
     Judging by the rarest label alone would send every row with a unique label, the richest rows, to the largest fold.
     """
-    n_rows, n_folds = len(order), len(shares)
-    folds, dealt = np.empty(n_rows, np.int64), np.zeros(n_folds)
+    n_rows, n_folds = sizes.sum(), len(shares)
+    capacity = np.diff(np.rint(np.append(0.0, np.cumsum(shares)) * n_rows))
+    folds, dealt = np.empty(len(order), np.int64), np.zeros(n_folds)
     behind = np.zeros((len(counts), n_folds))
-    for turn, row in enumerate(order):
-        labels = columns[start[row] : start[row + 1]]
-        best, most, before = -1, -np.inf, 0.0
+    seen = 0
+    for group in order:
+        seen += sizes[group]
+        best, most = -1, -np.inf
         for fold in range(n_folds):
-            need = ((turn + 1) * shares[fold] - dealt[fold]) / n_rows
-            for label in labels:
-                behind[label, fold] += shares[fold]
-                need += behind[label, fold] / counts[label]
-            size = np.rint((before + shares[fold]) * n_rows) - np.rint(before * n_rows)
-            before += shares[fold]
-            if dealt[fold] < size and need > most:
+            need = (seen * shares[fold] - dealt[fold]) / n_rows
+            for entry in range(start[group], start[group + 1]):
+                behind[columns[entry], fold] += shares[fold] * held[entry]
+                need += behind[columns[entry], fold] / counts[columns[entry]]
+            if dealt[fold] + sizes[group] <= capacity[fold] and need > most:
                 best, most = fold, need
-        folds[row] = best
-        dealt[best] += 1
-        for label in labels:
-            behind[label, best] -= 1
+        if best < 0:
+            best = int(np.argmax(capacity - dealt))
+        folds[group] = best
+        dealt[best] += sizes[group]
+        for entry in range(start[group], start[group + 1]):
+            behind[columns[entry], best] -= held[entry]
     return folds

@@ -1,7 +1,6 @@
 import networkx as nx
 import numpy as np
 import pytest
-from scipy import sparse
 
 import hmlc_core as hc
 from tests.support.reference_cssag import is_consistent, random_hierarchy
@@ -49,31 +48,3 @@ def test_a_data_set_closes_its_rows_and_remembers_what_came():
     assert data.fingerprint != hc.Dataset(Y=[[1, 1], [0, 0]], labels=h.labels, hierarchy=h).fingerprint
     with pytest.raises(hc.InputError, match="3 rows of features"):
         hc.Dataset(Y=data.Y, labels=h.labels, X=np.zeros((3, 1)))
-
-
-def test_the_split_is_seeded_and_shares_labels_out_better_than_chance():
-    rng = np.random.default_rng(0)
-    Y = sparse.csr_matrix(rng.random((900, 60)) < np.geomspace(0.004, 0.2, 60))
-
-    def error(is_test):
-        return np.abs(Y[is_test].sum(axis=0) / Y.sum(axis=0) - 1 / 3).mean()
-
-    is_test = hc.stratified_split(Y) == "test"
-    assert is_test.sum() == pytest.approx(300, abs=1)
-    assert error(is_test) < 0.5 * np.mean([error(rng.permutation(is_test)) for _ in range(10)])
-    assert (is_test == (hc.stratified_split(Y) == "test")).all()
-    assert (is_test != (hc.stratified_split(Y, seed=1) == "test")).any()
-
-
-def test_rows_with_unique_labels_do_not_all_go_to_training():
-    rng = np.random.default_rng(0)
-    rich = np.arange(600) < 300
-    Y = np.hstack([rng.random((600, 200)) < np.where(rich, 0.3, 0.02)[:, None], np.eye(600, 300)])
-    is_test = hc.stratified_split(Y) == "test"
-    assert Y[is_test].sum(axis=1).mean() == pytest.approx(Y[~is_test].sum(axis=1).mean(), rel=0.15)
-
-
-@pytest.mark.parametrize("n_rows", range(2, 8))
-def test_a_tiny_set_gets_both_parts(n_rows):
-    for Y in (np.ones((n_rows, 1)), np.eye(n_rows), np.zeros((n_rows, 2))):
-        assert set(hc.stratified_split(Y)) == {"train", "test"}

@@ -8,7 +8,7 @@ so its edges are then parked in a mergeable heap; a parent whose SNV changes sen
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.kernels.compiled import inner, kernel
+from hmlc_core.compiled import inner, kernel
 from hmlc_core.condense.kernels.keys import GONE, decode, encode, heap_pop, heap_push
 from hmlc_core.condense.kernels.record import CONDENSE, MERGE, NEEDS_CANDIDATES, SELECT, note, outcome
 

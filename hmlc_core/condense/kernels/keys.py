@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.kernels.compiled import inner, kernel
+from hmlc_core.compiled import inner, kernel
 
 __all__ = ["GONE", "MAX_LABELS", "decode", "encode", "encode_rows", "heap_pop", "heap_push", "rank_mask"]
 

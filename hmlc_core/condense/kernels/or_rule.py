@@ -7,7 +7,7 @@ is an entry in two linked lists: its supernode's members and its label's holders
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.kernels.compiled import inner, kernel
+from hmlc_core.compiled import inner, kernel
 from hmlc_core.condense.kernels.keys import GONE, decode, encode, heap_pop, heap_push
 from hmlc_core.condense.kernels.record import (
     CONDENSE,

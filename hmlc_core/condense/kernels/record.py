@@ -2,7 +2,7 @@
 
 from numpy.typing import NDArray
 
-from hmlc_core.condense.kernels.compiled import inner
+from hmlc_core.compiled import inner
 
 # What to write for a selected label.
 PSI, SCORE, BUDGET = range(3)
