@@ -71,10 +71,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
 
-    def fit(self, X: Any, Y: Any, *, progress: Progress = silent) -> Self:
-        """Learn from X of shape (n_rows, n_features), NaN for missing, and Y of shape (n_rows, n_labels)."""
-        self._check_columns(Y)
-        X, Y = self._validated(X, Y, multi_output=True)
+    def fit(self, X: Any, y: Any, *, progress: Progress = silent) -> Self:
+        """Learn from X of shape (n_rows, n_features), NaN for missing, and y of shape (n_rows, n_labels)."""
+        self._check_columns(y)
+        X, Y = self._validated(X, y, multi_output=True)
         values = Y.data if sparse.issparse(Y) else Y
         binary = bool(((values == 0) | (values == 1)).all())
         self.multilabel_ = Y.ndim == 2 and (binary or Y.shape[1] > 1)
@@ -86,7 +86,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             self.classes_, codes = np.unique(column_or_1d(Y, warn=True), return_inverse=True)
             Y = sparse.identity(len(self.classes_), dtype=bool, format="csr")[codes]
         elif binary:
-            self.classes_ = np.arange(Y.shape[1])
+            # Each label has the classes 0 and 1. Numbering the labels would make two of them look like a binary task.
+            self.classes_ = np.tile([0, 1], (Y.shape[1], 1))
         else:
             raise InputError(f"Y must hold only 0 and 1, but it holds {values[(values != 0) & (values != 1)][0]}.")
         self._fit(X, label_matrix(Y), progress)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
+from sklearn.base import BaseEstimator, TransformerMixin
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
@@ -15,7 +16,7 @@ from hmlc_core.hierarchy import Hierarchy, label_matrix
 __all__ = ["LabelProjection", "principal_axes"]
 
 
-class LabelProjection:
+class LabelProjection(TransformerMixin, BaseEstimator):
     """The first m principal components of label vectors, capped at their rank.
 
     ``kind="closed"`` is plain PCA. ``kind="ancestor"`` is kernel PCA under the kernel that counts two labels' shared
@@ -37,12 +38,14 @@ class LabelProjection:
     """
 
     def __init__(self, m: int = 50, kind: str = "closed", hierarchy: Hierarchy | None = None) -> None:
-        if kind not in ("closed", "ancestor"):
-            raise InputError(f'projection must be "closed" or "ancestor", not {kind!r}.')
-        self.m, self.kind, self.hierarchy = m, kind, hierarchy
+        self.m = m
+        self.kind = kind
+        self.hierarchy = hierarchy
 
-    def fit(self, Y: Any) -> Self:
-        """Find the components of closed 0/1 rows of shape (n_rows, n_labels), dense or sparse."""
+    def fit(self, Y: Any, y: None = None) -> Self:
+        """Find the components of closed 0/1 rows of shape (n_rows, n_labels), dense or sparse. ``y`` is not used."""
+        if self.kind not in ("closed", "ancestor"):
+            raise InputError(f'projection must be "closed" or "ancestor", not {self.kind!r}.')
         labels = label_matrix(Y).astype(float)
         self.mean_ = _column_means(labels)
         if self.kind == "closed" or self.hierarchy is None:

@@ -46,7 +46,7 @@ class SelectingClassifier(MultiLabelClassifier):
         Y = self._closed(Y)
         self.counts_ = np.bincount(Y.indices, minlength=Y.shape[1])
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
-        whole = Hierarchy(map(str, self.classes_)) if self.hierarchy is None else self.hierarchy
+        whole = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
         self.hierarchy_ = whole.subset(self.kept_)
         self.L_ = default_L(Y)
         self._budget()

@@ -1,7 +1,11 @@
 """scikit-learn's own checks, on every estimator."""
 
+import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import Ridge
+from sklearn.metrics import get_scorer, roc_auc_score
+from sklearn.model_selection import cross_val_predict
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import hmlc_core as hc
@@ -10,6 +14,7 @@ import hmlc_core as hc
 MAY_BE_CERTAIN = [
     hc.HierarchicalClassifier(),
     hc.HierarchicalClassifier(regressor=Ridge()),
+    hc.TopLClassifier(),
     hc.ClusHMC(),
     hc.ClusHMCForest(n_estimators=3),
     hc.RAKELClassifier(n_models=2, k=9),
@@ -36,3 +41,15 @@ def applicable_checks():
 @pytest.mark.parametrize(("estimator", "check"), list(applicable_checks()))
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("estimator", [hc.PPTClassifier(), hc.HierarchicalClassifier(), hc.ClusHMC()], ids=repr)
+def test_two_labels_are_not_taken_for_two_classes(estimator):
+    X = np.random.default_rng(0).normal(size=(90, 2))
+    model = clone(estimator).fit(X, y=X > 0)
+    assert get_scorer("roc_auc")(model, X, X > 0) == pytest.approx(roc_auc_score(X > 0, model.ranking(X)), abs=0.01)
+    assert cross_val_predict(estimator, X, X > 0, cv=2, method="predict_proba").shape == (90, 2)
+
+
+def test_a_projection_clones():
+    assert clone(hc.LabelProjection(3, "ancestor")).get_params() == {"m": 3, "kind": "ancestor", "hierarchy": None}

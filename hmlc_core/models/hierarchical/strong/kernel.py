@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from hmlc_core.chunks import row_chunks
-from hmlc_core.models.hierarchical.strong.views import Place, Views
+from hmlc_core.models.hierarchical.strong.features import KernelInputs, LearnedFeatures
 from hmlc_core.models.ridge import sample_rows
 from hmlc_core.progress import Progress, silent
 
@@ -20,7 +20,7 @@ MOST_LANDMARKS = 3000
 GAMMA = 2
 
 
-def similarity(rows: Place, others: Place) -> NDArray[np.float32]:
+def similarity(rows: KernelInputs, others: KernelInputs) -> NDArray[np.float32]:
     """The kernel between two sets of rows."""
     kernel = rows.points @ (2 * others.points.T)
     kernel -= (rows.points**2).sum(axis=1)[:, None]
@@ -48,9 +48,11 @@ def _average_with_meetings(kernel: NDArray, leaves: NDArray, others_by_tree: NDA
 class KernelRidge:
     """Exact up to 3,000 rows. Above that, Nyström's approximation on 3,000 of them keeps the cost linear in rows."""
 
-    def __init__(self, views: Views, X: Any, Z: NDArray, penalty: float, progress: Progress = silent) -> None:
-        self.views, self.mean = views, Z.mean(axis=0)
-        self.landmarks = views.place(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
+    def __init__(
+        self, learned: LearnedFeatures, X: Any, Z: NDArray, penalty: float, progress: Progress = silent
+    ) -> None:
+        self.learned, self.mean = learned, Z.mean(axis=0)
+        self.landmarks = learned.kernel_inputs(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
         system = similarity(self.landmarks, self.landmarks).astype(float)
         diagonal = np.diag_indices_from(system)
         if X.shape[0] <= MOST_LANDMARKS:
@@ -62,7 +64,7 @@ class KernelRidge:
             targets = np.zeros((len(system), Z.shape[1]))
             for rows in row_chunks(X.shape[0], len(system)):
                 progress(rows.start / X.shape[0], "Fitting kernel ridge regression")
-                kernel = similarity(views.place(X[rows]), self.landmarks).astype(float)
+                kernel = similarity(learned.kernel_inputs(X[rows]), self.landmarks).astype(float)
                 system += kernel.T @ kernel
                 targets += kernel.T @ (Z[rows] - self.mean)
         self.weights = linalg.cho_solve(linalg.cho_factor(system, overwrite_a=True), targets)
@@ -71,6 +73,8 @@ class KernelRidge:
         """The targets, of shape (n_rows, n_targets)."""
         chunks = row_chunks(X.shape[0], len(self.weights))
         return (
-            np.vstack([similarity(self.views.place(X[rows]), self.landmarks) @ self.weights for rows in chunks])
+            np.vstack(
+                [similarity(self.learned.kernel_inputs(X[rows]), self.landmarks) @ self.weights for rows in chunks]
+            )
             + self.mean
         )

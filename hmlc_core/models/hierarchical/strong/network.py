@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.special import logit
 
-__all__ = ["RECIPES", "Network", "Recipe"]
+__all__ = ["AUGMENTATIONS", "Augmentation", "Network"]
 
 HIDDEN = (256, 256)
 BATCH = 128
@@ -23,7 +23,7 @@ FEW_ROWS = 2500
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Augmentation:
     """How the training rows are disturbed: Gaussian noise, inputs dropped, and pairs of rows mixed (mixup's α)."""
 
     noise: float
@@ -33,18 +33,18 @@ class Recipe:
     seed: int
 
 
-RECIPES = (
-    Recipe(noise=0.4, input_dropout=0.3, mixup=0, epochs=60, seed=0),
-    Recipe(noise=0.5, input_dropout=0.1, mixup=0.5, epochs=50, seed=1),
-    Recipe(noise=0.6, input_dropout=0.4, mixup=0.1, epochs=70, seed=2),
+AUGMENTATIONS = (
+    Augmentation(noise=0.4, input_dropout=0.3, mixup=0, epochs=60, seed=0),
+    Augmentation(noise=0.5, input_dropout=0.1, mixup=0.5, epochs=50, seed=1),
+    Augmentation(noise=0.6, input_dropout=0.4, mixup=0.1, epochs=70, seed=2),
 )
 
 
 class Network:
     """Two rectified layers, trained on the cross-entropy with AdamW."""
 
-    def __init__(self, inputs: NDArray, Y: NDArray, noise_scale: NDArray, recipe: Recipe) -> None:
-        rng = np.random.default_rng(recipe.seed)
+    def __init__(self, inputs: NDArray, Y: NDArray, noise_scale: NDArray, augmentation: Augmentation) -> None:
+        rng = np.random.default_rng(augmentation.seed)
         # Labels with the same rows share one output, so that rounding cannot lift a child above its equal parent.
         digests = rng.integers(2**40, size=len(Y)) @ Y
         _, distinct, self.outputs = np.unique(digests, return_index=True, return_inverse=True)
@@ -54,7 +54,7 @@ class Network:
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
         # The network starts as the label frequencies.
         self.weights[-1][:], self.biases[-1][:] = 0, logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
-        self._train(inputs, Y, noise_scale, recipe, rng)
+        self._train(inputs, Y, noise_scale, augmentation, rng)
 
     def predict(self, inputs: NDArray) -> NDArray[np.float32]:
         """Each label's probability."""
@@ -78,25 +78,27 @@ class Network:
         # The sigmoid, through a function that NumPy vectorises.
         return [*layers, 0.5 + 0.5 * np.tanh(0.5 * (layers[-1] @ self.weights[-1] + self.biases[-1]))]
 
-    def _train(self, inputs: NDArray, Y: NDArray, noise: NDArray, recipe: Recipe, rng: np.random.Generator) -> None:
+    def _train(
+        self, inputs: NDArray, Y: NDArray, noise: NDArray, augmentation: Augmentation, rng: np.random.Generator
+    ) -> None:
         # Many rows are their own guard against overfitting.
         caution = min(1, (FEW_ROWS / len(inputs)) ** 0.5)
-        noise = noise * (caution * recipe.noise)
+        noise = noise * (caution * augmentation.noise)
         size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
         gaussian = _Pool(rng.standard_normal(size), rng)
         dropout, input_dropout = (
-            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * recipe.input_dropout)
+            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * augmentation.input_dropout)
         )
         parameters = self.weights + self.biases
         moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
         per_epoch = -(-len(inputs) // BATCH)
-        n_steps = min(max(recipe.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)
+        n_steps = min(max(augmentation.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)
         for step in range(n_steps):
             if step % per_epoch == 0:
                 batches = np.array_split(rng.permutation(len(inputs)), per_epoch)
             rows, truth = inputs[batches[step % per_epoch]], Y[batches[step % per_epoch]].astype(np.float32)
-            if recipe.mixup:
-                share = rng.beta(recipe.mixup, recipe.mixup, (len(rows), 1)).astype(np.float32)
+            if augmentation.mixup:
+                share = rng.beta(augmentation.mixup, augmentation.mixup, (len(rows), 1)).astype(np.float32)
                 rows, truth = rows + share * (rows[::-1] - rows), truth + share * (truth[::-1] - truth)
             rows *= input_dropout.like(rows)
             rows += gaussian.like(rows) * noise

@@ -9,8 +9,8 @@ from sklearn.metrics import log_loss
 
 import hmlc_core as hc
 from hmlc_core.models.hierarchical.strong import kernel, network
-from hmlc_core.models.hierarchical.strong.lookalikes import Lookalikes
-from hmlc_core.models.hierarchical.strong.views import Place, Views
+from hmlc_core.models.hierarchical.strong.features import KernelInputs, LearnedFeatures
+from hmlc_core.models.hierarchical.strong.neighbours import NearNeighbours
 from hmlc_core.models.ridge import sample_rows
 
 
@@ -53,8 +53,8 @@ def test_progress_only_rises(planted, monkeypatch):
 def test_a_near_copy_of_a_training_row_gets_its_labels():
     rng = np.random.default_rng(0)
     X, Y = rng.normal(size=(200, 100)), rng.random((200, 8)) < 0.3
-    lookalikes = Lookalikes(Views(X, Y * 1.0, 5), X, sparse.csr_matrix(Y))
-    near, far = lookalikes.predict(X + 0.3 * rng.normal(size=X.shape)), lookalikes.predict(rng.normal(size=X.shape))
+    neighbours = NearNeighbours(LearnedFeatures(X, Y * 1.0, 5), X, sparse.csr_matrix(Y))
+    near, far = neighbours.predict(X + 0.3 * rng.normal(size=X.shape)), neighbours.predict(rng.normal(size=X.shape))
     np.testing.assert_allclose(near + Y.mean(axis=0), Y, atol=0.01)
     assert np.abs(far).mean() < 0.02
 
@@ -86,7 +86,9 @@ def test_awkward_data_gives_consistent_predictions(n_rows, features):
 
 def test_the_kernel_is_half_gaussian_and_half_meetings():
     rng = np.random.default_rng(0)
-    a, b = (Place(rng.random((n, 3), np.float32), rng.integers(4, size=(n, 9), dtype=np.uint16)) for n in (5, 70))
+    a, b = (
+        KernelInputs(rng.random((n, 3), np.float32), rng.integers(4, size=(n, 9), dtype=np.uint16)) for n in (5, 70)
+    )
     gaussian = np.exp(-kernel.GAMMA * cdist(a.points, b.points, "sqeuclidean"))
     meetings = 1 - cdist(a.leaves, b.leaves, "hamming")
     np.testing.assert_allclose(kernel.similarity(a, b), (gaussian + meetings) / 2, atol=1e-5)
@@ -97,16 +99,16 @@ def test_kernel_ridge_is_ridge_on_the_landmarks_features(planted, monkeypatch, l
     monkeypatch.setattr(kernel, "MOST_LANDMARKS", landmarks)
     X, Y, _ = planted(n_rows=300)
     Z, chosen = Y - Y.mean(axis=0), sample_rows(300, landmarks)
-    views = Views(X, Z, 30)
-    gram = kernel.similarity(views.place(X), views.place(X)).astype(float)[:, chosen]
+    learned = LearnedFeatures(X, Z, 30)
+    gram = kernel.similarity(learned.kernel_inputs(X), learned.kernel_inputs(X)).astype(float)[:, chosen]
     features = gram @ np.linalg.inv(np.linalg.cholesky(gram[chosen])).T
     expected = Ridge(2, fit_intercept=False).fit(features, Z).predict(features)
-    np.testing.assert_allclose(kernel.KernelRidge(views, X, Z, 2).predict(X), expected, atol=0.01)
+    np.testing.assert_allclose(kernel.KernelRidge(learned, X, Z, 2).predict(X), expected, atol=0.01)
 
 
 def test_gradients_match_finite_differences(planted):
     X, Y, _ = planted()
-    fitted = network.Network(X.astype(np.float32), Y, np.ones(6, np.float32), network.RECIPES[0])
+    fitted = network.Network(X.astype(np.float32), Y, np.ones(6, np.float32), network.AUGMENTATIONS[0])
     Y = Y[:, np.unique(fitted.outputs, return_index=True)[1]]
     for parameters in (fitted.weights, fitted.biases):
         parameters[:] = [parameter.astype(float) for parameter in parameters]

@@ -14,7 +14,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from hmlc_core.models.ridge import sample_rows
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["Place", "Views"]
+__all__ = ["KernelInputs", "LearnedFeatures"]
 
 MOST_FEATURES = 1024
 MOST_GRADED = 128
@@ -27,14 +27,14 @@ MOST_TRIED = 100
 
 
 @dataclass(frozen=True)
-class Place:
+class KernelInputs:
     """Where rows lie: as points with a mean squared distance of 1, and in the leaves of each tree."""
 
     points: NDArray[np.float32]
     leaves: NDArray[np.uint16]
 
 
-class Views:
+class LearnedFeatures:
     """Learn, from standardised features and the labels' leading coordinates, which features matter and how.
 
     Extremely randomised trees grow on the features' normal scores and principal components. Their leaves say which
@@ -62,7 +62,7 @@ class Views:
         importance = self.forest.feature_importances_[: values.shape[1]] + 1e-9
         self.importance = (importance / importance.mean()).astype(np.float32)
         self.reach = np.sqrt(2 * (normal * self.importance).var(axis=0).sum() + 1e-9)
-        # Only the most important features get extra views, and none with two values: those would all be alike.
+        # Only the most important features get extra learned, and none with two values: those would all be alike.
         ranked = np.argsort(-importance, kind="stable")
         self.graded = ranked[np.count_nonzero(np.diff(self.table), axis=1)[ranked] > 1][:MOST_GRADED]
 
@@ -70,12 +70,12 @@ class Views:
         """The features' centred normal scores."""
         return self._normal_scores(self._dense(X)) - self.normal_centre
 
-    def place(self, X: Any) -> Place:
+    def kernel_inputs(self, X: Any) -> KernelInputs:
         """The kernel's view."""
         normal = self.normal(X)
         split_on = np.hstack([normal, normal @ self.rotation])
         leaves = np.column_stack([tree.tree_.apply(split_on) for tree in self.forest.estimators_])
-        return Place(normal * (self.importance / self.reach), leaves.astype(np.uint16))
+        return KernelInputs(normal * (self.importance / self.reach), leaves.astype(np.uint16))
 
     def inputs(self, X: Any) -> NDArray[np.float32]:
         """The networks' view: each feature's normal score, its value and how extreme it is, and the components."""

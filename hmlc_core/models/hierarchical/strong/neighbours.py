@@ -10,20 +10,20 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from hmlc_core.chunks import row_chunks
-from hmlc_core.models.hierarchical.strong.views import Views
+from hmlc_core.models.hierarchical.strong.features import LearnedFeatures
 
-__all__ = ["Lookalikes"]
+__all__ = ["NearNeighbours"]
 
 # A training row's vote grows with its cosine, in standard deviations above the new row's mean cosine.
 FIRST_VOTE, WHOLE_VOTE, SHARPNESS = 2.2, 4.2, 3
 
 
-class Lookalikes:
-    """A weighted vote in which the label frequencies have one vote, so a row without lookalikes gets just those."""
+class NearNeighbours:
+    """A weighted vote in which the label frequencies have one vote, so a row without neighbours gets just those."""
 
-    def __init__(self, views: Views, X: Any, Y: sparse.csr_matrix) -> None:
-        self.views, self.Y, self.frequencies = views, Y, Y.getnnz(axis=0) / Y.shape[0]
-        self.directions = normalize(views.normal(X))
+    def __init__(self, learned: LearnedFeatures, X: Any, Y: sparse.csr_matrix) -> None:
+        self.learned, self.Y, self.frequencies = learned, Y, Y.getnnz(axis=0) / Y.shape[0]
+        self.directions = normalize(learned.normal(X))
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """How far the vote moves each label from its frequency."""
@@ -32,7 +32,7 @@ class Lookalikes:
         return ((votes @ self.Y).toarray() - total * self.frequencies) / (total + 1)
 
     def _votes(self, X: Any) -> sparse.csr_matrix:
-        cosines = normalize(self.views.normal(X)) @ self.directions.T
+        cosines = normalize(self.learned.normal(X)) @ self.directions.T
         cosines -= cosines.mean(axis=1, keepdims=True)
         cosines /= cosines.std(axis=1, keepdims=True) + 1e-4
         votes = sparse.csr_matrix(np.maximum(cosines - FIRST_VOTE, 0), dtype=float)
