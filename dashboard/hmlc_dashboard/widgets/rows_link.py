@@ -1,0 +1,44 @@
+"""The way from a label, an edge, a labelset or a finding on any page to its rows on the Review page."""
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from hmlc_dashboard.visitor import pages
+
+__all__ = ["open_rows", "rows_button"]
+
+
+def open_rows(
+    *, labels: Iterable[int] = (), exact: bool = False, rows: Iterable[int] = (), title: str = "", finding: str = ""
+) -> NoReturn:
+    """Go to some rows of the open data set. Call it from a page's body, not from a callback.
+
+    Parameters
+    ----------
+    labels : columns that the rows all hold: one for a label, two for an edge
+    exact : whether the rows hold nothing else but those labels' ancestors, as for a labelset
+    rows : positions, for rows that no labels describe; ``title`` says what they are
+    finding : a finding's kind
+    """
+    listed = [int(row) for row in rows]
+    if listed:
+        st.session_state["listed rows"] = {"title": title, "rows": listed, "data": st.session_state["data"].fingerprint}
+    pages.go(
+        "review",
+        tab="Rows",
+        labels="-".join(map(str, labels)) or None,
+        exact=exact or None,
+        finding=finding or None,
+        listed=bool(listed) or None,
+        search=None,
+        row=None,
+        start=None,
+    )
+
+
+def rows_button(text: str = "Show the rows", *, key: str, **which: Any) -> None:
+    """A button that calls ``open_rows`` with the other keywords."""
+    if st.button(text, key=key, icon=":material/table_rows:"):
+        open_rows(**which)

@@ -1,0 +1,1 @@
+"""Corrections to a data set, kept as a list and applied to a copy."""

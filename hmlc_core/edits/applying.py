@@ -1,0 +1,144 @@
+"""The data set that a list of edits gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.draft import Draft, feature_origins, row_identifiers
+from hmlc_core.edits.edit import ROW_ACTIONS, Edit
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.wording import counted
+
+__all__ = ["apply_edits", "for_scoring", "lists_ancestors"]
+
+
+def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
+    """A new data set with the edits applied in order, after any that ``data`` already has.
+
+    The result keeps the untouched data as ``original`` and the whole list as ``edits``, and each row stays in its
+    part. An edit that does not fit, such as one of a row that a newer copy lacks, is skipped and counted in ``notes``.
+
+    Examples
+    --------
+    >>> data = Dataset(Y=[[1, 0], [0, 1]], labels=["cat", "Cats"], row_names=["Tom", "Kit"])
+    >>> edited = apply_edits(data, [Edit("merge labels", label="Cats", to="cat")])
+    >>> edited.labels, edited.counts.tolist(), edited.original.labels
+    (['cat'], [2], ['cat', 'Cats'])
+    """
+    original = data if data.original is None else data.original
+    draft = Draft(original, [*data.edits, *edits])
+    if not draft.edits:
+        return original
+    rows = np.setdiff1d(np.arange(len(original)), list(draft.dropped_rows), assume_unique=True)
+    edited = replace(original, **_label_fields(draft), **_feature_fields(draft), notes=original.notes + _notes(draft))
+    if draft.dropped_rows:
+        edited = edited.subset(rows)
+    edited.original, edited.original_rows, edited.edits = original, rows, tuple(draft.edits)
+    return edited
+
+
+def for_scoring(data: Dataset) -> Dataset:
+    """The data set without the suggested edits of its test rows.
+
+    A model's suggestions move labels toward what models predict, so scoring on them would flatter it.
+    """
+    if data.original is None or not any(edit.suggested for edit in data.edits):
+        return data
+    identifiers = row_identifiers(data)
+    test = {identifiers[row] for row in data.test_rows.tolist()}
+    fair = [edit for edit in data.edits if not (edit.suggested and edit.action in ROW_ACTIONS and edit.row in test)]
+    return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
+
+
+def lists_ancestors(data: Dataset) -> bool:
+    """Whether the rows came with all their ancestors, and not just their most specific labels."""
+    if data.hierarchy is None:
+        return False
+    return data.given.nnz == data.Y.nnz and bool(data.counts[data.hierarchy.depth > 1].any())
+
+
+def _label_fields(draft: Draft) -> dict[str, Any]:
+    original = draft.original
+    kept = [column for column in range(len(draft.labels)) if column not in draft.successor]
+    place: dict[int | None, int] = {column: position for position, column in enumerate(kept)}
+    target = np.array([place.get(draft.current(column), -1) for column in range(len(draft.labels))])
+    labels = [draft.labels[column] for column in kept]
+    edges = [(place[parent], place[child]) for child in kept for parent in draft.parents[child]]
+    hierarchy = Hierarchy(labels, edges) if edges or original.hierarchy is not None else None
+
+    rows, columns = original.given.nonzero()
+    untouched = ~np.isin(rows, list(draft.given))
+    edited = np.array([(row, column) for row, held in draft.given.items() for column in held], dtype=int).reshape(-1, 2)
+    rows, columns = np.append(rows[untouched], edited[:, 0]), target[np.append(columns[untouched], edited[:, 1])]
+    pairs = (rows[columns >= 0], columns[columns >= 0])
+    Y = sparse.csr_matrix((np.ones(len(pairs[0]), dtype=bool), pairs), shape=(len(original), len(kept)))
+    if hierarchy is not None and lists_ancestors(original):
+        Y = hierarchy.close(Y, original.rule)
+    return {
+        "Y": Y,
+        "given": None,
+        "labels": labels,
+        "names": [draft.names[column] for column in kept],
+        "hierarchy": hierarchy,
+        "namespaces": [_namespace(draft, column) for column in kept] if original.namespaces else [],
+        "aliases": original.aliases | _aliases(draft),
+        "scores": _scores(original.scores, target[: len(original.labels)], len(kept)),
+    }
+
+
+def _namespace(draft: Draft, column: int) -> str:
+    """A new label joins its parent's namespace."""
+    known = draft.original.namespaces
+    if column < len(known):
+        return known[column]
+    return next((_namespace(draft, parent) for parent in draft.parents[column]), "")
+
+
+def _aliases(draft: Draft) -> dict[str, str]:
+    """What each former identifier has become, so that a file of scores that uses it still fits."""
+    now = {label: draft.current(draft.columns[label]) for label in draft.original.labels}
+    identifiers = {label: "" if column is None else draft.labels[column] for label, column in now.items()}
+    return {label: identifier for label, identifier in identifiers.items() if identifier != label}
+
+
+def _scores(scores: Any, target: NDArray[np.intp], n_labels: int) -> Any:
+    """Move each label's scores to its new column. Merged labels take the higher score, and a new label has none."""
+    if scores is None or np.array_equal(target, np.arange(n_labels)):
+        return scores
+    cells = sparse.coo_matrix(scores) if sparse.issparse(scores) else None
+    if cells is None:
+        merged = np.full((len(scores), n_labels), -np.inf)
+        np.maximum.at(merged.T, target[target >= 0], scores.T[target >= 0])
+        merged[:, np.setdiff1d(np.arange(n_labels), target)] = min(scores.min(), 0)
+        return merged
+    kept = np.flatnonzero(target[cells.col] >= 0)
+    kept = kept[np.argsort(-cells.data[kept], kind="stable")]
+    kept = kept[np.unique(cells.row[kept].astype(np.int64) * n_labels + target[cells.col[kept]], return_index=True)[1]]
+    places = (cells.row[kept], target[cells.col[kept]])
+    return sparse.csr_matrix((cells.data[kept], places), shape=(scores.shape[0], n_labels))
+
+
+def _feature_fields(draft: Draft) -> dict[str, Any]:
+    original = draft.original
+    if not draft.ignored_columns:
+        return {}
+    kept = np.flatnonzero(~np.isin(feature_origins(original), draft.ignored_columns))
+    return {
+        "X": original.X[:, kept] if len(kept) else None,
+        "feature_names": [original.feature_names[column] for column in kept],
+        "encoder": None if original.encoder is None else original.encoder.without(draft.ignored_columns),
+    }
+
+
+def _notes(draft: Draft) -> list[str]:
+    if not draft.skipped:
+        return []
+    skipped = counted(len(draft.skipped), "edit does not fit and is", "edits do not fit and are")
+    return [f"{skipped} skipped. The first: {next(iter(draft.skipped.values()))}"]

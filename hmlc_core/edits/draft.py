@@ -1,0 +1,239 @@
+"""A data set part-way through a list of edits. Each edit costs time for what it touches, not for the whole data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.edit import Edit
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["Draft", "feature_origins", "row_identifiers"]
+
+
+def row_identifiers(data: Dataset) -> list[str]:
+    """What an edit calls each row: its name, followed by a number from the second row of that name on.
+
+    >>> row_identifiers(Dataset(Y=[[1]] * 3, labels=["a"], row_names=["x", "y", "x"]))
+    ['x', 'y', 'x (no. 2)']
+    """
+    if data.original is not None:
+        every = row_identifiers(data.original)
+        return [every[row] for row in data.original_rows.tolist()]
+    seen, identifiers = Counter[str](), []
+    for name in data.row_names:
+        seen[name] += 1
+        identifiers.append(name if seen[name] == 1 else f"{name} (no. {seen[name]})")
+    return identifiers
+
+
+def feature_origins(data: Dataset) -> list[str]:
+    """For each column of X, the column of the file that it encodes."""
+    # A copy with other features (dataclasses.replace) still carries the original's encoder.
+    encoded = data.encoder is not None and data.encoder.feature_names == data.feature_names
+    return list(data.encoder.origins) if encoded else data.feature_names
+
+
+class Draft:
+    """What the edits so far have changed. Rows and labels go by their places in the original; new labels follow.
+
+    Attributes
+    ----------
+    edits : those taken so far
+    skipped : why an edit did not fit, by its position in ``edits``
+    given : the labels, without implied ancestors, of each row that was edited
+    successor : for a label that is gone, the one that it was merged into, or None
+    """
+
+    def __init__(self, original: Dataset, edits: Iterable[Edit] = ()) -> None:
+        self.original = original
+        self.labels, self.names = list(original.labels), list(original.names)
+        self.columns = {label: column for column, label in enumerate(self.labels)}
+        self.edits: list[Edit] = []
+        self.skipped: dict[int, str] = {}
+        self.given: dict[int, set[int]] = {}
+        self.successor: dict[int, int | None] = {}
+        self.dropped_rows: set[int] = set()
+        self.ignored_columns: list[str] = []
+        self.extend(edits)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each row's position, by its identifier."""
+        return {identifier: row for row, identifier in enumerate(row_identifiers(self.original))}
+
+    @cached_property
+    def parents(self) -> list[set[int]]:
+        """The labels directly above each label."""
+        parents: list[set[int]] = [set() for _ in self.original.labels]
+        for parent, child in (self.original.hierarchy or Hierarchy([])).edges.tolist():
+            parents[child].add(parent)
+        return parents
+
+    def extend(self, edits: Iterable[Edit]) -> None:
+        """Take more edits. One that does not fit changes nothing, and is listed in ``skipped``."""
+        for edit in edits:
+            try:
+                self._apply(edit)
+            except InputError as error:
+                self.skipped[len(self.edits)] = str(error)
+            self.edits.append(edit)
+
+    def current(self, column: int) -> int | None:
+        """The label that stands for this one after all merges; None if it was removed."""
+        found: int | None = column
+        while found is not None and found in self.successor:
+            found = self.successor[found]
+        return found
+
+    def given_labels(self, row: int) -> set[int]:
+        """The labels that a row lists."""
+        start, columns = self.original.given.indptr, self.original.given.indices
+        listed = self.given[row] if row in self.given else columns[start[row] : start[row + 1]].tolist()
+        return {column for column in map(self.current, listed) if column is not None}
+
+    def closed(self, columns: Iterable[int], rule: str = "and") -> set[int]:
+        """Labels with the ancestors that the rule asks for, chosen as ``Hierarchy.close`` chooses them."""
+        found = sorted(columns)
+        seen = set(found)
+        for column in found:
+            missing = sorted(self.parents[column] - seen)
+            if rule == "or":
+                missing = missing[:1] if len(missing) == len(self.parents[column]) else []
+            seen.update(missing)
+            found += missing
+        return seen
+
+    def row_labels(self, row: int) -> set[int]:
+        """A row's labels with their ancestors."""
+        return self.closed(self.given_labels(row), self.original.rule)
+
+    def _apply(self, edit: Edit) -> None:
+        match edit.action:
+            case "add":
+                row = self._row(edit.row)
+                self.given[row] = self.given_labels(row) | {self._label(edit.label)}
+            case "remove":
+                row = self._row(edit.row)
+                self.given[row] = self._without(row, self._label(edit.label))
+            case "move":
+                self._move(self._row(edit.row), self._label(edit.replaces), self._label(edit.label))
+            case "reject":
+                self._row(edit.row)
+            case "drop row":
+                self._drop_row(self._row(edit.row))
+            case "new label":
+                self._new_label(edit.label, {self._label(edit.to)} if edit.to else set())
+            case "merge labels":
+                self._merge(self._label(edit.label), self._label(edit.to))
+            case "rename label":
+                self._rename(self._label(edit.label), edit.to)
+            case "move label":
+                self._set_parents(self._label(edit.label), {self._label(edit.to)} if edit.to else set())
+            case "remove label":
+                self._remove_label(self._existing_label(edit.label))
+            case "add edge":
+                child = self._label(edit.label)
+                self._set_parents(child, self.parents[child] | {self._label(edit.to)})
+            case "remove edge":
+                self.parents[self._label(edit.label)].discard(self._label(edit.to))
+            case "ignore column":
+                self._ignore(edit.column)
+
+    def _row(self, identifier: str) -> int:
+        if identifier not in self.rows:
+            raise InputError(f"There is no row “{identifier}”.")
+        if self.rows[identifier] in self.dropped_rows:
+            raise InputError(f"The row “{identifier}” was dropped.")
+        return self.rows[identifier]
+
+    def _label(self, identifier: str) -> int:
+        if identifier not in self.columns:
+            raise InputError(f"There is no label “{identifier}”.")
+        column = self.current(self.columns[identifier])
+        if column is None:
+            raise InputError(f"The label “{identifier}” was removed.")
+        return column
+
+    def _existing_label(self, identifier: str) -> int:
+        column = self._label(identifier)
+        if column != self.columns[identifier]:
+            raise InputError(f"The label “{identifier}” was merged into “{self.labels[column]}”.")
+        return column
+
+    def _without(self, row: int, column: int) -> set[int]:
+        """What a row lists once a label is gone, with all that depended on it."""
+        held, gone = self.row_labels(row), {column}
+        depends = any if self.original.rule == "and" else all
+        while more := {
+            label
+            for label in held - gone
+            if self.parents[label] and depends(parent in gone for parent in self.parents[label] & held)
+        }:
+            gone |= more
+        listed = self.given_labels(row) - gone
+        # Under the OR rule, closing could climb back through the label. Listing the other ways up prevents that.
+        return held - gone if column in self.closed(listed, self.original.rule) else listed
+
+    def _move(self, row: int, old: int, new: int) -> None:
+        downward = old in self.closed([new])
+        self.given[row] = (self.given_labels(row) - {old} if downward else self._without(row, old)) | {new}
+
+    def _drop_row(self, row: int) -> None:
+        if len(self.dropped_rows) + 1 == len(self.original):
+            raise InputError("The last row cannot be dropped.")
+        self.dropped_rows.add(row)
+
+    def _new_label(self, label: str, parents: set[int]) -> None:
+        self._check_unused(label)
+        self.parents.append(parents)
+        self.columns[label] = len(self.labels)
+        self.labels.append(label)
+        self.names.append(label)
+
+    def _check_unused(self, label: str) -> None:
+        column = self.columns.get(label)
+        if column is not None and column not in self.successor and self.labels[column] == label:
+            raise InputError(f"There is already a label “{label}”.")
+
+    def _rename(self, column: int, name: str) -> None:
+        """A label that is known by its name alone changes its identifier too; one with a code keeps the code."""
+        if self.labels[column] == self.names[column] and name != self.labels[column]:
+            self._check_unused(name)
+            self.labels[column] = name
+            self.columns[name] = column
+        elif name not in self.columns:
+            self.columns[name] = column
+        self.names[column] = name
+
+    def _merge(self, column: int, into: int) -> None:
+        if column == into:
+            raise InputError(f"“{self.labels[column]}” cannot be merged into itself.")
+        above = self.closed([into])
+        for child, parents in enumerate(self.parents):
+            if column in parents:
+                parents.remove(column)
+                parents |= self.parents[column] if child in above else {into}
+        self.successor[column], self.parents[column] = into, set()
+
+    def _remove_label(self, column: int) -> None:
+        if len(self.successor) + 1 == len(self.labels):
+            raise InputError("The last label cannot be removed.")
+        for parents in self.parents:
+            if column in parents:
+                parents.remove(column)
+                parents |= self.parents[column]
+        self.successor[column], self.parents[column] = None, set()
+
+    def _set_parents(self, column: int, parents: set[int]) -> None:
+        if column in self.closed(parents):
+            raise InputError(f"“{self.names[column]}” would lie below itself.")
+        self.parents[column] = parents
+
+    def _ignore(self, column: str) -> None:
+        if column not in feature_origins(self.original):
+            raise InputError(f"There is no feature column “{column}”.")
+        self.ignored_columns.append(column)

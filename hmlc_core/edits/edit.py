@@ -1,0 +1,173 @@
+"""One edit, and a list of edits as records and as a file."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.writers.safe_csv import BOM, FORMULA, csv_line
+
+__all__ = ["ROW_ACTIONS", "Edit", "edits_csv", "from_records", "read_edits", "to_records", "undo"]
+
+FORMAT_VERSION = 1
+REQUIRED_FIELDS = {
+    "add": ("row", "label"),
+    "remove": ("row", "label"),
+    "move": ("row", "label", "replaces"),
+    "reject": ("row", "label"),
+    "drop row": ("row",),
+    "new label": ("label",),
+    "merge labels": ("label", "to"),
+    "rename label": ("label", "to"),
+    "move label": ("label",),
+    "remove label": ("label",),
+    "add edge": ("label", "to"),
+    "remove edge": ("label", "to"),
+    "ignore column": ("column",),
+}
+ROW_ACTIONS = ("add", "remove", "move", "reject")
+"""The actions that concern the labels of one row."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One correction. It names rows and labels by their identifiers, so it also fits a newer copy of the data.
+
+    Parameters
+    ----------
+    action : one of
+
+        - "add" or "remove": ``label`` joins or leaves ``row``
+        - "move": ``row`` gets ``label`` in place of ``replaces``
+        - "reject": changes nothing, and records that ``row`` is right about ``label``
+        - "drop row": ``row`` leaves the data set
+        - "new label": creates ``label``, under the parent ``to`` if there is one
+        - "merge labels": ``label`` becomes the label ``to``
+        - "rename label": ``label`` is called ``to``
+        - "move label": ``to`` becomes the only parent of ``label``; without ``to``, it moves to the top
+        - "remove label": ``label`` leaves every row, and its children move up
+        - "add edge" or "remove edge": from the parent ``to`` to its child ``label``
+        - "ignore column": the table's ``column`` is no longer a feature
+    suggested : whether a model proposed the edit. Such an edit of a test row never counts when a model is scored
+    batch : edits that were made together share a number
+
+    Examples
+    --------
+    >>> Edit("merge labels", label="Cats", to="cat")
+    Edit('merge labels', label='Cats', to='cat')
+    """
+
+    action: str
+    row: str = ""
+    label: str = ""
+    replaces: str = ""
+    to: str = ""
+    column: str = ""
+    suggested: bool = False
+    batch: int = 0
+
+    def __post_init__(self) -> None:
+        if self.action not in REQUIRED_FIELDS:
+            raise InputError(f"An edit's action is one of {', '.join(REQUIRED_FIELDS)}, not {self.action!r}.")
+        for name in REQUIRED_FIELDS[self.action]:
+            value = getattr(self, name)
+            if not isinstance(value, str) or not value:
+                raise InputError(f"The action {self.action!r} needs {name!r} as text, not {value!r}.")
+
+    def __repr__(self) -> str:
+        values = [f"{name}={value!r}" for name, value in vars(self).items() if value and name != "action"]
+        return f"Edit({self.action!r}, {', '.join(values)})"
+
+
+def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
+    """The list without the edits at some positions. Later edits of a label whose renaming is undone still find it.
+
+    >>> undo([Edit("rename label", label="kat", to="cat"), Edit("add", row="Tom", label="cat")], [0])
+    [Edit('add', row='Tom', label='kat')]
+    """
+    kept, old_names, undone = [], dict[str, str](), set(positions)
+    for position, edit in enumerate(edits):
+        naming = ("label",) if edit.action == "rename label" else ("label", "replaces", "to")
+        changes: dict[str, Any] = {
+            name: old_names[getattr(edit, name)] for name in naming if getattr(edit, name) in old_names
+        }
+        edit = replace(edit, **changes) if changes else edit
+        if position not in undone:
+            kept.append(edit)
+        elif edit.action == "rename label":
+            old_names[edit.to] = edit.label
+    return kept
+
+
+def to_records(edits: Iterable[Edit]) -> list[dict[str, Any]]:
+    """Edits as plain values for JSON, without their empty fields."""
+    return [{name: value for name, value in vars(edit).items() if value} for edit in edits]
+
+
+def from_records(records: Iterable[Mapping[str, Any]]) -> list[Edit]:
+    """The edits that ``to_records`` wrote."""
+    try:
+        return [Edit(**record) for record in records]
+    except TypeError as error:
+        raise InputError(f"This is not a list of edits: {error}") from error
+
+
+def edits_csv(edits: Iterable[Edit]) -> bytes:
+    """A list of edits as the CSV file that ``read_edits`` opens.
+
+    Examples
+    --------
+    >>> read_edits(edits_csv([Edit("add", row="007", label="-spy")]))
+    [Edit('add', row='007', label='-spy')]
+    """
+    lines = [csv_line([*(field.name for field in fields(Edit)), "format"])]
+    for edit in edits:
+        values = vars(edit) | {"suggested": "yes" if edit.suggested else "no", "format": FORMAT_VERSION}
+        lines.append(csv_line(map(str, values.values())))
+    return BOM + b"".join(lines)
+
+
+def read_edits(source: str | Path | bytes) -> list[Edit]:
+    """Read a list of edits from a CSV file, given as a path or as its content. Its columns are the fields of ``Edit``.
+
+    Examples
+    --------
+    >>> read_edits(b"action,row,label\\nremove,Rex,cat")
+    [Edit('remove', row='Rex', label='cat')]
+    """
+    content = source if isinstance(source, bytes) else Path(source).read_bytes()
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("The list of edits is not UTF-8 text. Save it as “CSV UTF-8”.") from error
+    header = text.partition("\n")[0]
+    lines = csv.DictReader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=header.count), restval="")
+    try:
+        lines.fieldnames = [name.strip().lower() for name in lines.fieldnames or ()]
+        if "action" not in lines.fieldnames:
+            raise InputError("there is no column named “action”.")
+        return [_from_cells(cells) for cells in lines if any(cells.values())]
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"The list of edits, line {max(lines.line_num, 1)}: {error}") from error
+
+
+def _from_cells(cells: dict[str, str]) -> Edit:
+    if None in cells:
+        raise InputError("there are more cells than columns.")
+    if int(cells.get("format") or FORMAT_VERSION) > FORMAT_VERSION:
+        raise InputError("a newer release of hmlc wrote it. Upgrade to read it.")
+    suggested = cells.get("suggested", "").strip().lower()
+    if suggested not in ("yes", "no", "true", "false", "1", "0", ""):
+        raise InputError(f"“suggested” is yes or no, not {suggested!r}.")
+    # Writing put an apostrophe before whatever a spreadsheet would run.
+    row, label, replaces, to, column = (
+        re.sub(f"^'(?={FORMULA})", "", cells.get(name, "")) for name in ("row", "label", "replaces", "to", "column")
+    )
+    action, batch = cells["action"].strip().lower(), int(cells.get("batch") or 0)
+    return Edit(action, row, label, replaces, to, column, suggested in ("yes", "true", "1"), batch)
