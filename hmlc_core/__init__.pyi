@@ -21,6 +21,10 @@ from .diagnostics.statistics import labels_per_row as labels_per_row
 from .diagnostics.statistics import level_table as level_table
 from .diagnostics.suggestions import label_spectrum as label_spectrum
 from .diagnostics.suggestions import suggest as suggest
+from .edits.applying import apply_edits as apply_edits
+from .edits.edit import Edit as Edit
+from .edits.edit import edits_csv as edits_csv
+from .edits.edit import read_edits as read_edits
 from .errors import InputError as InputError
 from .experiments.comparison import compare as compare
 from .experiments.methods import METHODS as METHODS

@@ -1,6 +1,7 @@
 import os
 import sys
 from functools import cache
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 def own_main_module(monkeypatch):
     """Streamlit's AppTest leaves its script as __main__, which later worker processes would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture(autouse=True)
+def own_work_folder(monkeypatch, tmp_path_factory):
+    """No test may touch the work that the user keeps."""
+    monkeypatch.setenv("HMLC_WORK", str(tmp_path_factory.getbasetemp() / "work" / uuid4().hex))
 
 
 @pytest.fixture(scope="session")
