@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -151,6 +152,12 @@ class Dataset:
             original_rows=None,
             edits=(),
         )
+
+    def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
+        """Write everything, edits included, to one .hmlc file that ``load`` opens. ``target`` may be an open file."""
+        from hmlc_core.datasets.saved import save_dataset
+
+        save_dataset(self, target)
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:

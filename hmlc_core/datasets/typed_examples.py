@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import resources
 from string import ascii_uppercase
@@ -19,8 +21,8 @@ __all__ = ["MOST_CHARACTERS", "Example", "Line", "random_example", "read_example
 
 MOST_LABELS, MOST_CHARACTERS = 60, 4000
 _NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
-_UNDER = re.compile(r"\s+under\b\s*", re.IGNORECASE)
-_SCORED = re.compile(rf"(.*?[^\s=:])(?:\s*[=:]\s*|\s+)({_NUMBER})[,;]?", re.IGNORECASE)
+_LINE = re.compile(rf"([^=]*?[^\s=:])(?:\s*[=:]\s*|\s+)({_NUMBER})[,;]?(?: under\b ?(.+))?", re.IGNORECASE)
+_BETWEEN_PARENTS = re.compile(r"( ?[,;] ?(?:and |or )?| and | or )")
 
 
 class Line(NamedTuple):
@@ -31,7 +33,8 @@ class Line(NamedTuple):
     parents: str
 
     def __str__(self) -> str:
-        return f"{self.label} = {self.score}" + f" under {self.parents}" * bool(self.parents)
+        scored = f"{self.label} = {self.score}"
+        return f"{scored} under {self.parents}" if self.parents else scored
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +53,10 @@ def read_lines(text: str) -> dict[int, Line]:
     lines = {}
     for number, typed in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
         if line := re.sub(r"(^| )#.*", "", " ".join(typed.split())):
-            head, *parents = _UNDER.split(line, maxsplit=1)
-            scored = _SCORED.fullmatch(head)
-            if not scored or parents == [""] or "=" in scored[1]:
+            parts = _LINE.fullmatch(line)
+            if not parts:
                 raise InputError(f"Line {number}, “{line}”, should read like “A = 0.4” or “D = 0.9 under A, B”.")
-            lines[number] = Line(scored[1], scored[2], "".join(parents))
+            lines[number] = Line(*parts.groups(default=""))
     return lines
 
 
@@ -79,13 +81,30 @@ def read_example(text: str) -> Example:
         scores.append(float(line.score.replace(",", ".").replace("−", "-")))
         if not math.isfinite(scores[-1]) or abs(scores[-1]) > 1e15:
             raise InputError(f"Line {number}: the score {line.score} is too large.")
+    # A parent goes by its label, by its label and name as on its own line, or by a name that no other label has.
+    uses = Counter(names.values())
+    spellings = {name: label for label, name in names.items() if uses[name] == 1}
+    spellings |= {f"{label} ({name})": label for label, name in names.items()} | {label: label for label in names}
     edges = []
     for label, (number, line) in zip(names, lines.items(), strict=True):
-        for parent in [line.parents] if line.parents in names else re.split(r" ?[,;] ?| and | or ", line.parents):
-            if parent and parent not in names:
+        for parent in _split_parents(line.parents, spellings):
+            if parent not in spellings:
                 raise InputError(f"Line {number} puts “{label}” under “{parent}”, which has no line of its own.")
-            edges += [(parent, label)] * bool(parent)
+            edges.append((spellings[parent], label))
     return Example(Hierarchy.from_edges(edges, list(names)), list(names.values()), np.array(scores))
+
+
+def _split_parents(text: str, known: Collection[str]) -> list[str]:
+    """Split at commas, "and" and "or", but not inside a known name: the longest one wins."""
+    most_pieces = max(len(_BETWEEN_PARENTS.split(name)) for name in known)
+    pieces = _BETWEEN_PARENTS.split(text)  # with the separators, at the odd places
+    parents, start = [], 0
+    while start < len(pieces):
+        ends = range(start + 1, min(start + most_pieces, len(pieces)) + 1, 2)
+        end = max((end for end in ends if "".join(pieces[start:end]) in known), default=start + 1)
+        parents.append("".join(pieces[start:end]))
+        start = end + 1
+    return [parent for parent in parents if parent]
 
 
 def teaching_example(name: str) -> str:

@@ -51,3 +51,19 @@ def test_a_seed_gives_one_example_of_the_asked_shape(seed, size, tree):
     text = random_example(seed, size, tree=tree)
     assert text == random_example(seed, size, tree=tree)
     assert (len(read_example(text).hierarchy), read_example(text).hierarchy.is_tree) == (size, tree)
+
+
+@pytest.mark.parametrize(
+    ("parents", "expected"),
+    [
+        ("A (salt, pepper and oil)", ["A"]),
+        ("A (salt, pepper and oil) and growth under stress", ["A", "growth under stress"]),
+        ("cats and dogs, A", ["A", "cats and dogs"]),
+        ("cats and A", ["A", "cats"]),
+        ("cats, and salt, pepper and oil", ["A", "cats"]),
+    ],
+)
+def test_a_parent_is_found_by_any_name_that_its_line_gives(parents, expected):
+    top = "A (salt, pepper and oil) = 1\ncats = 2\ncats and dogs = 3\ngrowth under stress = 4"
+    h = read_example(f"{top}\nD = 5 under {parents}").hierarchy
+    assert [h.labels[parent] for parent in h.parents(4)] == expected

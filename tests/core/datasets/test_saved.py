@@ -1,0 +1,121 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import hmlc_core as hc
+from hmlc_core.datasets.saved import load_saved
+from hmlc_core.formats import limits
+from hmlc_core.formats.stored import write_stored
+
+ROWS = b"id,text,price,labels\na,red ripe apple,3,apple\nb,green sour pear,,pear\nc,old fruit bowl,5,fruit\n"
+TREE = b"parent,child\nfruit,apple\nfruit,pear\n"
+
+
+@pytest.fixture
+def data():
+    return hc.load(hc.Upload("rows.csv", ROWS), hc.Upload("tree.csv", TREE), rule="or", columns={"text": "text"})
+
+
+def saved(data):
+    file = io.BytesIO()
+    data.save(file)
+    return file.getvalue()
+
+
+def opened(content):
+    return load_saved(hc.Upload("work.hmlc", content))
+
+
+def with_document(content, change):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            member = old.read(name)
+            if name == "hmlc.json":
+                change(document := json.loads(member))
+                member = json.dumps(document)
+            new.writestr(name, member)
+    return file.getvalue()
+
+
+def test_everything_comes_back(data, tmp_path):
+    scored = replace(data, scores=sparse.csr_matrix(np.tril(np.ones((3, 3)))), groups=np.array([0, 0, 1]))
+    for original in (data, scored, replace(data, X=None, feature_names=[], encoder=None), hc.load("human_EC")):
+        original.save(tmp_path / "work.hmlc")
+        again = load_saved(tmp_path / "work.hmlc")
+        assert again.fingerprint == original.fingerprint
+        assert (again.encoder, again.layout, again.options) == (original.encoder, original.layout, original.options)
+    assert [path.name for path in tmp_path.iterdir()] == ["work.hmlc"]
+
+
+@pytest.mark.parametrize(
+    "index", [None, pd.Index(["x", "y", "x"], name="key"), pd.MultiIndex.from_tuples([(1, "a"), (1, "b"), (2, "a")])]
+)
+def test_a_table_keeps_its_index_names_and_types(data, index):
+    columns = {
+        "text": ["=1+1", None, "café\n"],
+        "mixed": [1, "X", None],
+        "lists": [["a"], {"b", "c"}, ("d", None)],
+        "records": [{"k": [1, 2], 3: b"\0"}, None, {}],
+        "vectors": list(np.eye(3, dtype=np.float32)),
+        "arrays": [np.array(["a", "bc"]), np.array(["d"], dtype=object), np.array([1, 2])],
+        "when": pd.to_datetime(["2024-01-01", None, "2024-03-01"], utc=True),
+        "kind": pd.Categorical(["p", "q", "p"]),
+        "rare": pd.arrays.SparseArray([0, 2.5, 0], fill_value=0),
+        7: pd.array([1, None, 3], dtype="Int64"),
+    }
+    table = pd.DataFrame(columns, index=index).rename(columns={"kind": "text"})
+    with_table = replace(data, table=table)
+    again = opened(saved(with_table))
+    pd.testing.assert_frame_equal(again.table, table)
+    assert again.fingerprint == with_table.fingerprint != replace(data, table=table[::-1]).fingerprint
+
+
+def test_a_save_that_fails_leaves_the_earlier_file(data, tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "work.hmlc"
+    path.write_bytes(b"earlier")
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(hc.InputError, match="No space left"):
+        data.save(path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
+def test_a_model_and_a_newer_file_are_named_as_such(data):
+    write_stored(model := io.BytesIO(), "model", {})
+    with pytest.raises(hc.InputError, match="holds a model, not a data set.*load_model"):
+        opened(model.getvalue())
+    with pytest.raises(hc.InputError, match="newer release"):
+        opened(with_document(saved(data), lambda document: document.update(version=2)))
+
+
+def test_a_damaged_file_is_refused_or_unchanged(data):
+    content, refused = saved(data), 0
+    for place in np.random.default_rng(0).integers(len(content), size=100):
+        for damaged in (content[:place], content[:place] + bytes([content[place] ^ 16]) + content[place + 1 :]):
+            try:
+                assert opened(damaged).fingerprint == data.fingerprint
+            except hc.InputError:
+                refused += 1
+    assert refused > 130
+
+
+@pytest.mark.parametrize("claim", [{"dtype": "|O"}, {"shape": [10**12]}, {"member": "hmlc.json"}])
+def test_an_array_must_be_what_its_member_holds(data, claim):
+    content = with_document(saved(data), lambda document: document["content"]["Y"]["arrays"][1].update(claim))
+    with pytest.raises(hc.InputError, match="damaged"):
+        opened(content)
+
+
+def test_a_file_past_the_limit_is_not_unpacked(data, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "bytes after decompression", 100)
+    with pytest.raises(hc.InputError, match="past the limit"):
+        opened(saved(data))
