@@ -25,10 +25,11 @@ def table_content(table: pd.DataFrame) -> dict[str, Any]:
     with pa.ipc.new_stream(sink, typed.schema) as writer:
         writer.write_table(typed)
     is_counted = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
+    levels = list(range(table.index.nlevels)) if isinstance(table.index, pd.MultiIndex) else 0
     return {
         "rows": len(table),
         "names": [_cell_content(name) for name in table.columns],
-        "index": None if is_counted else table_content(table.index.to_frame(index=False, allow_duplicates=True)),
+        "index": None if is_counted else table_content(table.index.to_frame(index=False, name=levels)),
         "index names": [_cell_content(name) for name in table.index.names],
         "typed": np.frombuffer(sink.getvalue(), np.uint8),
         "others": {name: _column_content(cells[name]) for name in cells.columns[np.logical_not(is_plain)]},

@@ -91,7 +91,7 @@ def test_a_save_that_fails_leaves_the_earlier_file(data, tmp_path, monkeypatch):
 
 def test_a_model_and_a_newer_file_are_named_as_such(data):
     write_stored(model := io.BytesIO(), "model", {})
-    with pytest.raises(hc.InputError, match="holds a model, not a data set.*load_model"):
+    with pytest.raises(hc.InputError, match=r"holds a model, not a data set.*load_model"):
         opened(model.getvalue())
     with pytest.raises(hc.InputError, match="newer release"):
         opened(with_document(saved(data), lambda document: document.update(version=2)))

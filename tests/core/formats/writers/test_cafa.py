@@ -14,7 +14,9 @@ def fields(lines):
 def test_identifiers_are_raw_single_words():
     names = ["sp|P12345|X", "EGFR (epidermal (growth) factor)", 'a "b"\tc', "HLA (one)", "HLA (two)", "-1,2"]
     written = fields(CafaWriter(["GO:1"], None).lines(cafa_identifiers(names), np.ones((6, 1))))
-    assert written == [[item, "GO:1", "1.0"] for item in ["sp|P12345|X", "EGFR", "a_b_c", "HLA_(one)", "HLA_(two)", "-1,2"]]
+    assert written == [
+        [item, "GO:1", "1.0"] for item in ["sp|P12345|X", "EGFR", "a_b_c", "HLA_(one)", "HLA_(two)", "-1,2"]
+    ]
     with pytest.raises(hc.InputError, match="2 would be called 'P1'"):
         cafa_identifiers(["P1", "P1"])
 
