@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.compiled import kernel
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["fill_ancestors", "propagate_max"]
@@ -44,7 +44,7 @@ def _passed_up(scores: sparse.csr_matrix, hierarchy: Hierarchy, *, raise_listed:
     return sparse.csr_matrix(arrays, shape=scores.shape).sorted_indices()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk_up(
     row_start: NDArray,
     row_columns: NDArray,
@@ -53,7 +53,7 @@ def _walk_up(
     parent_columns: NDArray,
     raise_listed: bool,
 ) -> tuple[NDArray, NDArray, NDArray]:
-    """Return the result's CSR arrays. A row's scores climb from the highest down, so the first to reach a label wins."""
+    """Return the CSR arrays. A row's scores climb from the highest down, so the first to reach a label wins."""
     n_labels = len(parent_start) - 1
     reached_in, listed_in = np.full(n_labels, -1, np.int64), np.full(n_labels, -1, np.int64)
     start = np.zeros(len(row_start), np.int64)
@@ -84,7 +84,7 @@ def _walk_up(
     return values[:end].copy(), columns[:end].copy(), start
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _raise_parents(scores: NDArray, order: NDArray, parent_start: NDArray, parent_columns: NDArray) -> None:
     for row in scores:
         for label in order[::-1]:

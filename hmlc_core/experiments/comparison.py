@@ -16,12 +16,12 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation import measures
 from hmlc_core.evaluation.significance import bootstrap_interval, mcnemar_on_rows
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.methods import FLOOR, Settings, default_methods, method_named
+from hmlc_core.experiments.method_result import MethodResult, measure_method
+from hmlc_core.experiments.methods import BASELINE, Settings, default_methods, method_named
 from hmlc_core.experiments.parallel import in_parallel
-from hmlc_core.experiments.trial import Trial, run_trial
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["Comparison", "compare", "with_floor"]
+__all__ = ["Comparison", "compare", "with_baseline"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Comparison:
     """Trials by method, read at one L and t, and why each other method failed."""
 
     experiment: Experiment
-    trials: dict[str, Trial]
+    trials: dict[str, MethodResult]
     L: int | None = None
     t: float | None = None
     failures: dict[str, str] = field(default_factory=dict)
@@ -118,20 +118,20 @@ def compare(
 
     A method that fails is listed in ``failures`` and the others go on. ``n_jobs`` and the backend are joblib's.
     """
-    experiment, names = Experiment.on_test_rows(data), with_floor(data, methods)
-    tasks = [(run_trial, experiment, name, Settings(L, m, x, t)) for name in names]
+    experiment, names = Experiment.on_test_rows(data), with_baseline(data, methods)
+    tasks = [(measure_method, experiment, name, Settings(L, m, x, t)) for name in names]
     results = dict(zip(names, in_parallel(tasks, n_jobs, progress), strict=True))
-    trials = {name: result for name, result in results.items() if isinstance(result, Trial)}
+    trials = {name: result for name, result in results.items() if isinstance(result, MethodResult)}
     failures = {name: result for name, result in results.items() if isinstance(result, str)}
-    if FLOOR in failures:
-        raise InputError(failures[FLOOR])
+    if BASELINE in failures:
+        raise InputError(failures[BASELINE])
     return Comparison(experiment, trials, L, t, failures)
 
 
-def with_floor(data: Dataset, methods: Sequence[str] | None) -> list[str]:
+def with_baseline(data: Dataset, methods: Sequence[str] | None) -> list[str]:
     """The floor, then the given or the default methods, each once."""
     names = [methods] if isinstance(methods, str) else default_methods(data.hierarchy) if methods is None else methods
-    return [name for name in dict.fromkeys([FLOOR, *names]) if method_named(name)]
+    return [name for name in dict.fromkeys([BASELINE, *names]) if method_named(name)]
 
 
 def _outcomes(Y: Any, predicted: Any, by: str) -> dict[str, Any]:

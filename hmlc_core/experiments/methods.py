@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hmlc_core.hierarchy import Hierarchy
     from hmlc_core.models.base import MultiLabelClassifier
 
-__all__ = ["FLOOR", "METHODS", "Method", "Settings", "default_methods", "method_named", "suitable_methods"]
+__all__ = ["BASELINE", "METHODS", "Method", "Settings", "default_methods", "method_named", "suitable_methods"]
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class Method:
         return estimator(**self.arguments(settings), **{name: from_data[name] for name in self.takes})
 
 
-FLOOR = "frequencies"
+BASELINE = "frequencies"
 _HIERARCHY, _BOTH = ("hierarchy",), ("hierarchy", "rule")
 
 METHODS = {
-    FLOOR: Method(
+    BASELINE: Method(
         "Frequencies alone", "Ignores the features and picks the commonest labels: the floor.",
         "FrequencyClassifier", "Lt", takes=_BOTH,
     ),

@@ -13,12 +13,12 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import measures
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
-from hmlc_core.experiments.comparison import with_floor
+from hmlc_core.experiments.candidates import Candidates, scores_and_budgets
+from hmlc_core.experiments.comparison import with_baseline
 from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.method_result import largest_budget
 from hmlc_core.experiments.methods import Settings, method_named
 from hmlc_core.experiments.parallel import in_parallel
-from hmlc_core.experiments.shortlist import Shortlist, scores_and_budgets
-from hmlc_core.experiments.trial import largest_budget
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["DIMENSIONS", "sweep", "sweep_table", "sweep_tasks", "sweep_values"]
@@ -47,7 +47,7 @@ def sweep(
     """
     experiment = Experiment.on_test_rows(data)
     values = sweep_values(experiment, parameter) if values is None else list(values)
-    tasks = sweep_tasks(experiment, with_floor(data, methods), Settings(L, m, x, t), parameter, values)
+    tasks = sweep_tasks(experiment, with_baseline(data, methods), Settings(L, m, x, t), parameter, values)
     return sweep_table(tasks, in_parallel(tasks, n_jobs, progress), parameter)
 
 
@@ -98,17 +98,17 @@ def _measure(
     progress: Progress = silent,
 ) -> list[dict]:
     model, seconds = experiment.fit(name, settings, lambda share, work: progress(0.7 * share, work))
-    method, shortlist = method_named(name), None
+    method, candidates = method_named(name), None
     rows: list[dict] = []
     stops = [method.arguments(_at(settings, parameter, value)) for value in values]
     limits = max(stop.get("L", 0) for stop in stops), min(stop.get("t", np.inf) for stop in stops)
     for stop in stops:
         progress(0.7 + 0.3 * len(rows) / len(stops), "Measuring")
-        if shortlist is None or (parameter == "m" and "m" in stop):
+        if candidates is None or (parameter == "m" and "m" in stop):
             scores, budgets = scores_and_budgets(model, experiment.X, stop.get("m"))
-            shortlist = Shortlist.of(model, experiment.X, scores, budgets, *limits)
+            candidates = Candidates.of(model, experiment.X, scores, budgets, *limits)
             area = average_precision(experiment.Y, scores, scored_columns(experiment.labels))
-        predicted = shortlist.predicted(stop.get("L"), stop.get("t"))
+        predicted = candidates.predicted(stop.get("L"), stop.get("t"))
         quality = {"accuracy": measures.accuracy(experiment.Y, predicted), "f1": measures.f1(experiment.Y, predicted)}
         rows.append({**quality, "average_precision": area, "build_seconds": seconds})
     return rows

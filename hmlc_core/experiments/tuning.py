@@ -11,12 +11,12 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import accuracy
+from hmlc_core.experiments.candidates import Candidates, scores_and_budgets
 from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.method_result import largest_budget, quality_grid
 from hmlc_core.experiments.methods import Settings, method_named
 from hmlc_core.experiments.parallel import in_parallel
-from hmlc_core.experiments.shortlist import Shortlist, scores_and_budgets
 from hmlc_core.experiments.sweeps import DIMENSIONS, sweep_values
-from hmlc_core.experiments.trial import largest_budget, quality_grid
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["Tuning", "best_settings", "tune", "tuning_tasks"]
@@ -86,10 +86,12 @@ def _try(experiment: Experiment, name: str, x: int, progress: Progress = silent)
     grids: list[pd.DataFrame] = []
     for m in ms:
         progress(0.3 + 0.7 * len(grids) / len(ms), f"Trying x = {x}")
-        shortlist = Shortlist.of(model, experiment.X, *scores_and_budgets(model, experiment.X, m), last, THRESHOLDS[-1])
+        candidates = Candidates.of(
+            model, experiment.X, *scores_and_budgets(model, experiment.X, m), last, THRESHOLDS[-1]
+        )
         if "t" in uses:
-            grid = quality_grid(experiment.Y, shortlist, Ls, ts)
+            grid = quality_grid(experiment.Y, candidates, Ls, ts)
         else:
-            grid = pd.DataFrame({"accuracy": [accuracy(experiment.Y, shortlist.own)]})
+            grid = pd.DataFrame({"accuracy": [accuracy(experiment.Y, candidates.own)]})
         grids.append(grid.assign(method=name, x=x, m=m))
     return pd.concat(grids).reindex(columns=["method", "x", "m", "L", "t", "accuracy"])

@@ -11,9 +11,9 @@ import hmlc_core as hc
 from hmlc_core.experiments import experiment as experiments
 from hmlc_core.experiments.comparison import compare
 from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.method_result import measure_method
 from hmlc_core.experiments.methods import METHODS, Settings, suitable_methods
 from hmlc_core.experiments.sweeps import sweep
-from hmlc_core.experiments.trial import run_trial
 from hmlc_core.experiments.tuning import tune
 
 
@@ -47,7 +47,7 @@ def jaccard(data, model):
     [*((TREE, name) for name in METHODS), (DAG, "cssag"), (replace(DAG, rule="or"), "cssag"), (FLAT, "cssag")],
 )
 def test_one_trial_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
-    trial = run_trial(Experiment.on_test_rows(data), name, Settings(m=4, x=1))
+    trial = measure_method(Experiment.on_test_rows(data), name, Settings(m=4, x=1))
     model = fitted(data, name, m=4, x=1)
     for L, t in [(None, None), (1, None), (8, None), (None, 0.01), (None, 0.4), (3, 0.3)]:
         model.set_params(**METHODS[name].build(Settings(L, 4, 1, t), data.hierarchy, data.rule).get_params(deep=False))
@@ -59,7 +59,7 @@ def test_one_trial_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
 
 
 def test_the_papers_auprc_and_the_curves_come_from_selecting_at_every_l():
-    trial = run_trial(Experiment.on_test_rows(DAG), "cssag", Settings())
+    trial = measure_method(Experiment.on_test_rows(DAG), "cssag", Settings())
     model, X, true = fitted(DAG, "cssag"), DAG.X[DAG.test_rows], DAG.Y[DAG.test_rows].toarray()
     chosen = [*(model.set_params(L=L).predict(X) for L in range(1, 8)), np.ones_like(true)]
     precision, recall = [true[rows].mean() for rows in chosen], [rows[true].mean() for rows in chosen]

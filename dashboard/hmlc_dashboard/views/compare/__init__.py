@@ -10,8 +10,8 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.comparison import Comparison
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.methods import FLOOR, METHODS, Settings, suitable_methods
-from hmlc_core.experiments.trial import Trial, run_trial
+from hmlc_core.experiments.method_result import MethodResult, measure_method
+from hmlc_core.experiments.methods import BASELINE, METHODS, Settings, suitable_methods
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare import labels, results, sweeps
 from hmlc_dashboard.views.compare.controls import method_picker, sliders
@@ -42,10 +42,10 @@ def show() -> None:
         return
     desk = desk_for(data)
     tuned = apply_tuning(desk, data)
-    methods = [FLOOR, *method_picker(data, large=desk.large)]
+    methods = [BASELINE, *method_picker(data, large=desk.large)]
     settings = sliders(experiment)
     tasks = {
-        name: [(run_trial, experiment, name, METHODS[name].relevant(Settings(m=settings.m, x=settings.x)))]
+        name: [(measure_method, experiment, name, METHODS[name].relevant(Settings(m=settings.m, x=settings.x)))]
         for name in methods
     }
     place = buttons(desk, data, tasks, run_now=tuned)
@@ -97,7 +97,7 @@ def _gather(
         if request is None or not request.finished:
             if request is None or request.jobs[0] not in waited_for:
                 missing.append(title)
-        elif isinstance(result := request.jobs[0].result, Trial):
+        elif isinstance(result := request.jobs[0].result, MethodResult):
             trials[name] = result
             keys.append(request.tasks[0][2:])
             outdated += [] if request.is_for(asked) else [title]
@@ -113,7 +113,12 @@ def _gather(
 
 @shared(16)
 def _comparison(
-    fingerprint: str, fits: str, L: int | None, t: float | None, _experiment: Experiment, _trials: dict[str, Trial]
+    fingerprint: str,
+    fits: str,
+    L: int | None,
+    t: float | None,
+    _experiment: Experiment,
+    _trials: dict[str, MethodResult],
 ) -> Comparison:
     return Comparison(_experiment, _trials, L, t)
 

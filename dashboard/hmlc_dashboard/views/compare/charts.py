@@ -10,7 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from hmlc_core.evaluation.measure_names import MEASURES
-from hmlc_core.experiments.methods import FLOOR, METHODS
+from hmlc_core.experiments.methods import BASELINE, METHODS
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
 
@@ -18,7 +18,7 @@ __all__ = ["against", "label_cloud", "measure_bars", "precision_recall"]
 
 HEIGHT = 390
 _STYLES = {
-    FLOOR: (theme.GREY, "dot"),
+    BASELINE: (theme.GREY, "dot"),
     "cssag": (theme.BLUE, "solid"),
     "strong": (theme.RED, "solid"),
     "top-l": (theme.SKY, "dash"),
@@ -80,8 +80,8 @@ def measure_bars(table: pd.DataFrame, measure: str, published: pd.DataFrame) -> 
     figure.add_scatter(
         x=reach, y=names + their_names, text=texts, mode="text", textposition="middle right", hoverinfo="skip"
     )
-    if FLOOR in table.index and np.isfinite(values[FLOOR]):
-        figure.add_vline(values[FLOOR], line={"color": theme.GREY, "dash": "dot", "width": 1.5})
+    if BASELINE in table.index and np.isfinite(values[BASELINE]):
+        figure.add_vline(values[BASELINE], line={"color": theme.GREY, "dash": "dot", "width": 1.5})
     _frame(figure, f"{about.title} ({'lower' if about.lower_is_better else 'higher'} is better)", None)
     figure.update_xaxes(range=[0, 1.2 * max(reach) or 1])
     # Room for the most published figures, so that two measures side by side keep their rows level.

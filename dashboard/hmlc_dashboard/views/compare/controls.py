@@ -5,9 +5,9 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.methods import FLOOR, METHODS, Settings, default_methods, suitable_methods
+from hmlc_core.experiments.method_result import THRESHOLDS, largest_budget
+from hmlc_core.experiments.methods import BASELINE, METHODS, Settings, default_methods, suitable_methods
 from hmlc_core.experiments.sweeps import DIMENSIONS
-from hmlc_core.experiments.trial import THRESHOLDS, largest_budget
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_dashboard.visitor import address, ppt_models
 from hmlc_dashboard.widgets import parameters
@@ -19,7 +19,7 @@ LARGEST_X = 30
 
 def method_picker(data: Dataset, *, large: bool) -> list[str]:
     """The methods picked, in the registry's order."""
-    offered = [name for name in suitable_methods(data.hierarchy) if name != FLOOR]
+    offered = [name for name in suitable_methods(data.hierarchy) if name != BASELINE]
     named = address.get("methods", "").split() or _quick_methods(data, large=large)
     picked = st.session_state["compare-methods"] = [name for name in offered if name in named]
     st.pills(

@@ -10,7 +10,7 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.experiments.comparison import Comparison
-from hmlc_core.experiments.methods import FLOOR, METHODS, Settings
+from hmlc_core.experiments.methods import BASELINE, METHODS, Settings
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.drawing.panel import full_names
@@ -47,8 +47,8 @@ def show(data: Dataset, comparison: Comparison, settings: Settings) -> None:
             st.caption(_depth_sentence(by_depth, method))
     if len(labels):
         with places[-1]:
-            floor = tested[(tested.method == FLOOR) & tested.column.isin(labels.column)]
-            figure = label_cloud(labels, floor if method != FLOOR and len(floor) else None, data.names, chosen)
+            floor = tested[(tested.method == BASELINE) & tested.column.isin(labels.column)]
+            figure = label_cloud(labels, floor if method != BASELINE and len(floor) else None, data.names, chosen)
             chart(figure, "by-label", on_select=_choose_clicked, selection_mode="points")
             some = f", of the {MOST_POINTS:,} with the most mistakes" if len(labels) == MOST_POINTS else ""
             st.caption(

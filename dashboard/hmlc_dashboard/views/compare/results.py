@@ -12,7 +12,7 @@ from hmlc_core.evaluation.measure_names import MEASURES
 from hmlc_core.evaluation.published import PUBLISHED
 from hmlc_core.evaluation.ranking import scored_columns
 from hmlc_core.experiments.comparison import Comparison
-from hmlc_core.experiments.methods import FLOOR, METHODS, Settings
+from hmlc_core.experiments.methods import BASELINE, METHODS, Settings
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.views.compare.charts import measure_bars, precision_recall
 from hmlc_dashboard.visitor import address
@@ -103,8 +103,8 @@ def _verdict(table: pd.DataFrame, measure: str, *, interval: bool = True) -> str
     leaders = values.index[values == best]
     names = " and ".join(f"**{METHODS[name].title}**" for name in leaders) if len(leaders) < 3 else "Several methods"
     sentence = f"{names} {'leads' if len(leaders) == 1 else 'tie'} with {best:{about.digits}}"
-    if FLOOR in values and FLOOR not in leaders:
-        sentence += f", against {values[FLOOR]:{about.digits}} for the frequencies alone (dotted)"
+    if BASELINE in values and BASELINE not in leaders:
+        sentence += f", against {values[BASELINE]:{about.digits}} for the frequencies alone (dotted)"
     return f"{sentence}.{' Whiskers are 95% bootstrap intervals.' * (interval and f'{measure}_low' in table)}"
 
 

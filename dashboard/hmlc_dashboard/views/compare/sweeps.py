@@ -10,7 +10,7 @@ import streamlit as st
 from hmlc_core.evaluation.measure_names import MEASURES
 from hmlc_core.experiments.comparison import Comparison
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.methods import FLOOR, METHODS, Settings
+from hmlc_core.experiments.methods import BASELINE, METHODS, Settings
 from hmlc_core.experiments.sweeps import sweep_table, sweep_tasks, sweep_values
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare.charts import against
@@ -79,7 +79,7 @@ def refitting(desk: Desk, experiment: Experiment, methods: list[str], settings: 
 
 
 def _peak(table: pd.DataFrame, parameter: str, measure: str) -> str:
-    moving = table[(table.method != FLOOR) & (table.groupby("method")[measure].transform("nunique") > 1)]
+    moving = table[(table.method != BASELINE) & (table.groupby("method")[measure].transform("nunique") > 1)]
     if moving.empty:
         return f"No method here changes with {parameter}."
     best = moving.iloc[moving[measure].argmax()]

@@ -13,12 +13,12 @@ from scipy import sparse
 
 from hmlc_core.evaluation import measures, ranking
 from hmlc_core.evaluation.significance import average_precision_interval
+from hmlc_core.experiments.candidates import Candidates, scores_and_budgets
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import Settings, method_named
-from hmlc_core.experiments.shortlist import Shortlist, scores_and_budgets
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["LOWEST_T", "Trial", "largest_budget", "quality_grid", "run_trial"]
+__all__ = ["LOWEST_T", "MethodResult", "largest_budget", "measure_method", "quality_grid"]
 
 LOWEST_T = 0.01
 CURVE_POINTS = 200
@@ -26,7 +26,7 @@ THRESHOLDS = (np.arange(99, 0, -1) / 100).tolist()
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class MethodResult:
     """What is left of a fitted model once it has scored the rows. It answers for any L and t, within limits.
 
     Attributes
@@ -44,13 +44,13 @@ class Trial:
     curves: dict[str, pd.DataFrame]
     against: dict[str, pd.DataFrame]
     label_precision: NDArray[np.float64]
-    shortlist: Shortlist
+    candidates: Candidates
 
     def predicted(self, L: int | None = None, t: float | None = None) -> sparse.csr_matrix:
         """What the estimator predicts at those of L and t that it follows."""
         method = method_named(self.method)
         arguments = method.arguments(replace(self.settings, L=L, t=t))
-        return self.shortlist.predicted(arguments.get("L"), arguments.get("t"))
+        return self.candidates.predicted(arguments.get("L"), arguments.get("t"))
 
 
 def largest_budget(experiment: Experiment) -> int:
@@ -58,14 +58,16 @@ def largest_budget(experiment: Experiment) -> int:
     return min(len(experiment.labels), max(10, 3 * experiment.mean_labels))
 
 
-def run_trial(experiment: Experiment, method: str, settings: Settings, progress: Progress = silent) -> Trial:
+def measure_method(
+    experiment: Experiment, method: str, settings: Settings, progress: Progress = silent
+) -> MethodResult:
     """Fit a method on the training rows and measure it on the others."""
     model, seconds = experiment.fit(method, settings, lambda share, work: progress(0.8 * share, work))
     progress(0.8, "Scoring the test rows")
     scores, budgets = scores_and_budgets(model, experiment.X)
     Y, last = experiment.Y, largest_budget(experiment)
     limits = max(last, settings.L or 0), min(LOWEST_T, LOWEST_T if settings.t is None else settings.t)
-    shortlist = Shortlist.of(model, experiment.X, scores, budgets, *limits)
+    candidates = Candidates.of(model, experiment.X, scores, budgets, *limits)
 
     progress(0.9, "Measuring")
     scored = ranking.scored_columns(experiment.labels)
@@ -82,16 +84,18 @@ def run_trial(experiment: Experiment, method: str, settings: Settings, progress:
         "smin": ranking.smin(true, kept, information),
         "build_seconds": seconds,
     }
-    against = {"t": quality_grid(Y, shortlist, [np.inf], THRESHOLDS).drop(columns="L")[::-1].reset_index(drop=True)}
+    against = {"t": quality_grid(Y, candidates, [np.inf], THRESHOLDS).drop(columns="L")[::-1].reset_index(drop=True)}
     if budgets is not None:
-        against["L"] = quality_grid(Y, shortlist, range(1, last + 1), [-np.inf]).drop(columns="t")
+        against["L"] = quality_grid(Y, candidates, range(1, last + 1), [-np.inf]).drop(columns="t")
     curves = {"average_precision": _points(by_score), "auprc": _points(by_paper)}
-    return Trial(method, settings, found, curves, against, ranking.label_average_precision(Y, scores), shortlist)
+    return MethodResult(
+        method, settings, found, curves, against, ranking.label_average_precision(Y, scores), candidates
+    )
 
 
-def quality_grid(Y: Any, shortlist: Shortlist, Ls: Sequence[float], ts: Sequence[float]) -> pd.DataFrame:
+def quality_grid(Y: Any, candidates: Candidates, Ls: Sequence[float], ts: Sequence[float]) -> pd.DataFrame:
     """Pooled precision and recall, and accuracy and F1 per row, at every pair of a rising L and a falling t."""
-    hits, chosen = (count.reshape(Y.shape[0], -1) for count in shortlist.counts(Y, Ls, ts))
+    hits, chosen = (count.reshape(Y.shape[0], -1) for count in candidates.counts(Y, Ls, ts))
     sizes = chosen + Y.getnnz(axis=1)[:, None]
     return pd.DataFrame(
         {
