@@ -1,49 +1,96 @@
-"""The script that Streamlit runs: navigation, the sidebar, then the page."""
+"""What Streamlit runs for each view: the menu, the sidebar, then the page."""
 
+import logging
 from pathlib import Path
 
 import streamlit as st
 
+from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard import sidebar
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.player.component import preload
-from hmlc_dashboard.visitor import address, pages, startup, state
-from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.visitor import address, jobs, pages, startup, state, storage
+from hmlc_dashboard.widgets.download_button import download_frame
+from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
+from hmlc_dashboard.widgets.page import heading, progress_bar
 
-HERE = Path(__file__).parent
+__all__ = ["show", "show_error"]
 
-st.set_page_config("hmlc", HERE / "icon.svg", layout="wide", initial_sidebar_state=230)
-st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg", size="large")
-st.html(HERE / "app.css")
-chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="top")
-name = chosen.url_path or "hierarchy"
+_HERE = Path(__file__).parent
 
-if name in ("hierarchy", "cooccurrence", "learn"):
-    preload()
-notice = st.empty()
-while not startup.loading_kernels.acquire(timeout=0.25):
-    if startup.compiling.is_set():
-        notice.info("Compiling the algorithms for this machine. This happens on the first start only…", icon="spinner")
-startup.loading_kernels.release()
-notice.empty()
 
-just_opened = st.session_state.pop("data just opened", "data" not in st.session_state)
-with progress_bar() as progress:
-    try:
-        state.restore(address.enter(name), progress)
-    except InputError as error:
-        st.session_state["link problem"] = str(error)
-if just_opened and name == "hierarchy" and state.current().hierarchy is None:
-    pages.go("cooccurrence")
+def show() -> None:
+    """Draw the page that the address names."""
+    st.set_page_config("hmlc", _HERE / "icon.svg", layout="wide", initial_sidebar_state=230)
+    st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg", size="large")
+    st.html(_HERE / "app.css")
+    chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="hidden")
+    page = chosen.url_path or "hierarchy"
+    just_opened = st.session_state.pop("data just opened", "data name" not in st.session_state)
 
-sidebar.show()
-with st.container(key="link-problem"):
-    if problem := st.session_state.pop("link problem", None):
+    state.restore(page)
+    storage.note_visit()
+    jobs.follow_up()
+    with st.container(horizontal=True, vertical_alignment="center", gap=None, key="menu"):
+        for name in pages.TITLES:
+            pages.link(name)
+    download_frame()
+    _wait_for_kernels()
+
+    data, problem = _open_data()
+    if just_opened and page == "hierarchy" and data is not None and data.hierarchy is None:
+        pages.go("cooccurrence")
+    place_for_jobs = sidebar.show(data)
+    _publish(data)
+    if problem and page in address.DATA_PAGES:
+        heading(pages.TITLES[page], "No data set is open.")
         st.error(markdown_text(problem))
-address.publish()
-try:
-    chosen.run()
-except InputError as error:
-    st.error(markdown_text(error))
-address.publish()
+        pages.link("data", "Open a data set, or see your kept work", ":material/folder_open:")
+        return
+    try:
+        chosen.run()
+    except InputError as error:
+        st.error(markdown_text(error))
+    with place_for_jobs:
+        job_progress_unless_shown()
+    _publish(data)
+
+
+def show_error(error: Exception) -> bool:
+    """Stand in for Streamlit's traceback, which would show the server's paths. Returns that the error is handled."""
+    if isinstance(error, InputError):
+        st.error(markdown_text(error))
+    else:
+        logging.getLogger("hmlc").error("A page failed", exc_info=error)
+        with st.container(key="unexpected-error"):
+            st.error(
+                f"Something went wrong in hmlc ({type(error).__name__}). Your kept work is safe. "
+                "Reload the page to go on; the server's log has the details."
+            )
+    return True
+
+
+def _wait_for_kernels() -> None:
+    notice = st.empty()
+    while not startup.loading_kernels.acquire(timeout=0.25):
+        if startup.compiling.is_set():
+            notice.info(
+                "Compiling the algorithms for this machine. This happens on the first start only…", icon="spinner"
+            )
+    startup.loading_kernels.release()
+    notice.empty()
+
+
+def _open_data() -> tuple[Dataset | None, str]:
+    """The open data set, or else why there is none."""
+    with progress_bar() as progress:
+        try:
+            return state.named(state.name(), progress), ""
+        except InputError as error:
+            return None, str(error)
+
+
+def _publish(data: Dataset | None) -> None:
+    address.publish()
+    if data is not None:
+        address.keep()

@@ -44,6 +44,6 @@ def visit(browser, server):
 
     yield open_page
     for page in visitors:
-        faults.extend(page.get_by_test_id("stException").all_inner_texts())
+        faults.extend(page.locator("[data-testid=stException], .st-key-unexpected-error").all_inner_texts())
         page.context.close()
     assert not faults

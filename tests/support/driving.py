@@ -5,15 +5,17 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "drawn", "serve", "settle"]
+__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "drawn", "free_port", "serve", "settle"]
 
 CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -31,11 +33,19 @@ class Server:
 
 @contextmanager
 def serve(
-    *arguments: str, command: Sequence[str] = HMLC, port_flag: str = "--port", **options: Any
+    *arguments: str,
+    command: Sequence[str] = HMLC,
+    port_flag: str = "--port",
+    port: int | None = None,
+    work: Path | None = None,
+    **options: Any,
 ) -> Iterator[Server]:
-    """Run a server on a free port until the block ends. ``options`` go to ``Popen``."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    """Run a server until the block ends, by default on a free port and with an empty folder for kept work.
+
+    ``options`` go to ``Popen``.
+    """
+    port, scratch = port or free_port(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    options["env"] = {**options.get("env", os.environ), "HMLC_WORK": str(work or scratch.name)}
     process = subprocess.Popen([*command, *arguments, port_flag, str(port)], stdout=subprocess.DEVNULL, **options)
     try:
         deadline = time.monotonic() + 300
@@ -50,6 +60,13 @@ def serve(
             process.wait(10)
         except subprocess.TimeoutExpired:
             process.kill()
+        scratch.cleanup()
+
+
+def free_port() -> int:
+    """A port on loopback that nothing listens on."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 @contextmanager
@@ -65,7 +82,8 @@ def settle(page: Page) -> None:
     """Wait until the script has finished and every player has drawn and reported, and it stays so for a moment."""
     page.wait_for_function(
         """mark => {
-            const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning] .hmlc-heading')
+            const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+                    ?.querySelector('.hmlc-heading, .st-key-unexpected-error')
                 && !document.querySelector('[data-testid=stSkeleton], .hmlc-player:not([data-step]), [data-reporting]');
             window[mark] = idle ? window[mark] ?? performance.now() : null;
             return idle && performance.now() - window[mark] > 300;

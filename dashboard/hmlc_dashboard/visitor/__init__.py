@@ -1,1 +1,1 @@
-"""What belongs to a visitor, and what visitors share: the address, the open data, caches and jobs."""
+"""What lasts between reruns: the address, kept work, caches and jobs."""

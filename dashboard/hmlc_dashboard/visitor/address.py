@@ -1,19 +1,31 @@
 """The view, held in the page's address so that a link reproduces it.
 
-Each page has its own values. The session remembers them, so a visitor finds a page as they left it.
+Each page has its own values, but L, m, x and t are the same on all the pages that work on the open data set. The
+views of each data set are kept on disk, so a visitor finds a page as they left it.
 """
 
 import math
+from collections import deque
 from collections.abc import Container
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from hmlc_core.errors import InputError
+from hmlc_dashboard.visitor import storage
 
 __all__ = [
+    "DATA_PAGES",
+    "adopt",
     "bind",
     "enter",
     "forget",
     "get",
+    "keep",
+    "leave_for",
+    "menu_link",
     "number",
     "optional",
     "preset",
@@ -21,9 +33,14 @@ __all__ = [
     "put",
     "replace",
     "replacements",
+    "use_data",
 ]
 
 Value = TypeVar("Value", int, float, str, bool)
+View = dict[str, str]
+
+DATA_PAGES = ("hierarchy", "cooccurrence", "diagnostics", "review", "compare", "predictions")
+_PARAMETERS = ("L", "m", "x", "t")
 
 
 def get(name: str, default: Value, *, among: Container[Any] | None = None, page: str | None = None) -> Value:
@@ -52,13 +69,18 @@ def optional(name: str, *, page: str | None = None) -> float | None:
 
 def put(**values: object) -> None:
     """Set values of this page, from a callback or the page's body. None removes one."""
-    _update(_view(), values)
-    st.session_state["address edited"] = True
+    preset(st.session_state["page"], **values)
+
+
+def preset(page: str, **values: object) -> None:
+    """Set values of any page, for when the visitor goes there."""
+    for name, value in values.items():
+        _set(page, name, value)
 
 
 def replace(outdated: tuple[str, ...], **values: object) -> None:
     """Like ``put``, and remove the values that the change outdates."""
-    put(**dict.fromkeys(outdated), **values)
+    put(**dict.fromkeys(outdated) | values)
     if outdated:
         st.session_state.setdefault("outdated", {}).update(dict.fromkeys(outdated, replacements() + 1))
 
@@ -67,11 +89,6 @@ def replacements(name: str | None = None) -> int:
     """Counts the changes that outdated values; for one value, gives the count when it was last outdated."""
     outdated = st.session_state.get("outdated", {})
     return max(outdated.values(), default=0) if name is None else outdated.get(name, 0)
-
-
-def preset(page: str, **values: object) -> None:
-    """Set values of another page, for when the visitor goes there."""
-    _update(_view(page), values)
 
 
 def bind(name: str, value: object, *, resets: tuple[str, ...] = ()) -> Any:
@@ -88,41 +105,106 @@ def bind(name: str, value: object, *, resets: tuple[str, ...] = ()) -> Any:
     return {"key": key, "on_change": write}
 
 
-def enter(page: str) -> str | None:
-    """Start a run: take up the browser's address, and return the data set that it names."""
-    edited = st.session_state.pop("address edited", False)
+def forget() -> None:
+    """Drop the other pages' values, but for the parameters: their rows and labels may now be different ones."""
+    for page in DATA_PAGES:
+        if page != st.session_state["page"]:
+            _views()[page] = {name: text for name, text in _view(page).items() if name in _PARAMETERS}
+
+
+def enter(page: str) -> View | None:
+    """Start a run on a page. Returns the browser's address if it is news: a link, a reload, Back or Forward."""
     arrived = st.session_state.get("page") != page
     st.session_state["page"] = page
     incoming = st.query_params.to_dict()
-    # After an edit the browser's address lags behind, and a click in the menu brings none.
-    if not incoming or (edited and not arrived):
-        return None
-    named = incoming.pop("data", None)
-    if named not in (None, st.session_state.get("data name")):
-        forget()
-    st.session_state.setdefault("views", {})[page] = incoming
-    return named
+    context = get_script_run_ctx()
+    if context is not None and context.is_history_navigation:
+        return st.session_state.get("detours", {}).get((page, frozenset(incoming.items())), incoming).copy() or None
+    # The menu's links and the browser's address may lag behind a change, so what we wrote ourselves is no news.
+    ours = _recent(f"links to {page}" if arrived else "addresses")
+    return None if incoming in ours else incoming or None
+
+
+def use_data(name: str) -> None:
+    """Name the open data set, and take up the views that it was left with."""
+    lessons = _views().get("learn") or storage.read(storage.DRAFTS, "lesson", {})
+    kept = storage.read(name, "views", {}) if storage.is_name(name) else {}
+    st.session_state["data name"] = name
+    st.session_state["views"] = kept | {"learn": lessons}
+    st.session_state.pop("kept views", None)
+
+
+def adopt(view: View) -> None:
+    """Make this page's values exactly those of a link."""
+    for name, value in (dict.fromkeys(_view()) | view).items():
+        _set(st.session_state["page"], name, value)
 
 
 def publish() -> None:
     """Show the present view in the browser's address."""
-    view = {"data": st.session_state["data name"], **_view()}
-    if view != st.query_params.to_dict():
-        st.query_params.from_dict(view)
+    address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
+    _note("addresses", shown)
+    _note("addresses", address)
+    if address != shown:
+        st.query_params.from_dict(address)
 
 
-def forget() -> None:
-    """Drop every value that belongs to the open data set. The lessons' own examples stay."""
-    st.session_state["views"] = {"learn": _view("learn")}
+def keep() -> None:
+    """Write the views to disk, if they have changed. A full disk must not stop a visitor from looking."""
+    views = {page: dict(view) for page, view in _views().items() if view}
+    if views != st.session_state.get("kept views"):
+        st.session_state["kept views"] = views
+        with suppress(InputError, OSError):
+            storage.write(storage.DRAFTS, "lesson", views.get("learn"))
+            storage.write(storage.DRAFTS, "last opened", st.session_state["data name"])
+            of_data = {page: view for page, view in views.items() if page in DATA_PAGES}
+            storage.write(st.session_state["data name"], "views", of_data or None)
 
 
-def _view(page: str | None = None) -> dict[str, str]:
-    return st.session_state.setdefault("views", {}).setdefault(page or st.session_state["page"], {})
+def menu_link(page: str) -> View:
+    """The address of a page as it was left. A link that carries it makes one entry in the browser's history."""
+    _note(f"links to {page}", _address(page))
+    return _address(page)
 
 
-def _update(view: dict[str, str], values: dict[str, object]) -> None:
-    for name, value in values.items():
+def leave_for(page: str) -> View:
+    """The address for ``st.switch_page``.
+
+    Streamlit first writes it beside the page that is being left, so Back comes to that mixture. It is noted here as
+    standing for the view that the browser shows now.
+    """
+    address = menu_link(page)
+    detours = st.session_state.setdefault("detours", {})
+    detours[st.session_state["page"], frozenset(address.items())] = st.query_params.to_dict()
+    return address
+
+
+def _set(page: str, name: str, value: object) -> None:
+    for reached in DATA_PAGES if name in _PARAMETERS and page in DATA_PAGES else [page]:
         if value is None:
-            view.pop(name, None)
+            _view(reached).pop(name, None)
         else:
-            view[name] = str(int(value) if isinstance(value, bool) else value)
+            _view(reached)[name] = str(int(value) if isinstance(value, bool) else value)
+
+
+def _address(page: str) -> View:
+    return {"data": st.session_state["data name"], **_view(page)}
+
+
+def _views() -> dict[str, View]:
+    return st.session_state.setdefault("views", {})
+
+
+def _view(page: str | None = None) -> View:
+    return _views().setdefault(page or st.session_state["page"], {})
+
+
+def _recent(kind: str) -> deque[View]:
+    return st.session_state.setdefault(f"recent {kind}", deque(maxlen=10))
+
+
+def _note(kind: str, address: View) -> None:
+    recent = _recent(kind)
+    if address in recent:
+        recent.remove(address)
+    recent.append(address)

@@ -1,27 +1,152 @@
-"""Results shared by all visitors, keyed on content and bounded in number."""
+"""The one cache of results. All visitors share it; it is keyed on content, and bounded by bytes and by age.
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+Streamlit's own caches either count entries and not bytes, or copy a result on each use.
+"""
 
+import dataclasses
+import hashlib
+import inspect
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from hmlc_core.dataset import Dataset
-from hmlc_core.hierarchy import Hierarchy
+from hmlc_dashboard.visitor.memory import Footprint, footprint
 
-__all__ = ["shared"]
+__all__ = ["CACHE", "Cache", "cache_key", "shared"]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_MOST_ENTRIES = 1500
 
 
-def shared(entries: int, working: str | None = None) -> Callable[[Function], Function]:
-    """Keep a function's latest results. They are not copied, so never change one.
+@dataclasses.dataclass
+class _Entry:
+    value: Any
+    blocks: Footprint
+    last_used: float
+
+
+class Cache:
+    """Drops what was used longest ago. The largest entry is not counted, or a very large data set could never stay."""
+
+    def __init__(self, most_bytes: int, most_seconds: float) -> None:
+        self.most_bytes, self.most_seconds = most_bytes, most_seconds
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._lock = threading.RLock()
+
+    def __getitem__(self, key: Hashable) -> Any:
+        with self._lock:
+            entry = self._entries[key]
+            entry.last_used = time.monotonic()
+            self._entries.move_to_end(key)
+            return entry.value
+
+    def __setitem__(self, key: Hashable, value: Any) -> None:
+        entry = _Entry(value, footprint(value), time.monotonic())
+        with self._lock:
+            self._entries[key] = entry
+            self._entries.move_to_end(key)
+            self.trim()
+
+    def get(self, key: Hashable) -> Any:
+        """The value, or None."""
+        try:
+            return self[key]
+        except KeyError:
+            return None
+
+    def trim(self, most_bytes: int | None = None) -> int:
+        """Drop what is too old or does not fit, and return how many entries went."""
+        with self._lock:
+            if most_bytes is None:
+                most_bytes = self.most_bytes + max((sum(e.blocks.values()) for e in self._entries.values()), default=0)
+            oldest, before = time.monotonic() - self.most_seconds, len(self._entries)
+            held: Footprint = {}
+            total = kept = 0
+            for key, entry in reversed(list(self._entries.items())):
+                size = sum(size for block, size in entry.blocks.items() if block not in held)
+                if total + size > most_bytes or entry.last_used < oldest or kept == _MOST_ENTRIES:
+                    del self._entries[key]
+                else:
+                    held.update(entry.blocks)
+                    total, kept = total + size, kept + 1
+            return before - kept
+
+
+CACHE = Cache(most_bytes=700_000_000, most_seconds=3600)
+_COMPUTING: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_COMPUTING_LOCK = threading.Lock()
+
+
+def shared(
+    working: Any = None, old: Any = None
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Keep a function's results in the cache. They are not copied, so never change one.
 
     Visitors who ask for the same result at once wait for one computation. ``working`` is shown beside a spinner.
+    Arguments whose names start with an underscore are no part of the key.
     """
-    cache = st.cache_resource(
-        max_entries=entries,
-        show_spinner=working or False,
-        show_time=True,
-        hash_funcs={Dataset: lambda data: data.fingerprint, Hierarchy: lambda hierarchy: hierarchy.fingerprint},
-    )
-    return cast(Callable[[Function], Function], cache)
+    working = old if isinstance(working, int) else working
+
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def cached(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+            given = signature.bind(*arguments, **options)
+            given.apply_defaults()
+            key = (function, *(cache_key(value) for name, value in given.arguments.items() if name[0] != "_"))
+            try:
+                return CACHE[key]
+            except KeyError:
+                pass
+            with _COMPUTING_LOCK:
+                computing = _COMPUTING.setdefault(key, threading.Lock())
+            with _spinner(working), computing:
+                try:
+                    return CACHE[key]
+                except KeyError:
+                    pass
+                CACHE[key] = result = function(*arguments, **options)
+                return result
+
+        return cached
+
+    return decorate
+
+
+def cache_key(value: Any) -> Any:
+    """What stands for a value in a key: equal for equal content, and without keeping a data set alive."""
+    if isinstance(value, str) and len(value) > 1000:
+        return hashlib.sha256(value.encode(errors="surrogatepass")).digest()
+    if value is None or isinstance(value, str | int | float | type):
+        return value
+    if hasattr(value, "fingerprint"):
+        return type(value), value.fingerprint
+    if isinstance(value, list | tuple):
+        return tuple(map(cache_key, value))
+    if isinstance(value, Mapping):
+        return tuple((name, cache_key(item)) for name, item in value.items())
+    if isinstance(value, set):
+        return frozenset(value)
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype.str, hashlib.sha256(value.tobytes()).digest()
+    if isinstance(value, partial):
+        return cache_key((value.func, value.args, value.keywords))
+    if dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__:
+        return type(value), cache_key([getattr(value, field.name) for field in dataclasses.fields(value)])
+    return value
+
+
+def _spinner(text: str | None) -> AbstractContextManager[Any]:
+    return st.spinner(text, show_time=True) if text and get_script_run_ctx(suppress_warning=True) else nullcontext()

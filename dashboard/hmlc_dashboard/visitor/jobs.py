@@ -1,144 +1,225 @@
-"""Long work for all visitors, done once each in a few low-priority processes that can be killed."""
+"""Long work, for any page: ``run`` waits for a task, and ``start`` leaves tasks to the background.
+
+What was started belongs to the browser and the open data set, so it outlives a change of page and a reload.
+"""
 
 from __future__ import annotations
 
 import os
-import pickle
-import sys
 import threading
 import time
-from collections import Counter
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from joblib.externals.loky.backend import get_context
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from hmlc_core.experiments.parallel import attempt
+from hmlc_core.errors import InputError
+from hmlc_core.progress import Progress, silent
+from hmlc_dashboard.visitor import identity, job_queue, old_jobs, state
+from hmlc_dashboard.visitor.caching import CACHE, cache_key, shared
+from hmlc_dashboard.visitor.job_queue import Claim, Job, State
+from hmlc_dashboard.visitor.workers import Task
 
-__all__ = ["Job", "JobQueue"]
+__all__ = [
+    "QUEUE",
+    "Job",
+    "Request",
+    "State",
+    "Task",
+    "follow_up",
+    "forget_requests",
+    "known",
+    "last_finished",
+    "latest",
+    "pending",
+    "requests",
+    "run",
+    "run_here",
+    "start",
+    "stop",
+    "withdraw_unattended",
+]
 
-_IDLE_SECONDS = 120
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+JobQueue: Any = old_jobs.JobQueue  # until the Compare page has moved
+QUEUE = job_queue.JobQueue(min(max(3, (os.cpu_count() or 1) - 1), 6), CACHE)
+
+_REJOIN_SECONDS = 10  # time for a reload
+_FORGET_SECONDS = 600
 
 
 @dataclass(eq=False)
-class Job:
-    """``state`` goes from "waiting" and "running" to "done" or "stopped". A failure's ``result`` is its reason."""
+class Request:
+    """Tasks that were asked for together, with their jobs."""
 
-    key: Hashable
-    task: tuple
-    large: bool = False
-    visitors: set[Hashable] = field(default_factory=set)
-    state: str = "waiting"
-    share: float = 0.0
-    message: str = "Starting"
-    result: Any = None
-    size: int = 0
+    jobs: list[Job]
+    title: str = ""
+    then: Callable[[Request], None] | None = None
+    stopped: bool = False
+    claim: Claim = field(default_factory=lambda: Claim(""))
 
+    @property
+    def tasks(self) -> list[Any]:
+        """What was asked for."""
+        return [job.task for job in self.jobs]
 
-class JobQueue:
-    """Jobs by key. A visitor never gets every process, so one long comparison holds nobody else up."""
+    @property
+    def finished(self) -> bool:
+        """Whether every job has a result, or a reason why not."""
+        return not self.stopped and not self.pending
 
-    def __init__(self, processes: int = 3, kept_bytes: int = 200_000_000) -> None:
-        self.processes, self.kept_bytes = processes, kept_bytes
-        self._jobs: dict[Hashable, Job] = {}
-        self._running: dict[Job, Hashable] = {}
-        self._idle: list[_Worker] = []
-        self._lock = threading.Lock()
+    @property
+    def pending(self) -> list[Job]:
+        """The jobs that are still awaited."""
+        return [] if self.stopped else [job for job in self.jobs if not job.ended.is_set()]
 
-    def result(self, key: Hashable) -> Job | None:
-        """The job of that key, if it has succeeded."""
-        job = self._jobs.get(key)
-        return job if job is not None and job.state == "done" and not isinstance(job.result, str) else None
+    def is_for(self, tasks: Sequence[Task]) -> bool:
+        """Whether these are the same tasks."""
+        return [job.key for job in self.jobs] == [cache_key(task) for task in tasks]
 
-    def submit(self, visitor: Hashable, key: Hashable, task: tuple, *, large: bool = False) -> Job:
-        """Ask for ``function(*arguments, progress)``, unless that key is done or under way. A failure is tried anew.
-
-        Large jobs run one at a time, to bound the memory in use.
-        """
-        with self._lock:
-            job = self._jobs.get(key)
-            if job is None or isinstance(job.result, str):
-                job = self._jobs[key] = Job(key, task, large)
-            job.visitors.add(visitor)
-            self._start_more()
-            return job
-
-    def withdraw(self, visitor: Hashable, jobs: list[Job]) -> None:
-        """Stop those of the jobs that nobody else waits for."""
-        with self._lock:
-            for job in jobs:
-                job.visitors.discard(visitor)
-                if not job.visitors and job.state in ("waiting", "running"):
-                    job.state, job.task = "stopped", ()
-                    del self._jobs[job.key]
-
-    def _start_more(self) -> None:
-        while len(self._running) < self.processes:
-            load = Counter(self._running.values())
-            full = any(job.large for job in self._running)
-            ready = (job for job in self._jobs.values() if job.state == "waiting" and not (full and job.large))
-            turns = [(job, visitor) for job in ready for visitor in job.visitors]
-            if not turns:
-                return
-            job, visitor = min(turns, key=lambda turn: load[turn[1]])
-            if load[visitor] >= max(1, self.processes - 1):
-                return
-            self._idle = [worker for worker in self._idle if worker.is_fresh()]
-            worker = self._idle.pop() if self._idle else _Worker()
-            job.state, self._running[job] = "running", visitor
-            threading.Thread(target=self._see_through, args=[worker, job, job.task], daemon=True).start()
-
-    def _see_through(self, worker: _Worker, job: Job, task: tuple) -> None:
-        result = worker.run(job, task)
-        with self._lock:
-            del self._running[job]
-            self._idle.append(worker)
-            if job.state == "running":
-                job.result, job.state, job.task, job.share = result, "done", (), 1.0
-                done = [other for other in self._jobs.values() if other.state == "done"]
-                excess = sum(other.size for other in done) - self.kept_bytes
-                while excess > 0:
-                    excess -= self._jobs.pop(done.pop(0).key).size
-            self._start_more()
+    def stop(self) -> None:
+        """Give up what is not finished."""
+        for job in self.pending:
+            self.stopped = True
+            QUEUE.withdraw(self.claim, job)
 
 
-class _Worker:
-    def __init__(self) -> None:
-        # Unlike multiprocessing's own, this context does not run the page's script again in the child.
-        context = get_context("loky")
-        self.connection, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=[far_end], daemon=True, env=_ONE_THREAD)
-        self.process.start()
-        far_end.close()
-        self.idle_since = time.monotonic()
+@dataclass
+class _Requests:
+    """One browser's requests on one data set, by name."""
 
-    def is_fresh(self) -> bool:
-        return self.process.is_alive() and time.monotonic() - self.idle_since < _IDLE_SECONDS - 10
-
-    def run(self, job: Job, task: tuple) -> Any:
-        with suppress(EOFError, OSError):
-            self.connection.send(task)
-            while job.state == "running":
-                if self.connection.poll(0.05):
-                    kind, content = self.connection.recv()
-                    if kind == "result":
-                        job.size, self.idle_since = len(content), time.monotonic()
-                        return pickle.loads(content)
-                    job.share, job.message = content
-        self.process.terminate()
-        self.process.join()
-        return "Its process ended before it finished, perhaps for lack of memory."
+    latest: dict[str, Request] = field(default_factory=dict)
+    earlier: dict[str, Request] = field(default_factory=dict)
+    last_attended: float = field(default_factory=time.monotonic)
 
 
-def _serve(connection: Any) -> None:
-    """The worker's life. It ends when left idle, which frees its memory, or when the server is gone."""
-    if sys.platform != "win32":
-        os.nice(5)
-    with suppress(EOFError, OSError, KeyboardInterrupt):
-        while connection.poll(_IDLE_SECONDS):
-            task = connection.recv()
-            result = attempt(*task, lambda share, message: connection.send(("progress", (share, message))))
-            connection.send(("result", pickle.dumps(result)))
+_REQUESTS: dict[tuple[str, str], _Requests] = {}
+_ATTENDING: dict[str, tuple[str, str]] = {}  # by session
+_LOCK = threading.Lock()
+
+
+def run(task: Task, progress: Progress = silent, seconds: float | None = None, *, large: bool = False) -> Any:
+    """Compute ``task(progress=…)`` in another process, once for all visitors, and wait for it.
+
+    A failure, or passing ``seconds``, raises ``InputError``. Few ``large`` tasks run at once, to bound memory.
+    """
+    in_page = get_script_run_ctx(suppress_warning=True) is not None
+    claim = Claim(identity.visitor() if in_page else "", object())
+    job = QUEUE.submit(claim, task, large=large, seconds=seconds)
+    try:
+        while not job.ended.wait(0.2):
+            progress(job.share, job.message)
+            if in_page:
+                st.session_state.get("page")  # Streamlit can end a run only when the run calls it
+    finally:
+        QUEUE.withdraw(claim, job, after=_REJOIN_SECONDS)
+    if job.state is not State.DONE:
+        raise InputError(job.error or "It was stopped.")
+    return job.result
+
+
+@shared()
+def run_here(task: Task, _progress: Progress = silent) -> Any:
+    """Like ``run``, but in this process: for a task that is too quick to be worth sending to another."""
+    return task(progress=_progress)
+
+
+def start(
+    name: str,
+    tasks: Sequence[Task],
+    *,
+    title: str = "",
+    large: bool = False,
+    then: Callable[[Request], None] | None = None,
+) -> Request:
+    """Start tasks in the background, and stop the earlier request of that name.
+
+    ``then`` is called once when all have ended, before whichever page is open is drawn.
+    """
+    own, claim = _own(), Claim(identity.visitor(), object())
+    request = Request([QUEUE.submit(claim, task, large=large) for task in tasks], title, then, claim=claim)
+    if before := own.latest.get(name):
+        if before.finished:
+            own.earlier[name] = before
+        before.stop()
+    own.latest[name] = request
+    return request
+
+
+def latest(name: str) -> Request | None:
+    """The last request of that name, however it went."""
+    return _own().latest.get(name)
+
+
+def last_finished(name: str) -> Request | None:
+    """The last request of that name that came to its end."""
+    request = latest(name)
+    return request if request is not None and request.finished else _own().earlier.get(name)
+
+
+def known(tasks: Sequence[Task]) -> Request | None:
+    """A finished request for these tasks, if anybody has had them all done."""
+    found = [job for task in tasks if (job := QUEUE.known(task))]
+    return Request(found) if len(found) == len(tasks) else None
+
+
+def requests() -> list[Request]:
+    """The last request of each name."""
+    return list(_own().latest.values())
+
+
+def pending() -> list[Job]:
+    """The jobs that this visitor awaits."""
+    return [job for request in requests() for job in request.pending]
+
+
+def stop(name: str | None = None) -> None:
+    """Give up one request, or all. What had finished is kept."""
+    for held, request in list(_own().latest.items()):
+        if name in (None, held):
+            request.stop()
+
+
+def follow_up() -> None:
+    """Call ``then`` of the requests that have finished."""
+    for request in requests():
+        if request.finished and (then := request.then):
+            then(request)
+            request.then = None
+
+
+def withdraw_unattended(is_connected: Callable[[str], bool]) -> bool:
+    """Stop the requests that no open tab has awaited for some seconds. Returns whether any tab is open."""
+    with _LOCK:
+        now, anyone = time.monotonic(), False
+        for session, owner in list(_ATTENDING.items()):
+            if owner not in _REQUESTS:
+                del _ATTENDING[session]
+            elif is_connected(session):
+                _REQUESTS[owner].last_attended, anyone = now, True
+        for owner, own in list(_REQUESTS.items()):
+            if now - own.last_attended > _REJOIN_SECONDS:
+                for request in list(own.latest.values()):
+                    request.stop()
+            if now - own.last_attended > _FORGET_SECONDS:
+                del _REQUESTS[owner]
+        return anyone
+
+
+def forget_requests() -> None:
+    """Let go of the stopped and finished requests of visitors who have left, and so of their data."""
+    with _LOCK:
+        for owner, own in list(_REQUESTS.items()):
+            if time.monotonic() - own.last_attended > _REJOIN_SECONDS:
+                del _REQUESTS[owner]
+
+
+def _own() -> _Requests:
+    owner, context = (identity.visitor(), state.name()), get_script_run_ctx()
+    with _LOCK:
+        if context is not None:
+            _ATTENDING[context.session_id] = owner
+        own = _REQUESTS.setdefault(owner, _Requests())
+        own.last_attended = time.monotonic()
+        return own

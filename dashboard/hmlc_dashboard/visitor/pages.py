@@ -8,12 +8,13 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import address
 
-__all__ = ["TITLES", "go", "page"]
+__all__ = ["TITLES", "go", "link", "page"]
 
 TITLES = {
     "hierarchy": "Hierarchy",
     "cooccurrence": "Co-occurrence",
     "diagnostics": "Diagnostics",
+    "review": "Review",
     "compare": "Compare",
     "predictions": "Predictions",
     "learn": "Learn",
@@ -26,10 +27,15 @@ def page(name: str) -> Any:
     return st.Page(partial(_show, name), title=TITLES[name], url_path=name, default=name == "hierarchy")
 
 
+def link(name: str, label: str | None = None, icon: str | None = None) -> None:
+    """A link to a page as the visitor left it."""
+    st.page_link(page(name), label=label, icon=icon, query_params=address.menu_link(name))
+
+
 def go(name: str, **values: object) -> NoReturn:
     """Switch to a page with some of its values set. Call it from a page's body, not from a callback."""
     address.preset(name, **values)
-    st.switch_page(page(name))
+    st.switch_page(page(name), query_params=address.leave_for(name))
 
 
 def _show(name: str) -> None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import threading
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hmlc_core.dataset import Dataset
@@ -13,43 +11,8 @@ if TYPE_CHECKING:
 given: Dataset | None = None
 """The data set on the command line, if any."""
 
-loading_kernels, compiling = threading.Lock(), threading.Event()
+loading_kernels = threading.Lock()
+"""Held while Numba loads the kernels that the first page needs."""
 
-
-def begin() -> None:
-    """Prepare the first page while the browser is still fetching its scripts."""
-    loading_kernels.acquire()
-    threading.Thread(target=_warm_up, daemon=True).start()
-
-
-def _warm_up() -> None:
-    # Imports make many objects and little garbage; collecting among them again and again is wasted time.
-    gc.set_threshold(100_000)
-    try:
-        _load_kernels()
-    finally:
-        loading_kernels.release()
-    import_module("hmlc_dashboard.views.hierarchy")
-    import_module("hmlc_core.models.heldout")
-    gc.freeze()
-
-
-def _load_kernels() -> None:
-    """Numba compiles a kernel on its first use ever, and afterwards reads it from disk."""
-    from numba.core import event
-
-    from hmlc_core.condense.selection import select
-    from hmlc_core.hierarchy import Hierarchy
-
-    class Notice(event.Listener):
-        def on_start(self, _event: Any) -> None:
-            compiling.set()
-
-        def on_end(self, _event: Any) -> None:
-            """One compilation is enough to know that this is the first start."""
-
-    with event.install_listener("numba:compile", Notice()):
-        hierarchy = Hierarchy.from_edges([("A", "C"), ("B", "C")])
-        hierarchy.close([[0, 1, 0]])
-        for rule in ("and", "or"):
-            select([0, 0, 0], hierarchy, L=1, rule=rule)
+compiling = threading.Event()
+"""Set if it has to compile them first."""

@@ -1,132 +1,188 @@
-"""The data set that a visitor has open, and the models fitted on it."""
+"""The data set that a visitor has open, with their edits. A session holds only its name."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.datasets import catalog
 from hmlc_core.datasets.samples import SAMPLES, load_sample
+from hmlc_core.edits.applying import apply_edits
+from hmlc_core.edits.edit import ROW_ACTIONS, Edit, from_records, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
-from hmlc_dashboard.visitor import address, startup
+from hmlc_dashboard.visitor import address, kept_data, startup, storage
 from hmlc_dashboard.visitor.caching import shared
 
-if TYPE_CHECKING:
-    from hmlc_core.models.heldout import HeldOut
+__all__ = [
+    "choices",
+    "current",
+    "default_name",
+    "edits",
+    "name",
+    "named",
+    "open_named",
+    "open_upload",
+    "original",
+    "recall",
+    "remember",
+    "restore",
+    "set_edits",
+]
 
-__all__ = ["UPLOAD", "choices", "current", "held_out", "named", "open_named", "open_upload", "restore"]
+_GIVEN = "given-"
 
-UPLOAD = "upload"
-_GIVEN = "given"
-_LIGHT_WIDTH = 6000  # labels and features; a ridge model of that many takes about 10 MB
-_DEFAULT = next(iter(SAMPLES))
+
+def name() -> str:
+    """The open data set's name in an address."""
+    return st.session_state["data name"]
 
 
 def current() -> Dataset:
-    """The open data set."""
-    return st.session_state["data"]
+    """The open data set, as edited."""
+    return named(name())
+
+
+def original() -> Dataset:
+    """The open data set before any edit."""
+    data = _unedited(name())
+    return data if data.original is None else data.original
+
+
+def edits() -> tuple[Edit, ...]:
+    """The edits of the open data set, from whichever tab they were made in."""
+    stored = storage.read_text(name(), "edits")
+    return _unedited(name()).edits if stored is None else _parsed_edits(stored)
+
+
+def set_edits(new: Sequence[Edit]) -> None:
+    """Keep a new list of edits. They are applied when a page next asks for the data set."""
+    records = to_records(new)
+    if name().startswith(_GIVEN) and not kept_data.exists(name()):
+        kept_data.save(name(), _unedited(name()))  # the next start of the command may be given other files
+    if _of_structure(new) != _of_structure(edits()):
+        address.forget()
+    storage.write(name(), "edits", records)
+
+
+def remember(key: str, value: Any) -> None:
+    """Keep a value that JSON can hold, for this browser and the open data set. None removes it."""
+    storage.write(name(), key, value)
+
+
+def recall(key: str, default: Any = None) -> Any:
+    """What ``remember`` kept."""
+    return storage.read(name(), key, default)
 
 
 def choices() -> dict[str, str]:
     """The data sets at hand, by the name that ``named`` takes, with a title for each."""
-    own = {name: data.name for name, data in _own().items()}
-    samples = {name: sample.title for name, sample in SAMPLES.items()}
-    return own | {name: name for name in st.session_state.get("opened", ())} | samples
+    given = {} if startup.given is None else {_given_name(): startup.given.name}
+    visited = {
+        name: name for name in [*st.session_state.get("visited", ()), *storage.names()] if name in catalog.CATALOG
+    }
+    return given | kept_data.titles() | visited | {name: sample.title for name, sample in SAMPLES.items()}
 
 
 def named(name: str, progress: Progress = silent) -> Dataset:
-    """A sample, a catalog entry, the command's files or this visitor's upload. A name is never taken for a path."""
-    if name in _own():
-        return _own()[name]
-    if name in (UPLOAD, _GIVEN):
-        raise InputError(
-            "This link is to someone's own files, which a link does not carry. Open them on the Data page."
-        )
-    if name not in SAMPLES:
-        from hmlc_core.datasets import catalog
-
-        if name in catalog.CATALOG and not catalog.is_local(name):
-            catalog.fetch(catalog.CATALOG[name], progress)
-    return _public(name)
+    """A sample, a benchmark, the command's files or a kept data set, as this visitor has edited it."""
+    data = _unedited(name, progress)
+    stored = storage.read_text(name, "edits")
+    return data if stored is None else _edited(data if data.original is None else data.original, stored)
 
 
 def open_named(name: str, progress: Progress = silent) -> None:
     """Make a data set the open one. On an ``InputError`` the present one stays."""
-    _open(name, progress)
-    address.forget()
-    address.put()
+    _unedited(name, progress)
+    address.use_data(name)
 
 
 def open_upload(data: Dataset) -> None:
-    """Make a visitor's own data set the open one. Only their session holds it."""
-    st.session_state["upload"] = data
-    open_named(UPLOAD)
-
-
-def restore(name: str | None, progress: Progress) -> None:
-    """Open what the address names, or else keep what is open, or else open the default."""
+    """Keep a visitor's own data set beside their earlier ones, and open it."""
+    name = kept_data.new_name()
     try:
-        if name is not None and name != st.session_state.get("data name"):
-            _open(name, progress)
+        with st.spinner("Saving…"):
+            kept_data.save(name, data)
     except InputError:
-        address.forget()
+        storage.delete(name)
         raise
-    finally:
-        if "data" not in st.session_state:
-            _open(next(iter(_own()), _DEFAULT), progress)
+    address.use_data(name)
 
 
-def held_out(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> HeldOut:
-    """The dashboard's hierarchical models for these settings; each is fitted once for all visitors."""
-    heavy = regressor == "strong" or len(data.labels) + len(data.feature_names) > _LIGHT_WIDTH
-    return (_heavy_models if heavy else _light_models)(data, x, regressor, projection)
+def restore(page: str) -> None:
+    """Start a run: take up the browser's address, or else go on where the visitor left off."""
+    link = address.enter(page)
+    wanted = link.pop("data", None) if link else None
+    if wanted is None and "data name" not in st.session_state:
+        # A link's row and step are those of the default data set, whatever this visitor had open.
+        resumes = startup.given is None and not (link and page in address.DATA_PAGES)
+        last = storage.read(storage.DRAFTS, "last opened") if resumes else None
+        wanted = last or default_name()
+    if wanted is not None and wanted != st.session_state.get("data name"):
+        address.use_data(wanted)
+    if link is not None:
+        address.adopt(link)
+    st.session_state.setdefault("visited", {})[name()] = None
 
 
-def _open(name: str, progress: Progress) -> None:
-    st.session_state["data"] = named(name, progress)
-    st.session_state["data name"] = name
-    if name not in SAMPLES and name not in _own():
-        st.session_state.setdefault("opened", {})[name] = None
+def default_name() -> str:
+    """What a new visitor sees."""
+    return next(iter(SAMPLES)) if startup.given is None else _given_name()
 
 
-def _own() -> dict[str, Dataset]:
-    own = {}
-    if startup.given is not None:
-        own[_given_name(startup.given)] = startup.given
-    if "upload" in st.session_state:
-        own[UPLOAD] = st.session_state["upload"]
-    return own
+def _unedited(name: str, progress: Progress = silent) -> Dataset:
+    """The data set as it was opened. A name is never taken for a path."""
+    if startup.given is not None and name == _given_name():
+        return startup.given
+    if kept_data.exists(name):
+        return kept_data.load(name)
+    if name.startswith(("own-", "upload")):
+        expired = "" if storage.limits is None else f", or it expired after {storage.limits.days} days without a visit"
+        raise InputError(
+            f"This data set is not kept for this browser. It was deleted{expired}, or it belongs to another browser: "
+            "a link does not carry someone's own files."
+        )
+    if name.startswith("given"):
+        raise InputError("This data set is gone: it came from files that the server was started with at another time.")
+    return _public(name, progress)
 
 
-def _given_name(data: Dataset) -> str:
+def _given_name() -> str:
     """A public set keeps its name, so that its links work on any server."""
-    from hmlc_core.datasets.catalog import CATALOG
+    data = startup.given
+    assert data is not None
+    public = data.source == [data.name] and (data.name in SAMPLES or data.name in catalog.CATALOG)
+    return data.name if public else _GIVEN + data.fingerprint[:8]
 
-    return data.name if data.source == [data.name] and data.name in SAMPLES.keys() | CATALOG.keys() else _GIVEN
+
+def _of_structure(edits: Sequence[Edit]) -> list[Edit]:
+    return [edit for edit in edits if edit.action not in ROW_ACTIONS]
 
 
-@shared(8, "Reading the data set…")
-def _public(name: str) -> Dataset:
+@shared("Reading the data set…")
+def _public(name: str, _progress: Progress) -> Dataset:
     if name in SAMPLES:
         return load_sample(name)
     from hmlc_core.datasets.loading import load_named
 
-    return load_named(name)
+    return load_named(name, progress=_progress)
 
 
-def _models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
-    from hmlc_core.models.heldout import HeldOut
-
-    return HeldOut(data, x=x, regressor=regressor, projection=projection)
-
-
-@shared(32)
-def _light_models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
-    return _models(data, x, regressor, projection)
+@shared()
+def _parsed_edits(stored: str) -> tuple[Edit, ...]:
+    return tuple(from_records(storage.parse(stored)))
 
 
-@shared(3)
-def _heavy_models(data: Dataset, x: int, regressor: str, projection: str) -> HeldOut:
-    return _models(data, x, regressor, projection)
+@shared("Applying your edits…")
+def _edited(data: Dataset, stored: str) -> Dataset:
+    return apply_edits(data, _parsed_edits(stored))
+
+
+def held_out(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> Any:
+    """Use ``models.hierarchical``."""
+    from hmlc_dashboard.visitor import models
+
+    return models.hierarchical(data, x, regressor, projection)

@@ -3,7 +3,7 @@
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
 
-__all__ = ["facts"]
+__all__ = ["facts", "file_size"]
 
 
 def facts(data: Dataset) -> list[str]:
@@ -15,7 +15,14 @@ def facts(data: Dataset) -> list[str]:
         f"{_bold(counted(len(data.labels), 'label'))}, {shape}",
         f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
     ]
-    return sizes + ["scores from your own model"] * (data.scores is not None)
+    if data.scores is not None:
+        sizes.append("scores from your own model")
+    return sizes
+
+
+def file_size(n_bytes: int) -> str:
+    """A size in kB or MB."""
+    return f"{max(1, round(n_bytes / 1e3))} kB" if n_bytes < 999_500 else f"{n_bytes / 1e6:,.1f} MB"
 
 
 def _bold(phrase: str) -> str:

@@ -1,13 +1,49 @@
-"""The one download button."""
+"""The one download button.
 
+Streamlit's own sends the file of the run that drew it, which misses a value typed just before the click. This one
+reruns the page first, makes the file then, and has a hidden frame fetch it.
+"""
+
+import re
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-__all__ = ["download_button"]
+from hmlc_core.errors import InputError
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.visitor import identity, outbox
+
+__all__ = ["download_button", "download_frame"]
 
 
 def download_button(label: str, content: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """A button whose file is made when it is asked for. ``options`` go to Streamlit's button."""
-    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:", **options)
+    # Without its numbers, the key stays the same while a value changes, and so a click is not lost.
+    key = options.pop("key", None) or re.sub(r"[\d.,]+", "", f"download-{label}-{file_name}")
+    options.setdefault("icon", ":material/download:")
+    st.button(label, key=key, on_click=st.session_state.update, args=[{"download asked": key}], **options)
+    if st.session_state.get("download asked") != key:
+        return
+    try:
+        with st.spinner("Making the file…"):
+            made = content()
+    except InputError as error:
+        st.toast(markdown_text(error), icon=":material/error:", duration="long")
+    else:
+        st.session_state["download address"] = outbox.offer(file_name, made, identity.token_in(st.context.cookies))
+        _fetch()
+    del st.session_state["download asked"]
+
+
+def download_frame() -> None:
+    """Draw the hidden frame. The app does this once, before the page."""
+    st.session_state["download frame"] = st.container(key="download-frame").empty()
+    _fetch()
+
+
+def _fetch() -> None:
+    frame, address = st.session_state.get("download frame"), st.session_state.get("download address")
+    if frame is not None and address is not None:
+        base = st.get_option("server.baseUrlPath").strip("/")
+        frame.iframe(f"/{base}/{address}" if base else f"/{address}", height=1)

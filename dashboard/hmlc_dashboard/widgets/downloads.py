@@ -25,7 +25,7 @@ _FORMS = {
     "arff": "For Clus if there is a hierarchy, and otherwise for MEKA and Weka.",
     "csv": "One row a line; the hierarchy and the labels' names come as a second table.",
 }
-_prune = shared(2, "Pruning…")(prune)
+_prune = shared("Pruning…")(prune)
 
 
 def table(data: Dataset, title: str, make: Callable[[], pd.DataFrame]) -> None:
@@ -60,7 +60,7 @@ def pruned(data: Dataset, x: int, split: bool) -> None:
 def graph(data: Dataset, x: int, edges: pd.Series, **scope: Any) -> int:
     """The co-occurrence graph, which has ``edges`` at each x. Returns x, raised if the file would be too large."""
     enough = max(x, int((edges <= _MOST_EDGES).argmax()))
-    raised = f" A download holds at most {_MOST_EDGES:,}, so x is raised." * (enough > x)
+    raised = f" A download holds at most {_MOST_EDGES:,}, so x is raised." if enough > x else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{file_stem(data.name)}-x{enough}.graphml"
         download_button("Graph (GraphML)", lambda: graphml(cooccurrence_graph(data, enough, **scope)), name)

@@ -66,4 +66,7 @@ def python_lines(data: Dataset, *lines: str) -> None:
     if box.open:
         from hmlc_core.datasets.loading import load_call
 
-        box.code("\n".join(["import hmlc_core as hc", "", f"data = {load_call(data)}", *lines]), wrap_lines=True)
+        opening = ["import hmlc_core as hc", "", f"data = {load_call(data)}"]
+        if data.edits:
+            opening.append('data = hc.apply_edits(data, hc.read_edits("edits.csv"))  # from the Review page')
+        box.code("\n".join([*opening, *lines]), wrap_lines=True)

@@ -1,0 +1,24 @@
+"""For ``streamlit run dashboard/app.py``. Streamlit's own options give the address, base path and allowed hosts."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy is imported
+
+import streamlit as st
+from streamlit import config
+
+from hmlc_dashboard.cli.server import STREAMLIT_OPTIONS, app_arguments
+from hmlc_dashboard.visitor.storage import Limits
+
+for option, value in STREAMLIT_OPTIONS.items():
+    if not config.is_manually_set(option):
+        config.set_option(option, value)
+
+host, base_path = st.get_option("server.address"), st.get_option("server.baseUrlPath")
+
+
+def _announce() -> None:
+    print(f"hmlc is at http://{host}:{st.get_option('server.port')}/{base_path.strip('/')}", flush=True)
+
+
+app = st.App(**app_arguments(host, st.get_option("server.allowedHosts"), base_path, Limits(), _announce))

@@ -1,0 +1,77 @@
+"""``hmlc [NAME | FILE ...]``: serve the dashboard."""
+
+import argparse
+import socket
+import threading
+import webbrowser
+from importlib import metadata
+
+__all__ = ["main"]
+
+_OTHER_COMMANDS = """other commands, each with its own --help:
+  hmlc check FILE ...                          what is wrong with a data set
+  hmlc train FILE ... --output model.hmlc      choose a model, fit it and save it
+  hmlc predict model.hmlc FILE                 label new rows
+  hmlc evaluate FILE ... --scores FILE ...     measure your own model's scores"""
+
+
+def main(arguments: list[str]) -> int:
+    """Open the data set, if one is given, and serve the dashboard until interrupted."""
+    options = _parse(arguments)
+    from hmlc_dashboard.visitor import startup
+
+    if options.sources:
+        from hmlc_core.datasets.loading import load
+
+        startup.given = load(*options.sources)
+    _serve(options)
+    return 0
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="hmlc",
+        description="Explore multi-label data and its label hierarchy in your browser.",
+        epilog=_OTHER_COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("sources", nargs="*", metavar="NAME | FILE", help="a sample, a catalog name, or data files")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--version", action="version", version=f"hmlc {metadata.version('hmlc')}")
+    add = parser.add_argument_group("hosting a class").add_argument
+    add("--host", default="127.0.0.1", help="0.0.0.0 opens it to your network (default: %(default)s)")
+    add("--allowed-host", action="append", default=[], metavar="NAME", help="a name in visitors' addresses; may repeat")
+    add("--base-path", default="", metavar="PATH", help="serve under a path, such as /hmlc")
+    add("--quota", type=int, metavar="MB", help="the work kept for each browser (default: 500)")
+    add("--keep-days", type=int, metavar="N", help="how long after its last visit (default: 30)")
+    options = parser.parse_args(arguments)
+    if options.port is not None and not 0 < options.port < 65536:
+        parser.error("--port must be between 1 and 65535")
+    if any(value is not None and value < 1 for value in (options.quota, options.keep_days)):
+        parser.error("--quota and --keep-days must be 1 or more")
+    if any("/" in name or name.count(":") == 1 for name in options.allowed_host):
+        parser.error("--allowed-host takes a name alone, such as example.edu, with no http:// and no port")
+    return options
+
+
+def _serve(options: argparse.Namespace) -> None:
+    import streamlit as st
+
+    from hmlc_dashboard.cli.server import STREAMLIT_OPTIONS, app_arguments
+    from hmlc_dashboard.visitor.storage import Limits
+
+    host, base_path = options.host, options.base_path.strip("/")
+
+    def announce() -> None:
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        address = f"http://{name}:{st.get_option('server.port')}/{base_path}".rstrip("/")
+        print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    limits = Limits(options.quota or Limits.megabytes, options.keep_days or Limits.days)
+    config = STREAMLIT_OPTIONS | {"server.address": host, "server.baseUrlPath": base_path, "server.maxUploadSize": 200}
+    if options.port:
+        config["server.port"] = options.port
+    st.App(**app_arguments(host, options.allowed_host, base_path, limits, announce)).run(config=config)

@@ -1,0 +1,59 @@
+"""What every request passes first: a check of where it comes from, and the visitor's cookie."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from hmlc_dashboard.visitor import identity
+
+__all__ = ["LOOPBACK", "Gate"]
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_COOKIE_SECONDS = 400 * 86400  # the longest that browsers allow; each visit starts it again
+
+
+class Gate:
+    """Refuses host names but for ``hosts``, if there are any, and requests that another site's page makes."""
+
+    def __init__(self, app: ASGIApp, hosts: Sequence[str], base_path: str) -> None:
+        self.app, self.hosts, self.base_path = app, hosts, base_path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        request = HTTPConnection(scope)
+        if problem := self._problem(request):
+            refusal = WebSocketClose(1008) if scope["type"] == "websocket" else PlainTextResponse(problem, 403)
+            return await refusal(scope, receive, send)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("set-cookie", self._cookie(request))
+            await send(message)
+
+        is_page = scope["type"] == "http" and "text/html" in request.headers.get("accept", "")
+        await self.app(scope, receive, send_with_cookie if is_page else send)
+
+    def _problem(self, request: HTTPConnection) -> str | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            same_site = origin is None or urlsplit(origin).netloc == host
+        except ValueError:
+            return "The request's address cannot be read."
+        if self.hosts and not any(fnmatch(name, allowed.lower()) for allowed in self.hosts):
+            return f"This server does not answer to the name {name}. Start it with: hmlc --allowed-host {name}"
+        # Streamlit would let in the page of any other program on this machine, which gets the same cookies.
+        return None if same_site else "This request comes from another site. A proxy must pass on the Host header."
+
+    def _cookie(self, request: HTTPConnection) -> str:
+        token = identity.token_in(request.cookies) or identity.new_token()
+        secure = "; Secure" if request.headers.get("x-forwarded-proto", request.url.scheme) == "https" else ""
+        path = self.base_path or "/"
+        return f"{identity.COOKIE}={token}; Max-Age={_COOKIE_SECONDS}; Path={path}; HttpOnly; SameSite=Lax{secure}"

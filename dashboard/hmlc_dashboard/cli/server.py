@@ -1,0 +1,81 @@
+"""The dashboard as a web server, for the command and for ``streamlit run`` alike."""
+
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
+
+from hmlc_dashboard import app
+from hmlc_dashboard.cli import warm_up
+from hmlc_dashboard.cli.gate import LOOPBACK, Gate
+from hmlc_dashboard.cli.housekeeping import keep_house
+from hmlc_dashboard.drawing import theme
+from hmlc_dashboard.player.assets import plotly_route
+from hmlc_dashboard.visitor import jobs, outbox, storage
+
+__all__ = ["STREAMLIT_OPTIONS", "app_arguments"]
+
+STREAMLIT_OPTIONS = {
+    "server.headless": True,
+    "server.showEmailPrompt": False,
+    "server.fileWatcherType": "none",
+    "browser.gatherUsageStats": False,
+    # Streamlit's own greeting asks an outside service for this machine's address.
+    "logger.hideWelcomeMessage": True,
+    "runner.magicEnabled": False,
+    # A full collection after every rerun would cost more than the rerun.
+    "runner.postScriptGC": False,
+    "client.toolbarMode": "viewer",
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    # Its table export would let a user's text start a spreadsheet formula; ours does not.
+    "client.disableDataExport": True,
+    **theme.STREAMLIT_OPTIONS,
+}
+
+
+def app_arguments(
+    host: str, allowed_hosts: Sequence[str], base_path: str, limits: storage.Limits, started: Callable[[], None]
+) -> dict[str, Any]:
+    """The arguments of ``st.App``. ``limits`` apply if other machines can reach the server, or a proxy does."""
+    # A visitor who computes then holds up the others' requests for a millisecond at a time, not five.
+    sys.setswitchinterval(0.001)
+    is_local = host in LOOPBACK and set(allowed_hosts) <= set(LOOPBACK)
+    storage.limits = None if is_local else limits
+    # Without a list, any site could read a local server by pointing its own name at this machine.
+    hosts = [*LOOPBACK, *allowed_hosts] if host in LOOPBACK or allowed_hosts else []
+    base = f"/{base_path.strip('/')}".rstrip("/")
+
+    @asynccontextmanager
+    async def lifespan(_app: Any) -> AsyncIterator[None]:
+        stopping = threading.Event()
+        warm_up.begin()
+        threading.Thread(target=keep_house, args=[stopping], daemon=True).start()
+        started()
+        yield
+        stopping.set()
+        jobs.QUEUE.close()
+
+    plotly = plotly_route()
+    return {
+        "script_path": app.show,
+        "routes": [
+            Route(f"{base}/hierarchy", _to_first_page),
+            Route(f"{base}/{outbox.ROUTE}", outbox.send),
+            Route(base + plotly.path, plotly.endpoint),
+        ],
+        "middleware": [Middleware(Gate, hosts, base)],
+        "lifespan": lifespan,
+        "on_script_error": app.show_error,
+    }
+
+
+def _to_first_page(request: Request) -> RedirectResponse:
+    """Streamlit serves the first page at the root only."""
+    return RedirectResponse(f"./?{request.url.query}")

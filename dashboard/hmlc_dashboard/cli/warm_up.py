@@ -1,0 +1,49 @@
+"""Preparing the first page while the browser is still fetching its scripts."""
+
+import gc
+import threading
+from importlib import import_module
+from typing import Any
+
+from hmlc_dashboard.visitor import startup
+
+__all__ = ["begin"]
+
+
+def begin() -> None:
+    """Load the kernels and the first page's modules, in the background."""
+    startup.loading_kernels.acquire()
+    threading.Thread(target=_warm_up, daemon=True).start()
+
+
+def _warm_up() -> None:
+    # Imports make many objects and little garbage; collecting among them again and again is wasted time.
+    gc.set_threshold(100_000)
+    try:
+        _load_kernels()
+    finally:
+        startup.loading_kernels.release()
+    import_module("hmlc_dashboard.views.hierarchy")
+    import_module("hmlc_core.models.heldout")
+    gc.freeze()
+
+
+def _load_kernels() -> None:
+    """Numba compiles a kernel on its first use ever, and afterwards reads it from disk."""
+    from numba.core import event
+
+    from hmlc_core.condense.selection import select
+    from hmlc_core.hierarchy import Hierarchy
+
+    class Notice(event.Listener):
+        def on_start(self, _event: Any) -> None:
+            startup.compiling.set()
+
+        def on_end(self, _event: Any) -> None:
+            """One compilation is enough to know that this is the first start."""
+
+    with event.install_listener("numba:compile", Notice()):
+        hierarchy = Hierarchy.from_edges([("A", "C"), ("B", "C")])
+        hierarchy.close([[0, 1, 0]])
+        for rule in ("and", "or"):
+            select([0, 0, 0], hierarchy, L=1, rule=rule)

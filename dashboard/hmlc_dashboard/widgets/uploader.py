@@ -1,0 +1,127 @@
+"""The one place where files are dropped, and reading them once."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from hmlc_core.errors import InputError
+from hmlc_core.progress import Progress
+from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_dashboard.visitor import jobs, state, storage
+from hmlc_dashboard.visitor.kept_files import KeptFile, Slot
+from hmlc_dashboard.widgets.data_facts import file_size
+from hmlc_dashboard.widgets.page import progress_bar
+
+__all__ = ["KeptFile", "clear", "kept_files", "read_once", "uploader"]
+
+Result = TypeVar("Result")
+
+_QUICK_BYTES = 2_000_000
+_LARGE_BYTES = 20_000_000
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".ods", ".parquet", ".hmlc")
+_COMPRESSION = 100  # how many times its size such a file may well hold
+_READING_SECONDS = 600
+
+
+def uploader(
+    label: str, slot: str, *, of_open_data: bool = True, on_change: Callable[[], object] | None = None, **options: Any
+) -> list[KeptFile]:
+    """Take files, keep them on disk, and list them with a button that removes each.
+
+    ``slot`` names the place, in words that can name a file. ``options`` go to Streamlit's uploader.
+    """
+    place = _slot(slot, of_open_data)
+    # A new key empties Streamlit's own list, which a reload would lose.
+    key = f"upload-{slot}-{st.session_state.get(f'{slot} drops', 0)}"
+
+    def take() -> None:
+        files, context = st.session_state[key], get_script_run_ctx()
+        st.session_state[f"{slot} drops"] = st.session_state.get(f"{slot} drops", 0) + 1
+        for file in files:
+            try:
+                place.add(file.name, file.getvalue())
+            except InputError as error:
+                st.session_state[f"{slot} problem"] = f"{file.name} was not taken. {error}"
+            if context is not None:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        if on_change:
+            on_change()
+
+    def remove(file: KeptFile) -> None:
+        place.remove(file)
+        if on_change:
+            on_change()
+
+    with st.container(gap="xsmall", key=f"uploader-{slot}"):
+        st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, **options)
+        if files := place.files():
+            with st.container(horizontal=True, gap="xsmall"):
+                for file in files:
+                    text = f"{markdown_text(shorten(file.name, 40))} :gray[{file_size(file.size)}]"
+                    st.button(
+                        text,
+                        key=f"remove-{slot}-{file.fingerprint}",
+                        help="Remove this file",
+                        icon=":material/close:",
+                        icon_position="right",
+                        on_click=remove,
+                        args=[file],
+                    )
+        if problem := st.session_state.pop(f"{slot} problem", None):
+            st.error(markdown_text(problem))
+    return files
+
+
+def kept_files(slot: str, *, of_open_data: bool = True) -> list[KeptFile]:
+    """The files of a slot, without drawing it."""
+    return _slot(slot, of_open_data).files()
+
+
+def clear(slot: str, *, of_open_data: bool = True) -> None:
+    """Delete the files of a slot."""
+    _slot(slot, of_open_data).keep_only([])
+
+
+def read_once(reader: Callable[..., Result], files: Sequence[KeptFile], *arguments: Any, **options: Any) -> Result:
+    """``reader(*arguments, *uploads, **options)``, or its ``InputError``, from the cache if it was read before.
+
+    Large files are read in a worker, so the reader and its result must be fit to pickle.
+    """
+    task = partial(_read, reader, files, arguments, options)
+    size = sum(file.size * (_COMPRESSION if file.name.lower().endswith(_COMPRESSED) else 1) for file in files)
+    with progress_bar() as progress:
+        if size > _QUICK_BYTES:
+            outcome = jobs.run(task, progress, _READING_SECONDS, large=size > _LARGE_BYTES)
+        else:
+            outcome = jobs.run_here(task, progress)
+    if outcome.error is not None:
+        raise InputError(outcome.error)
+    return outcome.result
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    result: Any = None
+    error: str | None = None
+
+
+def _read(
+    reader: Callable[..., Any], files: Sequence[KeptFile], arguments: tuple, options: dict[str, Any], progress: Progress
+) -> _Outcome:
+    progress(0, "Reading the files")
+    if "progress" in inspect.signature(reader).parameters:
+        options = options | {"progress": progress}
+    uploads = [file.upload() for file in files]
+    try:
+        return _Outcome(reader(*arguments, *uploads, **options))
+    except InputError as error:
+        return _Outcome(error=str(error))
+
+
+def _slot(name: str, of_open_data: bool) -> Slot:
+    return Slot(state.name() if of_open_data else storage.DRAFTS, name)
