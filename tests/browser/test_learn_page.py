@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 import hmlc_core as hc
 from hmlc_core.datasets.typed_examples import random_example, read_example
-from tests.support.driving import drawn, serve, settle
-from tests.support.player import address, download, nudge, state
+from tests.support.driving import serve, settle
+from tests.support.player import address, download, labels, means, nudge, state
 
 PROJECTOR = {"width": 1280, "height": 720}
 
@@ -24,42 +24,34 @@ def type_example(page, text):
 
 def test_every_lesson_makes_its_point_on_one_screen(visit):
     page = visit("learn", **PROJECTOR)
-    assert (sorted(drawn(page, "orphan", "plain")), sorted(drawn(page, "selected", "consistent"))) == (
+    assert (sorted(labels(page, "orphan", "plain")), sorted(labels(page, "selected", "consistent"))) == (
         [1, 2, 5],
         [0, 1, 2],
     )
     nudge(page, "L", "End")
-    assert drawn(page, "orphan") == []
+    assert labels(page, "orphan") == []
 
     choose(page, "Condensing")
     page.keyboard.press("End")
-    assert sorted(drawn(page, "fractional")) == [4, 5]
+    assert sorted(labels(page, "partial")) == [4, 5]
     expect(page.locator("[data-slot=stop]")).to_contain_text("ψ = 1/2")
 
     choose(page, "AND, OR")
     page.keyboard.press("ArrowRight")
-    assert drawn(page, "tags", "and", "text") == ["SNV 0.55"]
-    assert sorted(drawn(page, "tags", "or", "text")) == ["SNV 0.55", "SNV 0.65"]
-    assert drawn(page, "replica", "or", "x") != drawn(page, "replica", "and", "x") == []
+    assert means(page, "and") == [0.55]
+    assert means(page, "or") == [0.55, 0.65]
+    assert labels(page, "replica", "or") != labels(page, "replica", "and") == []
     page.keyboard.press("ArrowRight")
-    assert drawn(page, "dissolved", "or", "x")
-    assert drawn(page, "tags", "or", "text") == ["SNV 0.65"]
+    assert means(page, "or") == [0.65]
 
     choose(page, "Optimal?")
     expect(page.locator("[data-slot=verdict]")).to_contain_text("13 against 14")
-    assert (drawn(page, "selected", "greedy"), drawn(page, "selected", "best")) == ([4], [0])
+    assert (labels(page, "selected", "greedy"), labels(page, "selected", "best")) == ([4], [0])
     page.get_by_role("radio", name="OR", exact=True).click()
     expect(page.locator("[data-slot=verdict]")).to_contain_text("46 against 48")
     choose(page, "Tree")
     expect(page.locator("[data-slot=verdict]")).to_contain_text("Nothing here beats")
 
-    choose(page, "5. m")
-    few = sum(drawn(page, "true", key="x"))
-    nudge(page, "m", "End")
-    assert sum(drawn(page, "true", key="x")) > 2 * few
-
-    choose(page, "x and t")
-    expect(page.locator('[data-slider="x"]')).to_be_visible()
     choose(page, "Your own example")
 
 
@@ -69,17 +61,17 @@ def test_an_edited_example_survives_mistakes_and_travels_in_its_link(visit):
     type_example(page, text)
     page.keyboard.press("ArrowRight")
     settle(page)
-    assert (drawn(page, "picked"), drawn(page, "tags", key="text")) == ([2], ["SNV 0.5"])
+    assert (labels(page, "picked"), means(page)) == ([2], [0.5])
     expect(page.locator(".hp-sentence")).to_contain_text("<b>top</b> (0.1)")
 
     fresh = visit(page.url)
-    assert (state(fresh, "step"), drawn(fresh, "picked")) == ("1", [2])
+    assert (state(fresh, "step"), labels(fresh, "picked")) == ("1", [2])
     expect(fresh.get_by_role("textbox", name="Example")).to_have_value(text)
 
     type_example(page, cycle := "A = 1 under B\nB = 2 under A")
     expect(page.get_by_test_id("stAlert")).to_contain_text("cycle: A → B → A")
     expect(page.get_by_role("textbox", name="Example")).to_have_value(cycle)
-    assert len(drawn(page, "scores")) == 3
+    assert len(labels(page)) == 3
 
     choose(page, "Random")
     page.get_by_role("button", name="Draw").click()
@@ -125,5 +117,5 @@ def test_the_exported_file_plays_with_the_server_stopped(visit, tmp_path):
     offline.get_by_role("button", name="Play").click()
     offline.wait_for_selector('[data-step="2"]')
     steps = hc.trace([0.2, 0.9], hc.Hierarchy.from_edges([("</script>", "B")]))
-    assert sorted(drawn(offline, "selected")) == list(steps[-1].picked.columns)
+    assert sorted(labels(offline, "selected")) == list(steps[-1].picked.columns)
     expect(offline.locator(".hp-sentence")).to_contain_text("{</script>, B}")

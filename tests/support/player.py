@@ -9,6 +9,19 @@ def state(page, name):
     return page.locator(".hmlc-player").get_attribute(f"data-{name}")
 
 
+def labels(page, mark="label", figure=None):
+    """The sorted columns of the cards that have a state, such as "selected", or carry a mark, such as "hit"."""
+    figures = page.locator(f'[data-figure="{figure}"]' if figure else ".hp-figure")
+    cards = figures.locator(f".hp-label.hp-{mark}, .hp-label:has(.hp-{mark})")
+    return sorted(cards.evaluate_all("cards => cards.map(card => +card.dataset.focus)"))
+
+
+def means(page, figure="hierarchy"):
+    """The values written on a figure's supernodes, sorted."""
+    texts = page.locator(f'[data-figure="{figure}"] .hp-value').all_text_contents()
+    return sorted(float(text.split()[-1].replace("−", "-")) for text in texts)
+
+
 def address(page):
     return dict(parse_qsl(urlsplit(page.url).query))
 

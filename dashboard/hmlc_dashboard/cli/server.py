@@ -16,7 +16,6 @@ from hmlc_dashboard.cli import warm_up
 from hmlc_dashboard.cli.gate import LOOPBACK, Gate
 from hmlc_dashboard.cli.housekeeping import keep_house
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.player.assets import plotly_route
 from hmlc_dashboard.visitor import jobs, outbox, storage
 
 __all__ = ["STREAMLIT_OPTIONS", "app_arguments"]
@@ -62,13 +61,11 @@ def app_arguments(
         stopping.set()
         jobs.QUEUE.close()
 
-    plotly = plotly_route()
     return {
         "script_path": app.show,
         "routes": [
             Route(f"{base}/hierarchy", _to_first_page),
             Route(f"{base}/{outbox.ROUTE}", outbox.send),
-            Route(base + plotly.path, plotly.endpoint),
         ],
         "middleware": [Middleware(Gate, hosts, base)],
         "lifespan": lifespan,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmlc_core.condense.selection import select
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 
@@ -17,7 +16,7 @@ TIME_LIMIT = 10
 class Gap:
     """The rounded-up greedy set at L and t, and the best consistent set of the same size that the solver found."""
 
-    L: int
+    L: int | None
     t: float | None
     greedy: frozenset[int]
     best: frozenset[int]
@@ -41,10 +40,10 @@ class Gap:
         )
 
 
-def measure_gap(scored: ScoredRow, L: int, t: float | None = None) -> Gap:
+def measure_gap(scored: ScoredRow, L: int | None, t: float | None = None) -> Gap:
     """Solve for the optimum at the size that the greedy run ends with."""
     from hmlc_core.condense.exact import solve
 
-    greedy = np.flatnonzero(select(scored.scores, scored.hierarchy, L, t, scored.rule)).tolist()
+    greedy = np.flatnonzero(scored.selection(L, t)).tolist()
     solution = solve(scored.scores, scored.hierarchy, len(greedy), scored.rule, time_limit=TIME_LIMIT)
     return Gap(L, t, frozenset(greedy), frozenset(np.flatnonzero(solution.chosen).tolist()), solution.proven)

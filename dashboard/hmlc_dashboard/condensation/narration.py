@@ -8,14 +8,14 @@ from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 __all__ = ["OPENING", "is_tie", "narrate", "reason", "valued"]
 
 OPENING = (
-    "Each label starts as a <b>supernode</b> of its own, whose value (SNV) is its score. A step picks the best one, "
-    "then selects it or merges it with a parent."
+    "Each step picks the best score. A label that still lacks a parent <b>condenses</b> with it into a "
+    "<b>supernode</b>, whose value (SNV) is their mean score."
 )
 
 
 def valued(scored: ScoredRow, supernode: Supernode) -> str:
     """A supernode's name and SNV."""
-    return f"<b>{scored.spell(supernode, 38)}</b> ({number(supernode.value)})"
+    return f"<b>{scored.spell(supernode)}</b> ({number(supernode.value)})"
 
 
 def is_tie(one: Supernode, other: Supernode) -> bool:
@@ -33,7 +33,9 @@ def narrate(scored: ScoredRow, moment: Moment) -> str:
     if len(step.results) == 1:
         merge = f"so they <b>condense</b> into one supernode with mean {number(step.results[0].value)}"
     else:
-        means = ", ".join(number(result.value) for result in step.results[:4]) + ", …" * (len(step.results) > 4)
+        means = ", ".join(number(result.value) for result in step.results[:4])
+        if len(step.results) > 4:
+            means += ", …"
         merge = f"so a replica of it <b>condenses</b> with each of {len(step.results)} supernodes, with means {means}"
     return f"{opening}, but {reason(scored, moment)}, {merge}."
 
@@ -46,7 +48,8 @@ def reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> s
             return "it is at the top level"
         if len(selected) > 1 and not waiting:
             return f"{'both' if len(selected) == 2 else 'all'} its parents are selected"
-        return f"its parent {scored.name(selected[0], 30)} is selected" + ", which is enough under OR" * bool(waiting)
+        clause = f"its parent {scored.name(selected[0])} is selected"
+        return f"{clause}, which is enough under OR" if waiting else clause
     if not name_partner:
         return "a parent is still waiting" if scored.rule == "and" else "no parent is selected"
     if len(waiting) == 1:
@@ -60,7 +63,7 @@ def _dissolution(scored: ScoredRow, moment: Moment) -> str:
     dissolved, freed = moment.step.dissolved, [result.first for result in moment.step.results]
     if not dissolved:
         return ""
-    which = scored.spell(dissolved[0], 30) if len(dissolved) == 1 else counted(len(dissolved), "supernode")
+    which = scored.spell(dissolved[0]) if len(dissolved) == 1 else counted(len(dissolved), "supernode")
     verb = "dissolves" if len(dissolved) == 1 else "dissolve"
     return f" {which} shared a label with it and <b>{verb}</b>" + (
         f", freeing {scored.listed(freed, 2)}." if freed else "."

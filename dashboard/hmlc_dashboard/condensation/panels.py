@@ -1,166 +1,143 @@
 """The cards beside the figure. Each function fills a scene's slots and returns the HTML that holds them."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from functools import cache
 
-from hmlc_core.condense.selection import consistent_scores
-from hmlc_core.condense.steps import Step
+from hmlc_core.condense.steps import Supernode
 from hmlc_core.wording import counted
-from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
-from hmlc_dashboard.condensation.marks import fractional_budgets, top_L_spans
+from hmlc_dashboard.condensation.controls import L_OFF, stopping_at
+from hmlc_dashboard.condensation.gap import Gap
+from hmlc_dashboard.condensation.layers import Change, top_picks
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
-from hmlc_dashboard.drawing.escaping import html_text
+from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.player.markup import box, slot
-from hmlc_dashboard.player.scene import Scene, When
+from hmlc_dashboard.player.scene import ALWAYS, Scene, When
 
-__all__ = ["budget", "details", "pseudo_code", "queue", "top_L"]
-
-_CLOSE = '<button class="hp-link" data-focus="-1" aria-label="Close">✕</button>'
+__all__ = ["change_card", "gap_card", "progress", "pseudo_code", "queue", "top_L_card"]
 
 
-def budget(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
-    """Γ against L, the verdicts so far, and why the run stopped."""
-    truth, hits, hidden = replay.scored.truth, 0, 0
-    for frame, assigned in enumerate(replay.assigned):
-        step = replay.moments[frame - 1].step if frame else None
-        if step and step.kind == "select":
-            hits += len((truth or frozenset()).intersection(step.picked.columns))
-            hidden += sum(column not in drawn for column in step.picked.columns)
-        scene.say("assigned", {"step": frame}, str(assigned))
-        scene.say("meter", {"step": frame}, f'<i style="width:calc(100% * {assigned} / var(--L))"></i>')
-        if truth is not None and not assigned:
-            scene.say(
-                "tally",
-                {"step": frame},
-                f"This row has {counted(len(truth) + replay.scored.pruned_truth, 'true label')}.",
-            )
-        elif truth is not None:
-            tally = (
-                counted(hits, "hit"),
-                counted(assigned - hits, "false alarm"),
-                f"{len(truth) + replay.scored.pruned_truth - hits} true not selected",
-            )
-            scene.say("tally", {"step": frame}, " · ".join(tally))
-        if hidden:
-            scene.say("tally", {"step": frame}, f"<div>{counted(hidden, 'selected label')} not drawn.</div>")
-        _say_stop(scene, replay, frame, step)
-    gamma = 'Γ = <span data-slot="assigned"></span> selected, of L = <output data-value="L"></output>'
-    title = f"<h4><b>{gamma}</b></h4>"
-    return box("hp-card", title, slot("meter", "hp-meter"), slot("tally", "hp-note hp-tight"), slot("stop", "hp-note"))
+def progress(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
+    """How many labels are selected, how they compare with the truth, and why the run stopped."""
+    truth, selected = replay.scored.truth, set[int]()
+    for frame, count in enumerate(replay.assigned):
+        if frame and replay.moments[frame - 1].step.kind == "select":
+            selected.update(replay.moments[frame - 1].step.picked.columns)
+        now = {"step": frame}
+        scene.say("selected", now, f"{counted(count, 'label')} selected")
+        if truth is not None:
+            hits = len(truth & selected)
+            misses = len(truth) + replay.scored.pruned_truth - hits
+            scene.say("outcomes", now | {"truth": 1}, f"<div>{outcome_counts(hits, count - hits, misses)}</div>")
+        if hidden := len(selected.difference(drawn)):
+            scene.say("outcomes", now, f"<div>{counted(hidden, 'selected label')} not drawn.</div>")
+        _say_stop(scene, replay, frame)
+    title = '<h4><b data-slot="selected"></b><span>L = <output data-value="L"></output></span></h4>'
+    return box("hp-card", title, slot("outcomes", "hp-note"), slot("stop", "hp-note"))
 
 
-def _say_stop(scene: Scene, replay: Replay, frame: int, step: Step | None) -> None:
+def _say_stop(scene: Scene, replay: Replay, frame: int) -> None:
     end: When = {"step": frame, "ended": 1}
-    assigned, waiting = replay.assigned[frame], replay.queues[frame]
-    if step and step.kind == "select":
-        scene.say("stop", end | {"L": assigned}, "<b>Done:</b> Γ has reached L.")
-        for L in fractional_budgets(replay, frame):
-            room, size = L - replay.assigned[frame - 1], len(step.picked)
+    count, waiting = replay.assigned[frame], replay.queues[frame]
+    if frame and replay.moments[frame - 1].step.kind == "select":
+        scene.say("stop", end | {"L": count}, "<b>Done:</b> L is reached.")
+        for L in replay.partial_budgets(frame):
+            room, size = L - replay.assigned[frame - 1], count - replay.assigned[frame - 1]
             sharing = f"the last {size} labels share the {counted(room, 'place')} left, so each has ψ = {room}/{size}"
-            scene.say("stop", end | {"L": L}, f"<b>Done:</b> {sharing}. A 0/1 prediction rounds them up.")
-    if frame == len(replay):
+            scene.say("stop", end | {"L": L}, f"<b>Done:</b> {sharing}. A 0/1 prediction takes them all.")
+    if not waiting:
+        text = "<b>Done:</b> no label is left."
+    elif frame == len(replay):
         text = f"The player holds only the first {frame} steps; the table has them all."
     else:
         text = f"<b>Done:</b> the best waiting SNV, {number(waiting[0].value)}, is not above t."
-    scene.say("stop", end | {"L": (assigned + 1, None)}, text)
+    scene.say("stop", end | {"L": (count + 1, None)}, text)
+
+
+def queue(scene: Scene, replay: Replay) -> str:
+    """The waiting supernodes, best first. Each is listed once, with the frames in which it shows."""
+    scored, frames = replay.scored, defaultdict[Supernode, set[int]](set)
+    for frame, waiting in enumerate(replay.queues):
+        for supernode in waiting:
+            frames[supernode].add(frame)
+        if not waiting:
+            scene.say("queue", {"step": frame}, "<p>Nothing is waiting.</p>")
+    for supernode in sorted(frames, key=replay.queue_order):
+        look = "hp-supernode" if len(supernode) > 1 else "hp-single"
+        entry = f"{scored.spell(supernode)}<b>{number(supernode.value)}</b>"
+        scene.say("queue", {"step": frames[supernode]}, f'<p class="{look}" data-key="{supernode.first}">{entry}</p>')
+    title = "<h4>Queue <span>best SNV (mean score) first</span></h4>"
+    return box("hp-card hp-grow hp-spoiler", title, slot("queue", "hp-queue"))
 
 
 def pseudo_code(scene: Scene, replay: Replay) -> str:
     """The algorithm, with the lines of the present step lit."""
     scored = replay.scored
-    under_or = scored.rule == "or" and not scored.hierarchy.is_tree
-    test, merge = (
-        ("its parent is selected", "its parent")
-        if scored.hierarchy.is_tree
-        else ("one of its parents is selected", "each parent, as replicas")
-        if under_or
-        else ("all its parents are selected", "its weakest waiting parent")
-    )
-    lines = [
-        (0, "start", "make each label a supernode; Γ ← 0"),
-        (0, "loop", "<b>while</b> Γ &lt; L and the best SNV &gt; t:"),
-        (1, "pick", "S ← waiting supernode with best SNV"),
-        (1, "test", f"<b>if</b> {test}:"),
-        (2, "select", "select S; Γ ← Γ + |S|"),
-        *([(2, "dissolve", "dissolve what overlaps S")] if under_or else []),
-        (1, "else", "<b>else</b>:"),
-        (2, "condense", f"condense S with {merge}" if len(merge) < 12 else f"condense with {merge}"),
-    ]
-    frames: dict[tuple[str, ...], set[int]] = {("start",): {0}}
-    for moment in replay.moments:
-        lit: tuple[str, ...] = (moment.step.kind, "dissolve") if moment.step.dissolved else (moment.step.kind,)
-        frames.setdefault(lit, set()).add(moment.number)
-    for lit, steps in frames.items():
-        passed = () if "start" in lit else ("loop", "pick", "test", "else" if "condense" in lit else "")
-        for indent, line, text in lines:
-            look = "hp-lit" if line in lit else "hp-passed" if line in passed else ""
-            scene.say("code", {"step": steps}, box(look, text, style=f"--indent:{indent}"))
-    name = (
-        "CSSAG <span>on a tree, where it is called CSSA</span>"
-        if scored.hierarchy.is_tree
-        else f"CSSAG <span>{scored.rule.upper()} rule</span>"
-    )
-    return box("hp-card hp-rules", f"<h4>{name}</h4>", slot("code", "hp-code"))
-
-
-def queue(scene: Scene, replay: Replay) -> str:
-    """The waiting supernodes, best first."""
-    entry = cache(lambda s: f"<p><span>{replay.scored.spell(s, 38)}</span><b>{number(s.value)}</b></p>")
-    for frame, waiting in enumerate(replay.queues):
-        scene.say("queue", {"step": frame}, "".join(map(entry, waiting)) or "<p>Nothing is waiting.</p>")
-    title = "<h4>Queue <span>by SNV, the members' mean score</span></h4>"
-    return box("hp-card hp-grow hp-spoiler", title, slot("queue", "hp-queue"))
-
-
-def top_L(scene: Scene, scored: ScoredRow, largest_L: int) -> str:
-    """What taking the L best scores would have done."""
-    spans = list(top_L_spans(scored, largest_L))
-    for L in range(1, largest_L + 1):
-        broken = [column for column, first, supported in spans if first <= L < supported]
-        hits = (
-            ""
-            if scored.truth is None
-            else f" gets {counted(len(scored.truth.intersection(scored.ranking[:L])), 'hit')} and"
-        )
-        lack = f"{counted(len(broken), 'pick lacks', 'picks lack')} a parent: {scored.listed(broken, 2, 26)}"
-        verdict = f"breaks the hierarchy. {lack}" if broken else "happens to respect the hierarchy."
-        scene.say("top-L", {"L": L}, f"<b>Plain top-{L}</b>, the {counted(L, 'best score')},{hits} {verdict}")
-    return slot("top-L", "hp-card hp-note hp-spoiler")
-
-
-def details(scene: Scene, replay: Replay, drawing: HierarchyDrawing) -> str:
-    """Make the cards clickable, and describe the clicked label."""
-    scored = replay.scored
-    consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)
-    for column, card in drawing.layout.cards.items():
-        tip = f"<b>{scored.name(column, 300)}</b> <small>{html_text(scored.code(column))}</small>"
-        drawing.canvas.spot({}, (card.left, card.top, card.width, card.height), column, scored.names[column], tip)
-        drawing.ring("focus", column, {"focus": column})
-        drawing.gaze([column], {"focus": column})
-        step = replay.selected_at.get(column)
-        when = (
-            f"at step {step}, once L ≥ {replay.assigned[step - 1] + 1}"
-            if step
-            else f"not in the first {len(replay)} steps"
-        )
-        scene.say("details", {"focus": column}, _label_facts(scored, column, consistent[column], when))
-    scene.say(
-        "details", {"focus": (0, None)}, f'<span class="hp-fallback">That label is not drawn yet. {_CLOSE}</span>'
-    )
-    return slot("details", "hp-card hp-note hp-details")
-
-
-def _label_facts(scored: ScoredRow, column: int, consistent: float, selected: str) -> str:
-    """One label's name, place and scores."""
-    facts = {
-        "Parents": scored.listed(scored.hierarchy.parents(column).tolist()) or "none: it is at the top level",
-        "Children": scored.listed(sorted(scored.hierarchy.children(column).tolist(), key=lambda c: -scored.scores[c]))
-        or "none",
-        "Score": f"{number(scored.scores[column])} raw, {number(consistent)} consistent",
-        "Selected": selected,
+    if scored.hierarchy.is_tree:
+        rule, test, partner = "on a tree", "its parent is", "its parent"
+    elif scored.rule == "or":
+        rule, test, partner = "under OR", "one of its parents is", "each parent"
+    else:
+        rule, test, partner = "under AND", "all its parents are", "its weakest parent"
+    lines = {
+        "start": (0, "each label is a supernode"),
+        "loop": (0, "<b>until</b> L or t stops the run:"),
+        "pick": (1, "pick the best waiting supernode"),
+        "test": (1, f"<b>if</b> {test} selected:"),
+        "select": (2, "select it"),
+        "dissolve": (2, "dissolve what overlaps it"),
+        "else": (1, "<b>else</b>:"),
+        "condense": (2, f"condense with {partner}"),
     }
-    if scored.counts is not None:
-        facts["Training rows"] = f"{scored.counts[column]:,}"
-    title = f"<h4><b>{scored.name(column, 200)} <small>{html_text(scored.code(column))}</small></b>{_CLOSE}</h4>"
-    return title + "".join(f"<div><b>{what}:</b> {fact}</div>" for what, fact in facts.items())
+    if rule != "under OR":
+        del lines["dissolve"]
+    frames = defaultdict(set, start={0})
+    for moment in replay.moments:
+        frames[moment.step.kind].add(moment.number)
+        if moment.step.dissolved:
+            frames["dissolve"].add(moment.number)
+    for line, (indent, text) in lines.items():
+        scene.say("code", ALWAYS, f'<div style="--indent:{indent}"')
+        scene.say("code", {"step": frames[line]}, ' class="hp-lit"')
+        scene.say("code", ALWAYS, f">{text}</div>")
+    summary = f"<summary>The algorithm, {rule}</summary>"
+    return f'<details class="hp-card hp-algorithm" open>{summary}{slot("code", "hp-code")}</details>'
+
+
+def top_L_card(scene: Scene, scored: ScoredRow, largest_L: int) -> str:
+    """What taking the L best scores would have done, while the switch ``top`` is on."""
+    picks = list(top_picks(scored, largest_L))
+    for L in range(1, largest_L + 1):
+        broken = [column for column, taken, supported in picks if taken <= L < supported]
+        text = f"<b>Plain top-{L}</b>, the {counted(L, 'best score')}, "
+        if scored.truth is not None:
+            text += f"gets {counted(len(scored.truth.intersection(scored.ranking[:L])), 'hit')} and "
+        if broken:
+            lack = counted(len(broken), "label lacks", "labels lack")
+            text += f"breaks the hierarchy. {lack} a parent: {scored.listed(broken, 2)}."
+        else:
+            text += "happens to respect the hierarchy."
+        scene.say("top-L", {"top": 1, "L": L}, text)
+    scene.say("top-L", {"top": 1, "L": L_OFF}, "Set L to see what the L best scores would be.")
+    return slot("top-L", "hp-card hp-note")
+
+
+def gap_card(scene: Scene, scored: ScoredRow, gap: Gap) -> str:
+    """Greedy against the optimum, at the L and t for which it was solved."""
+    scene.say("gap", ALWAYS, '<span class="hp-fallback">Solving for the optimum once the slider rests…</span>')
+    scene.say("gap", stopping_at(gap.L, gap.t), f"<span>{gap.describe(scored)}</span>")
+    return slot("gap", "hp-card hp-note")
+
+
+def change_card(scene: Scene, scored: ScoredRow, change: Change) -> str:
+    """Which labels the last change of settings brought into the final selection, and which it took out."""
+    lines = [
+        f"<div><b>{counted(len(columns), 'label')} {verb}:</b> {scored.listed(scored.best_first(columns), 2)}</div>"
+        for verb, columns in (("came", change.came), ("went", change.went))
+        if columns
+    ]
+    if change.pruned:
+        lines.append(f"<div><b>{counted(change.pruned, 'label')} went,</b> pruned by x.</div>")
+    body = "".join(lines) or "The run ends with the same labels."
+    scene.say("change", stopping_at(change.L, change.t), f"<h4>{change.cause}</h4>{body}")
+    return slot("change", "hp-card hp-note hp-spoiler")

@@ -24,7 +24,7 @@ def questions(scored: ScoredRow, moment: Moment, drawn: Container[int]) -> list[
         (f"What happens to {valued(scored, step.picked)}?", _actions(scored, moment)),
         ("With which parent?", _partners(scored, moment, rivals) if step.partners else []),
     ]
-    return [Question(moment.number - 1, prompt, choices) for prompt, choices in asked if len(choices) > 1]
+    return [Question({"step": moment.number - 1}, prompt, choices) for prompt, choices in asked if len(choices) > 1]
 
 
 def _unranked(scored: ScoredRow, supernodes: Iterable[Supernode]) -> list[Supernode]:
@@ -61,7 +61,7 @@ def _partners(scored: ScoredRow, moment: Moment, rivals: list[Supernode]) -> lis
 
     def feedback(choice: Supernode) -> str:
         if choice.first not in above:
-            return f"It holds no parent of {scored.spell(step.picked, 30)}; {valued(scored, partner)} does."
+            return f"It holds no parent of {scored.spell(step.picked)}; {valued(scored, partner)} does."
         if several:
             return each
         if choice is partner:

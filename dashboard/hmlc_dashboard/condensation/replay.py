@@ -7,10 +7,10 @@ from itertools import islice
 from hmlc_core.condense.steps import Step, Supernode, count_steps, trace
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 
-__all__ = ["MOST_STEPS", "Moment", "Replay"]
+__all__ = ["MOST_STEPS", "Life", "Moment", "Replay"]
 
 MOST_STEPS = 600
-_QUEUE_LENGTH = 12
+_QUEUE_LENGTH = 14
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,16 @@ class Moment:
     selected_parents: list[int]
 
 
+@dataclass(frozen=True)
+class Life:
+    """The frames in which a merged supernode waits, and whether the step after them selects it."""
+
+    supernode: Supernode
+    first_frame: int
+    last_frame: int
+    selected: bool = False
+
+
 class Replay:
     """A run up to a largest L, cut off after ``MOST_STEPS``. Frame k shows the state after step k.
 
@@ -33,7 +43,7 @@ class Replay:
     queues : the best waiting supernodes in each frame
     assigned : Γ in each frame
     selected_at : the step that selected each column
-    lives : each merged supernode, with the first and last frame in which it waits
+    lives : one for each merged supernode
     """
 
     def __init__(self, scored: ScoredRow, largest_L: int) -> None:
@@ -43,7 +53,7 @@ class Replay:
         self.queues: list[list[Supernode]] = []
         self.assigned = [0, *(step.assigned for step in steps)]
         self.selected_at: dict[int, int] = {}
-        self.lives: list[tuple[Supernode, int, int]] = []
+        self.lives: list[Life] = []
         self._merged: dict[int, tuple[Supernode, int]] = {}
         self._singles: dict[int, Supernode] = {}
         self._not_single: set[int] = set()
@@ -53,7 +63,7 @@ class Replay:
             self.moments.append(Moment(number, step, self.queues[-1], *self._parents(step.picked)))
             self._apply(number, step)
         self.queues.append(self._queue())
-        self.lives += [(supernode, born, len(steps)) for supernode, born in self._merged.values()]
+        self.lives += [Life(supernode, born, len(steps)) for supernode, born in self._merged.values()]
 
     def __len__(self) -> int:
         return len(self.moments)
@@ -67,6 +77,14 @@ class Replay:
         scored = self.scored
         return min(count_steps(scored.scores, scored.hierarchy, self.assigned[-1] + 1, t, scored.rule), len(self))
 
+    def partial_budgets(self, step: int) -> range:
+        """The values of L at which a step's supernode does not fit whole."""
+        return range(self.assigned[step - 1] + 1, self.assigned[step])
+
+    def queue_order(self, supernode: Supernode) -> tuple[float, int]:
+        """A key that sorts supernodes as the queue does."""
+        return self._order(supernode, -1)
+
     def touched(self, last_step: int) -> list[int]:
         """The columns that the steps up to one involve, in the order in which they come up."""
         steps = (moment.step for moment in self.moments[:last_step])
@@ -76,7 +94,8 @@ class Replay:
         for gone in (step.picked, *step.partners, *step.dissolved):
             self._not_single.add(gone.first)
             if gone.first in self._merged:
-                self.lives.append((*self._merged.pop(gone.first), number - 1))
+                selected = step.kind == "select" and gone is step.picked
+                self.lives.append(Life(*self._merged.pop(gone.first), number - 1, selected))
         for result in step.results:
             if result.parts:
                 self._merged[result.first] = (result, number)
@@ -96,7 +115,7 @@ class Replay:
     def _queue(self) -> list[Supernode]:
         singles = islice((column for column in self.scored.ranking if column not in self._not_single), _QUEUE_LENGTH)
         waiting = [*map(self._single, singles), *(supernode for supernode, _ in self._merged.values())]
-        return sorted(waiting, key=lambda supernode: self._order(supernode, -1))[:_QUEUE_LENGTH]
+        return sorted(waiting, key=self.queue_order)[:_QUEUE_LENGTH]
 
     def _parents(self, picked: Supernode) -> tuple[list[Supernode], list[int]]:
         members = picked.columns if self.scored.rule == "and" else (picked.first,)

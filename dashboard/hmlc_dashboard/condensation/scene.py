@@ -1,119 +1,147 @@
-"""Assemble a run's scene: the drawing, the sliders, the sentences and the cards."""
+"""Assemble a run's scene: the drawing, the controls, the sentences and the cards."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from hmlc_core.wording import counted
-from hmlc_dashboard.condensation import panels
+import numpy as np
+
+from hmlc_core.condense.run import score_array
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_dashboard.condensation import layers, panels
+from hmlc_dashboard.condensation.arrangement import Arrangement, arrange
+from hmlc_dashboard.condensation.collapsing import mark_collapsed
+from hmlc_dashboard.condensation.controls import COLLAPSE, L_OFF, T_OFF, TOP_L, TRUTH, L_slider, stopping_at, t_slider
+from hmlc_dashboard.condensation.excerpt import choose_labels
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
-from hmlc_dashboard.condensation.marks import blank_drawing, mark_run, mark_top_L
+from hmlc_dashboard.condensation.label_card import label_card
+from hmlc_dashboard.condensation.legend import legend
+from hmlc_dashboard.condensation.marks import mark_run
 from hmlc_dashboard.condensation.narration import OPENING, narrate
 from hmlc_dashboard.condensation.practice import questions
 from hmlc_dashboard.condensation.replay import Replay
-from hmlc_dashboard.condensation.symbols import legend_entries
-from hmlc_dashboard.drawing.layered import Layout
+from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import box, slot
-from hmlc_dashboard.player.scene import ALWAYS, Scene, Slider, When
+from hmlc_dashboard.player.scene import PRACTICE, Scene, Slider
 
-__all__ = ["L_slider", "full_scene", "legend", "t_slider", "t_stops", "tell"]
+__all__ = ["LARGEST_L", "add_run", "full_scene", "run_scene"]
 
-T_OFF = -1e308
-
-
-def L_slider(largest: int, default: int, replay: Replay | None = None) -> Slider:
-    """L, which ends the run, if there is one."""
-    stops = range(1, largest + 1)
-    ends = None if replay is None else [replay.last_step_for_L(L) for L in stops]
-    return Slider("L", "stop at this many labels", stops, default, last_steps=ends)
+LARGEST_L = 500
 
 
-def t_stops(replay: Replay) -> list[float]:
-    """About a hundred round numbers at most, across the scores that matter."""
-    scores = replay.scored.scores
-    low, high = min(0.0, *(moment.step.picked.value for moment in replay.moments)), max(0.0, float(scores.max()))
-    if low > -0.5 and 0.1 < high < 2:
-        low, high = 0, 1
-    digits = -math.ceil(math.log10(max(high / 100 - low / 100, 1e-300)) - 1e-9) if high > low else 2
-    grid = range(math.floor(low * 10.0**digits), math.ceil(high * 10.0**digits) + 1)
-    return [round(tick / 10.0**digits, digits) for tick in grid]
+def run_scene(
+    scores: Any,
+    hierarchy: Hierarchy,
+    names: Sequence[str] | None = None,
+    L: int | None = None,
+    t: float | None = None,
+    rule: str = "and",
+    *,
+    truth: Any = None,
+) -> Scene:
+    """The player of one CSSAG run, for use without the dashboard.
+
+    Parameters
+    ----------
+    scores : one row, of shape (n_labels,)
+    hierarchy, L, t, rule : as for ``select``. The sliders open at L and t, or off
+    names : what to call each label; its identifier by default
+    truth : the row's true labels as booleans of shape (n_labels,), if they are known
+
+    Examples
+    --------
+    >>> run_scene([0.2, 0.9], Hierarchy.from_edges([("parent", "child")]), L=2).steps
+    2
+    """
+    row = score_array(scores, hierarchy)
+    if row.ndim != 1:
+        raise InputError(f"The player takes one row of scores, not a matrix of shape {row.shape}.")
+    true = None if truth is None else frozenset(np.flatnonzero(truth).tolist())
+    scored = ScoredRow(hierarchy, hierarchy.labels if names is None else list(names), row, rule, true)
+    size = int(np.count_nonzero(scored.selection(L, t)))
+    largest = min(max(20, size + 1, L or 0), LARGEST_L, len(hierarchy))
+    replay = Replay(scored, largest)
+    drawn = choose_labels(replay, replay.last_step_for_L(size), 20, with_truth=True)
+    budgets = L_slider(largest, None if L is None else min(max(L, 1), largest), replay, with_off=True)
+    thresholds = replace(t_slider(replay, t), default=T_OFF if t is None else t)
+    return full_scene(replay, arrange(scored, drawn), [budgets, thresholds], reserved=0)
 
 
-def t_slider(replay: Replay, also: float | None = None) -> Slider:
-    """t: off, the round numbers, and ``also``."""
-    stops = sorted({*t_stops(replay), *([] if also is None else [also])})
-    labels = ["off", *(f"{stop:.12g}" for stop in stops)]
-    ends = [len(replay), *map(replay.last_step_for_t, stops)]
-    return Slider("t", "stop when no SNV is above this", [T_OFF, *stops], T_OFF, labels, ends)
+def add_run(
+    scene: Scene, replay: Replay, arrangement: Arrangement, name: str = "hierarchy", max_scale: float = 1.5
+) -> HierarchyDrawing:
+    """Add a run's figure to a scene, and its sentences to the slot of the same name.
 
-
-def tell(scene: Scene, replay: Replay, layout: Layout, name: str = "hierarchy", **scales: float) -> HierarchyDrawing:
-    """Add a run's drawing to a scene, and its sentences to the slot of the same name."""
-    drawing = blank_drawing(name, replay.scored, layout, **scales)
+    The scene gets the switch ``COLLAPSE``, and must have an L: a slider, or a value in ``fixed``.
+    """
+    drawing = HierarchyDrawing(name, replay.scored, arrangement, max_scale=max_scale)
     mark_run(drawing, replay)
-    scene.canvases.append(drawing.canvas)
+    mark_collapsed(drawing, replay)
+    scene.figures.append(drawing.figure)
     scene.steps = max(scene.steps, len(replay))
+    if COLLAPSE not in scene.switches:
+        scene.switches.append(COLLAPSE)
     for moment in replay.moments:
         scene.say(name, {"step": moment.number}, narrate(replay.scored, moment))
     return drawing
 
 
-def legend(*drawings: HierarchyDrawing) -> str:
-    """One legend for some drawings."""
-    return markup.legend(legend_entries(set[str]().union(*(drawing.used for drawing in drawings))))
-
-
 def full_scene(
     replay: Replay,
-    layout: Layout,
+    arrangement: Arrangement,
     sliders: Sequence[Slider],
     *,
     reserved: int,
     gap: Gap | None = None,
-    with_top_L: bool = True,
+    change: layers.Change | None = None,
+    max_scale: float = 1.5,
 ) -> Scene:
-    """The whole player of the Hierarchy page. ``reserved`` is the height of the page above it."""
-    scored, largest_L = replay.scored, len(sliders[0].stops)
+    """The whole player of the Hierarchy page. The first slider is L. ``reserved`` is the height of the page above."""
+    scored = replay.scored
+    largest_L = int(max(set(sliders[0].stops) - {L_OFF}))
     scene = Scene(sliders=list(sliders), name="cssag")
-    drawing = tell(scene, replay, layout)
+    drawing = add_run(scene, replay, arrangement, max_scale=max_scale)
     scene.say("hierarchy", {"step": 0}, OPENING)
     scene.say("hierarchy", {"step": 0, "practice": 0}, " Press <b>→</b> or play.")
-    scene.questions = [question for moment in replay.moments for question in questions(scored, moment, layout.cards)]
-    cards = [panels.details(scene, replay, drawing), '<div class="hp-card hp-quiz" hidden></div>']
-    cards += [panels.budget(scene, replay, layout.cards), *([_gap_card(scene, replay, drawing, gap)] if gap else [])]
-    cards += [panels.pseudo_code(scene, replay), panels.queue(scene, replay)]
-    if with_top_L:
-        mark_top_L(drawing, scored, largest_L)
-        cards.append(panels.top_L(scene, scored, largest_L))
-    _say_hidden(scene, replay, layout)
-    main = box(
-        "hp-main",
-        markup.canvas(drawing.canvas, "The hierarchy, parents before children", slot("hidden", "hp-corner")),
-        legend(drawing),
-        markup.transport(practice=True),
-        slot("hierarchy", "hp-sentence", live=True),
+    scene.questions = [question for moment in replay.moments for question in questions(scored, moment, drawing.cards)]
+
+    if scored.truth is not None:
+        scene.switches.append(TRUTH)
+        layers.mark_truth(drawing, replay, scored.truth)
+    scene.switches += [TOP_L, PRACTICE]
+    layers.mark_top_L_layer(drawing, largest_L)
+
+    cards = [label_card(scene, replay, drawing), markup.quiz(), panels.progress(scene, replay, drawing.cards)]
+    if change:
+        layers.mark_change(drawing, change, stopping_at(change.L, change.t) | {"practice": 0})
+        cards.append(panels.change_card(scene, scored, change))
+    if gap:
+        layers.mark_optimum(drawing, gap.best, stopping_at(gap.L, gap.t))
+        cards.append(panels.gap_card(scene, scored, gap))
+    cards += [panels.top_L_card(scene, scored, largest_L), panels.queue(scene, replay)]
+    cards.append(panels.pseudo_code(scene, replay))
+
+    description = "The hierarchy, parents before children"
+    footer = box("hp-footer", legend(), _what_is_drawn(scene, drawing))
+    figure = markup.figure(drawing.figure, description, *map(markup.switch, scene.switches), footer=footer)
+    scene.html = box(
+        "hp-stage",
+        box("hp-dials", *map(markup.slider, sliders)),
+        box("hp-main", figure),
+        box("hp-bar", markup.transport(), slot("hierarchy", "hp-sentence", live=True)),
+        box("hp-side", *cards),
+        style=f"--reserved:{reserved}px;--side:236px",
     )
-    dials = box("hp-dials", *map(markup.slider, sliders))
-    scene.html = box("hp-stage", dials, main, box("hp-side", *cards), style=f"--reserved:{reserved}px")
     return scene
 
 
-def _gap_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing, gap: Gap) -> str:
-    solved: When = {"L": gap.L, "t": T_OFF if gap.t is None else gap.t}
-    scene.say("gap", ALWAYS, '<span class="hp-fallback">Solving for the optimum once the slider rests…</span>')
-    scene.say("gap", solved, f"<span>{gap.describe(replay.scored)}</span>")
-    for column in gap.best:
-        drawing.flag("optimum", column, solved)
-    return slot("gap", "hp-card hp-note")
-
-
-def _say_hidden(scene: Scene, replay: Replay, layout: Layout) -> None:
-    scored = replay.scored
-    if hidden := len(scored.hierarchy) - len(layout.cards):
-        true = len((scored.truth or frozenset()) - layout.cards.keys())
-        scene.say(
-            "hidden",
-            ALWAYS,
-            f"{counted(len(layout.cards), 'label')} drawn, {hidden:,} hidden" + f" ({true} true)" * bool(true),
-        )
+def _what_is_drawn(scene: Scene, drawing: HierarchyDrawing) -> str:
+    scored = drawing.scored
+    if len(drawing.cards) < len(scored.hierarchy):
+        scene.say("hidden", {}, f"{len(drawing.cards):,} of {len(scored.hierarchy):,} labels drawn")
+    if scored.truth and (hidden := len(scored.truth - drawing.cards.keys())):
+        scene.say("hidden", {"truth": 1}, f"; {hidden:,} true ones are not" if hidden > 1 else "; 1 true one is not")
+    return slot("hidden", "hp-hidden")

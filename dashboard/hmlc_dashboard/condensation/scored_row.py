@@ -1,5 +1,6 @@
 """What a run starts from, and how its labels and numbers are written."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,12 +8,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.selection import top_labels
+from hmlc_core.condense.selection import select, top_labels
 from hmlc_core.condense.steps import Supernode
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.escaping import html_text
+from hmlc_dashboard.drawing.names import distinct_names
 
 __all__ = ["ScoredRow", "number"]
+
+_NAME_LENGTH = 48
 
 
 def number(value: float) -> str:
@@ -38,9 +42,38 @@ class ScoredRow:
         """The columns from the best score to the worst."""
         return top_labels(self.scores, self.hierarchy).tolist()
 
-    def name(self, column: int, limit: int = 44) -> str:
-        """A label's name, as HTML."""
-        return html_text(shorten(self.names[column], limit))
+    @cached_property
+    def short_names(self) -> list[str]:
+        """What to call each label in a sentence. No two read alike."""
+        return distinct_names(self.names, self.hierarchy.labels, _NAME_LENGTH)
+
+    @cached_property
+    def repeated_names(self) -> set[str]:
+        """The names that several labels have."""
+        return {name for name, count in Counter(self.names).items() if count > 1}
+
+    @cached_property
+    def _bar_range(self) -> tuple[float, float]:
+        lowest, highest = float(self.scores.min()), float(self.scores.max())
+        # A regressor's few scores below 0 or above 1 should not change what a bar means.
+        return 0 if highest > -lowest else lowest, 1 if 0.2 < highest < 1.5 else max(highest, 0)
+
+    def bar_share(self, value: float) -> float:
+        """How much of a card's bar a score fills."""
+        empty, full = self._bar_range
+        return min(max((value - empty) / (full - empty), 0), 1) if full > empty else 0
+
+    def selection(self, L: int | None, t: float | None) -> NDArray[np.float64]:
+        """ψ at the end of the run. With both L and t off, it takes every label."""
+        return select(self.scores, self.hierarchy, len(self.hierarchy) if L is None else L, t, self.rule)
+
+    def best_first(self, columns: Iterable[int]) -> list[int]:
+        """Some columns by falling score."""
+        return sorted(columns, key=lambda column: (-self.scores[column], column))
+
+    def name(self, column: int) -> str:
+        """A label's short name, as HTML."""
+        return html_text(self.short_names[column])
 
     def code(self, column: int) -> str:
         """A label's identifier, unless it is also its name."""
@@ -53,20 +86,25 @@ class ScoredRow:
         coarse = max(map(abs, scores.values())) >= 0.1
         return {column: number(round(score, 3) if coarse else score) for column, score in scores.items()}
 
-    def spell(self, supernode: Supernode, limit: int = 44) -> str:
+    def members(self, supernode: Supernode) -> str | None:
+        """A supernode's labels in braces, as text, if that is short."""
+        if len(supernode) > 6:
+            return None
+        columns = sorted(supernode.columns, key=self.hierarchy.rank.__getitem__)
+        listed = ", ".join(self.short_names[column] for column in columns)
+        return f"{{{listed}}}" if len(listed) <= 28 else None
+
+    def spell(self, supernode: Supernode) -> str:
         """A supernode as HTML: its members if they are short, else its first label and how many more."""
         if len(supernode) == 1:
-            return self.name(supernode.first, limit)
-        if len(supernode) <= 6:
-            members = sorted(supernode.columns, key=self.hierarchy.rank.__getitem__)
-            if sum(len(self.names[column]) + 2 for column in members) <= min(limit, 30):
-                return "{" + ", ".join(map(self.name, members)) + "}"
-        return f'{self.name(supernode.first, limit - 5)} <i class="hp-count">+{len(supernode) - 1}</i>'
+            return f"<span>{self.name(supernode.first)}</span>"
+        if members := self.members(supernode):
+            return f"<span>{html_text(members)}</span>"
+        return f'<span>{self.name(supernode.first)}</span> <i class="hp-count">+{len(supernode) - 1}</i>'
 
-    def listed(self, columns: Sequence[int], most: int = 3, limit: int = 30) -> str:
+    def listed(self, columns: Sequence[int], most: int = 3) -> str:
         """Some labels as links, and how many more there are."""
         links = [
-            f'<a class="hp-link" role="button" tabindex="0" data-focus="{c}">{self.name(c, limit)}</a>'
-            for c in columns[:most]
+            f'<a class="hp-link" role="button" tabindex="0" data-focus="{c}">{self.name(c)}</a>' for c in columns[:most]
         ]
-        return ", ".join(links) + (f" and {len(columns) - most:,} more" if len(columns) > most else "")
+        return "; ".join(links) + (f" and {len(columns) - most:,} more" if len(columns) > most else "")

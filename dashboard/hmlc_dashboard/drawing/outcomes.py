@@ -26,10 +26,15 @@ class Outcome:
         """For example, "✓ hit"."""
         return f"{self.sign} {self.word}"
 
+    @property
+    def css_class(self) -> str:
+        """The class of its mark, by which a legend's entry finds it."""
+        return f"hp-{self.word.replace(' ', '-')}"
+
     def svg(self, x: float, y: float) -> str:
         """The mark in a player's figure or legend: a disc 16 pixels wide, around a point."""
         return (
-            f'<g class="hp-{self.word.replace(" ", "-")}" transform="translate({x:g} {y:g})">'
+            f'<g class="{self.css_class}" transform="translate({x:g} {y:g})">'
             f'<circle r="8" fill="var(--{self.hue})" stroke="var(--paper)" stroke-width="1.5"/>'
             f'<path d="{self.path}" fill="none" stroke="var(--paper)" stroke-width="1.7" stroke-linecap="round"/></g>'
         )

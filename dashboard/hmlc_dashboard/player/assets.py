@@ -1,35 +1,20 @@
-"""The player's script and style, and Plotly's script from the installed package."""
+"""The player's script and style."""
 
-from importlib import metadata, util
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import FileResponse
-from starlette.routing import Route
+from hmlc_dashboard.drawing.theme import CSS_VARIABLES
 
-__all__ = ["PLOTLY_FILE", "PLOTLY_URL", "plotly_route", "script", "style"]
+__all__ = ["script", "style"]
 
 _HERE = Path(__file__).parent
-_PLOTLY = util.find_spec("plotly")
-assert _PLOTLY is not None and _PLOTLY.origin is not None
-PLOTLY_FILE = Path(_PLOTLY.origin).parent / "package_data" / "plotly.min.js"
-PLOTLY_URL = f"player/plotly-{metadata.version('plotly')}.min.js"
-
-
-def plotly_route() -> Route:
-    """Serve Plotly from this server. Its address holds its version, so browsers may keep it."""
-
-    def plotly(_request: Request) -> FileResponse:
-        return FileResponse(PLOTLY_FILE, headers={"Cache-Control": "public, max-age=31536000, immutable"})
-
-    return Route(f"/{PLOTLY_URL}", plotly)
 
 
 def script() -> str:
-    """The player as one JavaScript module."""
-    return "\n".join((_HERE / f"{name}.js").read_text("utf-8") for name in ("canvas", "picture", "quiz", "player"))
+    """The player as one JavaScript module. player.js comes first, since other files add to its ``PARTS``."""
+    files = sorted(_HERE.glob("*.js"), key=lambda file: (file.stem != "player", file.stem))
+    return "\n".join(file.read_text("utf-8") for file in files)
 
 
 def style() -> str:
     """The player's CSS."""
-    return (_HERE / "player.css").read_text("utf-8")
+    return f".hmlc-player {{ {CSS_VARIABLES} }}\n{(_HERE / 'player.css').read_text('utf-8')}"

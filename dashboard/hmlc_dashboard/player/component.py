@@ -8,32 +8,26 @@ from hmlc_dashboard.player import assets
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.visitor import address
 
-__all__ = ["play", "position", "preload"]
+__all__ = ["play", "position"]
 
-_SCRIPT = f"""{assets.script()}
-export default component => mountInStreamlit(component, "{assets.PLOTLY_URL}");"""
+_SCRIPT = f"{assets.script()}\nexport default mountInStreamlit;"
 _STYLE = assets.style()
 
 
 def position(scene: Scene) -> dict[str, Any]:
-    """Where the address puts the player: the step, the focus, and each slider's stop as it reads."""
+    """Where the address puts the player: the step, the focus, the switches, and each slider's stop as it reads."""
+    at_end = address.get("step", "") == "end"
     found: dict[str, Any] = {
-        "step": address.number("step", scene.opening_step, 0, scene.steps),
-        "focus": address.get("focus", -1) if any(canvas.spots for canvas in scene.canvases) else -1,
-        "practice": int(address.get("practice", False) and bool(scene.questions)),
+        "step": scene.steps if at_end else address.number("step", scene.opening_step, 0, scene.steps),
+        "focus": address.get("focus", -1),
+        **{switch.name: int(address.get(switch.name, switch.default)) for switch in scene.switches},
     }
     for slider in scene.sliders:
         labels = [slider.label(stop) for stop in range(len(slider.stops))]
         value = address.get(slider.name, float(slider.default))
-        nearest = min(range(len(labels)), key=lambda stop: abs(slider.stops[stop] - value))
-        nearest = slider.stops.index(value) if value in slider.stops else nearest
-        found[slider.name] = address.get(slider.name, labels[nearest], among=labels)
+        distances = [abs(stop - value) for stop in slider.stops]
+        found[slider.name] = address.get(slider.name, labels[distances.index(min(distances))], among=labels)
     return found
-
-
-def preload() -> None:
-    """Have the browser fetch and parse Plotly now, while the server still works on the first scene."""
-    _mount(key="preload", height=1)
 
 
 def play(scene: Scene, key: str = "player") -> None:
@@ -53,8 +47,5 @@ def play(scene: Scene, key: str = "player") -> None:
         known["position"] = known["position"] | changes
 
     data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
-    _mount(key=key, data=data | {"replacements": address.replacements()}, on_report_change=take_report)
-
-
-def _mount(**options: Any) -> None:
-    st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)(**options)
+    component = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    component(key=key, data=data | {"replacements": address.replacements()}, on_report_change=take_report)

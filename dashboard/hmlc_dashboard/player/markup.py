@@ -1,25 +1,42 @@
 """The HTML parts from which a scene arranges its player. The classes are in player.css."""
 
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from hmlc_dashboard.player.scene import Canvas, Slider
+from hmlc_dashboard.player.scene import Figure, Slider, Switch
 
-__all__ = ["box", "canvas", "legend", "lesson", "slider", "slot", "transport"]
+__all__ = ["LegendEntry", "box", "figure", "legend", "lesson", "quiz", "slider", "slot", "switch", "transport"]
 
-_ICONS = {
-    "first": "M4 3h2v10H4zM13 3v10L6.5 8z",
-    "back": "M10.5 2.5 5 8l5.5 5.5 1.4-1.4L7.8 8l4.1-4.1z",
-    "play": "M4.5 2.5v11L13.5 8z",
-    "next": "M5.5 2.5 11 8l-5.5 5.5-1.4-1.4L8.2 8 4.1 3.9z",
-    "last": "M10 3h2v10h-2zM3 3v10l6.5-5z",
+# Each move's key and icon.
+_MOVES = {
+    "first": ("Home", "M4 3h2v10H4zM13 3v10L6.5 8z"),
+    "back": ("←", "M10.5 2.5 5 8l5.5 5.5 1.4-1.4L7.8 8l4.1-4.1z"),
+    "play": ("Space", "M4.5 2.5v11L13.5 8z"),
+    "next": ("→", "M5.5 2.5 11 8l-5.5 5.5-1.4-1.4L8.2 8 4.1 3.9z"),
+    "last": ("End", "M10 3h2v10h-2zM3 3v10l6.5-5z"),
 }
 _CORNERS = "M2 6V2h4v1.5H3.5V6zm8-4h4v4h-1.5V3.5H10zM2 10h1.5v2.5H6V14H2zm12 0v4h-4v-1.5h2.5V10z"
-_KEYS = {"first": "Home", "back": "←", "play": "Space", "next": "→", "last": "End"}
+_TOOLS = {
+    "out": ("−", "Zoom out"),
+    "in": ("+", "Zoom in"),
+    "fit": ("Fit", "Show all of it"),
+    "svg": ("SVG", "Save this picture as SVG"),
+    "png": ("PNG", "Save this picture as PNG"),
+}
+
+
+class LegendEntry(NamedTuple):
+    """SVG for a 20 × 14 box, and what it means. With a class, it shows only while a figure has such an element."""
+
+    art: str
+    text: str
+    css_class: str = ""
 
 
 def box(classes: str, *parts: str, style: str = "") -> str:
     """A ``div`` around some parts."""
-    return f'<div class="{classes}" style="{style}">{"".join(parts)}</div>'
+    styled = f' style="{style}"' if style else ""
+    return f'<div class="{classes}"{styled}>{"".join(parts)}</div>'
 
 
 def slot(name: str, classes: str = "", *, live: bool = False) -> str:
@@ -27,15 +44,15 @@ def slot(name: str, classes: str = "", *, live: bool = False) -> str:
     return f'<div class="{classes}" data-slot="{name}"{" aria-live=polite" if live else ""}></div>'
 
 
-def canvas(figure: Canvas, description: str, corner: str = "") -> str:
-    """The place of a canvas, which fills the room that it is given. ``corner`` is an element of class hp-corner."""
-    tools = [("out", "−", "Zoom out"), ("in", "+", "Zoom in"), ("fit", "Fit", "Show all of it")]
-    tools += [("svg", "SVG", "Save this picture as SVG"), ("png", "PNG", "Save this picture as PNG")]
-    buttons = "".join(f'<button data-tool="{tool}" title="{title}">{text}</button>' for tool, text, title in tools)
+def figure(picture: Figure, description: str, *header: str, footer: str = "") -> str:
+    """The place of a figure, which fills the room that it is given. ``header`` stands above it, beside its tools."""
+    if picture.tools:
+        tools = (f'<button data-tool="{tool}" title="{hint}">{text}</button>' for tool, (text, hint) in _TOOLS.items())
+        screen = _icon_button('data-tool="screen"', "Full screen", "for a projector", _CORNERS)
+        header = (*header, box("hp-tools", *tools, screen))
     return (
-        f'<div class="hp-canvas" data-canvas="{figure.name}" role="group" aria-label="{description}">'
-        f"{'' if figure.layout else box('hp-tools', buttons)}{corner}"
-        '<div class="hp-view"><div class="hp-extent"><div class="hp-sheet"></div></div></div></div>'
+        f'<div class="hp-figure" data-figure="{picture.name}" role="group" aria-label="{description}">'
+        f"{box('hp-header', *header) if header else ''}{box('hp-view')}{footer}</div>"
     )
 
 
@@ -48,18 +65,30 @@ def slider(control: Slider) -> str:
     )
 
 
-def transport(*, practice: bool = False) -> str:
+def switch(control: Switch) -> str:
+    """A checkbox."""
+    checkbox = f'<input type="checkbox" data-switch="{control.name}" aria-label="{control.label}">'
+    return f'<label class="hp-switch" title="{control.help}">{checkbox}{control.label}</label>'
+
+
+def transport(*switches: Switch) -> str:
     """The buttons and the scrubber that move through the steps."""
-    buttons = "".join(_button(f'data-move="{move}"', move.title(), _KEYS[move], path) for move, path in _ICONS.items())
-    switch = '<label title="Predict each step before you see it"><input type="checkbox" data-practice> Practice</label>'
+    buttons = (_icon_button(f'data-move="{move}"', move.title(), key, icon) for move, (key, icon) in _MOVES.items())
     scrubber = '<input type="range" aria-label="Step" data-scrubber min="0"><output data-count></output>'
-    screen = _button('data-tool="screen"', "Full screen", "for a projector", _CORNERS)
-    return box("hp-transport", buttons, scrubber, switch if practice else "", screen)
+    return box("hp-transport", *buttons, box("hp-scrubber", scrubber), *map(switch, switches))
 
 
-def legend(entries: Iterable[tuple[str, str]]) -> str:
-    """Each entry is SVG content for a 20 × 14 box, and what it means."""
-    items = (f'<span><svg viewBox="0 0 20 14" width="20" height="14">{art}</svg>{text}</span>' for art, text in entries)
+def quiz() -> str:
+    """The card on which practice mode asks the scene's questions."""
+    return '<div class="hp-card hp-quiz" hidden></div>'
+
+
+def legend(entries: Iterable[Any]) -> str:
+    """What the marks mean."""
+    items = (
+        f'<span data-explains="{css_class}"><svg viewBox="0 0 20 14" width="20" height="14">{art}</svg>{text}</span>'
+        for art, text, css_class in (LegendEntry(*entry) for entry in entries)
+    )
     return box("hp-legend", *items)
 
 
@@ -68,6 +97,10 @@ def lesson(text: str, stage: str, reserved: int) -> str:
     return box("hp-lesson", f"<p>{text}</p>", stage, style=f"--reserved:{reserved}px")
 
 
-def _button(action: str, label: str, hint: str, icon: str) -> str:
+def _icon_button(action: str, label: str, hint: str, icon: str) -> str:
     drawing = f'<svg viewBox="0 0 16 16"><path d="{icon}"/></svg>'
     return f'<button {action} aria-label="{label}" title="{label} ({hint})">{drawing}</button>'
+
+
+def canvas(*_: Any) -> str:
+    return ""

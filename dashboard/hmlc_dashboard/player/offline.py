@@ -1,31 +1,36 @@
-"""A scene as one HTML file that plays with no server."""
+"""A scene as one HTML page that plays with no server: as a file, or inside an iframe."""
 
 import json
 from typing import Any
 
 from hmlc_dashboard.drawing.escaping import html_text
+from hmlc_dashboard.drawing.theme import CSS_VARIABLES
 from hmlc_dashboard.player import assets
-from hmlc_dashboard.player.scene import FONT, Scene
+from hmlc_dashboard.player.scene import Scene
 
 __all__ = ["offline_page"]
 
 
-def offline_page(scene: Scene, position: dict[str, Any], title: str) -> str:
-    """The player, Plotly and the scene in one page, which opens at ``position``."""
-    data = json.dumps({"scene": scene.json, "position": position}).replace("<", "\\u003c")
+def offline_page(scene: Scene, title: str, position: dict[str, Any] | None = None) -> str:
+    """The player and the scene in one page, which fills its window and asks no host for anything.
+
+    ``position`` says where it opens, such as ``{"step": 3, "L": "12", "collapse": 1}``.
+    """
+    # An escaped "<" keeps a label's name from closing the script.
+    content, opening = (text.replace("<", "\\u003c") for text in (scene.json, json.dumps(position or {})))
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta name="color-scheme" content="light dark"><title>{html_text(title)}</title><link rel="icon" href="data:,">
+<title>{html_text(title)}</title><link rel="icon" href="data:,">
 <style>
-body {{ margin: 12px 20px; font: 14px {FONT}; background: Canvas; color: CanvasText; }}
-.hp-layer {{ font-size-adjust: 0.48; }} /* as small as the dashboard's face, for which the figure was laid out */
-h1 {{ margin: 0 0 8px; font-size: 20px; }}
+:root {{ color-scheme: light dark; {CSS_VARIABLES} }}
+body {{ margin: 10px 16px 0; background: var(--paper); color: var(--ink); }}
+body {{ font-family: "Source Sans 3", "Source Sans Pro", "Segoe UI", Helvetica, Arial, sans-serif; }}
+h1 {{ margin: 0 0 4px; font-size: 18px; line-height: 26px; }}
 {assets.style()}
-.hmlc-player > * {{ --reserved: 64px !important; }}
+.hmlc-player {{ font-size-adjust: 0.486; }} /* as small as the dashboard's face, for which the figure was laid out */
+.hmlc-player > * {{ --reserved: 54px !important; }}
 </style></head>
 <body><h1>{html_text(title)}</h1><main></main>
-<script>{assets.PLOTLY_FILE.read_text("utf-8")}</script>
 <script type="module">{assets.script()}
-const data = {data};
-new Player(document.querySelector("main")).load(JSON.parse(data.scene), data.position);
+new Player(document.querySelector("main")).load({content}, {opening});
 </script></body></html>"""

@@ -1,55 +1,62 @@
-// Holds the position (step, sliders, focus), redraws what depends on it, and reports it.
+// Holds the position (step, sliders, switches, focus), redraws what depends on it, and reports it.
 
-const PLAY_INTERVAL = 1100, REPORT_DELAY = 350;
+const PLAY_INTERVAL = 1400, REPORT_DELAY = 350;
 const MOVE_KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play" };
 
+// Pictures with a script of their own: classes of (root, data, player), with draw(values) and remove().
+const PARTS = {};
+
 class Player {
-  constructor(parent, report) {
-    Object.assign(this, { root: element("div", parent, "hmlc-player"), report, canvases: [], changes: {} });
-    const { root } = this;
+  constructor(parent) {
+    const root = parent.appendChild(Object.assign(document.createElement("div"), { className: "hmlc-player" }));
+    Object.assign(this, { root, figures: [], parts: [], changes: {}, quiz: new Quiz(() => this.move("next")) });
     root.onclick = event => this.click(event.target);
     root.oninput = event => this.input(event.target);
-    root.onpointerdown = event => (this.dragging = event.target.type === "range");
+    root.onpointerdown = ({ target }) => (this.dragged = target.type === "range" ? target : null);
+    // A change of theme has no event, but it ends the transition of the root's colour.
+    root.ontransitionend = ({ target }) => target === root && this.scene && this.draw();
     this.listening = new AbortController();
-    const options = { signal: this.listening.signal };
-    document.addEventListener("keydown", event => this.key(event), { ...options, capture: true });
-    document.addEventListener("pointerdown", () => (Player.pointed = true), { ...options, capture: true });
+    this.listen("keydown", event => this.key(event));
+    this.listen("pointerdown", () => (this.usesPointer = true));
     // Before a visitor turns to another control, the page must know where the player stands.
-    for (const leave of ["pointerdown", "focusin"]) {
-      document.addEventListener(leave, ({ target }) => root.contains(target) || this.flush(), options);
-    }
-    for (const release of ["pointerup", "pointercancel"]) document.addEventListener(release, () => this.release(), options);
-    // A change of theme reaches a page as new CSS alone, with no event.
-    this.watch = setInterval(() => {
-      if (!root.isConnected) this.remove();
-      else if (this.scene && getComputedStyle(root).color !== this.colours.ink) this.draw(true);
-    }, 400);
+    for (const type of ["pointerdown", "focusin"]) this.listen(type, ({ target }) => root.contains(target) || this.flush());
+    for (const type of ["pointerup", "pointercancel"]) this.listen(type, () => this.release());
+  }
+
+  listen(type, handle) {
+    const options = { signal: this.listening.signal, capture: true };
+    document.addEventListener(type, event => (this.root.isConnected ? handle(event) : this.remove()), options);
   }
 
   load(scene, position = this.position) {
-    if (this.dragging) return (this.waiting = [scene, position]);
-    const { root } = this, focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
-    for (const canvas of this.canvases) canvas.remove();
+    if (this.dragged) return (this.waiting = scene);
+    const { root } = this, all = selector => [...root.querySelectorAll(selector)];
+    const focused = root.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
+    const earlier = this.scene?.name === scene.name ? this.figures : [];
+    for (const shown of [...this.figures, ...this.parts]) shown.remove();
     root.innerHTML = scene.html;
-    this.scene = scene;
-    this.canvases = scene.canvases.map(figure =>
-      new Canvas(root.querySelector(`[data-canvas="${figure.name}"]`), figure, scene.look));
-    this.slots = [...root.querySelectorAll("[data-slot]")].map(node => ({ node, pieces: scene.slots[node.dataset.slot] ?? [] }));
-    const panel = root.querySelector(".hp-quiz");
-    this.quiz = panel && new Quiz(panel, scene.questions, () => this.move("next"));
-    this.position = { ...position };
-    this.draw(true);
-    [...root.querySelectorAll("[aria-label]")].find(node => node.ariaLabel === focused)?.focus({ preventScroll: true });
+    Object.assign(this, { scene, position: { ...position } });
+    this.slots = all("[data-slot]").map(node => new Slot(node, scene.slots[node.dataset.slot]));
+    this.quiz.load(root.querySelector(".hp-quiz"), scene.questions);
+    this.figures = scene.figures.map(figure => {
+      const frame = root.querySelector(`[data-figure="${figure.name}"]`);
+      return new Figure(frame, figure, this.values(), earlier.find(other => other.figure.name === figure.name));
+    });
+    this.parts = Object.entries(scene.parts).map(([kind, data]) => new PARTS[kind](root, data, this));
+    this.draw();
+    all("[aria-label]").find(node => node.getAttribute("aria-label") === focused)?.focus({ preventScroll: true });
   }
 
   values() {
-    const { position, scene } = this, values = { ...scene.fixed, ...position, last: scene.steps };
+    const { position, scene } = this;
+    const values = { focus: -1, step: scene.opening_step, ...scene.fixed, ...position, last: scene.steps, stepped: 0 };
+    for (const { name, default: on } of scene.switches) values[name] ??= +on;
     for (const slider of scene.sliders) {
       const stop = this.stopOf(slider);
       values[slider.name] = slider.stops[stop];
       values.last = Math.min(values.last, slider.last_steps?.[stop] ?? Infinity);
     }
-    values.step = Math.min(position.step, values.last);
+    values.step = Math.min(values.step, values.last);
     values.ended = +(values.step === values.last);
     return values;
   }
@@ -59,48 +66,59 @@ class Player {
     return stop < 0 ? slider.stops.indexOf(slider.default) : stop;
   }
 
-  draw(everything) {
-    const { root } = this, values = this.values(), find = selector => root.querySelector(selector);
-    if (everything) {
-      const page = root.closest(".stApp") ?? document.body;
-      this.colours = { ink: getComputedStyle(root).color, paper: getComputedStyle(page).backgroundColor };
-      root.style.setProperty("--paper", this.colours.paper);
+  // A colour of the theme, such as "ink", in a form that a canvas takes.
+  colour(name) {
+    const probe = this.root.appendChild(document.createElement("i"));
+    probe.style.color = `var(--${name})`;
+    const { color } = getComputedStyle(probe);
+    probe.remove();
+    return color;
+  }
+
+  // Steps and switches are animated. A slider is not, so that the picture stays under the finger.
+  draw(animated = false) {
+    const { root } = this, values = this.values(), distance = values.step - root.dataset.step;
+    if (animated && Math.abs(distance) === 1 && mayMove()) values.stepped = distance;
+    root.classList.toggle("hp-animated", animated);
+    root.classList.toggle("hp-practising", !!values.practice);
+    for (const slot of this.slots) slot.draw(values);
+    for (const shown of [...this.figures, ...this.parts, this.quiz]) shown.draw(values, animated);
+    this.drawControls(values);
+    for (const entry of root.querySelectorAll("[data-explains]:not([data-explains=''])")) {
+      entry.hidden = !this.figures.some(({ svg }) => svg.getElementsByClassName(entry.dataset.explains).length);
     }
+    Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
+  }
+
+  drawControls(values) {
+    const { root, scene } = this, all = selector => root.querySelectorAll(selector);
     const setRange = (input, value) => {
       input.value = value;
       input.style.setProperty("--filled", `${(100 * value) / (+input.max || 1)}%`);
     };
-    for (const slider of this.scene.sliders) {
-      const input = find(`[data-slider="${slider.name}"]`), stop = this.stopOf(slider);
-      setRange(input, stop);
-      root.dataset[slider.name.toLowerCase()] = input.ariaValueText = slider.labels[stop];
-      root.style.setProperty(`--${slider.name}`, slider.stops[stop]);
-      for (const output of root.querySelectorAll(`[data-value="${slider.name}"]`)) output.value = slider.labels[stop];
+    for (const slider of scene.sliders) {
+      const stop = this.stopOf(slider), label = slider.labels[stop];
+      root.dataset[slider.name.toLowerCase()] = label;
+      for (const output of all(`[data-value="${slider.name}"]`)) if (output.value !== label) output.value = label;
+      for (const input of all(`[data-slider="${slider.name}"]`)) {
+        setRange(input, stop);
+        Object.assign(input, { ariaValueText: label, disabled: !slider.live && !this.report });
+      }
     }
-    if (find("[data-scrubber]")) {
-      setRange(Object.assign(find("[data-scrubber]"), { max: values.last }), values.step);
-      find("[data-count]").textContent = `step ${values.step} of ${values.last}`;
-    }
-    if (find("[data-practice]")) find("[data-practice]").checked = values.practice;
-    for (const canvas of this.canvases) canvas.draw(values, this.colours, everything);
-    for (const slot of this.slots) {
-      const shown = visible(slot.pieces, values);
-      if (!sameItems(slot.shown, shown)) slot.node.innerHTML = shown.map(([, html]) => html).join("");
-      slot.shown = shown;
-    }
-    this.quiz?.show(values);
-    Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
-    root.classList.toggle("hp-practising", !!values.practice);
+    root.classList.toggle("hp-outdated", scene.sliders.some(slider => !slider.live && values[slider.name] !== slider.default));
+    for (const input of all("[data-switch]")) input.checked = values[input.dataset.switch];
+    for (const input of all("[data-scrubber]")) setRange(Object.assign(input, { max: values.last }), values.step);
+    for (const output of all("[data-count]")) output.value = `step ${values.step} of ${values.last}`;
   }
 
-  set(changes) {
+  set(changes, animated = true) {
     Object.assign(this.position, changes);
-    this.draw();
+    this.draw(animated);
     if (!this.report) return;
     Object.assign(this.changes, changes);
     this.root.dataset.reporting = "";
     clearTimeout(this.reporting);
-    if (!this.dragging) this.reporting = setTimeout(() => this.flush(), REPORT_DELAY);
+    if (!this.dragged) this.reporting = setTimeout(() => this.flush(), REPORT_DELAY);
   }
 
   flush() {
@@ -110,9 +128,12 @@ class Player {
   }
 
   release() {
-    if (!this.dragging) return;
-    this.dragging = false;
-    if (this.waiting) this.load(this.waiting[0]);
+    const slider = this.dragged;
+    if (!slider) return;
+    // The arrow keys go back to the steps. A click on the track sets its value only after this event.
+    if (this.scene.steps) setTimeout(() => slider.blur());
+    this.dragged = null;
+    if (this.waiting) this.load(this.waiting);
     this.waiting = null;
     this.flush();
   }
@@ -125,6 +146,7 @@ class Player {
     }
     if (wasPlaying) return;
     const tick = () => {
+      if (!this.root.isConnected) return this.remove();
       this.set({ step: this.values().ended ? 0 : this.values().step + 1 });
       if (this.values().ended) this.pause();
     };
@@ -140,39 +162,35 @@ class Player {
 
   click(target) {
     const { move, tool, focus } = target.closest("[data-move], [data-tool], [data-focus]")?.dataset ?? {};
-    const canvas = this.canvases.find(({ frame }) => frame.contains(target));
+    const figure = this.figures.find(({ frame }) => frame.contains(target));
     if (move) this.move(move);
     else if (tool === "screen") document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     else if (tool === "svg" || tool === "png") {
-      const name = this.scene.name + (this.scene.steps ? `-step-${this.values().step}` : "");
-      savePicture(canvas, this.root.querySelectorAll(".hp-legend > span"), name, tool);
-    } else if (tool) canvas.fit(tool);
-    else if (canvas?.dragged) canvas.dragged = false;
+      savePicture(figure.svg, this.scene.name + (this.scene.steps ? `-step-${this.values().step}` : ""), tool);
+    } else if (tool) figure.useTool(tool);
+    else if (figure?.dragged) figure.dragged = false;
     else if (focus) this.set({ focus: +focus === this.position.focus ? -1 : +focus });
-    else if (canvas && this.position.focus >= 0) this.set({ focus: -1 });
+    else if (figure?.view.contains(target) && this.position.focus >= 0) this.set({ focus: -1 });
   }
 
   input({ dataset, value, checked }) {
+    if ("switch" in dataset) return this.set({ [dataset.switch]: +checked });
     this.pause();
-    if ("scrubber" in dataset) return this.set({ step: +value });
-    if ("practice" in dataset) return this.set({ practice: +checked });
+    if ("scrubber" in dataset) return this.set({ step: +value }, false);
     const slider = this.scene.sliders.find(({ name }) => name === dataset.slider);
+    if (!slider) return;
     const changes = { [slider.name]: slider.labels[value] };
     Object.assign(this.position, changes);
-    // A slider that says where the run ends shows that end.
-    this.set(slider.last_steps ? { ...changes, step: this.values().last } : changes);
+    // A slider that says where the run ends shows that end, unless that would give the answers away.
+    if (slider.last_steps && !this.position.practice) changes.step = this.values().last;
+    this.set(changes, false);
   }
 
   key(event) {
     const { key, target } = event, move = MOVE_KEYS[key];
-    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || !this.root.isConnected) return;
-    if (key === "Tab") Player.pointed = false;
-    // A choice made with the mouse keeps the focus, but the arrows are then meant for the steps.
-    const chosen = target.matches("[role=combobox][aria-expanded=false], [role=radio], [type=radio], [type=checkbox]");
-    const typing = target.role === "combobox" && !key.startsWith("Arrow");
-    const resting = chosen && !typing && /^(Arrow|Home|End|\d)/.test(key) && (Player.pointed || target.type === "checkbox");
-    if (!resting && target.closest("input, textarea, select, canvas, [role=slider], [role=radio], [role=tab]")) return;
-    if (key === "Enter" && target.matches("a[data-focus]")) this.click(target);
+    if (key === "Tab") this.usesPointer = false;
+    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || this.belongsTo(target, key)) return;
+    if (key === "Enter" && this.root.contains(target) && target.matches("[data-focus]:not(button)")) this.click(target);
     if (key === "Escape" && this.position.focus >= 0) this.set({ focus: -1 });
     if (this.position.practice && /^\d$/.test(key)) this.quiz.answer(key - 1);
     if (!move || !this.scene.steps || (key === " " && target.closest("button, a, summary"))) return;
@@ -181,46 +199,18 @@ class Player {
     this.move(move);
   }
 
+  // Whether a key is meant for the control that has the focus. One chosen with the mouse keeps the focus, not the arrows.
+  belongsTo(control, key) {
+    if (control.matches("[type=checkbox]")) return key === " ";
+    if (control.matches("[role=combobox][aria-expanded=false]")) return !this.usesPointer || !/^Arrow/.test(key);
+    if (control.matches("[role=radio], [type=radio]")) return !this.usesPointer || key === " ";
+    return !!control.closest("input, textarea, select, canvas, [role=slider], [role=tab]");
+  }
+
   remove() {
     this.pause();
-    clearInterval(this.watch);
     clearTimeout(this.reporting);
     this.listening.abort();
-    for (const canvas of this.canvases) canvas.remove();
+    for (const shown of [...this.figures, ...this.parts]) shown.remove();
   }
 }
-
-function mountInStreamlit({ parentElement: parent, data, setStateValue }, plotlyUrl) {
-  window.hmlcPlotly ??= new Promise(onload => {
-    const script = Object.assign(document.createElement("script"), { src: plotlyUrl });
-    // Streamlit's own charts bring another Plotly, which may claim the same global name later.
-    script.onload = () => onload(window.Plotly);
-    document.head.append(script);
-  });
-  if (!data) return;
-  if (!parent.hmlcPlayer?.root.isConnected) parent.hmlcPlayer = new Player(parent);
-  const player = parent.hmlcPlayer;
-  player.report = changes => {
-    // Replacing the address first keeps Streamlit from adding a history entry for every step.
-    const address = new URL(location);
-    for (const name in changes) address.searchParams.set(name, changes[name]);
-    history.replaceState(history.state, "", address);
-    setStateValue("report", { changes, replacements: player.replacements, at: Date.now() });
-  };
-  window.hmlcPlotly.then(plotly => {
-    Plotly = plotly;
-    const moved = player.moves !== data.moves || player.replacements !== data.replacements;
-    if (moved) {
-      player.pause();
-      player.changes = {};
-    }
-    if (player.fingerprint !== data.fingerprint) player.load(JSON.parse(data.scene), moved ? data.position : undefined);
-    else if (moved) {
-      player.position = { ...data.position };
-      player.draw();
-    }
-    Object.assign(player, { fingerprint: data.fingerprint, moves: data.moves, replacements: data.replacements });
-  });
-}
-
-let Plotly = window.Plotly;

@@ -1,8 +1,8 @@
 """What the player shows, and when.
 
-A scene is a bag of pieces: stretches of a Plotly trace, clickable spots and bits of HTML. Each carries a
-condition on the player's position (the step, the sliders, the clicked spot), and the player shows the
-pieces whose conditions hold. So a drag needs no round trip, and the script needs no algorithm.
+A scene is a list of pieces of SVG and HTML. Each carries a condition on the player's position (the step, the
+sliders, the switches, the clicked label), and the player shows the pieces whose conditions hold. So a drag needs
+no round trip, and the script needs no algorithm.
 """
 
 from __future__ import annotations
@@ -14,15 +14,158 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from hmlc_dashboard.drawing.theme import INK, PAPER
-
-__all__ = ["ALWAYS", "Canvas", "Choice", "Question", "Scene", "Slider", "Trace", "When"]
+__all__ = ["ALWAYS", "PRACTICE", "Choice", "Figure", "Question", "Scene", "Slider", "Switch", "When"]
 
 When = dict[str, Any]
 """For each variable, a number, a set of numbers, or an inclusive (low, high) range with None for an open end."""
 
 ALWAYS: When = {}
-FONT = "'Source Sans', 'Source Sans Pro', 'Source Sans 3', 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+@dataclass
+class Figure:
+    """An SVG picture laid out in pixels, y downward. It is scaled as a whole, so text that fits always fits.
+
+    It does not shrink below ``min_scale`` unless the visitor asks. It pans instead, and shows a small map.
+    ``tools`` are the buttons that zoom and save it.
+    """
+
+    name: str
+    width: float
+    height: float
+    min_scale: float = 0
+    max_scale: float = 1.3
+    tools: bool = True
+    pieces: list[tuple[When, str, str | None, str | None]] = field(default_factory=list)
+    map_pieces: list[tuple[When, str, str | None, None]] = field(default_factory=list)
+    marks: list[tuple[When, str, str]] = field(default_factory=list)
+    gazes: list[tuple[When, Sequence[float]]] = field(default_factory=list)
+
+    def add(self, markup: str, when: When = ALWAYS, key: str | None = None, *, inside: str | None = None) -> None:
+        """Add SVG above the earlier pieces, or into the element with the key ``inside``, which must always show.
+
+        Pieces with one ``key`` are a single element, which takes the attributes of the last piece that holds, so
+        that CSS transitions can animate it. An element with ``data-focus="3"`` sets ``focus`` when clicked.
+        """
+        self.pieces.append((when, markup, key, inside))
+
+    def add_to_map(self, markup: str, when: When = ALWAYS, key: str | None = None) -> None:
+        """Like ``add``, for the small map. An element there gets the marks of its key too."""
+        self.map_pieces.append((when, markup, key, None))
+
+    def mark(self, key: str, css_class: str, when: When) -> None:
+        """Give an element a class while a condition holds."""
+        self.marks.append((when, key, css_class))
+
+    def gaze(self, when: When, box: Sequence[float]) -> None:
+        """Keep a box (left, top, width, height) in view. The last one whose condition holds wins."""
+        self.gazes.append((when, box))
+
+
+@dataclass
+class Slider:
+    """A variable with a list of stops. ``last_steps`` gives, for each stop, the step at which the run ends.
+
+    Unless it is ``live``, the scene holds for its default alone, and the server must answer a move with a new scene.
+    """
+
+    name: str
+    help: str
+    stops: Sequence[float]
+    default: float
+    labels: Sequence[str] | None = None
+    last_steps: Sequence[int] | None = None
+    live: bool = True
+
+    def label(self, stop: int) -> str:
+        """How a stop reads, on the page and in the address."""
+        return self.labels[stop] if self.labels else f"{self.stops[stop]:g}"
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A variable that is 0 or 1."""
+
+    name: str
+    label: str
+    help: str
+    default: bool = False
+
+
+PRACTICE = Switch("practice", "Practice", "Predict each step before you see it")
+
+
+@dataclass
+class Choice:
+    """An answer, and what to say to whoever gives it. Both are HTML."""
+
+    text: str
+    correct: bool
+    feedback: str
+
+
+@dataclass
+class Question:
+    """What practice mode asks, before it takes the next step, while a condition holds."""
+
+    when: When
+    prompt: str
+    choices: list[Choice]
+
+
+@dataclass
+class Scene:
+    """Everything that one player shows. ``html`` arranges it from the parts in ``markup``.
+
+    Conditions may name the sliders, the switches, the variables in ``fixed``, and these:
+
+    - ``step``, from 0 to ``steps``; ``last``, the last step that the sliders allow; ``ended``, 1 at that step
+    - ``stepped``, 1 or -1 just after a single step forward or back, else 0
+    - ``focus``, the clicked thing, or -1
+
+    ``parts`` holds the data of pictures that have a script of their own, by their name in the script's ``PARTS``.
+    Finish a scene before ``json`` is read.
+    """
+
+    html: str = ""
+    figures: list[Figure] = field(default_factory=list)
+    sliders: list[Slider] = field(default_factory=list)
+    switches: list[Switch] = field(default_factory=list)
+    fixed: dict[str, float] = field(default_factory=dict)
+    steps: int = 0
+    opening_step: int = 0
+    questions: list[Question] = field(default_factory=list)
+    slots: dict[str, list[tuple[When, str]]] = field(default_factory=dict)
+    parts: dict[str, Any] = field(default_factory=dict)
+    name: str = "hmlc"
+    canvases: list[Canvas] = field(default_factory=list)
+
+    def say(self, slot: str, when: When, html: str) -> None:
+        """Add HTML to a slot. Elements with a ``data-key`` slide to their new places when a step reorders them."""
+        self.slots.setdefault(slot, []).append((when, html))
+
+    @cached_property
+    def json(self) -> str:
+        """The scene as the player reads it."""
+        sliders = [
+            vars(slider) | {"labels": [slider.label(stop) for stop in range(len(slider.stops))]}
+            for slider in self.sliders
+        ]
+        content = vars(self) | {"sliders": sliders}
+        return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False, check_circular=False)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells the player whether it already shows this scene."""
+        return hashlib.sha1(self.json.encode(), usedforsecurity=False).hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return {"among": sorted(value)}
+    if isinstance(value, range):
+        return list(value)
+    return value.tolist() if hasattr(value, "tolist") else vars(value)
 
 
 @dataclass
@@ -71,84 +214,3 @@ class Canvas:
     def gaze(self, when: When, box: Sequence[float]) -> None:
         """Keep a box in view, if the canvas scrolls."""
         self.gazes.append((when, box))
-
-
-@dataclass
-class Slider:
-    """A variable with a list of stops. ``last_steps`` gives, for each stop, the step at which the run ends."""
-
-    name: str
-    help: str
-    stops: Sequence[float]
-    default: float
-    labels: Sequence[str] | None = None
-    last_steps: Sequence[int] | None = None
-
-    def label(self, stop: int) -> str:
-        """How a stop reads, on the page and in the address."""
-        return self.labels[stop] if self.labels else f"{self.stops[stop]:g}"
-
-
-@dataclass
-class Choice:
-    """An answer, and what to say to whoever gives it. Both are HTML."""
-
-    text: str
-    correct: bool
-    feedback: str
-
-
-@dataclass
-class Question:
-    """What practice mode asks while the player stands at ``step``."""
-
-    step: int
-    prompt: str
-    choices: list[Choice]
-
-
-@dataclass
-class Scene:
-    """Everything that one player shows. ``html`` arranges it from the parts in ``markup``.
-
-    The variables are the sliders' names, ``step`` (0 to ``steps``), ``ended`` (1 at the last step that the
-    sliders allow), ``focus`` (-1 for none), ``practice`` (0 or 1) and those in ``fixed``.
-    Finish a scene before ``json`` is read.
-    """
-
-    html: str = ""
-    canvases: list[Canvas] = field(default_factory=list)
-    sliders: list[Slider] = field(default_factory=list)
-    fixed: dict[str, float] = field(default_factory=dict)
-    steps: int = 0
-    opening_step: int = 0
-    questions: list[Question] = field(default_factory=list)
-    slots: dict[str, list[tuple[When, str]]] = field(default_factory=dict)
-    name: str = "hmlc"
-
-    def say(self, slot: str, when: When, html: str) -> None:
-        """Add HTML to a slot. An element with ``data-focus="3"`` acts like that spot."""
-        self.slots.setdefault(slot, []).append((when, html))
-
-    @cached_property
-    def json(self) -> str:
-        """The scene as the player reads it."""
-        content = vars(self) | {
-            "sliders": [
-                vars(slider) | {"labels": [slider.label(stop) for stop in range(len(slider.stops))]}
-                for slider in self.sliders
-            ],
-            "look": {"paper": PAPER, "ink": INK, "font": FONT},
-        }
-        return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False, check_circular=False)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Tells the player whether it already shows this scene."""
-        return hashlib.sha1(self.json.encode(), usedforsecurity=False).hexdigest()
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, set | frozenset):
-        return {"among": sorted(value)}
-    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range) else vars(value)

@@ -15,13 +15,14 @@ from hmlc_dashboard.widgets.download_button import download_button
 __all__ = ["download_page", "download_trace", "rule_choice"]
 
 
-def rule_choice(default: str, **options: Any) -> str:
-    """AND or OR."""
+def rule_choice(default: str, *, keep_place: bool = False, **options: Any) -> str:
+    """AND or OR. A change starts the run again, unless ``keep_place``."""
     rule = address.get("rule", default, among=("and", "or"))
     about = "AND: all of its parents must be selected. OR: one of them is enough."
-    bound = address.bind("rule", rule, resets=("step", "focus"))
+    bound = address.bind("rule", rule, resets=() if keep_place else ("step", "focus"))
+    titles = {"and": "AND: all parents", "or": "OR: any"}
     st.segmented_control(
-        "Parents needed", ["and", "or"], format_func=str.upper, required=True, help=about, **bound, **options
+        "Parents needed", titles, format_func=titles.__getitem__, required=True, help=about, **bound, **options
     )
     return rule
 
@@ -30,7 +31,7 @@ def download_page(scene: Scene, title: str) -> None:
     """The player as one file."""
     now = position(scene)
     about = "One HTML file that plays in any browser, with no server and no network."
-    download_button("Offline player", lambda: offline_page(scene, now, title), "cssag.html", help=about)
+    download_button("Offline player", lambda: offline_page(scene, title, now), "cssag.html", help=about)
 
 
 def download_trace(scored: ScoredRow, L: int | None, t: float | None) -> None:

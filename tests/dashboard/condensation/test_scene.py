@@ -8,12 +8,14 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.condense.steps import Supernode, selection_steps
-from hmlc_dashboard.condensation.excerpt import MOST_DRAWN, arrange, choose_labels
+from hmlc_dashboard.condensation.arrangement import arrange
+from hmlc_dashboard.condensation.controls import L_slider, t_slider
+from hmlc_dashboard.condensation.excerpt import MOST_DRAWN, choose_labels
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.narration import narrate
 from hmlc_dashboard.condensation.practice import questions
 from hmlc_dashboard.condensation.replay import MOST_STEPS, Replay
-from hmlc_dashboard.condensation.scene import L_slider, full_scene, t_slider
+from hmlc_dashboard.condensation.scene import full_scene
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 from hmlc_dashboard.views.learn import condensing_scenes
 from tests.support.reference_cssag import random_case, random_hierarchy, reference_trace
@@ -76,7 +78,7 @@ def test_each_question_has_one_right_answer_and_it_is_what_happens(rule):
                 right = {"Which": spelled(scored, picked), "What": action, "With": with_whom}[start]
                 assert [choice.text for choice in question.choices if choice.correct] == [right]
                 assert len({choice.text for choice in question.choices}) == len(question.choices)
-                assert question.step == moment.number - 1
+                assert question.when == {"step": moment.number - 1}
     assert prompts == {"Which", "What", "With"}
 
 

@@ -1,73 +1,86 @@
 """The Hierarchy page: step through CSSAG on one row."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_dashboard.condensation.scene import LARGEST_L
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.player.component import play
-from hmlc_dashboard.views.hierarchy import controls
-from hmlc_dashboard.views.hierarchy.picture import View, scene_of
+from hmlc_dashboard.views.hierarchy import choices
+from hmlc_dashboard.views.hierarchy.changes import follow_change
+from hmlc_dashboard.views.hierarchy.picture import View, picture_of
 from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources
-from hmlc_dashboard.visitor import address, pages, state
+from hmlc_dashboard.visitor import address, models, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
+from hmlc_dashboard.widgets.row_view import show_row
 
 __all__ = ["show"]
 
-_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels? New to it? See Learn."
+_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels?"
 
 
 def show() -> None:
     """Draw the page."""
     data = state.current()
-    heading("Hierarchy", _QUESTION)
+    st.html(Path(__file__).with_name("page.css"))
+    top = st.container(horizontal=True, vertical_alignment="center", key="hierarchy-top")
+    with top:
+        heading("Hierarchy", _QUESTION)
     if data.hierarchy is None:
         _offer_a_hierarchy()
     elif not sources(data):
         st.info("This data set has no features to fit a model on, and no scores. Add either on the Data page.")
-        _show_overview(data, None, [])
+        _show_overview(data, None, ())
     else:
-        _show_run(data)
+        with progress_bar() as progress:
+            if data.scores is None and len(data.test_rows):
+                models.hierarchical(data).model(progress)
+            with top:
+                source = choices.show(data)
+            if source.model != OWN:
+                models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row, progress)
+        _show_run(data, source)
 
 
-def _show_run(data: Dataset) -> None:
-    with progress_bar() as progress:
-        if data.scores is None and st.session_state.get("rows ranked") != data.fingerprint:
-            state.held_out(data).model(progress)
-            st.session_state["rows ranked"] = data.fingerprint
-        source = controls.show(data)
-        if source.model != OWN:
-            state.held_out(data, source.x, source.model, source.projection).model_for(source.row, progress)
+def _show_run(data: Dataset, source: Source) -> None:
     scored = scored_row(data, source)
+    L_is_off, t = address.get("L", "") == "off", address.optional("t")
+    L = None if L_is_off else address.number("L", opening_L(data), 1, min(len(scored.hierarchy), LARGEST_L))
+    change = follow_change(data, source, L, t)
     label = address.get("label", -1, among=range(len(data.labels)))
     view = View(
-        L=address.number("L", opening_L(data), 1, min(len(scored.hierarchy), 500)),
-        t=address.optional("t"),
-        budget=controls.drawn_budget(data),
+        L,
+        t,
+        budget=choices.drawn_budget(data),
         around=scored.hierarchy.column.get(data.labels[label]) if label >= 0 else None,
         focus=address.get("focus", -1),
         optimum=address.get("optimum", False),
+        truth=address.get("truth", False),
     )
-    scene = scene_of(data, source, view)
-    play(scene)
+    picture = picture_of(data, source, view, change)
+    play(picture.scene)
+    show_row(data, source.row)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_provenance(data, source, scored))
-        run_widgets.download_page(scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
-        run_widgets.download_trace(scored, view.L, view.t)
-    _show_overview(data, source, [spot["focus"] for _, spot in scene.canvases[0].spots])
+        run_widgets.download_page(picture.scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
+        run_widgets.download_trace(scored, L, t)
+    _show_overview(data, source, picture.drawn)
     python_lines(data, *_python(source, view))
 
 
-def _show_overview(data: Dataset, source: Source | None, drawn: list[int]) -> None:
+def _show_overview(data: Dataset, source: Source | None, drawn: tuple[int, ...]) -> None:
     title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
     opened = address.get("overview", source is None)
     bound = address.bind("overview", opened)
     with st.expander(title, opened, icon=":material/donut_large:", **bound):
         if opened:
-            from hmlc_dashboard.views.hierarchy import whole
+            from hmlc_dashboard.views.hierarchy import overview
 
-            whole.show(data, source, drawn)
+            overview.show(data, source, drawn)
 
 
 def _offer_a_hierarchy() -> None:
@@ -82,7 +95,7 @@ def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
     if source.model == OWN:
         return "The scores are your own model's."
     rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
-    model = state.held_out(data, source.x, source.model, source.projection).model_for(source.row)
+    model = models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row)
     return (
         f"Scores from a {source.model} model of {min(source.m, model.m_)} components, fitted on {rows}, "
         f"without this one. {len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"

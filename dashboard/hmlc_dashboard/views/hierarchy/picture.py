@@ -2,69 +2,121 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from hmlc_core.dataset import Dataset
-from hmlc_dashboard.condensation.excerpt import MOST_DRAWN, arrange, choose_labels, grow
+from hmlc_dashboard.condensation.arrangement import arrange
+from hmlc_dashboard.condensation.controls import L_slider, t_slider, t_stops
+from hmlc_dashboard.condensation.excerpt import MOST_DRAWN, choose_labels, grow
 from hmlc_dashboard.condensation.gap import Gap, measure_gap
+from hmlc_dashboard.condensation.layers import Change
 from hmlc_dashboard.condensation.replay import Replay
-from hmlc_dashboard.condensation.scene import L_slider, full_scene, t_slider, t_stops
-from hmlc_dashboard.player.scene import Scene
-from hmlc_dashboard.views.hierarchy.source import Source, largest_L, opening_L, scored_row
+from hmlc_dashboard.condensation.scene import LARGEST_L, full_scene
+from hmlc_dashboard.player.scene import Scene, Slider
+from hmlc_dashboard.views.hierarchy.source import MOST_COMPONENTS, OWN, Source, largest_L, opening_L, scored_row
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.parameters import MEANINGS
 
-__all__ = ["View", "scene_of"]
+__all__ = ["Picture", "View", "picture_of"]
 
-_PAGE_ABOVE = 194  # pixels
+_PAGE_ABOVE = 122  # pixels
+_LARGEST_X = 50
 
 
 @dataclass(frozen=True)
 class View:
-    """How a run is shown. ``around`` is a column to draw with its neighbours, and ``focus`` a clicked one."""
+    """How a run is shown. L and t may be off. ``around`` is a column to draw with its neighbours."""
 
-    L: int
+    L: int | None
     t: float | None
     budget: int
     around: int | None
     focus: int
     optimum: bool
+    truth: bool
 
 
-def scene_of(data: Dataset, source: Source, view: View) -> Scene:
-    """The player's scene. It stays the same, and so does the picture, while L and t need no label that is hidden."""
-    largest = min(len(scored_row(data, source).hierarchy), max(largest_L(data), view.L))
-    replay = _replay(data, source, largest)
-    scored, wanted = replay.scored, []
+@dataclass(frozen=True)
+class Picture:
+    """A scene, and the columns that it draws."""
+
+    scene: Scene
+    drawn: tuple[int, ...]
+
+
+def picture_of(data: Dataset, source: Source, view: View, change: Change | None) -> Picture:
+    """The scene stays the same, and nothing in it moves, while L and t need no label that is hidden."""
+    scored = scored_row(data, source)
+    slider_end = min(len(scored.hierarchy), max(largest_L(data), view.L or 0))
+    reach = slider_end
+    if view.L is None:
+        beyond_the_end = MOST_DRAWN if view.t is None else int(np.count_nonzero(scored.selection(None, view.t))) + 1
+        reach = max(slider_end, min(beyond_the_end, LARGEST_L))
+    replay = _replay(data, source, reach)
     gap = _gap(data, source, view.L, view.t) if view.optimum else None
-    if gap:
-        wanted += sorted(gap.best - gap.greedy)
+    wanted = [*sorted(change.went if change else ()), *sorted(gap.best - gap.greedy if gap else ())]
     if view.around is not None:
-        children = sorted(scored.hierarchy.children(view.around).tolist(), key=lambda child: -scored.scores[child])
-        wanted += [view.around, *children[:6]]
-    needed = grow(scored, set(), replay.touched(replay.last_step_for_L(view.L)), MOST_DRAWN)
-    horizon = opening_L(data)
-    drawn = choose_labels(replay, replay.last_step_for_L(horizon), view.budget, wanted)
-    while not needed <= set(drawn) and horizon < view.L:
+        wanted += [view.around, *scored.best_first(scored.hierarchy.children(view.around).tolist())[:6]]
+    drawn = _drawn(replay, view, opening_L(data), wanted)
+    odd_t = None if view.t in t_stops(replay) else view.t
+    return Picture(_scene(data, source, slider_end, reach, drawn, odd_t, gap, change), drawn)
+
+
+def _drawn(replay: Replay, view: View, horizon: int, wanted: list[int]) -> tuple[int, ...]:
+    """The labels of the run up to ``horizon``, which grows in leaps until it covers L and t."""
+    scored = replay.scored
+    last_step = len(replay) if view.L is None else replay.last_step_for_L(view.L)
+    if view.t is not None:
+        last_step = min(last_step, replay.last_step_for_t(view.t))
+    needed = grow(scored, set(), replay.touched(last_step), MOST_DRAWN)
+    while True:
+        covered = replay.last_step_for_L(horizon)
+        drawn = set(choose_labels(replay, covered, view.budget, wanted, with_truth=view.truth))
+        if needed <= drawn or covered >= last_step:
+            break
         horizon += 1 + horizon // 3
-        drawn = choose_labels(replay, replay.last_step_for_L(horizon), view.budget, wanted)
     if 0 <= view.focus < len(scored.hierarchy):
-        drawn = sorted(grow(scored, set(drawn), [view.focus], 2 * MOST_DRAWN))
-    odd_t = None if view.t is None or view.t in t_stops(replay) else view.t
-    return _scene(data, source, largest, tuple(drawn), odd_t, gap)
+        drawn = grow(scored, drawn, [view.focus], 2 * MOST_DRAWN)
+    return tuple(sorted(drawn))
 
 
-@shared(32)
-def _replay(data: Dataset, source: Source, largest: int) -> Replay:
-    return Replay(scored_row(data, source), largest)
+@shared()
+def _replay(data: Dataset, source: Source, reach: int) -> Replay:
+    return Replay(scored_row(data, source), reach)
 
 
-@shared(64, "Solving for the optimum…")
-def _gap(data: Dataset, source: Source, L: int, t: float | None) -> Gap:
+@shared("Solving for the optimum…")
+def _gap(data: Dataset, source: Source, L: int | None, t: float | None) -> Gap:
     return measure_gap(scored_row(data, source), L, t)
 
 
-@shared(48)
+@shared()
 def _scene(
-    data: Dataset, source: Source, largest: int, drawn: tuple[int, ...], t: float | None, gap: Gap | None
+    data: Dataset,
+    source: Source,
+    slider_end: int,
+    reach: int,
+    drawn: tuple[int, ...],
+    odd_t: float | None,
+    gap: Gap | None,
+    change: Change | None,
 ) -> Scene:
-    replay = _replay(data, source, largest)
-    sliders = [L_slider(largest, min(opening_L(data), largest), replay), t_slider(replay, t)]
-    return full_scene(replay, arrange(replay.scored, drawn), sliders, reserved=_PAGE_ABOVE, gap=gap)
+    replay = _replay(data, source, reach)
+    sliders = [
+        L_slider(slider_end, min(opening_L(data), slider_end), replay, with_off=True),
+        t_slider(replay, odd_t),
+        *_model_sliders(data, source),
+    ]
+    arrangement = arrange(replay.scored, drawn)
+    return full_scene(replay, arrangement, sliders, reserved=_PAGE_ABOVE, gap=gap, change=change, max_scale=1.25)
+
+
+def _model_sliders(data: Dataset, source: Source) -> list[Slider]:
+    """m and x change the scores, so the server answers them."""
+    sliders = []
+    if source.uses_m:
+        sliders.append(Slider("m", MEANINGS["m"], range(1, MOST_COMPONENTS + 1), source.m, live=False))
+    if source.model != OWN:
+        stops = sorted({*range(min(_LARGEST_X, len(data) // 4) + 1), 1, source.x})
+        sliders.append(Slider("x", MEANINGS["x"], stops, source.x, list(map(str, stops)), live=False))
+    return sliders

@@ -12,13 +12,24 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import shorten
-from hmlc_dashboard.visitor import state
+from hmlc_dashboard.visitor import models
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices
 
-__all__ = ["OWN", "Source", "largest_L", "opening_L", "row_entries", "scored_row", "sources"]
+__all__ = [
+    "MOST_COMPONENTS",
+    "OWN",
+    "Source",
+    "largest_L",
+    "opening_L",
+    "opening_m",
+    "row_choices",
+    "scored_row",
+    "sources",
+]
 
 OWN = "own"
+MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
 _READABLE_L = 12
 _OPENING_CHOICES = 40
@@ -35,6 +46,19 @@ class Source:
     projection: str
     rule: str
 
+    @property
+    def uses_m(self) -> bool:
+        """Whether the model projects the labels to m components."""
+        return self.model in ("ridge", "strong")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """All rows to choose from, and the one that the page opens on."""
+
+    choices: Choices
+    opening: int
+
 
 def sources(data: Dataset) -> dict[str, str]:
     """The kinds of score that a data set allows."""
@@ -48,6 +72,11 @@ def opening_L(data: Dataset) -> int:
     return max(1, min(_mean_count(data), _READABLE_L, len(data.labels)))
 
 
+def opening_m(data: Dataset) -> int:
+    """The number of components that a model takes by default."""
+    return 50
+
+
 def largest_L(data: Dataset) -> int:
     """Where the slider ends, unless the address asks for more."""
     return min(max(20, 2 * _mean_count(data)), 80)
@@ -57,7 +86,7 @@ def _mean_count(data: Dataset) -> int:
     return default_L(data.Y[data.train_rows]) if data.has_truth else _READABLE_L
 
 
-@shared(64)
+@shared()
 def scored_row(data: Dataset, source: Source) -> ScoredRow:
     """A row's scores over the labels that survive x, from a model that did not train on it."""
     assert data.hierarchy is not None
@@ -67,7 +96,7 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
         hierarchy, kept = data.hierarchy, np.arange(len(data.labels))
         scores, counts = score_array(data.scores[[source.row]], hierarchy)[0], None
     else:
-        model = state.held_out(data, source.x, source.model, source.projection).model_for(source.row)
+        model = models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row)
         hierarchy, kept = model.hierarchy_, np.flatnonzero(model.kept_)
         scores, counts = model.kept_scores(data.X[[source.row]], source.m)[0], model.counts_[kept]
     return ScoredRow(
@@ -81,9 +110,9 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
     )
 
 
-@shared(8)
-def row_entries(data: Dataset) -> tuple[Choices, int]:
-    """All rows, led by the test rows with the most condensations at the opening settings; and the row to open on."""
+@shared()
+def row_choices(data: Dataset) -> Rows:
+    """All rows, led by the test rows with the most condensations at the opening settings."""
     assert data.hierarchy is not None
     most = max(20, _RANKED_CELLS // len(data.labels))
     hierarchy: Hierarchy = data.hierarchy
@@ -93,16 +122,16 @@ def row_entries(data: Dataset) -> tuple[Choices, int]:
     else:
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out and still train a model.")
-        rows, model = data.test_rows[:most], state.held_out(data).model()
-        scores, hierarchy = model.kept_scores(data.X[rows], 50), model.hierarchy_
+        rows, model = data.test_rows[:most], models.hierarchical(data).model()
+        scores, hierarchy = model.kept_scores(data.X[rows], opening_m(data)), model.hierarchy_
     L, counts = opening_L(data), np.full(len(data), -1)
     counts[rows] = count_condensations(scores, hierarchy, L, rule=data.rule)
     texts = [
-        f"{shorten(name, 70)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 70)
+        f"{shorten(name, 300)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 300)
         for name, count in zip(data.row_titles, counts.tolist(), strict=True)
     ]
     # The very busiest rows tend to end in one huge fractional supernode, which makes a poor first picture.
     busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
     sizes = np.count_nonzero(select(scores[busiest], hierarchy, L, rule=data.rule), axis=1)
     opening = busiest[np.argmax((sizes <= L + 2) & (counts[rows[busiest]] > 0))]
-    return Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening])
+    return Rows(Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening]))

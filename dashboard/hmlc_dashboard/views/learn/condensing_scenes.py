@@ -6,14 +6,16 @@ from hmlc_core.condense.selection import select
 from hmlc_core.datasets.typed_examples import read_example
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation import panels
-from hmlc_dashboard.condensation.excerpt import arrange
+from hmlc_dashboard.condensation.arrangement import Arrangement, arrange
+from hmlc_dashboard.condensation.controls import COLLAPSE, L_slider, t_slider
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
-from hmlc_dashboard.condensation.marks import blank_drawing, mark_set, mark_top_L, top_L_spans
+from hmlc_dashboard.condensation.layers import mark_top_L, top_picks
+from hmlc_dashboard.condensation.legend import legend
+from hmlc_dashboard.condensation.marks import mark_set
 from hmlc_dashboard.condensation.replay import Replay
-from hmlc_dashboard.condensation.scene import L_slider, full_scene, legend, t_slider, tell
+from hmlc_dashboard.condensation.scene import add_run, full_scene
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
-from hmlc_dashboard.drawing.layered import Layout
 from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import Scene
@@ -34,12 +36,12 @@ def top_L_breaks(scored: ScoredRow) -> Scene:
     """Lesson 1: the L best scores beside CSSAG's choice."""
     n, layout = len(scored.hierarchy), _arranged(scored)
     plain, consistent = (
-        blank_drawing("plain", scored, layout, min_scale=0),
-        blank_drawing("consistent", scored, layout, min_scale=0),
+        HierarchyDrawing("plain", scored, layout),
+        HierarchyDrawing("consistent", scored, layout),
     )
-    scene = Scene(canvases=[plain.canvas, consistent.canvas], sliders=[L_slider(n, 3)], name="top-L")
-    mark_top_L(plain, scored, n, as_states=True)
-    spans = list(top_L_spans(scored, n))
+    scene = Scene(figures=[plain.figure, consistent.figure], sliders=[L_slider(n, 3)], name="top-L")
+    mark_top_L(plain, n)
+    spans = list(top_picks(scored, n))
     for L in range(1, n + 1):
         broken = [column for column, first, supported in spans if first <= L < supported]
         total = number(scored.scores[scored.ranking[:L]].sum())
@@ -80,7 +82,7 @@ def and_beside_or(under_and: ScoredRow, under_or: ScoredRow) -> Scene:
     """Lesson 3: one DAG under both rules, in step."""
     scene, layout = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)}), _arranged(under_and)
     replays = {scored.rule: Replay(scored, len(scored.hierarchy)) for scored in (under_and, under_or)}
-    drawings = {rule: tell(scene, replay, layout, rule, min_scale=0, max_scale=2) for rule, replay in replays.items()}
+    drawings = {rule: add_run(scene, replay, layout, rule, max_scale=2) for rule, replay in replays.items()}
     scene.say("and", {"step": 0}, "D has the best score, but it needs <b>both</b> A and B. Press <b>→</b> to step.")
     scene.say("or", {"step": 0}, "Here D needs <b>only one</b> of A and B.")
     text = (
@@ -90,7 +92,7 @@ def and_beside_or(under_and: ScoredRow, under_or: ScoredRow) -> Scene:
         "others <b>dissolve</b>."
     )
     panes = {"AND: all parents": drawings["and"], "OR: one parent": drawings["or"]}
-    return _lesson(scene, text, _pair(panes, markup.transport()))
+    return _lesson(scene, text, _pair(panes, markup.transport(COLLAPSE)))
 
 
 def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
@@ -103,10 +105,10 @@ def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
         sliders=[L_slider(n, opening_L, replay)], opening_step=replay.last_step_for_L(opening_L), name="greedy"
     )
     greedy, best = (
-        tell(scene, replay, layout, "greedy", min_scale=0),
-        blank_drawing("best", scored, layout, min_scale=0),
+        add_run(scene, replay, layout, "greedy"),
+        HierarchyDrawing("best", scored, layout),
     )
-    scene.canvases.append(best.canvas)
+    scene.figures.append(best.figure)
     scene.say("greedy", {"step": 0}, "Press <b>→</b> to follow the greedy run.")
     totals: dict[int, dict[str, float]] = {}
     for L in range(1, n + 1):
@@ -142,7 +144,7 @@ def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
         _titled(greedy, f"Greedy, {scored.rule.upper()} rule"),
         _titled(best, "True optimum"),
     )
-    main = box("hp-main", panes, legend(greedy, best), markup.transport(), slot("greedy", "hp-sentence", live=True))
+    main = box("hp-main", panes, legend(), markup.transport(COLLAPSE), slot("greedy", "hp-sentence", live=True))
     side = box(
         "hp-side",
         slot("verdict", "hp-card", live=True),
@@ -157,21 +159,21 @@ def own(scored: ScoredRow, L: int, *, t: float | None = None, gap: Gap | None = 
     n = len(scored.hierarchy)
     replay = Replay(scored, n)
     sliders = [L_slider(n, L, replay), t_slider(replay, t)]
-    return full_scene(replay, _arranged(scored), sliders, reserved=PAGE_ABOVE, gap=gap, with_top_L=False)
+    return full_scene(replay, _arranged(scored), sliders, reserved=PAGE_ABOVE, gap=gap)
 
 
-def _arranged(scored: ScoredRow, room: tuple[float, float] = _ROOM) -> Layout:
+def _arranged(scored: ScoredRow, room: tuple[float, float] = _ROOM) -> Arrangement:
     return arrange(scored, range(len(scored.hierarchy)), room)
 
 
 def _titled(drawing: HierarchyDrawing, title: str) -> str:
-    return markup.canvas(drawing.canvas, title, box("hp-corner hp-title", title))
+    return markup.figure(drawing.figure, title, box("hp-title", title))
 
 
 def _pair(panes: dict[str, HierarchyDrawing], control: str) -> str:
     figures = box("hp-row hp-grow", *(_titled(drawing, title) for title, drawing in panes.items()))
-    sentences = box("hp-row", *(slot(drawing.canvas.name, "hp-sentence", live=True) for drawing in panes.values()))
-    return box("hp-stage hp-alone", box("hp-main", figures, legend(*panes.values()), control, sentences))
+    sentences = box("hp-row", *(slot(drawing.figure.name, "hp-sentence", live=True) for drawing in panes.values()))
+    return box("hp-stage hp-alone", box("hp-main", figures, legend(), control, sentences))
 
 
 def _lesson(scene: Scene, text: str, stage: str) -> Scene:

@@ -20,7 +20,7 @@ from hmlc_dashboard.widgets.page import chart
 __all__ = ["show"]
 
 
-def show(data: Dataset, source: Source | None, drawn: list[int]) -> None:
+def show(data: Dataset, source: Source | None, drawn: tuple[int, ...]) -> None:
     """``drawn`` holds the columns of the run's hierarchy that the player shows."""
     hierarchy, scored = data.hierarchy, scored_row(data, source) if source else None
     assert hierarchy is not None
@@ -41,7 +41,7 @@ def show(data: Dataset, source: Source | None, drawn: list[int]) -> None:
         if label >= 0:
             _facts(data, scored, label)
     with figure_place:
-        figure = _figure(data, source, colour, root, label, tuple(drawn))
+        figure = _figure(data, source, colour, root, label, drawn)
         chart(figure, "overview", on_select=_take_click, selection_mode="points", config={"displayModeBar": False})
         n = len(figure.data[0].ids)
         st.caption(
@@ -53,7 +53,7 @@ def show(data: Dataset, source: Source | None, drawn: list[int]) -> None:
         )
 
 
-@shared(16)
+@shared()
 def _figure(data: Dataset, source: Source | None, colour: str, root: int, label: int, drawn: tuple[int, ...]) -> Any:
     assert data.hierarchy is not None
     values, marked = data.counts.astype(float), [label]
@@ -68,7 +68,7 @@ def _figure(data: Dataset, source: Source | None, colour: str, root: int, label:
     return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
-@shared(8)
+@shared()
 def _entries(data: Dataset) -> Choices:
     texts = [
         shorten(n, 70) + (f" · {code}" if code != n else "") for n, code in zip(data.names, data.labels, strict=True)

@@ -1,0 +1,111 @@
+"""The collapsed view: a supernode's labels slide into one node, edges re-attach, and what hangs below moves up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TypeVar
+
+import numpy as np
+
+from hmlc_core.condense.steps import Supernode
+from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing, pill
+from hmlc_dashboard.condensation.replay import Replay
+from hmlc_dashboard.condensation.scored_row import number
+from hmlc_dashboard.drawing.layered import Box, Layout, curve_between
+from hmlc_dashboard.player.scene import When
+
+__all__ = ["mark_collapsed"]
+
+Value = TypeVar("Value")
+
+_GAP = 34  # between a card that has moved up and the one above it
+_MOST_CLOSED_UP = 40  # cards; a larger figure is zoomed in, where moving everything would only lose the reader
+
+
+def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
+    """What the drawing shows while ``collapse`` is on. A supernode stands where its first label did."""
+    layout = drawing.layout
+    heads = _heads(drawing, replay)
+    places = [_close_up(layout, head) if len(layout.boxes) <= _MOST_CLOSED_UP else layout.boxes for head in heads]
+    for column, box in layout.boxes.items():
+        states = [(head[column], place[head[column]]) for head, place in zip(heads, places, strict=True)]
+        for (first, target), when in _runs(states):
+            if first != column:
+                drawing.state("absorbed", column, when)
+            if target != box:
+                drawing.place(column, box.moved(target.corner - box.corner + (target.size - box.size) / 2), when)
+    for edge, curve in layout.edges.items():
+        drawing.edge_state("directed", edge, {"collapse": 1})
+        ends = [(place[head[edge[0]]], place[head[edge[1]]]) for head, place in zip(heads, places, strict=True)]
+        for (start, end), when in _runs(ends):
+            if start == end:
+                drawing.edge_state("absorbed", edge, when)
+                drawing.route(edge, np.broadcast_to(start.corner + start.size / 2, curve.shape), when)
+            elif (start, end) != (layout.boxes[edge[0]], layout.boxes[edge[1]]):
+                drawing.route(edge, curve_between(start, end, layout.downward, len(curve) // 3), when)
+    for life in replay.lives:
+        frames = (life.first_frame, None if life.selected else life.last_frame)
+        _draw_supernode(drawing, life.supernode, {"collapse": 1, "step": frames})
+    for moment in replay.moments:
+        head, place = heads[moment.number], places[moment.number]
+        if moment.step.picked.first in head:
+            first, when = head[moment.step.picked.first], {"collapse": 1, "step": moment.number}
+            drawing.state("picked", first, when)
+            drawing.gaze([place[first]], when)
+
+
+def _heads(drawing: HierarchyDrawing, replay: Replay) -> list[dict[int, int]]:
+    """In each frame, the card that stands for each label. A replica goes with the newest of its supernodes."""
+    heads = [{column: column for column in drawing.cards} for _ in replay.assigned]
+    for life in sorted(replay.lives, key=lambda life: life.first_frame):
+        if life.supernode.first in drawing.cards:
+            members = dict.fromkeys(drawing.cards.keys() & life.supernode.columns, life.supernode.first)
+            for head in heads[life.first_frame : None if life.selected else life.last_frame + 1]:
+                head |= members
+    return heads
+
+
+def _close_up(layout: Layout, head: Mapping[int, int]) -> dict[int, Box]:
+    """The boxes that remain. One whose parent has moved follows it, as far as the boxes before it allow."""
+    along, across = (1, 0) if layout.downward else (0, 1)
+    parents: dict[int, set[int]] = {first: set() for first in head.values()}
+    for parent, child in layout.edges:
+        if head[parent] != head[child]:
+            parents[head[child]].add(parent)
+    placed: dict[int, Box] = {}
+    for first in sorted(parents, key=lambda first: layout.boxes[first].corner[along]):
+        box = layout.boxes[first]
+        above = {parent: placed[head[parent]] for parent in parents[first] if head[parent] in placed}
+        if any(stand_in != layout.boxes[parent] for parent, stand_in in above.items()):
+            in_the_way = [*above.values(), *(other for other in placed.values() if _overlap(box, other, across))]
+            highest = max(other.corner[along] + other.size[along] for other in in_the_way) + _GAP
+            box = box.moved(np.eye(2)[along] * min(0, highest - box.corner[along]))
+        placed[first] = box
+    return placed
+
+
+def _overlap(one: Box, other: Box, axis: int) -> bool:
+    return bool(-other.size[axis] - 8 < other.corner[axis] - one.corner[axis] < one.size[axis] + 8)
+
+
+def _runs(frames: Sequence[Value]) -> Iterator[tuple[Value, When]]:
+    """Each stretch of equal values, with the condition for its frames."""
+    first = 0
+    for value, run in groupby(frames):
+        length = len(list(run))
+        yield value, {"collapse": 1, "step": (first, first + length - 1 if first + length < len(frames) else None)}
+        first += length
+
+
+def _draw_supernode(drawing: HierarchyDrawing, supernode: Supernode, when: When) -> None:
+    """In place of its first label's face: its members or that label's name, its mean, and its size."""
+    if (card := drawing.cards.get(supernode.first)) is None:
+        return
+    members, size = drawing.scored.members(supernode), f"+{len(supernode) - 1}"
+    if members and card.holds_on_one_line(members):
+        card, size = replace(card, lines=(members,)), f"{len(supernode)} labels"
+    elif members and len(members) < 16:
+        size = members
+    face = card.face(number(supernode.value), drawing.scored.bar_share(supernode.value))
+    drawing.state("replaced", supernode.first, when)
+    drawing.attach(supernode.first, f'<g class="hp-group">{face}{pill(size, "", 6, -5)}</g>', when)

@@ -1,0 +1,115 @@
+"""What can be laid over a run: the truth, plain top-L, the optimum, and the labels that came and went."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing, pill
+from hmlc_dashboard.condensation.replay import Replay
+from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
+from hmlc_dashboard.player.scene import When
+
+__all__ = [
+    "Change",
+    "TopPick",
+    "badge",
+    "mark_change",
+    "mark_optimum",
+    "mark_top_L",
+    "mark_top_L_layer",
+    "mark_truth",
+    "top_picks",
+]
+
+_SIGNS = {
+    "top": "M0-4 4 3h-8z",
+    "top-orphan": "M-1-4.5h2v5.5h-2zm0 7h2v2h-2z",
+    "optimum": "M0-5l1.4 3.3 3.6.3-2.7 2.4.8 3.5L0 2.6l-3.1 1.9.8-3.5L-5-1.4l3.6-.3z",
+}
+
+
+class TopPick(NamedTuple):
+    """One of the best labels, the first L at which top-L takes it, and the first at which it has its parents too."""
+
+    column: int
+    taken: int
+    supported: int
+
+
+@dataclass(frozen=True)
+class Change:
+    """How the selection at L and t differs from that of the settings before, which ``cause`` names."""
+
+    cause: str
+    L: int | None
+    t: float | None
+    came: frozenset[int]
+    went: frozenset[int]
+    pruned: int  # labels that went because the hierarchy no longer holds them
+
+
+def badge(kind: str, x: float, y: float) -> str:
+    """The small disc of top-L or of the optimum, as SVG."""
+    return f'<g class="hp-badge hp-{kind}" transform="translate({x} {y})"><circle r="8"/><path d="{_SIGNS[kind]}"/></g>'
+
+
+def top_picks(scored: ScoredRow, largest_L: int) -> Iterator[TopPick]:
+    """The labels that plain top-L takes, up to a largest L."""
+    place = {column: L for L, column in enumerate(scored.ranking[:largest_L], start=1)}
+    needed = max if scored.rule == "and" else min
+    for column, L in place.items():
+        parents = [place.get(parent, largest_L + 1) for parent in scored.hierarchy.parents(column).tolist()]
+        yield TopPick(column, L, max(L, needed(parents, default=0)))
+
+
+def mark_top_L(drawing: HierarchyDrawing, largest_L: int) -> None:
+    """What plain top-L takes at each L, as the cards' own state."""
+    picks = list(top_picks(drawing.scored, largest_L))
+    for column, taken, supported in picks:
+        drawing.state("selected", column, {"L": (supported, None)})
+        drawing.state("orphan", column, {"L": (taken, supported - 1)})
+    _mark_broken_edges(drawing, picks, {})
+
+
+def mark_top_L_layer(drawing: HierarchyDrawing, largest_L: int) -> None:
+    """What plain top-L takes at each L, as badges, while the switch ``top`` is on."""
+    picks = [pick for pick in top_picks(drawing.scored, largest_L) if pick.column in drawing.cards]
+    for column, taken, supported in picks:
+        bottom = drawing.cards[column].height
+        drawing.attach(column, badge("top", 0, bottom), {"top": 1, "L": (supported, largest_L)})
+        drawing.attach(column, badge("top-orphan", 0, bottom), {"top": 1, "L": (taken, supported - 1)})
+    _mark_broken_edges(drawing, picks, {"top": 1})
+
+
+def _mark_broken_edges(drawing: HierarchyDrawing, picks: list[TopPick], when: When) -> None:
+    taken_at = {pick.column: pick.taken for pick in picks}
+    for column, taken, supported in picks:
+        for parent in drawing.scored.hierarchy.parents(column).tolist():
+            mended = min(supported, taken_at.get(parent, supported))
+            if mended > taken:
+                drawing.edge_state("broken", (parent, column), when | {"L": (taken, mended - 1)})
+
+
+def mark_truth(drawing: HierarchyDrawing, replay: Replay, truth: Collection[int]) -> None:
+    """Hits, false alarms and misses so far, while the switch ``truth`` is on."""
+    for column, card in drawing.cards.items():
+        step = replay.selected_at.get(column, len(replay) + 1)
+        once_selected = HIT if column in truth else FALSE_ALARM
+        drawing.attach(column, once_selected.svg(card.width, 0), {"truth": 1, "step": (step, None)})
+        if column in truth:
+            drawing.attach(column, MISS.svg(card.width, 0), {"truth": 1, "step": (None, step - 1)})
+
+
+def mark_optimum(drawing: HierarchyDrawing, best: Collection[int], when: When) -> None:
+    """Star the labels of the best set."""
+    for column in drawing.cards.keys() & best:
+        card = drawing.cards[column]
+        drawing.attach(column, badge("optimum", card.width, card.height), when)
+
+
+def mark_change(drawing: HierarchyDrawing, change: Change, when: When) -> None:
+    """Tag the labels that came and went."""
+    for word, columns in (("came", change.came), ("went", change.went)):
+        for column in drawing.cards.keys() & columns:
+            drawing.attach(column, pill(word, f"hp-{word}", 10, drawing.cards[column].height + 6), when)

@@ -1,0 +1,129 @@
+// One figure: its drawing, the part of it that is in view, and the small map of the rest.
+
+const ZOOM_STEP = 1.25, LARGEST_ZOOM = 4, MAP_SIZE = [150, 96];
+
+class Figure {
+  // `earlier` is the figure that this one replaces, if any.
+  constructor(frame, figure, values, earlier) {
+    const { width, height } = figure, viewBox = `0 0 ${width} ${height}`;
+    Object.assign(this, { frame, figure, view: frame.querySelector(".hp-view"), zoom: earlier?.zoom ?? null });
+    this.centre = earlier?.centre ?? [width / 2, height / 2];
+    this.sheet = this.view.appendChild(Object.assign(document.createElement("div"), { className: "hp-sheet" }));
+    this.svg = svgElement("svg", this.sheet, { width, height, viewBox });
+    this.drawing = new Drawing(this.svg, figure.pieces, figure.marks, values);
+
+    const shrink = Math.min(MAP_SIZE[0] / width, MAP_SIZE[1] / height);
+    this.map = svgElement("svg", this.view, { class: "hp-map", width: width * shrink, height: height * shrink, viewBox });
+    this.map.ariaHidden = true;
+    this.mapDrawing = new Drawing(this.map, figure.map_pieces, figure.marks, values);
+    this.window = svgElement("rect", this.map, { class: "hp-window" });
+
+    this.view.onpointerdown = event => this.drag(event);
+    this.view.addEventListener("wheel", event => this.pinch(event), { passive: false });
+    this.view.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.revealNode(target));
+    this.resizer = new ResizeObserver(() => this.resize());
+    this.resizer.observe(this.view);
+    this.resize();
+    if (earlier && mayMove()) this.glideFrom(earlier);
+  }
+
+  draw(values, animated) {
+    this.drawing.draw(values, animated);
+    this.mapDrawing.draw(values);
+    const gaze = this.figure.gazes.findLast(([when]) => holds(when, values));
+    if (gaze && gaze !== this.gaze) this.reveal(gaze[1], animated);
+    this.gaze = gaze;
+  }
+
+  // What the earlier figure also had slides from where it stood there.
+  glideFrom(earlier) {
+    const timing = { duration: 450, easing: "ease-in-out" };
+    for (const [key, { node }] of this.drawing.keyed) {
+      const from = earlier.drawing.keyed.get(key)?.node.style?.transform, to = node.style?.transform;
+      if (!from || !to || from === to) continue;
+      node.animate({ transform: [from, to] }, timing);
+      this.svg.classList.add("hp-rearranged");
+    }
+    this.sheet.animate({ transform: [earlier.sheet.style.transform, this.sheet.style.transform] }, timing);
+  }
+
+  resize() {
+    const { width, height, min_scale, max_scale } = this.figure, room = [this.view.clientWidth, this.view.clientHeight];
+    if (`${room}` === `${this.room}`) return;
+    this.room = room;
+    this.whole = Math.min(room[0] / width, room[1] / height, max_scale) || 1;
+    this.scale = Math.max(this.whole, this.zoom ?? min_scale);
+    this.gaze ? this.reveal(this.gaze[1]) : this.look(this.centre);
+  }
+
+  // Put a point of the figure in the middle of the view, as far as the figure's edges allow.
+  look(point, animated = false) {
+    const size = [this.figure.width, this.figure.height], seen = this.room.map(length => length / this.scale);
+    this.centre = point.map((at, axis) =>
+      seen[axis] >= size[axis] ? size[axis] / 2 : Math.min(Math.max(at, seen[axis] / 2), size[axis] - seen[axis] / 2));
+    const [x, y] = this.centre.map((at, axis) => at - seen[axis] / 2);
+    const [left, top] = [x, y].map(at => Math.round(-at * this.scale));
+    this.sheet.classList.toggle("hp-gliding", animated);
+    this.sheet.style.transform = `translate(${left}px, ${top}px) scale(${this.scale})`;
+    this.frame.classList.toggle("hp-zoomed", this.scale > this.whole);
+    for (const [name, value] of Object.entries({ x, y, width: seen[0], height: seen[1] })) {
+      this.window.setAttribute(name, value);
+    }
+  }
+
+  // Move only along an axis on which the box is not wholly in view.
+  reveal([left, top, width, height], animated) {
+    const middle = [left + width / 2, top + height / 2], size = [width, height];
+    const inView = axis => 2 * Math.abs(middle[axis] - this.centre[axis]) + size[axis] <= this.room[axis] / this.scale;
+    this.look(middle.map((at, axis) => (inView(axis) ? this.centre[axis] : at)), animated);
+  }
+
+  revealNode(node) {
+    const box = node.getBoundingClientRect(), origin = this.svg.getBoundingClientRect();
+    this.reveal([box.x - origin.x, box.y - origin.y, box.width, box.height].map(length => length / this.scale), true);
+  }
+
+  useTool(tool) {
+    this.zoomTo({ in: this.scale * ZOOM_STEP, out: this.scale / ZOOM_STEP, fit: 0 }[tool]);
+    this.look(this.centre, true);
+  }
+
+  zoomTo(scale) {
+    this.zoom = Math.min(scale, LARGEST_ZOOM);
+    this.scale = Math.max(this.whole, this.zoom);
+  }
+
+  // A plain wheel scrolls the page. With Ctrl, which is also what a trackpad's pinch sends, it zooms at the pointer.
+  pinch(event) {
+    if (!event.ctrlKey || !this.figure.tools) return;
+    event.preventDefault();
+    const box = this.view.getBoundingClientRect(), before = this.scale;
+    const offset = [event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2];
+    this.zoomTo(before * ZOOM_STEP ** Math.max(-1, Math.min(1, -event.deltaY / 30)));
+    this.look(this.centre.map((at, axis) => at + offset[axis] / before - offset[axis] / this.scale));
+  }
+
+  drag(down) {
+    const start = this.centre, onMap = this.map.contains(down.target);
+    const follow = move => {
+      const dx = move.clientX - down.clientX, dy = move.clientY - down.clientY;
+      this.dragged ||= onMap || Math.hypot(dx, dy) > 4;
+      if (onMap) {
+        const point = new DOMPoint(move.clientX, move.clientY).matrixTransform(this.map.getScreenCTM().inverse());
+        this.look([point.x, point.y]);
+      } else if (this.dragged) this.look([start[0] - dx / this.scale, start[1] - dy / this.scale]);
+    };
+    this.dragged = false;
+    if (down.button || this.scale <= this.whole) return;
+    const dragging = new AbortController();
+    document.addEventListener("pointermove", follow, { signal: dragging.signal });
+    for (const end of ["pointerup", "pointercancel"]) {
+      document.addEventListener(end, () => dragging.abort(), { signal: dragging.signal });
+    }
+    follow(down);
+  }
+
+  remove() {
+    this.resizer.disconnect();
+  }
+}

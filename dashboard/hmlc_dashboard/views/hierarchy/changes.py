@@ -1,0 +1,78 @@
+"""When the settings change under a row: keep the visitor's place, and find the labels that came and went."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from hmlc_core.condense.steps import count_steps
+from hmlc_core.dataset import Dataset
+from hmlc_dashboard.condensation.layers import Change
+from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.views.hierarchy.source import Source, scored_row
+from hmlc_dashboard.visitor import address
+
+__all__ = ["follow_change"]
+
+_KEY = "hierarchy settings"
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """The settings on screen, and those before them if they were for the same row."""
+
+    fingerprint: str
+    source: Source
+    earlier: Source | None = None
+
+
+def follow_change(data: Dataset, source: Source, L: int | None, t: float | None) -> Change | None:
+    """What the latest change of settings did to this row's selection at L and t, if there was one."""
+    shown = st.session_state.get(_KEY)
+    if shown is None or (shown.fingerprint, shown.source.row) != (data.fingerprint, source.row):
+        shown = _Shown(data.fingerprint, source)
+    elif shown.source != source:
+        _keep_place(scored_row(data, shown.source), scored_row(data, source), L, t)
+        shown = _Shown(data.fingerprint, source, shown.source)
+    st.session_state[_KEY] = shown
+    if shown.earlier is None:
+        return None
+    scored = scored_row(data, source)
+    before, now = _selected(scored_row(data, shown.earlier), L, t), _selected(scored, L, t)
+    column = scored.hierarchy.column
+    return Change(
+        _cause(shown.earlier, source),
+        L,
+        t,
+        came=frozenset(column[label] for label in now - before),
+        went=frozenset(column[label] for label in before - now if label in column),
+        pruned=len(before - column.keys()),
+    )
+
+
+def _keep_place(before: ScoredRow, now: ScoredRow, L: int | None, t: float | None) -> None:
+    """The step's number stays. But the end stays the end, and a clicked label stays clicked though x renumbers it."""
+    if address.get("step", 0) >= max(1, count_steps(before.scores, before.hierarchy, L, t, before.rule)):
+        address.put(step="end")
+    focus = address.get("focus", -1, among=range(len(before.hierarchy)))
+    if focus >= 0:
+        address.put(focus=now.hierarchy.column.get(before.hierarchy.labels[focus]))
+
+
+def _selected(scored: ScoredRow, L: int | None, t: float | None) -> set[str]:
+    return {scored.hierarchy.labels[column] for column in np.flatnonzero(scored.selection(L, t))}
+
+
+def _cause(before: Source, now: Source) -> str:
+    differences = [
+        f"{name} {old} → {new}"
+        for name, old, new in (
+            ("m", before.m, now.m),
+            ("x", before.x, now.x),
+            ("rule", before.rule.upper(), now.rule.upper()),
+            ("scores", before.model, now.model),
+            ("projection", before.projection, now.projection),
+        )
+        if old != new
+    ]
+    return f"After {', '.join(differences)}"
