@@ -1,5 +1,6 @@
 """What every request passes first: a check of where it comes from, and the visitor's cookie."""
 
+import logging
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from urllib.parse import urlsplit
@@ -29,8 +30,11 @@ class Gate:
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
         if problem := self._problem(request):
+            logging.getLogger("hmlc").warning(problem)
             refusal = WebSocketClose(1008) if scope["type"] == "websocket" else PlainTextResponse(problem, 403)
             return await refusal(scope, receive, send)
+        # Streamlit would check the origin again, and for that ask an outside service for this machine's address.
+        scope = {**scope, "headers": [header for header in scope["headers"] if header[0] != b"origin"]}
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -43,14 +47,19 @@ class Gate:
     def _problem(self, request: HTTPConnection) -> str | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         try:
-            name = urlsplit(f"//{host}").hostname or ""
-            same_site = origin is None or urlsplit(origin).netloc == host
+            name, caller = urlsplit(f"//{host}").hostname or "", urlsplit(origin or f"//{host}")
         except ValueError:
             return "The request's address cannot be read."
-        if self.hosts and not any(fnmatch(name, allowed.lower()) for allowed in self.hosts):
-            return f"This server does not answer to the name {name}. Start it with: hmlc --allowed-host {name}"
-        # Streamlit would let in the page of any other program on this machine, which gets the same cookies.
-        return None if same_site else "This request comes from another site. A proxy must pass on the Host header."
+        if self.hosts and not self._is_listed(name):
+            return f"This server does not answer to the name {name}. To let it, add: --allowed-host {name}"
+        # A proxy may change the Host header, so a listed name is enough. On this machine the port must agree too,
+        # because the page of any other program here gets the same cookies.
+        if caller.netloc != host and (caller.hostname in LOOPBACK or not self._is_listed(caller.hostname or "")):
+            return f"A page at {caller.netloc} is not let in. If that is your proxy, see the manual's page on hosting."
+        return None
+
+    def _is_listed(self, name: str) -> bool:
+        return any(fnmatch(name, allowed.lower()) for allowed in self.hosts)
 
     def _cookie(self, request: HTTPConnection) -> str:
         token = identity.token_in(request.cookies) or identity.new_token()

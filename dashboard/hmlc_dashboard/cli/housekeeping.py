@@ -17,7 +17,7 @@ _BYTES_WHEN_EMPTY = 60_000_000  # enough for the samples and their first models
 
 
 def keep_house(stopping: threading.Event) -> None:
-    """Tidy up every second, until the server stops."""
+    """Tidy up every second, until the server stops. Then end the workers."""
     is_connected = runtime.get_instance().is_active_session
     last_visit, emptied, next_expiry = time.monotonic(), True, 0.0
     while not stopping.wait(1):
@@ -39,3 +39,4 @@ def keep_house(stopping: threading.Event) -> None:
                     release_free_memory()
         except Exception:
             logging.getLogger("hmlc").exception("Tidying up failed")
+    jobs.QUEUE.close()

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from importlib import import_module
 from typing import Any
 
 from starlette.middleware import Middleware
@@ -11,12 +12,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
-from hmlc_dashboard import app
 from hmlc_dashboard.cli import warm_up
 from hmlc_dashboard.cli.gate import LOOPBACK, Gate
-from hmlc_dashboard.cli.housekeeping import keep_house
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.visitor import jobs, outbox, storage
+from hmlc_dashboard.visitor import outbox, startup, storage
 
 __all__ = ["STREAMLIT_OPTIONS", "app_arguments"]
 
@@ -55,22 +54,40 @@ def app_arguments(
     async def lifespan(_app: Any) -> AsyncIterator[None]:
         stopping = threading.Event()
         warm_up.begin()
-        threading.Thread(target=keep_house, args=[stopping], daemon=True).start()
+        keeper = threading.Thread(target=_keep_house, args=[stopping], daemon=True)
+        keeper.start()
         started()
         yield
         stopping.set()
-        jobs.QUEUE.close()
+        keeper.join()
 
     return {
-        "script_path": app.show,
+        "script_path": _show,
         "routes": [
             Route(f"{base}/hierarchy", _to_first_page),
             Route(f"{base}/{outbox.ROUTE}", outbox.send),
         ],
         "middleware": [Middleware(Gate, hosts, base)],
         "lifespan": lifespan,
-        "on_script_error": app.show_error,
+        "on_script_error": _show_error,
     }
+
+
+# These three import on first use, so that the server answers a browser while the library is still loading.
+
+
+def _show() -> None:
+    import_module("hmlc_dashboard.app").show()
+
+
+def _show_error(error: Exception) -> bool:
+    return import_module("hmlc_dashboard.app").show_error(error)
+
+
+def _keep_house(stopping: threading.Event) -> None:
+    with startup.loading_kernels:
+        housekeeping = import_module("hmlc_dashboard.cli.housekeeping")
+    housekeeping.keep_house(stopping)
 
 
 def _to_first_page(request: Request) -> RedirectResponse:

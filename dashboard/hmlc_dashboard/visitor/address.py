@@ -20,6 +20,7 @@ __all__ = [
     "DATA_PAGES",
     "adopt",
     "bind",
+    "drop_views",
     "enter",
     "forget",
     "get",
@@ -132,6 +133,12 @@ def use_data(name: str) -> None:
     st.session_state["data name"] = name
     st.session_state["views"] = kept | {"learn": lessons}
     st.session_state.pop("kept views", None)
+
+
+def drop_views() -> None:
+    """Forget the views that this session holds, and take up those that are still on disk."""
+    del st.session_state["views"]
+    use_data(st.session_state["data name"])
 
 
 def adopt(view: View) -> None:

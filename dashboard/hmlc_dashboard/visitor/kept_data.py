@@ -8,13 +8,13 @@ from itertools import count
 from pathlib import Path
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.datasets.saved import load_saved
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_dashboard.visitor import storage
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.visitor.kept_files import slots
 
-__all__ = ["Work", "exists", "listing", "load", "new_name", "save", "titles"]
+__all__ = ["Work", "delete_drafts", "exists", "listing", "load", "new_name", "save", "titles"]
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,17 @@ def listing() -> list[Work]:
     own, found = titles(), []
     for name in storage.names():
         folder = storage.folder(name)
-        files = [file["name"] for path in folder.glob("files *.json") for file in storage.read(name, path.stem, [])]
+        files = [file.name for slot in slots(name) for file in slot.files()]
         n_edits = len(storage.read(name, "edits", []))
         if name in own or files or n_edits:
             found.append(Work(name, own.get(name), n_edits, files, storage.size(name), folder.stat().st_mtime))
     return sorted(found, key=lambda work: -work.changed)
+
+
+def delete_drafts() -> None:
+    """Delete the files that were dropped but never opened."""
+    for slot in slots(storage.DRAFTS):
+        slot.keep_only([])
 
 
 def _path(name: str) -> Path:
@@ -82,6 +88,8 @@ def _path(name: str) -> Path:
 def _read(path: Path, _in_memory: Dataset | None = None) -> Dataset:
     if _in_memory is not None:
         return _in_memory
+    from hmlc_core.datasets.saved import load_saved
+
     try:
         # As an upload, so that no message can name the server's folder.
         return load_saved(Upload(path.name, path.read_bytes()))

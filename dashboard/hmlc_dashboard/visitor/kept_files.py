@@ -8,7 +8,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_dashboard.visitor import storage
 
-__all__ = ["KeptFile", "Slot"]
+__all__ = ["KeptFile", "Slot", "slots"]
 
 
 @dataclass(frozen=True)
@@ -64,3 +64,8 @@ class Slot:
 
     def _path(self, fingerprint: str) -> Path:
         return storage.folder(self.folder) / self.name / fingerprint
+
+
+def slots(folder: str) -> list[Slot]:
+    """The slots of a folder that hold files."""
+    return [Slot(folder, path.stem.removeprefix("files ")) for path in storage.folder(folder).glob("files *.json")]

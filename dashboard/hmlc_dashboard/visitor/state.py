@@ -21,6 +21,7 @@ __all__ = [
     "choices",
     "current",
     "default_name",
+    "delete",
     "edits",
     "name",
     "named",
@@ -110,6 +111,15 @@ def open_upload(data: Dataset) -> None:
         storage.delete(name)
         raise
     address.use_data(name)
+
+
+def delete(unwanted: str) -> None:
+    """Delete all that is kept of a data set. If it is the open one, no other takes its place."""
+    storage.delete(unwanted)
+    if storage.read(storage.DRAFTS, "last opened") == unwanted:
+        storage.write(storage.DRAFTS, "last opened", None)
+    if unwanted in (name(), storage.DRAFTS):
+        address.drop_views()
 
 
 def restore(page: str) -> None:

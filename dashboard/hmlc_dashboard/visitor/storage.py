@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,6 @@ from typing import IO, Any
 import platformdirs
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.stored import replacing
 from hmlc_dashboard.visitor.identity import visitor
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "names",
     "note_visit",
     "parse",
+    "place",
     "read",
     "read_text",
     "remove_expired",
@@ -59,6 +60,14 @@ def root() -> Path:
     """The folder of all visitors. A hosted class has its own, so that expiry never reaches the host's own work."""
     base = Path(os.environ.get("HMLC_WORK") or platformdirs.user_data_path("hmlc", appauthor=False))
     return base / ("work" if limits is None else "hosted")
+
+
+def place() -> str:
+    """Where ``root`` is, as the manual says it: without the account's name or any other part of a real path."""
+    if os.environ.get("HMLC_WORK"):
+        return "$HMLC_WORK"
+    others = "$XDG_DATA_HOME/hmlc" if os.environ.get("XDG_DATA_HOME") else "~/.local/share/hmlc"
+    return {"win32": r"%LOCALAPPDATA%\hmlc", "darwin": "~/Library/Application Support/hmlc"}.get(sys.platform, others)
 
 
 def is_name(name: str) -> bool:
@@ -120,6 +129,8 @@ def write(name: str, key: str, value: Any) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of ``path`` once it is complete. A failure's message names no path."""
+    from hmlc_core.formats.stored import replacing
+
     try:
         root().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -157,7 +168,7 @@ def check_room(more: int) -> None:
 
 def delete(name: str) -> None:
     """Remove all that this visitor keeps of one data set."""
-    with suppress(FileNotFoundError):
+    if folder(name).exists():
         shutil.rmtree(folder(name))
 
 

@@ -7,6 +7,7 @@ reruns the page first, makes the file then, and has a hidden frame fetch it.
 import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -45,5 +46,6 @@ def download_frame() -> None:
 def _fetch() -> None:
     frame, address = st.session_state.get("download frame"), st.session_state.get("download address")
     if frame is not None and address is not None:
-        base = st.get_option("server.baseUrlPath").strip("/")
-        frame.iframe(f"/{base}/{address}" if base else f"/{address}", height=1)
+        # Only the browser knows the base path, if a proxy takes it off.
+        base = urlsplit(st.context.url or "").path.rstrip("/").removesuffix(f"/{st.session_state['page']}")
+        frame.iframe(f"{base}/{address}", height=1)

@@ -6,36 +6,40 @@ from typing import Any
 
 import streamlit as st
 
-from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.visitor import address
 
 __all__ = ["Choices", "finder"]
 
 _MOST_LISTED = 5000
+_MOST_CHARACTERS = 250
 
 
 class Choices:
-    """The texts of things that go by number, in the order in which to offer them."""
+    """The whole texts of things that go by number, in the order in which to offer them."""
 
     def __init__(self, texts: Sequence[str], order: Sequence[int]) -> None:
-        repeats = Counter(texts)
-        self.texts = [text if repeats[text] == 1 else f"{text} (no. {k + 1})" for k, text in enumerate(texts)]
-        self.order = order
+        shown = [text if len(text) <= _MOST_CHARACTERS else shorten(text, _MOST_CHARACTERS) for text in texts]
+        repeats = Counter(shown)
+        self.texts = [text if repeats[text] == 1 else f"{text} (no. {k + 1})" for k, text in enumerate(shown)]
+        self.order, self._whole = order, texts
         self.listed = {self.texts[number]: number for number in order[:_MOST_LISTED]}
+        # The browser can search only what it was sent.
+        self.all_sent = len(order) <= _MOST_LISTED and shown == list(texts)
 
     def find(self, typed: str) -> int | None:
         """The entry that was chosen, or else the shortest one that contains what was typed."""
         if typed in self.listed:
             return self.listed[typed]
         wanted = typed.strip().casefold()
-        matches = (number for number in self.order if wanted in self.texts[number].casefold())
-        return min(matches, key=lambda number: len(self.texts[number]), default=None)
+        matches = (number for number in self.order if wanted in self._whole[number].casefold())
+        return min(matches, key=lambda number: len(self._whole[number]), default=None)
 
 
 def finder(
     label: str, name: str, entries: Choices, value: int | None, resets: tuple[str, ...] = (), **options: Any
 ) -> None:
-    """Choose an entry into the address. Past the first few thousand, entries are found by typing and pressing Enter."""
+    """Choose an entry into the address. What the list is too short for is found by typing and pressing Enter."""
     key, chosen = f"{st.session_state['page']}-{name}", None if value is None else entries.texts[value]
     st.session_state[key] = chosen
 
@@ -48,5 +52,5 @@ def finder(
             address.replace(resets, **{name: found})
 
     offered = [*entries.listed] if chosen is None or chosen in entries.listed else [chosen, *entries.listed]
-    typing = len(entries.listed) < len(entries.order)
+    typing = not entries.all_sent
     st.selectbox(label, offered, key=key, on_change=write, accept_new_options=typing, filter_mode="contains", **options)

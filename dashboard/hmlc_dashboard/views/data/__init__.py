@@ -2,45 +2,66 @@
 
 import streamlit as st
 
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.data import contents, named, uploads
+from hmlc_dashboard.views.data import contents, kept_work, named, uploads
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets import downloads
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
 
+_OWN, _SAMPLES, _PUBLIC, _OPEN = "Your files", "Samples", "Public benchmarks", "The open data set"
+
 
 def show() -> None:
     """Draw the page."""
-    heading("Data", "Open your own files, a sample or a public benchmark.")
-    data = state.current()
-    adding = "Add a hierarchy" if data.hierarchy is None else "Add scores"
-    names = ["Your files", "Samples", "Public benchmarks", adding, "The open data set"]
-    chosen = address.get("tab", names[0])
-    chosen = adding if chosen.startswith("Add") else chosen if chosen in names else names[0]
-    own, samples, catalog, add, opened = st.tabs(names, **address.bind("tab", chosen))
-    # The uploaders are always drawn: Streamlit drops the files of one that is not.
-    with own:
-        shown = uploads.show("files", "Drop all the files of one data set, in any order.")
-    with add:
-        wanted = (
-            "a hierarchy over its labels (parent–child edges, paths or OBO), and your own model's scores if you like"
-            if data.hierarchy is None
-            else "your own model's scores: one column for each label, or CAFA's lines of item, term and score"
-        )
-        extended = uploads.show("more", f"Give **{markdown_text(data.name)}** {wanted}.", base=data)
-    if chosen == "Samples":
-        with samples:
-            named.samples()
-    elif chosen == "Public benchmarks":
-        with catalog:
-            named.catalog()
-    elif chosen == "The open data set":
-        with opened:
-            contents.summary(data)
-            contents.first_rows(data)
-            if data.has_truth:
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    downloads.data_set(data, "Data set")
-    python_lines({"Your files": shown, adding: extended}.get(chosen) or data)
+    heading("Data", "Open your own files, your earlier work, a sample or a public benchmark.")
+    data, names = None, [_OWN, _SAMPLES, _PUBLIC]
+    notice = st.empty()
+    try:
+        data = state.current()
+        names += ["Add a hierarchy" if data.hierarchy is None else "Add scores", _OPEN]
+    except InputError as error:
+        notice.info(f"No data set is open. {markdown_text(error)}")
+    # A link may say "Add scores" where the data set still lacks a hierarchy, or the other way round.
+    asked = address.get("tab", _OWN)
+    chosen = next((name for name in names if name == asked or name[:4] == asked[:4] == "Add "), _OWN)
+    with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
+        shown = _show_tab(chosen, data) or data
+    if shown is not None:
+        python_lines(shown)
+
+
+def _show_tab(tab: str, data: Dataset | None) -> Dataset | None:
+    """Returns the data set that uploaded files make, if they do."""
+    made = None
+    if tab == _SAMPLES:
+        named.samples()
+    elif tab == _PUBLIC:
+        named.catalog()
+    elif tab == _OWN or data is None:
+        with st.container():
+            made = uploads.show("files", "Drop all the files of one data set, in any order.")
+        kept_work.show()
+    elif tab == _OPEN:
+        _show_open(data)
+    else:
+        made = uploads.show("more", f"Give **{markdown_text(data.name)}** {_lacking(data)}.", base=data)
+    return made
+
+
+def _lacking(data: Dataset) -> str:
+    if data.hierarchy is None:
+        return "a hierarchy over its labels (parent–child edges, paths or OBO), and your own model's scores if you like"
+    return "your own model's scores: one column for each label, or CAFA's lines of item, term and score"
+
+
+def _show_open(data: Dataset) -> None:
+    contents.summary(data)
+    contents.first_rows(data)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kept_work.download_whole(state.name(), data.name, "Everything (.hmlc)")
+        if data.has_truth:
+            downloads.data_set(data, "Data set")

@@ -1,0 +1,122 @@
+"""Kept work without a browser. A new session with the same cookie stands for a reload."""
+
+import os
+import time
+from types import SimpleNamespace
+
+import pytest
+import streamlit as st
+
+import hmlc_core as hc
+from hmlc_dashboard.visitor import address, identity, kept_data, startup, state, storage
+from hmlc_dashboard.visitor.caching import CACHE
+from hmlc_dashboard.visitor.kept_files import Slot
+
+ANN, BOB = identity.new_token(), identity.new_token()
+
+
+def pets(name="pets"):
+    return hc.Dataset(Y=[[1, 0], [0, 1]], labels=["cat", "dog"], row_names=["Tom", "Rex"], name=name)
+
+
+@pytest.fixture
+def arrive(monkeypatch):
+    """Start a session on a server that has nothing in memory."""
+
+    def start(cookie, page="hierarchy", **link):
+        CACHE.trim(0)
+        monkeypatch.setattr(st, "session_state", {})
+        monkeypatch.setattr(st, "context", SimpleNamespace(cookies={identity.COOKIE: cookie}))
+        monkeypatch.setattr(st, "query_params", SimpleNamespace(to_dict=link.copy))
+        state.restore(page)
+
+    return start
+
+
+def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
+    arrive(ANN)
+    state.open_upload(pets())
+    first = state.name()
+    state.open_upload(pets())
+    second = state.name()
+    state.set_edits([hc.Edit("add", row="Tom", label="dog")])
+    address.put(m=7, row=1)
+    address.keep()
+
+    arrive(ANN, "compare")
+    assert state.name() == second
+    assert kept_data.titles() == {first: "pets", second: "pets (2)"}
+    assert [data.Y.nnz for data in (state.current(), state.original(), state.named(first))] == [3, 2, 2]
+    assert (address.get("m", 0), address.get("row", 0), address.get("row", 0, page="hierarchy")) == (7, 0, 1)
+
+    arrive(BOB, data=second)
+    assert not kept_data.listing()
+    with pytest.raises(hc.InputError, match="another browser"):
+        state.current()
+
+
+def test_a_link_shows_exactly_its_view_and_lessons_have_their_own_parameters(arrive):
+    arrive(ANN)
+    address.put(m=7, x=3)
+    address.preset("learn", x=1)
+    address.keep()
+    arrive(ANN, "compare", x="5")
+    assert [address.get("x", 0, page=page) for page in ("compare", "cooccurrence", "learn")] == [5, 5, 1]
+    assert address.get("m", 50, page="hierarchy") == 50
+
+
+def test_edits_of_the_commands_files_outlive_a_start_with_other_files(arrive, monkeypatch):
+    monkeypatch.setattr(startup, "given", pets())
+    arrive(ANN)
+    edited = state.name()
+    state.set_edits([hc.Edit("drop row", row="Tom")])
+    monkeypatch.setattr(startup, "given", pets("other"))
+    arrive(ANN)
+    assert (state.current().name, state.edits(), state.named(edited).row_names) == ("other", (), ["Rex"])
+    arrive(BOB, data=edited)
+    with pytest.raises(hc.InputError, match="gone"):
+        state.current()
+
+
+@pytest.mark.parametrize("name", ["..", "../drafts", "/tmp", "a" * 500, "own-\0", "drafts", ""])
+def test_a_name_in_a_link_is_never_a_path(arrive, name):
+    arrive(ANN, data=name)
+    with pytest.raises(hc.InputError):
+        state.current()
+    assert not storage.root().exists()
+
+
+def test_damage_and_a_folder_that_cannot_be_written_are_told_without_a_path(arrive, monkeypatch, tmp_path):
+    arrive(ANN)
+    state.open_upload(pets())
+    (storage.folder(state.name()) / "data.hmlc").write_bytes(b"half a file")
+    arrive(ANN, data=state.name())
+    with pytest.raises(hc.InputError) as damage:
+        state.current()
+    assert str(storage.root()) not in str(damage.value)
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("HMLC_WORK", str(tmp_path / "file"))
+    with pytest.raises(hc.InputError, match=r"^Your work could not be saved: [\w ]+\.$"):
+        state.open_upload(pets())
+
+
+def test_a_host_has_a_quota_and_an_expiry_that_spare_its_own_work(arrive, monkeypatch):
+    arrive(ANN)
+    state.open_upload(pets())
+    folders = [storage.folder()]
+    monkeypatch.setattr(storage, "limits", storage.Limits(megabytes=1, days=2))
+    for cookie in (ANN, BOB):
+        arrive(cookie)
+        Slot(storage.DRAFTS, "files").add("a.csv", bytes(999_500))
+        folders.append(storage.folder())
+    with pytest.raises(hc.InputError, match="1 MB for each browser"):
+        Slot(storage.DRAFTS, "files").add("b.csv", bytes(1000))
+    with pytest.raises(hc.InputError, match="1 MB for each browser"):
+        state.open_upload(pets())
+    assert [work.files for work in kept_data.listing()] == [["a.csv"]]
+
+    for folder in folders:
+        os.utime(folder, (0, time.time() - 3 * 86400))
+    storage.note_visit()
+    storage.remove_expired()
+    assert [folder.exists() for folder in folders] == [True, False, True]

@@ -1,0 +1,25 @@
+"""Tasks for a worker, which must be able to import them."""
+
+import os
+import time
+
+
+def niceness(progress):
+    return os.nice(0)
+
+
+def endless(name, progress):
+    progress(0.5, str(os.getpid()))
+    time.sleep(600)
+
+
+def crash(progress):
+    os._exit(1)
+
+
+def read_missing_file(progress):
+    raise FileNotFoundError("/srv/secret/place")
+
+
+def divide(denominator, progress):
+    return [1 / denominator]
