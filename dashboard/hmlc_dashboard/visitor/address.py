@@ -150,6 +150,7 @@ def adopt(view: View) -> None:
 def publish() -> None:
     """Show the present view in the browser's address."""
     address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
+    st.session_state.get("detours", {}).pop((st.session_state["page"], frozenset(address.items())), None)
     _note("addresses", shown)
     _note("addresses", address)
     if address != shown:
@@ -178,7 +179,7 @@ def leave_for(page: str) -> View:
     """The address for ``st.switch_page``.
 
     Streamlit first writes it beside the page that is being left, so Back comes to that mixture. It is noted here as
-    standing for the view that the browser shows now.
+    standing for the view that the browser shows now, until the page really has that address.
     """
     address = menu_link(page)
     detours = st.session_state.setdefault("detours", {})

@@ -92,6 +92,14 @@ class JobQueue:
             key = cache_key(task)
             job = self._open.setdefault(key, Job(task, key, large, seconds))
             job.claims[claim] = math.inf
+            # A visitor who asks for something else has not merely reloaded, and must not wait behind what they left.
+            for other in self._open.values():
+                other.claims = {
+                    held: until
+                    for held, until in other.claims.items()
+                    if until == math.inf or held.visitor != claim.visitor
+                }
+            self._stop_unclaimed()
             self._start_more()
             return job
 

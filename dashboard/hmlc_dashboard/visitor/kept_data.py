@@ -10,6 +10,7 @@ from pathlib import Path
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
+from hmlc_core.wording import counted
 from hmlc_dashboard.visitor import storage
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.visitor.kept_files import slots
@@ -23,6 +24,7 @@ class Work:
 
     name: str
     title: str | None
+    summary: str
     n_edits: int
     files: list[str]
     size: int
@@ -44,6 +46,7 @@ def save(name: str, data: Dataset) -> None:
     taken = set(titles().values())
     numbered = (f"{data.name} ({number})" if number > 1 else data.name for number in count(1))
     storage.write(name, "title", next(title for title in numbered if title not in taken))
+    storage.write(name, "summary", f"{counted(len(data), 'row')} from {', '.join(map(str, data.source)) or 'Python'}")
     with storage.writing(_path(name)) as file:
         data.save(file)
         file.flush()
@@ -66,11 +69,11 @@ def listing() -> list[Work]:
     """Everything that this visitor keeps besides settings, the last changed first."""
     own, found = titles(), []
     for name in storage.names():
-        folder = storage.folder(name)
         files = [file.name for slot in slots(name) for file in slot.files()]
         n_edits = len(storage.read(name, "edits", []))
         if name in own or files or n_edits:
-            found.append(Work(name, own.get(name), n_edits, files, storage.size(name), folder.stat().st_mtime))
+            summary, changed = storage.read(name, "summary", ""), storage.folder(name).stat().st_mtime
+            found.append(Work(name, own.get(name), summary, n_edits, files, storage.size(name), changed))
     return sorted(found, key=lambda work: -work.changed)
 
 

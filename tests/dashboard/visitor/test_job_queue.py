@@ -65,6 +65,9 @@ def test_few_large_jobs_run_at_once(queue, monkeypatch):
     monkeypatch.setattr(job_queue, "_SHORT_SECONDS", 0)
     jobs = [queue.submit(claim, partial(endless, k), large=True) for k, claim in enumerate([ANN, ANN, BOB, CY])]
     assert [job.state is State.RUNNING for job in jobs] == [True, False, True, False]
+    queue.withdraw(BOB, jobs[2], after=1000)
+    queue.submit(BOB, partial(divide, 1))
+    assert jobs[2].state is State.STOPPED
 
 
 def test_a_failure_is_explained_without_a_path_and_is_not_kept(queue):

@@ -78,12 +78,14 @@ def _title(work: Work) -> str:
 
 
 def _contents(work: Work) -> str:
-    parts = [counted(work.n_edits, "edit")] if work.n_edits else []
+    parts = [markdown_text(shorten(work.summary, 100))] if work.summary else []
+    if work.n_edits:
+        parts.append(counted(work.n_edits, "edit"))
     parts += [markdown_text(shorten(name, 40)) for name in work.files[:_MOST_FILES]]
     if len(work.files) > _MOST_FILES:
         parts.append(f"{len(work.files) - _MOST_FILES} more")
     changed = datetime.fromtimestamp(work.changed)
-    return " · ".join([*parts, file_size(work.size), f"last used {changed.day} {changed:%B %Y}"])
+    return " · ".join([*parts, file_size(work.size), f"changed {changed.day} {changed:%B %Y}"])
 
 
 def _where() -> str:
