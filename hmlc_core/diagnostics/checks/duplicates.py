@@ -15,12 +15,12 @@ from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["duplicate_rows"]
+__all__ = ["copied_rows", "duplicate_rows"]
 
 
 def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
     """Copies that leak across the parts or disagree on labels. Rows too plain to match but by chance are no copies."""
-    rows = _copies(scan)
+    rows = copied_rows(scan)
     if not len(rows):
         return
     copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_titles[row] for row in rows]}, index=rows)
@@ -37,8 +37,11 @@ def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
         yield replace(finding, evidence=finding.evidence + aside)
 
 
-def _copies(scan: Scan) -> NDArray[np.intp]:
-    """Go from the most unusual rows to the plainest, for as long as chance explains few of the matches met so far."""
+def copied_rows(scan: Scan) -> NDArray[np.intp]:
+    """The rows that have a copy.
+
+    This goes from the most unusual rows to the plainest, for as long as chance explains few of the matches so far.
+    """
     order = np.lexsort((scan.row_keys, -scan.row_surprise))
     keys = pd.Series(scan.row_keys[order])
     repeats = keys.duplicated().to_numpy()

@@ -1,0 +1,198 @@
+"""The ranked list of edits that would mend a data set's labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.chunks import row_chunks
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.duplicates import copied_rows
+from hmlc_core.diagnostics.checks.scan import scan_features
+from hmlc_core.diagnostics.wrong_labels.calibration import Calibration
+from hmlc_core.diagnostics.wrong_labels.features import Features, prepare_features
+from hmlc_core.diagnostics.wrong_labels.label_model import fold_models
+from hmlc_core.diagnostics.wrong_labels.questions import NOTHING, Questions, ask
+from hmlc_core.diagnostics.wrong_labels.reasons import reasons
+from hmlc_core.diagnostics.wrong_labels.slips import Slips
+from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
+from hmlc_core.edits.draft import row_identifiers
+from hmlc_core.edits.edit import Edit
+from hmlc_core.errors import InputError
+from hmlc_core.progress import Progress, silent, within
+from hmlc_core.stratify import copy_groups, stratified_folds
+
+__all__ = ["issue_edits", "label_issues"]
+
+FEWEST_ROWS = 10
+FOLDS = 10
+CALIBRATING_QUESTIONS = 20_000
+
+
+def label_issues(
+    data: Dataset, *, scores: Any = None, min_probability: float = 0.01, progress: Progress = silent
+) -> pd.DataFrame:
+    """Rank single edits by the chance that the labels are wrong there.
+
+    A row is judged by its features, its other labels and the hierarchy, with models that saw neither it, nor its
+    copies, nor its group. Features are optional.
+
+    Parameters
+    ----------
+    data : the data set
+    scores : dense or sparse, of shape (n_rows, n_labels)
+        Further evidence from your own model, which should not have trained on the rows that it scores; NaN where it
+        has none. By default, the scores that were loaded with the data.
+    min_probability : less likely edits are left out
+
+    Returns
+    -------
+    DataFrame, the likeliest edit first
+        ``row`` (a position) and ``row_name``; ``action`` ("add", "remove" or "move"); ``label`` and its ``name``;
+        for a move, the label that it ``replaces``; ``probability``; and ``reason``.
+
+    Examples
+    --------
+    >>> Y = [[1, 1, 0]] * 30 + [[0, 0, 1]] * 30 + [[1, 0, 0]]
+    >>> issues = label_issues(Dataset(Y=Y, labels=["bread", "butter", "soap"]))
+    >>> issues.loc[0, ["row_name", "action", "label", "reason"]].tolist()
+    ['row 61', 'add', 'butter', 'All 30 other rows with the label “bread” have “butter”.']
+    """
+    if not data.Y.nnz:
+        raise InputError(f"No row of {data.name} has a label, so there is nothing to judge the rows by.")
+    progress(0, "Looking for copies")
+    groups = _inseparable_rows(data)
+    if len(np.unique(groups)) < FEWEST_ROWS:
+        raise InputError(
+            f"Finding wrong labels takes at least {FEWEST_ROWS} rows, with copies and groups counted once."
+        )
+    progress(0.03, "Preparing the features")
+    features, labels = prepare_features(data), SpecificLabels(data)
+    own = _OwnScores(data, data.scores if scores is None else scores, labels)
+    batches = _questions(data, groups, features, labels, own, within(progress, 0.05, 0.85))
+    first = _first_questions(batches)
+    calibration, slips = Calibration(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1)), Slips(labels)
+    found = (slips.likeliest_edits(batch, calibration.odds(batch)) for batch in chain(first, batches))
+    edits = pd.concat([some[some["probability"] >= min_probability] for some in found])
+    progress(0.85, "Giving reasons")
+    edits = _once_each(edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True), labels)
+    return _table(data, features, labels, own, edits)
+
+
+def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:
+    """The edits that accept some lines of ``label_issues(data)``, for ``apply_edits``.
+
+    Examples
+    --------
+    >>> data = Dataset(Y=[[1, 1, 0]] * 30 + [[0, 0, 1]] * 30 + [[1, 0, 0]], labels=["bread", "butter", "soap"])
+    >>> issue_edits(data, label_issues(data).head(1))
+    [Edit('add', row='row 61', label='butter', suggested=True)]
+    """
+    rows = row_identifiers(data)
+    return [
+        Edit(issue.action, rows[issue.row], issue.label, issue.replaces, suggested=True)
+        for issue in issues.itertuples()
+    ]
+
+
+class _OwnScores:
+    """The user's scores of the judged labels, brought between 0 and 1. A row with none is NaN."""
+
+    def __init__(self, data: Dataset, scores: Any, labels: SpecificLabels) -> None:
+        self.values = None
+        if scores is None:
+            return
+        if isinstance(scores, pd.DataFrame) and set(scores.columns) == set(data.labels):
+            scores = scores[data.labels]
+        scores = sparse.csr_matrix(scores) if sparse.issparse(scores) else np.asarray(scores, dtype=float)
+        if scores.shape != data.Y.shape:
+            raise InputError(f"The scores have shape {scores.shape}, but Y has shape {data.Y.shape}.")
+        self.values = scores[:, labels.columns]
+        stored = self.values.data if sparse.issparse(scores) else self.values
+        self.span = stored.min(initial=0, where=np.isfinite(stored)), stored.max(initial=1, where=np.isfinite(stored))
+
+    def of(self, rows: NDArray[np.intp]) -> NDArray[np.float32] | None:
+        if self.values is None:
+            return None
+        values = self.values[rows].toarray() if sparse.issparse(self.values) else self.values[rows]
+        return np.where(values.any(axis=1)[:, None], np.interp(values, self.span, (0, 1)), np.nan).astype(np.float32)
+
+    def at(self, rows: NDArray[np.intp], labels: NDArray[np.intp]) -> NDArray[np.float64]:
+        found = np.full(len(rows), np.nan)
+        for some in row_chunks(len(rows), 0 if self.values is None else self.values.shape[1]):
+            if (values := self.of(rows[some])) is not None:
+                found[some] = values[np.arange(len(values)), labels[some]]
+        return found
+
+
+def _inseparable_rows(data: Dataset) -> NDArray[np.intp]:
+    """Number the rows so that copies, and the rows of a group, share a number. Rows that match by chance do not."""
+    if data.X is None or len(np.unique(data.split_groups)) == len(data):
+        return data.split_groups
+    scan, numbers = scan_features(data), np.arange(len(data))
+    copies = copied_rows(scan)
+    numbers[copies] = len(data) + pd.factorize(scan.row_keys[copies])[0]
+    return copy_groups(numbers[:, None], data.groups)
+
+
+def _questions(
+    data: Dataset, groups: NDArray, features: Features, labels: SpecificLabels, own: _OwnScores, progress: Progress
+) -> Iterator[Questions]:
+    random, done = np.random.default_rng(0), 0
+    width = max(len(labels), 500) * (2 + labels.held.nnz // len(data))
+    for rows, model in fold_models(features, labels, stratified_folds(data.Y, FOLDS, groups=groups)):
+        shuffled = random.permutation(rows)
+        for some in row_chunks(len(rows), width):
+            progress(done / len(data), "Judging each row by the others")
+            yield ask(model, shuffled[some], own.of(shuffled[some]), random)
+            done += len(shuffled[some])
+
+
+def _first_questions(batches: Iterator[Questions]) -> list[Questions]:
+    """Enough to calibrate on. The rest are judged as they come, so memory does not grow with the rows."""
+    first = []
+    for batch in batches:
+        first.append(batch)
+        if sum(len(batch.row) for batch in first) >= CALIBRATING_QUESTIONS:
+            break
+    return first
+
+
+def _once_each(edits: pd.DataFrame, labels: SpecificLabels) -> pd.DataFrame:
+    """Of the edits that give one row a label or its ancestors, keep the first. Adding a child becomes a move."""
+    gaining = edits.loc[edits["gained"] != NOTHING, ["row", "gained"]].reset_index()
+    pairs = gaining.merge(gaining, on="row", suffixes=("", "_before")).query("index_before < index")
+    edits = edits.drop(pairs.loc[labels.related[pairs["gained"], pairs["gained_before"]], "index"].unique())
+    additions = edits[edits["lost"] == NOTHING]
+    addition, held = labels.held[additions["row"].to_numpy()].nonzero()
+    refines = labels.implies[additions["gained"].to_numpy()[addition], held]
+    edits.loc[additions.index[addition[refines]], "lost"] = held[refines]
+    return edits.reset_index(drop=True)
+
+
+def _table(
+    data: Dataset, features: Features, labels: SpecificLabels, own: _OwnScores, edits: pd.DataFrame
+) -> pd.DataFrame:
+    row, gained, lost = (edits[name].to_numpy() for name in ("row", "gained", "lost"))
+    action = np.select([lost == NOTHING, gained == NOTHING], ["add", "remove"], "move")
+    judged = np.where(gained == NOTHING, lost, gained)
+    column, identifiers = labels.columns[judged], np.array(data.labels, dtype=object)
+    facts = edits.assign(action=action, column=column, own_score=own.at(row, judged))
+    texts = {
+        "row_name": np.array(data.row_titles, dtype=object)[row],
+        "action": action,
+        "label": identifiers[column],
+        "name": np.array(data.names, dtype=object)[column],
+        "replaces": np.where(action == "move", identifiers[labels.columns[lost]], ""),
+        "reason": reasons(data, features, labels, facts),
+    }
+    table = pd.DataFrame(texts, dtype=str)
+    table.insert(0, "row", row)
+    table.insert(6, "probability", edits["probability"])
+    return table

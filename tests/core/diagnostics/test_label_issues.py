@@ -1,0 +1,122 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.metrics import average_precision_score
+
+import hmlc_core as hc
+from hmlc_core.diagnostics.wrong_labels import label_model
+from hmlc_core.diagnostics.wrong_labels.features import prepare_features
+from hmlc_core.diagnostics.wrong_labels.ranking import issue_edits, label_issues
+from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
+from hmlc_core.edits.applying import apply_edits
+from tests.support.planted_errors import KINDS, plant_errors
+
+
+@pytest.fixture(scope="module")
+def planted():
+    noisy, kinds = plant_errors(hc.load("human_EC"), 0.1, plausible=True)
+    return noisy, kinds, label_issues(noisy)
+
+
+def precision(issues, is_wrong, among=slice(None)):
+    suspicion = np.zeros(len(is_wrong))
+    np.maximum.at(suspicion, issues["row"], issues["probability"])
+    return average_precision_score(is_wrong[among], suspicion[among])
+
+
+def test_each_kind_of_planted_error_is_found_far_beyond_chance(planted):
+    _, kinds, issues = planted
+    assert issues["probability"].is_monotonic_decreasing and issues["probability"].between(0.01, 1).all()
+    for kind in KINDS:
+        among = (kinds == kind) | (kinds == "")
+        assert precision(issues, kinds == kind, among) > 6 * np.mean(kinds[among] == kind)
+
+
+def test_each_edit_is_specific_reported_once_and_does_what_it_says(planted):
+    data, _, issues = planted
+    hierarchy, Y, specific = data.hierarchy, data.Y.toarray(), data.hierarchy.most_specific(data.Y).toarray()
+    gained = set()
+    for issue in issues.itertuples():
+        column = hierarchy.column[issue.label]
+        if issue.action != "add":
+            assert specific[issue.row, hierarchy.column[issue.replaces or issue.label]]
+        if issue.action != "remove":
+            assert not specific[issue.row, column] and (issue.row, column) not in gained
+            gained.add((issue.row, column))
+        assert issue.action != "add" or not Y[issue.row, column]
+    assert not any((row, parent) in gained for row, column in gained for parent in hierarchy.parents(column))
+    first = issues.drop_duplicates("row")
+    after = apply_edits(data, issue_edits(data, first)).Y.toarray()
+    assert (after[first["row"], first["label"].map(hierarchy.column)] == (first["action"] != "remove")).all()
+    assert (after != Y).any(axis=1).sum() == len(first)
+
+
+def test_the_counts_in_the_reasons_are_true(planted):
+    data, _, issues = planted
+    X, Y, checked = data.X.toarray() > 0, data.Y.toarray(), 0
+    for issue in issues.head(200).itertuples():
+        if match := re.match(r"(?:Only )?(\d+) of the (\d+) other rows with “(.*?)”", issue.reason):
+            others = X[:, data.feature_names.index(match[3])] & (np.arange(len(data)) != issue.row)
+            assert (int(match[1]), int(match[2])) == (Y[others, data.labels.index(issue.label)].sum(), others.sum())
+            checked += 1
+    assert checked > 20
+
+
+def test_a_folds_regression_is_scikit_learns_on_the_other_rows(planted):
+    data = planted[0]
+    features, labels = prepare_features(data), SpecificLabels(data)
+    rows, model = next(label_model.fold_models(features, labels, np.arange(len(data)) % 3))
+    inputs, others = sparse.hstack(features.blocks).toarray(), np.arange(len(data)) % 3 > 0
+    ridge = Ridge(label_model.FEATURE_PENALTY, fit_intercept=False).fit(inputs[others], labels.held[others].toarray())
+    np.testing.assert_allclose(model.feature_scores(rows), ridge.predict(inputs[rows]), atol=1e-3)
+
+
+def clusters(n=300):
+    random = np.random.default_rng(0)
+    kind = random.integers(3, size=n)
+    X = np.eye(3)[kind] @ random.normal(0, 2, (3, 12)) + random.normal(size=(n, 12))
+    return X, np.eye(3, dtype=bool)[kind]
+
+
+@pytest.mark.parametrize("tie", ["copies", "group"])
+def test_copies_and_groups_do_not_vouch_for_each_other(tie):
+    X, Y = clusters()
+    X[:20], Y[:20] = X[0] + (np.random.default_rng(1).normal(0, 0.01, (20, 12)) if tie == "group" else 0), ~Y[0]
+    groups = np.arange(len(X)).clip(19) if tie == "group" else None
+    issues = label_issues(hc.Dataset(X=X, Y=Y, labels=list("abc"), groups=groups))
+    assert set(issues["row"].drop_duplicates().head(20)) == set(range(20))
+
+
+@pytest.mark.parametrize("matrix", [np.asarray, sparse.csr_matrix])
+def test_without_features_the_users_scores_find_what_labels_cannot(matrix):
+    _, Y = clusters()
+    scores = Y * 0.7 + np.random.default_rng(0).random(Y.shape) * 0.3
+    Y[:15] = np.roll(Y[:15], 1, axis=1)
+    data, is_wrong = hc.Dataset(Y=Y, labels=list("abc")), np.arange(len(Y)) < 15
+    assert precision(label_issues(data), is_wrong) < 0.2
+    issues = label_issues(replace(data, scores=matrix(scores)))
+    assert precision(issues, is_wrong) > 0.95 and "Your model" in issues["reason"][0]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_awkward_data_gets_a_table(seed):
+    random = np.random.default_rng(seed)
+    n, width = random.integers(12, 40), random.integers(1, 6)
+    X = random.normal(size=(n, 4)) * (random.random(4) < 0.7)
+    X[random.random(X.shape) < [0, 0.3, 1, 0]] = np.nan
+    X[:, 3] = np.arange(n) ** 2
+    Y = random.random((n, width)) < random.choice([0.05, 0.5, 1])
+    Y[0, 0], labels = True, list("abcde")[:width]
+    hierarchy = hc.Hierarchy(labels, np.argwhere(np.triu(random.random((width, width)) < 0.4, 1)))
+    X = [None, X, sparse.csr_matrix(X)][seed % 3]
+    issues = label_issues(hc.Dataset(X=X, Y=Y, labels=labels, hierarchy=hierarchy, rule=["and", "or"][seed % 2]))
+    assert issues["probability"].between(0, 1).all() and issues["reason"].str.endswith(".").all()
+
+
+def test_too_few_rows_are_refused():
+    with pytest.raises(hc.InputError, match="at least 10 rows"):
+        label_issues(hc.Dataset(Y=[[1]] * 9, labels=["a"]))
