@@ -48,8 +48,8 @@ def _arrange(
 ) -> Arrangement:
     shapes = [(True, 118), (False, 118)]
     if len(captions) <= 30:
-        shapes += [(True, 92), (True, 150), (False, 84)]
-    spacing = (26, 40) if len(captions) < 13 else (16, 24)
+        shapes += [(True, 96), (True, 78), (True, 150), (False, 84)]
+    spacing = (26, 40) if len(captions) < 13 else (15, 23)
     tried = []
     for downward, wrap_width in shapes:
         cards = {column: fit_card(name, code, score_length, wrap_width) for column, name, code in captions}

@@ -8,8 +8,7 @@ from hmlc_dashboard.drawing.lettering import text_width, wrap
 __all__ = ["NAME_SIZE", "Card", "fit_card"]
 
 NAME_SIZE = 13
-_MEASURED_SIZE = NAME_SIZE * 0.95  # the page's face is narrower than the one that is estimated
-_LINE, _INSET = 14, 7
+_LINE, _INSET = 14, 6
 _NARROWEST, _WIDEST = 66, 170
 
 
@@ -24,12 +23,12 @@ class Card:
     @property
     def score_place(self) -> tuple[float, float]:
         """The middle of the score's digits."""
-        return self.width - _INSET - 15, self.height - 15
+        return self.width - _INSET - 15, self.height - 17
 
     def holds_on_one_line(self, name: str) -> bool:
         """Whether another name would fit in this card, with a score."""
         taken = 34 if len(self.lines) == 1 else 0
-        return text_width(name, _MEASURED_SIZE) + taken <= self.width - 2 * _INSET
+        return text_width(name, NAME_SIZE) + taken <= self.width - 2 * _INSET
 
     def face(self, score: str, share: float) -> str:
         """The text and the bar, as SVG. ``share`` is how much of the bar is filled."""
@@ -37,26 +36,26 @@ class Card:
             f'<tspan x="{_INSET}" y="{16 + _LINE * number}">{html_text(line)}</tspan>'
             for number, line in enumerate(self.lines)
         )
-        length, bar = self.width - 2 * _INSET, f"M{_INSET} {self.height - 5.5}h"
+        length, bar = self.width - 2 * _INSET, f"M{_INSET} {self.height - 6}h"
         return (
             f'<text class="hp-name">{lines}</text>'
-            f'<text class="hp-score" x="{self.width - _INSET}" y="{self.height - 11}">{score}</text>'
+            f'<text class="hp-score" x="{self.width - _INSET}" y="{self.height - 13}">{score}</text>'
             f'<path class="hp-track" d="{bar}{length}"/><path class="hp-fill" d="{bar}{length * share:.1f}"/>'
         )
 
 
 def fit_card(name: str, code: str, score_length: int, wrap_width: float) -> Card:
     """The card for a name, with lines of about some width. A ``code`` is never cut off with the name's end."""
-    longest_word = max((text_width(word, _MEASURED_SIZE) for word in name.replace("-", "- ").split()), default=0)
+    longest_word = max((text_width(word, NAME_SIZE) for word in name.replace("-", "- ").split()), default=0)
     width = min(max(wrap_width, longest_word + 1), _WIDEST)
-    lines = wrap(name, width, _MEASURED_SIZE, 4 if wrap_width < 110 else 3)
+    lines = wrap(name, width, NAME_SIZE, 5 if wrap_width < 110 else 4)
     if code:
-        lines += wrap(f"({code})", _WIDEST, _MEASURED_SIZE, 1)
-    widths = [text_width(line, _MEASURED_SIZE) for line in lines]
-    score_width = 6.2 * score_length + 4
+        lines += wrap(f"({code})", _WIDEST, NAME_SIZE, 1)
+    widths = [text_width(line, NAME_SIZE) for line in lines]
+    score_width = 5.6 * score_length + 6
     if widths[-1] + score_width <= max(*widths, wrap_width + 10):
         widths[-1] += score_width
     else:
         lines.append("")
         widths.append(score_width)
-    return Card(tuple(lines), max(round(max(widths)) + 2 * _INSET, _NARROWEST), _LINE * len(lines) + 13)
+    return Card(tuple(lines), max(round(max(widths)) + 2 * _INSET, _NARROWEST), _LINE * len(lines) + 15)

@@ -11,7 +11,7 @@ from hmlc_core.condense.steps import Supernode
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing, pill
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import number
-from hmlc_dashboard.drawing.layered import Box, Layout, curve_between
+from hmlc_dashboard.drawing.layered import Box, Edge, Layout, curve_between
 from hmlc_dashboard.player.scene import When
 
 __all__ = ["mark_collapsed"]
@@ -24,34 +24,51 @@ _MOST_CLOSED_UP = 40  # cards; a larger figure is zoomed in, where moving everyt
 
 def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
     """What the drawing shows while ``collapse`` is on. A supernode stands where its first label did."""
-    layout = drawing.layout
-    heads = _heads(drawing, replay)
-    places = [_close_up(layout, head) if len(layout.boxes) <= _MOST_CLOSED_UP else layout.boxes for head in heads]
-    for column, box in layout.boxes.items():
-        states = [(head[column], place[head[column]]) for head, place in zip(heads, places, strict=True)]
-        for (first, target), when in _runs(states):
-            if first != column:
-                drawing.state("absorbed", column, when)
-            if target != box:
-                drawing.place(column, box.moved(target.corner - box.corner + (target.size - box.size) / 2), when)
-    for edge, curve in layout.edges.items():
-        drawing.edge_state("directed", edge, {"collapse": 1})
-        ends = [(place[head[edge[0]]], place[head[edge[1]]]) for head, place in zip(heads, places, strict=True)]
-        for (start, end), when in _runs(ends):
-            if start == end:
-                drawing.edge_state("absorbed", edge, when)
-                drawing.route(edge, np.broadcast_to(start.corner + start.size / 2, curve.shape), when)
-            elif (start, end) != (layout.boxes[edge[0]], layout.boxes[edge[1]]):
-                drawing.route(edge, curve_between(start, end, layout.downward, len(curve) // 3), when)
+    layout, heads = drawing.layout, _heads(drawing, replay)
+    small = len(layout.boxes) <= _MOST_CLOSED_UP
+    places = [_close_up(layout, head) if small else layout.boxes for head in heads]
+    # In each frame, the box of the card that stands for each label.
+    frames = [
+        {column: place[first] for column, first in head.items()} for head, place in zip(heads, places, strict=True)
+    ]
+    for column in layout.boxes:
+        _slide(
+            drawing,
+            column,
+            [(head[column] != column, frame[column]) for head, frame in zip(heads, frames, strict=True)],
+        )
+    for edge in layout.edges:
+        _reattach(drawing, edge, frames, around_cards=small and len(layout.edges) <= 2 * _MOST_CLOSED_UP)
     for life in replay.lives:
-        frames = (life.first_frame, None if life.selected else life.last_frame)
-        _draw_supernode(drawing, life.supernode, {"collapse": 1, "step": frames})
+        _draw_supernode(drawing, life.supernode, {"collapse": 1, "step": life.shown})
     for moment in replay.moments:
-        head, place = heads[moment.number], places[moment.number]
-        if moment.step.picked.first in head:
-            first, when = head[moment.step.picked.first], {"collapse": 1, "step": moment.number}
-            drawing.state("picked", first, when)
-            drawing.gaze([place[first]], when)
+        picked, when = moment.step.picked.first, {"collapse": 1, "step": moment.number}
+        if picked in layout.boxes:
+            drawing.state("picked", heads[moment.number][picked], when)
+            drawing.gaze([frames[moment.number][picked]], when)
+
+
+def _slide(drawing: HierarchyDrawing, column: int, course: Sequence[tuple[bool, Box]]) -> None:
+    """``course`` says for each frame whether another card has absorbed this one, and where that or this one is."""
+    box = drawing.layout.boxes[column]
+    for _, (absorbed, target), when in _runs(course):
+        if absorbed:
+            drawing.state("absorbed", column, when)
+        if target != box:
+            drawing.place(column, box.moved(target.corner - box.corner + (target.size - box.size) / 2), when)
+
+
+def _reattach(drawing: HierarchyDrawing, edge: Edge, frames: Sequence[dict[int, Box]], *, around_cards: bool) -> None:
+    layout, (parent, child) = drawing.layout, edge
+    curve = layout.edges[edge]
+    drawing.edge_state("directed", edge, {"collapse": 1})
+    for frame, (start, end), when in _runs([(frame[parent], frame[child]) for frame in frames]):
+        if start == end:
+            drawing.edge_state("absorbed", edge, when)
+            drawing.route(edge, np.broadcast_to(start.corner + start.size / 2, curve.shape), when)
+        elif (start, end) != (layout.boxes[parent], layout.boxes[child]):
+            others = set(frames[frame].values()) - {start, end} if around_cards else ()
+            drawing.route(edge, curve_between(start, end, layout.downward, len(curve) // 3, others), when)
 
 
 def _heads(drawing: HierarchyDrawing, replay: Replay) -> list[dict[int, int]]:
@@ -88,13 +105,13 @@ def _overlap(one: Box, other: Box, axis: int) -> bool:
     return bool(-other.size[axis] - 8 < other.corner[axis] - one.corner[axis] < one.size[axis] + 8)
 
 
-def _runs(frames: Sequence[Value]) -> Iterator[tuple[Value, When]]:
-    """Each stretch of equal values, with the condition for its frames."""
+def _runs(frames: Sequence[Value]) -> Iterator[tuple[int, Value, When]]:
+    """Each stretch of equal values: its first frame, the value, and the condition for its frames."""
     first = 0
     for value, run in groupby(frames):
-        length = len(list(run))
-        yield value, {"collapse": 1, "step": (first, first + length - 1 if first + length < len(frames) else None)}
-        first += length
+        following = first + len(list(run))
+        yield first, value, {"collapse": 1, "step": (first, following - 1 if following < len(frames) else None)}
+        first = following
 
 
 def _draw_supernode(drawing: HierarchyDrawing, supernode: Supernode, when: When) -> None:
@@ -108,4 +125,5 @@ def _draw_supernode(drawing: HierarchyDrawing, supernode: Supernode, when: When)
         size = members
     face = card.face(number(supernode.value), drawing.scored.bar_share(supernode.value))
     drawing.state("replaced", supernode.first, when)
-    drawing.attach(supernode.first, f'<g class="hp-group">{face}{pill(size, "", 6, -5)}</g>', when)
+    group = f'<g class="hp-group">{face}{pill(size, "", 6, -5)}</g>'
+    drawing.attach(supernode.first, group, when, key=f"supernode {supernode.first}")

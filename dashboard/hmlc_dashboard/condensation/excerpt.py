@@ -8,22 +8,14 @@ from hmlc_dashboard.condensation.scored_row import ScoredRow
 __all__ = ["MOST_DRAWN", "choose_labels", "grow"]
 
 MOST_DRAWN = 150
-_MOST_MISSED = 12
 
 
-def choose_labels(
-    replay: Replay, last_step: int, budget: int, wanted: Sequence[int] = (), *, with_truth: bool = False
-) -> list[int]:
-    """What the visitor asked for and what the run touches; then, within the budget, what later steps touch.
-
-    ``with_truth`` adds the best few true labels beyond the budget.
-    """
+def choose_labels(replay: Replay, last_step: int, budget: int, wanted: Sequence[int] = ()) -> list[int]:
+    """What the visitor asked for and what the run touches; then, within the budget, true labels and later steps."""
     scored = replay.scored
     drawn = grow(scored, set(), [*wanted, *replay.touched(last_step)], MOST_DRAWN)
-    drawn = grow(scored, drawn, [*replay.touched(len(replay)), *scored.ranking[:budget]], budget)
-    if with_truth and scored.truth:
-        drawn = grow(scored, drawn, scored.best_first(scored.truth), min(len(drawn) + _MOST_MISSED, MOST_DRAWN))
-    return sorted(drawn)
+    spare = [*scored.best_first(scored.truth or ()), *replay.touched(len(replay)), *scored.ranking[:budget]]
+    return sorted(grow(scored, drawn, spare, budget))
 
 
 def grow(scored: ScoredRow, drawn: set[int], columns: Iterable[int], limit: int) -> set[int]:

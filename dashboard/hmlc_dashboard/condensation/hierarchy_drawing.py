@@ -47,9 +47,9 @@ class HierarchyDrawing:
         if column in self.cards:
             self.figure.mark(self._key(column), f"hp-{state}", when)
 
-    def attach(self, column: int, markup: str, when: When) -> None:
+    def attach(self, column: int, markup: str, when: When, key: str | None = None) -> None:
         """Put SVG on a label's card, measured from its upper left corner."""
-        self.figure.add(markup, when, inside=self._key(column))
+        self.figure.add(markup, when, key, inside=self._key(column))
 
     def place(self, column: int, box: Box, when: When) -> None:
         """Move a label's card."""
@@ -70,7 +70,7 @@ class HierarchyDrawing:
         self.figure.mark(f"edge {edge[0]} {edge[1]}", f"hp-{state}", when)
 
     def band(self, member: int | Edge, looks: Iterable[tuple[str, When]]) -> None:
-        """Lay a supernode's band around a label or along an edge, and say when it shows as "merged" or "kept"."""
+        """Lay a supernode's band around a label or along an edge, and say when it shows as merged, kept or picked."""
         if isinstance(member, tuple):
             # From the child, so that it grows toward the parent.
             shape = f'<path pathLength="1" d="{svg_path(self.layout.edges[member][::-1])}"/>'
@@ -104,7 +104,7 @@ class HierarchyDrawing:
 
 def pill(text: str, css_class: str, left: float, middle: float) -> str:
     """A few characters on a small rounded ground, as SVG."""
-    width = round(text_width(text, 12) + 10)
+    width = round(text_width(text, 12.5) + 10)
     return (
         f'<g class="hp-pill {css_class}"><rect x="{left:g}" y="{middle - 8:g}" width="{width}" height="16" rx="8"/>'
         f'<text x="{left + width / 2:g}" y="{middle + 4:g}">{html_text(text)}</text></g>'

@@ -14,14 +14,14 @@ def legend() -> str:
         LegendEntry('<path class="hp-track" d="M1 7h18"/><path class="hp-fill" d="M1 7h12"/>', "score"),
         LegendEntry(_card("hp-picked"), "picked", "hp-picked"),
         LegendEntry(_BAND, "supernode", "hp-merged"),
-        LegendEntry(_card("hp-replaced"), "supernode", "hp-replaced"),
+        LegendEntry(_card("hp-replaced"), "supernode, and its mean", "hp-replaced"),
         LegendEntry(_card("hp-selected"), "selected", "hp-selected"),
         LegendEntry(_card("hp-partial"), "selected in part", "hp-partial"),
         LegendEntry(_card("hp-orphan"), "lacks a parent", "hp-orphan"),
         *(LegendEntry(outcome.svg(10, 7), outcome.word, outcome.css_class) for outcome in OUTCOMES),
-        LegendEntry(badge("top", 10, 7), "in the top L", "hp-top"),
-        LegendEntry(badge("top-orphan", 10, 7), "in the top L, but lacks a parent", "hp-top-orphan"),
-        LegendEntry('<path class="hp-edge hp-broken" d="M1 7h18"/>', "to the missing parent", "hp-broken"),
+        LegendEntry(badge("top", 10, 7), "top-L", "hp-top"),
+        LegendEntry(badge("top-orphan", 10, 7), "top-L, lacks a parent", "hp-top-orphan"),
+        LegendEntry('<path class="hp-edge hp-broken" d="M1 7h18"/>', "broken edge", "hp-broken"),
         LegendEntry(badge("optimum", 10, 7), "in the optimum", "hp-optimum"),
     ]
     return markup.legend(entries)

@@ -36,8 +36,10 @@ def _mark_picks(drawing: HierarchyDrawing, replay: Replay) -> None:
     boxes, steps = drawing.layout.boxes, defaultdict(set)
     for moment in replay.moments:
         step = moment.step
-        for column in boxes.keys() & step.picked.columns:
-            steps[column].add(moment.number)
+        # When a supernode is selected its band lights up, which is calmer than a ring on each of its labels.
+        if step.kind == "condense" or len(step.picked) == 1:
+            for column in boxes.keys() & step.picked.columns:
+                steps[column].add(moment.number)
         involved = [boxes[part.first] for part in (step.picked, *step.partners) if part.first in boxes]
         drawing.gaze(involved, {"step": (0, 1) if moment.number == 1 else moment.number})
     for column, numbers in steps.items():
@@ -68,6 +70,7 @@ def _mark_bands(drawing: HierarchyDrawing, replay: Replay) -> None:
         looks = [("merged", _EXPANDED | {"step": frames})]
         if member in kept:
             looks.append(("kept", _EXPANDED | {"step": (kept[member], None)}))
+            looks.append(("picked", _EXPANDED | {"step": kept[member]}))
         drawing.band(member, looks)
     for column, frames in replicated.items():
         card = drawing.cards[column]
@@ -78,8 +81,7 @@ def _mark_values(drawing: HierarchyDrawing, replay: Replay) -> None:
     for life in replay.lives:
         if life.supernode.first in drawing.cards:
             value = pill(f"mean {number(life.supernode.value)}", "hp-value", *_VALUE_PLACE)
-            frames = (life.first_frame, None if life.selected else life.last_frame)
-            drawing.attach(life.supernode.first, value, _EXPANDED | {"step": frames})
+            drawing.attach(life.supernode.first, value, _EXPANDED | {"step": life.shown})
 
 
 def _mark_averaging(drawing: HierarchyDrawing, moment: Moment) -> None:

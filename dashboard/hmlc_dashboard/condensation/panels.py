@@ -32,6 +32,9 @@ def progress(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
         if hidden := len(selected.difference(drawn)):
             scene.say("outcomes", now, f"<div>{counted(hidden, 'selected label')} not drawn.</div>")
         _say_stop(scene, replay, frame)
+    if undrawn := replay.scored.best_first((truth or frozenset()).difference(drawn)):
+        links = replay.scored.listed(undrawn, 2)
+        scene.say("outcomes", {"truth": 1}, f"<div>True, but not drawn: {links}.</div>")
     title = '<h4><b data-slot="selected"></b><span>L = <output data-value="L"></output></span></h4>'
     return box("hp-card", title, slot("outcomes", "hp-note"), slot("stop", "hp-note"))
 

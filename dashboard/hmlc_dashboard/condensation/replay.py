@@ -33,6 +33,11 @@ class Life:
     last_frame: int
     selected: bool = False
 
+    @property
+    def shown(self) -> tuple[int, int | None]:
+        """The frames in which it is drawn. A selected supernode stays."""
+        return self.first_frame, None if self.selected else self.last_frame
+
 
 class Replay:
     """A run up to a largest L, cut off after ``MOST_STEPS``. Frame k shows the state after step k.

@@ -64,7 +64,7 @@ def run_scene(
     size = int(np.count_nonzero(scored.selection(L, t)))
     largest = min(max(20, size + 1, L or 0), LARGEST_L, len(hierarchy))
     replay = Replay(scored, largest)
-    drawn = choose_labels(replay, replay.last_step_for_L(size), 20, with_truth=True)
+    drawn = choose_labels(replay, replay.last_step_for_L(size), 20)
     budgets = L_slider(largest, None if L is None else min(max(L, 1), largest), replay, with_off=True)
     thresholds = replace(t_slider(replay, t), default=T_OFF if t is None else t)
     return full_scene(replay, arrange(scored, drawn), [budgets, thresholds], reserved=0)
@@ -125,7 +125,7 @@ def full_scene(
     cards.append(panels.pseudo_code(scene, replay))
 
     description = "The hierarchy, parents before children"
-    footer = box("hp-footer", legend(), _what_is_drawn(scene, drawing))
+    footer = box("hp-footer", legend(), _what_is_drawn(drawing))
     figure = markup.figure(drawing.figure, description, *map(markup.switch, scene.switches), footer=footer)
     scene.html = box(
         "hp-stage",
@@ -138,10 +138,6 @@ def full_scene(
     return scene
 
 
-def _what_is_drawn(scene: Scene, drawing: HierarchyDrawing) -> str:
-    scored = drawing.scored
-    if len(drawing.cards) < len(scored.hierarchy):
-        scene.say("hidden", {}, f"{len(drawing.cards):,} of {len(scored.hierarchy):,} labels drawn")
-    if scored.truth and (hidden := len(scored.truth - drawing.cards.keys())):
-        scene.say("hidden", {"truth": 1}, f"; {hidden:,} true ones are not" if hidden > 1 else "; 1 true one is not")
-    return slot("hidden", "hp-hidden")
+def _what_is_drawn(drawing: HierarchyDrawing) -> str:
+    drawn, whole = len(drawing.cards), len(drawing.scored.hierarchy)
+    return box("hp-hidden", f"{drawn:,} of {whole:,} labels drawn") if drawn < whole else ""

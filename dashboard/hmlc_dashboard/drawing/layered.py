@@ -1,8 +1,9 @@
 """A layered layout of boxes and the edges between them, by Graphviz's dot."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -18,6 +19,11 @@ Edge = tuple[int, int]
 MARGIN = 16
 # dot holds Python's lock, and its time grows steeply with the gaps between levels that the edges cross in all.
 _MOST_CROSSED = 420
+# Sideways shifts of a curve's four control points, the slightest first.
+_BOWS = np.array(sorted(product([0], *[range(-150, 151, 30)] * 2, [0]), key=np.linalg.norm))
+_ALONG_A_CUBIC = np.array(
+    [[(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s**2 * (1 - s), s**3] for s in np.arange(1, 20) / 20]
+)
 _GRAPHVIZ = threading.Lock()  # it keeps global state
 
 
@@ -85,8 +91,11 @@ def lay_out(
     return _packed(boxes, curves, room, downward)
 
 
-def curve_between(start: Box, end: Box, downward: bool, segments: int = 1) -> NDArray:
-    """The control points of a plain curve from one box to another, cut into some segments."""
+def curve_between(start: Box, end: Box, downward: bool, segments: int = 1, avoiding: Collection[Box] = ()) -> NDArray:
+    """The control points of a plain curve from one box to another, cut into some segments.
+
+    It bows to one side if it then crosses fewer of the boxes to avoid.
+    """
     along = np.array([0.0, 1.0] if downward else [1.0, 0.0])
     across = 1 - along
     source, target = start.corner + start.size / 2, end.corner + end.size / 2
@@ -98,13 +107,30 @@ def curve_between(start: Box, end: Box, downward: bool, segments: int = 1) -> ND
     first = source + heading * start.size / 2 + np.clip(lean, -0.3 * start.size, 0.3 * start.size)
     last = target - heading * end.size / 2 - np.clip(lean, -0.3 * end.size, 0.3 * end.size)
     pull = heading * abs((last - first) @ axis) * 0.4
-    return _cut(np.array([first, first + pull, last - pull, last]), segments)
+    cubic = np.array([first, first + pull, last - pull, last])
+    if avoiding:
+        cubic = _bowed(cubic, other, avoiding)
+    return _cut(cubic, segments)
 
 
 def svg_path(curve: NDArray) -> str:
     """Control points as an SVG path's ``d``."""
     start, *rest = (f"{x:g} {y:g}" for x, y in curve.round(1).tolist())
     return f"M{start}C{' '.join(rest)}"
+
+
+def _bowed(cubic: NDArray, sideways: NDArray, boxes: Collection[Box]) -> NDArray:
+    low = np.array([(box.left, box.top) for box in boxes]) - 3
+    high = low + [(box.width, box.height) for box in boxes] + 6
+
+    def crossings(cubics: NDArray) -> NDArray:
+        points = (_ALONG_A_CUBIC @ cubics)[..., None, :]
+        return ((low < points) & (points < high)).all(axis=-1).sum(axis=(-1, -2))
+
+    if not crossings(cubic):
+        return cubic
+    cubics = cubic + _BOWS[:, :, None] * sideways
+    return cubics[crossings(cubics).argmin()]
 
 
 def _cut(cubic: NDArray, segments: int) -> NDArray:

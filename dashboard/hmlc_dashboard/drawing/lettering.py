@@ -1,14 +1,26 @@
-"""How much room text takes, estimated for a plain sans-serif face, so that a layout can keep names apart."""
+"""How much room text takes in the pages' face, Source Sans, so that a layout can keep names apart."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from string import ascii_uppercase
+from string import ascii_uppercase, digits
 
 __all__ = ["text_width", "wrap"]
 
-_EMS = dict.fromkeys(map(chr, range(0x250)), 0.53) | dict.fromkeys(ascii_uppercase, 0.64)
-_EMS |= dict.fromkeys(" !'(),-./:;I[]fijlrt|", 0.3) | dict.fromkeys("%@MWmw", 0.9) | {"−": 0.55}
+# Widths in ems, rounded up.
+_GROUPS = {
+    0.22: " ",
+    0.27: "ijl'|,.:;I",
+    0.33: "f!()-[]",
+    0.37: "rt/",
+    0.45: "sz",
+    0.49: "cvxy",
+    0.52: "aegk−_+" + digits,
+    0.75: "wM",
+    0.85: "m%@W",
+}
+_EMS = dict.fromkeys(map(chr, range(0x250)), 0.57) | dict.fromkeys(ascii_uppercase, 0.64)
+_EMS |= {letter: width for width, letters in _GROUPS.items() for letter in letters}
 
 
 def text_width(text: str, size: float) -> float:

@@ -9,7 +9,7 @@ __all__ = ["Line", "pack"]
 
 Line = Literal["row", "column"]
 
-_GAP = 26
+_GAP = 22
 
 
 def pack(sizes: NDArray, room: tuple[float, float], line: Line | None = None) -> tuple[NDArray, NDArray]:

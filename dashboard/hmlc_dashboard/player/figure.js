@@ -1,6 +1,6 @@
 // One figure: its drawing, the part of it that is in view, and the small map of the rest.
 
-const ZOOM_STEP = 1.25, LARGEST_ZOOM = 4, MAP_SIZE = [150, 96];
+const ZOOM_STEP = 1.25, LARGEST_ZOOM = 4, MAP_SIZE = [130, 84], EDGE = 10;
 
 class Figure {
   // `earlier` is the figure that this one replaces, if any.
@@ -44,7 +44,8 @@ class Figure {
       node.animate({ transform: [from, to] }, timing);
       this.svg.classList.add("hp-rearranged");
     }
-    this.sheet.animate({ transform: [earlier.sheet.style.transform, this.sheet.style.transform] }, timing);
+    const from = `${earlier.sheet.style.transform} scale(${earlier.scale / this.scale})`;
+    if (from !== `${this.sheet.style.transform} scale(1)`) this.sheet.animate({ transform: [from], offset: [0] }, timing);
   }
 
   resize() {
@@ -53,7 +54,8 @@ class Figure {
     this.room = room;
     this.whole = Math.min(room[0] / width, room[1] / height, max_scale) || 1;
     this.scale = Math.max(this.whole, this.zoom ?? min_scale);
-    this.gaze ? this.reveal(this.gaze[1]) : this.look(this.centre);
+    this.look(this.centre);
+    this.reveal(this.gaze?.[1] ?? [...this.centre, 0, 0], false);
   }
 
   // Put a point of the figure in the middle of the view, as far as the figure's edges allow.
@@ -64,8 +66,12 @@ class Figure {
     const [x, y] = this.centre.map((at, axis) => at - seen[axis] / 2);
     const [left, top] = [x, y].map(at => Math.round(-at * this.scale));
     this.sheet.classList.toggle("hp-gliding", animated);
-    this.sheet.style.transform = `translate(${left}px, ${top}px) scale(${this.scale})`;
-    this.frame.classList.toggle("hp-zoomed", this.scale > this.whole);
+    this.sheet.style.transform = `translate(${left}px, ${top}px)`;
+    // Sized and not scaled, so that text stays sharp.
+    Object.assign(this.svg.style, { width: `${size[0] * this.scale}px`, height: `${size[1] * this.scale}px` });
+    // To lose only some of the figure's blank edge does not count.
+    this.cropped = size.some((length, axis) => length - 2 * EDGE > seen[axis]);
+    this.frame.classList.toggle("hp-zoomed", this.cropped);
     for (const [name, value] of Object.entries({ x, y, width: seen[0], height: seen[1] })) {
       this.window.setAttribute(name, value);
     }
@@ -75,7 +81,23 @@ class Figure {
   reveal([left, top, width, height], animated) {
     const middle = [left + width / 2, top + height / 2], size = [width, height];
     const inView = axis => 2 * Math.abs(middle[axis] - this.centre[axis]) + size[axis] <= this.room[axis] / this.scale;
-    this.look(middle.map((at, axis) => (inView(axis) ? this.centre[axis] : at)), animated);
+    this.look(middle.map((at, axis) => (!this.cropped || inView(axis) ? this.centre[axis] : at)), animated);
+    if (this.cropped) this.placeMap([left, top, width, height]);
+  }
+
+  // The small map stays in its corner, unless it covers the box in the gaze, or another corner is quite empty.
+  placeMap(gazed) {
+    const size = ["width", "height"].map(name => (+this.map.getAttribute(name) + 8) / this.scale);
+    const boxes = [...this.map.querySelectorAll("rect:not(.hp-window)")].map(rect =>
+      ["x", "y", "width", "height"].map(name => +rect.getAttribute(name)));
+    const covers = (corner, box) => corner.every((side, axis) => {
+      const middle = this.centre[axis] + (side * (this.room[axis] / this.scale - size[axis])) / 2;
+      return 2 * Math.abs(box[axis] + box[axis + 2] / 2 - middle) < size[axis] + box[axis + 2];
+    });
+    const corners = [this.corner, [1, 1], [-1, 1], [1, -1], [-1, -1]].filter(corner => corner && !covers(corner, gazed));
+    this.corner = corners.find(corner => !boxes.some(box => covers(corner, box))) ?? corners[0] ?? [1, 1];
+    const [x, y] = this.corner.map(side => (side > 0 ? ["auto", "8px"] : ["8px", "auto"]));
+    this.map.style.inset = `${y[0]} ${x[1]} ${y[1]} ${x[0]}`;
   }
 
   revealNode(node) {
@@ -85,7 +107,7 @@ class Figure {
 
   useTool(tool) {
     this.zoomTo({ in: this.scale * ZOOM_STEP, out: this.scale / ZOOM_STEP, fit: 0 }[tool]);
-    this.look(this.centre, true);
+    this.look(this.centre);
   }
 
   zoomTo(scale) {
@@ -114,7 +136,7 @@ class Figure {
       } else if (this.dragged) this.look([start[0] - dx / this.scale, start[1] - dy / this.scale]);
     };
     this.dragged = false;
-    if (down.button || this.scale <= this.whole) return;
+    if (down.button || !this.cropped) return;
     const dragging = new AbortController();
     document.addEventListener("pointermove", follow, { signal: dragging.signal });
     for (const end of ["pointerup", "pointercancel"]) {

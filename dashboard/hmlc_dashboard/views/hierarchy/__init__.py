@@ -12,7 +12,7 @@ from hmlc_dashboard.player.component import play
 from hmlc_dashboard.views.hierarchy import choices
 from hmlc_dashboard.views.hierarchy.changes import follow_change
 from hmlc_dashboard.views.hierarchy.picture import View, picture_of
-from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources
+from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources, text_columns
 from hmlc_dashboard.visitor import address, models, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
@@ -59,11 +59,13 @@ def _show_run(data: Dataset, source: Source) -> None:
         around=scored.hierarchy.column.get(data.labels[label]) if label >= 0 else None,
         focus=address.get("focus", -1),
         optimum=address.get("optimum", False),
-        truth=address.get("truth", False),
     )
     picture = picture_of(data, source, view, change)
+    # A text says what the row is about, so it goes above the figure. Measurements can wait below.
+    row_place = st.container(key="hierarchy-row") if text_columns(data) else None
     play(picture.scene)
-    show_row(data, source.row)
+    with row_place or st.container():
+        show_row(data, source.row)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_provenance(data, source, scored))
         run_widgets.download_page(picture.scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")

@@ -19,10 +19,11 @@ _KEY = "hierarchy settings"
 
 @dataclass(frozen=True)
 class _Shown:
-    """The settings on screen, and those before them if they were for the same row."""
+    """The settings on screen, and those before them until the row, L or t changes."""
 
     fingerprint: str
     source: Source
+    stop: tuple[int | None, float | None]
     earlier: Source | None = None
 
 
@@ -30,10 +31,12 @@ def follow_change(data: Dataset, source: Source, L: int | None, t: float | None)
     """What the latest change of settings did to this row's selection at L and t, if there was one."""
     shown = st.session_state.get(_KEY)
     if shown is None or (shown.fingerprint, shown.source.row) != (data.fingerprint, source.row):
-        shown = _Shown(data.fingerprint, source)
+        shown = _Shown(data.fingerprint, source, (L, t))
     elif shown.source != source:
         _keep_place(scored_row(data, shown.source), scored_row(data, source), L, t)
-        shown = _Shown(data.fingerprint, source, shown.source)
+        shown = _Shown(data.fingerprint, source, (L, t), shown.source)
+    elif shown.stop != (L, t):
+        shown = _Shown(data.fingerprint, source, (L, t))
     st.session_state[_KEY] = shown
     if shown.earlier is None:
         return None

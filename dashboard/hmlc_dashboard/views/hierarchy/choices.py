@@ -31,7 +31,8 @@ def show(data: Dataset) -> Source:
         projection=address.get("projection", "closed", among=_PROJECTIONS),
         rule=address.get("rule", data.rule, among=("and", "or")),
     )
-    finder("Row", "row", rows.choices, source.row, ("step", "focus"), label_visibility="collapsed")
+    order = "Rows that condense most at the opening settings come first. Type to find a row."
+    finder("**Row**", "row", rows.choices, source.row, ("step", "focus"), help=order)
     if not data.hierarchy.is_tree:
         rule_choice(data.rule, keep_place=True, label_visibility="collapsed")
     with st.popover("More"):

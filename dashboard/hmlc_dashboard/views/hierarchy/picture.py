@@ -13,13 +13,21 @@ from hmlc_dashboard.condensation.layers import Change
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scene import LARGEST_L, full_scene
 from hmlc_dashboard.player.scene import Scene, Slider
-from hmlc_dashboard.views.hierarchy.source import MOST_COMPONENTS, OWN, Source, largest_L, opening_L, scored_row
+from hmlc_dashboard.views.hierarchy.source import (
+    MOST_COMPONENTS,
+    OWN,
+    Source,
+    largest_L,
+    opening_L,
+    scored_row,
+    text_columns,
+)
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.parameters import MEANINGS
 
 __all__ = ["Picture", "View", "picture_of"]
 
-_PAGE_ABOVE = 122  # pixels
+_PAGE_ABOVE, _ROW_TEXT = 118, 53  # pixels
 _LARGEST_X = 50
 
 
@@ -33,7 +41,6 @@ class View:
     around: int | None
     focus: int
     optimum: bool
-    truth: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ def _drawn(replay: Replay, view: View, horizon: int, wanted: list[int]) -> tuple
     needed = grow(scored, set(), replay.touched(last_step), MOST_DRAWN)
     while True:
         covered = replay.last_step_for_L(horizon)
-        drawn = set(choose_labels(replay, covered, view.budget, wanted, with_truth=view.truth))
+        drawn = set(choose_labels(replay, covered, view.budget, wanted))
         if needed <= drawn or covered >= last_step:
             break
         horizon += 1 + horizon // 3
@@ -108,7 +115,8 @@ def _scene(
         *_model_sliders(data, source),
     ]
     arrangement = arrange(replay.scored, drawn)
-    return full_scene(replay, arrangement, sliders, reserved=_PAGE_ABOVE, gap=gap, change=change, max_scale=1.25)
+    reserved = _PAGE_ABOVE + _ROW_TEXT if text_columns(data) else _PAGE_ABOVE
+    return full_scene(replay, arrangement, sliders, reserved=reserved, gap=gap, change=change, max_scale=1.25)
 
 
 def _model_sliders(data: Dataset, source: Source) -> list[Slider]:

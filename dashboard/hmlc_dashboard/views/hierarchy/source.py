@@ -11,7 +11,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow
-from hmlc_dashboard.drawing.escaping import shorten
 from hmlc_dashboard.visitor import models
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices
@@ -26,6 +25,7 @@ __all__ = [
     "row_choices",
     "scored_row",
     "sources",
+    "text_columns",
 ]
 
 OWN = "own"
@@ -33,6 +33,7 @@ MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
 _READABLE_L = 12
 _OPENING_CHOICES = 40
+_SEARCHED_LETTERS = 120
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ def sources(data: Dataset) -> dict[str, str]:
     own = {OWN: "Your own scores"} if data.scores is not None else {}
     fitted = {"ridge": "Ridge regression (quick)", "strong": "Strong (takes some seconds)"}
     return own | (fitted if data.X is not None and data.has_truth else {})
+
+
+def text_columns(data: Dataset) -> list[str]:
+    """The columns of the user's table that hold text."""
+    return list(data.layout.columns("text")) if data.layout and data.table is not None else []
 
 
 def opening_L(data: Dataset) -> int:
@@ -127,11 +133,19 @@ def row_choices(data: Dataset) -> Rows:
     L, counts = opening_L(data), np.full(len(data), -1)
     counts[rows] = count_condensations(scores, hierarchy, L, rule=data.rule)
     texts = [
-        f"{shorten(name, 300)} · {counted(count, 'condensation')}" if count > 0 else shorten(name, 300)
-        for name, count in zip(data.row_titles, counts.tolist(), strict=True)
+        f"{title} · {counted(count, 'condensation')}" if count > 0 else title
+        for title, count in zip(_row_titles(data), counts.tolist(), strict=True)
     ]
     # The very busiest rows tend to end in one huge fractional supernode, which makes a poor first picture.
     busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
     sizes = np.count_nonzero(select(scores[busiest], hierarchy, L, rule=data.rule), axis=1)
     opening = busiest[np.argmax((sizes <= L + 2) & (counts[rows[busiest]] > 0))]
     return Rows(Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening]))
+
+
+def _row_titles(data: Dataset) -> list[str]:
+    """Each row's title, with the start of its text if it has one, so that a search finds it by either."""
+    if not text_columns(data):
+        return data.row_titles
+    starts = data.table[text_columns(data)[0]].astype("str").fillna("").str.slice(0, _SEARCHED_LETTERS)
+    return [f"{title}: {' '.join(start.split())}" for title, start in zip(data.row_titles, starts, strict=True)]
