@@ -14,9 +14,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.propagation import fill_ancestors
 from hmlc_core.stratify import copy_groups, stratified_folds, stratified_split
+from hmlc_core.wording import counted
 
 __all__ = ["Dataset"]
 
@@ -100,12 +103,34 @@ class Dataset:
         self.given = self.Y if self.given is None else label_matrix(self.given)
         if self.hierarchy is not None:
             self.Y = self.hierarchy.close(self.Y, self.rule)
+        if self.hierarchy is not None and sparse.issparse(self.scores):
+            listed, self.scores = self.scores.nnz, fill_ancestors(self.scores, self.hierarchy)
+            if filled := self.scores.nnz - listed:
+                self.notes = [
+                    *self.notes,
+                    f"Ancestors without a score, which took their children's highest: {filled:,}.",
+                ]
 
     def __len__(self) -> int:
         return int(self.Y.shape[0])
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self)} rows, {len(self.feature_names)} features, {len(self.labels)} labels>"
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        sizes = [
+            counted(len(self), "row"),
+            counted(len(self.feature_names), "feature"),
+            counted(len(self.labels), "label"),
+        ]
+        shape = "" if self.hierarchy is None else " in a tree" if self.hierarchy.is_tree else " in a DAG"
+        top = pd.DataFrame(index=self.row_titles[:5]) if self.table is None else self.table.head(5).copy()
+        if self.has_truth:
+            held = ["; ".join(self.names[column] for column in row.indices) for row in self.Y[:5]]
+            top.insert(top.shape[1], "labels, as read", held, allow_duplicates=True)
+        return summary_html(f"{self.name}: {', '.join(sizes)}{shape}", top, self.notes)
 
     @cached_property
     def split_groups(self) -> NDArray[np.intp]:

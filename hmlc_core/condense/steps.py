@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from hmlc_core.condense.kernels.record import CONDENSE, DISSOLVE, FREE, MERGE, SELECT
 from hmlc_core.condense.run import Run, score_array
 from hmlc_core.condense.selection import entry_budgets
-from hmlc_core.errors import InputError
+from hmlc_core.display import summary_html
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Step", "Supernode", "count_steps", "selection_steps", "trace", "trace_table"]
+__all__ = ["Step", "Supernode", "Trace", "count_steps", "selection_steps", "trace", "trace_table"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,6 +85,13 @@ class Step:
     dissolved: list[Supernode] = field(default_factory=list)
 
 
+class Trace(list[Step]):
+    """The steps of one run. In a notebook it shows as a table."""
+
+    def _repr_html_(self) -> str:
+        return summary_html(f"CSSAG in {counted(len(self), 'step')}", trace_table(self).set_index("step"))
+
+
 def trace(
     row: Any,
     hierarchy: Hierarchy,
@@ -92,16 +100,22 @@ def trace(
     rule: str = "and",
     *,
     most_steps: int | None = None,
-) -> list[Step]:
+) -> Trace:
     """Run CSSAG on one row, as ``select`` does, and return its iterations; to the end if neither L nor t is given.
 
+    Returns
+    -------
+    a list of ``Step``, at most ``most_steps`` long
+
+    Examples
+    --------
     >>> h = Hierarchy.from_edges([("A", "D"), ("B", "D")], labels=["A", "B", "C", "D"])
     >>> [(step.kind, step.picked) for step in trace([0.4, 0.2, 0.6, 0.9], h)]
     [('condense', {D} = 0.9), ('select', {C} = 0.6), ('condense', {B, D} = 0.55), ('select', {A, B, D} = 0.5)]
     """
     scores = score_array(row, hierarchy)
-    log = _log(scores, Run(hierarchy, L, t, rule))
-    steps: list[Step] = []
+    log = Run(row, hierarchy, L, t, rule).log()
+    steps = Trace()
     merged: dict[int, Supernode] = {}
     assigned = 0
 
@@ -132,19 +146,24 @@ def trace(
 
 def count_steps(row: Any, hierarchy: Hierarchy, L: int | None = None, t: float | None = None, rule: str = "and") -> int:
     """The length of the trace, without building it."""
-    return int(np.count_nonzero(_log(score_array(row, hierarchy), Run(hierarchy, L, t, rule))[:, 0] <= CONDENSE))
+    return int(np.count_nonzero(Run(row, hierarchy, L, t, rule).log()[:, 0] <= CONDENSE))
 
 
 def selection_steps(row: Any, hierarchy: Hierarchy, rule: str = "and") -> NDArray[np.int64]:
     """For each label, the number of the step that selects it in a run to the end, counted from 1."""
-    scores = score_array(row, hierarchy)
-    events = _log(scores, Run(hierarchy, None, None, rule))[:, 0]
+    events = Run(row, hierarchy, None, None, rule).log()[:, 0]
     selections = np.flatnonzero(events[events <= CONDENSE] == SELECT) + 1
-    return selections[np.unique(entry_budgets(scores, hierarchy, rule), return_inverse=True)[1]]
+    return selections[np.unique(entry_budgets(row, hierarchy, rule), return_inverse=True)[1]]
 
 
 def trace_table(steps: Sequence[Step], names: Sequence[str] | None = None) -> pd.DataFrame:
-    """One line for each step, for a worksheet. ``names`` replaces the labels' identifiers."""
+    """One line for each step, for a worksheet. ``names`` replaces the labels' identifiers.
+
+    Examples
+    --------
+    >>> trace_table(trace([0.2, 0.9], Hierarchy.from_edges([("A", "B")])))["action"].tolist()
+    ['condense', 'select']
+    """
     import pandas as pd
 
     def spell(supernodes: Iterable[Supernode]) -> str:
@@ -167,13 +186,3 @@ def trace_table(steps: Sequence[Step], names: Sequence[str] | None = None) -> pd
     ]
     headings = ["step", "picked", "SNV", "action", "partners", "new supernodes", "new SNVs", "dissolved", "Γ"]
     return pd.DataFrame(lines, columns=headings)
-
-
-def _log(scores: NDArray[np.float64], run: Run) -> NDArray[np.float64]:
-    if scores.ndim != 1:
-        raise InputError(f"A trace takes one row of scores, not a matrix of shape {scores.shape}.")
-    log, events = np.empty((0, 4)), 2 * len(scores)
-    while events > len(log):
-        log = np.empty((events, 4))
-        events = run.fill(scores[None], np.zeros((1, len(scores))), log)[1]
-    return log[:events]

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edits.applying import apply_edits
+from hmlc_core.edits.edit import from_records, to_records
 from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.stored import Target, read_stored, write_stored
@@ -31,7 +33,7 @@ def save_dataset(data: Dataset, target: Target) -> None:
     content["encoder"] = None if original.encoder is None else original.encoder.to_json()
     content["table"] = None if original.table is None else table_content(original.table)
     content["layout"] = None if original.layout is None else asdict(original.layout)
-    content["edits"] = []
+    content["edits"] = to_records(data.edits)
     write_stored(target, "data set", content)
 
 
@@ -41,10 +43,11 @@ def load_saved(source: Source) -> Dataset:
 
 
 def _dataset(content: dict[str, Any]) -> Dataset:
-    return Dataset(
+    original = Dataset(
         **{name: content[name] for name in PLAIN_FIELDS},
         options=content["options"],
         encoder=None if content["encoder"] is None else Encoder.from_json(content["encoder"]),
         table=None if content["table"] is None else table_from_content(content["table"]),
         layout=None if content["layout"] is None else TableLayout(**content["layout"]),
     )
+    return apply_edits(original, from_records(content["edits"]))

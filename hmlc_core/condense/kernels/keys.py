@@ -1,47 +1,62 @@
 """Scores as sortable integers, so that noise cannot break a tie and one comparison orders two supernodes.
 
-A score is rounded to ten decimals (more if the whole row is small) and held as a whole number, which makes
-sums exact. A key is that number's bit pattern, negated, with the label's topological rank in the lowest
-bits: the smallest key has the largest value and, among equal values, the earliest label.
+A row is scaled by a power of ten, which makes scores with few decimals whole numbers and their sums exact. A key is
+a scaled value's bit pattern, negated, with the label's topological rank in place of the lowest bits. That rounds each
+value to about ten significant digits, and the smallest key has the largest value and then the earliest label.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_core.compiled import inner, kernel
 
-__all__ = ["GONE", "MAX_LABELS", "decode", "encode", "encode_rows", "heap_pop", "heap_push", "rank_mask"]
+__all__ = ["GONE", "MAX_LABELS", "RANK", "Graph", "KeyedRows", "as_printed", "decode", "encode", "encode_rows"]
 
 GONE = np.iinfo(np.int64).max  # the key of a supernode that is no longer waiting
-MAX_LABELS = 1 << 18  # more ranks would leave too few bits for ten decimals
+MAX_LABELS = 1 << 18  # more ranks would leave too few bits for ten digits
+RANK = MAX_LABELS - 1  # the bits of a key that hold the rank
 _INFINITY_BITS = 0x7FF << 52
+# For each exponent of a float32, the powers of ten that leave it from ten significant digits down to at most six.
+_SHIFTS = 10.0 ** (np.arange(9, 4, -1) - np.floor((np.arange(256)[:, None] - 126) * math.log10(2)))
 
 
-def rank_mask(n_labels: int) -> int:
-    """The bits of a key that hold the rank."""
-    return (1 << max(10, (n_labels - 1).bit_length())) - 1
+class Graph(NamedTuple):
+    """The arrays of a ``Hierarchy`` that a kernel reads."""
+
+    order: NDArray[np.int32]
+    parent_start: NDArray[np.int32]
+    parents: NDArray[np.int32]
+
+
+class KeyedRows(NamedTuple):
+    """For each row: every label's key, the best of them in order, the scale, and the key of t."""
+
+    keys: NDArray[np.int64]
+    candidates: NDArray[np.int64]
+    scales: NDArray[np.float64]
+    t_keys: NDArray[np.int64]
 
 
 @inner
-def encode(value: float, mask: int) -> int:
+def encode(value: float) -> int:
     """The key of a scaled value, with the rank bits left empty."""
-    size: Any = ((np.float64(value).view(np.int64) & GONE) + (mask >> 1)) & ~mask
+    size: Any = ((np.float64(value).view(np.int64) & GONE) + (RANK >> 1)) & ~RANK
     return size if value < 0 else -size
 
 
 @inner
-def decode(key: int, mask: int) -> float:
+def decode(key: int) -> float:
     """The scaled value in a key."""
-    bits = key & ~mask
+    bits = key & ~RANK
     size = np.int64(abs(bits)).view(np.float64)
     return -size if bits > 0 else size
 
 
 @kernel
-def encode_rows(scores: NDArray, rank: NDArray, mask: int, t: float) -> tuple[NDArray, NDArray, NDArray]:
+def encode_rows(scores: NDArray, rank: NDArray, t: float) -> tuple[NDArray, NDArray, NDArray]:
     """Return every label's key, each row's scale (0 if a score is not finite), and each row's key for t."""
     keys = np.empty(scores.shape, np.int64)
     scales = np.zeros(len(scores))
@@ -53,34 +68,28 @@ def encode_rows(scores: NDArray, rank: NDArray, mask: int, t: float) -> tuple[ND
             largest = max(largest, bits[row, column] & GONE)
         if largest >= _INFINITY_BITS:
             continue
-        size = min(max(np.int64(largest).view(np.float64), 1e-290), 1.0)
-        scale = scales[row] = 10.0 ** float(10 - math.ceil(math.log10(size)))
-        t_keys[row] = encode(np.rint(t * scale), mask)
+        scale = scales[row] = _scale(np.int64(largest).view(np.float64))
+        t_keys[row] = encode(t * scale)
         for column in range(scores.shape[1]):
-            whole = min(max(np.rint(scores[row, column] * scale), -1e300), 1e300)
-            keys[row, column] = encode(whole, mask) | rank[column]
+            keys[row, column] = encode(scores[row, column] * scale) | rank[column]
     return keys, scales, t_keys
 
 
 @inner
-def heap_push(heap: NDArray, size: int, key: int) -> None:
-    """Add a key to a min-heap that holds ``size`` keys and is padded with GONE."""
-    while size > 0 and heap[(size - 1) >> 1] > key:
-        heap[size] = heap[(size - 1) >> 1]
-        size = (size - 1) >> 1
-    heap[size] = key
+def _scale(largest: float) -> float:
+    if largest > 1e290:
+        return 2.0**-32  # so that no sum overflows
+    return 10.0 ** float(max(0, 10 - math.ceil(math.log10(max(largest, 1e-290)))))
 
 
-@inner
-def heap_pop(heap: NDArray, size: int) -> None:
-    """Remove the smallest key. The hole sinks to a leaf first, which needs no branch on the keys."""
-    size -= 1
-    last = heap[size]
-    heap[size] = GONE
-    hole, child = 0, 1
-    while child < size:
-        child += heap[child + 1] < heap[child]
-        heap[hole] = heap[child]
-        hole, child = child, 2 * child + 1
-    if size:
-        heap_push(heap, hole, last)
+@kernel
+def as_printed(values: NDArray) -> NDArray:
+    """Widen each float32 to the shortest decimal that stands for it. Otherwise 0.1 would count as above t = 0.1."""
+    widened = values.astype(np.float64)
+    for place, bits in enumerate(values.view(np.int32)):
+        value = widened[place]
+        for precision in range(5):
+            shift = _SHIFTS[(bits >> 23) & 255, precision]
+            decimal = np.rint(value * shift) / shift
+            widened[place] = decimal if np.float32(decimal) == values[place] else widened[place]
+    return widened

@@ -1,5 +1,8 @@
 """What the kernels write: one number for each selected label and, for a trace, a log of events."""
 
+from typing import NamedTuple
+
+import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_core.compiled import inner
@@ -14,17 +17,28 @@ SELECT, CONDENSE, MERGE, DISSOLVE, FREE = range(5)
 NEEDS_CANDIDATES, NEEDS_ROOM = -1, -2
 
 
+class Record(NamedTuple):
+    """``outcomes`` is shaped like the scores. The first cell of ``log`` counts the events, also those without room."""
+
+    wanted: int
+    outcomes: NDArray[np.float64]
+    log: NDArray[np.float64]
+
+
 @inner
-def outcome(wanted: int, L: int, assigned: int, size: int, score: float) -> float:
+def outcome(record: Record, L: int, assigned: int, size: int, score: float) -> float:
     """The number for the labels of a supernode that is selected when ``assigned`` labels already are."""
-    if wanted == PSI:
+    if record.wanted == PSI:
         return min(1.0, (L - assigned) / size)
-    return score if wanted == SCORE else assigned + 1.0
+    return score if record.wanted == SCORE else assigned + 1.0
 
 
 @inner
-def note(log: NDArray, logged: int, event: int, supernode: int, result: int, value: float) -> int:
-    """Log an event if there is room, and count it either way."""
-    if logged < len(log):
-        log[logged, 0], log[logged, 1], log[logged, 2], log[logged, 3] = event, supernode, result, value
-    return logged + 1
+def log_event(record: Record, event: int, supernode: int, result: int, value: float) -> None:
+    """Log an event, if a log is kept."""
+    log = record.log
+    if len(log):
+        log[0, 0] += 1
+        line = int(log[0, 0])
+        if line < len(log):
+            log[line, 0], log[line, 1], log[line, 2], log[line, 3] = event, supernode, result, value

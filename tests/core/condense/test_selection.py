@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -29,7 +32,7 @@ def assert_same_trace(exact, scores, h, rule):
 def test_trace_equals_the_pseudo_code_in_exact_arithmetic(rule):
     for seed in range(400):
         h, exact, scores = random_case(seed)
-        noise = np.random.default_rng(seed).normal(scale=1e-14, size=len(h)) * scores.any()
+        noise = np.random.default_rng(seed).normal(scale=1e-13, size=len(h)) * scores
         assert_same_trace(exact, scores + noise, h, rule)
 
 
@@ -96,7 +99,7 @@ def test_a_chain_100_000_deep_gives_the_isotonic_regression():
     assert len(hc.trace(np.arange(n), h)[-1].picked) == n
 
 
-@pytest.mark.parametrize("factor", [1e-200, 1e-12, 1e6, 1e200])
+@pytest.mark.parametrize("factor", [1e-300, 1e-12, 1e6, 1e200, 1e295, 1.7e308])
 def test_the_unit_of_the_scores_does_not_matter(factor):
     h, _, scores = random_case(2, largest=40)
     assert hc.consistent_scores(scores * factor, h) / factor == pytest.approx(hc.consistent_scores(scores, h))
@@ -104,6 +107,32 @@ def test_the_unit_of_the_scores_does_not_matter(factor):
 
 def test_a_huge_mask_value_does_not_blur_the_other_scores():
     assert hc.select([0.31, -1e308, 0.32], hc.Hierarchy("abc"), L=1).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("function", [hc.select, hc.optimum])
+def test_small_scores_tie_only_if_they_are_close_for_their_size(function):
+    assert function([0.999, 1e-30, 1e-20, 1e-11], hc.Hierarchy("abcd"), L=2).tolist() == [1, 0, 0, 1]
+    assert function([1e295, 1.7e308, 1e300, -1.7e308], hc.Hierarchy("abcd"), L=2).tolist() == [0, 1, 1, 0]
+
+
+def test_float32_scores_meet_t_as_numpy_compares_them():
+    rng = np.random.default_rng(0)
+    scores = np.float32([*10 ** rng.uniform(-12, 9, 60), *-rng.random(20), 0.1, 0, 1, 1 - 2**-24, 1 - 2**-23])
+    h = hc.Hierarchy(map(str, range(len(scores))))
+    for score in scores:
+        for t in (score, float(score), float(str(score))):
+            assert ((hc.select(scores, h, t=t) > 0) == (scores > score)).all()
+    assert len(hc.trace(scores, h, t=scores[3])) == (scores > scores[3]).sum()
+
+
+def test_kernels_compile_where_no_folder_can_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = {
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+        "NUMBA_CACHE_DIR": str(tmp_path / "file/cache"),
+    }
+    program = "import hmlc_core as hc; hc.select; print(hc.Hierarchy.from_edges([('a', 'b')]).with_ancestors([1]))"
+    assert subprocess.check_output([sys.executable, "-c", program], env=os.environ | nowhere, text=True) == "[0 1]\n"
 
 
 def test_scores_come_in_any_container():

@@ -10,6 +10,8 @@ from scipy import sparse
 
 import hmlc_core as hc
 from hmlc_core.datasets.saved import load_saved
+from hmlc_core.edits.applying import apply_edits
+from hmlc_core.edits.edit import Edit
 from hmlc_core.formats import limits
 from hmlc_core.formats.stored import write_stored
 
@@ -52,6 +54,13 @@ def test_everything_comes_back(data, tmp_path):
         assert again.fingerprint == original.fingerprint
         assert (again.encoder, again.layout, again.options) == (original.encoder, original.layout, original.options)
     assert [path.name for path in tmp_path.iterdir()] == ["work.hmlc"]
+
+
+def test_edits_come_back_and_can_be_undone(data):
+    edited = apply_edits(data, [Edit("merge labels", label="pear", to="apple")])
+    again = opened(saved(edited))
+    assert (again.labels, again.edits) == (["fruit", "apple"], edited.edits)
+    assert again.original.fingerprint == data.fingerprint != again.fingerprint == edited.fingerprint
 
 
 @pytest.mark.parametrize(

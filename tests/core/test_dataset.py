@@ -1,0 +1,27 @@
+import numpy as np
+import pandas as pd
+
+import hmlc_core as hc
+
+
+def pets():
+    table = pd.DataFrame({"text": ["<b>purrs</b>", "barks", "sleeps"]}, index=[7, 8, 9])
+    h = hc.Hierarchy.from_edges([("pet", "cat"), ("pet", "dog")])
+    Y = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+    return hc.Dataset(
+        Y=Y, X=np.eye(3), labels=h.labels, hierarchy=h, table=table, groups=np.arange(3), notes=["Noted."]
+    )
+
+
+def test_a_subset_takes_everything_that_belongs_to_its_rows():
+    some = pets().subset([2, 0])
+    assert (some.row_names, some.table.index.tolist(), some.groups.tolist()) == (["row 3", "row 1"], [9, 7], [2, 0])
+    assert some.given.toarray().tolist() == [[1, 0, 0], [0, 1, 0]]
+    assert some.X.tolist() == [[0, 0, 1], [1, 0, 0]]
+
+
+def test_a_data_set_and_a_trace_show_themselves_in_a_notebook():
+    html = pets()._repr_html_()
+    for shown in ("3 rows, 3 features, 3 labels in a tree", "&lt;b&gt;purrs", "pet; cat", "Noted."):
+        assert shown in html
+    assert "{pet, cat}" in hc.trace([0.2, 0.9, 0.1], pets().hierarchy)._repr_html_()
