@@ -21,6 +21,8 @@ from .diagnostics.statistics import labels_per_row as labels_per_row
 from .diagnostics.statistics import level_table as level_table
 from .diagnostics.suggestions import label_spectrum as label_spectrum
 from .diagnostics.suggestions import suggest as suggest
+from .diagnostics.wrong_labels.ranking import issue_edits as issue_edits
+from .diagnostics.wrong_labels.ranking import label_issues as label_issues
 from .edits.applying import apply_edits as apply_edits
 from .edits.edit import Edit as Edit
 from .edits.edit import edits_csv as edits_csv
