@@ -13,6 +13,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.pairs import Pairs, count_pairs
+from hmlc_core.diagnostics.ties import tie_strength
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
@@ -43,13 +44,19 @@ class Cooccurrence:
         occurring = self.columns[data.counts[self.columns] > 0]
         self.columns_by_count = occurring[np.argsort(-data.counts[occurring], kind="stable")]
 
-    def pairs(self, *, x: int = 0, around: ArrayLike | None = None) -> Pairs:
+    def pairs(self, *, x: int = 0) -> Pairs:
         """Count the pairs, as ``count_pairs`` does."""
-        return count_pairs(self.Y, self._excluded, x=x, around=around)
+        return count_pairs(self.Y, self._excluded, x=x)
 
-    def coverage(self, pairs: Pairs) -> pd.DataFrame:
-        """The table of ``pruning_coverage``, from any result of ``pairs``."""
-        labelsets = distinct_labelsets(self.Y)
+    def shared(self, columns: ArrayLike) -> sparse.csr_matrix:
+        """The rows that each two of these labels share, as a symmetric matrix in the order of ``columns``."""
+        wanted = sparse.diags(np.isin(np.arange(self.Y.shape[1]), columns), dtype=bool)
+        counts = count_pairs(self.Y @ wanted, self._excluded).counts[columns][:, columns]
+        return counts + counts.T
+
+    def coverage(self) -> pd.DataFrame:
+        """The table of ``pruning_coverage``."""
+        pairs, labelsets = self.pairs(x=self.Y.shape[0]), distinct_labelsets(self.Y)
         n_rows = self.Y.shape[0]
         size = max(labelsets.counts.max(initial=0), np.flatnonzero(pairs.histogram).max(initial=0)) + 1
 
@@ -106,15 +113,20 @@ def pruning_coverage(data: Dataset, *, ancestor_pairs: bool = False, level: int 
     >>> pruning_coverage(data).loc[1].tolist()
     [1.0, 0.75, 0.5, 1.0]
     """
-    scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
-    return scope.coverage(scope.pairs(around=[]))
+    return Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level).coverage()
 
 
 def label_communities(graph: nx.Graph) -> dict[Any, int]:
     """Number the groups of labels that go together, the largest first. A label without an edge is in none.
 
-    Louvain's method, seeded, with each edge weighted by the cosine of its two labels, so that a label that is merely
-    frequent does not draw all the others to it.
+    Louvain's method, seeded, with each edge weighted by its strength of tie (the cosine of its two labels), so that
+    a label that is merely frequent does not draw all the others to it.
+
+    Examples
+    --------
+    >>> data = Dataset(Y=[[1, 1, 0, 0], [0, 0, 1, 1]], labels=["a", "b", "c", "d"])
+    >>> label_communities(cooccurrence_graph(data, x=0))
+    {'a': 0, 'b': 0, 'c': 1, 'd': 1}
     """
     count = dict(graph.nodes(data="count"))
     labels = list(graph)
@@ -122,7 +134,7 @@ def label_communities(graph: nx.Graph) -> dict[Any, int]:
     number = {label: index for index, label in enumerate(labels)}
     weighted = nx.Graph()
     weighted.add_weighted_edges_from(
-        (number[a], number[b], shared / (count[a] * count[b]) ** 0.5) for a, b, shared in graph.edges(data="count")
+        (number[a], number[b], tie_strength(shared, count[a], count[b])) for a, b, shared in graph.edges(data="count")
     )
     groups = nx.community.louvain_communities(weighted, seed=0) if weighted else []
     groups.sort(key=lambda group: (-len(group), min(group)))

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.compiled import kernel
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
@@ -20,7 +20,7 @@ class Pairs(NamedTuple):
 
     Attributes
     ----------
-    counts : int CSR of shape (n_labels, n_labels), the strict upper triangle, holding the pairs that were asked for
+    counts : int CSR of shape (n_labels, n_labels), the strict upper triangle, of the pairs seen more than x times
     histogram : how many of all pairs are seen 0, 1, … n_rows times; pairs never seen are not counted
     rarest : for each row, the count of its rarest pair; n_rows + 1 if it has none
     """
@@ -30,10 +30,10 @@ class Pairs(NamedTuple):
     rarest: NDArray[np.int32]
 
 
-def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0, around: ArrayLike | None = None) -> Pairs:
+def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0) -> Pairs:
     """Count co-occurrences. With a hierarchy, a label and its ancestor are no pair.
 
-    ``counts`` holds the pairs seen more than x times; with ``around``, only those that hold one of these columns.
+    ``counts`` holds the pairs seen more than x times.
 
     >>> count_pairs([[1, 1, 0], [1, 1, 1]]).counts.toarray().tolist()
     [[0, 2, 1], [0, 0, 1], [0, 0, 0]]
@@ -43,7 +43,6 @@ def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0, aroun
     occurrences = int((np.diff(rows.indptr).astype(np.int64) ** 2).sum() - rows.nnz) // 2
     if occurrences > MAX_OCCURRENCES:
         raise InputError(f"The rows hold {occurrences:,} pairs of labels; the limit is {MAX_OCCURRENCES:,}.")
-    wanted = np.ones(n_labels, dtype=bool) if around is None else np.isin(np.arange(n_labels), around)
     # In topological order, a pair is met from its later label, and only that label can be the descendant.
     order = np.arange(n_labels) if hierarchy is None else hierarchy.order
     parent, child = np.empty((2, 0), dtype=int) if hierarchy is None else hierarchy.rank[hierarchy.edges].T
@@ -54,7 +53,7 @@ def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0, aroun
         for matrix in (rows, rows.tocsc(), up)
         for array in (matrix.indptr, matrix.indices)
     ]
-    arguments: list[Any] = [*arrays, wanted[order], int(x)]
+    arguments: list[Any] = [*arrays, int(x)]
     found, histogram, rarest = _sweep(*arguments)
     first, second, count = found.reshape(-1, 3).T
     ends = order[first], order[second]
@@ -62,7 +61,7 @@ def count_pairs(Y: Any, hierarchy: Hierarchy | None = None, *, x: int = 0, aroun
     return Pairs(counts, histogram, rarest)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sweep(
     row_start: NDArray,
     columns: NDArray,
@@ -70,10 +69,9 @@ def _sweep(
     rows: NDArray,
     parent_start: NDArray,
     parents: NDArray,
-    wanted: NDArray,
     x: int,
 ) -> tuple[NDArray, NDArray, NDArray]:
-    n_rows, n_labels = len(row_start) - 1, len(wanted)
+    n_rows, n_labels = len(row_start) - 1, len(column_start) - 1
     no_pair = n_rows + 1
     shared = np.zeros(n_labels, np.int32)
     touched = np.empty(n_labels, np.int32)
@@ -111,7 +109,7 @@ def _sweep(
             found = np.concatenate((found, found))
         for other in touched[n_related:n_touched]:
             histogram[shared[other]] += 1
-            if shared[other] > x and (wanted[label] or wanted[other]):
+            if shared[other] > x:
                 found[end], found[end + 1], found[end + 2] = other, label, shared[other]
                 end += 3
         for other in touched[:n_touched]:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from hmlc_core.evaluation.measures import ratio
+from hmlc_core.chunks import row_chunks
+from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.models.labelsets.classes import Pruning
 
@@ -41,20 +42,10 @@ def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
 
 def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
     """The mean Jaccard index of ``model.predict_proba(X) > t`` for each of some rising thresholds, in one pass."""
-    from hmlc_core.chunks import row_chunks
-
     thresholds, truth = np.asarray(thresholds), label_matrix(Y)
-    n_bins = len(thresholds) + 1
     total = np.zeros(len(thresholds))
-    for chunk in row_chunks(truth.shape[0], max(truth.shape[1], n_bins)):
-        sums, true = model.predict_proba(X[chunk]), truth[chunk]
-
-        def above(rows: NDArray, columns: NDArray, sums: NDArray = sums) -> NDArray:
-            """For each row and threshold, how many of these entries exceed it."""
-            passed = np.searchsorted(thresholds, sums[rows, columns])
-            counts = np.bincount(rows * n_bins + passed, minlength=len(sums) * n_bins).reshape(-1, n_bins)
-            return counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
-
-        hits, predicted = above(*true.nonzero()), above(*np.nonzero(sums > thresholds[0]))
-        total += ratio(hits, predicted + true.getnnz(axis=1)[:, None] - hits, 1).sum(axis=0)
+    for chunk in row_chunks(truth.shape[0], max(truth.shape[1], len(thresholds))):
+        total += counts_by_row(truth[chunk], model.predict_proba(X[chunk]), thresholds, strict=True).accuracy.sum(
+            axis=0
+        )
     return total / truth.shape[0]

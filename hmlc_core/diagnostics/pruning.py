@@ -35,16 +35,19 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
     if not kept.any():
         raise InputError(f"Nothing is seen more than {x} times, so pruning leaves no label. Choose a smaller x.")
     columns = np.flatnonzero(kept)
+    of_rows = data.subset(rows)
     return replace(
-        data,
+        of_rows,
         Y=Y[:, columns],
         given=None,
         labels=[data.labels[column] for column in columns],
         names=[data.names[column] for column in columns],
         hierarchy=None if data.hierarchy is None else data.hierarchy.subset(kept),
-        X=None if data.X is None else data.X[rows],
-        scores=None if data.scores is None else data.scores[rows][:, columns],
-        split=None if data.split is None else data.split[rows],
+        namespaces=[data.namespaces[column] for column in columns] if data.namespaces else [],
+        scores=None if of_rows.scores is None else of_rows.scores[:, columns],
+        # The user's table still holds the labels that were pruned.
+        table=None,
+        layout=None,
         row_names=_distinct_names(data.row_names, rows),
         name=f"{data.name}_x{x}",
         notes=[*data.notes, f"Pruned at x = {x}: {note}"],

@@ -5,6 +5,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 import hmlc_core as hc
+from hmlc_dashboard.cooccurrence.neighbours import LISTED
+from tests.support.browsing import download
 from tests.support.cooccurrence import drawn_edges, drawn_prediction, edges_of, places
 from tests.support.driving import settle
 
@@ -13,6 +15,8 @@ OVERLAPS = """texts => {
     const touch = (a, b) => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     return texts.filter((_, i) => boxes.some(other => touch(boxes[i], other))).map(text => text.textContent);
 }"""
+INK = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
+    .reduce((sum, value, place) => sum + (place % 4 === 3 ? value : 0), 0)"""
 
 
 def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit, public):
@@ -20,23 +24,23 @@ def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit,
     page = visit("cooccurrence?data=medical")
     start, whole = places(page, data.labels), edges_of(hc.cooccurrence_graph(data, 0))
     assert sorted(start.values()) == sorted(data.labels)
-    assert page.locator("[data-canvas=graph] .textpoint text").evaluate_all(OVERLAPS) == []
+    assert page.locator(".co-label text").evaluate_all(OVERLAPS) == []
 
     for x, coverage in [(2, "93.3%"), (0, "100.0%"), (1, "97.5%")]:
         page.get_by_role("slider", name="x", exact=True).fill(str(x))
         graph = hc.cooccurrence_graph(data, x)
-        assert drawn_edges(page, "kept", data.labels) == edges_of(graph)
-        assert drawn_edges(page, "pruned", data.labels) == whole - edges_of(graph)
+        assert drawn_edges(page, data.labels) == edges_of(graph)
+        assert drawn_edges(page, data.labels, pruned=True) == whole - edges_of(graph)
         assert places(page, data.labels) == start
         expect(page.locator("[data-slot=survival]")).to_contain_text(f"all their pairs{coverage}")
 
     label = "Class-4-753_0"
-    page.get_by_role("button", name=label, exact=True).click()
+    page.locator(f'.co-label[aria-label="{label}"] circle').click()
     page.get_by_role("slider", name="t", exact=True).fill("5")
     settle(page)
     page = visit(page.url)
-    assert drawn_edges(page, "neighbours", data.labels) == set(map(frozenset, graph.edges(label)))
-    expect(page.locator("[data-slot=ranking]")).to_contain_text(f"{graph.degree[label]} of 13 neighbours kept")
+    assert drawn_edges(page, data.labels) == set(map(frozenset, graph.edges(label)))
+    expect(page.locator("[data-neighbours=sentence]")).to_contain_text(f"keeps {graph.degree[label]} of its 13 edges")
 
     train, test = data.train_rows, data.test_rows
     model = hc.PPTClassifier(x=1, t=0.05).fit(data.X[train], data.Y[train])
@@ -59,33 +63,45 @@ def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit,
     assert found["accuracy"] == model.score(data.X[test], data.Y[test])
 
 
-def download(page, button):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
-    return hc.Upload(started.value.suggested_filename, started.value.path().read_bytes())
-
-
-def test_a_hierarchy_shows_ancestor_pairs_on_request_and_finds_hidden_labels(visit):
+def test_the_map_thins_out_names_its_labels_and_opens_a_neighbourhood(visit):
     data = hc.load("human_EC")
     page = visit("cooccurrence?data=human_EC&x=0", width=900, height=800)
-    apart = edges_of(hc.cooccurrence_graph(data, 0))
-    assert page.locator("[data-canvas=graph] .textpoint text").evaluate_all(OVERLAPS) == []
-    assert set() < drawn_edges(page, "kept", data.labels) <= apart
-    expect(page.get_by_text("commonest of 155 labels")).to_be_visible()
+    edges, names = page.locator("canvas[data-edges]"), page.locator(".co-map-layers text")
+    assert page.locator(".co-region-name").count() > 8
+    ink = []
+    for x in (0, 2, 6):
+        page.get_by_role("slider", name="x", exact=True).fill(str(x))
+        graph = hc.cooccurrence_graph(data, x)
+        expect(edges).to_have_attribute("data-edges", str(len(graph.edges)))
+        expect(page.locator("[data-slot=sentence]")).to_contain_text(f"{nx.number_of_isolates(graph)} of the 155")
+        ink.append(edges.evaluate(INK))
+    assert ink[0] > 1.3 * ink[1] > 1.3**2 * ink[2] > 0
+    assert "hydrolases</text>" in download(page, "SVG").content.decode()
 
+    page.get_by_role("slider", name="x", exact=True).fill("1")
+    page.locator("[data-figure=map] [data-tool=in]").click(click_count=2)
+    assert names.count() > 3
+    assert names.evaluate_all(OVERLAPS) == []
+    label = data.labels[int(names.first.get_attribute("data-focus"))]
+    names.first.press("Enter")
+    whole, graph = hc.cooccurrence_graph(data, 0), hc.cooccurrence_graph(data, 1)
+    sentence = page.locator("[data-neighbours=sentence]")
+    expect(sentence).to_contain_text(f"keeps {graph.degree[label]} of its {whole.degree[label]} edge")
+    assert page.locator(".co-own").count() == min(whole.degree[label], LISTED)
+
+    settle(page)
     page.get_by_text("Join labels to their ancestors").click()
     settle(page)
-    assert frozenset(["2", "2.7"]) in drawn_edges(page, "kept", data.labels) - apart
-
     page.get_by_role("combobox", name="Find a label").fill("creatine kinase")
     page.get_by_role("option").first.click()
-    settle(page)
-    assert drawn_edges(page, "neighbours", data.labels) == {
-        frozenset(["2.7.3.2", top]) for top in ("2", "2.7", "2.7.3")
-    }
+    expect(sentence).to_contain_text("creatine kinase keeps 3 of its 3 edges")
+    ring = page.locator(".co-ring .co-label").evaluate_all("labels => labels.map(label => +label.dataset.focus)")
+    assert {data.labels[column] for column in ring} == {"2", "2.7", "2.7.3", "2.7.3.2"}
+    rows = page.locator("[data-neighbours=list] h4 a").get_attribute("href")
+    assert rows == f"review?data=human_EC&tab=Rows&labels={data.labels.index('2.7.3.2')}"
 
     page.get_by_role("combobox", name="Level").click()
     page.get_by_role("option", name="Level 1 only").click()
     settle(page)
     assert sorted(places(page, data.labels).values()) == list("123456")
-    assert drawn_edges(page, "kept", data.labels) == edges_of(hc.cooccurrence_graph(data, 0, level=1))
+    assert drawn_edges(page, data.labels) == edges_of(hc.cooccurrence_graph(data, 1, level=1))

@@ -1,7 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
 import hmlc_core as hc
 from hmlc_core.datasets.typed_examples import random_example, read_example
+from tests.support.browsing import press
 from tests.support.driving import serve, settle
 from tests.support.player import address, download, labels, means, nudge, state
 
@@ -50,9 +53,25 @@ def test_every_lesson_makes_its_point_on_one_screen(visit):
     page.get_by_role("radio", name="OR", exact=True).click()
     expect(page.locator("[data-slot=verdict]")).to_contain_text("46 against 48")
     choose(page, "Tree")
-    expect(page.locator("[data-slot=verdict]")).to_contain_text("Nothing here beats")
+    expect(page.locator("[data-slot=verdict]")).to_contain_text(re.compile(r"Comparing (\w+) sets.*No \1 set beats"))
 
-    choose(page, "Your own example")
+    choose(page, "5. m")
+    expect(page.locator("[data-slot=rebuilt]")).to_contain_text("From 10 numbers")
+    nudge(page, "m", "End")
+    expect(page.locator("[data-slot=rebuilt]")).to_contain_text("From 200 numbers")
+
+    choose(page, "Optimal?")
+    press(page, "Edit this example")
+    expect(page.get_by_text("a gap of 1")).to_be_visible()
+    type_example(page, own := "R and D (lab) = 0.2\nB = 0.9 under R and D (lab)")
+    assert len(labels(page)) == 2
+    choose(page, "Top-L")
+    press(page, "Edit this example")
+    assert address(page)["example"] == own
+    press(page, "Replace my example")
+    assert len(labels(page)) == 9
+    press(page, "Back to what I last typed")
+    assert address(page)["example"] == own
 
 
 def test_an_edited_example_survives_mistakes_and_travels_in_its_link(visit):
@@ -106,6 +125,8 @@ def test_practice_by_keyboard_explains_a_wrong_answer_and_keeps_a_tally(visit):
         page.keyboard.press("Enter")
     expect(quiz).to_contain_text("2 of 3 right")
     assert state(page, "step") == "1"
+    nudge(page, "L", "ArrowLeft")
+    expect(quiz).to_contain_text("2 of 3 right")
 
 
 def test_the_exported_file_plays_with_the_server_stopped(visit, tmp_path):

@@ -1,14 +1,27 @@
 """Reading the co-occurrence figures in a browser."""
 
-from itertools import pairwise
+import re
+
+_PLACES = """labels => labels.map(label => {
+    const dot = label.querySelector("circle");
+    return [dot.getAttribute("cx"), dot.getAttribute("cy"), +label.dataset.column];
+})"""
 
 
-def drawn_edges(page, name, labels):
-    at = places(page, labels)
-    path = [
-        at[x, y] if x else None for trace in traces(page, name) for x, y in zip(trace["x"], trace["y"], strict=True)
-    ]
-    return {frozenset(ends) for ends in pairwise(path) if None not in ends}
+def places(page, labels):
+    """The label at each point of a small graph."""
+    found = page.locator("[data-figure=graph] .co-label").evaluate_all(_PLACES)
+    return {(x, y): labels[column] for x, y, column in found}
+
+
+def drawn_edges(page, labels, pruned=False):
+    """A small graph's solid edges, or its dotted ones."""
+    at, which = places(page, labels), ".co-pruned" if pruned else ":not(.co-pruned)"
+    paths = page.locator(f"[data-figure=graph] .co-edge{which}").evaluate_all(
+        "all => all.map(p => p.getAttribute('d'))"
+    )
+    ends = re.findall(r"M(\d+) (\d+)L(\d+) (\d+)", "".join(paths))
+    return {frozenset([at[x0, y0], at[x1, y1]]) for x0, y0, x1, y1 in ends}
 
 
 def edges_of(graph):
@@ -16,18 +29,4 @@ def edges_of(graph):
 
 
 def drawn_prediction(page):
-    (verdicts,) = traces(page, "verdicts", "confidences")
-    marked = zip(verdicts["customdata"], verdicts["text"], strict=True)
-    return {column for column, text in marked if "hit" in text or "false alarm" in text}
-
-
-def traces(page, name, canvas="graph"):
-    return page.locator(f"[data-canvas={canvas}]").evaluate(TRACES, name)
-
-
-def places(page, labels):
-    (dots,) = traces(page, "labels")
-    return {(x, y): labels[column] for x, y, column in zip(dots["x"], dots["y"], dots["customdata"], strict=True)}
-
-
-TRACES = "(canvas, name) => [...canvas.querySelectorAll('.hp-layer')].flatMap(l => l.data).filter(t => t.name == name)"
+    return set(page.locator(".co-bar.co-predicted").evaluate_all("bars => bars.map(bar => +bar.dataset.column)"))

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.models.labelsets.classes import summed_confidences
+from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.labelset_lists import chip
-from hmlc_dashboard.cooccurrence.panels import swatch
-from hmlc_dashboard.drawing.escaping import plotly_text
+from hmlc_dashboard.cooccurrence.panels import svg_text, swatch
 from hmlc_dashboard.drawing.lettering import text_width, wrap
-from hmlc_dashboard.drawing.theme import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PINK, PURPLE, RED, SKY, tint
-from hmlc_dashboard.player.markup import box, legend
-from hmlc_dashboard.player.scene import ALWAYS, Canvas, Slider, When
+from hmlc_dashboard.drawing.outcomes import outcome_of
+from hmlc_dashboard.drawing.theme import BLUE, GREY, OLIVE, PINK, PURPLE, SKY, tint
+from hmlc_dashboard.player.markup import LegendEntry, box, legend
+from hmlc_dashboard.player.scene import Figure, Slider, When
 
 __all__ = ["BARS_LEGEND", "OFF", "T_SLIDER", "ConfidenceBars", "Vote"]
 
@@ -28,18 +29,15 @@ T_SLIDER = Slider(
     0.21,
     labels=["off", *(f"{t:g}" for t in _THRESHOLDS)],
 )
-_COLOURS = [BLUE, ORANGE, PURPLE, SKY, PINK]
+_COLOURS = [BLUE, PINK, OLIVE, PURPLE, SKY]  # none of them an outcome's
 _OTHERS = tint(GREY, 0.6)
-_VERDICTS = {
-    (True, True): ("✓ hit", GREEN),
-    (True, False): ("✗ false alarm", RED),
-    (False, True): ("○ miss", RED),
-    (False, False): ("", GREY),
-}
-_TOP, _BOTTOM, _VERDICT_WIDTH = 24, 22, 88
-_BAR = f'<path d="M1 2h11v10H1z" fill="{BLUE}"/><path d="M13 2h6v10h-6z" fill="{ORANGE}"/>'
+_TOP, _BOTTOM, _OUTCOME_WIDTH = 24, 22, 98
+_BAR = f'<path d="M1 2h11v10H1z" fill="{BLUE}"/><path d="M13 2h6v10h-6z" fill="{PINK}"/>'
 BARS_LEGEND = legend(
-    [(_BAR, "predicted: a block for each class that holds the label"), (f'<g opacity=".4">{_BAR}</g>', "not predicted")]
+    [
+        LegendEntry(_BAR, "predicted: a block for each class that holds the label"),
+        LegendEntry(f'<g opacity=".4">{_BAR}</g>', "not predicted"),
+    ]
 )
 
 
@@ -72,65 +70,55 @@ class Vote:
         ]
         if others := len(self.confidences) - len(self.leaders):
             rest = np.delete(self.confidences, self.leaders).sum()
-            entries.append((_OTHERS, rest, f"<em>{others:,} other class{'es' * (others > 1)}</em>"))
+            entries.append((_OTHERS, rest, f"<em>{counted(others, 'other class', 'other classes')}</em>"))
         return "".join(
             box("co-line", f"<b>{swatch(colour)}{confidence:.2f}</b>", what) for colour, confidence, what in entries
         )
 
 
 class ConfidenceBars:
-    """A canvas with a bar for each label, built from the confidences of the classes that hold it."""
+    """A figure with a bar for each label, built from the confidences of the classes that hold it."""
 
     def __init__(self, names: Sequence[str], width: int, pitch: int = 24) -> None:
-        n_bars = len(names)
-        self.canvas = canvas = Canvas("confidences", width, _TOP + pitch * n_bars + _BOTTOM, max_scale=1.15)
+        self.figure = figure = Figure("confidences", width, _TOP + pitch * len(names) + _BOTTOM, max_scale=1.2)
         names = [wrap(name, 0.42 * width, 13, 1)[0] for name in names]
         self._left = 16 + max(text_width(name, 13) for name in names)
-        self._length, self._half = width - self._left - _VERDICT_WIDTH, 0.34 * pitch
-        self._y = _TOP + pitch * (np.arange(n_bars) + 0.5)
-        bottom = _TOP + pitch * n_bars
-
-        ticks = [0, 0.25, 0.5, 0.75, 1]
-        grid = canvas.trace("grid", mode="lines", line={"color": tint(GREY, 0.25), "width": 1})
-        scale = canvas.trace("scale", mode="text", textfont={"size": 11.5, "color": GREY})
-        for tick in ticks:
-            grid.add(ALWAYS, x=[self._x(tick), self._x(tick), None], y=[_TOP, bottom, None])
-            scale.add(ALWAYS, x=[self._x(tick)], y=[bottom + 10], text=[f"{tick:g}"])
-        canvas.trace("names", mode="text", textposition="middle left", textfont={"size": 13, "color": INK}).add(
-            ALWAYS, x=[self._left - 8] * n_bars, y=self._y.tolist(), text=list(map(plotly_text, names))
-        )
-        block = {"mode": "lines", "fill": "toself", "line": {"color": PAPER, "width": 1}}
-        self._blocks = [canvas.trace("class", fillcolor=colour, **block) for colour in (*_COLOURS, _OTHERS)]
-
-        canvas.layer()
-        self._veil = canvas.trace("left out", fillcolor=PAPER, opacity=0.6, **block)
-        self._verdicts = canvas.trace("verdicts", mode="text", textposition="middle right", textfont={"size": 13})
-        cut = canvas.trace(
-            "t", mode="lines+text", textposition="top center", line={"color": INK, "width": 1.5, "dash": "4px,3px"}
-        )
+        self._length, self._height = width - self._left - _OUTCOME_WIDTH, round(0.68 * pitch)
+        self._y = _TOP + pitch * (np.arange(len(names)) + 0.5)
+        bottom = _TOP + pitch * len(names)
+        for tick in (0, 0.25, 0.5, 0.75, 1):
+            figure.add(f'<path d="M{self._x(tick)} {_TOP}V{bottom}" stroke="var(--line)"/>')
+            figure.add(svg_text(self._x(tick), bottom + 11, f"{tick:g}", "middle", "co-tick"))
+        for name, y in zip(names, self._y, strict=True):
+            figure.add(svg_text(self._left - 8, y, name, "end"))
+        figure.add("<g/>", key="bars")
         for t in _THRESHOLDS:
-            cut.add({"t": t}, x=[self._x(t)] * 2, y=[_TOP - 3, bottom], text=[f"t = {t:g}", ""])
+            line = f'<path d="M{self._x(t)} {_TOP - 1}V{bottom}" class="co-threshold"/>'
+            figure.add(line + svg_text(self._x(t), _TOP - 13, f"t = {t:g}", "middle"), {"t": t})
 
     def add(self, when: When, vote: Vote, columns: Sequence[int]) -> None:
         """Draw a vote on the labels in ``columns``, for every t."""
         held = vote.classes[vote.leaders][:, columns].toarray() * vote.confidences[vote.leaders, None]
         ends = np.vstack([np.zeros(len(columns)), held.cumsum(axis=0), vote.sums[columns]])
-        for trace, start, end in zip([*self._blocks[: len(held)], self._blocks[-1]], ends, ends[1:], strict=False):
-            for bar in np.flatnonzero(end - start > 0.001).tolist():
-                trace.add(when, **self._rectangle(bar, start[bar], end[bar]))
+        colours = [*_COLOURS[: len(held)], _OTHERS]
         predicted = np.array([vote.predicted(t)[columns] for t in T_SLIDER.stops])
         for bar, column in enumerate(columns):
+            y, key = self._y[bar], f"bar {column}"
+            blocks = (
+                f'<rect x="{self._x(start)}" y="{y - self._height / 2:g}" width="{self._length * (end - start):.1f}"'
+                f' height="{self._height}" fill="{colour}"/>'
+                for colour, start, end in zip(colours, ends[:-1, bar], ends[1:, bar], strict=True)
+                if end - start > 0.001
+            )
+            self.figure.add(f'<g class="co-bar" data-column="{column}">{"".join(blocks)}</g>', when, key, inside="bars")
             for chosen in (True, False):
                 during = when | {"t": set(np.compress(predicted[:, bar] == chosen, T_SLIDER.stops).tolist())}
-                text, colour = _VERDICTS[chosen, bool(vote.truth[column])]
-                place = {"x": [self._x(1) + 6], "y": [self._y[bar]]}
-                self._verdicts.add(during, text=[text], textfont_color=[colour], customdata=[column], **place)
-                if not chosen:
-                    self._veil.add(during, **self._rectangle(bar, 0, vote.sums[column]))
+                if chosen:
+                    self.figure.mark(key, "co-predicted", during)
+                if outcome := outcome_of(predicted=chosen, true=bool(vote.truth[column])):
+                    self.figure.add(
+                        outcome.svg(self._x(1) + 14, y) + svg_text(self._x(1) + 27, y, outcome.word), during
+                    )
 
     def _x(self, confidence: float) -> float:
         return round(self._left + self._length * confidence, 1)
-
-    def _rectangle(self, bar: int, start: float, end: float) -> dict[str, list[float | None]]:
-        left, right, top, bottom = self._x(start), self._x(end), self._y[bar] - self._half, self._y[bar] + self._half
-        return {"x": [left, right, right, left, left, None], "y": [top, top, bottom, bottom, top, None]}

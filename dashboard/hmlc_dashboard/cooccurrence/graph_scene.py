@@ -1,157 +1,173 @@
 """The graph beside what survives at x and who a label's neighbours are."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
+from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
-from hmlc_dashboard.cooccurrence.drawing import draw_graph, graph_legend
-from hmlc_dashboard.cooccurrence.excerpt import STRONGEST, Excerpt
-from hmlc_dashboard.cooccurrence.panels import STYLE, curves, swatch
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.cooccurrence.graph import LabelGraph, label_graph
+from hmlc_dashboard.cooccurrence.label_map import MOST_EDGES, LabelMap, label_map
+from hmlc_dashboard.cooccurrence.neighbours import neighbours_for_player
+from hmlc_dashboard.cooccurrence.panels import STYLE, curves, entry, rows_link
+from hmlc_dashboard.cooccurrence.small_graph import SmallGraph, frame_for, small_graph
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.theme import BLUE, GREEN, GREY, ORANGE
-from hmlc_dashboard.player.markup import box, canvas, slider, slot
-from hmlc_dashboard.player.scene import Scene, Slider, When
+from hmlc_dashboard.player.markup import LegendEntry, box, figure, legend, slider, slot
+from hmlc_dashboard.player.scene import Figure, Scene, Slider
 
-__all__ = ["DEFAULT_X", "X_HELP", "graph_scene", "x_stops"]
+__all__ = ["DEFAULT_X", "X_HELP", "cooccurrence_scene", "graph_scene", "lay_out"]
 
 DEFAULT_X = 2
-X_HELP = "prune what is in ≤ x rows"
+X_HELP = "prune what is in x rows or fewer"
 _LISTED = 12
 
+_DOTS = LegendEntry(
+    f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"
+)
+_ALONE = LegendEntry(f'<circle cx="10" cy="7" r="4" fill="none" stroke="{GREY}" stroke-width="1.4"/>', "no edge left")
+_COMMUNITY = LegendEntry(
+    f'<circle cx="5" cy="7" r="4" fill="{BLUE}"/><circle cx="14" cy="7" r="4" fill="{ORANGE}"/>', "communities"
+)
+_SMALL_LEGEND = [
+    _DOTS,
+    _COMMUNITY,
+    LegendEntry(
+        f'<path d="M1 3h18" stroke="{GREY}"/><path d="M1 9h18" stroke="{GREY}" stroke-width="4"/>',
+        "edge, by rows shared",
+    ),
+    LegendEntry(f'<path d="M1 7h18" stroke="{GREY}" stroke-dasharray="2 3"/>', "pruned edge", "co-pruned"),
+    LegendEntry(_ALONE.art, _ALONE.text, "co-alone"),
+]
+_MAP_LEGEND = [
+    _DOTS,
+    _ALONE,
+    LegendEntry(f'<path d="M1 12Q8 0 19 3" fill="none" stroke="{GREY}"/>', "edge, clearer if common and strong"),
+    LegendEntry(
+        f'<rect x="1" y="1" width="18" height="12" rx="6" fill="{BLUE}33" stroke="{BLUE}"/>',
+        "community, named after a typical label",
+    ),
+]
 
-def x_stops(excerpt: Excerpt, x: int = DEFAULT_X) -> list[int]:
-    """Small steps, then ever wider ones until no edge is left; and ``x`` itself."""
-    last = max(int((excerpt.coverage["edges"] > 0).sum()), 5)
-    weakest_drawn = min(excerpt.shared[tuple(excerpt.edges.T)], default=0)
-    low = range(16) if weakest_drawn <= 15 else [0, 1, 2, 3, 4, 5, 7, 10, 15]
-    ladder = [*low, *(step * 10**power for power in range(7) for step in (20, 25, 30, 40, 50, 60, 80, 100, 120, 150))]
-    return sorted({*ladder[: np.searchsorted(ladder, last) + 1], x})
+
+def cooccurrence_scene(
+    data: Dataset, x: int = DEFAULT_X, *, ancestor_pairs: bool = False, level: int | None = None
+) -> Scene:
+    """A data set's graph, opening at x: with all its names if they fit, and otherwise as a map."""
+    picture = lay_out(label_graph(data, ancestor_pairs=ancestor_pairs, level=level))
+    return graph_scene(picture, picture.graph.x_stops(x), x)
 
 
-def graph_scene(data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> Scene:
-    """The upper half of the Co-occurrence page."""
-    x = Slider("x", X_HELP, stops, DEFAULT_X, labels=list(map(str, stops)))
-    graph = draw_graph(data, excerpt, stops)
-    scene = Scene(canvases=[graph], sliders=[x], name="cooccurrence")
-    _sentences(scene, data, excerpt, stops)
-    _commonest_pairs(scene, data, excerpt)
-    for node in range(len(excerpt.columns)):
-        _neighbours(scene, data, excerpt, node, stops)
-    main = box(
-        "hp-main",
-        slider(x),
-        canvas(graph, "Labels, joined where they occur together"),
-        graph_legend(excerpt),
-        slot("sentence", "hp-sentence", live=True),
-        f"<small>{_what_is_drawn(data, excerpt)}</small>",
+def lay_out(graph: LabelGraph) -> SmallGraph | LabelMap:
+    """The picture that suits a graph."""
+    frame = frame_for(graph)
+    return label_map(graph) if frame is None else small_graph(graph, frame)
+
+
+def graph_scene(
+    picture: SmallGraph | LabelMap, stops: Sequence[int], opening_x: int = DEFAULT_X, rows_address: str | None = None
+) -> Scene:
+    """The upper half of the Co-occurrence page. ``rows_address``, with columns added, is a link to their rows."""
+    graph, x = picture.graph, Slider("x", X_HELP, stops, opening_x, labels=list(map(str, stops)))
+    scene = Scene(
+        sliders=[x],
+        name="cooccurrence",
+        parts={"graph": neighbours_for_player(graph, stops) | {"rowsAddress": rows_address}},
     )
-    chart = _survival(scene, data, excerpt, stops)
-    side = box("hp-side", box("hp-card", slot("survival"), chart), slot("ranking", "hp-card hp-grow"))
-    scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 670px, 18vh)")
+    if isinstance(picture, LabelMap):
+        scene.parts["graph"]["map"] = picture.for_player(stops)
+        hint = "<small>Zoom in for names. Click a label for its neighbours.</small>"
+        # The script fills this frame, so the figure has no size or pieces of its own.
+        drawing = figure(Figure("map", 0, 0), "A map of all labels", hint) + legend(_MAP_LEGEND)
+        drawn = picture.edges.data
+    else:
+        scene.figures.append(picture.figure())
+        drawing = figure(scene.figures[0], "Labels, joined where they occur together") + legend(_SMALL_LEGEND)
+        drawn = sparse.triu(graph.shared).data
+    for stop in stops:
+        scene.say("sentence", {"x": stop, "focus": -1}, _sentence(graph, stop, int(np.count_nonzero(drawn > stop))))
+    _commonest_pairs(scene, graph, rows_address)
+    sentences = box(
+        "hp-sentence", slot("sentence", live=True), '<div data-neighbours="sentence" aria-live="polite"></div>'
+    )
+    main = box("hp-main", slider(x), drawing, sentences, _left_out(graph, len(drawn)))
+    chart = _survival(scene, graph, stops)
+    ranking = box("hp-card hp-grow", slot("ranking"), '<div data-neighbours="list"></div>')
+    side = box("hp-side", box("hp-card", slot("survival"), chart), ranking)
+    scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 760px)")
     return scene
 
 
-def _survival(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> str:
-    coverage = excerpt.coverage
+def _sentence(graph: LabelGraph, x: int, n_drawn: int) -> str:
+    edges, alone = graph.coverage["edges"], np.count_nonzero(graph.heaviest <= x)
+    if not edges[0]:
+        return "No two of these labels occur in one row, so there is no edge to prune."
+    kept = edges.get(x, 0)
+    said = (
+        f"Pruning keeps <b>{kept:,} of {counted(edges[0], 'edge')}</b>, the pairs seen more than {counted(x, 'time')}"
+    )
+    said += f"; {n_drawn:,} of them are drawn." if n_drawn < kept else "."
+    if not alone:
+        return f"{said} Every label here still has an edge."
+    return (
+        f"{said} <b>{alone:,} of the {counted(len(graph), 'label')}</b> here {'has' if alone == 1 else 'have'} no edge."
+    )
+
+
+def _left_out(graph: LabelGraph, n_drawn: int) -> str:
+    notes = []
+    if len(graph) < graph.n_labels:
+        notes.append(f"The map and its neighbours hold the {len(graph):,} commonest of {graph.n_labels:,} labels.")
+    if 2 * n_drawn < graph.shared.nnz:
+        notes.append(f"At most {MOST_EDGES:,} edges are drawn: left out are those that are both rare and weak.")
+    return f"<small>{' '.join(notes)}</small>" if notes else ""
+
+
+def _survival(scene: Scene, graph: LabelGraph, stops: Sequence[int]) -> str:
+    coverage = graph.coverage
     whole, table = coverage.iloc[0], coverage.iloc[np.minimum(stops, len(coverage) - 1)]
     for x, (edges, pairs, rows, labelsets) in zip(stops, table.itertuples(index=False), strict=True):
-        lines = [
-            (BLUE, "Rows that keep all their pairs", f"{pairs:.1%}"),
-            (ORANGE, "Rows that keep their labelset", f"{rows:.1%}"),
-            (GREEN, "Labelsets", f"{labelsets:,} of {whole['labelsets']:,.0f}"),
-            (GREY, "Edges", f"{edges:,} of {whole['edges']:,.0f}"),
+        entries = [
+            entry(BLUE, "Rows that keep all their pairs", f"{pairs:.1%}"),
+            entry(ORANGE, "Rows that keep their labelset", f"{rows:.1%}"),
+            entry(GREEN, "Labelsets", f"{labelsets:,} of {whole['labelsets']:,.0f}"),
+            entry(GREY, "Edges", f"{edges:,} of {whole['edges']:,.0f}"),
         ]
-        entries = (box("co-entry", f"<span>{swatch(hue)}{what}</span><b>{value}</b>") for hue, what, value in lines)
-        title = f"<h4>What survives at x = {x} <span>all {counted(len(data), 'row')}</span></h4>"
+        title = f"<h4>What survives at x = {x} <span>all {counted(graph.n_rows, 'row')}</span></h4>"
         scene.say("survival", {"x": x}, title + "".join(entries))
-    shares = (table / whole.clip(lower=1)).round(4)
+    shares = table / whole.clip(lower=1)
     series = {GREY: "edges", GREEN: "labelsets", ORANGE: "rows_with_labelset", BLUE: "rows_with_pairs"}
     ticks = range(0, len(stops), 1 if len(stops) < 9 else 5 if len(stops) < 33 else 10)
     return curves(
         scene,
         "What survives, against x",
-        range(len(stops)),
         {colour: shares[column].tolist() for colour, column in series.items()},
         [{"x": x} for x in stops],
-        {"tickvals": ticks, "ticktext": ["x = 0", *(f"{stops[tick]:,}" for tick in ticks[1:])]},
-        {"range": [-0.05, 1.05], "tickvals": [0, 0.5, 1], "tickformat": ".0%"},
+        x_ticks={tick: f"{stops[tick]:,}" if tick else "x = 0" for tick in ticks},
+        y_ticks={0: "0%", 0.5: "50%", 1: "100%"},
     )
 
 
-def _sentences(scene: Scene, data: Dataset, excerpt: Excerpt, stops: Sequence[int]) -> None:
-    coverage, drawn = excerpt.coverage, excerpt.shared[tuple(excerpt.edges.T)]
-    every_edge = int(coverage["edges"].iloc[0])
-    for x in stops:
-        edges, rows = coverage[["edges", "rows_with_pairs"]].iloc[min(x, len(coverage) - 1)]
-        shown = np.count_nonzero(drawn > x)
-        said = (
-            f"Pruning keeps <b>{edges:,.0f} of {counted(every_edge, 'edge')}</b>, the pairs seen more than"
-            f" {counted(x, 'time')}, and {rows:.1%} of the rows lose no pair."
-            if every_edge
-            else "No two of these labels occur in one row, so there is no edge to prune."
+def _commonest_pairs(scene: Scene, graph: LabelGraph, rows_address: str | None) -> None:
+    """The list while no label is clicked. What x prunes is pale."""
+    when, edges = {"focus": -1}, sparse.triu(graph.shared, format="coo")
+    if not edges.nnz:
+        return
+    names = graph.short_names(42)
+    heading = "<h4>Commonest pairs <span>rows</span></h4><p><small>Click a label to see its neighbours.</small></p>"
+    scene.say("ranking", when, heading)
+    heaviest = edges.data.max()
+    top = np.argpartition(-edges.data, min(_LISTED, edges.nnz - 1))[:_LISTED]
+    for edge in sorted(top, key=lambda edge: (-edges.data[edge], edge)):
+        count, ends = int(edges.data[edge]), [edges.row[edge], edges.col[edge]]
+        pair = " <b>+</b> ".join(
+            f'<button data-focus="{graph.columns[end]}">{html_text(names[end])}</button>' for end in ends
         )
-        hidden = f" {shown:,} edges are drawn; spokes hint at the {edges - shown:,.0f} hidden." * bool(shown < edges)
-        scene.say("sentence", {"x": x}, said + hidden)
-
-
-def _what_is_drawn(data: Dataset, excerpt: Excerpt) -> str:
-    n, whole = len(excerpt.columns), excerpt.n_labels
-    labels = "every label that occurs"
-    if excerpt.centre is not None:
-        labels = f"{_name(data, excerpt.centre, 30)} and its {n - 1} closest of {whole:,} labels"
-    elif n < whole:
-        labels = f"the {n} commonest of {whole:,} labels"
-        labels += f" (skipping {excerpt.n_repeats} that nearly equal a child)" * bool(excerpt.n_repeats)
-    thinned = 2 * len(excerpt.edges) < np.count_nonzero(excerpt.shared)
-    return f"Drawn: {labels}{f'; the {STRONGEST} strongest ties of each, and the heaviest edges' if thinned else ''}."
-
-
-def _commonest_pairs(scene: Scene, data: Dataset, excerpt: Excerpt) -> None:
-    when = {"focus": -1}
-    pairs = excerpt.edges
-    counts = excerpt.shared[tuple(pairs.T)]
-    top = np.argsort(-counts, kind="stable")[:_LISTED]
-    scene.say("ranking", when, "<h4>Commonest pairs drawn <span>rows</span></h4>")
-    scene.say("ranking", when, "<p><small>Click a label to see its neighbours.</small></p>")
-    names = [" <b>+</b> ".join(_name(data, column, 42) for column in excerpt.columns[pair]) for pair in pairs[top]]
-    _ranking(scene, when, [("", name) for name in names], counts[top].tolist(), counts.max(initial=1))
-
-
-def _neighbours(scene: Scene, data: Dataset, excerpt: Excerpt, node: int, stops: Sequence[int]) -> None:
-    column, row = excerpt.columns[node], excerpt.neighbours[node]
-    when, count = {"focus": column}, data.counts[column]
-    scene.say(
-        "ranking",
-        when,
-        f"<h4>{_name(data, column, 80)} <span>{counted(count, 'row').replace(' ', '&nbsp;')}</span></h4><p><small>",
-    )
-    surviving = row.nnz - np.searchsorted(np.sort(row.data), stops, side="right")
-    for number, run in groupby(zip(surviving.tolist(), stops, strict=True), key=lambda pair: pair[0]):
-        span = [x for _, x in run]
-        scene.say("ranking", when | {"x": (span[0], span[-1])}, f"{number:,}")
-    listed = f"Top {_LISTED} by rows shared" if row.nnz > _LISTED else "Rows shared"
-    rest = f" of {counted(row.nnz, 'neighbour')} kept. {f'{listed}:' * bool(row.nnz)}</small></p>"
-    scene.say("ranking", when, rest)
-    top = np.argsort(-row.data, kind="stable")[:_LISTED]
-    entries = [
-        (f" data-focus={other}" * (other in excerpt.columns), _name(data, other, 80)) for other in row.indices[top]
-    ]
-    _ranking(scene, when, entries, row.data[top].tolist(), count)
-
-
-def _ranking(scene: Scene, when: When, entries: list[tuple[str, str]], counts: list[int], whole: int) -> None:
-    """List (attributes, name) entries by falling count, with a cut above the first that x prunes."""
-    above = None
-    for (attributes, name), count in zip(entries, counts, strict=True):
-        if count != above:
-            scene.say("ranking", when | {"x": (count, above and above - 1)}, '<div class="co-cut">pruned</div>')
-        bar = f'class="co-entry co-ranked" style="--p:{count / whole:.0%}"'
-        scene.say("ranking", when, f"<div {bar}{attributes}><span>{name}</span>{count:,}</div>")
-        above = count
-
-
-def _name(data: Dataset, column: int, limit: int) -> str:
-    return html_text(shorten(data.names[column], limit))
+        for x, classes in (((None, count - 1), ""), ((count, None), "co-cut")):
+            line = f"<span>{pair}</span>{rows_link(f'{count:,}', graph.columns[ends], rows_address)}"
+            scene.say(
+                "ranking",
+                when | {"x": x},
+                box(f"co-entry co-ranked {classes}", line, style=f"--share:{count / heaviest:.0%}"),
+            )

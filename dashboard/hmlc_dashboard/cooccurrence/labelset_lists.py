@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.models.labelsets.classes import Pruning
+from hmlc_core.models.labelsets.classes import Labelsets, Pruning
 from hmlc_core.wording import counted
-from hmlc_dashboard.cooccurrence.panels import STYLE
+from hmlc_dashboard.cooccurrence.panels import STYLE, rows_link
 from hmlc_dashboard.drawing.escaping import html_text, shorten
 from hmlc_dashboard.player.markup import box
 
@@ -17,20 +17,22 @@ _LISTED = 60
 _MOST_PARTS = 8
 
 
-def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool) -> str:
+def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool, rows_address: str | None = None) -> str:
     """The two lists side by side, the most frequent labelsets first."""
     counts, n_kept = pruning.labelsets.counts, pruning.n_kept
     fate = "each is split into classes, and <s>struck</s> labels are lost" if split else "their rows are dropped"
     lists = [
-        ("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names)),
-        ("Pruned", counts[n_kept:], fate, pruned_lines(pruning, names)),
+        ("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names, rows_address)),
+        ("Pruned", counts[n_kept:], fate, pruned_lines(pruning, names, rows_address)),
     ]
     cards = (
         box(
             "co-list",
             f"<h4>{title}: {counted(len(seen), 'labelset')} on {counted(seen.sum(), 'row')} <span>· {note}</span></h4>",
             lines,
-            box("co-line", f"<em>and {len(seen) - _LISTED:,} more, in the download</em>") * (len(seen) > _LISTED),
+            box("co-line", f"<em>and {len(seen) - _LISTED:,} more, in the download</em>")
+            if len(seen) > _LISTED
+            else "",
             style=f"--digits:{len(f'{seen.max(initial=0):,}') + 1.3}ch",
         )
         for title, seen, note, lines in lists
@@ -38,21 +40,23 @@ def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool) -> st
     return STYLE + box("co-lists", *cards)
 
 
-def kept_lines(pruning: Pruning, names: Sequence[str]) -> str:
+def kept_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None = None) -> str:
     """Each kept labelset with its rows, and the rows that splitting adds to it."""
     labelsets, n_kept = pruning.labelsets, pruning.n_kept
     gained = labelsets.counts[n_kept:] @ pruning.pieces[n_kept:].astype(int)
     return "".join(
         _line(
-            labelsets.counts[kept],
+            labelsets,
+            kept,
+            rows_address,
             chip(labelsets.columns(kept), names),
-            f"<em>+{gained[kept]:,}&nbsp;from&nbsp;splits</em>" * bool(gained[kept]),
+            f"<em>+{gained[kept]:,}&nbsp;from&nbsp;splits</em>" if gained[kept] else "",
         )
         for kept in range(min(n_kept, _LISTED))
     )
 
 
-def pruned_lines(pruning: Pruning, names: Sequence[str]) -> str:
+def pruned_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None = None) -> str:
     """Each pruned labelset as a dashed box around the classes that it is split into and the labels that it loses."""
     labelsets, lines = pruning.labelsets, []
     for rare in range(pruning.n_kept, min(len(labelsets), pruning.n_kept + _LISTED)):
@@ -62,7 +66,7 @@ def pruned_lines(pruning: Pruning, names: Sequence[str]) -> str:
         if len(lost) or not pieces:
             parts.append(f"<s>{_joined(lost, names)}</s>")
         outline = f'<span class="co-rare">{"".join(parts)}</span>'
-        lines.append(_line(labelsets.counts[rare], outline, "" if pieces else "<em>dropped</em>"))
+        lines.append(_line(labelsets, rare, rows_address, outline, "" if pieces else "<em>dropped</em>"))
     return "".join(lines)
 
 
@@ -83,5 +87,6 @@ def _few(parts: list[str]) -> list[str]:
     )
 
 
-def _line(count: int, *parts: str) -> str:
-    return box("co-line", f"<b>{count:,}×</b>", *parts)
+def _line(labelsets: Labelsets, labelset: int, rows_address: str | None, *parts: str) -> str:
+    count = rows_link(f"{labelsets.counts[labelset]:,}×", labelsets.columns(labelset), rows_address)
+    return box("co-line", f"<b>{count}</b>", *parts)

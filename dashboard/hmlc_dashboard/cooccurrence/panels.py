@@ -1,17 +1,15 @@
-"""Small parts that the graph's and the prediction's side panels share."""
+"""Small parts that the side panels of the graph, of PPT and of the lessons share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from hmlc_dashboard.drawing.theme import GREY, tint
-from hmlc_dashboard.player.markup import box, canvas, slot
-from hmlc_dashboard.player.scene import ALWAYS, Canvas, Scene, When
+from hmlc_dashboard.drawing.escaping import html_text
+from hmlc_dashboard.player.markup import box, slot
+from hmlc_dashboard.player.scene import Scene, When
 
-__all__ = ["STYLE", "curves", "swatch"]
+__all__ = ["STYLE", "curves", "entry", "rows_link", "svg_text", "swatch"]
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
-_MARGIN = {"l": 36, "r": 8, "t": 6, "b": 18}
 
 
 def swatch(colour: str) -> str:
@@ -19,30 +17,58 @@ def swatch(colour: str) -> str:
     return f'<i class="co-swatch" style="background:{colour}"></i>'
 
 
+def svg_text(x: float, y: float, text: str, anchor: str = "start", css_class: str = "") -> str:
+    """One line of plain text in a figure, with its middle at the height y."""
+    style = f"text-anchor:{anchor};dominant-baseline:central"
+    return f'<text x="{x:.1f}" y="{y:.1f}" class="{css_class}" style="{style}">{html_text(text)}</text>'
+
+
+def rows_link(text: str, columns: Iterable[int], rows_address: str | None) -> str:
+    """A link to the rows that hold some labels, or only its text where there is no page to link to."""
+    labels = "-".join(map(str, columns))
+    if rows_address is None or not labels:
+        return text
+    return f'<a class="co-rows" href="{html_text(rows_address)}{labels}" title="Show the rows">{text}</a>'
+
+
+def entry(colour: str, meaning: str, value: str) -> str:
+    """A line of a chart's key, with its present value."""
+    return box("co-entry", f"<span>{swatch(colour)}{meaning}</span><b>{value}</b>")
+
+
 def curves(
     scene: Scene,
     description: str,
-    x: Sequence[float],
     lines: dict[str, Sequence[float]],
-    at: Sequence[When],
-    xaxis: dict[str, Any],
-    yaxis: dict[str, Any],
+    at: Sequence[When | None],
+    x_ticks: dict[int, str],
+    y_ticks: dict[float, str],
 ) -> str:
-    """Add a small chart of some lines, by colour, and return its HTML. A cursor marks the x whose ``at`` holds."""
-    axis = {"tickfont": {"size": 11}, "zeroline": False, "gridcolor": tint(GREY, 0.22), "fixedrange": True}
-    pad = 0.03 * (x[-1] - x[0])
-    (left, right), (bottom, top) = (x[0] - pad, x[-1] + pad), yaxis["range"]
-    xaxis = axis | {"showgrid": False, "range": [left, right]} | xaxis
-    chart = Canvas("curves", layout={"margin": _MARGIN, "xaxis": xaxis, "yaxis": axis | yaxis})
-    scene.canvases.append(chart)
-    for colour, y in lines.items():
-        chart.trace(colour, mode="lines", line={"color": colour, "width": 2}).add(ALWAYS, x=x, y=y)
-    # The cursor is HTML, which spares a drag the redrawing of the chart.
+    """The HTML of a small chart of some lines, by colour, that fills its box. It runs from 0 to the highest y tick.
+
+    Points are evenly spaced, and ``x_ticks`` names some by their number. A cursor marks the point whose ``at`` holds.
+    """
+
+    def left(point: int) -> float:
+        return round(100 * point / max(len(at) - 1, 1), 1)
+
+    def top(value: float) -> float:
+        return round(100 - 100 * value / max(y_ticks), 1)
+
     for point, when in enumerate(at):
-        dots = (
-            f'<i style="background:{colour};top:{(top - y[point]) / (top - bottom):.1%}"></i>'
-            for colour, y in lines.items()
-        )
-        scene.say("cursor", when, box("co-cursor", *dots, style=f"left:{(x[point] - left) / (right - left):.1%}"))
-    inset = "position:absolute;inset:{t}px {r}px {b}px {l}px".format(**_MARGIN)
-    return box("co-chart", canvas(chart, description), box("", slot("cursor"), style=inset))
+        if when is not None:
+            dots = (f'<i style="background:{colour};top:{top(line[point])}%"></i>' for colour, line in lines.items())
+            scene.say("cursor", when, box("co-cursor", *dots, style=f"left:{left(point)}%"))
+    paths = [f'<path d="M0 {top(tick)}H100" stroke="var(--line)"/>' for tick in y_ticks]
+    for colour, line in lines.items():
+        points = " ".join(f"{left(point)},{top(value)}" for point, value in enumerate(line))
+        paths.append(f'<polyline points="{points}" stroke="{colour}" stroke-width="2"/>')
+    return box(
+        "co-chart",
+        f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{description}">',
+        *paths,
+        "</svg>",
+        *(box("co-x-tick", text, style=f"left:{left(point)}%") for point, text in x_ticks.items()),
+        *(box("co-y-tick", text, style=f"top:{top(value)}%") for value, text in y_ticks.items()),
+        slot("cursor"),
+    )

@@ -9,10 +9,11 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.confidences import BARS_LEGEND, OFF, T_SLIDER, ConfidenceBars, Vote
-from hmlc_dashboard.cooccurrence.panels import STYLE, curves, swatch
+from hmlc_dashboard.cooccurrence.panels import STYLE, curves, entry
+from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.drawing.theme import BLUE, GREY
-from hmlc_dashboard.player.markup import box, canvas, slider, slot
+from hmlc_dashboard.player.markup import box, figure, slider, slot
 from hmlc_dashboard.player.scene import ALWAYS, Scene
 
 __all__ = ["prediction_scene", "verdict"]
@@ -20,28 +21,31 @@ __all__ = ["prediction_scene", "verdict"]
 _BARS = 12
 
 
-def prediction_scene(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix, accuracies: Sequence[float]) -> Scene:
+def prediction_scene(
+    data: Dataset, x: int, vote: Vote, shown_as: sparse.csr_matrix, accuracies: Sequence[float]
+) -> Scene:
     """The lower half of the Co-occurrence page. ``accuracies`` has a value for each stop of t."""
     scene = Scene(sliders=[T_SLIDER], name="confidences")
     columns = _bars(data, vote, shown_as)
-    bars = ConfidenceBars([data.names[column] for column in columns], 800, min(300 // len(columns), 38))
+    names = distinct_names(data.names, data.labels, 48)
+    bars = ConfidenceBars([names[column] for column in columns], 800, min(300 // len(columns), 38))
     bars.add(ALWAYS, vote, columns.tolist())
-    scene.canvases.append(bars.canvas)
+    scene.figures.append(bars.figure)
     for t in T_SLIDER.stops:
         hidden = np.count_nonzero(np.delete(vote.predicted(t) | vote.truth, columns))
-        note = f" <small>{hidden:,} of these did not fit in the picture.</small>" * bool(hidden)
+        note = f" <small>{hidden:,} of these did not fit in the picture.</small>" if hidden else ""
         scene.say("sentence", {"t": t}, verdict(vote, t) + note)
     main = box(
         "hp-main",
         slider(T_SLIDER),
-        canvas(bars.canvas, "Each label's summed confidence, against t"),
+        figure(bars.figure, "Each label's summed confidence, against t"),
         BARS_LEGEND,
         slot("sentence", "hp-sentence", live=True),
     )
     side = box(
         "hp-side",
-        box("hp-card hp-grow", "<h4>This row's confidence in each class</h4>", vote.key(data.names, shown_as)),
-        box("hp-card", slot("accuracy"), _accuracy(scene, len(data.test_rows), accuracies)),
+        box("hp-card hp-grow", "<h4>This row's confidence in each class</h4>", vote.key(names, shown_as)),
+        box("hp-card", slot("accuracy"), _accuracy(scene, x, len(data.test_rows), accuracies)),
     )
     scene.html = STYLE + box("hp-stage", main, side, style="--reserved:calc(100vh - 470px)")
     return scene
@@ -70,23 +74,21 @@ def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.
     return falling[np.isin(falling, list(dict.fromkeys(wanted))[:_BARS])]
 
 
-def _accuracy(scene: Scene, n_rows: int, accuracies: Sequence[float]) -> str:
+def _accuracy(scene: Scene, x: int, n_rows: int, accuracies: Sequence[float]) -> str:
     stops, (best_class, *summed) = T_SLIDER.stops, accuracies
     best = int(np.argmax(summed))
-    title = f"<h4>Held-out accuracy <span>{counted(n_rows, 'test row')}</span></h4>"
-    scene.say("accuracy", ALWAYS, title)
+    scene.say("accuracy", ALWAYS, f"<h4>Accuracy at x = {x} <span>{counted(n_rows, 'test row')}</span></h4>")
     for t, accuracy in zip(stops, [summed[best], *summed], strict=True):
         which = f"At best, with t = {stops[best + 1]:g}" if t == OFF else f"Summed, at t = {t:g}"
-        scene.say("accuracy", {"t": t}, box("co-entry", f"<span>{swatch(BLUE)}{which}</span><b>{accuracy:.3f}</b>"))
-    off = box("co-entry", f"<span>{swatch(GREY)}Best class only (t off)</span><b>{best_class:.3f}</b>")
+        scene.say("accuracy", {"t": t}, entry(BLUE, which, f"{accuracy:.3f}"))
+    off = entry(GREY, "Best class only (t off)", f"{best_class:.3f}")
     scene.say("accuracy", ALWAYS, off + "<small>Hits over labels predicted or true, averaged over rows.</small>")
-    top = 1.1 * max(*accuracies, 0.01)
+    top = max(np.ceil(10 * max(accuracies)) / 10, 0.1)
     return curves(
         scene,
         "Accuracy against t",
-        stops[1:],
         {GREY: [best_class] * len(summed), BLUE: summed},
         [{"t": t} for t in stops[1:]],
-        {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["t = 0", "0.25", "0.5", "0.75", "1"]},
-        {"range": [-0.03 * top, top], "nticks": 5},
+        x_ticks={0: "t = 0.01"} | {point: f"{stops[point + 1]:g}" for point in (24, 49, 74, 98)},
+        y_ticks={tick: f"{tick:g}" for tick in (0, top / 2, top)},
     )

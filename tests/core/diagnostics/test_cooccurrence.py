@@ -5,10 +5,12 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
+from sklearn.metrics.pairwise import cosine_similarity
 
 import hmlc_core as hc
-from hmlc_core.diagnostics.cooccurrence import graphml, label_communities, pruning_coverage
+from hmlc_core.diagnostics.cooccurrence import Cooccurrence, graphml, label_communities, pruning_coverage
 from hmlc_core.diagnostics.pairs import count_pairs
+from hmlc_core.diagnostics.ties import largest_in_rows, tie_strengths
 
 
 def random_data(seed):
@@ -51,12 +53,15 @@ def test_the_graph_and_its_coverage_equal_enumeration(seed):
             )
 
 
-def test_pairs_around_some_labels_are_those_of_the_matrix_product():
-    Y = (np.random.default_rng(0).random((60, 12)) < 0.3).astype(int)
-    expected = np.triu(Y.T @ Y, 1)
-    others = np.setdiff1d(np.arange(12), [3, 7])
-    expected[np.ix_(others, others)] = 0
-    assert np.array_equal(count_pairs(Y, around=[3, 7]).counts.toarray(), expected)
+def test_shared_rows_and_strengths_of_some_labels_are_their_products_and_cosines():
+    Y, columns = (np.random.default_rng(0).random((60, 12)) < 0.3).astype(int), [7, 3, 10, 0]
+    data = hc.Dataset(Y=Y, labels=list("abcdefghijkl"))
+    shared, apart = Cooccurrence(data).shared(columns), 1 - np.eye(4)
+    assert np.array_equal(shared.toarray(), Y[:, columns].T @ Y[:, columns] * apart)
+    strengths = tie_strengths(shared, data.counts[columns])
+    assert strengths.toarray() == pytest.approx(cosine_similarity(Y[:, columns].T) * apart)
+    for row, entries in zip(strengths.toarray(), largest_in_rows(strengths, 2), strict=True):
+        assert strengths.data[entries].tolist() == sorted(row, reverse=True)[:2]
 
 
 def test_medical_has_the_graph_of_reads_first_figure(public):

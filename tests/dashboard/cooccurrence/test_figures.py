@@ -1,8 +1,10 @@
+import base64
 import json
 from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from sklearn.metrics import jaccard_score
 
 import hmlc_core as hc
@@ -10,68 +12,112 @@ from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold, labelset_fat
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.models.labelsets.classes import ppt_pruning
 from hmlc_dashboard.cooccurrence.confidences import OFF, Vote
-from hmlc_dashboard.cooccurrence.drawing import draw_graph
-from hmlc_dashboard.cooccurrence.excerpt import graph_excerpt
-from hmlc_dashboard.cooccurrence.graph_scene import graph_scene, x_stops
+from hmlc_dashboard.cooccurrence.graph import label_graph
+from hmlc_dashboard.cooccurrence.graph_scene import cooccurrence_scene, graph_scene, lay_out
+from hmlc_dashboard.cooccurrence.label_map import label_map
 from hmlc_dashboard.cooccurrence.labelset_lists import labelset_lists
+from hmlc_dashboard.cooccurrence.map_layout import FRAME
+from hmlc_dashboard.cooccurrence.neighbours import neighbours_for_player
 from hmlc_dashboard.cooccurrence.prediction_scene import prediction_scene
+from hmlc_dashboard.cooccurrence.small_graph import SmallGraph
 
 
-def assert_nothing_overlaps(excerpt):
-    dots, names = excerpt.placement
+def assert_nothing_overlaps(picture):
+    dots, names = picture.placement
     centres = np.vstack([dots, names])
-    halves = np.vstack([np.outer(excerpt.radii, [1, 1]), excerpt.name_sizes / 2])
+    halves = np.vstack([np.outer(picture.radii, [1, 1]), picture.name_sizes / 2])
     assert (centres - halves >= 0).all()
-    assert (centres + halves <= excerpt.frame).all()
+    assert (centres + halves <= picture.frame).all()
     touching = (np.abs(centres[:, None] - centres) < halves[:, None] + halves).all(axis=2)
     assert not np.triu(touching, 1).any()
+
+
+def edges_on_map(scene, data):
+    """The edges that the script gets, as pairs of labels, and how many of them it shows at each x."""
+    part = json.loads(scene.json)["parts"]["graph"]
+    ends = np.frombuffer(base64.b64decode(part["map"]["ends"]), "<u2").reshape(-1, 2)
+    pairs = np.array(data.labels)[part["columns"]][ends]
+    return list(map(frozenset, pairs.tolist())), dict(zip(part["stops"], part["map"]["edgesKept"], strict=True))
 
 
 @pytest.mark.parametrize("seed", range(24))
 def test_any_data_is_drawn_without_overlap(seed):
     random = np.random.default_rng(seed)
-    n = [1, 2, 3, 12, 45, 200][seed % 6]
+    n = [1, 2, 3, 12, 45, 120][seed % 6]
     Y = random.random((random.choice([1, 5, 300]), n)) < random.choice([0.01, 0.2, 1])
     Y[0, 0] = True
     longest = random.choice([3, 25, 120])
     names = ["".join(random.choice(list("il W漢-abc"), random.integers(longest))) for _ in range(n)]
-    data = hc.Dataset(Y=Y, labels=list(map(str, range(n))), names=names)
-    excerpt = graph_excerpt(data)
-    assert_nothing_overlaps(excerpt)
-    assert json.loads(graph_scene(data, excerpt, x_stops(excerpt)).json)["sliders"][0]["stops"][:3] == [0, 1, 2]
+    picture = lay_out(label_graph(hc.Dataset(Y=Y, labels=list(map(str, range(n))), names=names)))
+    if isinstance(picture, SmallGraph):
+        assert_nothing_overlaps(picture)
+    else:
+        assert ((picture.points > 0) & (picture.points < FRAME)).all()
+        assert not KDTree(picture.points).query_pairs(picture.radii.min())
+    assert json.loads(graph_scene(picture, picture.graph.x_stops(2)).json)["sliders"][0]["stops"][:3] == [0, 1, 2]
 
 
-@pytest.mark.parametrize("name", ["medical", "human_compartments", "human_EC", "human_GO", "eisen_GO", "delicious"])
-def test_real_graphs_are_readable_and_true(public, name):
-    data = public(name)
-    excerpt = graph_excerpt(data)
-    assert_nothing_overlaps(excerpt)
-    Y = data.Y[:, excerpt.columns].toarray()
-    for a, b in excerpt.edges:
-        assert excerpt.shared[a, b] == np.count_nonzero(Y[:, a] & Y[:, b])
-    assert np.count_nonzero(excerpt.shared[tuple(excerpt.edges.T)] > 2) <= 5 * len(excerpt.columns)
-    assert excerpt.coverage["edges"].get(x_stops(excerpt)[-1], 0) == 0
+@pytest.mark.parametrize("name", ["medical", "human_compartments", "enron"])
+def test_real_small_graphs_are_readable(public, name):
+    assert_nothing_overlaps(lay_out(label_graph(public(name))))
 
 
-def test_a_rare_label_is_drawn_among_the_labels_that_it_meets():
+def test_labels_that_never_meet_get_a_map_without_edges():
+    data = hc.Dataset(Y=np.eye(100), labels=list(map(str, range(100))))
+    assert edges_on_map(cooccurrence_scene(data), data)[0] == []
+
+
+def test_the_map_shows_the_librarys_edges_at_every_x():
     data = hc.load("human_GO")
+    edges, kept = edges_on_map(cooccurrence_scene(data, 17), data)
+    for x in (0, 2, 17, 100):
+        assert set(edges[: kept[x]]) == set(map(frozenset, hc.cooccurrence_graph(data, x).edges))
+    assert kept[max(kept)] == 0
+
+
+def test_planted_groups_become_separate_regions():
+    random = np.random.default_rng(0)
+    group = np.arange(240) % 8
+    Y = random.random((1500, 240)) < np.where(random.integers(8, size=(1500, 1)) == group, 0.2, 0.005)
+    picture = label_map(label_graph(hc.Dataset(Y=Y, labels=list(map(str, range(240))))))
+    planted = group[picture.graph.columns]
+    assert sorted(sorted(set(planted[region.nodes])) for region in picture.regions) == [[k] for k in range(8)]
+    nearest = KDTree(picture.points).query(picture.points, 2)[1][:, 1]
+    assert (planted[nearest] == planted).mean() > 0.97
+
+
+def test_past_its_limits_the_map_says_what_it_leaves_out(monkeypatch):
+    monkeypatch.setattr("hmlc_dashboard.cooccurrence.graph.MOST_LABELS", 100)
+    monkeypatch.setattr("hmlc_dashboard.cooccurrence.label_map.MOST_EDGES", 50)
+    data = hc.load("human_EC")
+    scene, whole = cooccurrence_scene(data), hc.cooccurrence_graph(data, 0)
+    edges, _ = edges_on_map(scene, data)
+    assert len(edges) == 50
+    assert all(whole.has_edge(*edge) for edge in edges)
+    assert "the 100 commonest of 155 labels" in scene.html
+    assert "left out are those" in scene.html
+    assert (
+        f"{len(whole.edges)} edges</b>, the pairs seen more than 0 times; 50 of them" in scene.slots["sentence"][0][1]
+    )
     rare = int(data.counts.argmin())
-    excerpt = graph_excerpt(data, centre=rare)
-    graph = hc.cooccurrence_graph(data, 0)
-    assert excerpt.columns[0] == rare
-    assert {data.labels[column] for column in excerpt.columns[1:]} <= set(graph[data.labels[rare]])
-    assert excerpt.neighbours[0].nnz == graph.degree[data.labels[rare]]
+    assert rare in label_graph(data, including=rare).columns
+
+
+def test_the_nucleolus_is_among_the_strongest_ties_of_ribosome_biogenesis_but_not_the_commonest(public):
+    graph = label_graph(public("eisen_GO"))
+    rankings, node = neighbours_for_player(graph, [0])["rankings"], graph.codes.index("GO:0042254")
+    strongest, commonest = ([graph.names[other] for other in ranked[node]["nodes"]] for ranked in rankings.values())
+    assert "nucleolus" in strongest[:3]
+    assert "nucleolus" not in commonest
 
 
 def test_names_stay_text_in_every_figure():
     labels = ["<img src=x>", "<a href=y>z</a>", "<script>"]
     data = hc.Dataset(Y=[[1, 1, 0]] * 3 + [[1, 1, 1], [0, 0, 1]], labels=labels)
-    excerpt, pruning = graph_excerpt(data), ppt_pruning(data.Y, 1)
-    graph = graph_scene(data, excerpt, x_stops(excerpt))
-    for _, spot in graph.canvases[0].spots:
-        assert spot.pop("label") in labels  # the player sets this one as text
+    pruning, graph = ppt_pruning(data.Y, 1), cooccurrence_scene(data)
+    graph.parts.clear()  # the script escapes these itself
     vote = Vote(np.ones(1), pruning.classes, np.ones(3, dtype=bool))
-    prediction = prediction_scene(data, vote, pruning.classes, [0.5] * 100)
+    prediction = prediction_scene(data, 1, vote, pruning.classes, [0.5] * 100)
     for text in (graph.json, prediction.json, labelset_lists(pruning, labels, split=True)):
         assert "&lt;img" in text
         assert not any(tag in text for tag in ("<img", "<a ", "<script"))
@@ -104,15 +150,3 @@ def test_each_labelset_has_its_fate():
         ["a + c + d", 1, "split", "{c}"],
         ["b + c + d", 1, "split", "{c}"],
     ]
-
-
-def test_every_step_of_x_thins_a_dense_picture():
-    data = hc.load("human_GO")
-    excerpt = graph_excerpt(data)
-    stops = x_stops(excerpt)
-    lines = [trace for trace in draw_graph(data, excerpt, stops).layers[0] if trace.style["name"] in ("kept", "spokes")]
-    last_seen = {when["x"][1] for trace in lines for when, _ in trace.pieces if "x" in when}
-    assert {stop - 1 for stop in stops[1:] if stop <= 800} <= last_seen
-    graph, drawn = hc.cooccurrence_graph(data, 0), np.bincount(excerpt.edges.ravel())
-    degrees = [graph.degree[data.labels[column]] for column in excerpt.columns]
-    assert [len(counts) for counts in excerpt.hidden] == (degrees - drawn).tolist()

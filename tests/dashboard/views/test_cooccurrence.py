@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import hmlc_core as hc
+from tests.support.pages import open_page
 
 DIAMOND = hc.Hierarchy.from_edges([("a", "c"), ("b", "c")], ["a", "b", "c"])
 
@@ -10,20 +10,6 @@ DIAMOND = hc.Hierarchy.from_edges([("a", "c"), ("b", "c")], ["a", "b", "c"])
 def made(Y, features=True, **options):
     X = np.random.default_rng(0).normal(size=(len(Y), 2)) if features else None
     return hc.Dataset(Y=Y, X=X, labels=list("abc")[: len(Y[0])], **options)
-
-
-def open_page(data, **view):
-    def script():
-        from hmlc_dashboard.views import cooccurrence
-
-        cooccurrence.show()
-
-    app = AppTest.from_function(script, default_timeout=60)
-    session = {"data": data, "page": "cooccurrence", "views": {"cooccurrence": view}, "downloads": True}
-    for key, value in session.items():
-        app.session_state[key] = value
-    assert not app.run().exception
-    return app
 
 
 def said(app):
@@ -46,12 +32,15 @@ def said(app):
         (made([[1, 1, 1]] * 6, hierarchy=DIAMOND), {"x": "50"}, "Nothing is seen more than 50 times"),
     ],
 )
-def test_odd_data_and_addresses_get_a_page_that_explains(data, view, expected):
-    assert expected in said(open_page(data, **view))
+def test_odd_data_and_addresses_get_a_page_that_explains(monkeypatch, data, view, expected):
+    app = open_page(monkeypatch, "cooccurrence", data, **view)
+    app.session_state["downloads"] = True
+    assert not app.run().exception
+    assert expected in said(app)
 
 
 def test_a_slow_fit_waits_to_be_asked_for(monkeypatch):
-    monkeypatch.setattr("hmlc_dashboard.visitor.ppt_models._QUICK_CELLS", 1)
-    app = open_page(made([[1, 0], [0, 1]] * 6))
+    monkeypatch.setattr("hmlc_dashboard.visitor.models._SLOW_PPT_CELLS", 1)
+    app = open_page(monkeypatch, "cooccurrence", made([[1, 0], [0, 1]] * 6))
     assert "accuracy" not in said(app)
     assert "accuracy" in said(app.button[0].click().run())

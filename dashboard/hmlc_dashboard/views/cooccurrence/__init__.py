@@ -1,6 +1,7 @@
 """The Co-occurrence page: the graph pruned at x, then what PPT learns and predicts there."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -21,8 +22,11 @@ def show() -> None:
     if not data.Y.nnz:
         st.info("No row of this data set has a true label, so nothing occurs together. Open another on the Data page.")
         return
-    x, scope, coverage = graph.show(data)
-    pruning, split, model_lines = ppt.show(data, x)
+    rows_address = f"review?{urlencode({'data': state.name(), 'tab': 'Rows'})}"
+    x, scope, coverage = graph.show(data, f"{rows_address}&labels=")
+    # On a hierarchy a class holds only the labels that survive x, so its rows may hold rarer ones too.
+    exact = "&exact=1" if data.hierarchy is None else ""
+    pruning, split, model_lines = ppt.show(data, x, f"{rows_address}{exact}&labels=")
     box = st.expander("Downloads", icon=":material/download:", key="downloads", on_change="rerun")
     if box.open:
         with box:

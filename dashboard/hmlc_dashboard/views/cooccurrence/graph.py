@@ -1,5 +1,6 @@
 """The graph, and the controls that choose its labels."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,32 +9,40 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence
-from hmlc_dashboard.cooccurrence.excerpt import Excerpt, graph_excerpt
-from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, graph_scene, x_stops
+from hmlc_core.progress import Progress
+from hmlc_core.wording import counted
+from hmlc_dashboard.cooccurrence.graph import MOST_LABELS, LabelGraph, label_graph
+from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, graph_scene, lay_out
+from hmlc_dashboard.cooccurrence.label_map import LabelMap
+from hmlc_dashboard.cooccurrence.small_graph import SmallGraph
 from hmlc_dashboard.drawing.panel import full_names
 from hmlc_dashboard.player.component import play, position
 from hmlc_dashboard.player.scene import Scene
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor import address, jobs
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices, finder
 
 __all__ = ["show"]
 
+_QUICK_LABELS = 1500  # a map of more takes over a second, and is made in a worker
 
-def show(data: Dataset) -> tuple[int, dict[str, Any], pd.DataFrame]:
+
+def show(data: Dataset, rows_address: str) -> tuple[int, dict[str, Any], pd.DataFrame]:
     """Return x, the options of ``cooccurrence_graph`` that the visitor chose, and their ``pruning_coverage``."""
     x = address.number("x", DEFAULT_X, 0, 10**9)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.container(width=330)
         scope = {} if data.hierarchy is None else _hierarchy_controls(data)
+        status = st.empty()
     with search:
-        centre = _search(data, scope.get("level"))
-    excerpt = _excerpt(data, centre, **scope)
-    if address.get("focus", -1) not in [-1, *excerpt.columns]:
+        including = _search(data, scope.get("level"))
+    graph = _graph(data, including, **scope)
+    if address.get("focus", -1) not in [-1, *graph.columns]:
         address.put(focus=None)
-    scene = _scene(data, centre, tuple(x_stops(excerpt, x)), **scope)
+    scene = _scene(graph, tuple(graph.x_stops(x)), rows_address, status)
+    status.empty()
     play(scene, "graph")
-    return int(position(scene)["x"]), scope, excerpt.coverage
+    return int(position(scene)["x"]), scope, graph.coverage
 
 
 def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
@@ -46,7 +55,7 @@ def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
         format_func=lambda level: f"Level {level} only ({per_level[level]:,})" if level else "All levels",
         label_visibility="collapsed",
         width=180,
-        **address.bind("level", address.get("level", 0, among=levels), resets=("focus", "label")),
+        **address.bind("level", address.get("level", 0, among=levels), resets=("focus",)),
     )
     ancestor_pairs = st.toggle(
         "Join labels to their ancestors",
@@ -58,27 +67,39 @@ def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
 
 
 def _search(data: Dataset, level: int | None) -> int | None:
-    """The label that the visitor looked for. It starts out clicked."""
-    entries = _entries(data, level)
-    found = address.get("label", -1, among=entries.order)
-    if found >= 0:
-        address.put(focus=address.get("focus", found))
-    centre = None if found < 0 else found
-    options = {"index": None, "placeholder": "Find a label and its neighbours", "label_visibility": "collapsed"}
-    finder("Find a label", "label", entries, centre, ("focus",), **options)
-    return centre
+    """The search box, which shows the clicked label. Returns that label if it is too rare to be on the usual map."""
+    choices = _choices(data, level)
+    # The release's links named the label searched for apart from the one clicked.
+    if (searched := address.get("label", -1)) >= 0:
+        address.put(focus=address.get("focus", searched), label=None)
+    focus = address.get("focus", -1, among=choices.order)
+    options: dict[str, Any] = {
+        "index": None,
+        "placeholder": "Find a label and its neighbours",
+        "label_visibility": "collapsed",
+    }
+    finder("Find a label", "focus", choices, None if focus < 0 else focus, **options)
+    return focus if focus in choices.order[MOST_LABELS:] else None
 
 
-@shared(8)
-def _entries(data: Dataset, level: int | None) -> Choices:
+@shared()
+def _choices(data: Dataset, level: int | None) -> Choices:
     return Choices(full_names(data), Cooccurrence(data, level=level).columns_by_count.tolist())
 
 
-@shared(16, "Counting pairs of labels…")
-def _excerpt(data: Dataset, centre: int | None, **scope: Any) -> Excerpt:
-    return graph_excerpt(data, centre=centre, **scope)
+@shared("Counting pairs of labels…")
+def _graph(data: Dataset, including: int | None, **scope: Any) -> LabelGraph:
+    return label_graph(data, including=including, **scope)
 
 
-@shared(16)
-def _scene(data: Dataset, centre: int | None, stops: tuple[int, ...], **scope: Any) -> Scene:
-    return graph_scene(data, _excerpt(data, centre, **scope), stops)
+@shared()
+def _scene(graph: LabelGraph, stops: tuple[int, ...], rows_address: str, _status: Any) -> Scene:
+    whole = f"{counted(graph.n_labels, 'label')} and {counted(graph.coverage['edges'][0], 'edge')}"
+    run = jobs.run if len(graph) > _QUICK_LABELS else jobs.run_here
+    with _status, st.spinner(f"Placing {whole}…", show_time=True):
+        picture = run(partial(_lay_out, graph))
+    return graph_scene(picture, stops, rows_address=rows_address)
+
+
+def _lay_out(graph: LabelGraph, progress: Progress) -> SmallGraph | LabelMap:
+    return lay_out(graph)

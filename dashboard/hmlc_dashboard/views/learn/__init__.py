@@ -1,41 +1,70 @@
-"""The Learn page: short lessons, and the reader's own example."""
+"""The Learn page: short lessons, the reader's own example, and homework."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from hmlc_dashboard.views.learn import condensing, editor, projecting, pruning
+from hmlc_dashboard.views.learn import condensing, cssag_editor, homework, ppt_editor, projecting, pruning
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.page import heading
 
 __all__ = ["show"]
 
-# The button, the question that the lesson answers, and what draws it.
+_OF_ONE_LESSON = ("step", "focus", "practice", "L", "m", "x", "t", "row", "on", "show")
+_EDITORS = {"CSSAG": cssag_editor.show, "PPT": ppt_editor.show}
+
+
+class Lesson(NamedTuple):
+    """``draw`` takes the bar that holds the lesson menu, where it may put a control."""
+
+    button: str
+    question: str
+    draw: Callable[[Any], None]
+
+
+def _own_example(_bar: Any) -> None:
+    method = address.get("method", "CSSAG", among=_EDITORS)
+    with st.container(horizontal=True, key="own-example"):
+        editing, playing = st.container(width=262), st.container()
+    bound = address.bind("method", method, resets=_OF_ONE_LESSON)
+    editing.segmented_control(
+        "Method", list(_EDITORS), required=True, label_visibility="collapsed", width="stretch", **bound
+    )
+    _EDITORS[method](editing, playing)
+
+
 _LESSONS = {
-    "1": (
-        "1. Top-L",
-        "Why not simply take the L best scores? (Made-up scores on real FunCat classes.)",
-        condensing.top_L,
+    "1": Lesson(
+        "1. Top-L", "Why not simply take the L best scores? (Made-up scores on real FunCat classes.)", condensing.top_L
     ),
-    "2": ("2. Condensing", "How does the algorithm run on a tree? (Made-up scores.)", condensing.tree),
-    "3": ("3. AND, OR", "What changes when a label has two parents? (A made-up DAG.)", condensing.rules),
-    "4": ("4. Optimal?", "Does the greedy choice find the best set? (Made-up examples.)", condensing.optimality),
-    "5": ("5. m", "What does m do to a real gene's labels?", projecting.show),
-    "6": ("6. x and t", "What do x and t do in PPT, the pruned problem transformation?", lambda bar: pruning.show()),
-    "own": ("Your own example", "Type a hierarchy and its scores; the link carries them.", editor.show),
+    "2": Lesson("2. Condensing", "How does the algorithm run on a tree? (Made-up scores.)", condensing.tree),
+    "3": Lesson("3. AND, OR", "What changes when a label has two parents? (A made-up DAG.)", condensing.rules),
+    "4": Lesson("4. Optimal?", "Does the greedy choice find the best set? (Made-up examples.)", condensing.optimality),
+    "5": Lesson("5. m", "What does m do to a real gene's labels?", projecting.show),
+    "6": Lesson("6. x and t", "What do x and t do in PPT, the pruned problem transformation?", pruning.x_and_t),
+    "7": Lesson("7. Splitting", "What becomes of a pruned labelset? (A made-up album of photos.)", pruning.splitting),
+    "own": Lesson("Your own", "Type an example for CSSAG or PPT; the link carries it.", _own_example),
+    "homework": Lesson("Homework", "Exercises to print or send, with a separate key.", homework.for_teacher),
 }
-_OF_ONE_LESSON = ("step", "focus", "practice", "L", "m", "x", "t", "row", "on")
 
 
 def show() -> None:
     """Draw the page."""
+    st.html(Path(__file__).with_name("page.css"))
+    if address.get("lesson", "") == "exercises":
+        homework.for_student()
+        return
     lesson = address.get("lesson", "own" if address.get("example", "") else "1", among=_LESSONS)
-    heading("Learn", _LESSONS[lesson][1])
+    heading("Learn", _LESSONS[lesson].question)
     bar = st.container(horizontal=True, vertical_alignment="center", key="lesson-bar")
     bar.segmented_control(
         "Lesson",
         list(_LESSONS),
-        format_func=lambda name: _LESSONS[name][0],
+        format_func=lambda name: _LESSONS[name].button,
         required=True,
         label_visibility="collapsed",
         **address.bind("lesson", lesson, resets=_OF_ONE_LESSON),
     )
-    _LESSONS[lesson][2](bar)
+    _LESSONS[lesson].draw(bar)

@@ -30,17 +30,17 @@ def show(bar: Any) -> None:
     run_widgets.download_page(scene, f"What m does: {data.row_names[row]}")
 
 
-@shared(1)
+@shared()
 def _genes(data: Dataset) -> Choices:
     """Those with about a dozen labels first: they fill the figure."""
     return Choices(data.row_names, np.argsort(np.abs(np.diff(data.Y.indptr) - 13), kind="stable").tolist())
 
 
-@shared(1, "Finding the components…")
+@shared("Finding the components…")
 def _projection(data: Dataset) -> LabelProjection:
     return LabelProjection(200).fit(data.Y)
 
 
-@shared(16)
+@shared()
 def _scene(data: Dataset, row: int) -> Scene:
     return rebuilding(data, _projection(data), row, PAGE_ABOVE)

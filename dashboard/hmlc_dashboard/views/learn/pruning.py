@@ -1,16 +1,57 @@
-"""Lesson 6: what x and t do."""
+"""Lessons 6 and 7, on PPT."""
+
+from typing import Any
+
+import streamlit as st
 
 from hmlc_dashboard.player.component import play
-from hmlc_dashboard.views.learn.pruning_scene import lesson_scene
+from hmlc_dashboard.player.markup import lesson
+from hmlc_dashboard.player.scene import Scene
+from hmlc_dashboard.views.learn.condensing_scenes import PAGE_ABOVE
+from hmlc_dashboard.views.learn.own_text import edit_button
+from hmlc_dashboard.views.learn.ppt_example import ALBUM, read_ppt_example
+from hmlc_dashboard.views.learn.pruning_scene import pruning_scene
+from hmlc_dashboard.views.learn.splitting_scene import splitting_scene
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 
-__all__ = ["show"]
+__all__ = ["example_scene", "splitting", "x_and_t"]
 
-_scene = shared(1, "Fitting PPT…")(lesson_scene)
+_X_AND_T = (
+    "The pruned problem transformation (PPT) learns each whole set of labels, a <i>labelset</i>, as one class. "
+    "Rare ones teach little, so <b>x</b> prunes them and splits their rows among the rest. This made-up album has no "
+    "boat at sea at sunset, yet PPT can label one so: each label adds up the confidences of the classes that hold it, "
+    "and is predicted if that sum is above <b>t</b>. Turn t off, and the best class alone misses a label."
+)
+_SPLITTING = (
+    "Pruning a rare labelset need not waste its rows. A photo of a beach and the sea at sunset is also an example of "
+    "<i>beach, sea</i> and of <i>sunset</i>, which are common. So PPT <b>splits</b> each pruned labelset into classes. "
+    "Step through it, drag <b>x</b>, then try Practice."
+)
 
 
-def show() -> None:
+def x_and_t(_bar: Any) -> None:
     """Labelsets pruned and split, then confidences summed."""
-    play(_scene())
-    run_widgets.download_page(_scene(), "What x and t do")
+    _present(example_scene(ALBUM, "Predict", _X_AND_T), "What x and t do", "Predict")
+
+
+def splitting(_bar: Any) -> None:
+    """Pruning and splitting, step by step."""
+    _present(example_scene(ALBUM, "Split", _SPLITTING), "Pruning and splitting labelsets", "Split")
+
+
+@shared("Fitting PPT…")
+def example_scene(text: str, stage: str, introduction: str = "") -> Scene:
+    """The stage "Split" or "Predict" of a typed example."""
+    example = read_ppt_example(text)
+    scene = splitting_scene(example.data, PAGE_ABOVE) if stage == "Split" else pruning_scene(example, PAGE_ABOVE)
+    if introduction:
+        scene.html = lesson(introduction, scene.html, PAGE_ABOVE)
+    return scene
+
+
+def _present(scene: Scene, title: str, stage: str) -> None:
+    play(scene)
+    with st.container(horizontal=True):
+        edit_button("labelsets", ALBUM, method="PPT", stage=stage)
+        run_widgets.download_page(scene, title)

@@ -1,60 +1,42 @@
-"""The reader's own example: typed, tabled or drawn at random. It travels in the address."""
+"""The reader's own hierarchy for CSSAG: typed, tabled or drawn at random."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from hmlc_core.datasets.typed_examples import Line, random_example, read_example, read_lines, teaching_example
 from hmlc_core.errors import InputError
-from hmlc_dashboard.condensation.gap import measure_gap
+from hmlc_core.progress import Progress
+from hmlc_dashboard.condensation.gap import TIME_LIMIT, Gap, measure_gap
 from hmlc_dashboard.condensation.scored_row import ScoredRow
-from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.player.component import play
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.views.learn import condensing_scenes
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.views.learn.own_text import RESTART, last_sound, set_typed, text_box
+from hmlc_dashboard.visitor import address, jobs
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 
 __all__ = ["show"]
 
-_RESTART = ("step", "focus")
 
-
-def show(bar: Any) -> None:
-    """Draw the editor beside the player. While the text is wrong, the player keeps the last example that was right."""
-    typed, problem = address.get("example", teaching_example("starter")), None
-    try:
-        read_example(typed)
-        st.session_state["sound example"] = typed
-    except InputError as error:
-        problem = str(error)
-    text = st.session_state.setdefault("sound example", teaching_example("starter"))
-    with bar:
-        st.space("stretch")
-        rule = run_widgets.rule_choice("and", label_visibility="collapsed")
-
-    with st.container(horizontal=True, key="own-example"):
-        editing, playing = st.container(width=262), st.container()
+def show(editing: Any, playing: Any) -> None:
+    """Draw the editor in one container and the player in the other. A wrong text leaves the last right one playing."""
+    starter = teaching_example("starter")
+    typed, form = address.get("example", starter), address.get("edit", "Text", among=_EDITORS)
     with editing:
-        form = address.get("edit", "Text", among=_EDITORS)
-        st.segmented_control(
-            "Edit as",
-            list(_EDITORS),
-            required=True,
-            label_visibility="collapsed",
-            width="stretch",
-            **address.bind("edit", form),
-        )
+        options: dict[str, Any] = {"label_visibility": "collapsed", "width": "stretch"}
+        st.segmented_control("Edit as", list(_EDITORS), required=True, **options, **address.bind("edit", form))
         _EDITORS[form](typed)
-        if problem:
-            st.error(markdown_text(problem))
+        text = last_sound("example", typed, read_example, starter)
+        rule = run_widgets.rule_choice("and", **options)
         optimum = st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
 
     scored, t = condensing_scenes.example_row(text, rule), address.optional("t")
     L = address.number("L", _opening_L(scored), 1, len(scored.hierarchy))
-    scene = _scene(text, rule, t, L if optimum else None)
     with playing:
+        scene = _scene(text, rule, t, L if optimum else None)
         play(scene)
     with editing:
         run_widgets.download_page(scene, "CSSAG on a made-up example")
@@ -66,8 +48,7 @@ def _opening_L(scored: ScoredRow) -> int:
 
 
 def _edit_text(typed: str) -> None:
-    st.text_area("Example", height=210, label_visibility="collapsed", **address.bind("example", typed, resets=_RESTART))
-    st.caption("One label a line. Ctrl+Enter applies it.")
+    text_box("example", typed, "One label a line.")
 
 
 def _edit_table(typed: str) -> None:
@@ -90,7 +71,7 @@ def _edit_table(typed: str) -> None:
         rows = [row for k, row in enumerate(rows) if k not in changes["deleted_rows"]] + changes["added_rows"]
         lines = (Line(row.get("label") or "", row.get("score") or "0", row.get("parents") or "") for row in rows)
         table["text"] = "\n".join(str(line) for line in lines if line.label)
-        address.replace(_RESTART, example=table["text"])
+        set_typed("example", table["text"])
 
     frame = pd.DataFrame(table["lines"], columns=Line._fields, dtype=object)
     columns = {name: st.column_config.TextColumn(width=70) for name in Line._fields}
@@ -102,7 +83,7 @@ def _edit_table(typed: str) -> None:
 def _edit_random(_typed: str) -> None:
     def draw() -> None:
         seed, size, shape = (st.session_state[f"random-{name}"] for name in ("seed", "size", "shape"))
-        address.replace((*_RESTART, "L", "t"), example=random_example(seed, size, tree=shape == "tree"))
+        address.replace((*RESTART, "L", "t"), example=random_example(seed, size, tree=shape == "tree"))
 
     st.radio("Shape", ["DAG", "tree"], horizontal=True, key="random-shape", on_change=draw)
     st.slider("Labels", 4, 20, 8, key="random-size", on_change=draw)
@@ -114,9 +95,12 @@ def _edit_random(_typed: str) -> None:
 _EDITORS = {"Text": _edit_text, "Table": _edit_table, "Random": _edit_random}
 
 
-@shared(64)
+@shared("Drawing the example…")
 def _scene(text: str, rule: str, t: float | None, optimum_at: int | None) -> Scene:
     scored = condensing_scenes.example_row(text, rule)
-    return condensing_scenes.own(
-        scored, _opening_L(scored), t=t, gap=None if optimum_at is None else measure_gap(scored, optimum_at, t)
-    )
+    gap = None if optimum_at is None else jobs.run(partial(_gap, text, rule, optimum_at, t), seconds=2 * TIME_LIMIT)
+    return condensing_scenes.own(scored, _opening_L(scored), t=t, gap=gap)
+
+
+def _gap(text: str, rule: str, L: int, t: float | None, progress: Progress) -> Gap:
+    return measure_gap(condensing_scenes.example_row(text, rule), L, t)

@@ -1,0 +1,90 @@
+"""Homework: the teacher's page with the key, and the student's without it."""
+
+import re
+import secrets
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from hmlc_dashboard.views.learn.exercises import SIZES, TOPICS, Exercise, exercise, sheet_code
+from hmlc_dashboard.views.learn.homework_sheet import answer_key, printable, question_sheet
+from hmlc_dashboard.visitor import address, storage
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.page import heading
+
+__all__ = ["for_student", "for_teacher"]
+
+_MOST_EXERCISES, _LARGEST_SEED = 500, 10**9
+
+
+def for_teacher(_bar: Any) -> None:
+    """The choice of exercises, their sheet and key, and the link for students."""
+    topic, how_many, size = _choice()
+    seed = address.number("seed", _own_seed(), 0, _LARGEST_SEED)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("Topic", list(TOPICS), format_func=TOPICS.__getitem__, width=250, **address.bind("topic", topic))
+        st.number_input("Exercises", 1, _MOST_EXERCISES, width=130, **address.bind("count", how_many))
+        about = "Labels in an exercise on CSSAG, and labelsets in one on PPT."
+        st.number_input("Size", SIZES[0], SIZES[-1], help=about, width=130, **address.bind("size", size))
+        about = "The same seed gives the same exercises. Keep it to yourself: it also gives the key."
+        st.number_input("Seed", 0, _LARGEST_SEED, help=about, width=170, **address.bind("seed", seed))
+        st.button(
+            "New exercises",
+            icon=":material/casino:",
+            on_click=lambda: address.put(seed=secrets.randbelow(_LARGEST_SEED)),
+        )
+    code = sheet_code(seed)
+    st.caption("The link for students shows these exercises and no answers:")
+    link = urlencode({"lesson": "exercises", "sheet": code, "topic": topic, "count": how_many, "size": size})
+    st.code(f"{st.context.url or ''}?{link}", language=None, wrap_lines=True, width=840)
+    exercises = _exercises(code, topic, how_many, size)
+    papers = {"Sheet": question_sheet(exercises, code), "Key": answer_key(exercises, code, seed)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown = address.get("show", "Sheet", among=papers)
+        st.segmented_control(
+            "Show", list(papers), required=True, label_visibility="collapsed", **address.bind("show", shown)
+        )
+        _download("Sheet to print", papers["Sheet"], f"exercises-{code}")
+        _download("Key to print", papers["Key"], f"key-{code}")
+    st.html(papers[shown])
+
+
+def for_student() -> None:
+    """The exercises of a link. Nothing here, or in the link, leads to their key."""
+    heading("Exercises", "Work them out by hand. The lessons show how.")
+    code = address.get("sheet", "")
+    buttons = st.container(horizontal=True)
+    buttons.button("Go to the lessons", on_click=address.put, kwargs={"lesson": "1", "sheet": None})
+    if not re.fullmatch("[0-9a-f]{8}", code):
+        st.warning("This link is incomplete, so its exercises cannot be found. Ask your teacher for the whole link.")
+        return
+    paper = question_sheet(_exercises(code, *_choice()), code)
+    with buttons:
+        _download("Sheet to print", paper, f"exercises-{code}")
+    st.html(paper)
+
+
+def _choice() -> tuple[str, int, int]:
+    """The topic, the number of exercises and their size."""
+    how_many, size = address.number("count", 4, 1, _MOST_EXERCISES), address.number("size", 7, SIZES[0], SIZES[-1])
+    return address.get("topic", "mixed", among=TOPICS), how_many, size
+
+
+def _own_seed() -> int:
+    """This browser's first seed. With one default for all, a student would find the key on the Homework tab."""
+    seed = storage.read(storage.DRAFTS, "homework seed")
+    if seed is None:
+        storage.write(storage.DRAFTS, "homework seed", seed := secrets.randbelow(_LARGEST_SEED))
+    return seed
+
+
+def _download(label: str, paper: str, name: str) -> None:
+    about = "One HTML file. Open it in a browser, and print it or save it as a PDF."
+    download_button(label, lambda: printable(paper, name), f"{name}.html", key=label, help=about)
+
+
+@shared("Setting the exercises…")
+def _exercises(code: str, topic: str, how_many: int, size: int) -> list[Exercise]:
+    return [exercise(code, place, topic, size) for place in range(how_many)]

@@ -1,0 +1,101 @@
+"""Lesson 4: the greedy run beside the best set, for every L."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmlc_core.condense.selection import select
+from hmlc_core.wording import counted
+from hmlc_dashboard.condensation import panels
+from hmlc_dashboard.condensation.controls import COLLAPSE, L_slider
+from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
+from hmlc_dashboard.condensation.legend import legend
+from hmlc_dashboard.condensation.marks import mark_set
+from hmlc_dashboard.condensation.replay import Replay
+from hmlc_dashboard.condensation.scene import add_run
+from hmlc_dashboard.condensation.scored_row import ScoredRow, number
+from hmlc_dashboard.player import markup
+from hmlc_dashboard.player.markup import box, slot
+from hmlc_dashboard.player.scene import Scene
+from hmlc_dashboard.views.learn.condensing_scenes import arranged, as_lesson, titled
+
+__all__ = ["greedy_beside_optimum"]
+
+_TEXT = (
+    "CSSAG is greedy: it never undoes a step. Its set is <b>whole</b> if the last supernode fits in L, and otherwise "
+    "<b>fractional</b>: it holds a part of each label of that supernode. Bi and Kwok's theorems say that no set has a "
+    "larger sum of scores, even a fractional one. That holds on trees, but <b>not on DAGs</b>. "
+)
+_POINTS = {
+    "tree": "On this tree, greedy equals the best fractional set at every L.",
+    "and": "Here A could stand alone, but it condenses with D and is <b>trapped</b> in a supernode that B drags down.",
+    "or": "Here greedy commits to the path through C, and so <b>dissolves</b> the replicas that would have paid off.",
+}
+
+
+class Sums(NamedTuple):
+    """The sums of scores at one L. The best fractional set is known only under AND."""
+
+    greedy: float
+    greedy_is_whole: bool
+    best_whole: float
+    best_fractional: float | None
+
+
+def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
+    """The greedy run, the best whole set, and the sums of both."""
+    from hmlc_core.condense.exact import optimum, relaxed_total
+
+    scores, hierarchy, n = scored.scores, scored.hierarchy, len(scored.hierarchy)
+    layout, replay = arranged(scored, (340, 320)), Replay(scored, n)
+    scene = Scene(
+        sliders=[L_slider(n, opening_L, replay)], opening_step=replay.last_step_for_L(opening_L), name="greedy"
+    )
+    greedy, best = add_run(scene, replay, layout, "greedy"), HierarchyDrawing("best", scored, layout)
+    scene.figures.append(best.figure)
+    scene.say("greedy", {"step": 0}, "Press <b>→</b> to follow the greedy run.")
+    sums = {}
+    for L in range(1, n + 1):
+        chosen, shares = optimum(scores, hierarchy, L, scored.rule), select(scores, hierarchy, L, rule=scored.rule)
+        mark_set(best, np.flatnonzero(chosen).tolist(), {"L": L})
+        fractional = relaxed_total(scores, hierarchy, L) if scored.rule == "and" else None
+        sums[L] = Sums(shares.dot(scores), not (shares % 1).any(), chosen.dot(scores), fractional)
+    for L in sums:
+        scene.say("verdict", {"L": L}, _verdict(sums[L], L))
+        scene.say("totals", {"L": L}, _table(sums, L))
+    panes = box("hp-row hp-grow", titled(greedy, f"Greedy, {scored.rule.upper()} rule"), titled(best, "Best whole set"))
+    main = box("hp-main", panes, legend(), markup.transport(COLLAPSE), slot("greedy", "hp-sentence", live=True))
+    side = box(
+        "hp-side",
+        slot("verdict", "hp-card", live=True),
+        box("hp-card", "<h4>Sum of the scores <span>* a fractional set</span></h4>", slot("totals")),
+        panels.queue(scene, replay),
+    )
+    text = _TEXT + _POINTS["tree" if hierarchy.is_tree else scored.rule]
+    return as_lesson(scene, text, box("hp-stage", box("hp-dials", markup.slider(scene.sliders[0])), main, side))
+
+
+def _verdict(sums: Sums, L: int) -> str:
+    def against(best: float, kind: str) -> str:
+        if best > sums.greedy + 1e-9:
+            return f"<b>Greedy falls short</b> of the best {kind} set: {number(sums.greedy)} against {number(best)}."
+        return f"No {kind} set beats greedy's {number(sums.greedy)}."
+
+    if sums.greedy_is_whole:
+        return f"<h4>Comparing whole sets of {counted(L, 'label')}</h4>{against(sums.best_whole, 'whole')}"
+    if sums.best_fractional is not None:
+        why = "Greedy's set is fractional at this L."
+        return f"<h4>Comparing fractional sets</h4>{why} {against(sums.best_fractional, 'fractional')}"
+    why = "Greedy's set is fractional at this L, which gives it an advantage."
+    return f"<h4>Comparing a fractional set with whole ones</h4>{why} {against(sums.best_whole, 'whole')}"
+
+
+def _table(sums: dict[int, Sums], lit: int) -> str:
+    fractional = "" if sums[lit].best_fractional is None else "<th>best fractional</th>"
+    lines = [f"<tr><th>L</th><th>greedy</th><th>best whole</th>{fractional}</tr>"]
+    for L, line in sums.items():
+        cells = [str(L), ("" if line.greedy_is_whole else "* ") + number(line.greedy), number(line.best_whole)]
+        if line.best_fractional is not None:
+            cells.append(number(line.best_fractional))
+        lines.append(f'<tr class="{"hp-lit" if lit == L else ""}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
+    return f'<table class="hp-table">{"".join(lines)}</table>'

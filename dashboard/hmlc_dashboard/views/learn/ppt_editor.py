@@ -1,0 +1,38 @@
+"""The reader's own labelsets for PPT, typed or drawn at random."""
+
+import secrets
+from typing import Any
+
+import streamlit as st
+
+from hmlc_dashboard.player.component import play
+from hmlc_dashboard.views.learn.own_text import RESTART, last_sound, text_box
+from hmlc_dashboard.views.learn.ppt_example import ALBUM, random_ppt_example, read_ppt_example
+from hmlc_dashboard.views.learn.pruning import example_scene
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets import run_widgets
+
+__all__ = ["show"]
+
+_STAGES = {"Split": "Prune and split", "Predict": "Predict"}
+
+
+def show(editing: Any, playing: Any) -> None:
+    """Draw the editor in one container and the player in the other."""
+    typed, stage = address.get("labelsets", ALBUM), address.get("stage", "Split", among=_STAGES)
+    with editing:
+        bound = address.bind("stage", stage, resets=("step", "practice"))
+        options: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "width": "stretch"}
+        st.segmented_control("Stage", list(_STAGES), format_func=_STAGES.__getitem__, **options, **bound)
+        text_box("labelsets", typed, "One labelset a line, after its number of rows. “new:” gives the row to predict.")
+        text = last_sound("labelsets", typed, read_ppt_example, ALBUM)
+        st.button("Random example", icon=":material/casino:", on_click=_draw)
+    with playing:
+        scene = example_scene(text, stage)
+        play(scene)
+    with editing:
+        run_widgets.download_page(scene, "PPT on a made-up example")
+
+
+def _draw() -> None:
+    address.replace(RESTART, labelsets=random_ppt_example(secrets.randbelow(10_000)))
