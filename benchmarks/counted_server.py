@@ -1,4 +1,7 @@
-"""The ``hmlc`` command, which also adds a line to the file named by HMLC_FITS for every model that it fits."""
+"""The ``hmlc`` command, which also adds a line to the file named by HMLC_FITS for every model that it fits.
+
+It frees memory after a few seconds without a visitor, not after thirty.
+"""
 
 import os
 from pathlib import Path
@@ -18,5 +21,6 @@ def _counted_fit(model: HierarchicalClassifier, *arguments: Any, **options: Any)
 
 
 if __name__ == "__main__":
-    with patch.object(HierarchicalClassifier, "fit", _counted_fit):
+    waits = patch.multiple("hmlc_dashboard.cli.housekeeping", _CLOSED_SECONDS=1, _EMPTY_SECONDS=3)
+    with patch.object(HierarchicalClassifier, "fit", _counted_fit), waits:
         main()

@@ -9,7 +9,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard import sidebar
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import address, jobs, pages, startup, state, storage
+from hmlc_dashboard.visitor import address, jobs, pages, presence, startup, state
 from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
 from hmlc_dashboard.widgets.page import heading, progress_bar
@@ -31,7 +31,7 @@ def show() -> None:
     just_opened = st.session_state.pop("data just opened", "data name" not in st.session_state)
 
     state.restore(page)
-    storage.note_visit()
+    presence.note_tab()
     jobs.follow_up()
     with st.container(horizontal=True, vertical_alignment="center", gap=None, key="menu"):
         for name in pages.TITLES:

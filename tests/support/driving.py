@@ -11,11 +11,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_letters
 from typing import Any
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "drawn", "free_port", "serve", "settle"]
+__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "dense_example_link", "drawn", "free_port", "serve", "settle"]
 
 CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -92,6 +94,13 @@ def settle(page: Page) -> None:
         polling=30,
         timeout=120_000,
     )
+
+
+def dense_example_link() -> str:
+    """The Learn page with 60 labels under as many of the earlier ones as 4,000 characters allow: 1,566 edges."""
+    names = (ascii_letters + "αβγδεζηθ")[:60]
+    lines = [f"{name}={k % 9 + 1} under {','.join(names[max(0, k - 38) : k])}" for k, name in enumerate(names)]
+    return "learn?" + urlencode({"lesson": "own", "example": "\n".join(["a=1", *lines[1:]])})
 
 
 def drawn(page: Page, trace: str, canvas: str | None = None, key: str = "customdata") -> list[Any]:

@@ -3,40 +3,51 @@
 import logging
 import threading
 import time
+from asyncio import AbstractEventLoop
 
 from streamlit import runtime
 
-from hmlc_dashboard.visitor import jobs, outbox, storage
+from hmlc_dashboard.visitor import jobs, outbox, presence, storage
 from hmlc_dashboard.visitor.caching import CACHE
 from hmlc_dashboard.visitor.memory import release_free_memory
 
 __all__ = ["keep_house"]
 
+_CLOSED_SECONDS = 20
 _EMPTY_SECONDS = 30
 _BYTES_WHEN_EMPTY = 60_000_000  # enough for the samples and their first models
+_EXPIRY_SECONDS = 60
 
 
-def keep_house(stopping: threading.Event) -> None:
+def keep_house(stopping: threading.Event, loop: AbstractEventLoop) -> None:
     """Tidy up every second, until the server stops. Then end the workers."""
-    is_connected = runtime.get_instance().is_active_session
-    last_visit, emptied, next_expiry = time.monotonic(), True, 0.0
+    server = runtime.get_instance()
+    last_visit, is_emptied, next_expiry = time.monotonic(), True, 0.0
     while not stopping.wait(1):
         try:
-            now = time.monotonic()
-            if jobs.withdraw_unattended(is_connected):
-                last_visit, emptied = now, False
-            jobs.QUEUE.tidy()
+            now, present = time.monotonic(), presence.open_tabs(server.is_active_session)
+            jobs.withdraw_unattended(present)
             outbox.remove_unfetched()
-            if not emptied and now - last_visit > _EMPTY_SECONDS:
-                emptied = True
-                jobs.forget_requests()
+            # Streamlit would keep these, and the data that their callbacks hold, until the next visitor comes.
+            for session in presence.remove_closed(_CLOSED_SECONDS):
+                loop.call_soon_threadsafe(_close_unless_back, session)
+            if present:
+                last_visit, is_emptied = now, False
+            elif not is_emptied and now - last_visit > _EMPTY_SECONDS:
+                is_emptied = True
+                jobs.forget_unattended()
                 CACHE.trim(_BYTES_WHEN_EMPTY)
                 release_free_memory()
             if now > next_expiry:
-                next_expiry = now + 300
+                next_expiry = now + _EXPIRY_SECONDS
                 storage.remove_expired()
-                if CACHE.trim():
-                    release_free_memory()
+                CACHE.trim()
+                release_free_memory()
         except Exception:
             logging.getLogger("hmlc").exception("Tidying up failed")
     jobs.QUEUE.close()
+
+
+def _close_unless_back(session: str) -> None:
+    if not runtime.get_instance().is_active_session(session):
+        runtime.get_instance().close_session(session)

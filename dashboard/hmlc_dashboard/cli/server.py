@@ -1,5 +1,6 @@
 """The dashboard as a web server, for the command and for ``streamlit run`` alike."""
 
+import asyncio
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -54,7 +55,7 @@ def app_arguments(
     async def lifespan(_app: Any) -> AsyncIterator[None]:
         stopping = threading.Event()
         warm_up.begin()
-        keeper = threading.Thread(target=_keep_house, args=[stopping], daemon=True)
+        keeper = threading.Thread(target=_keep_house, args=[stopping, asyncio.get_running_loop()], daemon=True)
         keeper.start()
         started()
         yield
@@ -84,10 +85,10 @@ def _show_error(error: Exception) -> bool:
     return import_module("hmlc_dashboard.app").show_error(error)
 
 
-def _keep_house(stopping: threading.Event) -> None:
+def _keep_house(stopping: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
     with startup.loading_kernels:
         housekeeping = import_module("hmlc_dashboard.cli.housekeeping")
-    housekeeping.keep_house(stopping)
+    housekeeping.keep_house(stopping, loop)
 
 
 def _to_first_page(request: Request) -> RedirectResponse:

@@ -75,6 +75,7 @@ def put(**values: object) -> None:
 
 def preset(page: str, **values: object) -> None:
     """Set values of any page, for when the visitor goes there."""
+    st.session_state["address edited"] = True
     for name, value in values.items():
         _set(page, name, value)
 
@@ -121,6 +122,8 @@ def enter(page: str) -> View | None:
     context = get_script_run_ctx()
     if context is not None and context.is_history_navigation:
         return st.session_state.get("detours", {}).get((page, frozenset(incoming.items())), incoming).copy() or None
+    if not arrived and st.session_state.get("address edited"):
+        return None
     # The menu's links and the browser's address may lag behind a change, so what we wrote ourselves is no news.
     ours = _recent(f"links to {page}" if arrived else "addresses")
     return None if incoming in ours else incoming or None
@@ -151,6 +154,7 @@ def publish() -> None:
     """Show the present view in the browser's address."""
     address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
     st.session_state.get("detours", {}).pop((st.session_state["page"], frozenset(address.items())), None)
+    st.session_state["address edited"] = False
     _note("addresses", shown)
     _note("addresses", address)
     if address != shown:

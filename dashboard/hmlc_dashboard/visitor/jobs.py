@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,9 +17,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
-from hmlc_dashboard.visitor import identity, job_queue, old_jobs, state
+from hmlc_dashboard.visitor import identity, job_queue, old_jobs, presence
 from hmlc_dashboard.visitor.caching import CACHE, cache_key, shared
 from hmlc_dashboard.visitor.job_queue import Claim, Job, State
+from hmlc_dashboard.visitor.presence import Owner
 from hmlc_dashboard.visitor.workers import Task
 
 __all__ = [
@@ -29,7 +30,7 @@ __all__ = [
     "State",
     "Task",
     "follow_up",
-    "forget_requests",
+    "forget_unattended",
     "known",
     "last_finished",
     "latest",
@@ -94,8 +95,7 @@ class _Requests:
     last_attended: float = field(default_factory=time.monotonic)
 
 
-_REQUESTS: dict[tuple[str, str], _Requests] = {}
-_ATTENDING: dict[str, tuple[str, str]] = {}  # by session
+_REQUESTS: dict[Owner, _Requests] = {}
 _LOCK = threading.Lock()
 
 
@@ -189,37 +189,31 @@ def follow_up() -> None:
             request.then = None
 
 
-def withdraw_unattended(is_connected: Callable[[str], bool]) -> bool:
-    """Stop the requests that no open tab has awaited for some seconds. Returns whether any tab is open."""
+def withdraw_unattended(present: Container[Owner]) -> None:
+    """Stop the work that no open tab has awaited for some seconds, and later forget it. Call it about every second."""
     with _LOCK:
-        now, anyone = time.monotonic(), False
-        for session, owner in list(_ATTENDING.items()):
-            if owner not in _REQUESTS:
-                del _ATTENDING[session]
-            elif is_connected(session):
-                _REQUESTS[owner].last_attended, anyone = now, True
-        for owner, own in list(_REQUESTS.items()):
-            if now - own.last_attended > _REJOIN_SECONDS:
+        for owner, own in _REQUESTS.items():
+            if owner in present:
+                own.last_attended = time.monotonic()
+            elif time.monotonic() - own.last_attended > _REJOIN_SECONDS:
                 for request in list(own.latest.values()):
                     request.stop()
-            if now - own.last_attended > _FORGET_SECONDS:
-                del _REQUESTS[owner]
-        return anyone
+    forget_unattended(_FORGET_SECONDS)
+    QUEUE.tidy()
 
 
-def forget_requests() -> None:
-    """Let go of the stopped and finished requests of visitors who have left, and so of their data."""
+def forget_unattended(seconds: float = 0) -> None:
+    """Let go of the requests of visitors who have left, and so of their data."""
     with _LOCK:
         for owner, own in list(_REQUESTS.items()):
-            if time.monotonic() - own.last_attended > _REJOIN_SECONDS:
+            awaited = any(request.pending for request in list(own.latest.values()))
+            if not awaited and time.monotonic() - own.last_attended > seconds:
                 del _REQUESTS[owner]
 
 
 def _own() -> _Requests:
-    owner, context = (identity.visitor(), state.name()), get_script_run_ctx()
+    owner = presence.owner()
     with _LOCK:
-        if context is not None:
-            _ATTENDING[context.session_id] = owner
         own = _REQUESTS.setdefault(owner, _Requests())
         own.last_attended = time.monotonic()
         return own
