@@ -97,7 +97,7 @@ def settle(page: Page) -> None:
 
 
 def dense_example_link() -> str:
-    """The Learn page with 60 labels under as many of the earlier ones as 4,000 characters allow: 1,566 edges."""
+    """The Learn page with 60 labels under as many of the earlier ones as 4,000 characters allow: 1,539 edges."""
     names = (ascii_letters + "αβγδεζηθ")[:60]
     lines = [f"{name}={k % 9 + 1} under {','.join(names[max(0, k - 38) : k])}" for k, name in enumerate(names)]
     return "learn?" + urlencode({"lesson": "own", "example": "\n".join(["a=1", *lines[1:]])})
