@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
@@ -19,11 +19,13 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
+from hmlc_core.stratify import copy_groups
 
 __all__ = [
     "MultiLabelClassifier",
     "check_count",
     "check_threshold",
+    "seed_of",
 ]
 
 FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -43,6 +45,12 @@ def check_threshold(t: Any) -> float:
     return float(t)
 
 
+def seed_of(random_state: Any) -> int:
+    """A whole number from what scikit-learn accepts as ``random_state``: a number, a ``RandomState`` or None."""
+    random = check_random_state(random_state)
+    return int(random_state) if isinstance(random_state, Integral) else int(random.randint(2**30))
+
+
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A subclass writes ``_fit``, ``_proba`` and ``_predict``, and takes ``sparse_output`` in its constructor.
 
@@ -53,7 +61,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     sparse_output: bool
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         """Learn from boolean rows that are as the user gave them: not yet closed under ancestors."""
         raise NotImplementedError
 
@@ -71,8 +79,12 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
 
-    def fit(self, X: Any, y: Any, *, progress: Progress = silent) -> Self:
-        """Learn from X of shape (n_rows, n_features), NaN for missing, and y of shape (n_rows, n_labels)."""
+    def fit(self, X: Any, y: Any, *, groups: Any = None, progress: Progress = silent) -> Self:
+        """Learn from X of shape (n_rows, n_features), NaN for missing, and y of shape (n_rows, n_labels).
+
+        Where the estimator holds training rows out to choose a setting, it keeps copies of a row together, and the rows
+        that have the same value in ``groups``, of shape (n_rows,).
+        """
         self._check_columns(y)
         X, Y = self._validated(X, y, multi_output=True)
         values = Y.data if sparse.issparse(Y) else Y
@@ -90,7 +102,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             self.classes_ = np.tile([0, 1], (Y.shape[1], 1))
         else:
             raise InputError(f"Y must hold only 0 and 1, but it holds {values[(values != 0) & (values != 1)][0]}.")
-        self._fit(X, label_matrix(Y), progress)
+        self._fit(X, label_matrix(Y), copy_groups(X, groups), progress)
         return self
 
     def predict(self, X: Any) -> Any:

@@ -15,12 +15,17 @@ from hmlc_core.errors import InputError
 from hmlc_core.models.base import MultiLabelClassifier
 from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent
-from hmlc_core.stratify import stratified_folds
 
-__all__ = ["HeldOut"]
+__all__ = ["HeldOut", "fit_on_rows"]
 
 FOLDS = 5
 TEST = FOLDS
+
+
+def fit_on_rows(model: MultiLabelClassifier, data: Dataset, rows: NDArray, progress: Progress = silent) -> Any:
+    """Fit one of our estimators on some rows of a data set, and tell it their groups."""
+    groups = None if data.groups is None else data.groups[rows]
+    return model.fit(data.X[rows], data.Y[rows], groups=groups, progress=progress)
 
 
 class HeldOut:
@@ -40,13 +45,20 @@ class HeldOut:
         regressor: Any = "ridge",
         rule: str | None = None,
         max_m: int = 200,
+        keep_rows: bool = True,
         estimator: MultiLabelClassifier | None = None,
     ) -> None:
         if data.X is None or not data.has_truth:
             raise InputError("A model needs features and true labels, and this data lacks one of them.")
         self.data = data
         self.estimator = estimator or HierarchicalClassifier(
-            data.hierarchy, m=max_m, x=x, rule=rule or data.rule, projection=projection, regressor=regressor
+            data.hierarchy,
+            m=max_m,
+            x=x,
+            rule=rule or data.rule,
+            projection=projection,
+            regressor=regressor,
+            keep_rows=keep_rows,
         )
         self._models: dict[int, MultiLabelClassifier] = {}
         self._locks = [threading.Lock() for _ in range(FOLDS + 1)]
@@ -55,7 +67,7 @@ class HeldOut:
     def folds(self) -> NDArray[np.int64]:
         """Each row's fold. The test rows share the last number."""
         folds = np.full(len(self.data), TEST)
-        folds[self.data.train_rows] = stratified_folds(self.data.Y[self.data.train_rows], FOLDS)
+        folds[self.data.train_rows] = self.data.folds(FOLDS, self.data.train_rows)
         return folds
 
     def model(self, progress: Progress = silent) -> Any:
@@ -74,6 +86,5 @@ class HeldOut:
                     rows = rows[self.folds[rows] != fold]
                 if not len(rows):
                     raise InputError("There are too few rows to hold one out and still train a model.")
-                model = clone(self.estimator)
-                self._models[fold] = model.fit(self.data.X[rows], self.data.Y[rows], progress=progress)
+                self._models[fold] = fit_on_rows(clone(self.estimator), self.data, rows, progress)
             return self._models[fold]

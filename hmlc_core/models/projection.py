@@ -12,8 +12,21 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.models.scaling import is_mostly_zero
 
-__all__ = ["LabelProjection", "principal_axes"]
+__all__ = ["LabelProjection", "default_m", "principal_axes"]
+
+USUAL_M, LARGEST_M = 50, 200
+MOST_COMPONENT_CELLS = 200_000
+
+
+def default_m(X: Any, n_labels: int) -> int:
+    """50 components, or up to 200 if the features are words: those can tell rare labels apart, and are cheap to fit.
+
+    >>> default_m(np.ones((9, 3)), 100), default_m(sparse.identity(999), 100), default_m(sparse.identity(999), 2000)
+    (50, 200, 100)
+    """
+    return int(np.clip(MOST_COMPONENT_CELLS // n_labels, USUAL_M, LARGEST_M)) if is_mostly_zero(X) else USUAL_M
 
 
 class LabelProjection(TransformerMixin, BaseEstimator):

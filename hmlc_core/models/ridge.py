@@ -1,8 +1,9 @@
-"""Ridge regression with one penalty per target, chosen by leave-one-out error."""
+"""Ridge regression that chooses its own penalty."""
 
 from __future__ import annotations
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,42 +11,79 @@ from scipy import linalg, sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
 from hmlc_core.chunks import row_chunks
+from hmlc_core.models.descent import Descent
+from hmlc_core.models.scaling import is_mostly_zero
+from hmlc_core.models.validation import Folds, sample_rows
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["LeaveOneOutRidge", "sample_rows"]
+__all__ = ["leave_one_out_ridge", "ridge_solver"]
 
 PENALTIES = np.geomspace(0.1, 1e6, 15)
-LARGEST_DECOMPOSITION = 2000
+LARGEST_DECOMPOSITION, LARGEST_IF_SPARSE = 2000, 500
 JUDGING_ROWS = 4000
+LARGEST_GROUP = 20
 
 
-class LeaveOneOutRidge:
-    """Ridge with an intercept, on standardised features, dense or sparse.
+def ridge_solver(
+    X: Any, Y: sparse.csr_matrix, Z: NDArray, folds: Folds, progress: Progress = silent
+) -> Callable[[NDArray | None, Progress], NDArray]:
+    """A function from some rows (None for all) to the weights that predict Z, the coordinates of their labels Y.
 
-    One eigendecomposition, over the rows or the features, whichever are fewer, serves every penalty and target.
-    With over 2,000 of both, the penalties come from a sample of rows and the weights from conjugate gradients,
-    whose cost is linear in the non-zero features.
+    With few rows or few features it is ``leave_one_out_ridge``. Otherwise it is coordinate descent, whose cost is
+    linear in the non-zero features, with one penalty for all targets, chosen on held-out rows.
     """
+    used = np.flatnonzero(X.getnnz(axis=0) if sparse.issparse(X) else X.any(axis=0))
+    narrow = X[:, used] if 0 < len(used) < X.shape[1] else X
+    if min(narrow.shape) > (LARGEST_IF_SPARSE if is_mostly_zero(narrow) else LARGEST_DECOMPOSITION):
+        descent = Descent(X, hinge=False, seed=folds.seed)
+        penalty = descent.best_penalty(Y, folds, progress)
+        return lambda rows, report: descent.fit(Z, penalty, rows, report)
 
-    def fit(self, X: Any, Z: NDArray, progress: Progress = silent) -> Self:
-        """Learn Z of shape (n_rows, n_targets)."""
-        if min(X.shape) <= LARGEST_DECOMPOSITION:
-            self.alpha_, self.weights_ = _decomposed(_Centred(X), Z)
-        else:
-            rows = sample_rows(X.shape[0], LARGEST_DECOMPOSITION)
-            self.alpha_, _ = _decomposed(_Centred(X[rows]), Z[rows])
-            self.weights_ = _conjugate_gradients(_Centred(X), Z, self.alpha_, progress)
-        self.intercept_ = Z.mean(axis=0) - np.asarray(X.mean(axis=0)).ravel() @ self.weights_
-        return self
+    def solve(rows: NDArray | None, report: Progress) -> NDArray:
+        report(0, "Fitting ridge regression")
+        some = slice(None) if rows is None else rows
+        weights = np.zeros((X.shape[1] + 1, Z.shape[1]))
+        if len(used):
+            weights[np.append(used, -1)] = leave_one_out_ridge(narrow[some], Z[some], folds.groups[some])
+        return weights
 
-    def predict(self, X: Any) -> NDArray[np.float64]:
-        """The targets, of shape (n_rows, n_targets)."""
-        return X @ self.weights_ + self.intercept_
+    return solve
 
 
-def sample_rows(n_rows: int, most: int) -> NDArray[np.intp]:
-    """All rows, or a seeded sample if there are more than ``most``; sorted."""
-    return np.sort(np.random.default_rng(0).permutation(n_rows)[:most])
+def leave_one_out_ridge(X: Any, Z: NDArray, groups: NDArray | None = None) -> NDArray[np.float64]:
+    """Weights of shape (n_features + 1, n_targets), the intercept last, each target under its own best penalty.
+
+    One eigendecomposition, over the rows or the features, whichever are fewer, serves every penalty and target. This is
+    scikit-learn's ``RidgeCV``, which cannot leave copies of a row out together, and so is misled by them.
+    """
+    centred, n_rows = _Centred(X), X.shape[0]
+    wide = X.shape[1] > n_rows
+    values, vectors = centred.spectrum(of_rows=wide)
+    judges = _left_out_together(np.arange(n_rows) if groups is None else groups)
+    if wide:
+        basis, targets = judges @ vectors, vectors.T @ Z
+    else:
+        vectors /= np.sqrt(values)
+        basis = (judges @ X) @ vectors - np.outer(judges.sum(axis=1), centred.mean @ vectors)
+        targets = vectors.T @ centred.transposed_times(Z)
+    shrinkage = values / (values + PENALTIES[:, None])
+    unexplained = np.maximum(1 - judges.getnnz(axis=1) / n_rows - shrinkage @ (basis**2).T, 1e-12)
+    judged = judges @ (Z - Z.mean(axis=0))
+    errors = [
+        slack**-2 @ (judged - basis @ (targets * shrink[:, None])) ** 2
+        for shrink, slack in zip(shrinkage, unexplained, strict=True)
+    ]
+    targets /= values[:, None] + PENALTIES[np.argmin(errors, axis=0)]
+    weights = centred.transposed_times(vectors @ targets) if wide else vectors @ (targets * values[:, None])
+    return np.vstack([weights, Z.mean(axis=0) - centred.mean @ weights])
+
+
+def _left_out_together(groups: NDArray) -> sparse.csr_matrix:
+    """A unit vector over the rows of each group, or of a sample of them. The rows of a large group stand alone."""
+    rows = np.arange(len(groups))
+    small = np.bincount(groups)[groups] <= LARGEST_GROUP
+    _, numbers, sizes = np.unique(np.where(small, groups, -1 - rows), return_inverse=True, return_counts=True)
+    return sparse.csr_matrix((sizes[numbers] ** -0.5, (numbers, rows)))[sample_rows(len(sizes), JUDGING_ROWS)]
 
 
 class _Centred:
@@ -53,11 +91,6 @@ class _Centred:
 
     def __init__(self, X: Any) -> None:
         self.X, self.mean = X, np.asarray(X.mean(axis=0)).ravel()
-
-    def times(self, weights: NDArray, rows: NDArray | None = None) -> NDArray:
-        product = (self.X if rows is None else self.X[rows]) @ weights
-        product -= self.mean @ weights
-        return product
 
     def transposed_times(self, targets: NDArray) -> NDArray:
         return self.X.T @ targets - np.outer(self.mean, targets.sum(axis=0))
@@ -79,47 +112,3 @@ class _Centred:
         values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True)
         real = values > 1e-11 * max(values[-1], 1)
         return values[real], vectors[:, real]
-
-
-def _decomposed(X: _Centred, Z: NDArray) -> tuple[NDArray, NDArray]:
-    """Each target's best penalty, and the weights under it."""
-    n_rows, n_features = X.X.shape
-    wide = n_features > n_rows
-    values, vectors = X.spectrum(of_rows=wide)
-    rows = sample_rows(n_rows, JUDGING_ROWS)
-    if wide:
-        basis, targets = vectors, vectors.T @ Z
-    else:
-        vectors /= np.sqrt(values)
-        basis, targets = X.times(vectors, rows), vectors.T @ X.transposed_times(Z)
-    shrinkage = values / (values + PENALTIES[:, None])
-    unexplained = np.maximum(1 - 1 / n_rows - shrinkage @ (basis**2).T, 1e-12)
-    judged = Z[rows] - Z.mean(axis=0)
-    errors = [
-        slack**-2 @ (judged - basis @ (targets * shrink[:, None])) ** 2
-        for shrink, slack in zip(shrinkage, unexplained, strict=True)
-    ]
-    penalties = PENALTIES[np.argmin(errors, axis=0)]
-    targets /= values[:, None] + penalties
-    return penalties, X.transposed_times(vectors @ targets) if wide else vectors @ (targets * values[:, None])
-
-
-def _conjugate_gradients(X: _Centred, Z: NDArray, penalties: NDArray, progress: Progress) -> NDArray:
-    """Solve the normal equations of many targets at once; each leaves the block when it has converged."""
-    weights = np.zeros((X.X.shape[1], Z.shape[1]))
-    for first in range(0, Z.shape[1], 32):
-        progress(first / Z.shape[1], "Fitting ridge regression")
-        active = np.arange(first, min(first + 32, Z.shape[1]))
-        residual = X.transposed_times(Z[:, active])
-        direction, size = residual.copy(), (residual**2).sum(axis=0)
-        goal = 1e-8 * size
-        while (going := size > goal).any():
-            active, size, goal = active[going], size[going], goal[going]
-            residual, direction = residual.compress(going, axis=1), direction.compress(going, axis=1)
-            image = X.transposed_times(X.times(direction)) + penalties[active] * direction
-            step = size / (direction * image).sum(axis=0)
-            weights[:, active] += step * direction
-            residual -= step * image
-            previous, size = size, (residual**2).sum(axis=0)
-            direction = residual + size / previous * direction
-    return weights

@@ -1,4 +1,4 @@
-"""Imputing and scaling features, with sparse input staying sparse."""
+"""Imputing features, and scaling each kind of feature as it needs."""
 
 from __future__ import annotations
 
@@ -6,47 +6,137 @@ import warnings
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, StandardScaler
 
-__all__ = ["FeatureScaler"]
+from hmlc_core.models.categories import category_weight, large_categories
+
+__all__ = ["FeatureScaler", "is_mostly_zero", "mean_square_length"]
+
+FEWEST_WORDS, SURELY_WORDS = 100, 300
+RARE = 0.1  # of the rows
 
 
 class FeatureScaler:
-    """Fill NaN with the training mean, then scale to unit variance ("standard"), to 0–1 ("range") or not (None).
+    """Fill NaN with the training mean, and scale. Calling it gives a new matrix, dense or CSR as X was.
 
-    Sparse features are scaled but not shifted, which a model with an intercept does not notice. Calling the scaler
-    gives a new matrix, dense or CSR as the training rows were.
+    scikit-learn's scalers treat all columns alike, which blows up the noise in rare words and rare categories. With
+    ``scale="kind"`` the values of a column say what it is:
 
-    >>> FeatureScaler(np.array([[1.0], [3.0], [np.nan]]))(np.array([[np.nan], [4.0]])).tolist()
+    - A *category* with many values is a run of 0/1 columns of which a row has one. Given the labels Y, it is weighed by
+      how far rows with the same value agree on them.
+    - *Words* are hundreds of other columns that are mostly 0 and never negative: counts, weights or indicators. They
+      keep their proportions, and each row's words are brought to one length, so that a long text weighs no more.
+    - Every other column is a *measurement*, and goes to variance 1. A rare value in it stays within 10.
+
+    ``scale="range"`` maps each column to 0–1, and None only fills.
+
+    >>> X = np.array([[1.0], [3.0], [np.nan]])
+    >>> FeatureScaler(X)(np.array([[np.nan], [4.0]])).tolist()
     [[0.0], [2.0]]
     """
 
-    def __init__(self, X: Any, scale: str | None = "standard") -> None:
+    def __init__(self, X: Any, scale: str | None = "kind", *, Y: sparse.csr_matrix | None = None) -> None:
         self.sparse = sparse.issparse(X)
-        shift, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a feature may be all NaN
-            moments = StandardScaler(with_mean=False).fit(X)
-            if scale == "standard":
-                shift, spread = shift if self.sparse else moments.mean_, moments.scale_
-            elif scale == "range" and self.sparse:
-                spread = MaxAbsScaler().fit(X).scale_
-            elif scale == "range":
-                extent = MinMaxScaler().fit(X)
-                shift, spread = extent.data_min_, 1 / extent.scale_
+        columns = _ColumnSummary(X)
+        categories = list(large_categories(X, columns.is_binary))
+        in_category = np.zeros(X.shape[1], dtype=bool)
+        for category in categories:
+            in_category[category] = True
+        words = columns.words(~in_category)
+        self.is_measurement = ~in_category & ~words
+        self.is_word = words & (scale == "kind")  # the columns that are brought to one length
+        self.word_length = 1.0
+        self.shift, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        if scale == "kind":
+            # A column that is mostly zero is not shifted, so that a sparse matrix stays sparse.
+            self.shift = np.where(self.is_measurement & ~columns.is_mostly_zero, columns.mean, 0)
+            deviation = np.maximum(columns.deviation, np.where(columns.is_mostly_zero, columns.high / 10, 0))
+            spread = np.where(self.is_measurement, deviation, np.maximum(columns.high, 1))
+        elif scale == "range" and self.sparse:
+            spread = np.maximum(columns.high, -columns.low)
+        elif scale == "range":
+            self.shift, spread = columns.low, columns.high - columns.low
         # Constant features become zero: left large and unshifted, they would swamp the others in rounding errors.
-        varies = moments.scale_ == np.sqrt(moments.var_)
-        self.shift, self.factor = np.nan_to_num(shift), np.where(varies, 1 / spread, 0)
-        self.fill = (np.nan_to_num(moments.mean_) - self.shift) * self.factor
+        self.factor = np.divide(1, spread, out=np.zeros_like(spread), where=(columns.high > columns.low) & (spread > 0))
+        if scale == "kind":
+            # The words, and a category at its full weight, each weigh as much as all measurements together.
+            self.word_length = max(1, int(self.is_measurement.sum())) ** 0.5
+            for category in categories:
+                weight = 1 if Y is None else category_weight(sparse.csr_matrix(X[:, category] == 1), Y)
+                self.factor[category] *= weight * self.word_length
+        self.fill = (columns.mean - self.shift) * self.factor
 
     def __call__(self, X: Any) -> Any:
-        if self.sparse:
-            scaled = sparse.csr_matrix(X, dtype=np.float64, copy=True)
-            scaled.data *= self.factor[scaled.indices]
-            missing = np.isnan(scaled.data)
-            scaled.data[missing] = self.fill[scaled.indices[missing]]
-            return scaled
+        return self._scale_sparse(X) if self.sparse else self._scale_dense(X)
+
+    def measurements_dominate(self, scaled: Any) -> bool:
+        """Whether the other features add little to the scaled rows' length."""
+        return bool(mean_square_length(scaled) < 1.2 * self.is_measurement.sum())
+
+    def _scale_dense(self, X: Any) -> NDArray[np.float64]:
         scaled = (X.toarray() if sparse.issparse(X) else X) - self.shift
         scaled *= self.factor
         np.copyto(scaled, self.fill, where=np.isnan(scaled))
+        if self.is_word.any():
+            stretch = self._stretch(np.square(scaled) @ self.is_word)
+            np.multiply(scaled, stretch[:, None], out=scaled, where=self.is_word)
         return scaled
+
+    def _scale_sparse(self, X: Any) -> sparse.csr_matrix:
+        scaled = sparse.csr_matrix(X, dtype=np.float64, copy=True)
+        if self.shift.any():
+            scaled = scaled - sparse.csr_matrix(np.ones((X.shape[0], 1))) @ sparse.csr_matrix(self.shift)
+        scaled.data *= self.factor[scaled.indices]
+        missing = np.isnan(scaled.data)
+        scaled.data[missing] = self.fill[scaled.indices[missing]]
+        if self.is_word.any():
+            stretch = np.repeat(self._stretch(scaled.power(2) @ self.is_word), np.diff(scaled.indptr))
+            np.multiply(scaled.data, stretch, out=scaled.data, where=self.is_word[scaled.indices])
+        scaled.eliminate_zeros()
+        return scaled
+
+    def _stretch(self, square_lengths: NDArray) -> NDArray[np.float64]:
+        return self.word_length / np.sqrt(np.maximum(square_lengths, 1e-24))
+
+
+def is_mostly_zero(X: Any) -> bool:
+    """Whether X has 100 columns or more, of which a row fills under a fifth, as with words."""
+    filled = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
+    return bool(X.shape[1] >= FEWEST_WORDS and filled < 0.2 * X.shape[0] * X.shape[1])
+
+
+def mean_square_length(X: Any) -> float:
+    """The mean over the rows of their sums of squares: the scale that a penalty is measured in."""
+    values = X.data if sparse.issparse(X) else X.ravel()
+    return float(np.vdot(values, values)) / X.shape[0] or 1.0
+
+
+class _ColumnSummary:
+    """Each column's statistics over the values that are not missing. A column without any has zeros."""
+
+    def __init__(self, X: Any) -> None:
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            if sparse.issparse(X):
+                from sklearn.utils.sparsefuncs import mean_variance_axis
+
+                X = sparse.csc_matrix(X, dtype=np.float64)
+                mean, variance = mean_variance_axis(X, axis=0)
+                low, high = X.nanmin(axis=0).toarray().ravel(), X.nanmax(axis=0).toarray().ravel()
+                missing = np.asarray((X != X).sum(axis=0)).ravel()
+            else:
+                mean, variance = np.nanmean(X, axis=0), np.nanvar(X, axis=0)
+                low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+                missing = np.isnan(X).sum(axis=0)
+        self.mean, self.deviation, self.low, self.high = np.nan_to_num([mean, np.sqrt(variance), low, high])
+        self.filled = (np.asarray((X != 0).sum(axis=0)).ravel() - missing) / np.maximum(X.shape[0] - missing, 1)
+        self.is_mostly_zero = (self.low == 0) & (self.filled <= 0.5)
+        self.is_binary = (self.low == 0) & np.isin(self.high, (0, 1)) & np.isclose(self.mean, self.filled)
+
+    def words(self, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Mark the words, if there are enough rare columns to speak of any."""
+        n_rare = np.count_nonzero(among & self.is_mostly_zero & (self.filled < RARE))
+        if n_rare < SURELY_WORDS and n_rare < max(FEWEST_WORDS, 0.8 * among.sum()):
+            return np.zeros_like(among)
+        # A weight that most rows have, such as that of "the", is a word too.
+        return among & (self.is_mostly_zero | ((self.low == 0) & (self.high <= 1)))

@@ -12,6 +12,7 @@ from hmlc_core.condense.selection import consistent_scores, default_L, select
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
+from hmlc_core.models.validation import THRESHOLDS, best_threshold
 
 __all__ = ["SelectingClassifier"]
 
@@ -22,6 +23,7 @@ class SelectingClassifier(MultiLabelClassifier):
     hierarchy: Hierarchy | None
     L: int | None
     t: float | None
+    t_: float | None
     rule: str
 
     def _kept_scores(self, X: Any) -> NDArray[np.float64]:
@@ -32,6 +34,16 @@ class SelectingClassifier(MultiLabelClassifier):
         """The raw scores, of shape (n_rows, n_labels). Pruned labels rank last."""
         scores = self._in_chunks(lambda rows: self.widen(self._kept_scores(rows)), X)
         return scores[:, 1] - scores[:, 0] if not self.multilabel_ and scores.shape[1] == 2 else scores
+
+    def stopping(self) -> tuple[int | None, float | None]:
+        """The L and t that selection stops at. With neither set it is ``t_``, or ``L_`` if no t could be learnt."""
+        L, t = self.L, self.t
+        if L is None and t is None:
+            L, t = (self.L_, None) if self.t_ is None else (None, self.t_)
+        return (
+            None if L is None else min(check_count("L", L, 1), len(self.hierarchy_)),
+            None if t is None else check_threshold(t),
+        )
 
     def widen(self, values: NDArray, fill: float | None = None) -> NDArray:
         """Spread values over the kept labels to all columns. Pruned labels get ``fill``, or else rank last."""
@@ -48,17 +60,14 @@ class SelectingClassifier(MultiLabelClassifier):
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
         whole = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
         self.hierarchy_ = whole.subset(self.kept_)
-        self.L_ = default_L(Y)
-        self._budget()
+        self.L_, self.t_ = default_L(Y), None
+        self.stopping()  # refuses a bad L or t before the work
         return Y[:, self.kept_]
 
-    def _budget(self) -> int | None:
-        """The L that selection stops at."""
-        if self.t is not None:
-            check_threshold(self.t)
-            if self.L is None:
-                return None
-        return min(self.L_ if self.L is None else check_count("L", self.L, 1), len(self.hierarchy_))
+    def _learn_threshold(self, Y: sparse.csr_matrix, scores: NDArray) -> None:
+        """Set ``t_`` from the raw scores of held-out rows, and their kept labels."""
+        consistent = consistent_scores(scores, self._selection_hierarchy(), self.rule, t=THRESHOLDS[0], threads=1)
+        self.t_ = best_threshold(Y, consistent)
 
     def _selection_hierarchy(self) -> Hierarchy:
         return self.hierarchy_
@@ -73,12 +82,12 @@ class SelectingClassifier(MultiLabelClassifier):
         return self.widen(self._consistent(X).clip(0, 1), 0)
 
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
-        scores = self._kept_scores(X)
-        reached = consistent_scores(scores, self._selection_hierarchy(), self.rule, L=self._budget(), t=self.t)
+        L, t = self.stopping()
+        reached = consistent_scores(self._kept_scores(X), self._selection_hierarchy(), self.rule, L=L, t=t)
         return self.widen(reached.clip(0, 1), 0)
 
     def _predict(self, X: Any) -> sparse.csr_matrix:
-        psi = select(self._kept_scores(X), self._selection_hierarchy(), L=self._budget(), t=self.t, rule=self.rule)
+        psi = select(self._kept_scores(X), self._selection_hierarchy(), *self.stopping(), self.rule)
         rows, kept = np.divmod(np.flatnonzero(psi > 0), psi.shape[1])
         entries = (np.ones(len(rows), dtype=bool), (rows, np.flatnonzero(self.kept_)[kept]))
         return sparse.csr_matrix(entries, shape=(len(psi), len(self.kept_)))

@@ -53,7 +53,7 @@ class ClusHMC(MultiLabelClassifier):
         self.t = t
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         check_threshold(self.t)
         self.scaler_ = FeatureScaler(X, None)
         X, Y = self.scaler_(X), self._closed(Y).astype(float)

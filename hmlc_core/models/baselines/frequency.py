@@ -19,6 +19,8 @@ __all__ = ["FrequencyClassifier"]
 class FrequencyClassifier(SelectingClassifier):
     """Score each label by its share of the training rows. L, t and rule are as in ``HierarchicalClassifier``.
 
+    With neither L nor t, L is the mean label count: all rows have the same scores, so a t would only be another L.
+
     >>> FrequencyClassifier().fit([[0], [1]], [[1, 0], [1, 1]]).predict_proba([[7]]).tolist()
     [[1.0, 0.5]]
     """
@@ -37,7 +39,7 @@ class FrequencyClassifier(SelectingClassifier):
         self.rule = rule
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         self.frequencies_ = self._prune(Y).getnnz(axis=0) / Y.shape[0]
 
     def _kept_scores(self, X: Any) -> NDArray[np.float64]:

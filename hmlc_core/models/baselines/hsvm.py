@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier
-from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 from hmlc_core.progress import Progress
 
 __all__ = ["HierarchicalSVM"]
@@ -22,22 +22,23 @@ __all__ = ["HierarchicalSVM"]
 class HierarchicalSVM(MultiLabelClassifier):
     """Each label's SVM learns from the rows that hold its parent, and counts only where the parent is predicted.
 
-    It needs a tree, or flat labels. ``C`` is the SVMs' cost of errors, on standardised features. ``predict_proba``
-    squashes the smallest margin on the way down to a label: it ranks, and is not calibrated.
+    It needs a tree, or flat labels. ``C`` is the SVMs' cost of errors; by default 1 over the scaled rows' mean square
+    length. ``predict_proba`` squashes the smallest margin on the way down to a label: it ranks, and is not calibrated.
     """
 
-    def __init__(self, hierarchy: Hierarchy | None = None, C: float = 0.01, sparse_output: bool = False) -> None:
+    def __init__(self, hierarchy: Hierarchy | None = None, C: float | None = None, sparse_output: bool = False) -> None:
         self.hierarchy = hierarchy
         self.C = C
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         tree = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
         if not tree.is_tree:
             raise InputError("H-SVM needs a tree, and in this hierarchy some labels have several parents.")
         holders = self._closed(Y).T.tocsr()
-        self.scaler_ = FeatureScaler(X)
+        self.scaler_ = FeatureScaler(X, Y=Y)
         X = self.scaler_(X)
+        cost = 1 / mean_square_length(X) if self.C is None else self.C
         self.edges_ = tree.edges[np.argsort(tree.rank[tree.edges[:, 0]])]
         self.weights_, self.intercepts_ = np.zeros((len(tree), X.shape[1])), np.zeros(len(tree))
         for label in range(len(tree)):
@@ -46,7 +47,7 @@ class HierarchicalSVM(MultiLabelClassifier):
             rows = holders[parent[0]].indices if len(parent) else np.arange(X.shape[0])
             positive = np.isin(rows, holders[label].indices)
             if positive.any() and not positive.all():
-                svm = LinearSVC(C=self.C, dual=False, intercept_scaling=10).fit(X[rows], positive)
+                svm = LinearSVC(C=cost, dual=False, intercept_scaling=10).fit(X[rows], positive)
                 self.weights_[label], self.intercepts_[label] = svm.coef_[0], svm.intercept_[0]
             else:
                 self.intercepts_[label] = np.inf if positive.any() else -np.inf

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import clone
-from sklearn.utils import get_tags
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import check_count
-from hmlc_core.models.projection import LabelProjection
-from hmlc_core.models.ridge import LeaveOneOutRidge
-from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.models.base import check_count, seed_of
+from hmlc_core.models.hierarchical.components import RegressedComponents, RidgeComponents
+from hmlc_core.models.linear import LinearClassifiers
+from hmlc_core.models.projection import LabelProjection, default_m
+from hmlc_core.models.scaling import FeatureScaler, is_mostly_zero
 from hmlc_core.models.selecting import SelectingClassifier
+from hmlc_core.models.validation import Folds
 from hmlc_core.progress import Progress, within
 
 __all__ = ["HierarchicalClassifier", "TopLClassifier"]
+
+REGRESSORS = ("ridge", "linear", "strong")
 
 
 class HierarchicalClassifier(SelectingClassifier):
@@ -28,14 +31,18 @@ class HierarchicalClassifier(SelectingClassifier):
     Parameters
     ----------
     hierarchy : the hierarchy over Y's columns; None for flat labels
-    m : how many dimensions the label vectors are projected to, capped at their rank
+    m : how many dimensions the label vectors are projected to, capped at their rank. By default 50, or up to
+        200 if the features are words
     x : labels that x training rows or fewer hold are pruned, and never predicted
     L : how many labels to select; the last supernode is taken whole, so a row may get more
-    t : select only supernodes that score above t. With neither L nor t, L is the mean label count
+    t : select only supernodes that score above t. With neither L nor t, ``t_`` is used
     rule : whether a label needs all its parents ("and") or one ("or")
     projection : "closed" or "ancestor"; see ``LabelProjection``
-    regressor : "ridge", "strong" or any scikit-learn regressor, which gets imputed and standardised features
+    regressor : "ridge"; "linear", an SVM for each label, without a projection; "strong", a slower blend with neural
+        networks; or any scikit-learn regressor, which gets the features imputed, and scaled by their kind
     sparse_output : whether ``predict`` returns a CSR matrix
+    keep_rows : False leaves out the members of "strong" that hold training rows, so that the model can be saved
+    random_state : seeds the held-out rows, the order of the rows and the networks
 
     Attributes
     ----------
@@ -43,8 +50,9 @@ class HierarchicalClassifier(SelectingClassifier):
     hierarchy_ : the hierarchy over those columns
     counts_ : how many training rows hold each label
     L_ : the training rows' mean label count, rounded
-    m_ : the number of components
-    projection_ : the fitted ``LabelProjection`` of the kept labels
+    t_ : the threshold with the best F1 on held-out training rows. With too few rows it is None, and ``L_`` is used
+    m_ : the number of components. None where there is no projection: with "linear", and with "strong" on words
+    projection_ : the fitted ``LabelProjection`` of the kept labels, or None
 
     Examples
     --------
@@ -57,7 +65,7 @@ class HierarchicalClassifier(SelectingClassifier):
     def __init__(
         self,
         hierarchy: Hierarchy | None = None,
-        m: int = 50,
+        m: int | None = None,
         x: int = 0,
         L: int | None = None,
         t: float | None = None,
@@ -65,6 +73,9 @@ class HierarchicalClassifier(SelectingClassifier):
         projection: str = "closed",
         regressor: Any = "ridge",
         sparse_output: bool = False,
+        *,
+        keep_rows: bool = True,
+        random_state: Any = 0,
     ) -> None:
         self.hierarchy = hierarchy
         self.m = m
@@ -75,47 +86,54 @@ class HierarchicalClassifier(SelectingClassifier):
         self.projection = projection
         self.regressor = regressor
         self.sparse_output = sparse_output
+        self.keep_rows = keep_rows
+        self.random_state = random_state
 
     def kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         """The raw scores over the kept labels, from the first m components: a smaller m needs no refit."""
         m = m if m is None else check_count("m", m, 1)
         return self._in_chunks(lambda rows: self._kept_scores(rows, m), X, len(self.hierarchy_))
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
-        if self.regressor not in ("ridge", "strong") and not hasattr(self.regressor, "predict"):
-            raise InputError(f'regressor must be "ridge", "strong" or a regressor, not {self.regressor!r}.')
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
+        is_ours = self.regressor in REGRESSORS
+        if not is_ours and not hasattr(self.regressor, "predict"):
+            raise InputError(f'regressor must be "ridge", "linear", "strong" or a regressor, not {self.regressor!r}.')
+        m = default_m(X, Y.shape[1]) if self.m is None else check_count("m", self.m, 1)
+        progress(0, "Preparing the features and labels")
         Y = self._prune(Y, self.x)
-        progress(0, "Projecting the labels")
-        self.projection_ = LabelProjection(check_count("m", self.m, 1), self.projection, self.hierarchy_).fit(Y)
+        self.scaler_ = FeatureScaler(X, Y=Y)
+        X = self.scaler_(X)
+        self.scorer_ = self._unfitted_scorer(X, Y, m)
+        folds = Folds.of(Y, groups, seed_of(self.random_state))
+        if not is_ours and (self.L is not None or self.t is not None):
+            folds = replace(folds, held=[])  # spares the user's regressor a second fit
+        held_out = self.scorer_.fit(X, Y, folds, within(progress, 0.05, 1))
+        if held_out is not None:
+            self._learn_threshold(Y[held_out.rows], held_out.scores)
+
+    def _unfitted_scorer(self, X: Any, Y: sparse.csr_matrix, m: int) -> Any:
+        """What gives the raw scores. The projection is fitted on the way, if the scorer has one."""
+        self.projection_: Any = None
+        self.m_: int | None = None
+        if self.regressor == "linear":
+            return LinearClassifiers()
+        if self.regressor == "strong" and is_mostly_zero(X) and not self.scaler_.measurements_dominate(X):
+            from hmlc_core.models.hierarchical.strong.words import StrongOnWords
+
+            return StrongOnWords()
+        self.projection_ = LabelProjection(m, self.projection, self.hierarchy_).fit(Y)
         self.m_ = self.projection_.m_
-        self.scaler_ = FeatureScaler(X)
-        progress(0.05, "Fitting the regressor")
-        self.regressor_ = self._regress(self.scaler_(X), Y, within(progress, 0.05, 1))
-
-    def _regress(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> Any:
-        if self.regressor == "strong" and self.m_:
-            from hmlc_core.models.hierarchical.strong.blend import StrongModel
-
-            return StrongModel(X, Y, self.projection_, progress)
-        Z = self.projection_.transform(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
         if self.regressor == "ridge" or not self.m_:
-            return LeaveOneOutRidge().fit(X, Z, progress)
-        regressor = clone(self.regressor)
-        if self.m_ == 1:
-            return regressor.fit(X, Z.ravel())
-        if not get_tags(regressor).target_tags.multi_output:
-            from sklearn.multioutput import MultiOutputRegressor
+            return RidgeComponents(self.projection_)
+        if self.regressor == "strong":
+            from hmlc_core.models.hierarchical.strong.measurements import StrongOnMeasurements
 
-            regressor = MultiOutputRegressor(regressor)
-        return regressor.fit(X, Z)
+            return StrongOnMeasurements(self.projection_, keep_rows=self.keep_rows)
+        return RegressedComponents(self.projection_, self.regressor)
 
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
-        m = m or self.m
-        if self.regressor == "strong" and self.m_:
-            return self.regressor_.scores(self.scaler_(X), m)
-        Z = self.regressor_.predict(self.scaler_(X)).reshape(X.shape[0], self.m_)
-        return self.projection_.inverse_transform(Z[:, :m])
+        return self.scorer_.scores(self.scaler_(X), m or self.m)
 
 
 class TopLClassifier(HierarchicalClassifier):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from hmlc_core.compiled import kernel
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.pruning import surviving_labels
 
@@ -150,7 +150,7 @@ def _split(rare: Any, classes: Any) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(taken), dtype=bool), preferred[taken], start), shape=shape)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _take_pieces(
     start: NDArray, columns: NDArray, class_start: NDArray, class_columns: NDArray, under_start: NDArray, under: NDArray
 ) -> tuple[NDArray, NDArray]:

@@ -68,7 +68,7 @@ class PPTClassifier(MultiLabelClassifier):
         """The confidence in each row of ``labelsets_``, of shape (n_rows, n_classes)."""
         return self._in_chunks(lambda rows: self.learner_.confidences(self.scaler_(rows)), X, self.learner_.n_classes)
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         if self.t is not None:
             check_threshold(self.t)
         self.pruning_ = ppt_pruning(

@@ -59,7 +59,7 @@ class PT1Classifier(_Thresholded):
         self.t = t
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         X, occurring = self._begin(X, Y)
         self._fit_powersets(X, Y, list(occurring[:, None]), progress)
 
@@ -78,7 +78,7 @@ class PT2Classifier(_Thresholded):
         self.t = t
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         X, self.occurring_ = self._begin(X, Y)
         self.learner_ = Learner(self.estimator, X, label_matrix(Y[:, self.occurring_]), progress)
 
@@ -121,7 +121,7 @@ class RAKELClassifier(_Thresholded):
         self.random_state = random_state
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> None:
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         X, occurring = self._begin(X, Y)
         k = max(3, len(occurring) // 2) if self.k is None else check_count("k", self.k, 1)
         random = check_random_state(self.random_state)

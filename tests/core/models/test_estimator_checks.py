@@ -21,6 +21,7 @@ MAY_BE_CERTAIN = [
 ]
 OTHERS = [
     hc.FrequencyClassifier(),
+    hc.HierarchicalClassifier(regressor="linear"),
     hc.HierarchicalSVM(),
     hc.PPTClassifier(),
     hc.PT1Classifier(),

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from hmlc_core.models import ridge
-from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.models.descent import linear_scores
 
 
 def problem(n_rows, n_features, density):
@@ -17,22 +18,19 @@ def problem(n_rows, n_features, density):
 @pytest.mark.parametrize(("container", "density"), [(np.array, 1), (sparse.csr_matrix, 0.5), (sparse.csr_matrix, 0.08)])
 def test_equals_scikit_learn(shape, container, density):
     X, Z = problem(*shape, density)
-    ours = ridge.LeaveOneOutRidge().fit(container(X), Z)
+    weights = ridge.leave_one_out_ridge(container(X), Z)
     theirs = RidgeCV(ridge.PENALTIES, alpha_per_target=True).fit(X, Z)
-    np.testing.assert_allclose(ours.alpha_, theirs.alpha_)
-    np.testing.assert_allclose(ours.predict(container(X + 1)), theirs.predict(X + 1), atol=1e-7)
+    np.testing.assert_allclose(linear_scores(container(X + 1), weights), theirs.predict(X + 1), atol=1e-7)
 
 
-def test_large_problems_are_solved_iteratively_on_all_rows(monkeypatch):
-    monkeypatch.setattr(ridge, "LARGEST_DECOMPOSITION", 50)
-    X, Z = problem(300, 60, 0.2)
-    ours = ridge.LeaveOneOutRidge().fit(sparse.csr_matrix(X), Z)
-    np.testing.assert_allclose(ours.predict(X), Ridge(ours.alpha_).fit(X, Z).predict(X), atol=0.01)
+def test_copies_of_a_row_are_left_out_together():
+    X, Z = problem(12, 30, 1)
+    X, z, groups = np.tile(X, (3, 1)), np.tile(Z[:, 3], 3), np.tile(np.arange(12), 3)
 
+    def error(penalty):
+        return ((cross_val_predict(Ridge(penalty), X, z, groups=groups, cv=LeaveOneGroupOut()) - z) ** 2).sum()
 
-@pytest.mark.parametrize("container", [np.array, sparse.csr_matrix])
-def test_scaling_imputes_and_ignores_empty_features(container):
-    X = container(np.array([[0, np.nan, 7], [4, np.nan, 7], [np.nan, np.nan, 7]]))
-    scaled = sparse.csr_matrix(FeatureScaler(X)(X)).toarray()
-    np.testing.assert_allclose(scaled - scaled.mean(axis=0), [[-1, 0, 0], [1, 0, 0], [0, 0, 0]], atol=1e-12)
-    assert np.isnan(X[2, 0])
+    best = min(ridge.PENALTIES, key=error)
+    assert best > RidgeCV(ridge.PENALTIES).fit(X, z).alpha_
+    weights = ridge.leave_one_out_ridge(X, z[:, None], groups)
+    np.testing.assert_allclose(weights[:-1, 0], Ridge(best).fit(X, z).coef_, atol=1e-7)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import linalg
 
 from hmlc_core.chunks import row_chunks
+from hmlc_core.compiled import kernel as compiled
 from hmlc_core.models.hierarchical.strong.features import KernelInputs, LearnedFeatures
-from hmlc_core.models.ridge import sample_rows
+from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["KernelRidge", "similarity"]
@@ -31,7 +31,7 @@ def similarity(rows: KernelInputs, others: KernelInputs) -> NDArray[np.float32]:
     return kernel
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _average_with_meetings(kernel: NDArray, leaves: NDArray, others_by_tree: NDArray) -> None:
     meetings = np.empty(kernel.shape[1], np.uint16)
     share = np.float32(1 / len(others_by_tree))
@@ -49,10 +49,10 @@ class KernelRidge:
     """Exact up to 3,000 rows. Above that, Nyström's approximation on 3,000 of them keeps the cost linear in rows."""
 
     def __init__(
-        self, learned: LearnedFeatures, X: Any, Z: NDArray, penalty: float, progress: Progress = silent
+        self, features: LearnedFeatures, X: Any, Z: NDArray, penalty: float, progress: Progress = silent
     ) -> None:
-        self.learned, self.mean = learned, Z.mean(axis=0)
-        self.landmarks = learned.kernel_inputs(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
+        self.features, self.mean = features, Z.mean(axis=0)
+        self.landmarks = features.kernel_inputs(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
         system = similarity(self.landmarks, self.landmarks).astype(float)
         diagonal = np.diag_indices_from(system)
         if X.shape[0] <= MOST_LANDMARKS:
@@ -64,7 +64,7 @@ class KernelRidge:
             targets = np.zeros((len(system), Z.shape[1]))
             for rows in row_chunks(X.shape[0], len(system)):
                 progress(rows.start / X.shape[0], "Fitting kernel ridge regression")
-                kernel = similarity(learned.kernel_inputs(X[rows]), self.landmarks).astype(float)
+                kernel = similarity(features.kernel_inputs(X[rows]), self.landmarks).astype(float)
                 system += kernel.T @ kernel
                 targets += kernel.T @ (Z[rows] - self.mean)
         self.weights = linalg.cho_solve(linalg.cho_factor(system, overwrite_a=True), targets)
@@ -74,7 +74,7 @@ class KernelRidge:
         chunks = row_chunks(X.shape[0], len(self.weights))
         return (
             np.vstack(
-                [similarity(self.learned.kernel_inputs(X[rows]), self.landmarks) @ self.weights for rows in chunks]
+                [similarity(self.features.kernel_inputs(X[rows]), self.landmarks) @ self.weights for rows in chunks]
             )
             + self.mean
         )

@@ -21,9 +21,9 @@ FIRST_VOTE, WHOLE_VOTE, SHARPNESS = 2.2, 4.2, 3
 class NearNeighbours:
     """A weighted vote in which the label frequencies have one vote, so a row without neighbours gets just those."""
 
-    def __init__(self, learned: LearnedFeatures, X: Any, Y: sparse.csr_matrix) -> None:
-        self.learned, self.Y, self.frequencies = learned, Y, Y.getnnz(axis=0) / Y.shape[0]
-        self.directions = normalize(learned.normal(X))
+    def __init__(self, features: LearnedFeatures, X: Any, Y: sparse.csr_matrix) -> None:
+        self.features, self.Y, self.frequencies = features, Y, Y.getnnz(axis=0) / Y.shape[0]
+        self.directions = normalize(features.normal(X))
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """How far the vote moves each label from its frequency."""
@@ -32,7 +32,7 @@ class NearNeighbours:
         return ((votes @ self.Y).toarray() - total * self.frequencies) / (total + 1)
 
     def _votes(self, X: Any) -> sparse.csr_matrix:
-        cosines = normalize(self.learned.normal(X)) @ self.directions.T
+        cosines = normalize(self.features.normal(X)) @ self.directions.T
         cosines -= cosines.mean(axis=1, keepdims=True)
         cosines /= cosines.std(axis=1, keepdims=True) + 1e-4
         votes = sparse.csr_matrix(np.maximum(cosines - FIRST_VOTE, 0), dtype=float)

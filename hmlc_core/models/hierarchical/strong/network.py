@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.special import logit
+
+from hmlc_core.models.hierarchical.strong.training import AdamW, RandomPool, sigmoid
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["AUGMENTATIONS", "Augmentation", "Network"]
 
@@ -30,21 +31,28 @@ class Augmentation:
     input_dropout: float
     mixup: float
     epochs: int
-    seed: int
 
 
 AUGMENTATIONS = (
-    Augmentation(noise=0.4, input_dropout=0.3, mixup=0, epochs=60, seed=0),
-    Augmentation(noise=0.5, input_dropout=0.1, mixup=0.5, epochs=50, seed=1),
-    Augmentation(noise=0.6, input_dropout=0.4, mixup=0.1, epochs=70, seed=2),
+    Augmentation(noise=0.4, input_dropout=0.3, mixup=0, epochs=60),
+    Augmentation(noise=0.5, input_dropout=0.1, mixup=0.5, epochs=50),
+    Augmentation(noise=0.6, input_dropout=0.4, mixup=0.1, epochs=70),
 )
 
 
 class Network:
     """Two rectified layers, trained on the cross-entropy with AdamW."""
 
-    def __init__(self, inputs: NDArray, Y: NDArray, noise_scale: NDArray, augmentation: Augmentation) -> None:
-        rng = np.random.default_rng(augmentation.seed)
+    def __init__(
+        self,
+        inputs: NDArray,
+        Y: NDArray,
+        noise_scale: NDArray,
+        augmentation: Augmentation,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> None:
+        rng = np.random.default_rng(seed)
         # Labels with the same rows share one output, so that rounding cannot lift a child above its equal parent.
         digests = rng.integers(2**40, size=len(Y)) @ Y
         _, distinct, self.outputs = np.unique(digests, return_index=True, return_inverse=True)
@@ -54,13 +62,13 @@ class Network:
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
         # The network starts as the label frequencies.
         self.weights[-1][:], self.biases[-1][:] = 0, logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
-        self._train(inputs, Y, noise_scale, augmentation, rng)
+        self._train(inputs, Y, noise_scale, augmentation, rng, progress)
 
     def predict(self, inputs: NDArray) -> NDArray[np.float32]:
         """Each label's probability."""
         return self._forward(inputs)[-1][:, self.outputs]
 
-    def gradients(self, inputs: NDArray, Y: NDArray, dropout: _Pool | None = None) -> list[NDArray]:
+    def gradients(self, inputs: NDArray, Y: NDArray, dropout: RandomPool | None = None) -> list[NDArray]:
         """The summed cross-entropy's gradient for each of ``weights + biases``."""
         *layers, probabilities = self._forward(inputs, dropout)
         errors = [probabilities - Y]
@@ -70,30 +78,36 @@ class Network:
             errors.insert(0, error if dropout is None else error / (1 - DROPOUT))
         return [layer.T @ error for layer, error in zip(layers, errors, strict=True)] + [e.sum(axis=0) for e in errors]
 
-    def _forward(self, inputs: NDArray, dropout: _Pool | None = None) -> list[NDArray]:
+    def _forward(self, inputs: NDArray, dropout: RandomPool | None = None) -> list[NDArray]:
         layers = [inputs]
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             layer = np.maximum(layers[-1] @ weights + biases, 0)
             layers.append(layer if dropout is None else layer * dropout.like(layer))
-        # The sigmoid, through a function that NumPy vectorises.
-        return [*layers, 0.5 + 0.5 * np.tanh(0.5 * (layers[-1] @ self.weights[-1] + self.biases[-1]))]
+        return [*layers, sigmoid(layers[-1] @ self.weights[-1] + self.biases[-1])]
 
     def _train(
-        self, inputs: NDArray, Y: NDArray, noise: NDArray, augmentation: Augmentation, rng: np.random.Generator
+        self,
+        inputs: NDArray,
+        Y: NDArray,
+        noise: NDArray,
+        augmentation: Augmentation,
+        rng: np.random.Generator,
+        progress: Progress,
     ) -> None:
         # Many rows are their own guard against overfitting.
         caution = min(1, (FEW_ROWS / len(inputs)) ** 0.5)
         noise = noise * (caution * augmentation.noise)
         size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
-        gaussian = _Pool(rng.standard_normal(size), rng)
+        gaussian = RandomPool(rng.standard_normal(size), rng)
         dropout, input_dropout = (
-            _Pool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * augmentation.input_dropout)
+            RandomPool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * augmentation.input_dropout)
         )
-        parameters = self.weights + self.biases
-        moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
         per_epoch = -(-len(inputs) // BATCH)
         n_steps = min(max(augmentation.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)
+        optimiser = AdamW(self.weights + self.biases, LEARNING_RATE, WEIGHT_DECAY, n_steps)
         for step in range(n_steps):
+            if step % 50 == 0:
+                progress(step / n_steps, "Training the networks")
             if step % per_epoch == 0:
                 batches = np.array_split(rng.permutation(len(inputs)), per_epoch)
             rows, truth = inputs[batches[step % per_epoch]], Y[batches[step % per_epoch]].astype(np.float32)
@@ -102,30 +116,4 @@ class Network:
                 rows, truth = rows + share * (rows[::-1] - rows), truth + share * (truth[::-1] - truth)
             rows *= input_dropout.like(rows)
             rows += gaussian.like(rows) * noise
-            rate = LEARNING_RATE * min(1, 2 * (1 - step / n_steps))
-            stride = rate * (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
-            for parameter, gradient, moment in zip(
-                parameters, self.gradients(rows, truth, dropout), moments, strict=True
-            ):
-                keep = 1 - rate * WEIGHT_DECAY * (parameter.ndim == 2)
-                _adam(parameter.ravel(), gradient.ravel(), moment[0], moment[1], np.float32(stride), np.float32(keep))
-
-
-class _Pool:
-    """Random numbers drawn once and handed out from random offsets: drawing afresh would double the training time."""
-
-    def __init__(self, values: NDArray, rng: np.random.Generator) -> None:
-        self.values, self.rng = values.astype(np.float32), rng
-
-    def like(self, array: NDArray) -> NDArray[np.float32]:
-        first = self.rng.integers(len(self.values) - array.size)
-        return self.values[first : first + array.size].reshape(array.shape)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _adam(parameter: NDArray, gradient: NDArray, mean: NDArray, square: NDArray, stride: Any, keep: Any) -> None:
-    for i in range(len(parameter)):
-        # The tiny terms keep the moments of unused weights from becoming denormal, which is slow.
-        mean[i] = np.float32(0.9) * mean[i] + np.float32(0.1) * gradient[i] + np.float32(1e-20)
-        square[i] = np.float32(0.99) * square[i] + np.float32(0.01) * gradient[i] * gradient[i] + np.float32(1e-20)
-        parameter[i] = keep * parameter[i] - stride * mean[i] / (np.sqrt(square[i]) + np.float32(1e-3))
+            optimiser.step(step, self.gradients(rows, truth, dropout))

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.calibration import calibration_curve
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import jaccard_score
+from sklearn.metrics import f1_score, jaccard_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVR
@@ -91,11 +92,28 @@ def test_selected_scores_are_the_confidences_of_the_predicted_labels(planted, st
     np.testing.assert_allclose(model.selected_scores(X), model.predict_proba(X) * model.predict(X))
 
 
-def test_l_defaults_to_the_mean_label_count_and_t_needs_no_refit(planted):
+@pytest.mark.parametrize("regressor", ["ridge", "linear", LinearRegression()])
+def test_the_learnt_t_beats_the_mean_label_count(planted, regressor):
+    X, Y, hierarchy = planted(n_rows=900)
+    model = hc.HierarchicalClassifier(hierarchy, regressor=regressor).fit(X[:600], Y[:600])
+    by_t = model.predict(X[600:])
+    np.testing.assert_array_equal(by_t, model.ranking(X[600:]) > model.t_)
+    by_L = model.set_params(L=model.L_).predict(X[600:])
+    assert f1_score(Y[600:], by_t, average="micro") > f1_score(Y[600:], by_L, average="micro") + 0.02
+
+
+def test_linear_scores_are_probabilities(planted):
+    X, Y, _ = planted(n_rows=3000)
+    scores = hc.HierarchicalClassifier(regressor="linear").fit(X[:1500], Y[:1500]).predict_proba(X[1500:])
+    observed, predicted = calibration_curve(Y[1500:].ravel(), scores.ravel(), n_bins=5)
+    np.testing.assert_allclose(observed, predicted, atol=0.08)
+
+
+def test_l_and_t_need_no_refit(planted):
     X, Y, _ = planted()
     model = hc.HierarchicalClassifier().fit(X, Y)
-    assert (model.predict(X).sum(axis=1) == round(Y.sum(axis=1).mean())).all()
-    predicted = model.set_params(t=0.5).predict(X)
+    assert (model.set_params(L=3).predict(X).sum(axis=1) == 3).all()
+    predicted = model.set_params(L=None, t=0.5).predict(X)
     np.testing.assert_array_equal(predicted, model.decision_function(X) > 0.5)
     assert model.score(X, Y) == pytest.approx(jaccard_score(Y, predicted, average="samples", zero_division=1))
 
@@ -114,7 +132,7 @@ def test_a_search_over_a_pipeline_moves_off_a_bad_l(planted):
     assert search.best_params_ == {"hierarchicalclassifier__L": 7}
 
 
-@pytest.mark.parametrize("regressor", ["ridge", "strong", SVR()])
+@pytest.mark.parametrize("regressor", ["ridge", "linear", "strong", SVR()])
 @pytest.mark.parametrize("n_rows", [1, 2, 30])
 def test_rows_that_all_agree_are_learned(regressor, n_rows):
     X, Y = np.ones((n_rows, 2)), np.tile([1, 0, 1], (n_rows, 1))

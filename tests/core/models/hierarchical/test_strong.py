@@ -11,7 +11,7 @@ import hmlc_core as hc
 from hmlc_core.models.hierarchical.strong import kernel, network
 from hmlc_core.models.hierarchical.strong.features import KernelInputs, LearnedFeatures
 from hmlc_core.models.hierarchical.strong.neighbours import NearNeighbours
-from hmlc_core.models.ridge import sample_rows
+from hmlc_core.models.validation import sample_rows
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,174 @@
+"""Ridge regression and linear SVMs for many targets at once, by dual coordinate descent (Hsieh et al., ICML 2008).
+
+scikit-learn's ``LinearSVC`` and sparse ``Ridge`` pass over the rows once for each target. Here one pass serves 64
+targets, whose weights lie side by side in memory, and that is several times as fast: see docs/performance.md.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.compiled import kernel
+from hmlc_core.evaluation.ranking import average_precision
+from hmlc_core.models.scaling import mean_square_length
+from hmlc_core.models.validation import Folds
+from hmlc_core.progress import Progress, silent
+
+__all__ = ["Descent", "linear_scores"]
+
+BLOCK = 64
+PENALTIES: tuple[float, ...] = (81, 27, 9, 3, 1, 1 / 3, 1 / 9, 1 / 27)  # in units of the rows' mean square length
+USUAL_PENALTY = 1
+MOST_PASSES = 30
+
+
+class Descent:
+    """Fits linear models to some rows of X: on the squared error, or with ``hinge`` on an SVM's squared hinge loss.
+
+    Weights have the shape (n_features + 1, n_targets), with the intercept last.
+    """
+
+    def __init__(self, X: Any, *, hinge: bool, seed: int = 0) -> None:
+        self.hinge, self.seed = hinge, seed
+        self.unit = mean_square_length(X) ** 0.5
+        self.X = sparse.csr_matrix(X / self.unit, dtype=np.float32)
+
+    def fit(
+        self,
+        targets: Any,
+        penalty: float,
+        rows: NDArray | None = None,
+        progress: Progress = silent,
+        *,
+        focus: NDArray | None = None,
+    ) -> NDArray[np.float32]:
+        """The weights for targets of shape (n_rows, n_targets): numbers, or with ``hinge`` a sparse 0/1 matrix.
+
+        ``focus`` holds the weights of an earlier fit. A weight is then penalised the less, the larger it was there.
+        """
+        rows = np.arange(self.X.shape[0]) if rows is None else rows
+        n_targets, orders = targets.shape[1], self._orders(rows, _passes(penalty))
+        weights = np.empty((self.X.shape[1] + 1, n_targets), np.float32)
+        for first in range(0, n_targets, BLOCK):
+            columns = slice(first, first + BLOCK)
+            block = self._block(targets[:, columns])
+            duals, found = np.zeros_like(block), np.zeros((len(weights), block.shape[1]), np.float32)
+            freedom = None if focus is None else self._freedom(focus[:-1, columns])
+            for done, order in enumerate(orders):
+                progress((first + block.shape[1] * done / len(orders)) / n_targets, "Fitting the linear models")
+                self._pass(order, block, penalty, duals, found, freedom)
+            weights[:, columns] = found
+        weights[:-1] /= self.unit
+        return weights
+
+    def best_penalty(self, Y: sparse.csr_matrix, folds: Folds, progress: Progress = silent) -> float:
+        """Lower the penalty for as long as that ranks the commonest labels of the first held-out fold better."""
+        if not folds.held:
+            return USUAL_PENALTY
+        held, rows = folds.held[0], folds.others(folds.held[0])
+        labels = Y[:, np.argsort(-Y.getnnz(axis=0), kind="stable")[:BLOCK]]
+        if not labels[held].nnz:
+            return USUAL_PENALTY
+        block = self._block(labels)
+        duals, weights = np.zeros_like(block), np.zeros((self.X.shape[1] + 1, block.shape[1]), np.float32)
+        best, best_quality = PENALTIES[0], -1.0
+        for done, penalty in enumerate(PENALTIES):
+            # Each fit goes on from the last, and so needs fewer passes.
+            for order in self._orders(rows, _passes(penalty) // 2):
+                progress(done / len(PENALTIES), "Choosing the penalty on held-out training rows")
+                self._pass(order, block, penalty, duals, weights)
+            quality = average_precision(labels[held], linear_scores(self.X[held], weights))
+            if quality < best_quality - 0.002:
+                break
+            if quality > best_quality or (quality == best_quality and penalty >= USUAL_PENALTY):
+                best, best_quality = penalty, quality
+        return best
+
+    def _block(self, targets: Any) -> NDArray[np.float32]:
+        block = np.array(targets.toarray() if sparse.issparse(targets) else targets, dtype=np.float32, order="C")
+        return 2 * block - 1 if self.hinge else block
+
+    def _orders(self, rows: NDArray, n_passes: int) -> list[NDArray]:
+        random = np.random.default_rng(self.seed)
+        return [random.permutation(rows) for _ in range(n_passes)]
+
+    def _freedom(self, weights: NDArray) -> NDArray[np.float32]:
+        """Each weight's size, scaled so that the rows keep their mean square length."""
+        sizes = np.abs(weights)
+        mean_squares = np.bincount(self.X.indices, self.X.data**2, self.X.shape[1]) / self.X.shape[0]
+        return (sizes / (mean_squares @ sizes + 1e-12)).astype(np.float32)
+
+    def _pass(
+        self, order: NDArray, targets: NDArray, penalty: float, duals: NDArray, weights: NDArray, freedom: Any = None
+    ) -> None:
+        rows = self.X.indptr, self.X.indices, self.X.data
+        _update_rows(*rows, order, targets, np.float32(penalty), self.hinge, duals, weights, freedom)
+
+
+def linear_scores(X: Any, weights: NDArray) -> NDArray:
+    """X times weights whose last row is the intercept."""
+    scores = X.astype(weights.dtype) @ weights[:-1]
+    scores += weights[-1]
+    return scores
+
+
+def _passes(penalty: float) -> int:
+    """A pass leaves about 1 / (1 + penalty) of the error. A fixed number keeps each target's fit its own."""
+    return min(MOST_PASSES, round(4 + 2.5 / penalty))
+
+
+@partial(kernel, fastmath=True, error_model="numpy")
+def _update_rows(
+    start: NDArray,
+    columns: NDArray,
+    values: NDArray,
+    order: NDArray,
+    targets: NDArray,
+    penalty: Any,
+    hinge: bool,
+    duals: NDArray,
+    weights: NDArray,
+    freedom: NDArray | None,
+) -> None:
+    """Give each row in turn its best dual variables. The weights stay the sum of the rows times their duals."""
+    width, zero, intercept = weights.shape[1], np.float32(0), weights[-1]
+    scores, curvatures, steps = np.empty(width, np.float32), np.empty(width, np.float32), np.empty(width, np.float32)
+    for row in order:
+        shared_curvature = np.float32(1) + penalty
+        for target in range(width):
+            scores[target], curvatures[target] = intercept[target], zero
+        for entry in range(start[row], start[row + 1]):
+            value, feature = values[entry], weights[columns[entry]]
+            for target in range(width):
+                scores[target] += value * feature[target]
+            if freedom is None:
+                shared_curvature += value * value
+            else:
+                free = freedom[columns[entry]]
+                for target in range(width):
+                    curvatures[target] += value * value * free[target]
+        wanted, dual, moved = targets[row], duals[row], zero
+        for target in range(width):
+            step = (wanted[target] - scores[target] - penalty * dual[target]) / (shared_curvature + curvatures[target])
+            if hinge and (dual[target] + step) * wanted[target] < zero:
+                step = -dual[target]
+            steps[target] = step
+            dual[target] += step
+            intercept[target] += step
+            moved += abs(step)
+        if moved == zero:
+            continue
+        for entry in range(start[row], start[row + 1]):
+            value, feature = values[entry], weights[columns[entry]]
+            if freedom is None:
+                for target in range(width):
+                    feature[target] += value * steps[target]
+            else:
+                free = freedom[columns[entry]]
+                for target in range(width):
+                    feature[target] += value * steps[target] * free[target]

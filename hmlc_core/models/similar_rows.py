@@ -1,0 +1,70 @@
+"""The rows of a data set that are most like a given one."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.models.scaling import FeatureScaler
+
+__all__ = ["SimilarRow", "similar_rows"]
+
+FEW_FEATURES = 10
+
+_scaled: WeakKeyDictionary[Dataset, tuple[FeatureScaler, Any]] = WeakKeyDictionary()
+
+
+class SimilarRow(NamedTuple):
+    """A row's position in its data set, and its similarity: 1 for a copy, 0 for nothing in common."""
+
+    row: int
+    similarity: float
+
+
+def similar_rows(data: Dataset, features: Any, n: int = 5, among: ArrayLike | None = None) -> list[SimilarRow]:
+    """Find the rows whose features are most like some given ones.
+
+    The similarity is the cosine, once each kind of feature is scaled as the models scale it. With under ten features
+    an angle says little, and it falls with the distance instead.
+
+    Parameters
+    ----------
+    data : the data set to search
+    features : one row of X, of shape (1, n_features), dense or sparse
+    n : the most rows to give
+    among : the positions to choose from; all rows by default
+
+    Returns
+    -------
+    The most similar first. Rows with nothing in common are left out.
+
+    Examples
+    --------
+    >>> data = Dataset(X=np.array([[1.0], [5.0], [6.0]]), Y=[[1], [0], [0]], labels=["small"])
+    >>> [found.row for found in similar_rows(data, np.array([[5.9]]), n=2)]
+    [2, 1]
+    """
+    if data.X is None:
+        raise InputError(f"{data.name} has no features by which rows could be alike.")
+    by_angle = data.X.shape[1] >= FEW_FEATURES
+    if data not in _scaled:
+        scaler = FeatureScaler(data.X, Y=data.Y)
+        scaled = scaler(data.X).astype(np.float32)
+        _scaled[data] = scaler, normalize(scaled, copy=False) if by_angle else _dense(scaled)
+    scaler, rows = _scaled[data]
+    wanted = _dense(scaler(features)).astype(np.float32)
+    similarity = rows @ normalize(wanted)[0] if by_angle else np.exp(-np.square(rows - wanted).mean(axis=1))
+    candidates = np.arange(len(data)) if among is None else np.asarray(among, dtype=np.intp)
+    best = candidates[np.argsort(-similarity[candidates], kind="stable")[:n]]
+    return [SimilarRow(int(row), min(1.0, float(similarity[row]))) for row in best if similarity[row] > 0]
+
+
+def _dense(X: Any) -> Any:
+    return X.toarray() if sparse.issparse(X) else X

@@ -1,0 +1,94 @@
+"""What a model learns from training rows that it holds out: its penalty, its calibration and its threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.evaluation.thresholds import counts_by_row
+from hmlc_core.progress import Progress, silent, within
+from hmlc_core.stratify import stratified_folds
+
+__all__ = ["THRESHOLDS", "Folds", "HeldOutScores", "best_threshold", "sample_rows"]
+
+FEWEST_ROWS = 10
+ENOUGH_HELD, MOST_HELD = 300, 2500
+MOST_SCORES = 2_000_000
+THRESHOLDS = np.arange(2, 96) / 100
+
+
+class HeldOutScores(NamedTuple):
+    """Some training rows, and their raw scores from models that did not learn from them."""
+
+    rows: NDArray[np.intp]
+    scores: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Training rows to hold out in turn: a fifth of them, or several fifths where one is too few to learn from.
+
+    Attributes
+    ----------
+    held : the rows of each fold; no fold at all if there are too few rows
+    groups : a number for each training row, shared by copies and by rows of one group, which stay together
+    seed : for whatever else the model draws at random
+    """
+
+    held: list[NDArray[np.intp]]
+    groups: NDArray[np.intp]
+    seed: int = 0
+
+    @classmethod
+    def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp] | None = None, seed: int = 0) -> Folds:
+        """Stratified folds of the rows of Y."""
+        n_rows = Y.shape[0]
+        groups = np.arange(n_rows) if groups is None else groups
+        if n_rows < FEWEST_ROWS:
+            return cls([], groups, seed)
+        share = min(0.2, max(ENOUGH_HELD, min(MOST_HELD, MOST_SCORES / Y.shape[1])) / n_rows)
+        n_folds = min(5, int(np.ceil(ENOUGH_HELD / (share * n_rows) - 1e-9)))
+        numbers = stratified_folds(Y, [*[share] * n_folds, max(0, 1 - share * n_folds)], groups=groups, seed=seed)
+        held = [np.flatnonzero(numbers == fold) for fold in range(n_folds)]
+        return cls([rows for rows in held if 0 < len(rows) <= n_rows / 2], groups, seed)
+
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """The rows of all folds, one fold after the other."""
+        return np.concatenate(self.held)
+
+    def others(self, held: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The rows to learn from while these are held out."""
+        return np.delete(np.arange(len(self.groups)), held)
+
+    def predict(self, fit_and_predict: Callable[[NDArray, NDArray, Progress], Any], progress: Progress = silent) -> Any:
+        """Stack ``fit_and_predict(rows to learn from, held-out rows, progress)`` of each fold."""
+        n_folds = len(self.held)
+        return np.concatenate(
+            [
+                fit_and_predict(self.others(held), held, within(progress, done / n_folds, (done + 1) / n_folds))
+                for done, held in enumerate(self.held)
+            ]
+        )
+
+
+def best_threshold(Y: sparse.csr_matrix, scores: NDArray) -> float | None:
+    """The threshold with the best F1 over all rows and labels, the middle one of equals. None if none gives a hit.
+
+    >>> best_threshold(sparse.csr_matrix([[1, 0], [0, 1]]), np.array([[0.4, 0.2], [0.1, 0.6]]))
+    0.3
+    """
+    counts = counts_by_row(Y, scores, THRESHOLDS, strict=True)
+    f1 = 2 * counts.hits.sum(axis=0) / np.maximum(counts.predicted.sum(axis=0) + Y.nnz, 1)
+    best = np.flatnonzero(f1 == f1.max())
+    return float(THRESHOLDS[best[len(best) // 2]]) if f1.max() else None
+
+
+def sample_rows(n_rows: int, most: int, seed: int = 0) -> NDArray[np.intp]:
+    """All rows, or a seeded sample if there are more than ``most``; sorted."""
+    return np.sort(np.random.default_rng(seed).permutation(n_rows)[:most])
