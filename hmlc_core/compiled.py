@@ -17,5 +17,5 @@ def kernel(function: Callable, **options: Any) -> Any:
 
 
 def inner(function: Callable) -> Any:
-    """Compile a function that allocates nothing into its callers. Calls and reference counts would outweigh its work."""
+    """Inline a function that allocates nothing. Calls and reference counts would outweigh its work."""
     return kernel(function, _nrt=False, forceinline=True, error_model="numpy")

@@ -81,9 +81,8 @@ class Hierarchy:
         ends = [label for pair in pairs for label in pair]
         listed = list(dict.fromkeys(ends) if labels is None else labels)
         column = {label: index for index, label in enumerate(listed)}
-        for label in ends:
-            if label not in column:
-                raise InputError(f"An edge names {label!r}, which is not among the labels.")
+        if unknown := [label for label in ends if label not in column]:
+            raise InputError(f"An edge names {unknown[0]!r}, which is not among the labels.")
         return cls(listed, [column[label] for label in ends])
 
     def __len__(self) -> int:
@@ -196,6 +195,7 @@ class Hierarchy:
         return rows
 
     def _topological_order(self) -> NDArray[np.int32]:
+        """Kahn's algorithm. On the whole Gene Ontology, NetworkX takes over ten times as long."""
         waiting = np.diff(self.parent_start).tolist()
         start, children = self.child_start.tolist(), self.child_columns.tolist()
         ready = [column for column, count in enumerate(waiting) if count == 0]

@@ -52,6 +52,10 @@ class Annotations:
             " WHERE relationship_type IN ('isa', 'part of') AND parent.go_id != 'all' ORDER BY 1, 2"
         )
 
+    def go_definitions(self) -> dict[str, str]:
+        """The definition of every current term that has one."""
+        return dict(self.query("SELECT go_id, definition FROM go_term WHERE definition IS NOT NULL ORDER BY 1"))
+
     def go_names(self) -> dict[str, str]:
         """The name of every term: current, obsolete, or merged into another."""
         return dict(

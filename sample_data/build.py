@@ -13,6 +13,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from hmlc_core.stratify import stratified_split
@@ -22,6 +23,8 @@ HERE = Path(__file__).parent
 SAMPLES = HERE / "hmlc_samples"
 LABEL_GENES = 5  # a label stays if at least this many of the sample's genes have it
 MOLECULAR_FUNCTION, PROTEIN_BINDING = "GO:0003674", "GO:0005515"
+BIOLOGICAL_PROCESS, REGULATION = "GO:0008150", "GO:0065007"
+TEXTS, LABEL_TEXTS = 2400, 25  # a label stays if at least that many of the texts lie under it
 # None lies inside another, and those that hold most proteins (nucleus, cytosol, membrane) are left out.
 COMPARTMENTS = [
     *("chromatin", "nucleolus", "nuclear speck", "PML body", "Cajal body", "nuclear envelope"),
@@ -63,6 +66,31 @@ def compartments(source: Annotations) -> dict[str, Any]:
     located = closed(source.go_terms("cc", "evidence = 'IDA'"), ontology)
     places = {gene: terms & chosen for gene, terms in located.items()}
     return sample(source, places, nx.DiGraph(), names, rows=1000, domain_genes=3)
+
+
+def definitions(source: Annotations) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Definitions of biological processes, each tagged with the broad processes above it; and those tags' edges."""
+    names, texts = source.go_names(), source.go_definitions()
+    ontology = nx.DiGraph(source.go_edges("bp"))
+    # "Regulation of" terms are made from a template, and would be two fifths of the rows.
+    ontology.remove_nodes_from([BIOLOGICAL_PROCESS, REGULATION, *nx.descendants(ontology, REGULATION)])
+    narrow = [term for term in texts if term in ontology and ontology.in_degree(term) and ontology.out_degree(term) < 3]
+    above = {
+        term: nx.ancestors(ontology, term) for term in np.random.default_rng(0).permutation(narrow)[:TEXTS].tolist()
+    }
+    counts = Counter(ancestor for ancestors in above.values() for ancestor in ancestors)
+    broad = ontology.subgraph(term for term, count in counts.items() if count >= LABEL_TEXTS)
+    rows = []
+    for term, ancestors in above.items():
+        tags = sorted(names[tag] for tag in ancestors if tag in broad and ancestors.isdisjoint(broad.succ[tag]))
+        if tags and term not in broad:
+            rows.append((names[term], texts[term], "; ".join(tags)))
+    edges = sorted((names[parent], names[child]) for parent, child in broad.edges)
+    alone = sorted(("", names[tag]) for tag in nx.isolates(broad))
+    return (
+        pd.DataFrame(rows, columns=["name", "definition", "labels"]),
+        pd.DataFrame(edges + alone, columns=["parent", "child"]),
+    )
 
 
 def closed(terms: Sets, ontology: nx.DiGraph) -> Sets:
@@ -127,6 +155,9 @@ def main() -> None:
     save(molecular_functions(source), SAMPLES / "human_GO.json.gz")
     save(enzymes(source), SAMPLES / "human_EC.json.gz")
     save(compartments(source), SAMPLES / "human_compartments.json.gz")
+    rows, edges = definitions(source)
+    rows.to_csv(SAMPLES / "GO_definitions.csv.gz", index=False, compression={"method": "gzip", "mtime": 0})
+    edges.to_csv(SAMPLES / "GO_definitions.hierarchy.csv", index=False)
     # Older data sets use terms that GO has since retired, under the names that they had then.
     names = {term: name.removeprefix("obsolete ") for term, name in source.go_names().items()}
     save(names, SAMPLES / "go_names.json.gz")

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.condense.kernels.and_rule import condense_and
-from hmlc_core.condense.kernels.keys import MAX_LABELS, Graph, KeyedRows, as_printed, encode_rows
+from hmlc_core.condense.kernels.keys import MAX_LABELS, as_printed, encode_rows
 from hmlc_core.condense.kernels.or_rule import condense_or
-from hmlc_core.condense.kernels.record import NEEDS_ROOM, PSI, Record
+from hmlc_core.condense.kernels.record import NEEDS_ROOM, PSI
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, check_rule
 
@@ -43,8 +43,8 @@ class Run:
         self.hierarchy, self.wanted = hierarchy, wanted
         self.L = n if L is None else min(int(L), n)
         self.t = -math.inf if t is None else float(t)
-        if self.scores.dtype == np.float32 and abs(self.t) < 1e38 and float(np.float32(self.t)) == self.t:
-            self.t = _widened(np.float32([self.t]))[0]  # t may be one of the scores
+        if self.scores.itemsize == 4 and abs(self.t) < 1e38 and float(np.float32(self.t)) == self.t:
+            self.t = _widened(np.array([self.t], np.float32))[0]  # t may be one of the scores
         # On a tree the two rules agree, and the AND kernel is the faster one.
         self.needs_replicas = check_rule(rule) == "or" and not hierarchy.is_tree
         # A run that stops early reads only the best few labels, so only those are sorted at first.
@@ -73,7 +73,8 @@ class Run:
 
     def ranking(self) -> NDArray[np.intp]:
         """The columns of one row in the order in which the kernel meets them."""
-        return np.argsort(self._keyed(self.scores[None], sort_all=False).keys[0])
+        keys, *_ = self._keyed(self.scores[None], sort_all=False)
+        return np.argsort(keys[0])
 
     def _fill_in_chunks(self, outcomes: NDArray, threads: int | None) -> NDArray[np.int64]:
         if self.scores.ndim == 1:
@@ -101,12 +102,13 @@ class Run:
     ) -> NDArray[np.int64]:
         """Write the outcomes of some rows, and return their condensations."""
         hierarchy = self.hierarchy
-        graph = Graph(hierarchy.order, hierarchy.parent_start, hierarchy.parent_columns)
-        rows, record = self._keyed(scores, sort_all), Record(self.wanted, outcomes, log)
-        room = room or 2 * (len(graph.order) + len(graph.parents))
+        # Numba takes in plain tuples sooner than named ones, which counts in a call for one row.
+        graph = (hierarchy.order, hierarchy.parent_start, hierarchy.parent_columns)
+        rows, record = self._keyed(scores, sort_all), (self.wanted, outcomes, log)
         if len(log):
             log[0, 0] = 0
         if self.needs_replicas:
+            room = room or 2 * (len(hierarchy) + len(hierarchy.edges))
             counts = condense_or(rows, graph, self.L, record, room)
         else:
             counts = condense_and(rows, graph, self.L, record)
@@ -117,7 +119,8 @@ class Run:
                 counts[again] = self._fill(scores[again], outcomes[again], log, sort_all=True, room=more_room)
         return counts
 
-    def _keyed(self, scores: NDArray, sort_all: bool) -> KeyedRows:
+    def _keyed(self, scores: NDArray, sort_all: bool) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+        """The fields of ``KeyedRows``."""
         keys, scales, t_keys = encode_rows(_widened(scores), self.hierarchy.rank, self.t)
         if np.count_nonzero(scales) < len(scores):
             row, column = np.argwhere(~np.isfinite(scores))[0]
@@ -127,7 +130,7 @@ class Run:
             candidates.partition(self.n_candidates)
             candidates = candidates[:, : self.n_candidates].copy()
         candidates.sort()
-        return KeyedRows(keys, candidates, scales, t_keys)
+        return keys, candidates, scales, t_keys
 
 
 def _checked(scores: Any, hierarchy: Hierarchy) -> NDArray[np.floating]:

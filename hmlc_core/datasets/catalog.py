@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import os
+import time
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
 import pooch
+import requests
+import urllib3
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["CATALOG", "Entry", "fetch", "is_local"]
+
+STALL_SECONDS = 15
+PAUSES = (0.5, 2)  # the seconds before each further try
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,9 @@ def fetch(entry: Entry, progress: Progress = silent) -> list[Path]:
         if path is None or path.is_relative_to(_cache()):
             path = _download(entry, file, checksum, meter)
         elif pooch.file_hash(path) != checksum:
-            raise InputError(f"{path} is not the published file: its SHA-256 differs. Replace or remove it.")
+            raise InputError(
+                f"{entry.name}/{file} in HMLC_DATA is not the published file: its SHA-256 differs. Replace or remove it."
+            )
         paths.append(path)
     return paths
 
@@ -71,16 +80,50 @@ def _find(entry: Entry, file: str) -> Path | None:
 def _download(entry: Entry, file: str, checksum: str, meter: _Meter) -> Path:
     """Pooch keeps a cached file whose checksum is right, and never leaves a partial or wrong one."""
     folder = _cache() / entry.name
-    downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=20)
+    downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=STALL_SECONDS)
     pooch.get_logger().setLevel("WARNING")
-    try:
-        return Path(pooch.retrieve(entry.url + file, checksum, fname=file, path=folder, downloader=downloader))
-    except (OSError, ValueError) as error:
-        cause = "could not be downloaded" if isinstance(error, OSError) else "arrived with the wrong checksum"
-        raise InputError(
-            f"{file} {cause}. To work offline, get {', '.join(name for name, _, _ in entry.files)} from {entry.url} "
-            f"and put them in {folder}, or in a folder named {entry.name} inside the one that HMLC_DATA names."
-        ) from error
+    received, tries = meter.received, 0
+    while True:
+        tries += 1
+        try:
+            return Path(pooch.retrieve(entry.url + file, checksum, fname=file, path=folder, downloader=downloader))
+        except (OSError, ValueError) as error:
+            failure = _failure(error)
+            if not failure.may_pass or tries > len(PAUSES):
+                cause = f"{failure.cause}, after {tries} tries" if tries > 1 else failure.cause
+                raise InputError(
+                    f"{file} could not be downloaded: {cause}. To work offline, get "
+                    f"{', '.join(name for name, _, _ in entry.files)} from {entry.url} and put them in a folder named "
+                    f"{entry.name}, inside the one that the environment variable HMLC_DATA names."
+                ) from error
+        meter.received = received
+        meter.report(f"Trying {entry.name} again: {failure.cause}")
+        time.sleep(PAUSES[tries - 1])
+
+
+class _Failure(NamedTuple):
+    cause: str
+    may_pass: bool
+
+
+def _failure(error: OSError | ValueError) -> _Failure:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        status = error.response.status_code
+        return _Failure(f"the server answered {status} {error.response.reason}", status >= 500 or status in (408, 429))
+    # Requests reports a stall in the middle of a file as a lost connection, with the timeout inside.
+    if any(isinstance(it, requests.Timeout | urllib3.exceptions.ReadTimeoutError) for it in (error, *error.args)):
+        return _Failure(f"the server sent nothing for {STALL_SECONDS:g} seconds", True)
+    if isinstance(error, requests.exceptions.SSLError):
+        return _Failure("the secure connection failed; a proxy or an untrusted certificate can cause that", False)
+    if isinstance(error, requests.exceptions.ProxyError):
+        return _Failure("the proxy did not pass the request on", True)
+    if isinstance(error, requests.ConnectionError):
+        return _Failure("the server could not be reached; check the network", True)
+    if isinstance(error, requests.RequestException):
+        return _Failure("the transfer broke off", True)
+    if isinstance(error, OSError):
+        return _Failure(f"it could not be stored ({error.strerror or 'no permission'})", False)
+    return _Failure("it arrived with the wrong checksum, so it is damaged or not the published file", True)
 
 
 class _Meter:
@@ -94,7 +137,10 @@ class _Meter:
     def update(self, count: int) -> None:
         if not self.finishing:
             self.received += count
-            self.progress(min(self.received / self.entry.size, 1), f"Downloading {self.entry.name}")
+            self.report(f"Downloading {self.entry.name}")
+
+    def report(self, message: str) -> None:
+        self.progress(min(self.received / self.entry.size, 1), message)
 
     def reset(self) -> None:
         self.finishing = True  # Pooch ends each file by resetting the bar and counting all its bytes again

@@ -1,5 +1,6 @@
 """The real data sets that ship with the product, and the names of GO's terms."""
 
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,8 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.formats.files import Upload
+from hmlc_core.formats.joining import Reading
 from hmlc_core.formats.shipped import read_shipped
 from hmlc_core.hierarchy import Hierarchy
 
@@ -41,6 +44,12 @@ SAMPLES = {
         "The labels are flat, and a protein can be in several places.",
         _GO_CREDIT,
     ),
+    "GO_definitions": SampleInfo(
+        "Text: life processes",
+        "Which broad processes of life a sentence or two describes, predicted from its words. "
+        "The texts are the Gene Ontology's definitions, and the labels are the terms above them, a DAG.",
+        "Terms and definitions by the Gene Ontology Consortium (CC BY 4.0), through Bioconductor's GO.db",
+    ),
 }
 """The samples by name. The first is the default."""
 
@@ -55,6 +64,20 @@ def load_sample(name: str) -> Dataset:
     """
     if name not in SAMPLES:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
+    data = _texts() if name == "GO_definitions" else _genes(name)
+    data.name, data.credit, data.source = name, SAMPLES[name].credit, [name]
+    return data
+
+
+def _texts() -> Dataset:
+    """The text sample is read as a user's own files are, so it has a table and can encode new text."""
+    names = ["GO_definitions.csv.gz", "GO_definitions.hierarchy.csv"]
+    data = Reading().read([Upload(name, (files("hmlc_samples") / name).read_bytes()) for name in names])
+    data.notes = []  # they are about files that the user never saw
+    return data
+
+
+def _genes(name: str) -> Dataset:
     stored = read_shipped(name)
     return Dataset(
         X=_ones(stored["X"], len(stored["feature_names"])),
@@ -65,9 +88,6 @@ def load_sample(name: str) -> Dataset:
         row_names=stored["row_names"],
         hierarchy=Hierarchy.from_edges(stored["edges"], stored["labels"]) if stored["edges"] else None,
         split=np.array(stored["split"]),
-        name=name,
-        credit=SAMPLES[name].credit,
-        source=[name],
     )
 
 

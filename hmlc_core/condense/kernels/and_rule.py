@@ -14,8 +14,9 @@ __all__ = ["condense_and"]
 
 
 @kernel
-def condense_and(rows: KeyedRows, graph: Graph, L: int, record: Record) -> NDArray:
+def condense_and(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple) -> NDArray:
     """Run every row, and count its condensations."""
+    rows, graph, record = KeyedRows(*row_fields), Graph(*graph_fields), Record(*record_fields)
     nodes, heap = supernodes.allocate(graph), np.empty(len(graph.order) + 2, np.int64)
     condensations = np.empty(len(rows.keys), np.int64)
     for row in range(len(rows.keys)):

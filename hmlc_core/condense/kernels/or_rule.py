@@ -25,8 +25,9 @@ __all__ = ["condense_or"]
 
 
 @kernel
-def condense_or(rows: KeyedRows, graph: Graph, L: int, record: Record, room: int) -> NDArray:
+def condense_or(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple, room: int) -> NDArray:
     """Run every row with ``room`` for that many replicas, and count its condensations."""
+    rows, graph, record = KeyedRows(*row_fields), Graph(*graph_fields), Record(*record_fields)
     nodes, heap = replicas.allocate(graph, room), np.empty(room + len(graph.order) + 2, np.int64)
     condensations = np.empty(len(rows.keys), np.int64)
     for row in range(len(rows.keys)):

@@ -4,7 +4,7 @@ Replicas let a label sit in several at once, so every member but the top is a li
 members and its label's holders.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ class Replicas(NamedTuple):
     first_holder: NDArray[np.int32]
     sums: NDArray  # only set while a supernode has members besides its top
     last_search: NDArray[np.int64]  # the number of the search that last came across the supernode
-    links: NDArray
+    links: Any
     counts: NDArray
     labels: NDArray[np.int32]
     found: NDArray[np.int32]

@@ -1,43 +1,20 @@
 import csv
-import hashlib
-import threading
+import socket
 from dataclasses import replace
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
 import hmlc_core as hc
 from hmlc_core.datasets import catalog
 from hmlc_core.datasets.loading import load_named
+from tests.support.downloads import FAULTS, FILES, toy_catalog
 from tests.support.examples import CLUS_TREE
-
-FILES = {
-    "toy.train.arff": CLUS_TREE,
-    "toy.test.arff": CLUS_TREE,
-    "scheme": "# Version\n01 ENERGY\n01.02 use of light\n",
-}
 
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """A catalog whose only entry, toy_FUN, comes from a folder that is served on loopback."""
-    folder = tmp_path / "served"
-    folder.mkdir()
-    for name, text in FILES.items():
-        (folder / name).write_bytes(text.encode())
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    files = [(name, len(text), hashlib.sha256(text.encode()).hexdigest()) for name, text in FILES.items()]
-    entry = catalog.Entry("toy_FUN", "", "tree", "Made up", f"http://127.0.0.1:{server.server_port}/", files[:2])
-    monkeypatch.setattr(catalog, "CATALOG", {"toy_FUN": entry})
-    monkeypatch.setattr(catalog, "FUNCAT_NAMES", replace(entry, name="funcat_names", files=files[2:]))
-    monkeypatch.setenv("HMLC_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("HMLC_DATA", raising=False)
-    yield folder
-    server.shutdown()
-    server.server_close()
+    with toy_catalog(tmp_path, monkeypatch) as server:
+        yield server
 
 
 def test_a_download_reports_progress_and_is_kept(served):
@@ -47,22 +24,35 @@ def test_a_download_reports_progress_and_is_kept(served):
     assert shares == sorted(shares) and shares[-1] == 1 and len(shares) >= 2
     assert dict(zip(data.labels, data.names, strict=True))["01/02"] == "use of light"
     assert (data.name, data.credit, data.source, len(data)) == ("toy_FUN", "Made up", ["toy_FUN"], 6)
-    for path in served.iterdir():
-        path.unlink()
+    served.faults = ["404"]
     assert catalog.is_local("toy_FUN") and hc.load("toy_FUN").fingerprint == data.fingerprint
 
 
-def test_a_wrong_download_is_refused_and_not_kept(served):
-    (served / "toy.test.arff").write_text(CLUS_TREE + "4,02\n")
-    with pytest.raises(hc.InputError, match=r"toy\.test\.arff arrived with the wrong checksum"):
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_failure_is_named_and_tried_again_if_it_may_pass(served, fault):
+    served.faults = [fault] * 4
+    with pytest.raises(hc.InputError, match=FAULTS[fault]):
         hc.load("toy_FUN")
+    assert len(served.faults) == (3 if fault == "404" else 1)
     assert not catalog.is_local("toy_FUN")
+    if fault != "404":
+        assert len(hc.load("toy_FUN")) == 6
+
+
+def test_a_server_that_is_not_there_is_named(served):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        entry = replace(catalog.CATALOG["toy_FUN"], url=f"http://127.0.0.1:{closed.getsockname()[1]}/")
+        with pytest.raises(hc.InputError, match="could not be reached"):
+            catalog.fetch(entry)
 
 
 def test_offline_the_message_says_what_to_put_where_and_that_works(served, tmp_path, monkeypatch):
-    (tmp_path / "mine").mkdir()
-    served.rename(tmp_path / "mine" / "toy_FUN")
-    with pytest.raises(hc.InputError, match=r"toy\.train\.arff, toy\.test\.arff.*cache.toy_FUN.*HMLC_DATA"):
+    served.faults = ["404"] * 2
+    (tmp_path / "mine" / "toy_FUN").mkdir(parents=True)
+    for name, text in FILES.items():
+        (tmp_path / "mine" / "toy_FUN" / name).write_bytes(text.encode())
+    with pytest.raises(hc.InputError, match=r"toy\.train\.arff, toy\.test\.arff.*named toy_FUN.*HMLC_DATA"):
         hc.load("toy_FUN")
     monkeypatch.setenv("HMLC_DATA", str(tmp_path / "mine"))
     data = hc.load("toy_FUN")
