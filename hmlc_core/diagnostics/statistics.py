@@ -6,11 +6,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edits.draft import feature_origins
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
-__all__ = ["attributes", "describe", "label_table", "labels_per_row", "level_table", "named_labels", "part_rows"]
+__all__ = ["describe", "label_table", "labels_per_row", "level_table", "named_labels", "part_rows"]
 
 
 def describe(data: Dataset) -> pd.Series:
@@ -28,7 +29,7 @@ def describe(data: Dataset) -> pd.Series:
         raise InputError(f"There is nothing to describe in {n_rows} rows and {n_labels} labels.")
     labelsets = distinct_labelsets(data.Y).counts
     ratios = pd.Series(_imbalance_ratios(data))
-    n_attributes = len(set(attributes(data)))
+    n_attributes = len(set(feature_origins(data)))
     summary = {
         "rows": n_rows,
         "attributes": n_attributes,
@@ -109,13 +110,6 @@ def part_rows(data: Dataset) -> dict[str, NDArray[np.intp]]:
     """The rows of each part that the data came with; nothing if it came in one piece."""
     parts = {part: np.flatnonzero(data.split == part) for part in ("train", "valid", "test") if data.split is not None}
     return {part: rows for part, rows in parts.items() if 0 < len(rows) < len(data)}
-
-
-def attributes(data: Dataset) -> list[str]:
-    """For each column of X, the attribute in the file that it encodes."""
-    # A copy with other features (dataclasses.replace) still carries the original's encoder.
-    encoded = data.encoder is not None and data.encoder.feature_names == data.feature_names
-    return list(data.encoder.origins) if encoded else data.feature_names
 
 
 def _describe_hierarchy(data: Dataset, hierarchy: Hierarchy) -> dict[str, float]:

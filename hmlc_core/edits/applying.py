@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.edits.draft import Draft, feature_origins, row_identifiers
+from hmlc_core.edits.draft import Draft, feature_origins, lists_ancestors, row_identifiers
 from hmlc_core.edits.edit import ROW_ACTIONS, Edit
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
-__all__ = ["apply_edits", "for_scoring", "lists_ancestors"]
+__all__ = ["apply_edits", "for_scoring"]
 
 
 def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
@@ -55,13 +55,6 @@ def for_scoring(data: Dataset) -> Dataset:
     test = {identifiers[row] for row in data.test_rows.tolist()}
     fair = [edit for edit in data.edits if not (edit.suggested and edit.action in ROW_ACTIONS and edit.row in test)]
     return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
-
-
-def lists_ancestors(data: Dataset) -> bool:
-    """Whether the rows came with all their ancestors, and not just their most specific labels."""
-    if data.hierarchy is None:
-        return False
-    return data.given.nnz == data.Y.nnz and bool(data.counts[data.hierarchy.depth > 1].any())
 
 
 def _label_fields(draft: Draft) -> dict[str, Any]:

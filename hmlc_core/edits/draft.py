@@ -11,7 +11,7 @@ from hmlc_core.edits.edit import Edit
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Draft", "feature_origins", "row_identifiers"]
+__all__ = ["Draft", "feature_origins", "lists_ancestors", "row_identifiers"]
 
 
 def row_identifiers(data: Dataset) -> list[str]:
@@ -35,6 +35,13 @@ def feature_origins(data: Dataset) -> list[str]:
     # A copy with other features (dataclasses.replace) still carries the original's encoder.
     encoded = data.encoder is not None and data.encoder.feature_names == data.feature_names
     return list(data.encoder.origins) if encoded else data.feature_names
+
+
+def lists_ancestors(data: Dataset) -> bool:
+    """Whether the rows came with all their ancestors, and not just their most specific labels."""
+    if data.hierarchy is None:
+        return False
+    return data.given.nnz == data.Y.nnz and bool(data.counts[data.hierarchy.depth > 1].any())
 
 
 class Draft:
@@ -72,6 +79,11 @@ class Draft:
         for parent, child in (self.original.hierarchy or Hierarchy([])).edges.tolist():
             parents[child].add(parent)
         return parents
+
+    @cached_property
+    def _rederives_ancestors(self) -> bool:
+        """Where every row lists its ancestors, they came with a label and go with it, as they do where none does."""
+        return self.original.rule == "and" and lists_ancestors(self.original)
 
     def extend(self, edits: Iterable[Edit]) -> None:
         """Take more edits. One that does not fit changes nothing, and is listed in ``skipped``."""
@@ -111,6 +123,11 @@ class Draft:
         """A row's labels with their ancestors."""
         return self.closed(self.given_labels(row), self.original.rule)
 
+    def specific_labels(self, row: int) -> set[int]:
+        """A row's labels that have no child in it."""
+        held = self.row_labels(row)
+        return held.difference(*(self.parents[column] for column in held))
+
     def _apply(self, edit: Edit) -> None:
         match edit.action:
             case "add":
@@ -132,7 +149,7 @@ class Draft:
             case "rename label":
                 self._rename(self._label(edit.label), edit.to)
             case "move label":
-                self._set_parents(self._label(edit.label), {self._label(edit.to)} if edit.to else set())
+                self._move_label(self._label(edit.label), {self._label(edit.to)} if edit.to else set())
             case "remove label":
                 self._remove_label(self._existing_label(edit.label))
             case "add edge":
@@ -174,7 +191,7 @@ class Draft:
             if self.parents[label] and depends(parent in gone for parent in self.parents[label] & held)
         }:
             gone |= more
-        listed = self.given_labels(row) - gone
+        listed = (self.specific_labels(row) if self._rederives_ancestors else self.given_labels(row)) - gone
         # Under the OR rule, closing could climb back through the label. Listing the other ways up prevents that.
         return held - gone if column in self.closed(listed, self.original.rule) else listed
 
@@ -227,6 +244,15 @@ class Draft:
                 parents.remove(column)
                 parents |= self.parents[column]
         self.successor[column], self.parents[column] = None, set()
+
+    def _move_label(self, column: int, parents: set[int]) -> None:
+        listed = {}
+        if self._rederives_ancestors:
+            merged = [old for old in range(len(self.original.labels)) if self.current(old) == column]
+            rows = {*self.original.Y[:, merged].nonzero()[0].tolist(), *self.given}
+            listed = {row: self.specific_labels(row) for row in rows}
+        self._set_parents(column, parents)
+        self.given |= listed
 
     def _set_parents(self, column: int, parents: set[int]) -> None:
         if column in self.closed(parents):

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from hmlc_dashboard.visitor import pages
+from hmlc_dashboard.visitor import pages, state
 
 __all__ = ["open_rows", "rows_button"]
 
@@ -24,7 +24,12 @@ def open_rows(
     """
     listed = [int(row) for row in rows]
     if listed:
-        st.session_state["listed rows"] = {"title": title, "rows": listed, "data": st.session_state["data"].fingerprint}
+        data = state.current()
+        # Positions in the original stay right when rows are dropped.
+        state.remember(
+            "listed rows",
+            {"title": title, "rows": listed if data.original is None else data.original_rows[listed].tolist()},
+        )
     pages.go(
         "review",
         tab="Rows",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import pdtrc
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
@@ -18,10 +18,13 @@ from hmlc_core.wording import counted
 __all__ = ["copied_rows", "duplicate_rows"]
 
 
-def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
+def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     """Copies that leak across the parts or disagree on labels. Rows too plain to match but by chance are no copies."""
     rows = copied_rows(scan)
+    plain = pd.Series(scan.row_keys).duplicated(keep=False).sum() - len(rows)
     if not len(rows):
+        if plain:
+            yield Skipped(f"{plain:,} rows match another, but are too few or too plain to rule out chance", partly=True)
         return
     copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_titles[row] for row in rows]}, index=rows)
     copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
@@ -31,7 +34,6 @@ def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding]:
         found = _leaking(data, _groups_that_differ(copies, "part"))
     else:
         found = _repeated(data, _numbered(copies))
-    plain = pd.Series(scan.row_keys).duplicated(keep=False).sum() - len(rows)
     aside = f" Not counted: {plain:,} rows so plain that they may match by chance." if plain else ""
     for finding in (*found, *_conflicting(data, _groups_that_differ(copies, "labelset"))):
         yield replace(finding, evidence=finding.evidence + aside)
@@ -69,6 +71,7 @@ def _leaking(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
         advice="Keep each group within one part, or keep one row of it. Until then, the scores reward memory and "
         "overstate how a model does on anything new.",
         table=table,
+        rows=table.index,
     )
 
 
@@ -83,6 +86,7 @@ def _repeated(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
         advice="Keep one row of each group before you split or cross-validate. Otherwise copies land on both sides, "
         "and scores reward memory.",
         table=table,
+        rows=table.index,
     )
 
 
@@ -100,6 +104,7 @@ def _conflicting(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
         advice="If a group is one item annotated twice, merge its labels or settle which are right. If the items "
         "differ, the features miss what tells them apart.",
         table=table,
+        rows=table.index,
     )
 
 

@@ -7,8 +7,10 @@ import pandas as pd
 from scipy.special import gammaln
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
-from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, Scan
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
+from hmlc_core.diagnostics.checks.identifiers import FEWEST_ROWS
+from hmlc_core.diagnostics.checks.parts import NO_PARTS
+from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, GIVEAWAY_ROWS, Scan
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.wording import counted
 
@@ -54,8 +56,10 @@ def missing_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
         )
 
 
-def identifier_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+def identifier_features(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     """Features that name a row rather than describe it."""
+    if len(data) < FEWEST_ROWS:
+        yield Skipped(f"this takes {FEWEST_ROWS} rows")
     table = _attribute_table(scan, scan.features["identifier"] != "", "distinct", "identifier")
     if len(table):
         first = table.iloc[0]
@@ -72,18 +76,23 @@ def identifier_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
         )
 
 
-def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
+def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     """Features that predict a label almost perfectly with a single cut."""
-    if not len(scan.giveaways):
-        return
     found, n = scan.giveaways, len(data)
-    counts = data.counts[found["label"]]
     # In a small data set one of many features may sort a label's rows to one end by luck.
-    size = np.minimum(counts, n - counts)
-    errors = np.round(2 * size * (1 - found["f1"].to_numpy()))
-    log_chance = errors * np.log(n) + gammaln(size + 1) + gammaln(n - size + 1) - gammaln(n + 1)
-    real = log_chance + np.log(3 * len(scan.features) * len(data.labels)) < np.log(ALPHA)
-    found = found.assign(rows=counts, log_chance=log_chance)[real]
+    sizes = np.minimum(data.counts, n - data.counts)
+    log_perfect = gammaln(sizes + 1) + gammaln(n - sizes + 1) - gammaln(n + 1)
+    limit = np.log(ALPHA / (3 * len(scan.features) * max(len(data.labels), 1)))
+    testable = (sizes >= GIVEAWAY_ROWS) & (log_perfect < limit)
+    if not testable.any():
+        yield Skipped(f"no label has enough rows with and without it (at least {GIVEAWAY_ROWS} of each)")
+    elif small := np.count_nonzero(~testable & (sizes > 0)):
+        yield Skipped(f"{counted(int(small), 'label has', 'labels have')} too few rows", partly=True)
+    if not len(found):
+        return
+    errors = np.round(2 * sizes[found["label"]] * (1 - found["f1"].to_numpy()))
+    log_chance = errors * np.log(n) + log_perfect[found["label"]]
+    found = found.assign(rows=data.counts[found["label"]], log_chance=log_chance)[log_chance < limit]
     found = found.sort_values("log_chance", kind="stable").drop_duplicates(["column", "label"])
     if not len(found):
         return
@@ -102,18 +111,23 @@ def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
         advice="Ask whether the value is known before the label is. If it was derived from the label, remove it, or "
         "the scores will not hold in use. If not, the label is simply easy.",
         table=table,
+        labels=found["label"].to_numpy(),
     )
 
 
-def feature_drift(data: Dataset, scan: Scan) -> Iterator[Finding]:
+def feature_drift(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     """Features whose distribution differs between the training part and another, by much and beyond chance."""
     parts = part_rows(data)
     held_out = [part for part in parts if part in scan.features]
+    if not held_out:
+        yield NO_PARTS
     features, tables = scan.features[scan.features["identifier"] == ""], []
     for part in held_out:
         # Smirnov's bound on the distance that chance reaches, shared out over all the tests.
         spread = (1 / len(parts["train"]) + 1 / len(parts[part])) / 2
         by_chance = np.sqrt(spread * np.log(2 * len(scan.features) * len(held_out) / ALPHA))
+        if by_chance >= 1:
+            yield Skipped(f"the train and {part} parts have too few rows", partly=len(held_out) > 1)
         drifting = features[features[part] > max(by_chance, SMALLEST_DRIFT)]
         tables.append(drifting[["feature"]].assign(part=part, distance=drifting[part]))
     if not sum(map(len, tables)):

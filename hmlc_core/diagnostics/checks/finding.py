@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "listed", "percent", "quoted"]
+from hmlc_core.display import summary_html
+
+__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "Skipped", "listed", "percent", "quoted"]
 
 Severity = Literal["serious", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("serious", "warning", "note")
@@ -26,6 +30,7 @@ class Finding:
     reach : the share of the rows, labels or features concerned, which ranks findings of one severity
     title, evidence, advice : what is wrong, how we know, and what to do
     table : every case, the worst first; indexed by its column of Y or X, or by its row, where it has one
+    rows, labels : the positions of the rows concerned, or else the columns of the labels concerned
     """
 
     kind: str
@@ -35,6 +40,24 @@ class Finding:
     evidence: str
     advice: str
     table: pd.DataFrame = field(repr=False)
+    rows: ArrayLike = field(default=(), repr=False)
+    labels: ArrayLike = field(default=(), repr=False)
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it concerns some rows more than others."""
+        return bool(np.size(self.rows) or np.size(self.labels))
+
+    def _repr_html_(self) -> str:
+        return summary_html(f"{self.severity.capitalize()}: {self.title}", self.table, [self.evidence, self.advice])
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """What a check reports when the data cannot show its fault, or ``partly`` cannot. The reason is a clause."""
+
+    reason: str
+    partly: bool = False
 
 
 def percent(share: float) -> str:

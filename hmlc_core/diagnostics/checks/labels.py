@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, listed, percent
+from hmlc_core.diagnostics.checks.finding import Finding, Skipped, listed, percent
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.wording import counted
 
@@ -47,6 +47,7 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
         )
         + "Per-label and macro-averaged scores are mostly noise until then.",
         table=table,
+        labels=rare,
     )
 
 
@@ -71,12 +72,15 @@ def unused_labels(data: Dataset) -> Iterator[Finding]:
     )
 
 
-def universal_labels(data: Dataset) -> Iterator[Finding]:
+def universal_labels(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels in every row. The top of a hierarchy is expected to be, so only leaves count."""
     universal = data.counts == len(data)
     if data.hierarchy is not None:
         universal &= np.diff(data.hierarchy.child_start) == 0
-    if len(data) <= RARE or not universal.any():
+    if len(data) <= RARE:
+        yield Skipped(f"this takes more than {RARE} rows")
+        return
+    if not universal.any():
         return
     table = named_labels(data, np.flatnonzero(universal)).assign(rows=len(data))
     yield Finding(
@@ -108,4 +112,5 @@ def empty_rows(data: Dataset) -> Iterator[Finding]:
         advice="Remove rows that nobody has annotated yet, because a model takes each as an example against every "
         "label. If “none” is a real answer, keep it and stop at a threshold t: a fixed L cannot predict it.",
         table=table,
+        rows=empty,
     )

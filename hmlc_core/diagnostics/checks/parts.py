@@ -8,18 +8,21 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtrc, rel_entr
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
 from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["label_drift", "unseen_labels", "unseen_labelsets"]
+__all__ = ["NO_PARTS", "label_drift", "unseen_labels", "unseen_labelsets"]
+
+NO_PARTS = Skipped("the data came without train and test parts")
 
 
-def unseen_labels(data: Dataset) -> Iterator[Finding]:
+def unseen_labels(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels that test rows hold and no training row does."""
     if "test" not in part_rows(data):
+        yield NO_PARTS
         return
     test = data.Y[data.test_rows]
     counts = test.getnnz(axis=0)
@@ -38,12 +41,14 @@ def unseen_labels(data: Dataset) -> Iterator[Finding]:
         advice="Split again with stratification, or leave such labels out of the scores. Keep the split only to "
         "compare with published results.",
         table=table,
+        labels=unseen,
     )
 
 
-def unseen_labelsets(data: Dataset) -> Iterator[Finding]:
+def unseen_labelsets(data: Dataset) -> Iterator[Finding | Skipped]:
     """Combinations that only test rows have, if they are many or more than a random split would leave."""
     if "test" not in part_rows(data):
+        yield NO_PARTS
         return
     labelsets, n_test = distinct_labelsets(data.Y), len(data.test_rows)
     counts = np.bincount(labelsets.of_row[data.test_rows], minlength=len(labelsets))
@@ -71,18 +76,22 @@ def unseen_labelsets(data: Dataset) -> Iterator[Finding]:
         + "A method that predicts whole labelsets (PT3, or PPT without t) cannot get these rows right. Use PPT with a "
         "threshold t, or a model that scores each label.",
         table=pd.DataFrame({"labelset": labelset_names(data, labelsets.sets[unseen]), "test": counts[unseen]}),
+        rows=np.flatnonzero(np.isin(labelsets.of_row, unseen)),
     )
 
 
-def label_drift(data: Dataset) -> Iterator[Finding]:
+def label_drift(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels whose share differs between the training part and another, by much and beyond chance."""
     parts = part_rows(data)
     if "train" not in parts:
+        yield NO_PARTS
         return
     train = parts.pop("train")
     in_train, tables = data.Y[train].getnnz(axis=0), []
     tests = max(int(np.count_nonzero(data.counts)) * len(parts), 1)
     for part, rows in parts.items():
+        if _surprise(len(train), len(train), 0, len(rows)) <= np.log(2 * tests / ALPHA):
+            yield Skipped(f"the train and {part} parts have too few rows", partly=len(parts) > 1)
         in_part = data.Y[rows].getnnz(axis=0)
         before, after = in_train / len(train), in_part / len(rows)
         surprise = _surprise(in_train, len(train), in_part, len(rows))
@@ -104,6 +113,7 @@ def label_drift(data: Dataset) -> Iterator[Finding]:
         advice="If the parts should be alike, shuffle and split again with stratification. If the shift is real (a "
         "later period, another source), expect cross-validation to be too hopeful, and L and t to need tuning anew.",
         table=table,
+        labels=table.index,
     )
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
 from hmlc_core.diagnostics.checks.labels import RARE
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
@@ -22,13 +22,16 @@ __all__ = ["identical_labels", "implied_labels"]
 Columns = NDArray[np.intp]
 PROBES = RARE + 1
 LOOKUPS_AT_ONCE = 2_000_000
+TOO_FEW_ROWS = Skipped("no label has enough rows to rule out chance")
 
 
-def identical_labels(data: Dataset) -> Iterator[Finding]:
+def identical_labels(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels with the very same rows, unless chance or a shared descendant explains it."""
     n = len(data)
     log_chance = _log_chance_within(data.counts, data.counts, n)
     eligible = log_chance + 2 * np.log(len(data.labels)) < np.log(ALPHA)
+    if not eligible.any():
+        yield TOO_FEW_ROWS
     columns = np.flatnonzero(eligible & ~_same_as_a_neighbour(data, end=0))
     if len(columns) < 2:
         return
@@ -54,15 +57,20 @@ def identical_labels(data: Dataset) -> Iterator[Finding]:
         advice="Merge each group into one label, or check whether a column was copied. No model can tell them apart, "
         "and every score counts them twice.",
         table=table,
+        labels=table.index,
     )
 
 
-def implied_labels(data: Dataset) -> Iterator[Finding]:
+def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels that never occur without some other label, which is not their ancestor."""
     hierarchy = data.hierarchy or Hierarchy(data.labels)
     by_label, counts = data.Y.T.tocsr(), data.counts
     narrow, wide = _candidates(data, hierarchy, by_label)
     limit = np.log(ALPHA) - 2 * np.log(np.count_nonzero(counts > RARE) or 1)
+    used = counts[counts >= PROBES]
+    if not (_log_chance_within(used, used, len(data)) < limit).any():
+        yield TOO_FEW_ROWS
+        return
     unlikely = (counts[narrow] < counts[wide]) & (_log_chance_within(counts[narrow], counts[wide], len(data)) < limit)
     narrow, wide = narrow[unlikely], wide[unlikely]
     always = _shared_rows(data.Y, by_label, narrow, wide) == counts[narrow]
@@ -87,12 +95,17 @@ def implied_labels(data: Dataset) -> Iterator[Finding]:
         + ("load the pairs as a hierarchy" if data.hierarchy is None else "add the edge to the hierarchy")
         + ", with the implied label as the parent. Predictions will then respect it.",
         table=table,
+        labels=narrow,
     )
 
 
 def _candidates(data: Dataset, hierarchy: Hierarchy, by_label: Any) -> tuple[Columns, Columns]:
     """Pair each label with those that are in a few of its rows, evenly spread. That avoids counting all pairs."""
-    columns = np.flatnonzero((data.counts >= PROBES) & ~_same_as_a_neighbour(data, end=1))
+    # A row that is one path down the hierarchy shows that none of its labels implies anything off that path.
+    sizes, starts = np.diff(data.Y.indptr), data.Y.indptr[:-1]
+    is_path = np.maximum.reduceat(np.append(hierarchy.depth[data.Y.indices], 0), starts) == sizes
+    on_a_path = by_label @ is_path
+    columns = np.flatnonzero((data.counts >= PROBES) & ~on_a_path & ~_same_as_a_neighbour(data, end=1))
     places = by_label.indptr[columns, None] + data.counts[columns, None] * np.arange(PROBES) // PROBES
     probes = _marks(
         np.repeat(np.arange(len(columns)), PROBES), by_label.indices[places.ravel()], len(columns), len(data)

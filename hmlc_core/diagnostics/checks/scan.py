@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.compiled import kernel
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.identifiers import identifier_sign
-from hmlc_core.diagnostics.statistics import attributes, part_rows
+from hmlc_core.diagnostics.statistics import part_rows
+from hmlc_core.edits.draft import feature_origins
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["GIVEAWAY_F1", "Scan", "scan_features"]
 
@@ -39,7 +41,7 @@ class Scan:
     row_surprise: NDArray[np.float64]
 
 
-def scan_features(data: Dataset) -> Scan:
+def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
     """Scan a data set that has features."""
     n, parts = len(data), part_rows(data)
     held_out = [part for part in parts if part != "train" and "train" in parts]
@@ -49,13 +51,17 @@ def scan_features(data: Dataset) -> Scan:
     # A label in most rows is given away by whatever finds the rest.
     common = data.counts > n / 2
     targets = sparse.hstack([data.Y, sparse.csr_matrix(~data.Y[:, common].toarray())], format="csr")
+    targets.sort_indices()
     target_label = np.concatenate([np.arange(len(common)), np.flatnonzero(common)])
     sizes = np.concatenate([np.where(common, 0, data.counts), n - data.counts[common]])
     start, held = targets.indptr.astype(np.int64), targets.indices.astype(np.int32)
     keys, surprise, shared_surprise = np.zeros(n, np.uint64), np.zeros(n), 0.0
-    one_hot = pd.Index(attributes(data)).duplicated(keep=False)
+    origins = feature_origins(data)
+    one_hot = pd.Index(origins).duplicated(keep=False)
     lines, giveaways = [], []
     for column, (rows, values) in enumerate(_sorted_columns(data.X)):
+        if column % 50 == 0:
+            progress(column / data.X.shape[1], "Reading each feature")
         known = int(values.searchsorted(np.nan))
         distinct, distances = _profile(rows, values, known, weights)
         sign = identifier_sign(data.feature_names[column], rows[:known], values[:known]) if distinct >= 0.95 * n else ""
@@ -72,7 +78,7 @@ def scan_features(data: Dataset) -> Scan:
                 giveaways.append((column, target_label[target], words, f1))
     features = pd.DataFrame(lines, columns=["missing", "distinct", "identifier", *held_out])
     features.insert(0, "feature", data.feature_names)
-    features.insert(1, "attribute", attributes(data))
+    features.insert(1, "attribute", origins)
     found = pd.DataFrame(giveaways, columns=["column", "label", "rule", "f1"])
     return Scan(features, found, keys, surprise + shared_surprise)
 
@@ -111,7 +117,7 @@ def _ends(rows: NDArray, values: NDArray, known: int, n: int) -> Iterator[tuple[
         yield "a missing value", rows[known:], np.zeros(len(values) - known)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _profile(rows: NDArray, values: NDArray, known: int, weights: NDArray) -> tuple[int, NDArray]:
     """Count the distinct values, and find the largest gap between two parts' cumulative distributions."""
     distinct = int(len(rows) < weights.shape[1])
@@ -134,7 +140,7 @@ def _profile(rows: NDArray, values: NDArray, known: int, weights: NDArray) -> tu
     return distinct, distances
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add_to_rows(
     rows: NDArray, values: NDArray, known: int, column: int, of_zero: float, keys: NDArray, surprise: NDArray
 ) -> None:
@@ -161,7 +167,7 @@ def _add_to_rows(
         first = last
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_cut(
     rows: NDArray, values: NDArray, start: NDArray, held: NDArray, sizes: NDArray
 ) -> tuple[int, float, float]:
@@ -170,17 +176,25 @@ def _best_cut(
     Such a target is in one of the first few rows, and most others are ruled out a few rows later.
     """
     best, best_f1, best_cut = 0, 0.0, 0.0
-    for leader in rows[:4]:
-        for target in held[start[leader] : start[leader + 1]]:
-            size, hits = sizes[target], 0
-            if size < GIVEAWAY_ROWS or size * 0.9 > len(rows):
-                continue
-            for seen in range(1, len(rows) + 1):
-                for other in held[start[rows[seen - 1]] : start[rows[seen - 1] + 1]]:
-                    hits += other == target
-                if seen - hits > min(5 + seen / 5, size / 9):
-                    break
-                f1 = 2 * hits / (seen + size)
-                if (seen == len(rows) or values[seen] != values[seen - 1]) and f1 > best_f1:
-                    best, best_f1, best_cut = target, f1, values[seen - 1]
+    targets = np.unique(np.array([target for row in rows[:4] for target in held[start[row] : start[row + 1]]]))
+    targets = targets[(sizes[targets] >= GIVEAWAY_ROWS) & (sizes[targets] * 0.9 <= len(rows))]
+    hits = np.zeros(len(targets), np.int64)
+    remaining = len(targets)
+    for seen in range(1, len(rows) + 1):
+        is_cut = seen == len(rows) or values[seen] != values[seen - 1]
+        entry, end, kept = start[rows[seen - 1]], start[rows[seen - 1] + 1], 0
+        # The targets and the row's labels are both in ascending order, so one walk along them finds the hits.
+        for place in range(remaining):
+            target, size = targets[place], sizes[targets[place]]
+            while entry < end and held[entry] < target:
+                entry += 1
+            count = hits[place] + (entry < end and held[entry] == target)
+            if seen - count <= min(5 + seen / 5, size / 9):
+                targets[kept], hits[kept] = target, count
+                kept += 1
+                if is_cut and 2 * count / (seen + size) > best_f1:
+                    best, best_f1, best_cut = target, 2 * count / (seen + size), values[seen - 1]
+        remaining = kept
+        if not remaining:
+            break
     return best, best_f1, best_cut

@@ -7,17 +7,22 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, percent, quoted
+from hmlc_core.diagnostics.checks.finding import Finding, Skipped, percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
 __all__ = ["broken_rows", "redundant_edges"]
 
+NO_HIERARCHY = Skipped("the labels have no hierarchy")
 
-def broken_rows(data: Dataset) -> Iterator[Finding]:
+
+def broken_rows(data: Dataset) -> Iterator[Finding | Skipped]:
     """Rows that came with a label but without its parent."""
-    if data.hierarchy is None or data.given.nnz == data.Y.nnz:
+    if data.hierarchy is None:
+        yield NO_HIERARCHY
+        return
+    if data.given.nnz == data.Y.nnz:
         return
     orphans = data.hierarchy.orphans(data.given, data.rule)
     n_rows, counts = int(np.count_nonzero(orphans.getnnz(axis=1))), orphans.getnnz(axis=0)
@@ -38,19 +43,23 @@ def broken_rows(data: Dataset) -> Iterator[Finding]:
         if convention
         else f"{counted(n_rows, 'row breaks', 'rows break')} the hierarchy",
         evidence=f"In {percent(n_rows / len(data))} of rows a label lacks a parent, most often {quoted(first['name'])} "
-        f"(first in {quoted(first['first_row'])}). Loading added {counted(data.Y.nnz - data.given.nnz, 'ancestor')}.",
+        f"(first in {quoted(first['first_row'])}). hmlc added {counted(data.Y.nnz - data.given.nnz, 'ancestor')}.",
         advice="That is usual for a file that lists only the most specific labels. If you score a model elsewhere, add "
         "the ancestors there too; the download here has them."
         if convention
         else "The other rows list their ancestors, so look at these: either the parent was forgotten, which is now "
         "mended, or the label or the edge is wrong.",
         table=table,
+        rows=np.flatnonzero(orphans.getnnz(axis=1)),
     )
 
 
-def redundant_edges(data: Dataset) -> Iterator[Finding]:
+def redundant_edges(data: Dataset) -> Iterator[Finding | Skipped]:
     """Edges that a longer path implies. Under the OR rule such an edge is a way in of its own, so none is."""
-    if data.hierarchy is None or data.hierarchy.is_tree or data.rule == "or":
+    if data.hierarchy is None:
+        yield NO_HIERARCHY
+        return
+    if data.hierarchy.is_tree or data.rule == "or":
         return
     found = np.array(list(_shortcuts(data.hierarchy)))
     if not len(found):
@@ -68,6 +77,7 @@ def redundant_edges(data: Dataset) -> Iterator[Finding]:
         advice="Remove such an edge if it is left over from an edit. Under the AND rule the same sets of labels stay "
         "consistent; under the OR rule it lets a label skip a level.",
         table=table,
+        labels=found[:, 2],
     )
 
 

@@ -67,7 +67,7 @@ def label_issues(
     if not data.Y.nnz:
         raise InputError(f"No row of {data.name} has a label, so there is nothing to judge the rows by.")
     progress(0, "Looking for copies")
-    groups = _inseparable_rows(data)
+    groups = _inseparable_rows(data, within(progress, 0, 0.03))
     if len(np.unique(groups)) < FEWEST_ROWS:
         raise InputError(
             f"Finding wrong labels takes at least {FEWEST_ROWS} rows, with copies and groups counted once."
@@ -131,11 +131,11 @@ class _OwnScores:
         return found
 
 
-def _inseparable_rows(data: Dataset) -> NDArray[np.intp]:
+def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
     """Number the rows so that copies, and the rows of a group, share a number. Rows that match by chance do not."""
     if data.X is None or len(np.unique(data.split_groups)) == len(data):
         return data.split_groups
-    scan, numbers = scan_features(data), np.arange(len(data))
+    scan, numbers = scan_features(data, progress), np.arange(len(data))
     copies = copied_rows(scan)
     numbers[copies] = len(data) + pd.factorize(scan.row_keys[copies])[0]
     return copy_groups(numbers[:, None], data.groups)

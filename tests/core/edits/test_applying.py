@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -46,6 +47,13 @@ def test_an_edit_changes_its_rows_and_leaves_the_original(pets, edit, changed):
     edited = apply_edits(pets, [edit])
     assert held(edited) == before | changed
     assert held(pets) == before and edited.original is pets and edited.edits == (edit,)
+
+
+@pytest.mark.parametrize(
+    "edit", [Edit("remove", "Pug", "pug"), Edit("move", "Pug", "cat", "pug"), Edit("move label", label="pug", to="cat")]
+)
+def test_it_makes_no_difference_whether_the_file_lists_ancestors(pets, edit):
+    assert held(apply_edits(replace(pets, given=None), [edit])) == held(apply_edits(pets, [edit]))
 
 
 def test_dropped_rows_and_ignored_columns_keep_the_rest_aligned(pets):

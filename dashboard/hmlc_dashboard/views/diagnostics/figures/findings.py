@@ -12,7 +12,8 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.labels import RARE, examples_per_label
 from hmlc_core.diagnostics.findings import Finding
-from hmlc_core.diagnostics.statistics import attributes, part_rows
+from hmlc_core.diagnostics.statistics import part_rows
+from hmlc_core.edits.draft import feature_origins
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
@@ -169,7 +170,8 @@ def _histograms(data: Dataset, column: int, groups: dict[str, tuple[NDArray, str
     if len(starts) > 12:
         cuts = _round_cuts(*np.quantile(starts, [0.01, 0.99]))
         starts, names = np.array([-np.inf, *cuts]), [f"< {cuts[0]:.8g}", *(f"{cut:.8g}…" for cut in cuts)]
-    names += ["missing"] * (not known.all())
+    if not known.all():
+        names.append("missing")
     bins = np.where(known, np.searchsorted(starts, values, side="right") - 1, len(starts))
     bars = [
         go.Bar(y=np.bincount(bins[rows], minlength=len(names)) / len(bins[rows]), name=name, marker_color=colour)
@@ -204,7 +206,7 @@ def _identifier(table: pd.DataFrame, data: Dataset) -> go.Figure:
 
 def _constant(table: pd.DataFrame, data: Dataset) -> go.Figure:
     return _bars(
-        ["constant", "the others"], {"features": [len(table), len(set(attributes(data))) - len(table)]}, "features"
+        ["constant", "the others"], {"features": [len(table), len(set(feature_origins(data))) - len(table)]}, "features"
     )
 
 
@@ -221,6 +223,10 @@ _FIGURES: dict[str, Callable[[pd.DataFrame, Dataset], go.Figure]] = {
     "unseen_labelsets": _unseen_labelsets,
     "label_drift": _label_drift,
     "identical_labels": _identical,
+    "similar_labels": lambda table, _: _bars(table["label"], {"rows with this spelling": table["rows"]}, "rows"),
+    "near_copies": lambda table, _: _bars(
+        table["test_row"], {"words shared with a training row": table["word_share"]}, "share of words", shares=True
+    ),
     "implied_labels": _implied,
     "broken_rows": lambda table, _: _bars(table["name"], {"rows where it lacks a parent": table["rows"]}, "rows"),
     "redundant_edges": _redundant,
