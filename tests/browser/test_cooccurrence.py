@@ -73,7 +73,7 @@ def test_the_map_thins_out_names_its_labels_and_opens_a_neighbourhood(visit):
         page.get_by_role("slider", name="x", exact=True).fill(str(x))
         graph = hc.cooccurrence_graph(data, x)
         expect(edges).to_have_attribute("data-edges", str(len(graph.edges)))
-        expect(page.locator("[data-slot=sentence]")).to_contain_text(f"{nx.number_of_isolates(graph)} of the 155")
+        expect(page.locator("[data-slot=sentence]").first).to_contain_text(f"{nx.number_of_isolates(graph)} of the 155")
         ink.append(edges.evaluate(INK))
     assert ink[0] > 1.3 * ink[1] > 1.3**2 * ink[2] > 0
     assert "hydrolases</text>" in download(page, "SVG").content.decode()

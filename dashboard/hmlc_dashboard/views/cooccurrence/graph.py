@@ -13,8 +13,6 @@ from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.graph import MOST_LABELS, LabelGraph, label_graph
 from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, graph_scene, lay_out
-from hmlc_dashboard.cooccurrence.label_map import LabelMap
-from hmlc_dashboard.cooccurrence.small_graph import SmallGraph
 from hmlc_dashboard.drawing.panel import full_names
 from hmlc_dashboard.player.component import play, position
 from hmlc_dashboard.player.scene import Scene
@@ -33,14 +31,16 @@ def show(data: Dataset, rows_address: str) -> tuple[int, dict[str, Any], pd.Data
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.container(width=330)
         scope = {} if data.hierarchy is None else _hierarchy_controls(data)
-        status = st.empty()
+        status = st.container(width="content")
     with search:
         including = _search(data, scope.get("level"))
     graph = _graph(data, including, **scope)
     if address.get("focus", -1) not in [-1, *graph.columns]:
         address.put(focus=None)
-    scene = _scene(graph, tuple(graph.x_stops(x)), rows_address, status)
-    status.empty()
+    run = jobs.run if len(graph) > _QUICK_LABELS else jobs.run_here
+    whole = f"{counted(graph.n_labels, 'label')} and {counted(graph.coverage['edges'][0], 'edge')}"
+    with status, st.spinner(f"Placing {whole}…", show_time=True, width="content"):
+        scene = run(partial(_scene, graph, graph.x_stops(x), rows_address))
     play(scene, "graph")
     return int(position(scene)["x"]), scope, graph.coverage
 
@@ -67,9 +67,9 @@ def _hierarchy_controls(data: Dataset) -> dict[str, Any]:
 
 
 def _search(data: Dataset, level: int | None) -> int | None:
-    """The search box, which shows the clicked label. Returns that label if it is too rare to be on the usual map."""
+    """The search box, in which choosing a label clicks it. Returns the clicked label if the usual map lacks it."""
     choices = _choices(data, level)
-    # The release's links named the label searched for apart from the one clicked.
+    # A link may call it ``label``.
     if (searched := address.get("label", -1)) >= 0:
         address.put(focus=address.get("focus", searched), label=None)
     focus = address.get("focus", -1, among=choices.order)
@@ -78,7 +78,7 @@ def _search(data: Dataset, level: int | None) -> int | None:
         "placeholder": "Find a label and its neighbours",
         "label_visibility": "collapsed",
     }
-    finder("Find a label", "focus", choices, None if focus < 0 else focus, **options)
+    finder("Find a label", "focus", choices, None, **options)
     return focus if focus in choices.order[MOST_LABELS:] else None
 
 
@@ -92,14 +92,5 @@ def _graph(data: Dataset, including: int | None, **scope: Any) -> LabelGraph:
     return label_graph(data, including=including, **scope)
 
 
-@shared()
-def _scene(graph: LabelGraph, stops: tuple[int, ...], rows_address: str, _status: Any) -> Scene:
-    whole = f"{counted(graph.n_labels, 'label')} and {counted(graph.coverage['edges'][0], 'edge')}"
-    run = jobs.run if len(graph) > _QUICK_LABELS else jobs.run_here
-    with _status, st.spinner(f"Placing {whole}…", show_time=True):
-        picture = run(partial(_lay_out, graph))
-    return graph_scene(picture, stops, rows_address=rows_address)
-
-
-def _lay_out(graph: LabelGraph, progress: Progress) -> SmallGraph | LabelMap:
-    return lay_out(graph)
+def _scene(graph: LabelGraph, stops: list[int], rows_address: str, progress: Progress) -> Scene:
+    return graph_scene(lay_out(graph), stops, rows_address=rows_address)
