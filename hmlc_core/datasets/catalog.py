@@ -20,7 +20,7 @@ from hmlc_core.progress import Progress, silent
 __all__ = ["CATALOG", "Entry", "fetch", "is_local"]
 
 STALL_SECONDS = 15
-PAUSES = (0.5, 2)  # the seconds before each further try
+PAUSES = (0.5, 1.5)  # the seconds before each further try
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def fetch(entry: Entry, progress: Progress = silent) -> list[Path]:
             path = _download(entry, file, checksum, meter)
         elif pooch.file_hash(path) != checksum:
             raise InputError(
-                f"{entry.name}/{file} in HMLC_DATA is not the published file: its SHA-256 differs. Replace or remove it."
+                f"{entry.name}/{file} in HMLC_DATA is not the published file: its SHA-256 differs. Replace it."
             )
         paths.append(path)
     return paths

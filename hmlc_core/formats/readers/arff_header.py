@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -13,16 +15,19 @@ from hmlc_core.formats.files import File
 from hmlc_core.formats.hierarchies import from_pairs, from_paths
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["QUOTED_OR_COMMENT", "Attribute", "Header", "clus_hierarchy", "read_header", "unquote"]
+__all__ = ["QUOTED", "QUOTED_OR_COMMENT", "SPELLING", "Attribute", "Header", "clus_hierarchy", "read_header", "unquote"]
 
 QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
-# A quote or % inside a word is part of it: gasch2 has attributes like 0point02%_MMS.
+# In a declaration, a quote or % inside a word is part of it: gasch2 has attributes like 0point02%_MMS.
 QUOTED_OR_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|(?<![^\s}}])%[^\n]*)""")
+SPELLING = "% hmlc 1, labels respelt for Clus: "
+"""Starts the comment in which an export lists, as JSON, the label that each changed one stands for."""
 DECLARATION = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(?:\{{(.*)\}}|([a-z]+)\b(.*))", re.IGNORECASE)
 VALUE = re.compile(rf"{QUOTED}|[^,\s](?:[^,]*[^,\s])?")
+SPACED_VALUE = re.compile(rf"{QUOTED}|\S+")
 DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-KINDS = {"real": "numeric", "integer": "numeric", "key": "string"} | {
+KINDS = {"real": "numeric", "integer": "numeric", "key": "string", "classes": "hierarchical"} | {
     kind: kind for kind in ("numeric", "string", "date", "hierarchical")
 }
 
@@ -42,15 +47,21 @@ class Header:
     relation: str
     attributes: list[Attribute]
     end: int
+    spelling: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def is_clus(self) -> bool:
         return "hierarchical" in {attribute.kind for attribute in self.attributes}
 
     @property
+    def first_index(self) -> int:
+        """Sparse rows count from 1 in a file with a type that only Clus has."""
+        return int(self.is_clus or "binary" in {attribute.kind for attribute in self.attributes})
+
+    @property
     def label_count(self) -> int | None:
-        """MEKA's ``-C n``, unless a Weka filter has moved the attributes since it was written."""
-        option = re.search(r"(?:^|[\s:])-C\s*(-?\d{1,9})\b", self.relation.split("-weka.filters")[0])
+        """MEKA's ``-C n`` or ``-c n``, unless a Weka filter has moved the attributes since it was written."""
+        option = re.search(r"(?:^|[\s:])-[Cc]\s*(-?\d{1,9})\b", self.relation.split("-weka.filters")[0])
         moved = re.search(r"attribute\.(Remove|Reorder)-", self.relation)
         return int(option[1]) if option and not moved else None
 
@@ -59,7 +70,11 @@ def unquote(token: str) -> str:
     """Undo the quotes and backslash escapes of a name or value."""
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return token
-    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
+    return re.sub(r"\\([0-3][0-7]{2}|.)", _unescaped, token[1:-1])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 8)) if len(escape[1]) == 3 else ESCAPES.get(escape[1], escape[1])
 
 
 def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
@@ -67,12 +82,14 @@ def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
     data = DATA.search(file.text)
     if data is None:
         raise InputError(f"{file.name} has no @data line.")
-    relation, attributes = "", []
+    relation, attributes, spelling = "", [], {}
     for number, line in enumerate(file.text[: data.start()].split("\n"), 1):
         if line in parsed:
             attributes.append(parsed[line])
             continue
         written = line
+        if line.startswith(SPELLING):
+            spelling = _spelling(file, number, line)
         if "%" in line:
             line = QUOTED_OR_COMMENT.sub(lambda found: "" if found[0].startswith("%") else found[0], line)
         line = line.strip()
@@ -82,17 +99,30 @@ def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
             attributes.append(parsed.setdefault(written, _attribute(file, number, line)))
     if not attributes:
         raise InputError(f"{file.name} declares no attributes.")
-    return Header(relation, attributes, data.end())
+    return Header(relation, attributes, data.end(), spelling)
 
 
-def clus_hierarchy(file: str, attribute: Attribute) -> Hierarchy:
-    """The DAG (``parent/child`` edges under ``root``) or tree (paths) of a hierarchical attribute."""
-    separator = "/" if "/" in "".join(attribute.values) else "."
-    steps = [value.split(separator) for value in attribute.values]
-    if all(len(edge) == 2 for edge in steps) and any(parent == "root" for parent, _ in steps):
-        pairs = [("" if parent == "root" else canonical(parent), canonical(child)) for parent, child in steps]
-        return from_pairs(file, pairs)
-    return from_paths(file, attribute.values, separator)
+def clus_hierarchy(file: str, declared: Collection[str], used: Collection[str]) -> Hierarchy:
+    """The DAG (``parent/child`` edges) or tree (paths) of a hierarchical attribute, whose rows hold the ``used`` labels.
+
+    Clus is told which by its settings. Here two steps are an edge if one starts at ``root``, or no row names a path.
+    """
+    separator = "/" if "/" in "".join(declared) else "."
+    steps = [[step.strip() for step in value.split(separator)] for value in declared]
+    if all(len(edge) == 2 for edge in steps):
+        has_root = any(parent == "root" for parent, _ in steps)
+        may_be_paths = separator in "".join(used) or any(parent == child for parent, child in steps)
+        if has_root or not may_be_paths:
+            pairs = [("" if parent == "root" else canonical(parent), canonical(child)) for parent, child in steps]
+            return from_pairs(file, pairs)
+    return from_paths(file, declared, separator)
+
+
+def _spelling(file: File, number: int, line: str) -> dict[str, str]:
+    try:
+        return {written: str(label) for written, label in json.loads(line.removeprefix(SPELLING)).items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise file.error(number, "the list of respelt labels is damaged.") from error
 
 
 def _attribute(file: File, number: int, line: str) -> Attribute:
@@ -102,14 +132,17 @@ def _attribute(file: File, number: int, line: str) -> Attribute:
     name, nominal, kind, rest = declaration.groups()
     name = unquote(name)
     if nominal is not None:
-        values = _values(nominal)
+        has_commas = "," in re.sub(QUOTED, "", nominal)
+        values = _values(nominal) if has_commas else tuple(map(unquote, SPACED_VALUE.findall(nominal)))
         if len(set(values)) < len(values) or not values:
             raise file.error(number, f"the values of {quoted(name)} are missing or repeated.")
         return Attribute(name, "nominal", values)
+    if kind.lower() == "binary":
+        return Attribute(name, "binary", ("0", "1"))
     if kind.lower() not in KINDS:
         raise file.error(number, f"{quoted(name)} has the type {quoted(kind)}, which cannot be read.")
     kind = KINDS[kind.lower()]
-    return Attribute(name, kind, _values(rest.strip().strip("{}")) if kind == "hierarchical" else ())
+    return Attribute(name, kind, _values(rest.partition("%")[0].strip().strip("{}")) if kind == "hierarchical" else ())
 
 
 @lru_cache(maxsize=4)

@@ -1,9 +1,12 @@
-"""The rows of an ARFF file, dense or sparse, split and converted a block at a time by Arrow's compiled kernels."""
+"""The rows of an ARFF file, dense or sparse, split and converted a block at a time by Arrow's compiled kernels.
+
+SciPy's reader takes no sparse rows, no text and none of Clus's types.
+"""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,12 +18,16 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER, first, parse_numbers, quoted, split_lines
 from hmlc_core.formats.files import File
 from hmlc_core.formats.limits import LIMITS, check_limit
-from hmlc_core.formats.readers.arff_header import QUOTED_OR_COMMENT, Attribute, unquote
+from hmlc_core.formats.parsed_rows import Places
+from hmlc_core.formats.readers.arff_header import QUOTED, QUOTED_OR_COMMENT, Attribute, unquote
 
 __all__ = ["RowReader"]
 
 WEIGHT = rf"(.)[ \t,]*\{{\s*{NUMBER}\s*\}}$"
+SPACES = r"[ \t]*,[ \t]*|[ \t]+"  # which part values as commas do
 PLAIN = re.compile(r"[\w.+/@-]+")
+QUOTED_OR_ANY_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|%[^\n]*)""")
+MOSTLY_ZERO = 0.1
 
 
 class ArffCells(NamedTuple):
@@ -45,10 +52,16 @@ class RowReader:
         self.set_aside: dict[str, str] = {}
         self.weighted_rows = 0
         self.is_sparse = False
+        # Weka starts a comment at any %, but people declare values such as 50% without quotes.
+        has_percent = any("%" in "".join(values) for values in {attribute.values for attribute in attributes})
+        self.quoted_or_comment = QUOTED_OR_COMMENT if has_percent else QUOTED_OR_ANY_COMMENT
         # Attributes that declare the same values share one domain; a value is looked up by (domain, word).
         domains: dict[tuple[str, ...], int] = {}
         self.domain = np.array(
-            [domains.setdefault(values, len(domains)) if kind == "nominal" else -1 for _, kind, values in attributes]
+            [
+                domains.setdefault(values, len(domains)) if kind in ("nominal", "binary") else -1
+                for _, kind, values in attributes
+            ]
         )
         places = {
             domain << 32 | self.vocabulary.setdefault(value, len(self.vocabulary)): place
@@ -57,24 +70,43 @@ class RowReader:
         }
         self.keys, self.places = pa.array(list(places), pa.int64()), np.array([*places.values(), -1])
 
-    def read(self, file: File, start: int) -> tuple[sparse.csr_matrix, NDArray[np.int64]]:
-        """The rows from a position in the text on, and their line numbers."""
-        if file.text.count("\n", start) > LIMITS["rows"]:
-            check_limit(file.name, "rows", sum(len(self._lines(*block)[1]) for block in file.blocks(start)))
-        blocks, numbers = [], []
-        for first_line, block in file.blocks(start):
-            lines, line_numbers = self._lines(first_line, block)
-            if len(lines):
-                self.has_spaces = " " in block or "\t" in block
-                blocks.append(self._read_block(file, lines, line_numbers))
-                numbers.append(line_numbers)
-        if not blocks:
-            raise InputError(f"{file.name} has no rows after @data.")
-        return sparse.vstack(blocks, format="csr"), np.concatenate(numbers)
+    def read(self, starts: dict[File, int]) -> tuple[Any, Places]:
+        """The rows of each file from a position in its text on, as an array or, if they are mostly zeros, as CSC."""
+        numbers: dict[str, list[NDArray[np.int64]]] = {file.name: [] for file in starts}
+        most_rows = sum(self._most_rows(file, start) for file, start in starts.items())
+        width, filled = len(self.attributes), 0
+        array, blocks = None, []
+        for file, start in starts.items():
+            for first_line, text in file.blocks(start):
+                lines, line_numbers = self._lines(first_line, text)
+                if not len(lines):
+                    continue
+                self.has_spaces = " " in text or "\t" in text
+                block = self._read_block(file, lines, line_numbers)
+                if not filled and not self.is_sparse and np.count_nonzero(block) > MOSTLY_ZERO * block.size:
+                    array = np.empty((min(most_rows, LIMITS["cells in a table"] // width), width))
+                if array is None:
+                    blocks.append(sparse.csr_matrix(block))
+                else:
+                    check_limit(file.name, "cells in a table", (filled + len(lines)) * width)
+                    array[filled : filled + len(lines)] = block.toarray() if sparse.issparse(block) else block
+                filled += len(lines)
+                numbers[file.name].append(line_numbers)
+            if not numbers[file.name]:
+                raise InputError(f"{file.name} has no rows after @data.")
+        places = Places.of({name: np.concatenate(own) for name, own in numbers.items()})
+        return sparse.vstack(blocks, format="csr").tocsc() if array is None else array[:filled], places
+
+    def _most_rows(self, file: File, start: int) -> int:
+        count = file.text.count("\n", start) + 1
+        if count > LIMITS["rows"]:
+            count = sum(len(self._lines(*block)[1]) for block in file.blocks(start))
+            check_limit(file.name, "rows", count)
+        return count
 
     def _lines(self, first_line: int, block: str) -> tuple[pa.Array, NDArray[np.int64]]:
         if any(sign in block for sign in "'\"%"):
-            block = QUOTED_OR_COMMENT.sub(self._stand_in, block)
+            block = self.quoted_or_comment.sub(self._stand_in, block)
         return split_lines(block, first_line)
 
     def _stand_in(self, found: re.Match[str]) -> str:
@@ -88,7 +120,8 @@ class RowReader:
         self.set_aside[token] = value
         return token
 
-    def _read_block(self, file: File, lines: pa.Array, numbers: NDArray[np.int64]) -> sparse.csr_matrix:
+    def _read_block(self, file: File, lines: pa.Array, numbers: NDArray[np.int64]) -> Any:
+        """An array if all rows are dense, or else CSR."""
         self.file, self.numbers = file, numbers
         if weighted := pc.match_substring_regex(lines.filter(pc.ends_with(lines, "}")), WEIGHT).true_count:
             self.weighted_rows += weighted
@@ -96,6 +129,8 @@ class RowReader:
         braced = pc.starts_with(lines, "{").to_numpy(zero_copy_only=False)
         self.is_sparse |= bool(braced.any())
         shape, matrices = (len(lines), len(self.attributes)), []
+        if not braced.any():
+            return self._values(self._dense(lines, np.arange(len(lines)))).reshape(shape)
         for rows, split in ((np.flatnonzero(~braced), self._dense), (np.flatnonzero(braced), self._sparse)):
             if len(rows):
                 entries = split(lines.take(rows), rows)
@@ -108,8 +143,9 @@ class RowReader:
     def _dense(self, lines: pa.Array, rows: NDArray[np.intp]) -> ArffCells:
         width = len(self.attributes)
         lines = pc.ascii_rtrim(lines, ", \t")
-        has_commas = width == 1 or pc.match_substring(lines[:10], ",").true_count
-        values = pc.split_pattern(lines, ",") if has_commas else pc.ascii_split_whitespace(lines)
+        values = pc.split_pattern(lines, ",")
+        if (is_short := values.value_lengths().to_numpy() < width).any():
+            values = pc.split_pattern(pc.if_else(is_short, pc.replace_substring_regex(lines, SPACES, ","), lines), ",")
         found = values.value_lengths().to_numpy()
         if (bad := first(found != width)) is not None:
             raise self._error(rows[bad], f"the row has {found[bad]} values, but {width} attributes are declared.")
@@ -121,12 +157,12 @@ class RowReader:
             raise self._error(rows[bad], "the sparse row has no closing brace.")
         inside = pc.ascii_trim(lines, "{}, \t")
         filled = np.flatnonzero(pc.binary_length(inside).to_numpy())
-        listed = pc.split_pattern(inside.take(filled), ",")
-        rows = np.repeat(rows[filled], listed.value_lengths().to_numpy())
-        pairs = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(listed.flatten()))
-        if (bad := first(pairs.value_lengths().to_numpy() != 2)) is not None:
-            raise self._error(rows[bad], "each entry of a sparse row must be an index and a value.")
-        words, at = pairs.flatten(), np.arange(len(pairs)) * 2
+        listed = pc.ascii_split_whitespace(pc.replace_substring(inside.take(filled), ",", " "))
+        counts = listed.value_lengths().to_numpy()
+        if (bad := first(counts % 2 == 1)) is not None:
+            raise self._error(rows[filled[bad]], "each entry of a sparse row must be an index and a value.")
+        rows = np.repeat(rows[filled], counts // 2)
+        words, at = listed.flatten(), np.arange(len(rows)) * 2
         indices = parse_numbers(words.take(at), lambda entry, cause: self._error(rows[entry], f"the index {cause}"))
         low, high = self.first_index, self.first_index + len(self.attributes) - 1
         if (bad := first(indices != np.clip(np.floor(indices), low, high))) is not None:

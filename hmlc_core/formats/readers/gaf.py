@@ -1,69 +1,147 @@
-"""Gene Ontology annotation files (GAF 2.x)."""
+"""Gene Ontology annotations: GAF, GPAD and NCBI's gene2go. Each has a line for a gene and one of its terms."""
 
 from __future__ import annotations
 
+import csv
+import io
+import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import first, split_lines
+from hmlc_core.formats.cells import as_text, first
 from hmlc_core.formats.files import File
 from hmlc_core.formats.labels import LabelValues, from_triples, in_two_parts
 from hmlc_core.formats.parsed_rows import Places
 
 __all__ = ["read_gaf"]
 
-FIELDS = {"id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6}
-REQUIRED = 15
+
+@dataclass(frozen=True)
+class Dialect:
+    """Where a format has each field. ``last`` is the last that every line has."""
+
+    name: str
+    places: dict[str, int]
+
+
+GAF = Dialect("GAF", {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "last": 14})
+GPAD_1 = Dialect("GPAD", {"database": 0, "id": 1, "qualifier": 2, "term": 3, "evidence": 5, "last": 9})
+GPAD_2 = Dialect("GPAD", {"id": 0, "qualifier": 1, "term": 3, "evidence": 5, "last": 9})
+GENE2GO = Dialect("gene2go", {"species": 0, "id": 1, "term": 2, "evidence": 3, "qualifier": 4, "last": 7})
+
+# GPAD gives a term of the Evidence and Conclusion Ontology where the others give a code.
+ECO_NUMBERS = {
+    **{"EXP": [269], "IDA": [314], "IPI": [353], "IMP": [315], "IGI": [316], "IEP": [270], "HTP": [6056]},
+    **{"HDA": [7005], "HMP": [7001], "HGI": [7003], "HEP": [7007], "IBA": [318], "IBD": [319], "IKR": [320]},
+    **{"IRD": [321], "ISS": [250], "ISO": [266], "ISA": [247], "ISM": [255], "IGC": [317], "RCA": [245]},
+    **{"TAS": [304], "NAS": [303], "IC": [305], "ND": [307], "IEA": [256, 265, 322, 323, 363, 366, 501, 7322, 7669]},
+}
+CODES = {f"ECO:{number:07}": code for code, numbers in ECO_NUMBERS.items() for number in numbers}
 
 
 def read_gaf(
     files: list[File], parts: list[str], evidence: Collection[str] | None, seen: Counter[str]
 ) -> tuple[LabelValues, dict[str, str]]:
-    """The annotations with one of the evidence codes (any, if None), and each item's symbol.
+    """The annotations with one of the evidence codes (any, if None), and each item's symbol where the file has one.
 
     ``parts`` gives each file's part, or "data" for all. ``seen`` gets the count of each evidence code.
     """
-    pieces, lines = [], {}
-    for file in files:
-        numbers = []
-        for first_line, block in file.blocks():
-            text, at = split_lines(block, first_line)
-            is_row = ~pc.starts_with(text, "!").to_numpy(zero_copy_only=False)
-            rows, at = pc.split_pattern(text.filter(is_row), "\t", max_splits=REQUIRED), at[is_row]
-            widths = rows.value_lengths().to_numpy()
-            if (bad := first(widths < REQUIRED)) is not None:
-                raise file.error(at[bad], f"the row has {widths[bad]} tab-separated values, but GAF has at least 15.")
-            pieces.append({name: pc.ascii_trim(pc.list_element(rows, place), ' "') for name, place in FIELDS.items()})
-            numbers.append(at)
-        lines[file.name] = np.concatenate(numbers)
-    table = {name: pa.concat_arrays([piece[name] for piece in pieces]) for name in FIELDS}
-    codes = pc.ascii_upper(table["evidence"])
-    seen.update({count["values"]: count["counts"] for count in codes.value_counts().to_pylist()})
-    negated = pc.match_substring_regex(table["qualifier"], r"(?i)(^|\|)NOT($|\|)").to_numpy(zero_copy_only=False)
-    wanted = pa.array(list(seen) if evidence is None else [code.upper() for code in evidence], pa.string())
-    kept = np.flatnonzero(pc.is_in(codes, wanted).to_numpy(zero_copy_only=False) & ~negated)
-    if not len(kept):
-        raise InputError(
-            f"{files[0].name} has no annotations{'' if evidence is None else ' with those evidence codes'}."
-        )
-    items = table["id"].take(kept)
-    places = Places.of(lines).of_rows(kept)
-    entries = from_triples(items, table["term"].take(kept), np.ones(len(kept), dtype=bool), places)
-    firsts = pc.index_in(pa.array(entries.items), items)
+    tables = {file.name: _annotations(file) for file in files}
+    table = pd.concat(tables.values(), ignore_index=True)
+    counts = table["evidence"].value_counts().drop("ND", errors="ignore")
+    seen.update(counts.to_dict())
+    wanted = counts.index if evidence is None else [_code(code) for code in evidence]
+    is_kept, notes = np.ones(len(table), dtype=bool), []
+    for what, is_skipped in {
+        "Lines without an identifier or a term, skipped": (table["id"] == "") | (table["term"] == ""),
+        "NOT annotations skipped": table["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[| _])"),
+        "ND annotations (no data) skipped": table["evidence"] == "ND",
+        "Annotations skipped for their evidence code": ~table["evidence"].isin(wanted),
+    }.items():
+        if count := np.count_nonzero(is_kept & is_skipped):
+            notes.append(f"{what}: {count:,}.")
+        is_kept &= ~is_skipped.to_numpy()
+    if not is_kept.any():
+        raise InputError(" ".join([f"{files[0].name} has no annotations that can be used.", *notes]))
+    places = Places.of({name: own.index.to_numpy() for name, own in tables.items()}).of_rows(np.flatnonzero(is_kept))
+    table = table[is_kept]
+    items = _items(table, notes)
+    entries = from_triples(as_text(pa.array(items)), as_text(pa.array(table["term"])), np.ones(len(table), dtype=bool), places)
+    is_first = ~items.duplicated().to_numpy()
     if "data" not in parts:
         split = np.array(parts)[places.file_of_row]
-        entries.split = split[firsts.to_numpy()]
-        if (bad := first(split != entries.split[items.dictionary_encode().indices.to_numpy()])) is not None:
-            raise in_two_parts(items[bad].as_py(), places.files)
-    skipped = {
-        "NOT annotations skipped": negated.sum(),
-        "Annotations skipped for their evidence code": (~negated).sum() - len(kept),
-    }
-    entries.notes += [f"{what}: {count:,}." for what, count in skipped.items() if count]
-    symbols = table["symbol"].take(kept).take(firsts)
-    return entries, dict(zip(entries.items, symbols.to_pylist(), strict=True))
+        entries.split = split[is_first]
+        if (bad := first(split != entries.split[items.factorize()[0]])) is not None:
+            raise in_two_parts(items.iloc[bad], places.files)
+    if "species" in table and (species := table["species"].nunique()) > 1:
+        notes.append(f"Species whose genes were all kept: {species:,}.")
+    entries.notes += notes
+    symbols = table["symbol"][is_first].fillna("").tolist() if "symbol" in table else []
+    return entries, dict(zip(entries.items, symbols, strict=False))
+
+
+def _dialect(file: File) -> Dialect:
+    """Told by the first line that has a term, since the header lines are often cut off."""
+    line = re.search(r'(?m)^(?!"?[!#])((?:[^\t\n]*\t){2,4}?)[ "]*[A-Za-z]+[:_]\d{7}[ "]*\t', file.text[:1_000_000])
+    before = [cell.strip(' "') for cell in line[1].split("\t")[:-1]] if line else []
+    if len(before) == 2 and before[0].isdigit():
+        return GENE2GO
+    if len(before) == 3:
+        return GPAD_2 if before[1] in ("", "NOT") else GPAD_1
+    return GAF
+
+
+def _annotations(file: File) -> pd.DataFrame:
+    """The fields of each line that is no comment, indexed by its number."""
+    dialect = _dialect(file)
+    width = dialect.places["last"] + 1
+    name_at = {place: name for name, place in dialect.places.items()}
+    header = "\t".join(name_at.get(place, str(place)) for place in range(width))
+    tables = []
+    for first_line, block in file.blocks():
+        table = pd.read_csv(
+            io.BytesIO(f"{header}\n{block}".encode()),
+            sep="\t",
+            usecols=list(dialect.places),
+            index_col=False,
+            dtype=str,
+            na_filter=False,
+            quoting=csv.QUOTE_NONE,
+            skip_blank_lines=False,
+            low_memory=False,
+        ).apply(lambda column: column.str.strip(' "'))
+        table = table[~table[name_at[0]].str.startswith(("!", "#")) & (table != "").any(axis=1)]
+        doubtful = table.index[table.pop("last") == ""]
+        lines = block.split("\n") if len(doubtful) else []
+        if short := [place for place in doubtful if lines[place].count("\t") + 1 < width]:
+            found = lines[short[0]].count("\t") + 1
+            cause = f"the row has {found} tab-separated values, but {dialect.name} has at least {width}."
+            raise file.error(first_line + short[0], cause)
+        tables.append(table.set_axis(table.index + first_line))
+    table = pd.concat(tables)
+    if dialect is GPAD_2:
+        table["database"] = table["id"].str.replace(":.*", "", regex=True)
+        table["id"] = table["id"].str.replace("^[^:]*:", "", regex=True)
+    places, codes = table["evidence"].factorize()
+    return table.assign(evidence=codes.map(_code).take(places))
+
+
+def _code(evidence: str) -> str:
+    return CODES.get(evidence.upper(), evidence.upper())
+
+
+def _items(table: pd.DataFrame, notes: list[str]) -> pd.Series:
+    """The identifiers. One that several databases use names several things, so there it takes the database's name."""
+    if "database" not in table or table["database"].nunique() < 2:
+        return table["id"]
+    pairs = table.loc[table["database"].fillna("") != "", ["database", "id"]].drop_duplicates()
+    shared = pairs["id"][pairs["id"].duplicated()].unique()
+    if len(shared):
+        notes.append(f"Identifiers that several databases use, kept apart by the database's name: {len(shared):,}.")
+    return table["id"].mask(table["id"].isin(shared), table["database"].fillna("") + ":" + table["id"])

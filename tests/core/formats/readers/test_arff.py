@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.io import arff as scipy_arff
@@ -143,3 +145,43 @@ def test_a_serial_number_is_no_feature_and_letters_are_labels():
     assert data.X is None and data.row_names == ["7", "8"] and labelsets(data) == [{"a"}, {"b"}]
     with pytest.raises(hc.InputError, match="different label counts"):
         read({"train.arff": text, "test.arff": text.replace("-C -2", "-C -1")})
+
+
+@pytest.mark.parametrize(
+    ("declaration", "cells", "expected"),
+    [
+        ("hierarchical A/B,A/C,B/D,C/D", "D B n", [set("ABCD"), set("AB"), set()]),
+        ("hierarchical A/B,A/C%tree", "A/B A n", [{"A", "A/B"}, {"A"}, set()]),
+        ("hierarchical m,n", "n m ?", [{"n"}, {"m"}, set()]),
+        ("classes", "A/B C/D@A n", [{"A", "A/B"}, {"A", "C", "C/D"}, set()]),
+        ("classes", "1.1 2 n", [{"1", "1.1"}, {"2"}, set()]),
+    ],
+)
+def test_clus_hierarchies_without_a_root_or_a_declaration_and_its_empty_set(declaration, cells, expected):
+    rows = "".join(f"{place % 2},{cell}\n" for place, cell in enumerate(cells.split()))
+    data = read({"a.arff": f"@relation r\n@attribute x binary\n@attribute class {declaration}\n@data\n{rows}"})
+    assert labelsets(data) == expected
+    assert data.X.tolist() == [[0], [1], [0]]
+
+
+def test_wekas_spaces_and_comments_and_mekas_small_c():
+    header = "@relation 'r: -c 2'\n@attribute a {0 1}\n@attribute b { '1' '0' }\n@attribute x numeric%cm\n@data\n"
+    data = read({"a.arff": header + "1,0,3%comment, it's long\n0 1\t4\n1, 1 5\n{0 1 1 0}\n{2 6}%\n"})
+    assert labelsets(data) == [{"a"}, {"b"}, {"a", "b"}, {"a"}, {"b"}]
+    assert dense(data.X).ravel().tolist() == [3, 4, 5, 0, 6]
+    percent = read({"a.arff": header.replace("numeric%cm", "{5%,9%}") + "1,0,9% % comment\n0,1,5%\n"})
+    assert percent.X.tolist() == [[0, 1], [1, 0]]
+
+
+def test_dense_rows_take_little_more_memory_than_their_numbers(monkeypatch):
+    monkeypatch.setattr("hmlc_core.formats.files.BLOCK", 2**15)
+    X = np.random.default_rng(0).integers(1, 10, (2000, 300))
+    header = "@relation 'r: -C 1'\n@attribute y {0,1}\n" + "".join(f"@attribute x{k} real\n" for k in range(300))
+    file = hc.Upload("a.arff", (header + "@data\n" + "".join(f"1,{str(row)[1:-1]}\n" for row in X.tolist())).encode())
+    hc.load(hc.Upload("warm.arff", MEKA.encode()))
+    tracemalloc.start()
+    data = hc.load(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(data.X, X)
+    assert peak < 3.6 * data.X.nbytes
