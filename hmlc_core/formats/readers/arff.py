@@ -66,7 +66,9 @@ def _set_classes(rows: ParsedRows, column: int, attribute: Attribute, spelling: 
         rows.hierarchy = clus_hierarchy(rows.places.files[0], attribute.values or used, used)
     rows.levels[column], rows.separator = cells, "@"
     if spelling and rows.hierarchy is not None:
-        rows.hierarchy = Hierarchy([spelling.get(label, label) for label in rows.hierarchy.labels], rows.hierarchy.edges)
+        rows.hierarchy = Hierarchy(
+            [spelling.get(label, label) for label in rows.hierarchy.labels], rows.hierarchy.edges
+        )
         rows.separator = "\1"  # the true labels may hold an @
         rows.levels[column] = ["\1".join(spelling.get(label, label) for label in cell.split("@")) for cell in cells]
 
@@ -113,7 +115,9 @@ def _set_levels(rows: ParsedRows, attributes: list[Attribute], vocabulary: list[
             elif flags not in ([0, 1], [0]):
                 rows.levels[column] = list(values)
         elif kind != "numeric":
-            words = cells.data[slice(*cells.indptr[column : column + 2])] if sparse.issparse(cells) else cells[:, column]
+            words = (
+                cells.data[slice(*cells.indptr[column : column + 2])] if sparse.issparse(cells) else cells[:, column]
+            )
             present = ~np.isnan(words)
             used = np.union1d(words[present], [0])
             words[present] = np.searchsorted(used, words[present])

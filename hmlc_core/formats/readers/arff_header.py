@@ -103,7 +103,7 @@ def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
 
 
 def clus_hierarchy(file: str, declared: Collection[str], used: Collection[str]) -> Hierarchy:
-    """The DAG (``parent/child`` edges) or tree (paths) of a hierarchical attribute, whose rows hold the ``used`` labels.
+    """The DAG (``parent/child`` edges) or tree (paths) of an attribute whose rows hold the ``used`` labels.
 
     Clus is told which by its settings. Here two steps are an edge if one starts at ``root``, or no row names a path.
     """

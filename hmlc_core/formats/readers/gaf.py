@@ -34,6 +34,8 @@ GAF = Dialect("GAF", {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term
 GPAD_1 = Dialect("GPAD", {"database": 0, "id": 1, "qualifier": 2, "term": 3, "evidence": 5, "last": 9})
 GPAD_2 = Dialect("GPAD", {"id": 0, "qualifier": 1, "term": 3, "evidence": 5, "last": 9})
 GENE2GO = Dialect("gene2go", {"species": 0, "id": 1, "term": 2, "evidence": 3, "qualifier": 4, "last": 7})
+# GPAD 2 has a relation, from RO or BFO, before the term.
+UP_TO_TERM = re.compile(r'(?m)^(?!"?[!#])((?:[^\t\n]*\t){2,4}?)[ "]*(?!RO:|BFO:)[A-Za-z]+[:_]\d{7}[ "]*\t')
 
 # GPAD gives a term of the Evidence and Conclusion Ontology where the others give a code.
 ECO_NUMBERS = {
@@ -72,7 +74,9 @@ def read_gaf(
     places = Places.of({name: own.index.to_numpy() for name, own in tables.items()}).of_rows(np.flatnonzero(is_kept))
     table = table[is_kept]
     items = _items(table, notes)
-    entries = from_triples(as_text(pa.array(items)), as_text(pa.array(table["term"])), np.ones(len(table), dtype=bool), places)
+    entries = from_triples(
+        as_text(pa.array(items)), as_text(pa.array(table["term"])), np.ones(len(table), dtype=bool), places
+    )
     is_first = ~items.duplicated().to_numpy()
     if "data" not in parts:
         split = np.array(parts)[places.file_of_row]
@@ -88,7 +92,7 @@ def read_gaf(
 
 def _dialect(file: File) -> Dialect:
     """Told by the first line that has a term, since the header lines are often cut off."""
-    line = re.search(r'(?m)^(?!"?[!#])((?:[^\t\n]*\t){2,4}?)[ "]*[A-Za-z]+[:_]\d{7}[ "]*\t', file.text[:1_000_000])
+    line = UP_TO_TERM.search(file.text, endpos=1_000_000)
     before = [cell.strip(' "') for cell in line[1].split("\t")[:-1]] if line else []
     if len(before) == 2 and before[0].isdigit():
         return GENE2GO

@@ -131,8 +131,6 @@ def _blank_rows(text: str, start: int, written: int, promised: int | None) -> li
 
 def _joined(blocks: Sequence[Lines]) -> Lines:
     labels, features, numbers = zip(*blocks, strict=True)
-    if len(blocks) == 1:
-        return blocks[0]
     return Lines(pa.concat_arrays(labels), sparse.vstack(features, format="csr"), np.concatenate(numbers))
 
 
@@ -166,5 +164,5 @@ def _read_block(file: File, first_line: int, block: str, width: int) -> Lines:
     if (bad := first(places[1:] == places[:-1])) is not None:
         raise file.error(numbers[rows[bad]], f"the index {places[bad] % LAST_INDEX} appears twice.")
     row_starts = np.searchsorted(rows, np.arange(len(lines) + 1))
-    features = sparse.csr_matrix((values, indices.astype(np.int64), row_starts), shape=(len(lines), LAST_INDEX))
+    features = sparse.csr_matrix((values.copy(), indices.astype(np.int64), row_starts), shape=(len(lines), LAST_INDEX))
     return Lines(pc.if_else(is_label[starts[:-1]], words.take(starts[:-1]), ""), features, numbers)

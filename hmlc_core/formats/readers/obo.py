@@ -21,7 +21,8 @@ __all__ = ["read_obo"]
 # One pass picks out the few tags that matter, and skips the definitions and synonyms that fill most of a file.
 TAG = re.compile(
     r"\n[ \t]*(?:\[(\w+)\]"
-    r"|(id|name|namespace|is_a|alt_id|replaced_by|is_obsolete|relationship(?=[ \t]*:[ \t]*(?:part_of|BFO:0000050)[ \t]+\S))"
+    r"|(id|name|namespace|is_a|alt_id|replaced_by|is_obsolete"
+    r"|relationship(?=[ \t]*:[ \t]*(?:part_of|BFO:0000050)[ \t]+\S))"
     r"[ \t]*:[ \t]*(.*))"
 )
 NAME_ENDING = re.compile(r"(?:\s\{\s*[\w:.-]+\s*=.*\})?(?:\s++!.*)?$")  # modifiers, then a comment

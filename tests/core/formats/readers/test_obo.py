@@ -33,6 +33,11 @@ replaced_by: X:8
 def test_modifiers_escapes_conditions_and_several_replacements():
     ontology = read_obo(File("x.obo", OBO.encode()))
     assert list(ontology.names.values())[:2] == ["5' end {a=b} cap!", "N-{2-[methyl]} salt!"]
-    assert set(ontology.hierarchy.to_networkx().edges) == {("X:1", "X:2"), ("X:1", "X:3"), ("X:2", "X:3"), ("X:3", "X:4")}
-    assert {old: set(new.split()) for old, new in ontology.aliases.items()} == dict.fromkeys(["X:8", "X:9"], {"X:1", "X:2"})
+    assert set(ontology.hierarchy.to_networkx().edges) == {
+        ("X:1", "X:2"),
+        ("X:1", "X:3"),
+        ("X:2", "X:3"),
+        ("X:3", "X:4"),
+    }
+    assert [sorted(ontology.aliases[old].split()) for old in ("X:8", "X:9")] == [["X:1", "X:2"]] * 2
     assert [note[-12:] for note in ontology.notes[1:]] == ["no value: 1.", "ondition: 1."]
