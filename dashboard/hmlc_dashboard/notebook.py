@@ -1,0 +1,69 @@
+"""The dashboard's pictures in a notebook: ``from hmlc_dashboard import notebook``."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_dashboard.cli.launch import Dashboard, launch
+from hmlc_dashboard.condensation.scene import run_scene
+from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, cooccurrence_scene
+from hmlc_dashboard.player.offline import offline_page
+from hmlc_dashboard.views.diagnostics.figures.report import report as report_page
+
+__all__ = ["Dashboard", "Page", "cooccurrence", "launch", "player", "report"]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of HTML that needs no server. As a cell's result it shows itself, ``height`` pixels high."""
+
+    html: str = field(repr=False)
+    height: int = 720
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as one file, which opens in any browser."""
+        Path(path).write_text(self.html, "utf-8")
+
+    def _repr_html_(self) -> str:
+        # In a frame, the page's keys and styles stay apart from the notebook's.
+        style = f"width: 100%; height: {self.height}px; border: 0"
+        return f'<iframe title="hmlc" style="{style}" allow="fullscreen" srcdoc="{escape(self.html)}"></iframe>'
+
+
+def player(
+    scores: Any,
+    hierarchy: Hierarchy,
+    L: int | None = None,
+    t: float | None = None,
+    rule: str = "and",
+    *,
+    names: Sequence[str] | None = None,
+    truth: Any = None,
+) -> Page:
+    """Step through CSSAG on one row of scores, as on the Hierarchy page.
+
+    Parameters
+    ----------
+    scores : one row, of shape (n_labels,)
+    hierarchy, L, t, rule : as for ``select``. The sliders open at L and t
+    names : what to call each label, such as ``data.names``; its identifier by default
+    truth : the row's true labels, such as ``data.Y[row]``, to mark hits and misses
+    """
+    true_row = None if truth is None else label_matrix(truth).toarray()[0]
+    scene = run_scene(scores, hierarchy, names, L, t, rule, truth=true_row)
+    return Page(offline_page(scene, "CSSAG, step by step"))
+
+
+def cooccurrence(data: Dataset, x: int = DEFAULT_X) -> Page:
+    """The graph of the labels that share more than x rows, as on the Co-occurrence page. Its slider moves x."""
+    return Page(offline_page(cooccurrence_scene(data, x), f"Labels that go together in {data.name}"))
+
+
+def report(data: Dataset) -> Page:
+    """The findings, statistics and figures of the Diagnostics page."""
+    return Page(report_page(data))
