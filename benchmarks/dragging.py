@@ -1,80 +1,48 @@
-"""Time a player's slider in the browser, beside a Streamlit rerun that redraws the same figures."""
+"""Time a player's slider or steps in the browser, from the input to the painted frame."""
 
-import json
-import os
 import statistics
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from collections.abc import Sequence
 
 from playwright.sync_api import Page
 
-from tests.support.driving import Server, serve
+__all__ = ["frame_time", "paint_time", "step_time"]
 
-__all__ = ["bare_app", "drag_against_rerun"]
-
-_BARE_APP = (
-    *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_rerun.py"))),
-    *("--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
-)
 # Each move starts just after one frame and ends once the next is painted, so it never takes less than a frame.
-_PAINTED = "const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));"
-_DRAG = f"""async (slider, [canvas, stops]) => {{
-    {_PAINTED}
-    const times = [], figures = [];
-    slider.dispatchEvent(new PointerEvent("pointerdown", {{ bubbles: true }}));
-    for (const stop of stops) {{
-        await painted();
-        const started = performance.now();
-        slider.value = stop;
-        slider.dispatchEvent(new Event("input", {{ bubbles: true }}));
-        await painted();
-        times.push(performance.now() - started);
-        const layers = [...document.querySelectorAll(`[data-canvas=${{canvas}}] .hp-layer`)];
-        const data = layers.flatMap(layer => layer.data).map(({{ uid, ...trace }}) => trace);
-        figures.push(JSON.parse(JSON.stringify({{ data, layout: {{ ...layers[0].layout, meta: figures.length }} }})));
-    }}
-    return [times, figures];
-}}"""
-_RERUN = f"""async turns => {{
-    {_PAINTED}
+_TIMED = """async (control, moves) => {
+    const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     const times = [];
-    for (let turn = 1; turn <= turns; turn++) {{
-        await new Promise(done => setTimeout(done, 200));
+    if (control.type === "range") control.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+    for (const stop of moves) {
+        // A step comes while the one before it is still in motion.
+        if (stop === null) await new Promise(done => setTimeout(done, 100));
         await painted();
         const started = performance.now();
-        document.querySelector("[data-testid=stButton] button").click();
-        while (document.querySelector(".js-plotly-plot")?.layout?.meta !== turn % turns) {{
-            if (performance.now() - started > 30_000) throw new Error("The figure was not redrawn.");
-            await new Promise(done => setTimeout(done));
-        }}
+        if (stop === null) control.click();
+        else Object.assign(control, { value: stop }).dispatchEvent(new Event("input", { bubbles: true }));
         await painted();
         times.push(performance.now() - started);
-    }}
+    }
+    control.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
     return times;
-}}"""
+}"""
 
 
-def drag_against_rerun(page: Page, slider: str, canvas: str, stops: Sequence[int]) -> tuple[float, float]:
-    """The median seconds from input to painted figure, for the player and for the rerun. It leaves the page."""
+def paint_time(page: Page, slider: str, stops: Sequence[int]) -> float:
+    """The median seconds for each move of a drag across some of a slider's stops, which go by number."""
     control = page.get_by_role("slider", name=slider, exact=True)
     control.scroll_into_view_if_needed()
-    ours, figures = control.evaluate(_DRAG, [canvas, list(stops)])
-    with bare_app(figures) as bare:
-        page.goto(bare.url)
-        page.locator(".js-plotly-plot .scatterlayer").wait_for(state="attached")
-        theirs = page.evaluate(_RERUN, len(stops))
-    return statistics.median(ours) / 1000, statistics.median(theirs) / 1000
+    return statistics.median(control.evaluate(_TIMED, list(stops))) / 1000
 
 
-@contextmanager
-def bare_app(figures: list[Any]) -> Iterator[Server]:
-    """Serve an app of one chart, whose button shows the next of the figures."""
-    with TemporaryDirectory() as folder:
-        file = Path(folder) / "figures.json"
-        file.write_text(json.dumps(figures), "utf-8")
-        with serve(command=_BARE_APP, port_flag="--server.port", env=os.environ | {"HMLC_FIGURES": str(file)}) as bare:
-            yield bare
+def step_time(page: Page, steps: int) -> float:
+    """The median seconds from a click on Next to the first frame of the step's motion."""
+    return statistics.median(page.get_by_role("button", name="Next").evaluate(_TIMED, [None] * steps)) / 1000
+
+
+def frame_time(page: Page) -> float:
+    """The same measure for a click that changes nothing: the least that any move can take."""
+    return statistics.median(page.locator(".hmlc-player").evaluate(_TIMED, [None] * 5)) / 1000
+
+
+def drag_against_rerun(page: Page, slider: str, _figure: str, stops: Sequence[int]) -> tuple[float, float]:
+    return paint_time(page, slider, stops), frame_time(page)

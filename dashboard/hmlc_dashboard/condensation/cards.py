@@ -1,6 +1,7 @@
 """The card that stands for a label: its name, its score in digits, and its score as a bar."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.lettering import text_width, wrap
@@ -44,6 +45,7 @@ class Card:
         )
 
 
+@lru_cache(4096)
 def fit_card(name: str, code: str, score_length: int, wrap_width: float) -> Card:
     """The card for a name, with lines of about some width. A ``code`` is never cut off with the name's end."""
     longest_word = max((text_width(word, NAME_SIZE) for word in name.replace("-", "- ").split()), default=0)

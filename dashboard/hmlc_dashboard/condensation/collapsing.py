@@ -26,11 +26,11 @@ def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
     """What the drawing shows while ``collapse`` is on. A supernode stands where its first label did."""
     layout, heads = drawing.layout, _heads(drawing, replay)
     small = len(layout.boxes) <= _MOST_CLOSED_UP
-    places = [_close_up(layout, head) if small else layout.boxes for head in heads]
     # In each frame, the box of the card that stands for each label.
-    frames = [
-        {column: place[first] for column, first in head.items()} for head, place in zip(heads, places, strict=True)
-    ]
+    frames: list[dict[int, Box]] = []
+    for head, alike in groupby(heads):
+        place = _close_up(layout, head) if small else layout.boxes
+        frames += [{column: place[first] for column, first in head.items()}] * len(list(alike))
     for column in layout.boxes:
         _slide(
             drawing,

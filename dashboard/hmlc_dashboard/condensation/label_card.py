@@ -13,8 +13,11 @@ __all__ = ["label_card"]
 _CLOSE = '<button class="hp-link" data-focus="-1" aria-label="Close">✕</button>'
 
 
-def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing) -> str:
-    """Describe each drawn label while it is the focus, starting with whether the sliders let the run select it."""
+def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing, *, link_to_rows: bool) -> str:
+    """Describe each drawn label while it is the focus, starting with whether the sliders let the run select it.
+
+    With ``link_to_rows``, each card has a button that requests the label's column from the page.
+    """
     scored = replay.scored
     consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)
     for column, box in drawing.layout.boxes.items():
@@ -24,8 +27,10 @@ def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing) -> str:
         name = f"{html_text(shorten(scored.names[column], 200))} <small>{html_text(scored.code(column))}</small>"
         scene.say("details", focused, f"<h4><b>{name}</b>{_CLOSE}</h4>")
         for when, verdict in _verdicts(replay, column):
-            scene.say("details", focused | when, f'<p class="hp-spoiler">{verdict}</p>')
+            scene.say("details", focused | when, f'<p class="hp-verdict hp-spoiler">{verdict}</p>')
         scene.say("details", focused, _facts(scored, column, consistent[column]))
+        if link_to_rows:
+            scene.say("details", focused, f'<button class="hp-link" data-request="{column}">Show its rows</button>')
     missing = f'<span class="hp-fallback">That label is not drawn yet. {_CLOSE}</span>'
     scene.say("details", {"focus": (0, None)}, missing)
     return slot("details", "hp-card hp-note hp-details")

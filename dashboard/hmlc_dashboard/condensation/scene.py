@@ -98,6 +98,7 @@ def full_scene(
     gap: Gap | None = None,
     change: layers.Change | None = None,
     max_scale: float = 1.5,
+    link_to_rows: bool = False,
 ) -> Scene:
     """The whole player of the Hierarchy page. The first slider is L. ``reserved`` is the height of the page above."""
     scored = replay.scored
@@ -114,7 +115,8 @@ def full_scene(
     scene.switches += [TOP_L, PRACTICE]
     layers.mark_top_L_layer(drawing, largest_L)
 
-    cards = [label_card(scene, replay, drawing), markup.quiz(), panels.progress(scene, replay, drawing.cards)]
+    cards = [label_card(scene, replay, drawing, link_to_rows=link_to_rows), markup.quiz()]
+    cards.append(panels.progress(scene, replay, drawing.cards))
     if change:
         layers.mark_change(drawing, change, stopping_at(change.L, change.t) | {"practice": 0})
         cards.append(panels.change_card(scene, scored, change))

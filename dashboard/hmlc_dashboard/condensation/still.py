@@ -23,6 +23,7 @@ def still_svg(scored: ScoredRow, room: tuple[float, float] = (640, 300)) -> str:
         parts.append(f'<g transform="translate({box.left} {box.top})">{body}{face}</g>')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="hp-still" width="{layout.width}" height="{layout.height}"'
-        f' viewBox="0 0 {layout.width} {layout.height}" font-size="{NAME_SIZE}" font-size-adjust="0.486">'
+        f' viewBox="0 0 {layout.width} {layout.height}" font-size="{NAME_SIZE}" font-size-adjust="0.486"'
+        ' font-family="Helvetica, Arial, sans-serif">'
         f"<style>{_STYLE}</style>{''.join(parts)}</svg>"
     )

@@ -1,4 +1,8 @@
-"""The whole hierarchy as an icicle chart: one column for each level, and a slice for each label."""
+"""The whole hierarchy as an icicle chart: one column for each level, and a slice for each label.
+
+It is made of bars. Plotly's own icicle takes twice as long to draw the same 1,500 slices of the Gene Ontology, and it
+cannot give more width to the levels whose slices are tall enough for names.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -11,7 +15,7 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
 from hmlc_dashboard.drawing.lettering import wrap
-from hmlc_dashboard.drawing.theme import INK, ORANGE
+from hmlc_dashboard.drawing.theme import ORANGE
 
 __all__ = ["MOST_SLICES", "overview"]
 
@@ -53,7 +57,7 @@ def overview(
         "y": top + size / 2,
         "width": size * np.where(pixels > 4, 1 - 1 / pixels, 1),
         "text": [
-            "<br>".join(map(plotly_text, wrap(names[column], width - 8, 10.5, min(3, int(tall // _LINE)))))
+            "<br>".join(map(plotly_text, wrap(names[column], width - 8, 11, min(3, int(tall // _LINE)))))
             for column, width, tall in zip(columns, widths[level], pixels, strict=True)
         ],
         "textposition": "inside",
@@ -61,7 +65,7 @@ def overview(
         "textangle": 0,
         "textfont": {
             "size": 11,
-            "color": np.where(shading["color"] > 0.4 * shading["cmin"] + 0.6 * shading["cmax"], "white", INK),
+            "color": np.where(shading["color"] > 0.24 * shading["cmin"] + 0.76 * shading["cmax"], "white", "black"),
         },
         "hovertext": [
             f"<b>{plotly_text(shorten(names[column], 80))}</b><br>{plotly_text(hierarchy.labels[column])}"

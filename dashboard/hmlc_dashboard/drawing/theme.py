@@ -37,7 +37,6 @@ DARK = {
 }
 CSS_VARIABLES = "".join(f"--{name}: light-dark({LIGHT[name]}, {DARK[name]});" for name in LIGHT)
 
-PAPER = "#fffffe"
 INK = LIGHT["ink"]
 
 _STREAMLIT_COLOURS = {

@@ -19,7 +19,7 @@ def position(scene: Scene) -> dict[str, Any]:
     at_end = address.get("step", "") == "end"
     found: dict[str, Any] = {
         "step": scene.steps if at_end else address.number("step", scene.opening_step, 0, scene.steps),
-        "focus": address.get("focus", -1),
+        "focus": address.get("focus", scene.opening_focus),
         **{switch.name: int(address.get(switch.name, switch.default)) for switch in scene.switches},
     }
     for slider in scene.sliders:
@@ -30,8 +30,11 @@ def position(scene: Scene) -> dict[str, Any]:
     return found
 
 
-def play(scene: Scene, key: str = "player") -> None:
-    """Show a scene. Once a drag or a few steps are over, the page reruns with the new values in the address."""
+def play(scene: Scene, key: str = "player") -> str | None:
+    """Show a scene. Once a drag or a few steps are over, the page reruns with the new values in the address.
+
+    Returns the value of a ``data-request`` attribute, in the run after its element was clicked.
+    """
     now = position(scene)
     known = st.session_state.setdefault(f"{key} known", {"position": now, "moves": 0})
     # The player may be ahead of its last report, so it only obeys a position that it did not report itself.
@@ -46,6 +49,7 @@ def play(scene: Scene, key: str = "player") -> None:
         address.put(**changes)
         known["position"] = known["position"] | changes
 
-    data = {"scene": scene.json, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    data = {"scene": scene.packed, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
     component = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    component(key=key, data=data | {"replacements": address.replacements()}, on_report_change=take_report)
+    data["replacements"] = address.replacements()
+    return component(key=key, data=data, on_report_change=take_report, on_request_change=lambda: None).get("request")

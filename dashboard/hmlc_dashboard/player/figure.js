@@ -44,8 +44,8 @@ class Figure {
       node.animate({ transform: [from, to] }, timing);
       this.svg.classList.add("hp-rearranged");
     }
-    const from = `${earlier.sheet.style.transform} scale(${earlier.scale / this.scale})`;
-    if (from !== `${this.sheet.style.transform} scale(1)`) this.sheet.animate({ transform: [from], offset: [0] }, timing);
+    const [x, y] = ["left", "top"].map(side => parseFloat(earlier.sheet.style[side]) - parseFloat(this.sheet.style[side]));
+    this.sheet.animate({ transform: [`translate(${x}px, ${y}px) scale(${earlier.scale / this.scale})`, "none"] }, timing);
   }
 
   resize() {
@@ -66,8 +66,8 @@ class Figure {
     const [x, y] = this.centre.map((at, axis) => at - seen[axis] / 2);
     const [left, top] = [x, y].map(at => Math.round(-at * this.scale));
     this.sheet.classList.toggle("hp-gliding", animated);
-    this.sheet.style.transform = `translate(${left}px, ${top}px)`;
-    // Sized and not scaled, so that text stays sharp.
+    // Placed and sized with no transform, so that text stays sharp and the browser paints only what is in view.
+    Object.assign(this.sheet.style, { left: `${left}px`, top: `${top}px` });
     Object.assign(this.svg.style, { width: `${size[0] * this.scale}px`, height: `${size[1] * this.scale}px` });
     // To lose only some of the figure's blank edge does not count.
     this.cropped = size.some((length, axis) => length - 2 * EDGE > seen[axis]);

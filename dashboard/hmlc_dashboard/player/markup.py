@@ -1,7 +1,7 @@
 """The HTML parts from which a scene arranges its player. The classes are in player.css."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hmlc_dashboard.player.scene import Figure, Slider, Switch
 
@@ -83,11 +83,11 @@ def quiz() -> str:
     return '<div class="hp-card hp-quiz" hidden></div>'
 
 
-def legend(entries: Iterable[Any]) -> str:
+def legend(entries: Iterable[LegendEntry]) -> str:
     """What the marks mean."""
     items = (
         f'<span data-explains="{css_class}"><svg viewBox="0 0 20 14" width="20" height="14">{art}</svg>{text}</span>'
-        for art, text, css_class in (LegendEntry(*entry) for entry in entries)
+        for art, text, css_class in entries
     )
     return box("hp-legend", *items)
 
@@ -100,7 +100,3 @@ def lesson(text: str, stage: str, reserved: int) -> str:
 def _icon_button(action: str, label: str, hint: str, icon: str) -> str:
     drawing = f'<svg viewBox="0 0 16 16"><path d="{icon}"/></svg>'
     return f'<button {action} aria-label="{label}" title="{label} ({hint})">{drawing}</button>'
-
-
-def canvas(*_: Any) -> str:
-    return ""

@@ -16,8 +16,7 @@ def offline_page(scene: Scene, title: str, position: dict[str, Any] | None = Non
 
     ``position`` says where it opens, such as ``{"step": 3, "L": "12", "collapse": 1}``.
     """
-    # An escaped "<" keeps a label's name from closing the script.
-    content, opening = (text.replace("<", "\\u003c") for text in (scene.json, json.dumps(position or {})))
+    opening = json.dumps(position or {}).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{html_text(title)}</title><link rel="icon" href="data:,">
@@ -28,9 +27,10 @@ body {{ font-family: "Source Sans 3", "Source Sans Pro", "Segoe UI", Helvetica, 
 h1 {{ margin: 0 0 4px; font-size: 18px; line-height: 26px; }}
 {assets.style()}
 .hmlc-player {{ font-size-adjust: 0.486; }} /* as small as the dashboard's face, for which the figure was laid out */
+[data-request] {{ display: none; }}
 .hmlc-player > * {{ --reserved: 54px !important; }}
 </style></head>
 <body><h1>{html_text(title)}</h1><main></main>
 <script type="module">{assets.script()}
-new Player(document.querySelector("main")).load({content}, {opening});
+new Player(document.querySelector("main")).load(await unpack("{scene.packed}"), {opening});
 </script></body></html>"""

@@ -15,7 +15,7 @@ function plainColour(value) {
 function standalone(node, parent, inherited) {
   if (node.nodeType === Node.TEXT_NODE) return parent.append(node.cloneNode());
   const style = getComputedStyle(node);
-  if (node.tagName === "style" || style.opacity === "0" || style.display === "none") return;
+  if (node.tagName === "style" || style.opacity === "0" || (style.fillOpacity === "0" && style.strokeOpacity === "0") || style.display === "none") return;
   const copy = parent.appendChild(node.cloneNode());
   for (const name of ["class", "style", "tabindex", "role", "data-focus", ...INHERITED_STYLES]) copy.removeAttribute(name);
   for (const name of INHERITED_STYLES) {

@@ -6,6 +6,12 @@ const MOVE_KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "
 // Pictures with a script of their own: classes of (root, data, player), with draw(values) and remove().
 const PARTS = {};
 
+// The inverse of Scene.packed.
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), letter => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 class Player {
   constructor(parent) {
     const root = parent.appendChild(Object.assign(document.createElement("div"), { className: "hmlc-player" }));
@@ -49,7 +55,8 @@ class Player {
 
   values() {
     const { position, scene } = this;
-    const values = { focus: -1, step: scene.opening_step, ...scene.fixed, ...position, last: scene.steps, stepped: 0 };
+    const opening = { focus: scene.opening_focus, step: scene.opening_step };
+    const values = { ...opening, ...scene.fixed, ...position, last: scene.steps, stepped: 0 };
     for (const { name, default: on } of scene.switches) values[name] ??= +on;
     for (const slider of scene.sliders) {
       const stop = this.stopOf(slider);
@@ -88,6 +95,8 @@ class Player {
       entry.hidden = !this.figures.some(({ svg }) => svg.getElementsByClassName(entry.dataset.explains).length);
     }
     Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
+    // Laying out now uses the wait for the next frame.
+    root.getBoundingClientRect();
   }
 
   drawControls(values) {
@@ -161,16 +170,17 @@ class Player {
   }
 
   click(target) {
-    const { move, tool, focus } = target.closest("[data-move], [data-tool], [data-focus]")?.dataset ?? {};
+    const { move, tool, focus, request } = target.closest("[data-move], [data-tool], [data-focus], [data-request]")?.dataset ?? {};
     const figure = this.figures.find(({ frame }) => frame.contains(target));
     if (move) this.move(move);
+    else if (request) this.request(request);
     else if (tool === "screen") document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     else if (tool === "svg" || tool === "png") {
       savePicture(figure.svg, this.scene.name + (this.scene.steps ? `-step-${this.values().step}` : ""), tool);
     } else if (tool) figure.useTool(tool);
     else if (figure?.dragged) figure.dragged = false;
-    else if (focus) this.set({ focus: +focus === this.position.focus ? -1 : +focus });
-    else if (figure?.view.contains(target) && this.position.focus >= 0) this.set({ focus: -1 });
+    else if (focus) this.set({ focus: +focus === this.values().focus ? -1 : +focus });
+    else if (figure?.view.contains(target) && this.values().focus >= 0) this.set({ focus: -1 });
   }
 
   input({ dataset, value, checked }) {
@@ -191,7 +201,7 @@ class Player {
     if (key === "Tab") this.usesPointer = false;
     if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || this.belongsTo(target, key)) return;
     if (key === "Enter" && this.root.contains(target) && target.matches("[data-focus]:not(button)")) this.click(target);
-    if (key === "Escape" && this.position.focus >= 0) this.set({ focus: -1 });
+    if (key === "Escape" && this.values().focus >= 0) this.set({ focus: -1 });
     if (this.position.practice && /^\d$/.test(key)) this.quiz.answer(key - 1);
     if (!move || !this.scene.steps || (key === " " && target.closest("button, a, summary"))) return;
     event.preventDefault();

@@ -7,6 +7,8 @@ no round trip, and the script needs no algorithm.
 
 from __future__ import annotations
 
+import base64
+import gzip
 import hashlib
 import json
 from collections.abc import Sequence
@@ -134,11 +136,11 @@ class Scene:
     fixed: dict[str, float] = field(default_factory=dict)
     steps: int = 0
     opening_step: int = 0
+    opening_focus: int = -1
     questions: list[Question] = field(default_factory=list)
     slots: dict[str, list[tuple[When, str]]] = field(default_factory=dict)
     parts: dict[str, Any] = field(default_factory=dict)
     name: str = "hmlc"
-    canvases: list[Canvas] = field(default_factory=list)
 
     def say(self, slot: str, when: When, html: str) -> None:
         """Add HTML to a slot. Elements with a ``data-key`` slide to their new places when a step reorders them."""
@@ -155,9 +157,14 @@ class Scene:
         return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False, check_circular=False)
 
     @cached_property
+    def packed(self) -> str:
+        """``json`` as it travels: compressed to about a seventh, in base 64."""
+        return base64.b64encode(gzip.compress(self.json.encode(), compresslevel=3, mtime=0)).decode()
+
+    @cached_property
     def fingerprint(self) -> str:
         """Tells the player whether it already shows this scene."""
-        return hashlib.sha1(self.json.encode(), usedforsecurity=False).hexdigest()
+        return hashlib.sha1(self.packed.encode(), usedforsecurity=False).hexdigest()
 
 
 def _plain(value: Any) -> Any:
@@ -166,51 +173,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, range):
         return list(value)
     return value.tolist() if hasattr(value, "tolist") else vars(value)
-
-
-@dataclass
-class Trace:
-    """A Plotly trace whose arrays are the concatenation of its visible pieces."""
-
-    style: dict[str, Any]
-    pieces: list[tuple[When, dict[str, Any]]] = field(default_factory=list)
-
-    def add(self, when: When, **arrays: Any) -> None:
-        """Add points. ``marker_size`` means ``marker.size``; end a line with None in x and y."""
-        self.pieces.append((when, arrays))
-
-
-@dataclass
-class Canvas:
-    """A figure laid out in pixels, y downward. The player scales it as a whole, so text that fits always fits.
-
-    It is never shrunk below ``min_scale`` unless the visitor asks; it scrolls instead. With a Plotly
-    ``layout`` it is an ordinary chart, which takes its box's size and has one layer.
-    """
-
-    name: str
-    width: float = 0
-    height: float = 0
-    min_scale: float = 0
-    max_scale: float = 1.3
-    layout: dict[str, Any] | None = None
-    layers: list[list[Trace]] = field(default_factory=lambda: [[]])
-    spots: list[tuple[When, dict[str, Any]]] = field(default_factory=list)
-    gazes: list[tuple[When, Sequence[float]]] = field(default_factory=list)
-
-    def trace(self, name: str, **style: Any) -> Trace:
-        """Start a scatter trace above the earlier ones. ``style`` holds plotly.js attributes, as nested dicts."""
-        self.layers[-1].append(Trace({"type": "scatter", "name": name, **style}))
-        return self.layers[-1][-1]
-
-    def layer(self) -> None:
-        """Put later traces on a new sheet. Only sheets that changed are redrawn, so keep still text on its own."""
-        self.layers.append([])
-
-    def spot(self, when: When, box: Sequence[float], focus: int, label: str, tip: str) -> None:
-        """Make a box (left, top, width, height) set ``focus`` when clicked. ``label`` is text and ``tip`` is HTML."""
-        self.spots.append((when, {"box": box, "focus": focus, "label": label, "tip": tip}))
-
-    def gaze(self, when: When, box: Sequence[float]) -> None:
-        """Keep a box in view, if the canvas scrolls."""
-        self.gazes.append((when, box))

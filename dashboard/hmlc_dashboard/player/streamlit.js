@@ -1,6 +1,6 @@
 // The player as a Streamlit component. It is called again on every rerun of the page.
 
-function mountInStreamlit({ parentElement: parent, data, setStateValue }) {
+function mountInStreamlit({ parentElement: parent, data, setStateValue, setTriggerValue }) {
   if (!parent.hmlcPlayer?.root.isConnected) parent.hmlcPlayer = new Player(parent);
   const player = parent.hmlcPlayer;
   player.report = changes => {
@@ -10,13 +10,19 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue }) {
     history.replaceState(history.state, "", address);
     setStateValue("report", { changes, replacements: player.replacements, at: Date.now() });
   };
-  const moved = player.moves !== data.moves || player.replacements !== data.replacements;
+  player.request = value => setTriggerValue("request", value);
+  // One rerun's data after the other, since unpacking a scene takes a moment.
+  player.updated = Promise.allSettled([player.updated]).then(() => update(player, data));
+}
+
+async function update(player, { scene, fingerprint, position, moves, replacements }) {
+  const unpacked = player.fingerprint === fingerprint ? null : await unpack(scene);
+  const moved = player.moves !== moves || player.replacements !== replacements;
   if (moved) {
     player.pause();
-    player.changes = {};
-    player.position = { ...data.position };
+    Object.assign(player, { changes: {}, position: { ...position } });
   }
-  if (player.fingerprint !== data.fingerprint) player.load(JSON.parse(data.scene));
+  if (unpacked) player.load(unpacked);
   else if (moved) player.draw();
-  Object.assign(player, { fingerprint: data.fingerprint, moves: data.moves, replacements: data.replacements });
+  Object.assign(player, { fingerprint, moves, replacements });
 }

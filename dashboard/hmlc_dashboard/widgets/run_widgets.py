@@ -31,7 +31,7 @@ def download_page(scene: Scene, title: str) -> None:
     """The player as one file."""
     now = position(scene)
     about = "One HTML file that plays in any browser, with no server and no network."
-    download_button("Offline player", lambda: offline_page(scene, title, now), "cssag.html", help=about)
+    download_button("Offline player", lambda: offline_page(scene, title, now), f"{scene.name}.html", help=about)
 
 
 def download_trace(scored: ScoredRow, L: int | None, t: float | None) -> None:

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 import streamlit as st
+from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scene import LARGEST_L
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.player.component import play
-from hmlc_dashboard.views.hierarchy import choices
+from hmlc_dashboard.views.hierarchy import choices, overview
 from hmlc_dashboard.views.hierarchy.changes import follow_change
 from hmlc_dashboard.views.hierarchy.picture import View, picture_of
 from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources, text_columns
@@ -17,6 +19,7 @@ from hmlc_dashboard.visitor import address, models, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
 from hmlc_dashboard.widgets.row_view import show_row
+from hmlc_dashboard.widgets.rows_link import open_rows
 
 __all__ = ["show"]
 
@@ -34,7 +37,7 @@ def show() -> None:
         _offer_a_hierarchy()
     elif not sources(data):
         st.info("This data set has no features to fit a model on, and no scores. Add either on the Data page.")
-        _show_overview(data, None, ())
+        overview.show(data, None)
     else:
         with progress_bar() as progress:
             if data.scores is None and len(data.test_rows):
@@ -42,11 +45,12 @@ def show() -> None:
             with top:
                 source = choices.show(data)
             if source.model != OWN:
-                models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row, progress)
+                source.fitted(data).model_for(source.row, progress)
         _show_run(data, source)
 
 
 def _show_run(data: Dataset, source: Source) -> None:
+    assert data.hierarchy is not None
     scored = scored_row(data, source)
     L_is_off, t = address.get("L", "") == "off", address.optional("t")
     L = None if L_is_off else address.number("L", opening_L(data), 1, min(len(scored.hierarchy), LARGEST_L))
@@ -63,26 +67,16 @@ def _show_run(data: Dataset, source: Source) -> None:
     picture = picture_of(data, source, view, change)
     # A text says what the row is about, so it goes above the figure. Measurements can wait below.
     row_place = st.container(key="hierarchy-row") if text_columns(data) else None
-    play(picture.scene)
+    if asked := play(picture.scene):
+        open_rows(labels=[data.hierarchy.column[scored.hierarchy.labels[int(asked)]]])
     with row_place or st.container():
         show_row(data, source.row)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_provenance(data, source, scored))
         run_widgets.download_page(picture.scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
         run_widgets.download_trace(scored, L, t)
-    _show_overview(data, source, picture.drawn)
-    python_lines(data, *_python(source, view))
-
-
-def _show_overview(data: Dataset, source: Source | None, drawn: tuple[int, ...]) -> None:
-    title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
-    opened = address.get("overview", source is None)
-    bound = address.bind("overview", opened)
-    with st.expander(title, opened, icon=":material/donut_large:", **bound):
-        if opened:
-            from hmlc_dashboard.views.hierarchy import overview
-
-            overview.show(data, source, drawn)
+    overview.show(data, overview.Run(source, L, t, picture.drawn))
+    python_lines(data, *_python(data, source, view))
 
 
 def _offer_a_hierarchy() -> None:
@@ -97,19 +91,21 @@ def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
     if source.model == OWN:
         return "The scores are your own model's."
     rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
-    model = models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row)
-    return (
-        f"Scores from a {source.model} model of {min(source.m, model.m_)} components, fitted on {rows}, "
-        f"without this one. {len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"
-        + (f"; {scored.pruned_truth} of this row's true labels do not." if scored.pruned_truth else ".")
-    )
+    kind = f"a {source.model} model"
+    if components := source.components(data):
+        kind += f" of {counted(components, 'component')}"
+    survivors = f"{len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"
+    if scored.pruned_truth:
+        survivors += f", which prunes {scored.pruned_truth} of this row's true labels"
+    return f"Scores from {kind}, fitted on {rows}, without this one. {survivors}."
 
 
-def _python(source: Source, view: View) -> list[str]:
-    stop = f"L={view.L}, t={view.t}, rule={source.rule!r}"
+def _python(data: Dataset, source: Source, view: View) -> list[str]:
+    L = "len(hierarchy)" if view.L is None and view.t is None else view.L
+    stop = f"L={L}, t={view.t}, rule={source.rule!r}"
     if source.model == OWN:
-        lines = ["hierarchy = data.hierarchy", f"scores = data.scores[[{source.row}]]"]
-        lines[1] += "[0]" if not hasattr(state.current().scores, "toarray") else ".toarray()[0]"
+        dense = ".toarray()" if sparse.issparse(data.scores) else ""
+        lines = ["hierarchy = data.hierarchy", f"scores = data.scores[[{source.row}]]{dense}[0]"]
     else:
         settings = f"x={source.x}, regressor={source.model!r}, projection={source.projection!r}"
         lines = [

@@ -44,6 +44,6 @@ def _more(data: Dataset, source: Source, kinds: dict[str, str]) -> None:
     st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
     st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **address.bind("labels", drawn_budget(data)))
     st.radio("Scores", list(kinds), format_func=kinds.__getitem__, **address.bind("model", source.model))
-    if source.uses_m:
+    if source.model in ("ridge", "strong"):
         bound = address.bind("projection", source.projection)
         st.radio("Projection to m components", list(_PROJECTIONS), format_func=_PROJECTIONS.__getitem__, **bound)

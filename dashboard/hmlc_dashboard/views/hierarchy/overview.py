@@ -1,60 +1,77 @@
 """The overview of the whole hierarchy, with search and a label's facts."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from hmlc_core.condense.selection import consistent_scores
-from hmlc_core.condense.steps import selection_steps
+from hmlc_core.condense.selection import consistent_scores, entry_budgets
 from hmlc_core.dataset import Dataset
+from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
-from hmlc_dashboard.drawing.icicle import MOST_SLICES, overview
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.views.hierarchy.source import Source, scored_row
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import chart
+from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["show"]
+__all__ = ["Run", "show"]
+
+_MOST_LISTED = 6
 
 
-def show(data: Dataset, source: Source | None, drawn: tuple[int, ...]) -> None:
-    """``drawn`` holds the columns of the run's hierarchy that the player shows."""
-    hierarchy, scored = data.hierarchy, scored_row(data, source) if source else None
-    assert hierarchy is not None
-    columns = range(len(hierarchy))
-    label, root = (address.get(name, -1, among=columns) for name in ("label", "root"))
-    colours = ["score"] * (scored is not None) + ["frequency"] * (data.has_truth or scored is None)
+@dataclass(frozen=True)
+class Run:
+    """What the player above shows. ``drawn`` holds columns of the run's own hierarchy, which x may have pruned."""
+
+    source: Source
+    L: int | None
+    t: float | None
+    drawn: tuple[int, ...]
+
+
+def show(data: Dataset, run: Run | None) -> None:
+    """Draw the overview in an expander, which starts open if there is no run."""
+    title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
+    opened = address.get("overview", run is None)
+    with st.expander(title, opened, icon=":material/search:", **address.bind("overview", opened)):
+        if opened:
+            _show_open(data, run)
+
+
+def _show_open(data: Dataset, run: Run | None) -> None:
+    assert data.hierarchy is not None
+    label, root = (address.get(name, -1, among=range(len(data.labels))) for name in ("label", "root"))
+    colours = ["frequency"] if run is None else ["score", "frequency"] if data.has_truth else ["score"]
     colour = address.get("colour", colours[0], among=colours)
 
     figure_place, side = st.columns([5, 2])
     with side:
-        finder("Find a label by name or code", "label", _entries(data), label if label >= 0 else None, index=None)
+        found = label if label >= 0 else None
+        finder("Find a label by name or code", "label", _choices(data), found, ("focus",), index=None)
         st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
         with st.container(horizontal=True):
-            if label >= 0 and label != root and len(hierarchy.children(label)):
+            if label >= 0 and label != root and len(data.hierarchy.children(label)):
                 st.button("Zoom in on it", on_click=address.put, kwargs={"root": label}, icon=":material/zoom_in:")
             if root >= 0:
                 st.button("Show all", on_click=address.put, kwargs={"root": None}, icon=":material/zoom_out:")
         if label >= 0:
-            _facts(data, scored, label)
+            _show_facts(data, run, label)
     with figure_place:
-        figure = _figure(data, source, colour, root, label, drawn)
+        source, drawn = (run.source, run.drawn) if run else (None, ())
+        figure = _figure(data, source, drawn, colour, root, label)
         chart(figure, "overview", on_select=_take_click, selection_mode="points", config={"displayModeBar": False})
-        n = len(figure.data[0].ids)
-        st.caption(
-            "Each column is a level, and a slice is as tall as its branch is large. "
-            + "Orange outlines mark the labels drawn above. " * bool(drawn)
-            + "A label with several parents stands under the deepest. " * (not hierarchy.is_tree)
-            + f"The {n:,} largest branches are drawn; zoom in for the others. " * (n == MOST_SLICES)
-            + "Click a label to read about it."
-        )
+        st.caption(_caption(data, run, len(figure.data[0].ids)))
 
 
 @shared()
-def _figure(data: Dataset, source: Source | None, colour: str, root: int, label: int, drawn: tuple[int, ...]) -> Any:
+def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour: str, root: int, label: int) -> Any:
+    from hmlc_dashboard.drawing.icicle import overview
+
     assert data.hierarchy is not None
     values, marked = data.counts.astype(float), [label]
     if source is not None:
@@ -68,44 +85,66 @@ def _figure(data: Dataset, source: Source | None, colour: str, root: int, label:
     return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
+def _caption(data: Dataset, run: Run | None, n_slices: int) -> str:
+    from hmlc_dashboard.drawing.icicle import MOST_SLICES
+
+    assert data.hierarchy is not None
+    sentences = ["Each column is a level, and a slice is as tall as its branch is large."]
+    if run:
+        sentences.append("Orange outlines mark the labels drawn above.")
+    if not data.hierarchy.is_tree:
+        sentences.append("A label with several parents stands under the deepest.")
+    if n_slices == MOST_SLICES:
+        sentences.append(f"The {n_slices:,} largest branches are drawn; zoom in for the others.")
+    return " ".join([*sentences, "Click a label to read about it."])
+
+
 @shared()
-def _entries(data: Dataset) -> Choices:
-    texts = [
-        shorten(n, 70) + (f" · {code}" if code != n else "") for n, code in zip(data.names, data.labels, strict=True)
-    ]
+def _choices(data: Dataset) -> Choices:
+    texts = [name if name == code else f"{name} · {code}" for name, code in zip(data.names, data.labels, strict=True)]
     return Choices(texts, np.argsort(-data.counts, kind="stable").tolist())
+
+
+@shared()
+def _short_names(data: Dataset) -> list[str]:
+    return distinct_names(data.names, data.labels, 60)
 
 
 def _take_click() -> None:
     points: list[dict[str, Any]] = st.session_state["overview"].selection.points
     if points:
-        address.put(label=points[0]["customdata"])
+        address.replace(("focus",), label=points[0]["customdata"])
 
 
-def _facts(data: Dataset, scored: ScoredRow | None, label: int) -> None:
+def _show_facts(data: Dataset, run: Run | None, label: int) -> None:
     assert data.hierarchy is not None
-
-    def listed(columns: Any) -> str:
-        names = [markdown_text(shorten(data.names[column], 60)) for column in columns[:6]]
-        return "; ".join(names) + (f" and {len(columns) - 6:,} more" if len(columns) > 6 else "") or "none"
-
-    facts = {"Parents": listed(data.hierarchy.parents(label)), "Children": listed(data.hierarchy.children(label))}
-    if data.has_truth:
-        facts["All rows"] = f"{data.counts[label]:,}"
-    column = scored.hierarchy.column.get(data.labels[label]) if scored else None
-    if scored and column is None:
-        facts["Score"] = "none: at most x training rows hold it, so it is pruned"
-    elif scored and column is not None:
-        if scored.counts is not None:
-            facts["Training rows"] = f"{scored.counts[column]:,}"
-        consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)[column]
-        facts["Score"] = f"{number(scored.scores[column])} raw, {number(consistent)} consistent"
-        facts["Selected"] = (
-            f"at step {selection_steps(scored.scores, scored.hierarchy, scored.rule)[column]:,} of a run to the end"
-        )
-    code = markdown_text(data.labels[label]) * (data.labels[label] != data.names[label])
+    name, code = data.names[label], data.labels[label]
+    lines = [f"**{markdown_text(name)}** {'' if code == name else markdown_text(code)}"]
+    if run is not None:
+        lines += _run_facts(scored_row(data, run.source), run, code)
+    lines += [f"**Parents:** {_listed(data, data.hierarchy.parents(label))}"]
+    lines += [f"**Children:** {_listed(data, data.hierarchy.children(label))}"]
     with st.container(border=True, key="label-facts"):
-        lines = [f"**{markdown_text(data.names[label])}** {code}", *(f"**{k}:** {v}" for k, v in facts.items())]
         st.markdown("  \n".join(lines))
-        if column is not None:
-            st.caption("It is drawn above, with its ancestors and its best children.")
+        if data.has_truth and data.counts[label]:
+            rows_button(f"Show its {counted(int(data.counts[label]), 'row')}", key="label-rows", labels=[label])
+
+
+def _run_facts(scored: ScoredRow, run: Run, code: str) -> list[str]:
+    column = scored.hierarchy.column.get(code)
+    if column is None:
+        return ["**Not selected:** at most x training rows hold it, so it is pruned and has no score."]
+    share = scored.selection(run.L, run.t)[column]
+    consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)[column]
+    if share:
+        verdict = f"**{'Selected' if share == 1 else 'Selected in part'}** at this L and t."
+    else:
+        smallest_L = entry_budgets(scored.scores, scored.hierarchy, scored.rule)[column]
+        verdict = f"**Not selected** at this L and t. With t off, it needs L of {smallest_L:,} or more."
+    scores = f"**Score:** {number(scored.scores[column])} raw, {number(consistent)} consistent"
+    return [verdict, "It is drawn above, with its ancestors and its best children.", scores]
+
+
+def _listed(data: Dataset, columns: Any) -> str:
+    names = "; ".join(markdown_text(_short_names(data)[column]) for column in columns[:_MOST_LISTED])
+    return f"{names} and {len(columns) - _MOST_LISTED:,} more" if len(columns) > _MOST_LISTED else names or "none"

@@ -66,7 +66,7 @@ def picture_of(data: Dataset, source: Source, view: View, change: Change | None)
         wanted += [view.around, *scored.best_first(scored.hierarchy.children(view.around).tolist())[:6]]
     drawn = _drawn(replay, view, opening_L(data), wanted)
     odd_t = None if view.t in t_stops(replay) else view.t
-    return Picture(_scene(data, source, slider_end, reach, drawn, odd_t, gap, change), drawn)
+    return Picture(_scene(data, source, slider_end, reach, drawn, odd_t, gap, change, view.around), drawn)
 
 
 def _drawn(replay: Replay, view: View, horizon: int, wanted: list[int]) -> tuple[int, ...]:
@@ -107,6 +107,7 @@ def _scene(
     odd_t: float | None,
     gap: Gap | None,
     change: Change | None,
+    around: int | None,
 ) -> Scene:
     replay = _replay(data, source, reach)
     sliders = [
@@ -116,13 +117,24 @@ def _scene(
     ]
     arrangement = arrange(replay.scored, drawn)
     reserved = _PAGE_ABOVE + _ROW_TEXT if text_columns(data) else _PAGE_ABOVE
-    return full_scene(replay, arrangement, sliders, reserved=reserved, gap=gap, change=change, max_scale=1.25)
+    scene = full_scene(
+        replay,
+        arrangement,
+        sliders,
+        reserved=reserved,
+        gap=gap,
+        change=change,
+        max_scale=1.25,
+        link_to_rows=data.has_truth,
+    )
+    scene.opening_focus = -1 if around is None else around
+    return scene
 
 
 def _model_sliders(data: Dataset, source: Source) -> list[Slider]:
     """m and x change the scores, so the server answers them."""
     sliders = []
-    if source.uses_m:
+    if source.components(data):
         sliders.append(Slider("m", MEANINGS["m"], range(1, MOST_COMPONENTS + 1), source.m, live=False))
     if source.model != OWN:
         stops = sorted({*range(min(_LARGEST_X, len(data) // 4) + 1), 1, source.x})

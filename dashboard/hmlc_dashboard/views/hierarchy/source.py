@@ -47,10 +47,14 @@ class Source:
     projection: str
     rule: str
 
-    @property
-    def uses_m(self) -> bool:
-        """Whether the model projects the labels to m components."""
-        return self.model in ("ridge", "strong")
+    def fitted(self, data: Dataset) -> models.Models:
+        """The models that give these scores."""
+        return models.hierarchical(data, self.x, self.model, self.projection)
+
+    def components(self, data: Dataset) -> int | None:
+        """How many components the scores come from, or None if the model does without."""
+        most = None if self.model == OWN else self.fitted(data).model_for(self.row).m_
+        return None if most is None else min(self.m, most)
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,11 @@ class Rows:
 def sources(data: Dataset) -> dict[str, str]:
     """The kinds of score that a data set allows."""
     own = {OWN: "Your own scores"} if data.scores is not None else {}
-    fitted = {"ridge": "Ridge regression (quick)", "strong": "Strong (takes some seconds)"}
+    fitted = {
+        "ridge": "Ridge regression on m components (quick)",
+        "linear": "A linear classifier for each label (best on text)",
+        "strong": "Strong (takes some seconds)",
+    }
     return own | (fitted if data.X is not None and data.has_truth else {})
 
 
@@ -78,9 +86,12 @@ def opening_L(data: Dataset) -> int:
     return max(1, min(_mean_count(data), _READABLE_L, len(data.labels)))
 
 
+@shared()
 def opening_m(data: Dataset) -> int:
     """The number of components that a model takes by default."""
-    return 50
+    from hmlc_core.models.projection import default_m
+
+    return 50 if data.X is None else min(default_m(data.X, len(data.labels)), MOST_COMPONENTS)
 
 
 def largest_L(data: Dataset) -> int:
@@ -102,7 +113,7 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
         hierarchy, kept = data.hierarchy, np.arange(len(data.labels))
         scores, counts = score_array(data.scores[[source.row]], hierarchy)[0], None
     else:
-        model = models.hierarchical(data, source.x, source.model, source.projection).model_for(source.row)
+        model = source.fitted(data).model_for(source.row)
         hierarchy, kept = model.hierarchy_, np.flatnonzero(model.kept_)
         scores, counts = model.kept_scores(data.X[[source.row]], source.m)[0], model.counts_[kept]
     return ScoredRow(
