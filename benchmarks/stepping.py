@@ -26,7 +26,9 @@ _DRAGS = {
 _RERUN = """async turn => {
     const started = performance.now();
     document.querySelector("[data-testid=stButton] button").click();
-    while (document.querySelector(".js-plotly-plot")?.layout?.meta !== turn) await new Promise(done => setTimeout(done));
+    while (document.querySelector(".js-plotly-plot")?.layout?.meta !== turn) {
+        await new Promise(done => setTimeout(done));
+    }
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return (performance.now() - started) / 1000;
 }"""
