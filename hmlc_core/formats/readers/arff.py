@@ -14,14 +14,13 @@ from hmlc_core.formats.cells import FLAGS, PARTS, canonical, is_id_name, quoted
 from hmlc_core.formats.files import File
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.parsed_rows import Hints, ParsedRows, check_columns
-from hmlc_core.formats.readers.arff_header import Attribute, Header, clus_hierarchy, read_header
+from hmlc_core.formats.readers.arff_header import EMPTY_SET, Attribute, Header, clus_hierarchy, read_header
 from hmlc_core.formats.readers.arff_rows import RowReader
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["read_arff"]
 
 MANY_VALUES = 30
-EMPTY_SET = "n"
 
 
 def read_arff(files: list[File], hints: Hints) -> ParsedRows:
@@ -70,7 +69,8 @@ def _set_classes(rows: ParsedRows, column: int, attribute: Attribute, spelling: 
             [spelling.get(label, label) for label in rows.hierarchy.labels], rows.hierarchy.edges
         )
         rows.separator = "\1"  # the true labels may hold an @
-        rows.levels[column] = ["\1".join(spelling.get(label, label) for label in cell.split("@")) for cell in cells]
+        lists = (map(canonical, cell.split("@")) for cell in cells)
+        rows.levels[column] = ["\1".join(spelling.get(label, label) for label in labels) for labels in lists]
 
 
 def _number_repeats(header: Header) -> int:

@@ -15,11 +15,22 @@ from hmlc_core.formats.files import File
 from hmlc_core.formats.hierarchies import from_pairs, from_paths
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["QUOTED", "QUOTED_OR_COMMENT", "SPELLING", "Attribute", "Header", "clus_hierarchy", "read_header", "unquote"]
+__all__ = [
+    "EMPTY_SET",
+    "QUOTED",
+    "QUOTED_OR_COMMENT",
+    "SPELLING",
+    "Attribute",
+    "Header",
+    "clus_hierarchy",
+    "read_header",
+    "unquote",
+]
 
 QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
 # In a declaration, a quote or % inside a word is part of it: gasch2 has attributes like 0point02%_MMS.
 QUOTED_OR_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|(?<![^\s}}])%[^\n]*)""")
+EMPTY_SET = "n"  # what Clus writes for a row without labels
 SPELLING = "% hmlc 1, labels respelt for Clus: "
 """Starts the comment in which an export lists, as JSON, the label that each changed one stands for."""
 DECLARATION = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(?:\{{(.*)\}}|([a-z]+)\b(.*))", re.IGNORECASE)
