@@ -86,6 +86,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         that have the same value in ``groups``, of shape (n_rows,).
         """
         self._check_columns(y)
+        self.label_names_ = self._label_names(y)
         X, Y = self._validated(X, y, multi_output=True)
         values = Y.data if sparse.issparse(Y) else Y
         binary = bool(((values == 0) | (values == 1)).all())
@@ -140,6 +141,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         if not self.multilabel_:
             return float(super().score(X, y, sample_weight))
         self._check_columns(y)
+        if self.label_names_ and self._label_names(y) not in (None, self.label_names_):
+            raise InputError("y must have the label columns that the model was fitted on, in the same order.")
         jaccard = row_accuracy(self._closed(label_matrix(y)), self.predict_sparse(X))
         return float(np.average(jaccard, weights=sample_weight))
 
@@ -147,6 +150,13 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         """Y with the ancestors that it lacks, if the estimator has a hierarchy."""
         hierarchy = getattr(self, "hierarchy", None)
         return Y if hierarchy is None else hierarchy.close(Y, getattr(self, "rule", "and"))
+
+    def _label_names(self, Y: Any) -> list[str] | None:
+        hierarchy = getattr(self, "hierarchy", None)
+        if hierarchy is not None:
+            return hierarchy.labels
+        names = list(getattr(Y, "columns", ()))
+        return names if names and all(isinstance(name, str) for name in names) else None
 
     def _check_columns(self, Y: Any) -> None:
         hierarchy = getattr(self, "hierarchy", None)

@@ -16,7 +16,7 @@ from hmlc_core.models.base import MultiLabelClassifier
 from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["HeldOut", "fit_on_rows"]
+__all__ = ["HeldOut", "fit_on_rows", "rows_to_learn_from"]
 
 FOLDS = 5
 TEST = FOLDS
@@ -25,7 +25,15 @@ TEST = FOLDS
 def fit_on_rows(model: MultiLabelClassifier, data: Dataset, rows: NDArray, progress: Progress = silent) -> Any:
     """Fit one of our estimators on some rows of a data set, and tell it their groups."""
     groups = None if data.groups is None else data.groups[rows]
-    return model.fit(data.X[rows], data.Y[rows], groups=groups, progress=progress)
+    model.fit(data.X[rows], data.Y[rows], groups=groups, progress=progress)
+    model.label_names_ = data.labels
+    return model
+
+
+def rows_to_learn_from(data: Dataset) -> NDArray[np.intp]:
+    """The rows for a model that is to be used: all but those that came marked as test rows."""
+    has_own_test_rows = data.split is not None and np.array_equal(data.split, data.parts)
+    return data.train_rows if has_own_test_rows else np.arange(len(data))
 
 
 class HeldOut:

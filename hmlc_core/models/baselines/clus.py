@@ -12,10 +12,11 @@ from sklearn.tree import DecisionTreeRegressor
 from hmlc_core.chunks import CHUNK_CELLS
 from hmlc_core.evaluation.ranking import average_precision
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
-from hmlc_core.models.baselines.leaves import leaf_indicator
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold, seed_of
+from hmlc_core.models.baselines.tree import Splits, leaf_indicator
 from hmlc_core.models.projection import principal_axes
 from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress
 from hmlc_core.stratify import stratified_folds
 
@@ -25,6 +26,8 @@ DEPTH_DECAY = 0.75
 SMALLEST_LEAF = 5
 MOST_LEAVES = 1024
 MOST_TARGETS = 64
+MOST_FEATURES = 2000
+MOST_ROWS, MOST_VALUES = 50_000, 5_000_000
 
 
 def depth_weights(hierarchy: Hierarchy) -> NDArray[np.float64]:
@@ -45,31 +48,43 @@ class ClusHMC(MultiLabelClassifier):
 
     The number of leaves, ``n_leaves_``, is the one with the best average precision on a third of the training rows.
     Splits are judged on the weighted labels' 64 leading principal components, so thousands of labels cost no more
-    than dozens; the leaves hold the labels' real shares.
+    than dozens; the leaves hold the labels' real shares. On large data the splits come from a sample of the rows
+    and the 2,000 features that go most with the labels, and the shares still from all rows.
     """
 
-    def __init__(self, hierarchy: Hierarchy | None = None, t: float = 0.5, sparse_output: bool = False) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy | None = None, t: float = 0.5, sparse_output: bool = False, *, random_state: Any = 0
+    ) -> None:
         self.hierarchy = hierarchy
         self.t = t
         self.sparse_output = sparse_output
+        self.random_state = random_state
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         check_threshold(self.t)
         self.scaler_ = FeatureScaler(X, None)
-        X, Y = self.scaler_(X), self._closed(Y).astype(float)
-        self.trees_ = self._grow(X, Y, progress)
+        X, Y, seed = self.scaler_(X).astype(np.float32), self._closed(Y).astype(float), seed_of(self.random_state)
+        columns = _telling_columns(X, Y)
+        values_per_row = max(1, X.size // X.shape[0])  # the size of a sparse matrix counts its entries
+        rows = sample_rows(X.shape[0], min(MOST_ROWS, MOST_VALUES // min(values_per_row, len(columns))), seed)
+        grown = self._grow(X[rows][:, columns], Y[rows], groups[rows], seed, progress)
+        self.trees_ = [Splits(tree, columns) for tree in grown]
         self.shares_ = _label_shares(self._leaves(X), Y)
 
-    def _grow(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> list[DecisionTreeRegressor]:
+    def _grow(
+        self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress
+    ) -> list[DecisionTreeRegressor]:
         progress(0, "Choosing the tree's size")
-        self.n_leaves_ = self._best_size(X, Y) if Y.shape[0] >= 3 * SMALLEST_LEAF else 2
+        self.n_leaves_ = self._best_size(X, Y, groups, seed)
         progress(0.6, "Growing the tree")
-        return [_tree(self.n_leaves_).fit(X, self._targets(Y))]
+        return [_tree(self.n_leaves_, seed).fit(X, self._targets(Y))]
 
-    def _best_size(self, X: Any, Y: sparse.csr_matrix) -> int:
+    def _best_size(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int) -> int:
         held = min(1 / 3, CHUNK_CELLS / Y.shape[0] / Y.shape[1])
-        valid = stratified_folds(Y, [1 - held, held]) == 1
-        paths = _tree(MOST_LEAVES).fit(X[~valid], self._targets(Y[~valid])).decision_path(X)
+        valid = stratified_folds(Y, [1 - held, held], groups=groups, seed=seed) == 1
+        if Y.shape[0] < 3 * SMALLEST_LEAF or valid.all() or not valid.any():
+            return 2
+        paths = _tree(MOST_LEAVES, seed).fit(X[~valid], self._targets(Y[~valid])).decision_path(X)
         shares = _label_shares(paths[~valid], Y[~valid])
 
         def quality(n_leaves: int) -> float:
@@ -88,8 +103,8 @@ class ClusHMC(MultiLabelClassifier):
         return weighted @ axes if axes.size else np.zeros(Y.shape[0])
 
     def _leaves(self, X: Any) -> sparse.csr_matrix:
-        X = X.astype(np.float32)
-        return leaf_indicator(np.column_stack([tree.apply(X) for tree in self.trees_]), 2 * MOST_LEAVES)
+        X = X.astype(np.float32, copy=False)
+        return leaf_indicator(np.column_stack([tree.leaves(X) for tree in self.trees_]), 2 * MOST_LEAVES)
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         return (self._leaves(self.scaler_(X)) @ self.shares_).toarray() / len(self.trees_)
@@ -102,21 +117,42 @@ class ClusHMCForest(ClusHMC):
     """A random forest of unpruned ``ClusHMC`` trees (Schietgat et al., 2010)."""
 
     def __init__(
-        self, hierarchy: Hierarchy | None = None, t: float = 0.5, n_estimators: int = 50, sparse_output: bool = False
+        self,
+        hierarchy: Hierarchy | None = None,
+        t: float = 0.5,
+        n_estimators: int = 50,
+        sparse_output: bool = False,
+        *,
+        random_state: Any = 0,
     ) -> None:
-        super().__init__(hierarchy, t, sparse_output)
+        super().__init__(hierarchy, t, sparse_output, random_state=random_state)
         self.n_estimators = n_estimators
 
-    def _grow(self, X: Any, Y: sparse.csr_matrix, progress: Progress) -> list[DecisionTreeRegressor]:
+    def _grow(
+        self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress
+    ) -> list[DecisionTreeRegressor]:
         targets, n_rows, trees = self._targets(Y), Y.shape[0], []
-        for seed in range(check_count("n_estimators", self.n_estimators, 1)):
-            progress(seed / self.n_estimators, "Growing trees")
-            draws = np.bincount(np.random.default_rng(seed).integers(n_rows, size=n_rows), minlength=n_rows)
-            trees.append(_tree(MOST_LEAVES, seed, "sqrt").fit(X, targets, sample_weight=draws))
+        for done in range(check_count("n_estimators", self.n_estimators, 1)):
+            progress(done / self.n_estimators, "Growing trees")
+            own_seed = (seed * self.n_estimators + done) % 2**32
+            draws = np.bincount(np.random.default_rng(own_seed).integers(n_rows, size=n_rows), minlength=n_rows)
+            trees.append(_tree(MOST_LEAVES, own_seed, "sqrt").fit(X, targets, sample_weight=draws))
         return trees
 
 
-def _tree(n_leaves: int, seed: int = 0, max_features: str | None = None) -> DecisionTreeRegressor:
+def _telling_columns(X: Any, Y: sparse.csr_matrix) -> NDArray[np.intp]:
+    """All columns or, of over 2,000, those along which a line explains most of the labels' leading components."""
+    if X.shape[1] <= MOST_FEATURES:
+        return np.arange(X.shape[1])
+    Z = Y @ principal_axes(Y, MOST_TARGETS)[1]
+    squares = np.asarray((X.power(2) if sparse.issparse(X) else X**2).sum(axis=0, dtype=float)).ravel()
+    spread = squares - np.asarray(X.sum(axis=0, dtype=float)).ravel() ** 2 / X.shape[0]
+    explained = np.square(X.T @ (Z - Z.mean(axis=0))).sum(axis=1) / np.maximum(spread, 1e-6 * squares + 1e-30)
+    explained[np.asarray((X != 0).sum(axis=0)).ravel() < SMALLEST_LEAF] = 0  # too few rows to split off
+    return np.sort(np.argsort(-explained, kind="stable")[:MOST_FEATURES])
+
+
+def _tree(n_leaves: int, seed: int, max_features: str | None = None) -> DecisionTreeRegressor:
     return DecisionTreeRegressor(
         max_leaf_nodes=n_leaves, min_samples_leaf=SMALLEST_LEAF, max_features=max_features, random_state=seed
     )

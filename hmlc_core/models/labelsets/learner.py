@@ -22,10 +22,9 @@ __all__ = ["Learner", "scaler_for"]
 MOST_CELLS = 100_000_000
 
 
-def scaler_for(X: Any, estimator: Any) -> FeatureScaler:
-    """Scale to 0–1 as the paper does; only the default learner prefers measurements at unit variance."""
-    measurements = not sparse.issparse(X) and ((X != 0) & (X != 1) & ~np.isnan(X)).any(axis=0).mean() > 0.5
-    return FeatureScaler(X, "standard" if estimator is None and measurements else "range")
+def scaler_for(X: Any, Y: sparse.csr_matrix, estimator: Any) -> FeatureScaler:
+    """The default learner gets each kind of feature as it needs. The user's gets them from 0 to 1, as in the paper."""
+    return FeatureScaler(X, "kind" if estimator is None else "range", Y=Y)
 
 
 class Learner:
@@ -34,7 +33,16 @@ class Learner:
     ``targets`` has shape (n_rows, n_classes) and marks the classes that each row is an example of: none, one or more.
     """
 
-    def __init__(self, estimator: Any, X: Any, targets: sparse.csr_matrix, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        targets: sparse.csr_matrix,
+        groups: NDArray,
+        progress: Progress = silent,
+        *,
+        labelsets: Any = None,
+    ) -> None:
         if estimator is not None and not hasattr(estimator, "predict"):
             raise InputError(f"estimator must be a scikit-learn classifier or None, not {estimator!r}.")
         self.n_classes = targets.shape[1]
@@ -48,7 +56,9 @@ class Learner:
         rows, classes = targets.nonzero()
         if self.n_classes > 1 and estimator is None:
             used = np.unique(rows)
-            self.model = SoftmaxRegression().fit(X[used], targets[used], progress)
+            self.model = SoftmaxRegression().fit(
+                X[used], targets[used], progress, groups=groups[used], labelsets=labelsets
+            )
         elif self.n_classes > 1:
             progress(0, "Fitting the classifier")
             self.model = clone(estimator).fit(self._features(X[rows]), classes)

@@ -80,8 +80,10 @@ class PPTClassifier(MultiLabelClassifier):
                 f"from. The largest x that works is {self.pruning_.labelsets.counts[0] - 1}."
             )
         self.labelsets_ = self._closed(self.pruning_.classes)
-        self.scaler_ = scaler_for(X, self.estimator)
-        self.learner_ = Learner(self.estimator, self.scaler_(X), self.pruning_.targets(), progress)
+        self.scaler_ = scaler_for(X, Y, self.estimator)
+        self.learner_ = Learner(
+            self.estimator, self.scaler_(X), self.pruning_.targets(), groups, progress, labelsets=self.pruning_.classes
+        )
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         return summed_confidences(self.learner_.confidences(self.scaler_(X)), self.labelsets_).clip(0, 1)

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 
+from hmlc_core.models.projection import principal_axes
+from hmlc_core.models.scaling import mean_square_length
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["SoftmaxRegression"]
@@ -21,6 +23,8 @@ TINY = 1e-30
 LONGEST_STEP = 5.0
 MOST_CELLS_AT_ONCE = 35_000_000
 BATCH_ROWS, MOST_PASSES, RATE = 256, 10, 1.0
+MOST_DIRECTIONS = 192
+MOST_PRODUCTS = 10**10
 
 
 class SoftmaxRegression:
@@ -29,6 +33,7 @@ class SoftmaxRegression:
     A row that is an example of several classes is not repeated, and each weight's step is scaled by its curvature, so
     that rare classes and rare words converge as soon as common ones. A problem too large to hold a number for every
     row and class is learnt from batches of rows instead, with early stopping in place of the penalty.
+    It is many times as fast as scikit-learn's with hundreds of classes: see docs/performance.md.
 
     Parameters
     ----------
@@ -40,20 +45,39 @@ class SoftmaxRegression:
     def __init__(self, strength: float | None = None, tolerance: float = 2e-3) -> None:
         self.strength, self.tolerance = strength, tolerance
 
-    def fit(self, X: Any, targets: sparse.csr_matrix, progress: Progress = silent) -> SoftmaxRegression:
-        """Learn from X without NaN, and targets of shape (n_rows, n_classes) that mark each row's classes."""
+    def fit(
+        self,
+        X: Any,
+        targets: sparse.csr_matrix,
+        progress: Progress = silent,
+        *,
+        groups: NDArray | None = None,
+        labelsets: sparse.csr_matrix | None = None,
+    ) -> SoftmaxRegression:
+        """Learn from X without NaN, and targets of shape (n_rows, n_classes) that mark each row's classes.
+
+        Rows with the same number in ``groups`` are held out together. Given the classes' ``labelsets``, a large dense
+        problem is solved within the directions of X that predict their labels.
+        """
         self.mean_ = X.T @ targets.getnnz(axis=1) / targets.nnz
         # A sparse X is centred inside each product instead.
         self.offset_ = (self.mean_ * sparse.issparse(X)).astype(np.float32)
-        if (X.shape[0] + X.shape[1]) * targets.shape[1] > MOST_CELLS_AT_ONCE:
+        features, held_out = self._features(X), _held_out(targets, groups)
+        is_wide = not sparse.issparse(X) and X.shape[1] > 2 * MOST_DIRECTIONS
+        if labelsets is not None and is_wide and X.size * targets.shape[1] > MOST_PRODUCTS:
+            progress(0, "Finding the directions that predict the labels")
+            directions = _label_directions(features[~held_out], targets[~held_out] @ labelsets)
+            weights = _in_batches(features @ directions, targets, held_out, progress)
+            self.weights_ = np.vstack([directions @ weights[:-1], weights[-1]])
+        elif (X.shape[0] + X.shape[1]) * targets.shape[1] > MOST_CELLS_AT_ONCE:
             self.offset_[:] = 0
-            self.weights_ = _in_batches(self._features(X), targets, progress)
-            return self
-        descent = _Descent(self._features(X), self.offset_, targets)
-        self.strength_ = self.strength or self._search(descent, _held_out(targets), progress)
-        progress(0.7, "Fitting the logistic regression")
-        descent.run(self.strength_, np.ones(X.shape[0], dtype=bool), self.tolerance)
-        self.weights_ = descent.weights
+            self.weights_ = _in_batches(features, targets, held_out, progress)
+        else:
+            descent = _Descent(features, self.offset_, targets)
+            self.strength_ = self.strength or self._search(descent, held_out, progress)
+            progress(0.7, "Fitting the logistic regression")
+            descent.run(self.strength_, np.ones(X.shape[0], dtype=bool), self.tolerance)
+            self.weights_ = descent.weights
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -148,14 +172,23 @@ class _Descent:
         return gradient
 
 
-def _in_batches(X: Any, targets: sparse.csr_matrix, progress: Progress) -> NDArray:
+def _label_directions(X: NDArray, Y: sparse.csr_matrix) -> NDArray[np.float32]:
+    """Orthonormal columns that span ridge regression's weights for the labels' leading components."""
+    labels, gram = Y.astype(float), X.T @ X
+    gram[np.diag_indices_from(gram)] += np.trace(gram) / len(gram) + 1e-6
+    covariances = ((labels.T @ X).T @ principal_axes(labels, MOST_DIRECTIONS)[1]).astype(np.float32)
+    return np.linalg.qr(linalg.solve(gram, covariances, assume_a="pos")).Q
+
+
+def _in_batches(X: Any, targets: sparse.csr_matrix, held_out: NDArray[np.bool_], progress: Progress) -> NDArray:
     """AdaGrad, touching only the features that a batch holds, until a pass gains under 1% on held-out rows."""
-    X = sparse.hstack([sparse.csr_matrix(X), np.ones((X.shape[0], 1))], format="csr", dtype=np.float32)
+    is_sparse, ones = sparse.issparse(X), np.ones((X.shape[0], 1), np.float32)
+    X = sparse.hstack([X, ones], format="csr") if is_sparse else np.hstack([X, ones])
     weights = np.zeros((X.shape[1], targets.shape[1]), dtype=np.float32)
     weights[-1] = np.log(targets.getnnz(axis=0) / targets.nnz)
     # Longer rows take shorter steps, so that the logits move alike.
-    rate, squares = RATE / np.sqrt(float(np.square(X.data).sum()) / X.shape[0]), np.full_like(weights, 0.1)
-    watched = np.flatnonzero(_held_out(targets))[: max(BATCH_ROWS, min(X.shape[0] // 20, 4 * BATCH_ROWS))]
+    rate, squares = RATE / mean_square_length(X) ** 0.5, np.full_like(weights, 0.1)
+    watched = np.flatnonzero(held_out)[: max(BATCH_ROWS, min(X.shape[0] // 20, 4 * BATCH_ROWS))]
     used, random, last_loss = np.setdiff1d(np.arange(X.shape[0]), watched), np.random.default_rng(0), np.inf
     for done in range(MOST_PASSES):
         batches = np.array_split(random.permutation(used), len(used) // BATCH_ROWS + 1)
@@ -164,7 +197,7 @@ def _in_batches(X: Any, targets: sparse.csr_matrix, progress: Progress) -> NDArr
             batch, marks = X[rows], targets[rows]
             errors = _softmax(batch @ weights) * marks.getnnz(axis=1).astype(np.float32)[:, None]
             errors[marks.nonzero()] -= 1
-            held = np.unique(batch.indices)
+            held = np.unique(batch.indices) if is_sparse else slice(None)
             gradient = batch[:, held].T @ errors
             squares[held] = summed = squares[held] + gradient**2
             weights[held] -= np.float32(rate) * gradient / np.sqrt(summed)
@@ -183,12 +216,13 @@ def _dot(first: NDArray, second: NDArray) -> float:
     return float(np.vdot(first, second))
 
 
-def _held_out(targets: sparse.csr_matrix) -> NDArray[np.bool_]:
-    """A seeded fifth of the rows, sparing the first example of each class."""
-    held_out = np.random.default_rng(0).random(targets.shape[0]) < 0.2
+def _held_out(targets: sparse.csr_matrix, groups: NDArray | None) -> NDArray[np.bool_]:
+    """A seeded fifth of the groups of rows, sparing the first example of each class."""
+    groups = np.arange(targets.shape[0]) if groups is None else groups
+    held_out = np.random.default_rng(0).random(groups.max() + 1) < 0.2
     by_class = targets.tocsc()
-    held_out[by_class.indices[by_class.indptr[:-1]]] = False
-    return held_out
+    held_out[groups[by_class.indices[by_class.indptr[:-1]]]] = False
+    return held_out[groups]
 
 
 def _logits(X: Any, offset: NDArray, weights: NDArray) -> NDArray:

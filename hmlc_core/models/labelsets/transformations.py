@@ -34,17 +34,19 @@ class _Thresholded(MultiLabelClassifier):
         check_threshold(self.t)
         if not Y.nnz:
             raise InputError("No training row has a label, so there is nothing to learn.")
-        self.scaler_ = scaler_for(X, self.estimator)
+        self.scaler_ = scaler_for(X, Y, self.estimator)
         return self.scaler_(X), np.unique(Y.indices)
 
-    def _fit_powersets(self, X: Any, Y: sparse.csr_matrix, groups: list[NDArray], progress: Progress) -> None:
-        """For each group of labels, learn which of its combinations a row has."""
+    def _fit_powersets(
+        self, X: Any, Y: sparse.csr_matrix, subsets: list[NDArray], groups: NDArray, progress: Progress
+    ) -> None:
+        """For each subset of the labels, learn which of its combinations a row has."""
         self.members_, by_label = [], Y.tocsc()
-        for done, columns in enumerate(groups):
-            progress(done / len(groups), f"Fitting model {done + 1:,} of {len(groups):,}")
+        for done, columns in enumerate(subsets):
+            progress(done / len(subsets), f"Fitting model {done + 1:,} of {len(subsets):,}")
             found = distinct_labelsets(by_label[:, columns])
             targets = sparse.identity(len(found), dtype=bool, format="csr")[found.of_row]
-            learner = Learner(self.estimator, X, targets)
+            learner = Learner(self.estimator, X, targets, groups)
             self.members_.append((columns, found.sets.toarray(), learner))
 
     def _predict(self, X: Any) -> Any:
@@ -61,7 +63,7 @@ class PT1Classifier(_Thresholded):
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         X, occurring = self._begin(X, Y)
-        self._fit_powersets(X, Y, list(occurring[:, None]), progress)
+        self._fit_powersets(X, Y, list(occurring[:, None]), groups, progress)
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         X, proba = self.scaler_(X), np.zeros((X.shape[0], len(self.classes_)))
@@ -80,7 +82,7 @@ class PT2Classifier(_Thresholded):
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         X, self.occurring_ = self._begin(X, Y)
-        self.learner_ = Learner(self.estimator, X, label_matrix(Y[:, self.occurring_]), progress)
+        self.learner_ = Learner(self.estimator, X, label_matrix(Y[:, self.occurring_]), groups, progress)
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         proba = np.zeros((X.shape[0], len(self.classes_)))
@@ -126,7 +128,7 @@ class RAKELClassifier(_Thresholded):
         k = max(3, len(occurring) // 2) if self.k is None else check_count("k", self.k, 1)
         random = check_random_state(self.random_state)
         draws = range(check_count("n_models", self.n_models, 1))
-        self._fit_powersets(X, Y, [np.sort(random.permutation(occurring)[:k]) for _ in draws], progress)
+        self._fit_powersets(X, Y, [np.sort(random.permutation(occurring)[:k]) for _ in draws], groups, progress)
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         X, votes, voters = self.scaler_(X), np.zeros((X.shape[0], len(self.classes_))), np.zeros(len(self.classes_))

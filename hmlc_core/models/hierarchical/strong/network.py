@@ -19,7 +19,7 @@ BATCH = 128
 DROPOUT = 0.5
 LEARNING_RATE = 0.005
 WEIGHT_DECAY = 0.3
-FEWEST_STEPS, MOST_STEPS = 200, 2000
+FEWEST_STEPS, MOST_STEPS = 200, 3000
 FEW_ROWS = 2500
 
 
@@ -71,11 +71,12 @@ class Network:
     def gradients(self, inputs: NDArray, Y: NDArray, dropout: RandomPool | None = None) -> list[NDArray]:
         """The summed cross-entropy's gradient for each of ``weights + biases``."""
         *layers, probabilities = self._forward(inputs, dropout)
+        gain = 1 if dropout is None else dropout.largest  # what a unit that is kept is multiplied by
         errors = [probabilities - Y]
         for layer, weights in zip(layers[:0:-1], self.weights[:0:-1], strict=True):
             error = errors[0] @ weights.T
             error *= layer > 0
-            errors.insert(0, error if dropout is None else error / (1 - DROPOUT))
+            errors.insert(0, error * gain)
         return [layer.T @ error for layer, error in zip(layers, errors, strict=True)] + [e.sum(axis=0) for e in errors]
 
     def _forward(self, inputs: NDArray, dropout: RandomPool | None = None) -> list[NDArray]:
@@ -100,7 +101,7 @@ class Network:
         size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
         gaussian = RandomPool(rng.standard_normal(size), rng)
         dropout, input_dropout = (
-            RandomPool((rng.random(size) >= p) / (1 - p), rng) for p in (DROPOUT, caution * augmentation.input_dropout)
+            RandomPool((rng.random(size) >= p) / (1 - p), rng) for p in (caution * DROPOUT, caution * augmentation.input_dropout)
         )
         per_epoch = -(-len(inputs) // BATCH)
         n_steps = min(max(augmentation.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)

@@ -38,6 +38,7 @@ class RandomPool:
 
     def __init__(self, values: NDArray, rng: np.random.Generator) -> None:
         self.values, self.rng = values.astype(np.float32), rng
+        self.largest = self.values.max()
 
     def like(self, array: NDArray) -> NDArray[np.float32]:
         """As many of the numbers as the array has, in its shape."""

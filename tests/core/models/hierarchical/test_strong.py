@@ -112,7 +112,7 @@ def test_gradients_match_finite_differences(planted):
     Y = Y[:, np.unique(fitted.outputs, return_index=True)[1]]
     for parameters in (fitted.weights, fitted.biases):
         parameters[:] = [parameter.astype(float) for parameter in parameters]
-    half = SimpleNamespace(like=lambda layer: 2.0 * (np.arange(layer.shape[1]) % 2))
+    half = SimpleNamespace(largest=2, like=lambda layer: 2.0 * (np.arange(layer.shape[1]) % 2))
 
     def loss():
         return log_loss(Y.ravel(), fitted._forward(X, half)[-1].ravel(), normalize=False)
