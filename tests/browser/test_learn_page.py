@@ -119,7 +119,7 @@ def test_practice_by_keyboard_explains_a_wrong_answer_and_keeps_a_tally(visit):
         ("It condenses", "Right."),
         ("A", "the weakest parent goes first: B (0.3)"),
     ]:
-        choices = quiz.locator("[data-choice] span").all_inner_texts()
+        choices = quiz.locator("[data-choice] > span").all_inner_texts()
         page.keyboard.press(str(1 + next(k for k, choice in enumerate(choices) if choice.startswith(answer))))
         expect(quiz.get_by_role("status")).to_contain_text(feedback)
         page.keyboard.press("Enter")

@@ -55,7 +55,8 @@ PARTS.graph = class {
     const said = `At x = ${x}, ${name} keeps <b>${kept} of its ${all} ${all === "1" ? "edge" : "edges"}</b>.`;
     if (!this.map || shared.length === graph.degrees[node]) return `${said} Pruned ones are dotted.`;
     const pruned = shared.filter(count => count <= x).length;
-    return `${said} Its ${shared.length} ${RANKINGS[this.ranking].phrase} are drawn${pruned ? `, ${pruned} of them pruned (dotted)` : ""}.`;
+    return `${said} Its ${shared.length} ${RANKINGS[this.ranking].phrase} are drawn${pruned ? `, ${pruned} of them pruned (dotted)` : ""}.
+      Thin arcs are strong ties among them.`;
   }
 
   remove() {

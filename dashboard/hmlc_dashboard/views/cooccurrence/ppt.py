@@ -19,7 +19,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.player.component import play, position
 from hmlc_dashboard.player.scene import Scene
-from hmlc_dashboard.visitor import address, models
+from hmlc_dashboard.visitor import address, models, state
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
@@ -81,7 +81,7 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
     fitted = models.ppt(data, x, split)
     with progress_bar() as progress:
         fitted.model(progress)
-        row = address.get("row", _opening_row(data, x, split), among=range(len(data)))
+        row = address.get("row", _usual_row(data, x, split), among=range(len(data)))
         fitted.model_for(row, progress)
     with st.container(horizontal=True, vertical_alignment="center"):
         finder("Row", "row", _rows(data), row, label_visibility="collapsed", width=420)
@@ -111,6 +111,13 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
 @shared()
 def _rows(data: Dataset) -> Choices:
     return Choices(data.row_titles, [*data.test_rows.tolist(), *data.train_rows.tolist()])
+
+
+def _usual_row(data: Dataset, x: int, split: bool) -> int:
+    """The row to show until the visitor chooses one. It is picked once, so that a new x is seen on the same row."""
+    if state.recall("PPT row") not in data.test_rows.tolist():
+        state.remember("PPT row", _opening_row(data, x, split))
+    return state.recall("PPT row")
 
 
 @shared()
