@@ -7,8 +7,9 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import Finding, listed, quoted
-from hmlc_core.edits.draft import feature_origins, row_identifiers
+from hmlc_core.edits.draft import feature_origins
 from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.row_index import row_index
 from hmlc_core.wording import counted
 
 __all__ = ["Fix", "fixes"]
@@ -16,10 +17,9 @@ __all__ = ["Fix", "fixes"]
 
 @dataclass(frozen=True)
 class Fix:
-    """What mends one case of a finding. ``verb`` and ``subject`` make a sentence, and ``edits`` carry it out."""
+    """What mends one case of a finding. Its ``title`` says what its ``edits`` do."""
 
-    verb: str
-    subject: str
+    title: str
     edits: list[Edit]
 
 
@@ -42,15 +42,14 @@ def _merge_groups(data: Dataset, table: pd.DataFrame) -> list[Fix]:
         kept, *others = group["label"]
         shown, *names = group["name" if group["name"].is_unique else "label"]
         edits = [Edit("merge labels", label=label, to=kept) for label in others]
-        found.append(Fix("Merge", f"{listed(names)} into {quoted(shown)}", edits))
+        found.append(Fix(f"Merge {listed(names)} into {quoted(shown)}", edits))
     return found
 
 
 def _add_edges(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     return [
         Fix(
-            "Add",
-            f"the edge from {quoted(line.implied_name)} to {quoted(line.name)}",
+            f"Add the edge from {quoted(line.implied_name)} to {quoted(line.name)}",
             [Edit("add edge", label=line.label, to=line.implied_label)],
         )
         for line in table.itertuples()
@@ -60,8 +59,7 @@ def _add_edges(data: Dataset, table: pd.DataFrame) -> list[Fix]:
 def _remove_edges(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     return [
         Fix(
-            "Remove",
-            f"the edge from {quoted(line.parent_name)} to {quoted(line.child_name)}",
+            f"Remove the edge from {quoted(line.parent_name)} to {quoted(line.child_name)}",
             [Edit("remove edge", label=line.child_label, to=line.parent_label)],
         )
         for line in table.itertuples()
@@ -69,20 +67,36 @@ def _remove_edges(data: Dataset, table: pd.DataFrame) -> list[Fix]:
 
 
 def _remove_labels(data: Dataset, table: pd.DataFrame) -> list[Fix]:
-    return [Fix("Remove", quoted(line.name), [Edit("remove label", label=line.label)]) for line in table.itertuples()]
+    return [Fix(f"Remove {quoted(line.name)}", [Edit("remove label", label=line.label)]) for line in table.itertuples()]
+
+
+def _fold_labels(data: Dataset, table: pd.DataFrame) -> list[Fix]:
+    """A label merges into its nearest parent, so that its rows keep their ancestors. The deepest go first."""
+    if data.hierarchy is None:
+        return _remove_labels(data, table)
+    found = []
+    for column in sorted(table.index, key=data.hierarchy.depth.__getitem__, reverse=True):
+        label, name, parents = data.labels[column], quoted(data.names[column]), data.hierarchy.parents(column)
+        if len(parents):
+            parent = max(parents, key=data.hierarchy.depth.__getitem__)
+            edit = Edit("merge labels", label=label, to=data.labels[parent])
+            found.append(Fix(f"Merge {name} into its parent {quoted(data.names[parent])}", [edit]))
+        else:
+            found.append(Fix(f"Remove {name}", [Edit("remove label", label=label)]))
+    return found
 
 
 def _ignore_features(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     """One telling word is no reason to lose a whole column of text."""
     origins, roles = feature_origins(data), {} if data.encoder is None else data.encoder.roles
     columns = [name for name in dict.fromkeys(origins[column] for column in table.index) if roles.get(name) != "text"]
-    return [Fix("Ignore", f"the column {quoted(name)}", [Edit("ignore column", column=name)]) for name in columns]
+    return [Fix(f"Ignore the column {quoted(name)}", [Edit("ignore column", column=name)]) for name in columns]
 
 
 def _drop(data: Dataset, rows: Iterable[int], one: str, many: str) -> list[Fix]:
-    identifiers = row_identifiers(data)
+    identifiers = row_index(data).identifiers
     edits = [Edit("drop row", identifiers[row]) for row in rows]
-    return [Fix("Drop", counted(len(edits), one, many), edits)] if edits else []
+    return [Fix(f"Drop {counted(len(edits), one, many)}", edits)] if edits else []
 
 
 def _drop_leaks(data: Dataset, table: pd.DataFrame) -> list[Fix]:
@@ -103,7 +117,8 @@ _FIXES: dict[str, Callable[[Dataset, pd.DataFrame], list[Fix]]] = {
     **dict.fromkeys(["identical_labels", "similar_labels"], _merge_groups),
     "implied_labels": _add_edges,
     "redundant_edges": _remove_edges,
-    **dict.fromkeys(["rare_labels", "unused_labels", "universal_labels", "unseen_labels"], _remove_labels),
+    **dict.fromkeys(["rare_labels", "unseen_labels"], _fold_labels),
+    **dict.fromkeys(["unused_labels", "universal_labels"], _remove_labels),
     **dict.fromkeys(["giveaway_features", "identifier_features", "feature_drift"], _ignore_features),
     **dict.fromkeys(["constant_features", "missing_features"], _ignore_features),
     "leaking_rows": _drop_leaks,

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.edits.draft import Draft, feature_origins, lists_ancestors, row_identifiers
-from hmlc_core.edits.edit import ROW_ACTIONS, Edit
+from hmlc_core.edits.draft import Draft, feature_origins, lists_ancestors
+from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.row_index import row_index
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
@@ -51,9 +52,12 @@ def for_scoring(data: Dataset) -> Dataset:
     """
     if data.original is None or not any(edit.suggested for edit in data.edits):
         return data
-    identifiers = row_identifiers(data)
-    test = {identifiers[row] for row in data.test_rows.tolist()}
-    fair = [edit for edit in data.edits if not (edit.suggested and edit.action in ROW_ACTIONS and edit.row in test)]
+    rows, test = row_index(data), set(data.test_rows.tolist())
+    fair = [
+        edit
+        for edit in data.edits
+        if not (edit.suggested and edit.action in ("add", "remove", "move") and rows.find(edit.row) in test)
+    ]
     return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
 
 

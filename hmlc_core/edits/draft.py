@@ -2,32 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Draft", "feature_origins", "lists_ancestors", "row_identifiers"]
-
-
-def row_identifiers(data: Dataset) -> list[str]:
-    """What an edit calls each row: its name, followed by a number from the second row of that name on.
-
-    >>> row_identifiers(Dataset(Y=[[1]] * 3, labels=["a"], row_names=["x", "y", "x"]))
-    ['x', 'y', 'x (no. 2)']
-    """
-    if data.original is not None:
-        every = row_identifiers(data.original)
-        return [every[row] for row in data.original_rows.tolist()]
-    seen, identifiers = Counter[str](), []
-    for name in data.row_names:
-        seen[name] += 1
-        identifiers.append(name if seen[name] == 1 else f"{name} (no. {seen[name]})")
-    return identifiers
+__all__ = ["Draft", "feature_origins", "lists_ancestors"]
 
 
 def feature_origins(data: Dataset) -> list[str]:
@@ -66,11 +50,6 @@ class Draft:
         self.dropped_rows: set[int] = set()
         self.ignored_columns: list[str] = []
         self.extend(edits)
-
-    @cached_property
-    def rows(self) -> dict[str, int]:
-        """Each row's position, by its identifier."""
-        return {identifier: row for row, identifier in enumerate(row_identifiers(self.original))}
 
     @cached_property
     def parents(self) -> list[set[int]]:
@@ -161,11 +140,12 @@ class Draft:
                 self._ignore(edit.column)
 
     def _row(self, identifier: str) -> int:
-        if identifier not in self.rows:
+        row = row_index(self.original).find(identifier)
+        if row is None:
             raise InputError(f"There is no row “{identifier}”.")
-        if self.rows[identifier] in self.dropped_rows:
+        if row in self.dropped_rows:
             raise InputError(f"The row “{identifier}” was dropped.")
-        return self.rows[identifier]
+        return row
 
     def _label(self, identifier: str) -> int:
         if identifier not in self.columns:

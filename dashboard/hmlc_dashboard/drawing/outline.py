@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from hmlc_core.dataset import Dataset
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
 
 __all__ = ["Row", "row_outline"]
 
@@ -122,14 +123,14 @@ def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above
         hoverinfo="skip",
     )
     selected = row.selected[columns]
-    kinds = [("selected", selected, "square", theme.BLUE), ("not selected", ~selected, "circle-open", theme.GREY)]
+    kinds = [("selected", selected, "square", theme.BLUE), ("not selected", ~selected, "square-open", theme.GREY)]
     if row.truth is not None:
         true = row.truth[columns]
         kinds = [
-            ("hit", selected & true, "circle", theme.GREEN),
-            ("false alarm", selected & ~true, "x", theme.RED),
-            ("miss", ~selected & true, "circle-open-dot", theme.GREEN),
-            ("rightly left out", ~selected & ~true, "circle-open", theme.GREY),
+            (HIT.word, selected & true, HIT.symbol, HIT.colour),
+            (FALSE_ALARM.word, selected & ~true, FALSE_ALARM.symbol, FALSE_ALARM.colour),
+            (MISS.word, ~selected & true, MISS.symbol, MISS.colour),
+            ("rightly left out", ~selected & ~true, "square-open", theme.GREY),
         ]
     for name, own, symbol, colour in kinds:
         named = [(row.data.names[column], row.data.labels[column]) for column in columns[own]]
@@ -139,7 +140,7 @@ def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above
             xaxis="x2",
             name=name,
             mode="markers+text",
-            marker={"symbol": symbol, "size": 9, "color": colour, "line": {"width": 1.5 * ("open" in symbol)}},
+            marker={"symbol": symbol, "size": 9, "color": colour, "line": {"width": 1.5 if "open" in symbol else 0}},
             text=[_named(name, label) for name, label in named],
             textposition="middle right",
             textfont_size=13,
@@ -149,5 +150,5 @@ def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above
 
 
 def _named(name: str, label: str) -> str:
-    code = f' <span style="color:{theme.GREY};font-size:11px">{plotly_text(shorten(label, 20))}</span>'
-    return f" {plotly_text(shorten(name, 60))}{code * (name != label)}"
+    code = f' <span style="font-size:11px">{plotly_text(shorten(label, 20))}</span>'
+    return f" {plotly_text(shorten(name, 60))}{code if name != label else ''}"

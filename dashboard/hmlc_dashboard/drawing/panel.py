@@ -1,6 +1,5 @@
 """A figure with the words and the table that go with it, and the look that all of them share."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ import plotly.graph_objects as go
 
 from hmlc_core.dataset import Dataset
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.names import distinct_names
 
 __all__ = ["Panel", "axis_names", "canvas", "full_name", "full_names", "hover_names", "log_axis", "name_axis"]
 
@@ -44,7 +44,8 @@ def canvas(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
 
 def name_axis(names: Iterable[str], limit: int = NAME_LENGTH, **options: Any) -> dict[str, Any]:
     """An axis with a name at each of 0, 1, 2, …. A category axis would merge equal names and sort numeric ones."""
-    text = [plotly_text(_abridged(name, limit)) for name in names]
+    listed = list(names)
+    text = [plotly_text(name) for name in distinct_names(listed, listed, limit)]
     ticks = {"tickmode": "array", "tickvals": list(range(len(text))), "ticktext": text}
     return ticks | {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True} | options
 
@@ -57,18 +58,15 @@ def log_axis(title: str, low: float, high: float, tickformat: str = ",") -> dict
 
 
 def axis_names(data: Dataset, columns: Iterable[int]) -> list[str]:
-    """Each label's name, led by its code where two of these labels would read alike."""
-    pairs = [(data.names[column], data.labels[column]) for column in columns]
-    seen = Counter(_abridged(name, NAME_LENGTH) for name, _ in pairs)
-    return [
-        name if seen[_abridged(name, NAME_LENGTH)] == 1 or name == code else f"{code} {name}" for name, code in pairs
-    ]
+    """Each label's name, with its code where two of these labels would read alike."""
+    chosen = list(columns)
+    return distinct_names([data.names[c] for c in chosen], [data.labels[c] for c in chosen], NAME_LENGTH)
 
 
 def full_name(data: Dataset, column: int) -> str:
-    """A label's name with its code beside it."""
+    """A label's whole name, with its code beside it."""
     name, code = data.names[column], data.labels[column]
-    return _abridged(name, 90) + ("" if name == code else f" ({_abridged(code, 40)})")
+    return name if name == code else f"{name} ({code})"
 
 
 def full_names(data: Dataset) -> list[str]:
@@ -77,11 +75,5 @@ def full_names(data: Dataset) -> list[str]:
 
 
 def hover_names(data: Dataset, columns: Iterable[int]) -> list[str]:
-    """Each label's full name, escaped."""
-    return [plotly_text(full_name(data, column)) for column in columns]
-
-
-def _abridged(name: str, limit: int) -> str:
-    """Cut out the middle: long names that begin alike mostly differ at the end."""
-    whole, tail = " ".join(name.split()), limit // 3
-    return whole if len(whole) <= limit else shorten(whole, limit - tail) + whole[-tail:]
+    """Each label's full name, shortened and escaped."""
+    return [plotly_text(shorten(full_name(data, column), 130)) for column in columns]

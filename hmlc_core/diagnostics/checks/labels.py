@@ -41,7 +41,7 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
         f"fewer: {listed(table['name'])}. That is {percent(counts[rare].sum() / counts.sum())} of all label "
         "assignments.",
         advice=(
-            f"Prune: x = {RARE} removes every such label, and its rows keep the ancestors. "
+            f"Merge such a label into its parent, or let a model leave them all out with x = {RARE}. "
             if data.hierarchy is not None
             else "Collect more rows for such a label, merge it into a broader one, or leave it out. "
         )
@@ -66,7 +66,7 @@ def unused_labels(data: Dataset) -> Iterator[Finding]:
         title=f"{counted(len(unused), 'label is', 'labels are')} never used",
         evidence=f"{percent(len(unused) / len(data.labels)).capitalize()} of the {len(data.labels):,} labels are in no "
         f"row: {listed(table['name'])}.",
-        advice="If rows are expected, look for a misspelling or a missing file. Otherwise prune with x = 0: unused "
+        advice="If rows are expected, look for a misspelling or a missing file. Otherwise remove them: unused "
         "labels flatter Hamming loss and lower the density.",
         table=table,
     )

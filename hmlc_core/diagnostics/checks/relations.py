@@ -91,9 +91,8 @@ def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
         title=f"{counted(n_labels, 'label implies', 'labels imply')} another without an edge",
         evidence=f"All {first['rows']:,} rows of {quoted(first['name'])} also hold {quoted(first['implied_name'])}, "
         f"which only {percent(first['implied_rows'] / len(data))} of rows do.",
-        advice="Where that is true by definition, "
-        + ("load the pairs as a hierarchy" if data.hierarchy is None else "add the edge to the hierarchy")
-        + ", with the implied label as the parent. Predictions will then respect it.",
+        advice="Where that is true by definition, add the edge, with the implied label as the parent. Predictions will "
+        "then respect it.",
         table=table,
         labels=narrow,
     )

@@ -22,8 +22,8 @@ from hmlc_core.diagnostics.wrong_labels.questions import NOTHING, Questions, ask
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
 from hmlc_core.diagnostics.wrong_labels.slips import Slips
 from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
-from hmlc_core.edits.draft import row_identifiers
 from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.stratify import copy_groups, stratified_folds
@@ -94,7 +94,7 @@ def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:
     >>> issue_edits(data, label_issues(data).head(1))
     [Edit('add', row='row 61', label='butter', suggested=True)]
     """
-    rows = row_identifiers(data)
+    rows = row_index(data).identifiers
     return [
         Edit(issue.action, rows[issue.row], issue.label, issue.replaces, suggested=True)
         for issue in issues.itertuples()

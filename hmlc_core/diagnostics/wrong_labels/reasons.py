@@ -83,7 +83,7 @@ def _counts(
 def _strength(others: NDArray, holding: NDArray, usual: NDArray, is_removal: NDArray) -> NDArray[np.float64]:
     """Above 0 where the other rows with a clue clearly have, or clearly lack, the label."""
     share = holding / (others + 3)
-    for_it = np.where((holding > 1) & (share > 0.15) & (share > np.minimum(1.5 * usual, 0.8)), share, 0)
+    for_it = np.where((holding > 1) & (share > 0.25) & (share > np.minimum(1.5 * usual, 0.8)), share, 0)
     against = np.where((others * usual > 2) & (holding < others * usual / 3), others * usual / (holding + 1), 0)
     return np.where(is_removal, against, for_it)
 

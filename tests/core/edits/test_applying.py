@@ -8,8 +8,9 @@ from scipy import sparse
 
 import hmlc_core as hc
 from hmlc_core.edits.applying import apply_edits, for_scoring
-from hmlc_core.edits.draft import Draft, row_identifiers
+from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.edit import REQUIRED_FIELDS, Edit, edits_csv, from_records, read_edits, to_records, undo
+from hmlc_core.edits.row_index import row_index
 
 PETS = b"id,weight,colour,labels\nRex,30,tan,dog\nTom,4,grey,cat\nKit,3,tan,Cats\nPug,8,tan,pug\nFin,1,red,fish"
 KINDS = b"parent,child\nanimal,dog\nanimal,cat\nanimal,Cats\ndog,pug\nanimal,fish"
@@ -100,7 +101,7 @@ def test_random_edits_keep_every_row_consistent_and_do_what_they_say(rule, seed)
     edited = apply_edits(data, draft.edits)
     assert nx.is_directed_acyclic_graph(edited.hierarchy.to_networkx())
     assert edited.hierarchy.orphans(edited.Y, rule).nnz == 0
-    for name, row in zip(row_identifiers(edited), edited.original_rows, strict=True):
+    for name, row in zip(row_index(edited).identifiers, edited.original_rows, strict=True):
         assert held(edited)[name] == {draft.labels[column] for column in draft.row_labels(row)}
 
 

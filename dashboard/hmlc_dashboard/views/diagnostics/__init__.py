@@ -10,31 +10,46 @@ from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
 
-# Each draws its tab and returns the Python that gives its numbers.
+# Each view draws itself and returns the Python that gives its numbers. In an address, ``tab`` names a view or a tab.
 TABS = {
-    "Findings": findings.show,
-    "Statistics": numbers.statistics,
-    "Labels": spread.labels,
-    "Labelsets": combinations.labelsets,
-    "Pairs": combinations.pairs,
-    "Levels": spread.hierarchy,
-    "Spectrum": spread.spectrum,
-    "Side by side": numbers.side_by_side,
-    "Downloads": downloads.show,
+    "Findings": {"Findings": findings.show},
+    "Statistics": {"Statistics": numbers.statistics, "Side by side": numbers.side_by_side},
+    "Labels": {"Labels": spread.labels, "Levels": spread.hierarchy, "Spectrum": spread.spectrum},
+    "Combinations": {"Labelsets": combinations.labelsets, "Pairs": combinations.pairs},
+    "Downloads": {"Downloads": downloads.show},
 }
+TITLES = {"Statistics": "This data set", "Side by side": "Beside another", "Labels": "Frequencies"}
 
 
 def show() -> None:
     """Draw the page."""
     heading("Diagnostics", "What is in this data set, and what will hurt a model?")
     st.html(Path(__file__).with_name("page.css"))
-    data = state.current()
-    names = [name for name in TABS if name != "Levels" or data.hierarchy is not None]
+    data, names = state.current(), list(TABS)
     if not data.Y.nnz:
         st.info(
             "No row has a true label, so only the features and the hierarchy are checked. Add labels on the Data page."
         )
         names = ["Findings"]
-    chosen = address.get("tab", names[0], among=names)
-    with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
-        python_lines(data, *TABS[chosen](data))
+    wanted = address.get("tab", names[0])
+    tab = next((name for name in names if wanted == name or wanted in TABS[name]), names[0])
+    views = [name for name in TABS[tab] if name != "Levels" or data.hierarchy is not None]
+    view = wanted if wanted in views else views[0]
+    with st.tabs(names, **address.bind("tab", tab))[names.index(tab)]:
+        if len(views) > 1:
+            _choose_view(views, view)
+        python_lines(data, *TABS[tab][view](data))
+
+
+def _choose_view(views: list[str], view: str) -> None:
+    key = f"view-of-{views[0]}"
+    st.session_state[key] = view
+    st.segmented_control(
+        "View",
+        views,
+        format_func=lambda name: TITLES.get(name, name),
+        required=True,
+        label_visibility="collapsed",
+        key=key,
+        on_change=lambda: address.put(tab=st.session_state[key]),
+    )

@@ -5,18 +5,20 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.overlap import MEASURES, first_broad_level, frequent_labels, labelset_table
-from hmlc_dashboard.drawing.panel import full_name
-from hmlc_dashboard.views.diagnostics import common
+from hmlc_core.models.labelsets.classes import distinct_labelsets
+from hmlc_dashboard.views.diagnostics import layout
 from hmlc_dashboard.views.diagnostics.figures import combinations, distributions
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.label_choices import label_box, label_choices
+from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
 __all__ = ["labelsets", "pairs"]
 
 _MOST_SETS = 12
 _MOST_CELLS = 60
 _MOST_OFFERED = 1000
-_labelset_table = shared(4)(labelset_table)
+_labelset_table = shared()(labelset_table)
 
 
 def labelsets(data: Dataset) -> list[str]:
@@ -24,16 +26,24 @@ def labelsets(data: Dataset) -> list[str]:
     with st.container(horizontal=True, vertical_alignment="top"):
         level = _level(data)
         columns = _chosen_labels(data, level)
-    common.show_panel(combinations.upset(data, columns))
+    layout.show_panel(combinations.upset(data, columns))
     left, right = st.columns(2, gap="medium")
     with left:
-        common.show_panel(distributions.labelset_tail(data))
+        layout.show_panel(distributions.labelset_tail(data))
     with right, st.container(gap="xxsmall"):
         table = _labelset_table(data)
-        common.show_heading("The commonest labelsets", "labelsets", table)
-        if data.hierarchy is not None:
-            st.caption("Each is named by its most specific labels; its size counts their ancestors too.")
-        common.show_table(table)
+        layout.show_heading("The commonest labelsets", "labelsets", table)
+        naming = (
+            ""
+            if data.hierarchy is None
+            else " Each is named by its most specific labels; its size counts ancestors too."
+        )
+        st.caption(f"Click one to see its rows.{naming}")
+        if (clicked := layout.show_table(table, key="labelset-table")) is not None:
+            labelset = distinct_labelsets(data.Y).sets[clicked]
+            open_rows(
+                labels=(data.hierarchy.most_specific(labelset) if data.hierarchy else labelset).indices, exact=True
+            )
     return [f"hc.intersections(data, {columns.tolist()})  # columns of data.Y", "hc.labelset_table(data)"]
 
 
@@ -50,7 +60,11 @@ def pairs(data: Dataset) -> list[str]:
         most = address.number("most", 20, min(2, offered), offered)
         if offered > 2:
             st.slider("How many of the commonest labels", 2, offered, width=260, **address.bind("most", most))
-    common.show_panel(combinations.heat_map(data, frequent_labels(data, most, level=level), measure))
+    layout.show_panel(combinations.heat_map(data, frequent_labels(data, most, level=level), measure))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pair = [label_box(data, title, width=260) for title in ("Rows with", "and with")]
+        if None not in pair:
+            rows_button(key="pair-rows", labels=pair)
     return [
         f"columns = hc.frequent_labels(data, {most}, level={level})",
         f"hc.association(data, columns, measure={measure!r})",
@@ -81,7 +95,7 @@ def _chosen_labels(data: Dataset, level: int | None) -> np.ndarray:
     st.multiselect(
         f"Labels to combine, up to {_MOST_SETS}",
         offered,
-        format_func=lambda column: full_name(data, column),
+        format_func=lambda column: label_choices(data).texts[column],
         placeholder="The commonest; choose your own here",
         max_selections=_MOST_SETS,
         key="upset-labels",

@@ -14,11 +14,12 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import downloads, parameters
 from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.findings import findings_of
 
 __all__ = ["show"]
 
 _TABLES: dict[str, Callable[[Dataset], pd.DataFrame]] = {
-    "Findings": lambda data: findings.findings_table(findings.diagnose(data)),
+    "Findings": lambda data: findings.findings_table(findings_of(data)),
     "Suggestions": suggestions.suggest,
     "Statistics": lambda data: statistics.describe(data).rename_axis("measure").to_frame(),
     "Labels": statistics.label_table,
@@ -63,7 +64,7 @@ def _pruned(data: Dataset) -> list[str]:
     ]
 
 
-@shared(8, "Counting pairs of labels…")
+@shared("Counting pairs of labels…")
 def _edges(data: Dataset) -> pd.Series:
     return pruning_coverage(data)["edges"]
 
@@ -71,4 +72,4 @@ def _edges(data: Dataset) -> pd.Series:
 def _report(data: Dataset) -> str:
     from hmlc_dashboard.views.diagnostics.figures.report import report
 
-    return report(data)
+    return report(data, findings_of(data))

@@ -3,23 +3,30 @@
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.findings import Finding
-from hmlc_core.diagnostics.statistics import part_rows
+from hmlc_core.diagnostics.findings import Finding, Findings
+from hmlc_core.diagnostics.fixes import fixes
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.diagnostics import common
+from hmlc_dashboard.views.diagnostics import cached, layout
 from hmlc_dashboard.views.diagnostics.figures.findings import finding_panel
 from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.widgets import parameters
+from hmlc_dashboard.widgets.editing import try_edits, undo_bar
+from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.rows_link import rows_button
 
 __all__ = ["BADGES", "show"]
 
+MOST_FIXES = 3
+ONE_LABEL_KINDS = ("rare_labels", "unused_labels", "unseen_labels", "universal_labels")
 BADGES = {"serious": ":red-badge[Serious]", "warning": ":orange-badge[Warning]", "note": ":gray-badge[Note]"}
 
 
 def show(data: Dataset) -> list[str]:
     """The ranked list beside the chosen finding, then the suggestions."""
-    findings = {finding.kind: finding for finding in common.diagnose(data)}
+    found = findings_of(data)
+    findings = {finding.kind: finding for finding in found}
+    undo_bar()
     if findings:
         chosen = findings[address.get("finding", next(iter(findings)), among=findings)]
         left, right = st.columns([2, 3], gap="medium")
@@ -31,12 +38,12 @@ def show(data: Dataset) -> list[str]:
                 format_func=lambda kind: f"{BADGES[findings[kind].severity]} {markdown_text(findings[kind].title)}",
                 **address.bind("finding", chosen.kind),
             )
-            st.caption(_scope(data))
+            _scope(found)
         with right, st.container(border=True, gap="xsmall", key="finding"):
             _finding(chosen, data)
     else:
-        st.success("No check found anything that will hurt a model.", icon=":material/check_circle:")
-        st.caption(_scope(data))
+        st.success("No check that could run found anything that will hurt a model.", icon=":material/check_circle:")
+        _scope(found)
     lines = [
         "for finding in hc.diagnose(data):",
         "    print(finding.title, finding.evidence, finding.table, sep='\\n')",
@@ -52,32 +59,42 @@ def _finding(finding: Finding, data: Dataset) -> None:
     st.markdown(f"**{markdown_text(finding.title)}.** {markdown_text(finding.evidence)}")
     chart(panel.figure, "finding-figure")
     st.markdown(f"**What to do.** {markdown_text(finding.advice)}")
+    _fixes(finding, data)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         listed = st.toggle(
             f"List the cases ({len(finding.table):,})", **address.bind("cases", address.get("cases", False))
         )
-        download_table(finding.table, panel.name)
+        with st.container(horizontal=True, gap="xsmall", width="content"):
+            if finding.has_rows:
+                rows_button(key="finding-rows", finding=finding.kind)
+            download_table(finding.table, panel.name)
     if listed:
-        common.show_table(finding.table)
+        layout.show_table(finding.table)
 
 
-def _scope(data: Dataset) -> str:
-    """Say what was looked at, so that silence is not taken for more than it is."""
-    checks = {
-        "rare, unused, identical and implied labels": data.has_truth,
-        "rows without labels": data.has_truth,
-        "the hierarchy's edges and whether rows obey them": data.hierarchy is not None,
-        "duplicate rows": data.X is not None,
-        "constant, missing, identifier-like and giveaway features": data.X is not None,
-        "unseen labels and drift between the parts": bool(part_rows(data)),
-    }
-    absent = {"features": data.X is None, "train and test parts": not part_rows(data)}
-    checked, lacking = "; ".join(filter(checks.get, checks)), " or ".join(filter(absent.get, absent))
-    return f"Checked: {checked or 'nothing'}." + (f" The data came with no {lacking} to check." if lacking else "")
+def _fixes(finding: Finding, data: Dataset) -> None:
+    """A button for each of the first cases, and one for them all."""
+    offered = fixes(data, finding)
+    for place, fix in enumerate(offered[:MOST_FIXES]):
+        text = markdown_text(fix.title)
+        st.button(text, key=f"fix-{place}", icon=":material/build:", on_click=try_edits, args=[data, fix.edits])
+    if len(offered) < 2 and finding.kind not in ONE_LABEL_KINDS:
+        return
+    with st.container(horizontal=True, gap="xsmall"):
+        if len(offered) > 1:
+            edits = [edit for fix in offered for edit in fix.edits]
+            text = f"Do so for all {len(offered):,}"
+            st.button(text, key="fix-all", icon=":material/done_all:", on_click=try_edits, args=[data, edits])
+        if finding.kind in ONE_LABEL_KINDS and st.button("Rename, move or remove a label", icon=":material/edit:"):
+            pages.go("review", tab="Labels", edit=finding.table.index[0])
+
+
+def _scope(findings: Findings) -> None:
+    st.caption("  \n".join(map(markdown_text, findings.scope())))
 
 
 def _suggestions(data: Dataset) -> None:
-    suggested = common.suggest(data)
+    suggested = cached.suggest(data)
     target = "cooccurrence" if data.hierarchy is None else "hierarchy"
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown("**Suggested settings,** from the training rows' labels. The Compare page can tune them further.")
@@ -90,6 +107,4 @@ def _suggestions(data: Dataset) -> None:
     if apply:
         values = suggested["value"].to_dict()
         address.preset("hierarchy", **values, t=None, step=None, focus=None)
-        address.preset("cooccurrence", x=values["x"])
-        address.preset("compare", **values, t=None)
         pages.go(target)

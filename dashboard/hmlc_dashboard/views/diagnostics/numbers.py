@@ -8,21 +8,22 @@ from hmlc_core.datasets.catalog import CATALOG, is_local
 from hmlc_core.datasets.loading import load, load_call
 from hmlc_core.datasets.samples import SAMPLES
 from hmlc_core.errors import InputError
-from hmlc_core.formats.files import Upload
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.diagnostics import common
+from hmlc_dashboard.views.diagnostics import cached, layout
 from hmlc_dashboard.views.diagnostics.figures import distributions, measures
 from hmlc_dashboard.views.diagnostics.findings import BADGES
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["side_by_side", "statistics"]
 
 
 def statistics(data: Dataset) -> list[str]:
     """Every measure with its meaning."""
-    summary = common.describe(data)
-    common.show_heading("All rows in numbers", "statistics", summary.rename_axis("measure").to_frame())
+    summary = cached.describe(data)
+    layout.show_heading("All rows in numbers", "statistics", summary.rename_axis("measure").to_frame())
     st.markdown(measures.verdict(summary))
     _measures(summary)
     return ["hc.describe(data)"]
@@ -33,15 +34,15 @@ def side_by_side(data: Dataset) -> list[str]:
     other = _other()
     if not other.Y.nnz:
         raise InputError(f"{other.name} has no true labels to compare.")
-    summaries = [common.describe(data), common.describe(other)]
+    summaries = [cached.describe(data), cached.describe(other)]
     for column, one in zip(st.columns(2, border=True), (data, other), strict=True):
-        lines = [f"{BADGES[finding.severity]} {markdown_text(finding.title)}" for finding in common.diagnose(one)]
+        lines = [f"{BADGES[finding.severity]} {markdown_text(finding.title)}" for finding in findings_of(one)]
         column.markdown("  \n".join([f"**{markdown_text(one.name)}**", *(lines or ["No findings."])]))
     drawings = (distributions.label_frequencies, distributions.row_sizes, distributions.labelset_tail)
     for column, draw in zip(st.columns(3), drawings, strict=True):
         with column:
-            common.show_panel(draw(data, other), sentence_below=True)
-    common.show_heading("All rows in numbers", "side-by-side", pd.concat(summaries, axis=1).rename_axis("measure"))
+            layout.show_panel(draw(data, other), sentence_below=True)
+    layout.show_heading("All rows in numbers", "side-by-side", pd.concat(summaries, axis=1).rename_axis("measure"))
     _measures(*summaries)
     return [f"other = {load_call(other)}", "hc.describe(data), hc.describe(other)"]
 
@@ -50,10 +51,11 @@ def _other() -> Dataset:
     """The visitor's files if they gave any, and else the data set chosen by name."""
     titles = state.choices() | {name: name if is_local(name) else f"{name} (to download)" for name in CATALOG}
     titles |= {name: f"{sample.title} ({name})" for name, sample in SAMPLES.items()}
-    del titles[st.session_state["data name"]]
+    titles.pop(state.name(), None)
     name = address.get("other", next(iter(titles)), among=titles)
     left, right = st.columns(2)
-    files = right.file_uploader("Or with your own files", accept_multiple_files=True, key="other-files")
+    with right:
+        files = uploader("Or with your own files", "other-data")
     left.selectbox(
         "Compare with",
         list(titles),
@@ -61,15 +63,10 @@ def _other() -> Dataset:
         disabled=bool(files),
         **address.bind("other", name),
     )
+    if files:
+        return read_once(load, files)
     with progress_bar() as progress:
-        if not files:
-            st.session_state.pop("other upload", None)
-            return state.named(name, progress)
-        identity = [file.file_id for file in files]
-        if st.session_state.get("other upload", (None,))[0] != identity:
-            uploads = [Upload(file.name, file.getvalue()) for file in files]
-            st.session_state["other upload"] = identity, load(*uploads, progress=progress)
-        return st.session_state["other upload"][1]
+        return state.named(name, progress)
 
 
 def _measures(*summaries: pd.Series) -> None:

@@ -1,18 +1,19 @@
 """The tabs on how the labels are spread: over the rows, over the hierarchy, and over principal components."""
 
-import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.finding import quoted
 from hmlc_core.diagnostics.statistics import label_table, level_table
-from hmlc_dashboard.drawing.panel import full_names
-from hmlc_dashboard.views.diagnostics import common
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.views.diagnostics import cached, layout
 from hmlc_dashboard.views.diagnostics.figures import distributions, levels
 from hmlc_dashboard.visitor import address
-from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import parameters
-from hmlc_dashboard.widgets.finder import Choices, finder
+from hmlc_dashboard.widgets.finder import finder
+from hmlc_dashboard.widgets.label_choices import label_choices
 from hmlc_dashboard.widgets.page import download_table
+from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
 __all__ = ["hierarchy", "labels", "spectrum"]
 
@@ -21,10 +22,10 @@ def labels(data: Dataset) -> list[str]:
     """Label frequencies and labels per row, then a line for each label."""
     left, right = st.columns(2, gap="medium")
     with left:
-        common.show_panel(distributions.commonest_labels(data, 26))
+        layout.show_panel(distributions.commonest_labels(data, 26))
     with right:
-        common.show_panel(distributions.label_frequencies(data))
-        common.show_panel(distributions.row_sizes(data))
+        layout.show_panel(distributions.label_frequencies(data))
+        layout.show_panel(distributions.row_sizes(data))
     table = label_table(data).sort_values("rows", ascending=False, kind="stable")
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         wanted = st.text_input(
@@ -33,10 +34,11 @@ def labels(data: Dataset) -> list[str]:
         download_table(table, "labels")
     if wanted:
         table = table[(table["label"] + "\n" + table["name"]).str.contains(wanted.strip(), case=False, regex=False)]
-    common.show_table(table)
+    if (clicked := layout.show_table(table, key="label-table")) is not None:
+        open_rows(labels=[clicked])
     st.caption(
-        "IRLbl is the commonest label's rows over this one's. SCUMBLE, from 0 to 1, is how unequal in frequency the "
-        "labels in its rows are. Entropy is in bits."
+        "Click a label to see its rows. IRLbl is the commonest label's rows over this one's. SCUMBLE, from "
+        "0 to 1, is how unequal in frequency the labels in its rows are. Entropy is in bits."
     )
     return ["hc.label_table(data)", "hc.labels_per_row(data)"]
 
@@ -52,11 +54,13 @@ def hierarchy(data: Dataset) -> list[str]:
             for point in st.session_state[panel.name].selection.points:
                 address.put(root=point["customdata"])
 
-        common.show_panel(panel, on_select=zoom, selection_mode="points", config={"displayModeBar": False})
+        layout.show_panel(panel, on_select=zoom, selection_mode="points", config={"displayModeBar": False})
+        if root is not None:
+            rows_button(f"Show the rows of {markdown_text(quoted(data.names[root]))}", key="branch-rows", labels=[root])
     with right:
-        common.show_panel(levels.labels_per_level(data))
-        common.show_panel(levels.support_per_level(data))
-    common.show_table(level_table(data))
+        layout.show_panel(levels.labels_per_level(data))
+        layout.show_panel(levels.support_per_level(data))
+    layout.show_table(level_table(data))
     return ["hc.level_table(data)", "data.counts  # each label's support"]
 
 
@@ -70,7 +74,7 @@ def _branch(data: Dataset) -> int | None:
         finder(
             "Click a slice to zoom in, or find a label",
             "root",
-            _entries(data),
+            label_choices(data),
             root,
             index=None,
             placeholder="All labels",
@@ -81,17 +85,12 @@ def _branch(data: Dataset) -> int | None:
     return root
 
 
-@shared(8)
-def _entries(data: Dataset) -> Choices:
-    return Choices(full_names(data), np.argsort(-data.counts, kind="stable").tolist())
-
-
 def spectrum(data: Dataset) -> list[str]:
     """The variance kept against m."""
-    table = common.label_spectrum(data)
+    table = cached.label_spectrum(data)
     if not len(table):
         st.info("Every training row has the same labels, so they have no variance to keep.")
         return []
-    m = parameters.slider("m", int(common.suggest(data).loc["m", "value"]), 1, len(table))
-    common.show_panel(distributions.spectrum(table, m))
+    m = parameters.slider("m", int(cached.suggest(data).loc["m", "value"]), 1, len(table))
+    layout.show_panel(distributions.spectrum(table, m))
     return ["hc.label_spectrum(data)"]

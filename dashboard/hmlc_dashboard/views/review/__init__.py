@@ -1,10 +1,25 @@
-"""The Review page."""
+"""The Review page. Only the open tab is computed."""
 
-from hmlc_dashboard.widgets.page import heading
+from pathlib import Path
+
+import streamlit as st
+
+from hmlc_dashboard.drawing import theme
+from hmlc_dashboard.views.review import edit_list, effect, labels, queue, rows
+from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
+
+# Each draws its tab and returns the Python that does the same.
+TABS = {"Queue": queue.show, "Rows": rows.show, "Labels": labels.show, "Edits": edit_list.show, "Effect": effect.show}
 
 
 def show() -> None:
     """Draw the page."""
     heading("Review", "Which rows are labelled wrongly, and what have I changed?")
+    st.html(f"<style>body {{ {theme.CSS_VARIABLES} }}{Path(__file__).with_name('page.css').read_text('utf-8')}</style>")
+    data, names = state.current(), list(TABS)
+    chosen = address.get("tab", names[0], among=names)
+    with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
+        python_lines(data, *TABS[chosen](data))

@@ -22,9 +22,11 @@ def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
     sentence = (
         "Each column is a level, and each slice a label with its children to its right. Height shows the size of its"
         " branch, and colour its support: the rows that hold it."
-        + " A label with several parents stands under the deepest." * (not data.hierarchy.is_tree)
-        + f" Only the {MOST_SLICES:,} largest branches are drawn." * (len(figure.data[0].ids) == MOST_SLICES)
     )
+    if not data.hierarchy.is_tree:
+        sentence += " A label with several parents stands under the deepest."
+    if len(figure.data[0].ids) == MOST_SLICES:
+        sentence += f" Only the {MOST_SLICES:,} largest branches are drawn."
     return Panel("hierarchy-by-support", "The hierarchy by support", sentence, figure)
 
 

@@ -61,7 +61,7 @@ STYLE = """
 
 def measures_html(*summaries: pd.Series) -> str:
     """The measures in groups, with a column for each data set."""
-    heads = "".join(f'<th class="value">{html_text(one.name) * (len(summaries) > 1)}</th>' for one in summaries)
+    heads = "".join(f'<th class="value">{html_text(one.name) if len(summaries) > 1 else ""}</th>' for one in summaries)
     tables = []
     for group, measures in _GROUPS.items():
         lines = [

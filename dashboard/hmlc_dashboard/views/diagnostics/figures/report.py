@@ -9,7 +9,7 @@ from plotly.offline import get_plotlyjs
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.loading import load_call
-from hmlc_core.diagnostics.findings import Finding, diagnose
+from hmlc_core.diagnostics.findings import Finding, Findings, diagnose
 from hmlc_core.diagnostics.overlap import first_broad_level, frequent_labels
 from hmlc_core.diagnostics.statistics import describe
 from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
@@ -37,9 +37,12 @@ _TEMPLATE = go.layout.Template(
 )
 
 
-def report(data: Dataset) -> str:
-    """The findings, suggestions, statistics and figures of a data set, with Plotly's script inside."""
-    sections = dict(_sections(data))
+def report(data: Dataset, findings: Findings | None = None) -> str:
+    """The findings, suggestions, statistics and figures of a data set, with Plotly's script inside.
+
+    Pass the result of ``diagnose`` if you have it already.
+    """
+    sections = dict(_sections(data, diagnose(data) if findings is None else findings))
     links = "".join(f'<a href="#section-{place}">{title}</a>' for place, title in enumerate(sections))
     body = "".join(f'<h2 id="section-{n}">{title}</h2>{html}' for n, (title, html) in enumerate(sections.items()))
     title, style = f"Diagnostics of {html_text(data.name)}", Path(__file__).with_suffix(".css").read_text("utf-8")
@@ -52,10 +55,11 @@ def report(data: Dataset) -> str:
     )
 
 
-def _sections(data: Dataset) -> Iterator[tuple[str, str]]:
-    findings = diagnose(data)
+def _sections(data: Dataset, findings: Findings) -> Iterator[tuple[str, str]]:
     index = "".join(f'<p><a href="#{one.kind}-section">{_headline(one)}</a></p>' for one in findings)
-    index = f'<article class="index">{index or "<p>No check found anything that will hurt a model.</p>"}</article>'
+    index = index or "<p>No check that could run found anything that will hurt a model.</p>"
+    scope = f'<p class="quiet">{"<br>".join(map(html_text, findings.scope()))}</p>'
+    index = f'<article class="index">{index}{scope}</article>'
     yield "Findings", index + "".join(_finding(finding, data) for finding in findings)
     if data.notes:
         yield "Notes from loading", "".join(f"<p>{html_text(note)}</p>" for note in data.notes)
@@ -111,7 +115,7 @@ def _headline(finding: Finding) -> str:
 def _switch(panels: dict[str, Panel]) -> str:
     """Panels in one place, with a radio button for each. The style sheet shows the chosen one."""
     choices = "".join(
-        f'<label><input type="radio" name="switch"{" checked" * (place == 0)}> {name}</label>{_panel(panel)}'
+        f'<label><input type="radio" name="switch"{"" if place else " checked"}> {name}</label>{_panel(panel)}'
         for place, (name, panel) in enumerate(panels.items())
     )
     return f'<div class="switch">{choices}</div>'

@@ -1,31 +1,18 @@
-"""What the Diagnostics page's tabs share: cached results, and how a panel or a table is laid out."""
+"""How the Diagnostics page lays out a panel or a table."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics import findings, statistics, suggestions
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import Panel
-from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.page import chart, download_table
 
-__all__ = ["describe", "diagnose", "label_spectrum", "show_heading", "show_panel", "show_table", "suggest"]
+__all__ = ["show_heading", "show_panel", "show_table"]
 
 MOST_LINES = 2000
 _SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
-
-describe = shared(8)(statistics.describe)
-diagnose = shared(8, "Checking the data…")(findings.diagnose)
-label_spectrum = shared(8, "Finding the labels' principal components…")(suggestions.label_spectrum)
-
-
-@shared(8, "Choosing x, m and L…")
-def suggest(data: Dataset) -> pd.DataFrame:
-    """The suggestions, from the spectrum that its own tab shows."""
-    return suggestions.suggest(data, spectrum=label_spectrum(data))
 
 
 def show_heading(title: str, name: str = "", table: pd.DataFrame | None = None) -> None:
@@ -48,17 +35,18 @@ def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) ->
             chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
 
 
-def show_table(table: pd.DataFrame) -> None:
-    """The top of a table whose whole is in its download."""
+def show_table(table: pd.DataFrame, key: str | None = None) -> int | None:
+    """The top of a table whose whole is in its download. With a key, the index of a line that is clicked comes back."""
     shown, total = table.head(MOST_LINES), len(table)
     names = [column for column in shown if column.endswith("name")]
-    shown = shown.drop(columns=[name for name in names if shown[name].equals(shown[name.replace("name", "label")])])
+    shown = shown.drop(columns=[name for name in names if shown[name].equals(shown.get(name.replace("name", "label")))])
     config = {column: _column(column, values) for column, values in shown.items()}
-    st.dataframe(
-        shown, hide_index=True, column_config=config, height=320 if len(shown) > 8 else "content", placeholder="–"
-    )
+    options: dict[str, Any] = {"key": key, "on_select": "rerun", "selection_mode": "single-cell"} if key else {}
+    height: Any = 320 if len(shown) > 8 else "content"
+    event = st.dataframe(shown, hide_index=True, column_config=config, height=height, placeholder="–", **options)
     if total > len(shown):
         st.caption(f"The first {len(shown):,} of {total:,} lines; the download has them all.")
+    return next((int(shown.index[line]) for line, _ in event.selection.cells), None) if key else None
 
 
 def _column(name: str, values: pd.Series) -> Any:

@@ -1,0 +1,60 @@
+"""``hmlc check``: a data set's findings, for a terminal or a pipeline."""
+
+import argparse
+import textwrap
+from pathlib import Path
+
+from hmlc_core.datasets.loading import load
+from hmlc_core.diagnostics.findings import Findings, diagnose
+from hmlc_core.errors import InputError
+from hmlc_core.formats.stored import replacing
+from hmlc_core.wording import counted
+
+__all__ = ["main"]
+
+
+def main(arguments: list[str]) -> int:
+    """Print the findings. Returns 1 if any is serious, and otherwise 0."""
+    parser = argparse.ArgumentParser(
+        prog="hmlc check",
+        description="List what is wrong with a data set, the worst first.",
+        epilog="The exit status is 1 if a finding is serious, 2 if the files cannot be used, and otherwise 0.",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="the files of one data set, or a sample's name")
+    parser.add_argument("--report", type=Path, metavar="report.html", help="also write a report that opens offline")
+    options = parser.parse_args(arguments)
+    if options.report and options.report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page, so its name ends in .html; {options.report} does not.")
+    data = load(*options.files)
+    findings = diagnose(data)
+    print(f"{data.name}: {counted(len(data), 'row')}, {counted(len(data.labels), 'label')}")
+    for note in data.notes:
+        _print(note)
+    _print_findings(findings)
+    if options.report:
+        from hmlc_dashboard.views.diagnostics.figures.report import report
+
+        try:
+            with replacing(options.report) as file:
+                file.write(report(data, findings).encode())
+        except OSError as error:
+            raise InputError(f"{options.report} could not be written: {error.strerror}.") from error
+        print(f"The report is in {options.report}.")
+    return 1 if any(finding.severity == "serious" for finding in findings) else 0
+
+
+def _print_findings(findings: Findings) -> None:
+    for finding in findings:
+        print(f"\n{finding.severity.upper()}: {finding.title}")
+        _print(finding.evidence)
+        _print(f"What to do: {finding.advice}")
+    serious = sum(finding.severity == "serious" for finding in findings)
+    print(f"\n{counted(len(findings), 'finding')}, {serious:,} serious")
+    for sentence in findings.scope():
+        _print(sentence)
+
+
+def _print(text: str) -> None:
+    """A label may hold characters that would steer the terminal."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in text)
+    print(textwrap.fill(plain, 100, initial_indent="  ", subsequent_indent="  "))

@@ -1,0 +1,124 @@
+"""A row with its labels, a suggestion, and similar rows, as HTML."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.draft import Draft
+from hmlc_core.formats.row_text import row_text
+from hmlc_core.models.similar_rows import SimilarRow, similar_rows
+from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.row_html import row_html
+
+__all__ = ["labels_html", "neighbours", "row_card", "similar_html", "suggestion_html"]
+
+MOST_SIMILAR = 5
+MOST_CHIPS = 7
+DEEPEST_INDENT = 10
+
+
+def suggestion_html(action: str, title: str, probability: float, fault: str, reason: str) -> str:
+    """What to do, how likely it is that something is wrong, and why."""
+    chance = f"{min(probability, 0.99):.0%}"
+    return (
+        f'<div class="rv-suggestion rv-{action}"><h2>{html_text(title)}</h2><p class="rv-chance">'
+        f'<span class="rv-meter"><span style="width:{chance}"></span></span><b>{chance}</b> chance that {html_text(fault)}</p>'
+        f"<p>{html_text(reason)}</p></div>"
+    )
+
+
+def row_card(data: Dataset, row: int) -> str:
+    """A row's name and part, and what the user wrote in it."""
+    part = "test row" if data.parts[row] == "test" else "training row"
+    name = html_text(shorten(data.row_titles[row], 140))
+    return f'<h3 class="rv-row">{name} <span class="rv-quiet">{part}</span></h3>{row_html(data, row)}'
+
+
+def labels_html(draft: Draft, names: Sequence[str], before: set[int], after: set[int]) -> str:
+    """A row's labels under their ancestors, with those that come and go marked. The changed branches stand first."""
+    shown = before | after
+    below = _tree(draft, sorted(shown, key=names.__getitem__), before ^ after)
+    inner = set().union(*(draft.parents[column] for column in shown))
+
+    def label(column: int) -> str:
+        name = html_text(names[column])
+        if column not in before:
+            return f"<ins>+ {name}</ins>"
+        if column not in after:
+            return f"<del>− {name}</del>"
+        return f'<span class="{"rv-quiet" if column in inner else "rv-chip"}">{name}</span>'
+
+    lines = [
+        f'<li style="margin-left:{min(indent, DEEPEST_INDENT) * 1.1:g}em">{"<i>└</i>" if indent else ""}'
+        f"<div>{'<i>›</i> '.join(map(label, path))}</div></li>"
+        for indent, path in _paths(below)
+    ]
+    body = f'<ul class="rv-labels{"" if inner else " rv-flat"}">{"".join(lines)}</ul>' if lines else "<p>None.</p>"
+    return f'<h4 class="rv-caption">Labels</h4>{body}'
+
+
+def _tree(draft: Draft, shown: list[int], changed: set[int]) -> dict[int | None, list[int]]:
+    """The labels to draw under each label, or under None at the top. One with several parents stands under the last."""
+    parent = {column: max(draft.parents[column].intersection(shown), default=None) for column in shown}
+    leading = set()
+    column: int | None
+    for column in changed:
+        while column is not None and column not in leading:
+            leading.add(column)
+            column = parent[column]
+    below: dict[int | None, list[int]] = {}
+    for column in sorted(shown, key=lambda column: column not in leading):
+        below.setdefault(parent[column], []).append(column)
+    return below
+
+
+def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[int]]]:
+    """Each line's indent and labels. An only child stands on its parent's line."""
+    waiting = [(0, column) for column in reversed(below.get(None, []))]
+    while waiting:
+        indent, column = waiting.pop()
+        path = [column]
+        while len(below.get(path[-1], ())) == 1:
+            path += below[path[-1]]
+        yield indent, path
+        waiting += [(indent + 1, child) for child in reversed(below.get(path[-1], []))]
+
+
+def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
+    """The other rows that are most like one, by their features or, without any, by their labels."""
+    if data.X is not None:
+        found = similar_rows(data, data.X[[row]], MOST_SIMILAR + 1)
+    else:
+        shared, sizes = data.Y @ data.Y[row].toarray()[0].astype(int), np.diff(data.Y.indptr)
+        overlap = shared / (sizes + sizes[row] - shared).clip(1)
+        best = np.argsort(-overlap, kind="stable")[: MOST_SIMILAR + 1].tolist()
+        found = [SimilarRow(other, overlap[other]) for other in best if overlap[other]]
+    return [similar for similar in found if similar.row != row][:MOST_SIMILAR]
+
+
+def similar_html(draft: Draft, names: Sequence[str], similar: list[SimilarRow], marked: Collection[int] = ()) -> str:
+    """Rows with their most specific labels. Those in ``marked`` stand out, also where they are ancestors."""
+    data, items = draft.original, []
+    for row, similarity in similar:
+        wanted = draft.row_labels(row).intersection(marked)
+        columns = [*sorted(wanted), *sorted(draft.specific_labels(row) - wanted)]
+        chips = [
+            f"<mark>{html_text(names[column])}</mark>"
+            if column in wanted
+            else f'<span class="rv-chip">{html_text(shorten(names[column], 44))}</span>'
+            for column in columns[:MOST_CHIPS]
+        ]
+        if len(columns) > MOST_CHIPS or not columns:
+            chips.append(
+                f'<span class="rv-quiet">{f"and {len(columns) - MOST_CHIPS} more" if columns else "no label"}</span>'
+            )
+        items.append(
+            f'<li><p class="rv-line"><b>{html_text(shorten(data.row_titles[row], 80))}</b>'
+            f'<span class="rv-quiet">{similarity:.0%} alike</span></p>'
+            f'<p class="rv-text">{html_text(row_text(data, row, 170))}</p><p>{" ".join(chips)}</p></li>'
+        )
+    title = f"Rows with similar {'labels' if data.X is None else 'features'}"
+    note = ", with the labels in question outlined" if any("<mark>" in item for item in items) else ""
+    body = f'<ul class="rv-similar">{"".join(items)}</ul>' if items else "<p>No row has anything in common with it.</p>"
+    return f'<h4 class="rv-caption">{title}{note}</h4>{body}'

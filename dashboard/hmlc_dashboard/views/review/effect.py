@@ -1,0 +1,92 @@
+"""A model before the edits beside one after them."""
+
+from collections import Counter
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.effect import edit_effect
+from hmlc_core.edits.row_index import row_index
+from hmlc_core.errors import InputError
+from hmlc_core.wording import counted
+from hmlc_dashboard.drawing import theme
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.drawing.panel import canvas, name_axis
+from hmlc_dashboard.visitor import jobs
+from hmlc_dashboard.widgets.page import chart, progress_bar
+
+__all__ = ["show"]
+
+_QUICK_ROWS = 5000
+
+
+def show(data: Dataset) -> list[str]:
+    """What is compared, the verdict, and the figures."""
+    if data.original is None or all(edit.action == "reject" for edit in data.edits):
+        st.info("Once you have edited something, this tab trains a model before and after, and compares the two.")
+        return []
+    st.markdown(_method(data, data.original))
+    task = partial(edit_effect, data)
+    try:
+        with progress_bar() as progress:
+            table = jobs.run_here(task, progress) if len(data) <= _QUICK_ROWS else jobs.run(task, progress, large=True)
+    except InputError as error:
+        st.info(markdown_text(error))
+        return []
+    with st.container(border=True, key="effect"):
+        st.markdown(_verdict(table.iloc[0], data))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for measure, line in table.iterrows():
+                st.metric(f"{measure}, before → after", f"{line['before']:.1%} → {line['after']:.1%}")
+        chart(_figure(table), "effect-figure", config={"displayModeBar": False})
+    st.caption(
+        "The test rows keep their own errors, so a model that has learnt better labels is marked wrong on some rows "
+        "where it is right. The true gain may be larger than this shows."
+    )
+    return ["hc.edit_effect(data)"]
+
+
+def _method(data: Dataset, original: Dataset) -> str:
+    rows = [row_index(original).find(edit.row) for edit in data.edits if edit.row and edit.action != "reject"]
+    on_test = Counter(original.parts[row] == "test" for row in rows if row is not None)
+    of_all = sum(not edit.row for edit in data.edits)
+    text = (
+        f"The same linear model is trained twice: on the original training rows, and after your "
+        f"{counted(on_test[False] + of_all, 'edit')} of training rows, labels or columns. Both are scored on the same "
+        f"{counted(len(original.test_rows), 'test row')}, **labelled as they were at first**."
+    )
+    if on_test[True]:
+        text += f" That leaves out your {counted(on_test[True], 'edit')} of test rows, which could flatter the model."
+    return text
+
+
+def _verdict(line: pd.Series, data: Dataset) -> str:
+    points = f"{abs(line['change']) * 100:.1f} points of F1"
+    if line["low"] > 0:
+        return f"**The edits helped:** the model gains {points}, which is more than the luck of the test rows explains."
+    if line["high"] >= 0:
+        return "**No clear effect on F1.** The luck of the test rows could explain the difference."
+    if any(edit.action in ("drop row", "ignore column") for edit in data.edits):
+        return f"**The score falls** by {points}. If you removed a leak, that is right: the first score was too high."
+    return f"**The model got worse** by {points}, as the original test labels judge it."
+
+
+def _figure(table: pd.DataFrame) -> go.Figure:
+    points = table[["change", "low", "high"]] * 100
+    interval = {"array": points["high"] - points["change"], "arrayminus": points["change"] - points["low"]}
+    dots = go.Scatter(
+        x=points["change"],
+        mode="markers",
+        y=list(range(len(table))),
+        marker={"color": theme.BLUE, "size": 12},
+        error_x=interval,
+        name="change, with its 95% interval",
+        hovertemplate="%{x:+.2f} points<extra></extra>",
+    )
+    reach = max(points.abs().max(axis=None) * 1.2, 0.5)
+    axis = {"title": "percentage points: worse ← 0 → better", "range": [-reach, reach], "fixedrange": True}
+    figure = canvas(dots, height=200, xaxis=axis, yaxis=name_axis(table.index, range=[len(table) - 0.5, -0.5]))
+    return figure.add_vline(0, line={"color": theme.GREY, "width": 1})

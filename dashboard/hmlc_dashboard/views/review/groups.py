@@ -1,0 +1,91 @@
+"""Suggestions that say the same thing, decided together."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from numpy.typing import NDArray
+
+from hmlc_core.formats.row_text import row_text
+from hmlc_core.wording import counted
+from hmlc_dashboard.views.review.suggestions import Suggestions
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.editing import make_edits, undo_bar
+
+__all__ = ["show"]
+
+MOST_GROUPS = 300
+MOST_ROWS = 500
+
+
+def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
+    """A choice of group, then its rows, each with a tick."""
+    issues = suggestions.issues.assign(group=suggestions.groups)[wanted & suggestions.open_entries()]
+    if not len(issues):
+        st.success("There is no open suggestion here.", icon=":material/done_all:")
+        undo_bar()
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        members = issues[issues["group"] == _chosen_group(suggestions, issues)]
+        least = address.number("least", min(50, int(100 * members["probability"].max())), 0, 100)
+        st.slider(
+            "Tick those with a chance of at least", 0, 100, format="%d%%", width=250, **address.bind("least", least)
+        )
+    buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    ticked = _ticked(suggestions, members.head(MOST_ROWS), least / 100)
+    with buttons:
+        for text, accept in (("Accept", True), ("Reject", False)):
+            # Read in the body, not in a callback, so that a tick just before the click counts.
+            options = {"type": "primary" if accept else "secondary", "disabled": not ticked, "key": f"{text}-group"}
+            if st.button(f"{text} {len(ticked):,} ticked", **options):  # type: ignore[arg-type]
+                make_edits(suggestions.decisions(ticked, accept=accept))
+                address.put(group=None, least=None)
+                st.rerun()
+        undo_bar()
+    if len(members) > MOST_ROWS:
+        st.caption(f"These are the likeliest {MOST_ROWS} of {len(members):,}. The others follow once they are decided.")
+
+
+def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
+    """The address names a group by one of its entries. Groups are ranked by the errors that they should hold."""
+    totals = issues["probability"].pow(2).groupby(issues["group"]).sum().sort_values(ascending=False, kind="stable")
+    entry = address.get("group", -1, among=issues.index)
+    chosen = totals.index[0] if entry < 0 else issues.at[entry, "group"]
+    offered = list(dict.fromkeys([*totals.index[:MOST_GROUPS], chosen]))
+    firsts, sizes = (
+        issues.drop_duplicates("group").reset_index(names="entry").set_index("group"),
+        issues["group"].value_counts(),
+    )
+    titles = {
+        int(
+            first.entry
+        ): f"{suggestions.title(first.action, first.label, first.replaces)} · {counted(sizes[first.Index], 'row')}"
+        for first in firsts.loc[offered].itertuples()
+    }
+    st.selectbox(
+        "Suggestion, the most promising first",
+        titles,
+        format_func=titles.__getitem__,
+        **address.bind("group", int(firsts.at[chosen, "entry"]), resets=("least",)),
+    )
+    return int(chosen)
+
+
+def _ticked(suggestions: Suggestions, members: pd.DataFrame, least: float) -> list[int]:
+    table = pd.DataFrame(
+        {
+            "ticked": members["probability"] >= least,
+            "chance": members["probability"].clip(upper=0.99) * 100,
+            "row": members["row_name"],
+            "what it holds": [row_text(suggestions.data, row, 300) for row in members["row"]],
+            "reason": members["reason"],
+        }
+    )
+    config = {
+        "ticked": st.column_config.CheckboxColumn(width=78),
+        "chance": st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100, width=110),
+        "row": st.column_config.TextColumn(width=190),
+        "what it holds": st.column_config.TextColumn(width=470),
+    }
+    key = f"group-rows-{hash((least, *members.index))}"
+    edited = st.data_editor(table, hide_index=True, column_config=config, disabled=table.columns[1:], key=key)
+    return edited.index[edited["ticked"]].tolist()

@@ -1,0 +1,176 @@
+"""The queue of suggestions: one entry at a time, by keyboard."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.wording import counted
+from hmlc_dashboard.drawing.escaping import html_text, markdown_text
+from hmlc_dashboard.views.review import cards, groups
+from hmlc_dashboard.views.review.row_editor import relabelling
+from hmlc_dashboard.views.review.suggestions import Suggestions, current_suggestions, search_again, searched_edits
+from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_edits
+from hmlc_dashboard.widgets.finder import finder
+from hmlc_dashboard.widgets.label_choices import label_choices, labels_box, labels_in
+
+__all__ = ["show"]
+
+KINDS = {"all": "All", "add": "Add", "remove": "Remove", "move": "Move"}
+VIEWS = {"one": "One by one", "groups": "In groups"}
+
+
+def show(data: Dataset) -> list[str]:
+    """The filters, then the next entry or the groups."""
+    view = address.get("view", "one", among=VIEWS)
+    kind, column = address.get("kind", "all", among=KINDS), address.get("label", -1, among=range(len(data.labels)))
+    with st.container(horizontal=True, vertical_alignment="center", key="queue-filters"):
+        hidden: dict[str, Any] = {"label_visibility": "collapsed", "required": True}
+        st.segmented_control("View", VIEWS, format_func=VIEWS.__getitem__, **hidden, **address.bind("view", view))
+        st.segmented_control("Kind", KINDS, format_func=KINDS.__getitem__, **hidden, **address.bind("kind", kind))
+        options: dict[str, Any] = {"index": None, "placeholder": "Any label", "label_visibility": "collapsed"}
+        finder("Label", "label", label_choices(data), None if column < 0 else column, **options)
+        explanation = "Judge all rows anew, with the edits that you have made since the last search."
+        st.button("Search again", on_click=search_again, icon=":material/refresh:", help=explanation)
+    try:
+        suggestions = current_suggestions()
+    except InputError as error:
+        st.info(f"{markdown_text(error)} You can still edit in the Rows and Labels tabs.")
+        return []
+    wanted = _filtered(suggestions, kind, column)
+    if view == "groups":
+        groups.show(suggestions, wanted)
+    else:
+        _entry(suggestions, wanted, place=[suggestions.data.fingerprint[:12], kind, column])
+    return [
+        "issues = hc.label_issues(data)",
+        "data = hc.apply_edits(data, hc.issue_edits(data, issues.head(10)))  # accept the first ten",
+    ]
+
+
+def _filtered(suggestions: Suggestions, kind: str, column: int) -> NDArray[np.bool_]:
+    """Mark the entries of one kind that concern a label, or any below it."""
+    data, issues = suggestions.data, suggestions.issues
+    wanted = (issues["action"] == kind) | (kind == "all")
+    if column >= 0:
+        branch = np.arange(len(data.labels)) == column
+        if data.hierarchy is not None:
+            for child in data.hierarchy.order.tolist():
+                branch[child] |= branch[data.hierarchy.parents(child)].any()
+        labels = [data.labels[column] for column in np.flatnonzero(branch)]
+        wanted &= issues["label"].isin(labels) | issues["replaces"].isin(labels)
+    return wanted.to_numpy()
+
+
+@st.fragment
+def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]) -> None:
+    """``place`` names the search and the filters, for which the position in the queue is remembered."""
+    if len(searched_edits()) != suggestions.n_edits:
+        st.rerun()
+    entries = np.flatnonzero(wanted & suggestions.open_entries())
+    remembered_place, position = state.recall("queue position", [place, 0])
+    skipped = int(entries.searchsorted(position)) if remembered_place == place else 0
+    entry = int(entries[skipped]) if skipped < len(entries) else None
+    alike = 0 if entry is None else int(np.sum(suggestions.groups[entries] == suggestions.groups[entry]))
+
+    def go_to(position: int) -> None:
+        state.remember("queue position", [place, position])
+
+    def decide(accept: bool) -> None:
+        if entry is not None and suggestions.open_entries()[entry]:  # a second press may arrive before the next entry
+            make_edits(suggestions.decisions([entry], accept=accept))
+
+    def undo(step: range) -> None:
+        reopened = [suggestions.entry_of(edit) for edit in state.edits()[step.start : step.stop]]
+        undo_edits(step, step.stop)
+        go_to(min((one for one in reopened if one is not None), default=entry or 0))
+
+    done, step = entry is None, last_step()
+    with st.container(horizontal=True, gap="xsmall", key="queue-buttons"):
+        st.button("Accept", key="accept", shortcut="A", type="primary", on_click=decide, args=[True], disabled=done)
+        st.button("Reject", key="reject", shortcut="X", on_click=decide, args=[False], disabled=done)
+        st.button("Skip", key="skip", shortcut="S", on_click=go_to, args=[(entry or 0) + 1], disabled=done)
+        is_editing = st.button("Edit", key="edit", shortcut="E", disabled=done)
+        last_skipped = int(entries[skipped - 1]) if skipped else 0
+        st.button("Back", key="back", shortcut="B", on_click=go_to, args=[last_skipped], disabled=not skipped)
+        st.button("Undo", key="undo", shortcut="U", on_click=undo, args=[step], disabled=not step)
+        is_grouping = st.button(
+            f"All {alike:,} alike" if alike > 1 else "All alike", key="alike", shortcut="G", disabled=alike < 2
+        )
+    status = _status(len(entries) - skipped, skipped)
+    if entry is None:
+        st.html(status)
+        st.success(_end_of_queue(bool(wanted.any()), skipped), icon=":material/done_all:")
+        if skipped:
+            st.button("Return to the first skipped entry", on_click=go_to, args=[0])
+        return
+    st.html(status + _card(suggestions, entry))
+    if is_editing:
+        _edit(suggestions, entry)
+    if is_grouping:
+        address.put(view="groups", group=entry)
+        st.rerun()
+
+
+def _end_of_queue(had_entries: bool, skipped: int) -> str:
+    if skipped:
+        return f"That was the last entry. You skipped {skipped:,}."
+    if had_entries:
+        return "Every suggestion here is decided. The Edits tab has the corrected data."
+    return "There is no suggestion here."
+
+
+def _status(remaining: int, skipped: int) -> str:
+    actions = [edit.action for edit in state.edits()]
+    rejected = actions.count("reject")
+    counts = [f"<b>{remaining:,}</b> to go", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
+    if skipped:
+        counts.append(f"{skipped:,} skipped")
+    last = html_text(last_step_sentence())
+    return (
+        f'<p class="rv-status" role="status"><span>{" · ".join(counts)}</span><span class="rv-quiet">{last}</span></p>'
+    )
+
+
+def _card(suggestions: Suggestions, entry: int) -> str:
+    data, issue = suggestions.data, suggestions.issues.iloc[entry]
+    row, similar = int(issue["row"]), cards.neighbours(suggestions.data, int(issue["row"]))
+    draft = suggestions.draft([row, *(other.row for other in similar)])
+    before = draft.row_labels(row)
+    draft.extend(suggestions.decisions([entry], accept=True))
+    after, marked = draft.row_labels(row), [suggestions.columns[issue["label"]]]
+    fault = "it is missing" if issue["action"] == "add" else "it is wrong"
+    if issue["replaces"]:
+        old = suggestions.columns[issue["replaces"]]
+        fault = f"“{suggestions.names[old]}” is {'too broad' if old in after else 'wrong'}"
+        marked += [] if old in after else [old]
+    title = suggestions.title(issue["action"], issue["label"], issue["replaces"])
+    return (
+        f'<div class="rv-entry" data-entry="{entry}"><section class="rv-card">'
+        f"{cards.suggestion_html(issue['action'], title, issue['probability'], fault, issue['reason'])}"
+        f"{cards.row_card(data, row)}{cards.labels_html(draft, suggestions.names, before, after)}"
+        f"</section><section>{cards.similar_html(draft, suggestions.names, similar, marked)}</section></div>"
+    )
+
+
+@st.dialog("Edit this row's labels", width="medium")
+def _edit(suggestions: Suggestions, entry: int) -> None:
+    data, row = suggestions.data, int(suggestions.issues["row"].iat[entry])
+    draft = suggestions.draft([row])
+
+    def save() -> None:
+        # The model chose the row, so these edits count as suggested too.
+        edits = relabelling(draft, row, labels_in(data, "entry-labels"), suggested=True)
+        if all(suggestions.entry_of(edit) != entry for edit in edits):
+            edits += suggestions.decisions([entry], accept=False)
+        make_edits(edits)
+
+    with st.form("entry-form", border=False, enter_to_submit=False):
+        labels_box(data, "Its most specific labels", sorted(draft.specific_labels(row)), "entry-labels")
+        st.html(cards.row_card(data, row))
+        if st.form_submit_button("Save", type="primary", shortcut="Ctrl+Enter", on_click=save):
+            st.rerun()

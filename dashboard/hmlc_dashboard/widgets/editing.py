@@ -1,0 +1,69 @@
+"""Making and undoing edits, for the pages that have buttons for it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.draft import Draft
+from hmlc_core.edits.edit import Edit, undo
+from hmlc_core.edits.sentences import edit_sentences
+from hmlc_core.errors import InputError
+from hmlc_core.wording import counted
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.visitor import state
+
+__all__ = ["last_step", "last_step_sentence", "make_edits", "try_edits", "undo_bar", "undo_edits"]
+
+
+def make_edits(edits: Iterable[Edit]) -> None:
+    """Add edits to the visitor's list, as one step."""
+    earlier = state.edits()
+    batch = earlier[-1].batch + 1 if earlier else 1
+    state.set_edits([*earlier, *(replace(edit, batch=batch) for edit in edits)])
+
+
+def try_edits(data: Dataset, edits: list[Edit]) -> None:
+    """Make those of some edits that fit the data set, and say why the first of the others does not."""
+    skipped = Draft(data, edits).skipped
+    try:
+        make_edits(edit for position, edit in enumerate(edits) if position not in skipped)
+    except InputError as error:
+        skipped = {0: str(error)}
+    if skipped:
+        st.session_state["edit problem"] = next(iter(skipped.values()))
+
+
+def undo_edits(positions: Collection[int], expected: int) -> None:
+    """Take edits off the list, unless it no longer has the length that the button was drawn for."""
+    if len(state.edits()) == expected:
+        state.set_edits(undo(state.edits(), positions))
+
+
+def last_step() -> range:
+    """The positions of the edits that were made last, together."""
+    edits = state.edits()
+    first = max(len(edits) - 1, 0)
+    while first and edits[first].batch and edits[first - 1].batch == edits[first].batch:
+        first -= 1
+    return range(first, len(edits))
+
+
+def last_step_sentence() -> str:
+    """What was done last, as plain text; empty if nothing was."""
+    step = last_step()
+    if not step:
+        return ""
+    sentence = edit_sentences(state.original(), [state.edits()[step[0]]])[0]
+    return f"{sentence}." if len(step) == 1 else f"{sentence}, and made {counted(len(step) - 1, 'more edit')} with it."
+
+
+def undo_bar() -> None:
+    """The last step with a button that undoes it, after the reason why an edit was refused, if one was."""
+    if problem := st.session_state.pop("edit problem", None):
+        st.toast(markdown_text(problem), icon=":material/error:", duration="long")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="undo-bar"):
+        if step := last_step():
+            st.button("Undo", key="undo", icon=":material/undo:", on_click=undo_edits, args=[step, step.stop])
+            st.caption(markdown_text(last_step_sentence()))

@@ -1,0 +1,75 @@
+"""Whether the edits give a better model."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.applying import apply_edits
+from hmlc_core.edits.draft import lists_ancestors
+from hmlc_core.errors import InputError
+from hmlc_core.evaluation.measures import row_accuracy, row_f1
+from hmlc_core.evaluation.significance import bootstrap_interval
+from hmlc_core.models.heldout import fit_on_rows
+from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
+from hmlc_core.progress import Progress, silent, within
+
+__all__ = ["edit_effect"]
+
+MEASURES = {"F1 per row": row_f1, "Rows exactly right": lambda Y, predicted: row_accuracy(Y, predicted) == 1}
+
+
+def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
+    """Train one model before the edits and one after, and score both on the same untouched test rows.
+
+    No edit or dropping of a test row counts. Edits of whole labels, such as a merge, apply to the test rows and to the
+    first model's predictions alike, so that both models are asked for the same labels.
+
+    Parameters
+    ----------
+    data : what ``apply_edits`` returned
+
+    Returns
+    -------
+    DataFrame with a line for each measure
+        ``before``, ``after``, their ``change``, and its 95% interval from ``low`` to ``high``, by resampling test rows.
+
+    Examples
+    --------
+    >>> import hmlc_core as hc
+    >>> data = hc.load("human_compartments")
+    >>> edited = hc.apply_edits(data, [hc.Edit("add", data.row_names[data.test_rows[0]], data.labels[0])])
+    >>> edit_effect(edited)["change"].tolist()
+    [0.0, 0.0]
+    """
+    original = data.original
+    if original is None:
+        raise InputError("There are no edits, so there is no before and after.")
+    if original.X is None or data.X is None:
+        raise InputError("Comparing models before and after the edits takes features, and there are none.")
+    if not len(data.train_rows):
+        raise InputError("The edits leave no training row.")
+    of_all_rows = [edit for edit in data.edits if not edit.row]
+    test = original.subset(original.test_rows)
+    truth = apply_edits(test, of_all_rows)
+    first = _fit(original, None, within(progress, 0, 0.5))
+    predicted = first.predict(test.X)
+    if original.hierarchy is not None and original.rule == "and" and not lists_ancestors(test):
+        predicted = original.hierarchy.most_specific(predicted)
+    before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
+    # A threshold chosen afresh would differ by chance, and pass for an effect of the edits.
+    after = _fit(data, first.t_, within(progress, 0.5, 1)).predict(truth.X)
+    lines = {}
+    for name, measure in MEASURES.items():
+        old, new = (np.asarray(measure(truth.Y, labels), dtype=float) for labels in (before, after))
+        lines[name] = (old.mean(), new.mean(), (new - old).mean(), *bootstrap_interval(new - old))
+    columns = ["before", "after", "change", "low", "high"]
+    return pd.DataFrame.from_dict(lines, orient="index", columns=columns).rename_axis("measure")
+
+
+def _fit(data: Dataset, t: float | None, progress: Progress) -> HierarchicalClassifier:
+    model = HierarchicalClassifier(data.hierarchy, t=t, rule=data.rule, regressor="linear", sparse_output=True)
+    return fit_on_rows(model, data, data.train_rows, progress)

@@ -1,0 +1,66 @@
+"""What an edit calls a row, and finding that row again, also in a newer copy of the data."""
+
+from __future__ import annotations
+
+import zlib
+from collections import Counter
+from weakref import WeakKeyDictionary
+
+from hmlc_core.dataset import Dataset
+
+__all__ = ["RowIndex", "row_index"]
+
+MOST_CHECKED_COLUMNS = 12
+_indexes: WeakKeyDictionary[Dataset, RowIndex] = WeakKeyDictionary()
+
+
+class RowIndex:
+    """The identifiers of a data set's rows.
+
+    A row goes by its name, with a number from the second row of that name on. In a table without names it goes by
+    its position and a checksum of its features, which finds it wherever it has moved and never finds another.
+
+    >>> row_index(Dataset(Y=[[1]] * 3, labels=["a"], row_names=["x", "y", "x"])).identifiers
+    ['x', 'y', 'x (no. 2)']
+    """
+
+    def __init__(self, identifiers: list[str], has_checksums: bool) -> None:
+        self.identifiers, self.has_checksums = identifiers, has_checksums
+        self._rows = {identifier: row for row, identifier in enumerate(identifiers)}
+        if has_checksums:
+            parts = [identifier.split(" #") for identifier in identifiers]
+            counts = Counter(checksum for _, checksum in parts)
+            self._rows |= {name: row for row, (name, _) in enumerate(parts)}
+            self._rows |= {f"#{checksum}": row for row, (_, checksum) in enumerate(parts) if counts[checksum] == 1}
+
+    def find(self, identifier: str) -> int | None:
+        """The row's position, or None if there is no such row."""
+        if identifier not in self._rows and self.has_checksums:
+            identifier = identifier.rpartition(" ")[2]
+        return self._rows.get(identifier)
+
+
+def row_index(data: Dataset) -> RowIndex:
+    """The index of a data set, made once."""
+    if data not in _indexes:
+        _indexes[data] = _of_original(data) if data.original is None else _of_edited(data, row_index(data.original))
+    return _indexes[data]
+
+
+def _of_edited(data: Dataset, whole: RowIndex) -> RowIndex:
+    if len(data) == len(whole.identifiers):
+        return whole
+    return RowIndex([whole.identifiers[row] for row in data.original_rows.tolist()], whole.has_checksums)
+
+
+def _of_original(data: Dataset) -> RowIndex:
+    features = [] if data.table is None or data.layout is None else data.layout.columns("text", "category", "number")
+    if features and all(name == f"row {row + 1}" for row, name in enumerate(data.row_names)):
+        checked = data.table.rename(columns=str)[sorted(features)[:MOST_CHECKED_COLUMNS]]
+        checksums = (zlib.crc32("\t".join(map(str, cells)).encode()) for cells in checked.to_numpy(dtype=object))
+        return RowIndex([f"{name} #{crc:08x}" for name, crc in zip(data.row_names, checksums, strict=True)], True)
+    seen, identifiers = Counter[str](), []
+    for name in data.row_names:
+        seen[name] += 1
+        identifiers.append(name if seen[name] == 1 else f"{name} (no. {seen[name]})")
+    return RowIndex(identifiers, False)

@@ -1,0 +1,50 @@
+"""Edits in words."""
+
+from collections.abc import Iterable
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.row_index import row_index
+
+__all__ = ["edit_sentences"]
+
+SENTENCES = {
+    "add": "Added {label} to {row}",
+    "remove": "Removed {label} from {row}",
+    "move": "Moved {row} from {replaces} to {label}",
+    "reject": "Rejected the suggestion about {label} for {row}",
+    "drop row": "Dropped {row}",
+    "new label": "Created {label} under {to}",
+    "merge labels": "Merged {label} into {to}",
+    "rename label": "Renamed {label} to {to}",
+    "move label": "Moved {label} under {to}",
+    "remove label": "Removed the label {label}",
+    "add edge": "Added the edge from {to} to {label}",
+    "remove edge": "Removed the edge from {to} to {label}",
+    "ignore column": "Ignored the column {column}",
+}
+
+
+def edit_sentences(data: Dataset, edits: Iterable[Edit]) -> list[str]:
+    """A sentence for each edit, with the names that the data set has for its row and labels.
+
+    >>> edit_sentences(Dataset(Y=[[1]], labels=["GO:1"], names=["binding"]), [Edit("remove", "row 1", "GO:1")])
+    ['Removed “binding” from row 1']
+    """
+    names, rows, sentences = dict(zip(data.labels, data.names, strict=True)), row_index(data), []
+    for edit in edits:
+        row = rows.find(edit.row)
+        shown = [names.get(label, label) for label in (edit.label, edit.replaces, edit.to)]
+        if shown[0] in shown[1:]:
+            shown = [edit.label, edit.replaces, edit.to]
+        label, replaces, to, column = (f"“{text}”" for text in (*shown, edit.column))
+        sentences.append(
+            SENTENCES[edit.action].format(
+                row=edit.row if row is None else data.row_titles[row],
+                label=label,
+                replaces=replaces,
+                to=to if edit.to else "no parent",
+                column=column,
+            )
+        )
+    return sentences
