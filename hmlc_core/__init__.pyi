@@ -8,8 +8,10 @@ from .datasets.loading import load as load
 from .diagnostics.cooccurrence import cooccurrence_graph as cooccurrence_graph
 from .diagnostics.cooccurrence import label_communities as label_communities
 from .diagnostics.cooccurrence import pruning_coverage as pruning_coverage
+from .diagnostics.effect import edit_effect as edit_effect
 from .diagnostics.findings import Finding as Finding
 from .diagnostics.findings import diagnose as diagnose
+from .diagnostics.fixes import fixes as fixes
 from .diagnostics.overlap import association as association
 from .diagnostics.overlap import frequent_labels as frequent_labels
 from .diagnostics.overlap import intersections as intersections
@@ -24,6 +26,9 @@ from .diagnostics.suggestions import suggest as suggest
 from .diagnostics.wrong_labels.ranking import issue_edits as issue_edits
 from .diagnostics.wrong_labels.ranking import label_issues as label_issues
 from .edits.applying import apply_edits as apply_edits
+from .edits.corrected_file import corrected_file as corrected_file
+from .edits.corrected_table import corrected_table as corrected_table
+from .edits.corrected_table import corrected_taxonomy as corrected_taxonomy
 from .edits.edit import Edit as Edit
 from .edits.edit import edits_csv as edits_csv
 from .edits.edit import read_edits as read_edits
