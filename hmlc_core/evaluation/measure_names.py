@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-__all__ = ["MEASURES", "Measure"]
+__all__ = ["MEASURES", "Measure", "measure_named", "namespace_title"]
 
 
 class Measure(NamedTuple):
@@ -36,6 +36,28 @@ MEASURES = {
     ),
     "hierarchical_recall": Measure("Hierarchical recall", "Pooled recall once predictions hold their ancestors."),
     "hierarchical_f1": Measure("Hierarchical F1", "The harmonic mean of hierarchical precision and recall."),
-    "fmax": Measure("Fmax", "CAFA's measure: F1 at the best threshold."),
+    "fmax": Measure("Fmax", "CAFA's measure: the harmonic mean of precision and recall at the best threshold."),
+    "weighted_fmax": Measure(
+        "Weighted Fmax", "Fmax in which a label counts for its information, so rare ones weigh most."
+    ),
     "smin": Measure("Smin", "CAFA's measure: bits of missed and false information at the best threshold.", True, ".2f"),
+    "coverage": Measure(
+        "Coverage", "The share of rows with any label that reaches the lowest threshold.", False, ".1%"
+    ),
 }
+
+
+def measure_named(column: str) -> Measure:
+    """The measure in a column, which may be one namespace's.
+
+    >>> measure_named("smin/molecular_function").title
+    'Smin, molecular function'
+    """
+    name, _, namespace = column.partition("/")
+    measure = MEASURES[name]
+    return measure._replace(title=f"{measure.title}, {namespace_title(namespace)}") if namespace else measure
+
+
+def namespace_title(namespace: str) -> str:
+    """A namespace's name as words."""
+    return namespace.replace("_", " ")

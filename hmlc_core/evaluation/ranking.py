@@ -1,24 +1,28 @@
-"""Measures of scores, which need no threshold. Y is 0/1, dense or sparse; the scores are dense and shaped like it."""
+"""Measures of scores, which need no threshold. Y is 0/1, dense or sparse, and the scores are shaped like it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation import cafa
 from hmlc_core.evaluation.measures import check_shapes, ratio
+from hmlc_core.evaluation.resampling import Statistic
+from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
 __all__ = [
     "Curve",
+    "area_statistic",
     "auprc",
     "average_precision",
-    "counts_by_row",
     "fmax",
     "information_accretion",
     "label_average_precision",
@@ -27,9 +31,7 @@ __all__ = [
     "smin",
 ]
 
-GO_TOP_TERMS = {"GO0003674", "GO0005575", "GO0008150"}
-CAFA_THRESHOLDS = np.arange(100, 0, -1) / 100
-CELLS_AT_ONCE = 2_000_000
+MOST_CORNERS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,20 +57,35 @@ class Curve:
         """The area under straight lines between the points, level from the first back to recall 0."""
         return self._area((self.precision + self.precision_before) / 2)
 
+    @property
+    def corners(self) -> NDArray[np.intp]:
+        """The places of at most 200 points, evenly spaced in recall: enough to draw or to resample."""
+        return np.unique(self.recall.searchsorted(np.linspace(0, 1, MOST_CORNERS)))[: len(self.recall)]
+
     def _area(self, heights: NDArray[np.float64]) -> float:
         return float(np.diff(self.recall, prepend=0) @ heights) if len(heights) else np.nan
 
 
 def scored_columns(labels: Sequence[str]) -> NDArray[np.bool_]:
     """Mark all labels but the Gene Ontology's three top terms, which the literature leaves out as trivially true."""
-    scored = np.array([str(label).replace(":", "") not in GO_TOP_TERMS for label in labels], dtype=bool)
+    scored = np.array([str(label).replace(":", "") not in cafa.GO_TOP_TERMS for label in labels], dtype=bool)
     return scored if scored.any() else ~scored
 
 
-def pr_curve(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> Curve:
-    """Pool all rows and labels (or the given columns), and lower the threshold through every score."""
+def pr_curve(Y: Any, scores: Any, columns: ArrayLike | None = None) -> Curve:
+    """Pool all rows and labels (or the given columns), and lower the threshold through every score.
+
+    In sparse scores, a label without an entry scores 0 or, if some are negative, as low as the lowest.
+    """
     true, scores = _checked(Y, scores, columns)
-    return _curve(scores[true.nonzero()], (scores[rows].ravel() for rows in _chunks(scores)))
+    if not sparse.issparse(scores):
+        return _curve(scores[true.nonzero()], (scores[rows].ravel() for rows in row_chunks(*scores.shape)))
+    lowest = scores.data.min(initial=0)
+    above_lowest = sparse.csr_matrix((scores.data - lowest, scores.indices, scores.indptr), shape=scores.shape)
+    of_true = above_lowest.multiply(true).data
+    of_true = np.append(of_true, np.zeros(true.nnz - len(of_true)))
+    curve = _curve(of_true, [above_lowest.data], n_zeros=scores.shape[0] * scores.shape[1] - scores.nnz)
+    return replace(curve, threshold=curve.threshold + lowest)
 
 
 def average_precision(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> float:
@@ -97,47 +114,38 @@ def label_average_precision(Y: Any, scores: ArrayLike) -> NDArray[np.float64]:
     return result
 
 
-def counts_by_row(
-    Y: Any, scores: ArrayLike, thresholds: NDArray, weights: ArrayLike | None = None
-) -> tuple[NDArray, NDArray]:
-    """For each row and falling threshold, the number (or weight) of true labels, and of all labels, that reach it."""
-    true, scores = _checked(Y, scores)
-    weight = np.ones(true.shape[1]) if weights is None else np.asarray(weights, dtype=float)
+def area_statistic(Y: Any, scores: Any, curve: Curve, *, exact: float | None = None) -> Statistic:
+    """The area under the ``pr_curve`` of these scores, ready to resample on its corners.
 
-    def tally(part: NDArray, rows: NDArray, columns: NDArray) -> NDArray:
-        first = np.searchsorted(-thresholds, -part[rows, columns])
-        width = len(thresholds) + 1
-        counts = np.bincount(rows.astype(np.int64) * width + first, weight[columns], len(part) * width)
-        return counts.reshape(len(part), width)[:, :-1].cumsum(axis=1)
+    ``exact`` is the area that the spread is set around: by default the average precision.
+    """
 
-    reached = [tally(scores[rows], *np.nonzero(scores[rows] >= thresholds[-1])) for rows in _chunks(scores)]
-    return tally(scores, *true.nonzero()), np.vstack(reached)
+    def area(hits: NDArray, predicted: NDArray, true: NDArray) -> NDArray:
+        gained = -np.diff(hits, append=0)
+        return ratio((gained * ratio(hits, predicted, 0)).sum(axis=-1), true[..., 0], 0)
+
+    thresholds = curve.threshold[curve.corners][::-1] if len(curve.recall) else [0]
+    return Statistic(counts_by_row(Y, scores, thresholds), area, curve.average_precision if exact is None else exact)
 
 
 def fmax(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> float:
-    """CAFA's best F1 over the thresholds .01, .02, … 1, on the rows that have labels.
+    """The best F1 over the thresholds .01, .02, … .99, on the rows that have labels in the given columns.
 
-    Precision is averaged over the rows with a prediction, and recall over all.
+    Precision is averaged over the rows with a prediction, and recall over all. CAFA takes this for each namespace
+    by itself, as ``evaluate`` does.
     """
     true, scores = _checked(Y, scores, columns)
-    labelled = true.getnnz(1) > 0
-    if not labelled.any():
-        return np.nan
-    hits, chosen = (counts[labelled] for counts in counts_by_row(true, scores, CAFA_THRESHOLDS))
-    precision = ratio(ratio(hits, chosen, 0).sum(axis=0), np.count_nonzero(chosen, axis=0), 0)
-    recall = (hits / true.getnnz(1)[labelled, None]).mean(axis=0)
-    return float(ratio(2 * precision * recall, precision + recall, 0).max())
+    rows = np.flatnonzero(true.getnnz(1))
+    return cafa.fmax_statistic(counts_by_row(true[rows], scores[rows], cafa.THRESHOLDS)).value if len(rows) else np.nan
 
 
 def smin(Y: Any, scores: ArrayLike, information: ArrayLike) -> float:
-    """CAFA's least semantic distance, in bits: missed and false information per row that has labels, by Pythagoras."""
-    true = label_matrix(Y)
-    labelled = true.getnnz(1) > 0
-    if not labelled.any():
+    """The least semantic distance, in bits: missed and false information per row that has labels, by Pythagoras."""
+    true, scores = _checked(Y, scores)
+    rows = np.flatnonzero(true.getnnz(1))
+    if not len(rows):
         return np.nan
-    counts = counts_by_row(true, scores, CAFA_THRESHOLDS, information)
-    hits, chosen = (count[labelled].mean(axis=0) for count in counts)
-    return float(np.hypot((true @ np.asarray(information))[labelled].mean() - hits, chosen - hits).min())
+    return cafa.smin_statistic(counts_by_row(true[rows], scores[rows], cafa.THRESHOLDS, weights=information)).value
 
 
 def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray[np.float64]:
@@ -158,8 +166,8 @@ def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray
     return np.log2((possible + 1) / (present + 1))
 
 
-def _checked(Y: Any, scores: ArrayLike, columns: Any = None) -> tuple[sparse.csr_matrix, NDArray]:
-    true, values = label_matrix(Y), np.atleast_2d(scores)
+def _checked(Y: Any, scores: Any, columns: Any = None) -> tuple[sparse.csr_matrix, Any]:
+    true, values = label_matrix(Y), scores.tocsr() if sparse.issparse(scores) else np.atleast_2d(scores)
     check_shapes(true, values)
     if np.isnan(values.max()):
         raise InputError("The scores hold NaN, which has no rank.")
@@ -168,14 +176,11 @@ def _checked(Y: Any, scores: ArrayLike, columns: Any = None) -> tuple[sparse.csr
     return (true, values) if columns is None else (true[:, columns], values[:, columns])
 
 
-def _chunks(scores: NDArray) -> Iterator[slice]:
-    step = max(1, CELLS_AT_ONCE // max(1, scores.shape[1]))
-    return (slice(first, first + step) for first in range(0, len(scores), step))
-
-
-def _curve(true_scores: NDArray, chunks: Iterator[NDArray]) -> Curve:
+def _curve(true_scores: NDArray, chunks: Iterable[NDArray], n_zeros: int = 0) -> Curve:
+    """``chunks`` hold all scores, true or not, but for ``n_zeros`` zeros that no score is below."""
     thresholds, ties = np.unique(true_scores, return_counts=True)
     reaching, exceeding = np.zeros((2, len(thresholds)), dtype=np.int64)
+    reaching[thresholds == 0] += n_zeros
     for chunk in chunks:
         ranked = np.sort(chunk)
         reaching += len(ranked) - ranked.searchsorted(thresholds, "left")

@@ -12,7 +12,7 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["Counts", "count_by_threshold", "counts_by_row"]
+__all__ = ["Counts", "count_by_threshold", "counts_by_row", "score_entries"]
 
 
 class Counts(NamedTuple):
@@ -51,7 +51,7 @@ def counts_by_row(
     weight = np.ones(truth.shape[1]) if weights is None else np.asarray(weights, dtype=float)
     hits, predicted = np.empty((2, truth.shape[0], len(thresholds)))
     for chunk in row_chunks(*truth.shape):
-        rows, columns, values = _entries(scores[chunk], thresholds[0])
+        rows, columns, values = score_entries(scores[chunk], thresholds[0])
         is_true, n_rows = truth[chunk].toarray()[rows, columns], chunk.stop - chunk.start
         for counts, some in ((hits, is_true), (predicted, slice(None))):
             counts[chunk] = count_by_threshold(
@@ -73,10 +73,11 @@ def count_by_threshold(
     return counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
 
 
-def _entries(scores: Any, lowest: float) -> tuple[NDArray, NDArray, NDArray]:
-    """The row, column and value of the scores that may be predicted."""
+def score_entries(scores: Any, lowest: float) -> tuple[NDArray, NDArray, NDArray]:
+    """The row, column and value of each score that reaches ``lowest``; of sparse scores, only the stored ones."""
     if sparse.issparse(scores):
         listed = scores.tocoo()
-        return listed.row, listed.col, listed.data
+        kept = listed.data >= lowest
+        return listed.row[kept], listed.col[kept], listed.data[kept]
     rows, columns = np.nonzero(scores >= lowest)
     return rows, columns, scores[rows, columns]

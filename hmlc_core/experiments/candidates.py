@@ -4,31 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.condense.selection import consistent_scores, entry_budgets
-from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.evaluation.measures import ratio
+from hmlc_core.evaluation.thresholds import Counts, count_by_threshold
 
-__all__ = ["Candidates", "scores_and_budgets"]
+__all__ = ["NO_L", "NO_T", "Candidates"]
 
-
-def scores_and_budgets(model: Any, X: Any, m: int | None = None) -> tuple[NDArray, NDArray | None]:
-    """Every label's score and, if the model has an L, the smallest L that selects it. A pruned label comes last.
-
-    ``m`` keeps only the first components of a ``HierarchicalClassifier``.
-    """
-    if not hasattr(model, "kept_"):
-        return model.ranking(X), None
-    from hmlc_core.models.hierarchical.classifier import TopLClassifier
-
-    raw = model.decision_function(X)[:, model.kept_] if m is None else model.kept_scores(X, m)
-    hierarchy = Hierarchy(model.hierarchy_.labels) if isinstance(model, TopLClassifier) else model.hierarchy_
-    budgets = entry_budgets(raw, hierarchy, model.rule, threads=1).astype(np.int32)
-    return model.widen(consistent_scores(raw, hierarchy, model.rule, threads=1)), model.widen(budgets, len(model.kept_))
+NO_L, NO_T = np.inf, -np.inf
+"""The values at which L and t stop nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,30 +34,45 @@ class Candidates:
     own: sparse.csr_matrix
 
     @classmethod
-    def of(cls, model: Any, X: Any, scores: NDArray, budgets: NDArray | None, L: int, t: float) -> Candidates:
-        """Keep what budgets up to L and thresholds down to t need."""
-        listed = scores > t if budgets is None else ((scores > t) | (budgets <= L)) & model.kept_
+    def of(cls, scores: NDArray, budgets: NDArray | None, own: sparse.csr_matrix, L: int, t: float) -> Candidates:
+        """Keep, of ``scores_and_budgets``, what budgets up to L and thresholds down to t need."""
+        listed = scores > t
+        if budgets is not None:
+            listed = (listed | (budgets <= L)) & (budgets <= scores.shape[1])
         rows, columns = (index.astype(np.int32) for index in np.nonzero(listed))
         entered = np.zeros(len(rows), dtype=np.int32) if budgets is None else budgets[listed]
-        if budgets is None:
-            return cls(rows, columns, scores[listed], entered, model.predict_sparse(X))
-        return cls(rows, columns, scores[listed], entered, label_matrix((budgets <= model.L_) & model.kept_))
+        return cls(rows, columns, scores[listed], entered, own)
 
     def predicted(self, L: int | None, t: float | None) -> sparse.csr_matrix:
         """The labels chosen until L or t, whichever comes first."""
         if L is None and t is None:
             return self.own
-        chosen = (self.budgets <= (np.inf if L is None else L)) & (self.scores > (-np.inf if t is None else t))
+        chosen = (self.budgets <= (NO_L if L is None else L)) & (self.scores > (NO_T if t is None else t))
         entries = np.ones(chosen.sum(), dtype=bool), (self.rows[chosen], self.columns[chosen])
         return sparse.csr_matrix(entries, shape=self.own.shape)
 
-    def counts(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> tuple[NDArray, NDArray]:
-        """Each row's hits and predictions at every rising L and falling t, of shape (n_rows, len(Ls), len(ts))."""
-        shape = (Y.shape[0], len(Ls) + 1, len(ts) + 1)
-        first_L, first_t = np.searchsorted(Ls, self.budgets), np.searchsorted(np.negative(ts), -self.scores, "right")
-        cells = np.ravel_multi_index((self.rows, first_L, first_t), shape)
-        hits, chosen = (
-            np.bincount(some, minlength=np.prod(shape)).reshape(shape)[:, :-1, :-1].cumsum(axis=1).cumsum(axis=2)
-            for some in (cells[Y.toarray()[self.rows, self.columns]], cells)
+    def counts(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> Counts:
+        """Each row's hits and predictions at every pair of a rising L and a rising t, with t changing fastest."""
+        n_rows, n_steps = Y.shape[0], len(Ls) + 1
+        step = self.rows.astype(np.int64) * n_steps + np.searchsorted(Ls, self.budgets)
+
+        def count(some: NDArray | slice) -> NDArray:
+            entering = count_by_threshold(step[some], self.scores[some], n_rows * n_steps, ts, strict=True)
+            return entering.reshape(n_rows, n_steps, len(ts))[:, :-1].cumsum(axis=1).reshape(n_rows, -1)
+
+        return Counts(count(Y.toarray()[self.rows, self.columns]), count(slice(None)), Y.getnnz(axis=1)[:, None])
+
+    def quality(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> pd.DataFrame:
+        """Accuracy and F1 per row, and pooled precision and recall, at those same pairs."""
+        counts = self.counts(Y, Ls, ts)
+        hits, predicted, true = counts
+        return pd.DataFrame(
+            {
+                "L": np.repeat(Ls, len(ts)),
+                "t": np.tile(ts, len(Ls)),
+                "accuracy": counts.accuracy.mean(axis=0),
+                "f1": ratio(2 * hits, predicted + true, 1).mean(axis=0),
+                "precision": ratio(hits.sum(axis=0), predicted.sum(axis=0), np.nan),
+                "recall": ratio(hits.sum(axis=0), Y.nnz, np.nan),
+            }
         )
-        return hits, chosen

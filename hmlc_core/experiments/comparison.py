@@ -12,51 +12,138 @@ import pandas as pd
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
-from hmlc_core.evaluation import measures
-from hmlc_core.evaluation.significance import bootstrap_interval, mcnemar_on_rows
+from hmlc_core.evaluation.measure_names import MEASURES, measure_named
+from hmlc_core.evaluation.measures import outcomes
+from hmlc_core.evaluation.mistakes import Mistakes
+from hmlc_core.evaluation.resampling import Estimate, Lead, Statistic, find_lead
+from hmlc_core.evaluation.set_statistics import set_statistics
+from hmlc_core.evaluation.significance import mcnemar_on_rows
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.method_result import MethodResult, measure_method
-from hmlc_core.experiments.methods import BASELINE, Settings, default_methods, method_named
-from hmlc_core.experiments.parallel import in_parallel
+from hmlc_core.experiments.method_result import MeasureTask, MethodResult
+from hmlc_core.experiments.methods import BASELINE, Settings, chosen_methods
+from hmlc_core.experiments.tasks import Failure, run_in_parallel
 from hmlc_core.progress import Progress, silent
+from hmlc_core.wording import counted
 
-__all__ = ["Comparison", "compare", "with_baseline"]
+__all__ = ["Comparison", "compare", "compare_on"]
+
+_WITH_INTERVALS = ("average_precision", "accuracy")
 
 
-@dataclass(frozen=True, eq=False)
+def compare(
+    data: Dataset,
+    methods: Any = None,
+    *,
+    L: int | None = None,
+    m: int | None = None,
+    x: int = 0,
+    t: float | None = None,
+    folds: int | None = None,
+    n_jobs: int | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Fit methods on the training rows and measure them on the test rows, beside the label frequencies alone.
+
+    Parameters
+    ----------
+    data : a data set with features and true labels
+    methods : names of ``METHODS`` and scikit-learn estimators, in a list, or in a dict that names them
+    L, m, x, t : the settings of the methods that follow them. Without m, or with neither L nor t, each chooses its own
+    folds : cross-validate over all rows in this many folds, instead of using the test rows
+    n_jobs : joblib's, as is the backend
+
+    Returns
+    -------
+    Comparison
+        A method that fails is listed in its ``failures``, and the others go on.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> X = np.random.default_rng(0).normal(size=(90, 2))
+    >>> result = compare(Dataset(X=X, Y=X > 0, labels=["right", "up"]), {"mine": LogisticRegression()})
+    >>> result.table.index.tolist(), result.lead("accuracy").leader, result.lead("accuracy").is_real
+    (['frequencies', 'mine'], 'mine', True)
+    """
+    experiment = Experiment.on_test_rows(data) if folds is None else Experiment.cross_validated(data, folds)
+    return compare_on(experiment, methods, Settings(L, m, x, t), n_jobs, progress)
+
+
+def compare_on(
+    experiment: Experiment, methods: Any, settings: Settings, n_jobs: int | None = None, progress: Progress = silent
+) -> Comparison:
+    """``compare``, on the rows of any experiment."""
+    settings.check()
+    tasks = [MeasureTask(experiment, method, settings) for method in chosen_methods(methods, experiment.hierarchy)]
+    results, failures = {}, {}
+    for task, result in zip(tasks, run_in_parallel(tasks, n_jobs, progress), strict=True):
+        if isinstance(result, Failure):
+            failures[task.method.name] = result.reason
+        else:
+            results[task.method.name] = result
+    if BASELINE in failures:
+        raise InputError(failures[BASELINE])
+    return Comparison(experiment, results, settings.L, settings.t, failures)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """Trials by method, read at one L and t, and why each other method failed."""
+    """Each method's result, read at one L and t, and why each other method failed."""
 
     experiment: Experiment
-    trials: dict[str, MethodResult]
+    results: dict[str, MethodResult]
     L: int | None = None
     t: float | None = None
     failures: dict[str, str] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        return "\n".join([self._summary().to_string(float_format="{:.3f}".format), *self._remarks()])
+
+    def _repr_html_(self) -> str:
+        heading = f"Comparison on {counted(len(self.experiment.rows), 'row')}"
+        return summary_html(heading, self._summary(), self._remarks())
+
+    @property
+    def trials(self) -> dict[str, MethodResult]:
+        """``results``, under the name that the first release gave them."""
+        return self.results
+
     @cached_property
     def predictions(self) -> dict[str, sparse.csr_matrix]:
         """Each method's labels for ``experiment.rows``."""
-        return {name: trial.predicted(self.L, self.t) for name, trial in self.trials.items()}
+        return {name: result.predicted(self.L, self.t) for name, result in self.results.items()}
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """Every measure of every method. McNemar's p is against the method with the most exact matches."""
-        Y = self.experiment.Y
-        per_row = {name: measures.row_accuracy(Y, predicted) for name, predicted in self.predictions.items()}
-        leader = max(per_row.values(), key=lambda rows: np.count_nonzero(rows == 1), default=np.empty(0))
-        rows = {}
-        for name, accuracy in per_row.items():
-            low, high = bootstrap_interval(accuracy)
-            rows[name] = {
-                **self.trials[name].measures,
-                "accuracy": accuracy.mean(),
-                "accuracy_low": low,
-                "accuracy_high": high,
-                **self._set_measures(self.predictions[name]),
-                "mcnemar_p": np.nan if accuracy is leader else mcnemar_on_rows(accuracy == 1, leader == 1),
-            }
-        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+        is_exact = {name: found["exact_match"].per_row[0] > 0 for name, found in self._set_statistics.items()}
+        most_exact = max(is_exact.values(), key=np.count_nonzero, default=np.empty(0, dtype=bool))
+        lines = {}
+        for name, result in self.results.items():
+            measured = result.estimates | self._set_statistics[name]
+            line = lines[name] = {measure: found.value for measure, found in measured.items()}
+            for measure in _WITH_INTERVALS:
+                line[f"{measure}_low"], line[f"{measure}_high"] = self._estimate(name, measure).interval()
+            line["build_seconds"] = result.build_seconds
+            line["mcnemar_p"] = np.nan if is_exact[name] is most_exact else mcnemar_on_rows(is_exact[name], most_exact)
+        return pd.DataFrame.from_dict(lines, orient="index").rename_axis("method")
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns of ``table`` that say how good a method is."""
+        return [column for name in MEASURES for column in self.table if column.partition("/")[0] == name]
+
+    def estimates(self, measure: str) -> dict[str, Estimate]:
+        """Each method's measure with its bootstrap spread. The build time has none."""
+        if measure not in self.measures:
+            raise InputError(f"measure must be one of {', '.join(self.measures)}; not {measure!r}.")
+        return {} if measure == "build_seconds" else {name: self._estimate(name, measure) for name in self.results}
+
+    def lead(self, measure: str = "average_precision") -> Lead | None:
+        """Whether the best method's lead over the runner-up is real, from a paired interval; None if there is none."""
+        return find_lead(self.estimates(measure), measure_named(measure))
 
     def by_label(self) -> pd.DataFrame:
         """Each method's hits, false alarms, misses, F1 and average precision on each label, by column."""
@@ -68,8 +155,9 @@ class Comparison:
             "training_rows": experiment.Y_train.getnnz(axis=0),
         }
         for name, predicted in self.predictions.items():
-            frame = pd.DataFrame({"method": name, **about, **_outcomes(experiment.Y, predicted, "label")})
-            frames.append(_with_rates(frame).assign(average_precision=self.trials[name].label_precision))
+            hits, alarms, misses = outcomes(experiment.Y, predicted, by="label")
+            frame = pd.DataFrame({"method": name, **about, "hits": hits, "false_alarms": alarms, "misses": misses})
+            frames.append(_with_rates(frame).assign(average_precision=self.results[name].label_precision))
         return pd.concat(frames, ignore_index=True)
 
     def by_depth(self) -> pd.DataFrame:
@@ -77,65 +165,34 @@ class Comparison:
         levels = self.by_label().groupby(["method", "depth"], sort=False)[["hits", "false_alarms", "misses"]].sum()
         return _with_rates(levels.reset_index().sort_values("depth", kind="stable", ignore_index=True))
 
+    def mistakes(self, method: str) -> Mistakes:
+        """A method's labels beside the true ones: ``confusions()`` says which it takes for which."""
+        if method not in self.results:
+            raise InputError(f"method must be one of {', '.join(self.results)}; not {method!r}.")
+        on = self.experiment
+        return Mistakes(on.Y, self.predictions[method], on.rows, on.labels, on.hierarchy, on.rule)
+
     def worst_rows(self, method: str, columns: Sequence[int] | None = None) -> pd.DataFrame:
         """The rows with a mistake (in the given columns), the least accurate and then the most mistaken first."""
-        Y, predicted = self.experiment.Y, self.predictions[method]
-        frame = pd.DataFrame({"row": self.experiment.rows, "accuracy": measures.row_accuracy(Y, predicted)})
-        frame = frame.assign(**_outcomes(Y, predicted, "row"))
-        wrong = predicted != Y
-        frame["mistakes"] = (wrong if columns is None else wrong[:, columns]).getnnz(axis=1)
-        return frame[frame.mistakes > 0].sort_values(["accuracy", "mistakes"], ascending=[True, False])
+        return self.mistakes(method).worst_rows(columns)
 
-    def _set_measures(self, predicted: sparse.csr_matrix) -> dict[str, float]:
-        Y, hierarchy, rule = self.experiment.Y, self.experiment.hierarchy, self.experiment.rule
-        found = {
-            "exact_match": measures.exact_match(Y, predicted),
-            "f1": measures.f1(Y, predicted),
-            "micro_f1": measures.f1(Y, predicted, average="micro"),
-            "macro_f1": measures.f1(Y, predicted, average="macro"),
-            "hamming_loss": measures.hamming_loss(Y, predicted),
-            "labels_per_row": predicted.nnz / Y.shape[0],
-        }
-        if hierarchy is not None:
-            names = ("hierarchical_precision", "hierarchical_recall", "hierarchical_f1")
-            found |= dict(zip(names, measures.hierarchical_prf(Y, predicted, hierarchy, rule), strict=True))
-            found["inconsistent_rows"] = measures.inconsistent_share(predicted, hierarchy, rule)
-        return found
+    @cached_property
+    def _set_statistics(self) -> dict[str, dict[str, Statistic]]:
+        on = self.experiment
+        return {name: set_statistics(on.Y, sets, on.hierarchy, on.rule) for name, sets in self.predictions.items()}
 
+    def _estimate(self, method: str, measure: str) -> Estimate:
+        if measure in self._set_statistics[method]:
+            return self._set_statistics[method][measure].estimate(self.experiment.resampling)
+        return self.results[method].estimates[measure]
 
-def compare(
-    data: Dataset,
-    methods: Sequence[str] | None = None,
-    *,
-    L: int | None = None,
-    m: int = 50,
-    x: int = 0,
-    t: float | None = None,
-    n_jobs: int | None = None,
-    progress: Progress = silent,
-) -> Comparison:
-    """Fit ``METHODS`` on the training rows and measure them on the test rows, beside the label frequencies alone.
+    def _summary(self) -> pd.DataFrame:
+        return self.table[[*_WITH_INTERVALS, "micro_f1", "macro_f1", "exact_match", "labels_per_row", "build_seconds"]]
 
-    A method that fails is listed in ``failures`` and the others go on. ``n_jobs`` and the backend are joblib's.
-    """
-    experiment, names = Experiment.on_test_rows(data), with_baseline(data, methods)
-    tasks = [(measure_method, experiment, name, Settings(L, m, x, t)) for name in names]
-    results = dict(zip(names, in_parallel(tasks, n_jobs, progress), strict=True))
-    trials = {name: result for name, result in results.items() if isinstance(result, MethodResult)}
-    failures = {name: result for name, result in results.items() if isinstance(result, str)}
-    if BASELINE in failures:
-        raise InputError(failures[BASELINE])
-    return Comparison(experiment, trials, L, t, failures)
-
-
-def with_baseline(data: Dataset, methods: Sequence[str] | None) -> list[str]:
-    """The floor, then the given or the default methods, each once."""
-    names = [methods] if isinstance(methods, str) else default_methods(data.hierarchy) if methods is None else methods
-    return [name for name in dict.fromkeys([BASELINE, *names]) if method_named(name)]
-
-
-def _outcomes(Y: Any, predicted: Any, by: str) -> dict[str, Any]:
-    return dict(zip(("hits", "false_alarms", "misses"), measures.outcomes(Y, predicted, by=by), strict=True))
+    def _remarks(self) -> list[str]:
+        leads = filter(None, map(self.lead, _WITH_INTERVALS))
+        verdicts = [f"{lead.measure.title}. {lead.sentence()}" for lead in leads]
+        return verdicts + [f"{name} failed. {reason}" for name, reason in self.failures.items()]
 
 
 def _with_rates(frame: pd.DataFrame) -> pd.DataFrame:

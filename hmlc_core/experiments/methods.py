@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import hmlc_core
@@ -12,39 +13,70 @@ if TYPE_CHECKING:
     from hmlc_core.hierarchy import Hierarchy
     from hmlc_core.models.base import MultiLabelClassifier
 
-__all__ = ["BASELINE", "METHODS", "Method", "Settings", "default_methods", "method_named", "suitable_methods"]
+__all__ = [
+    "BASELINE",
+    "METHODS",
+    "Method",
+    "Settings",
+    "chosen_methods",
+    "default_methods",
+    "method_named",
+    "suitable_methods",
+]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The four parameters. With neither L nor t, each method stops where it does by default."""
+    """The four parameters. Without m, or with neither L nor t, each method makes its own choice."""
 
     L: int | None = None
-    m: int = 50
+    m: int | None = None
     x: int = 0
     t: float | None = None
 
+    def __str__(self) -> str:
+        m = "" if self.m is None else f"m = {self.m}, "
+        return f"L = {self.L or 'off'}, {m}x = {self.x}, t = {'off' if self.t is None else format(self.t, 'g')}"
 
-@dataclass(frozen=True)
+    def check(self) -> None:
+        """Refuse a value that no method could use."""
+        from hmlc_core.models.base import check_count, check_threshold
+
+        check_count("x", self.x, 0)
+        for name, value in (("L", self.L), ("m", self.m)):
+            if value is not None:
+                check_count(name, value, 1)
+        if self.t is not None:
+            check_threshold(self.t)
+
+
+@dataclass(frozen=True, eq=False)
 class Method:
     """An estimator under a name.
 
     Attributes
     ----------
-    estimator : its public name in ``hmlc_core``, so that listing the methods imports none of them
+    estimator : its public name in ``hmlc_core``, so that listing the methods imports none of them; or the
+        user's own scikit-learn estimator
     uses : which of L, m, x and t it follows
     fixed : its other arguments; a t here holds unless the method follows t and one is set
     takes : which of the data's hierarchy and rule it is given
     needs : "hierarchy" or "tree", if flat labels or a DAG do not suit it
     """
 
+    name: str
     title: str
     summary: str
-    estimator: str
+    estimator: Any
     uses: str = ""
     fixed: dict[str, Any] = field(default_factory=dict)
     takes: tuple[str, ...] = ()
     needs: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        """What tells it from the other methods of one comparison, in any process."""
+        return self.name
 
     def relevant(self, settings: Settings) -> Settings:
         """The settings with those that it ignores at their defaults, so that equal work looks equal."""
@@ -57,6 +89,10 @@ class Method:
 
     def build(self, settings: Settings, hierarchy: Hierarchy | None = None, rule: str = "and") -> MultiLabelClassifier:
         """The unfitted estimator."""
+        if not isinstance(self.estimator, str):
+            from hmlc_core.experiments.own_estimator import adapted
+
+            return adapted(self.estimator)
         from_data = {"hierarchy": hierarchy, "rule": rule}
         estimator = getattr(hmlc_core, self.estimator)
         return estimator(**self.arguments(settings), **{name: from_data[name] for name in self.takes})
@@ -65,72 +101,94 @@ class Method:
 BASELINE = "frequencies"
 _HIERARCHY, _BOTH = ("hierarchy",), ("hierarchy", "rule")
 
-METHODS = {
-    BASELINE: Method(
-        "Frequencies alone", "Ignores the features and picks the commonest labels: the floor.",
-        "FrequencyClassifier", "Lt", takes=_BOTH,
+_METHODS = [
+    Method(
+        BASELINE, "Frequencies alone",
+        "Ignores the features and the settings, and gives every row the commonest labels.",
+        "FrequencyClassifier", takes=_BOTH,
     ),
-    "cssag": Method(
-        "CSSAG, ridge", "Projects the labels to m dimensions, predicts those by ridge regression, then selects.",
+    Method(
+        "cssag", "CSSAG, ridge",
+        "Projects the labels to m dimensions, predicts those by ridge regression, then selects.",
         "HierarchicalClassifier", "Lmxt", takes=_BOTH,
     ),
-    "strong": Method(
-        "CSSAG, strong", "The same with our slower, non-linear regressor.",
+    Method(
+        "linear", "CSSAG, linear",
+        "A linear SVM for each label, then CSSAG. It keeps the rare labels that a projection loses.",
+        "HierarchicalClassifier", "Lxt", {"regressor": "linear"}, _BOTH,
+    ),
+    Method(
+        "strong", "CSSAG, strong",
+        "A blend of non-linear models, then CSSAG. Slower, and usually the most accurate.",
         "HierarchicalClassifier", "Lmxt", {"regressor": "strong"}, _BOTH,
     ),
-    "top-l": Method(
-        "Top L, ridge", "Ridge's L highest scores, with no regard for the hierarchy.",
+    Method(
+        "top-l", "Top L, ridge",
+        "Ridge's L highest scores, with no regard for the hierarchy.",
         "TopLClassifier", "Lmxt", takes=_BOTH, needs="hierarchy",
     ),
-    "h-svm": Method(
-        "H-SVM", "A linear SVM per label, asked only where its parent said yes.",
+    Method(
+        "h-svm", "H-SVM",
+        "A linear SVM per label, asked only where its parent said yes.",
         "HierarchicalSVM", takes=_HIERARCHY, needs="tree",
     ),
-    "clus": Method(
-        "CLUS-HMC (ours)", "Our implementation of one decision tree for all labels.",
+    Method(
+        "clus", "CLUS-HMC (ours)",
+        "Our implementation of one decision tree for all labels.",
         "ClusHMC", "t", {"t": 0.5}, _HIERARCHY,
     ),
-    "clus-forest": Method(
-        "CLUS-HMC forest (ours)", "Fifty such trees, averaged.",
+    Method(
+        "clus-forest", "CLUS-HMC forest (ours)",
+        "Fifty such trees, averaged.",
         "ClusHMCForest", "t", {"t": 0.5}, _HIERARCHY,
     ),
-    "hierarchical-ppt": Method(
-        "Hierarchical PPT", "PPT-n-c on each row's most specific labels; it cannot break the hierarchy.",
+    Method(
+        "hierarchical-ppt", "Hierarchical PPT",
+        "PPT-n-c on each row's most specific labels; it cannot break the hierarchy.",
         "PPTClassifier", "xt", {"t": 0.21}, _HIERARCHY, needs="hierarchy",
     ),
-    "ppt": Method(
-        "PPT", "A class per labelset seen more than x times; the other rows are dropped.",
+    Method(
+        "ppt", "PPT",
+        "A class per labelset seen more than x times; the other rows are dropped.",
         "PPTClassifier", "x", {"split": False},
     ),
-    "ppt-n": Method(
-        "PPT-n", "PPT that splits rare labelsets into frequent ones, and so keeps their rows.",
+    Method(
+        "ppt-n", "PPT-n",
+        "PPT that splits rare labelsets into frequent ones, and so keeps their rows.",
         "PPTClassifier", "x",
     ),
-    "ppt-c": Method(
-        "PPT-c", "PPT that sums the classes' confidences per label and keeps the sums above t.",
+    Method(
+        "ppt-c", "PPT-c",
+        "PPT that sums the classes' confidences per label and keeps the sums above t.",
         "PPTClassifier", "xt", {"split": False, "t": 0.21},
     ),
-    "ppt-n-c": Method(
-        "PPT-n-c", "PPT with both splitting and summed confidences.",
+    Method(
+        "ppt-n-c", "PPT-n-c",
+        "PPT with both splitting and summed confidences.",
         "PPTClassifier", "xt", {"t": 0.21},
     ),
-    "pt1": Method(
-        "PT1, binary relevance", "A yes-or-no classifier per label.",
+    Method(
+        "pt1", "PT1, binary relevance",
+        "A yes-or-no classifier per label.",
         "PT1Classifier", fixed={"t": 0.5},
     ),
-    "pt2": Method(
-        "PT2, ranking", "One classifier with a class per label.",
+    Method(
+        "pt2", "PT2, ranking",
+        "One classifier with a class per label.",
         "PT2Classifier", fixed={"t": 0.1},
     ),
-    "pt3": Method(
-        "PT3, label powerset", "A class per labelset, with nothing pruned.",
+    Method(
+        "pt3", "PT3, label powerset",
+        "A class per labelset, with nothing pruned.",
         "PT3Classifier",
     ),
-    "rakel": Method(
-        "RAKEL", "Twenty label powersets, each on a random half of the labels, that vote.",
+    Method(
+        "rakel", "RAKEL",
+        "Twenty label powersets, each on a random half of the labels, that vote.",
         "RAKELClassifier", fixed={"t": 0.5},
     ),
-}  # fmt: skip
+]  # fmt: skip
+METHODS = {method.name: method for method in _METHODS}
 
 
 def method_named(name: str) -> Method:
@@ -138,6 +196,35 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"There is no method called {name!r}. The methods are {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def chosen_methods(methods: Any, hierarchy: Hierarchy | None) -> list[Method]:
+    """The baseline, then each of the given or the default methods once.
+
+    ``methods`` holds names of ``METHODS`` and estimators. A dict, or a (name, estimator) pair, names an estimator.
+    """
+    if methods is None:
+        methods = default_methods(hierarchy)
+    elif isinstance(methods, Mapping):
+        methods = methods.items()
+    elif isinstance(methods, str) or hasattr(methods, "fit"):
+        methods = [methods]
+    chosen = {BASELINE: METHODS[BASELINE]}
+    for given in methods:
+        method = _as_method(given)
+        if chosen.setdefault(method.name, method) is not method:
+            raise InputError(f"Two methods are called {method.name!r}. Name each: {{'mine': estimator, …}}.")
+    return list(chosen.values())
+
+
+def _as_method(given: Any) -> Method:
+    name, what = given if isinstance(given, tuple) else (None, given)
+    if isinstance(what, str):
+        return method_named(what) if name in (None, what) else replace(method_named(what), name=name, title=name)
+    if isinstance(what, type) or not hasattr(what, "fit"):
+        raise InputError(f"A method is one of {', '.join(METHODS)}, or an estimator such as LinearSVC(); not {what!r}.")
+    name = name or type(what).__name__
+    return Method(name, name, "Your own estimator.", what)
 
 
 def suitable_methods(hierarchy: Hierarchy | None) -> list[str]:
@@ -149,5 +236,5 @@ def suitable_methods(hierarchy: Hierarchy | None) -> list[str]:
 def default_methods(hierarchy: Hierarchy | None) -> list[str]:
     """A quick first comparison."""
     if hierarchy is None:
-        return ["ppt", "ppt-n", "ppt-n-c", "pt2", "cssag"]
-    return ["cssag", "top-l", "clus", "hierarchical-ppt"]
+        return ["ppt", "ppt-n", "ppt-n-c", "pt2", "cssag", "linear"]
+    return ["cssag", "linear", "top-l", "clus", "hierarchical-ppt"]

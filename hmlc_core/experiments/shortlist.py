@@ -1,5 +1,5 @@
 """Moved to ``fitted``."""
 
-from hmlc_core.experiments.candidates import scores_and_budgets
+from hmlc_core.experiments.fitted import scores_and_budgets
 
 __all__ = ["scores_and_budgets"]

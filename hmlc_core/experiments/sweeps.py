@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,14 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import measures
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
-from hmlc_core.experiments.candidates import Candidates, scores_and_budgets
-from hmlc_core.experiments.comparison import with_baseline
+from hmlc_core.experiments.candidates import Candidates
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.method_result import largest_budget
-from hmlc_core.experiments.methods import Settings, method_named
-from hmlc_core.experiments.parallel import in_parallel
-from hmlc_core.progress import Progress, silent
+from hmlc_core.experiments.fitted import fit_method
+from hmlc_core.experiments.methods import Method, Settings, chosen_methods
+from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
+from hmlc_core.progress import Progress, silent, within
 
-__all__ = ["DIMENSIONS", "sweep", "sweep_table", "sweep_tasks", "sweep_values"]
+__all__ = ["DIMENSIONS", "SweepTask", "sweep", "sweep_table", "sweep_tasks", "sweep_values"]
 
 DIMENSIONS = (1, 2, 5, 10, 20, 50, 100, 200)
 COLUMNS = ["accuracy", "f1", "average_precision", "build_seconds", "failure"]
@@ -31,84 +30,109 @@ def sweep(
     data: Dataset,
     parameter: str,
     values: Sequence[float] | None = None,
-    methods: Sequence[str] | None = None,
+    methods: Any = None,
     *,
     L: int | None = None,
-    m: int = 50,
+    m: int | None = None,
     x: int = 0,
     t: float | None = None,
+    folds: int | None = None,
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """Measure methods on the test rows at each value of "x", "m", "L" or "t", the other three staying as given.
+    """Measure methods at each value of "x", "m", "L" or "t". The other arguments are those of ``compare``.
 
-    Only x refits. A method that does not follow the parameter is fitted once, and repeats its figures. Where a fit
-    fails, the ``failure`` column says why. To choose a value use ``tune``, which leaves the test rows alone.
+    Only x needs a fit for each value, and so does m while t is left to be learnt. A method that does not follow the
+    parameter repeats its figures. To choose a value use ``tune``, which leaves the test rows alone.
+
+    Returns
+    -------
+    DataFrame
+        A line for each method and value. Where a fit fails, the ``failure`` column says why.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(90, 2))
+    >>> table = sweep(Dataset(X=X, Y=X > 0, labels=["right", "up"]), "t", [0.1, 0.5], ["cssag"])
+    >>> table[table.method == "cssag"].set_index("t").accuracy.idxmax().item()
+    0.5
     """
-    experiment = Experiment.on_test_rows(data)
-    values = sweep_values(experiment, parameter) if values is None else list(values)
-    tasks = sweep_tasks(experiment, with_baseline(data, methods), Settings(L, m, x, t), parameter, values)
-    return sweep_table(tasks, in_parallel(tasks, n_jobs, progress), parameter)
+    experiment = Experiment.on_test_rows(data) if folds is None else Experiment.cross_validated(data, folds)
+    settings = Settings(L, m, x, t)
+    values = sweep_values(experiment, parameter, settings) if values is None else list(values)
+    tasks = sweep_tasks(experiment, chosen_methods(methods, data.hierarchy), settings, parameter, values)
+    return sweep_table(tasks, run_in_parallel(tasks, n_jobs, progress), parameter)
 
 
-def sweep_values(experiment: Experiment, parameter: str) -> Sequence[float]:
-    """The values that a sweep visits by default."""
-    return {
-        "x": range(1, 16),
-        "m": sorted({min(m, len(experiment.labels)) for m in DIMENSIONS}),
-        "L": range(1, largest_budget(experiment) + 1),
+@dataclass(frozen=True)
+class SweepTask(Task):
+    """Fit a method once, and measure it at some values of a parameter."""
+
+    parameter: str
+    values: tuple[float, ...]
+
+    def __call__(self, progress: Progress = silent) -> list[dict[str, float]]:
+        """A line of measures for each value."""
+        experiment, method, Y = self.experiment, self.method, self.experiment.Y
+        fitted = fit_method(experiment, method, self.settings, within(progress, 0, 0.7))
+        points = [method.relevant(_at(self.settings, self.parameter, value)) for value in self.values]
+        largest_L = max(point.L or 0 for point in points)
+        lowest_t = min(np.inf if point.t is None else point.t for point in points)
+        lines: list[dict[str, float]] = []
+        for point in points:
+            progress(0.7 + 0.3 * len(lines) / len(points), "Measuring")
+            if not lines or (self.parameter == "m" and point.m):
+                fitted = fitted.at_m(point.m) if point.m else fitted
+                scores, budgets = fitted.scores_and_budgets()
+                candidates = Candidates.of(scores, budgets, fitted.predicted(), largest_L, lowest_t)
+                area = average_precision(Y, scores, scored_columns(experiment.labels))
+            predicted = candidates.predicted(point.L, point.t)
+            quality = {"accuracy": measures.accuracy(Y, predicted), "f1": measures.f1(Y, predicted)}
+            lines.append({**quality, "average_precision": area, "build_seconds": fitted.seconds})
+        return lines
+
+
+def sweep_values(experiment: Experiment, parameter: str, settings: Settings) -> list[float]:
+    """The values that a sweep visits by default. The present one is among them."""
+    usual: dict[str, Sequence[float]] = {
+        "x": range(16),
+        "m": [min(m, len(experiment.labels)) for m in DIMENSIONS],
+        "L": range(1, experiment.largest_L + 1),
         "t": [step / 20 for step in range(1, 20)],
-    }.get(parameter, ())
+    }
+    if parameter not in usual:
+        return []
+    present = getattr(settings, parameter)
+    return sorted({*usual[parameter]} if present is None else {*usual[parameter], present})
 
 
 def sweep_tasks(
-    experiment: Experiment, methods: Sequence[str], settings: Settings, parameter: str, values: Sequence[float]
-) -> list[tuple]:
-    """One (function, *arguments) for each fit."""
+    experiment: Experiment, methods: Sequence[Method], settings: Settings, parameter: str, values: Sequence[float]
+) -> list[SweepTask]:
+    """One task for each fit."""
     if parameter not in ("x", "m", "L", "t") or not len(values):
         raise InputError(f'A sweep needs one or more values of "x", "m", "L" or "t", not {values!r} of {parameter!r}.')
+    for value in values:
+        _at(settings, parameter, value).check()
     tasks = []
-    for name in methods:
-        refits = parameter == "x" and "x" in method_named(name).uses
-        for group in [(value,) for value in values] if refits else [tuple(values)]:
-            fitted_at = method_named(name).relevant(_at(settings, parameter, max(group)))
-            tasks.append((_measure, experiment, name, fitted_at, parameter, group))
+    for method in methods:
+        learns_t = settings.L is None and settings.t is None
+        refits = parameter in method.uses and (parameter == "x" or (parameter == "m" and learns_t))
+        for served in [(value,) for value in values] if refits else [tuple(values)]:
+            fitted_at = method.relevant(_at(settings, parameter, max(served)))
+            tasks.append(SweepTask(experiment, method, fitted_at, parameter, served))
     return tasks
 
 
-def sweep_table(tasks: Sequence[tuple], results: Sequence[list[dict] | str], parameter: str) -> pd.DataFrame:
-    """Gather the tasks' results, a row for each method and value."""
-    rows = []
-    for (_, _, name, _, _, values), result in zip(tasks, results, strict=True):
-        found = [{"failure": result}] * len(values) if isinstance(result, str) else result
-        rows += [{"method": name, parameter: value, **row} for value, row in zip(values, found, strict=True)]
-    return pd.DataFrame(rows, columns=["method", parameter, *COLUMNS])
+def sweep_table(tasks: Sequence[SweepTask], results: Sequence[list[dict] | Failure], parameter: str) -> pd.DataFrame:
+    """Gather the tasks' results, a line for each method and value."""
+    lines = []
+    for task, result in zip(tasks, results, strict=True):
+        found = [{"failure": result.reason}] * len(task.values) if isinstance(result, Failure) else result
+        for value, line in zip(task.values, found, strict=True):
+            lines.append({"method": task.method.name, parameter: value, **line})
+    return pd.DataFrame(lines, columns=["method", parameter, *COLUMNS])
 
 
 def _at(settings: Settings, parameter: str, value: Any) -> Settings:
     return replace(settings, **{parameter: value})
-
-
-def _measure(
-    experiment: Experiment,
-    name: str,
-    settings: Settings,
-    parameter: str,
-    values: Sequence[float],
-    progress: Progress = silent,
-) -> list[dict]:
-    model, seconds = experiment.fit(name, settings, lambda share, work: progress(0.7 * share, work))
-    method, candidates = method_named(name), None
-    rows: list[dict] = []
-    stops = [method.arguments(_at(settings, parameter, value)) for value in values]
-    limits = max(stop.get("L", 0) for stop in stops), min(stop.get("t", np.inf) for stop in stops)
-    for stop in stops:
-        progress(0.7 + 0.3 * len(rows) / len(stops), "Measuring")
-        if candidates is None or (parameter == "m" and "m" in stop):
-            scores, budgets = scores_and_budgets(model, experiment.X, stop.get("m"))
-            candidates = Candidates.of(model, experiment.X, scores, budgets, *limits)
-            area = average_precision(experiment.Y, scores, scored_columns(experiment.labels))
-        predicted = candidates.predicted(stop.get("L"), stop.get("t"))
-        quality = {"accuracy": measures.accuracy(experiment.Y, predicted), "f1": measures.f1(experiment.Y, predicted)}
-        rows.append({**quality, "average_precision": area, "build_seconds": seconds})
-    return rows

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -28,9 +28,9 @@ class Failure:
 
 @dataclass(frozen=True)
 class Task(ABC):
-    """A method to fit at some settings. Two tasks are equal if they would do the same with the same rows."""
+    """A method to fit at some settings. A subclass says what to find out from the fit."""
 
-    experiment: Experiment = field(compare=False, repr=False)
+    experiment: Experiment
     method: Method
     settings: Settings
 

@@ -6,12 +6,14 @@ from sklearn import metrics
 
 from hmlc_core import Hierarchy, InputError
 from hmlc_core.evaluation import measures, ranking, significance
+from hmlc_core.evaluation.set_statistics import set_statistics
+from hmlc_core.evaluation.thresholds import counts_by_row
 
 DAG = Hierarchy.from_edges([("a", "c"), ("b", "c"), ("b", "d"), ("c", "e"), ("d", "e"), ("a", "f")], list("abcdef"))
 
 
 @pytest.fixture(params=range(6))
-def case(request):
+def example(request):
     """True labels, with an empty row, and noisy scores; even seeds have many ties."""
     random = np.random.default_rng(request.param)
     Y = random.random((30, 6)) < 0.3
@@ -21,8 +23,8 @@ def case(request):
     return Y, scores if request.param % 2 else scores.round(1)
 
 
-def test_set_measures_equal_scikit_learn(case):
-    Y, predicted = case[0], case[1] > 0.5
+def test_set_measures_equal_scikit_learn(example):
+    Y, predicted = example[0], example[1] > 0.5
     true = sparse.csr_matrix(Y)
     jaccard = metrics.jaccard_score(Y, predicted, average="samples", zero_division=1)
     assert measures.accuracy(true, predicted) == pytest.approx(jaccard)
@@ -33,8 +35,8 @@ def test_set_measures_equal_scikit_learn(case):
         assert measures.f1(true, predicted, average=ours) == pytest.approx(expected)
 
 
-def test_hierarchical_measures_equal_an_enumeration(case):
-    Y, predicted = case[0], case[1] > 0.5
+def test_hierarchical_measures_equal_an_enumeration(example):
+    Y, predicted = example[0], example[1] > 0.5
     graph = DAG.to_networkx()
 
     def closed(rows):
@@ -46,11 +48,12 @@ def test_hierarchical_measures_equal_an_enumeration(case):
     assert measures.inconsistent_share(predicted, DAG) == (closed(predicted) != predicted).any(axis=1).mean()
 
 
-def test_areas_equal_scikit_learn(case, monkeypatch):
-    monkeypatch.setattr(ranking, "CELLS_AT_ONCE", 50)
-    Y, scores = case
+def test_areas_equal_scikit_learn(example, monkeypatch):
+    monkeypatch.setattr("hmlc_core.chunks.CHUNK_CELLS", 50)
+    Y, scores = example
     expected = metrics.average_precision_score(Y, scores, average="micro")
     assert ranking.average_precision(Y, scores) == pytest.approx(expected)
+    assert ranking.average_precision(Y, sparse.csr_matrix(scores)) == pytest.approx(expected)
     some = metrics.average_precision_score(Y[:, 2:], scores[:, 2:], average="micro")
     assert ranking.average_precision(Y, scores, np.arange(6) >= 2) == pytest.approx(some)
     per_label = metrics.average_precision_score(Y, scores, average=None)
@@ -61,15 +64,15 @@ def test_areas_equal_scikit_learn(case, monkeypatch):
         assert ranking.auprc(Y, sign * scores) == pytest.approx(metrics.auc(recall, precision))
 
 
-def test_cafa_measures_equal_their_definitions(case):
-    Y, scores = DAG.close(case[0]).toarray(), case[1]
+def test_cafa_measures_equal_their_definitions(example):
+    Y, scores = DAG.close(example[0]).toarray(), example[1]
     information = ranking.information_accretion(Y, DAG)
     for column in range(6):
         under_parents = Y[Y[:, DAG.parents(column)].all(axis=1), column]
         assert information[column] == pytest.approx(-np.log2(np.append(under_parents, True).mean()))
     labelled = [(true, row) for true, row in zip(Y, scores, strict=True) if true.any()]
     best_f, best_s = 0, np.inf
-    for percent in range(1, 101):
+    for percent in range(1, 100):
         pairs = [(true, row >= percent / 100) for true, row in labelled]
         precision = np.mean([true[chosen].mean() for true, chosen in pairs if chosen.any()] or [0])
         recall = np.mean([chosen[true].mean() for true, chosen in pairs])
@@ -79,6 +82,32 @@ def test_cafa_measures_equal_their_definitions(case):
         best_s = min(best_s, np.hypot(missed, false))
     assert ranking.fmax(Y, scores) == pytest.approx(best_f)
     assert ranking.smin(Y, scores, information) == pytest.approx(best_s)
+
+
+def test_the_measures_that_can_be_resampled_equal_the_plain_ones(example):
+    Y, predicted = DAG.close(example[0]), sparse.csr_matrix(example[1] > 0.5)
+    found = {name: statistic.value for name, statistic in set_statistics(Y, predicted, DAG, "and").items()}
+    assert list(found.values()) == pytest.approx(
+        [
+            measures.accuracy(Y, predicted),
+            measures.exact_match(Y, predicted),
+            *(measures.f1(Y, predicted, average=average) for average in ("rows", "micro", "macro")),
+            measures.hamming_loss(Y, predicted),
+            predicted.nnz / 30,
+            *measures.hierarchical_prf(Y, predicted, DAG),
+            measures.inconsistent_share(predicted, DAG),
+        ]
+    )
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_counts_at_every_threshold_equal_one_comparison_for_each(example, strict, form):
+    (Y, scores), thresholds, weights = example, np.array([0.1, 0.3, 0.5, 0.9]), np.arange(6)
+    chosen = scores[..., None] > thresholds if strict else scores[..., None] >= thresholds
+    counts = counts_by_row(Y, form(scores), thresholds, weights=weights, strict=strict)
+    np.testing.assert_array_equal(counts.predicted, weights @ chosen)
+    np.testing.assert_array_equal(counts.hits, weights @ (chosen & Y[..., None]))
 
 
 def test_only_the_gene_ontologys_top_terms_go_unscored():

@@ -5,16 +5,24 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from scipy import sparse
 from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
 import hmlc_core as hc
+from hmlc_core import compare, sweep, tune
+from hmlc_core.evaluation.predictors import evaluate
+from hmlc_core.evaluation.ranking import information_accretion
 from hmlc_core.experiments import experiment as experiments
-from hmlc_core.experiments.comparison import compare
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.method_result import measure_method
+from hmlc_core.experiments.method_result import MeasureTask
 from hmlc_core.experiments.methods import METHODS, Settings, suitable_methods
-from hmlc_core.experiments.sweeps import sweep
-from hmlc_core.experiments.tuning import tune
 
 
 def made_up(edges):
@@ -46,26 +54,26 @@ def jaccard(data, model):
     ("data", "name"),
     [*((TREE, name) for name in METHODS), (DAG, "cssag"), (replace(DAG, rule="or"), "cssag"), (FLAT, "cssag")],
 )
-def test_one_trial_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
-    trial = measure_method(Experiment.on_test_rows(data), name, Settings(m=4, x=1))
+def test_one_fit_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
+    result = MeasureTask(Experiment.on_test_rows(data), METHODS[name], Settings(m=4, x=1))()
     model = fitted(data, name, m=4, x=1)
     for L, t in [(None, None), (1, None), (8, None), (None, 0.01), (None, 0.4), (3, 0.3)]:
         model.set_params(**METHODS[name].build(Settings(L, 4, 1, t), data.hierarchy, data.rule).get_params(deep=False))
-        assert (trial.predicted(L, t) != model.predict_sparse(data.X[data.test_rows])).nnz == 0
+        assert (result.predicted(L, t) != model.predict_sparse(data.X[data.test_rows])).nnz == 0
     true, scores = data.Y[data.test_rows].toarray(), model.ranking(data.X[data.test_rows])
-    assert trial.measures["average_precision"] == pytest.approx(
+    assert result.estimates["average_precision"].value == pytest.approx(
         metrics.average_precision_score(true, scores, average="micro")
     )
 
 
 def test_the_papers_auprc_and_the_curves_come_from_selecting_at_every_l():
-    trial = measure_method(Experiment.on_test_rows(DAG), "cssag", Settings())
+    result = compare(DAG, "cssag").trials["cssag"]
     model, X, true = fitted(DAG, "cssag"), DAG.X[DAG.test_rows], DAG.Y[DAG.test_rows].toarray()
     chosen = [*(model.set_params(L=L).predict(X) for L in range(1, 8)), np.ones_like(true)]
     precision, recall = [true[rows].mean() for rows in chosen], [rows[true].mean() for rows in chosen]
-    assert trial.measures["auprc"] == pytest.approx(metrics.auc([0, *recall], [precision[0], *precision]))
-    assert trial.against["L"].precision[:7].tolist() == pytest.approx(precision[:7])
-    at_t = trial.against["t"].set_index("t").accuracy[0.3]
+    assert result.estimates["auprc"].value == pytest.approx(metrics.auc([0, *recall], [precision[0], *precision]))
+    assert result.against["L"].precision[:7].tolist() == pytest.approx(precision[:7])
+    at_t = result.against["t"].set_index("t").accuracy[0.3]
     assert at_t == pytest.approx(jaccard(DAG, model.set_params(L=None, t=0.3)))
 
 
@@ -108,15 +116,90 @@ def test_a_sweep_says_where_x_is_too_large():
     assert "largest x that works" in table.failure.iloc[1]
 
 
+def test_the_x_sweep_starts_at_0_and_holds_the_present_x():
+    assert sweep(TREE, "x", methods="top-l", x=22).x.unique().tolist() == [*range(16), 22]
+
+
 @pytest.mark.parametrize(("data", "name"), [(TREE, "cssag"), (FLAT, "ppt-n-c")])
-def test_tuning_reads_no_test_row_and_reports_what_it_reached(data, name):
-    tuning = tune(data)
+def test_tuning_reads_no_test_row_and_measures_before_and_after_on_the_same_rows(data, name):
+    tuning = tune(data, t=0.01)
     X, Y = data.X.copy(), data.Y.toarray()
     X[data.test_rows], Y[data.test_rows] = np.nan, True
-    pd.testing.assert_frame_equal(tune(replace(data, X=X, Y=Y)).tried, tuning.tried)
-    model = METHODS[name].build(tuning.settings, data.hierarchy).fit(X[:80], Y[:80])
-    assert model.score(X[80:120], Y[80:120]) == pytest.approx(tuning.accuracy[name])
-    assert tuning.accuracy[name] == tuning.tried[tuning.tried.method == name].accuracy.max()
+    pd.testing.assert_frame_equal(tune(replace(data, X=X, Y=Y), t=0.01).tried, tuning.tried)
+    assert tuning.changed and tuning.start == Settings(t=0.01) and "Tuned to" in tuning._repr_html_()
+    for settings, reported in ((tuning.start, tuning.before), (tuning.settings, tuning.accuracy)):
+        model = METHODS[name].build(settings, data.hierarchy).fit(X[:80], Y[:80])
+        assert model.score(X[80:120], Y[80:120]) == pytest.approx(reported[name])
+
+
+def test_tuning_keeps_the_settings_when_the_best_it_saw_is_luck():
+    noise = replace(FLAT, Y=np.random.default_rng(1).random(FLAT.Y.shape) < 0.4, given=None)
+    tuning = tune(noise, "cssag", t=0.36)
+    assert tuning.tried.accuracy.max() > tuning.before["cssag"]
+    assert tuning.settings == Settings(t=0.36) and tuning.accuracy == tuning.before
+
+
+def test_tuning_does_no_harm_on_medical_and_the_baseline_stays(public):
+    data = public("medical")
+    best = tune(data, L=1, x=2).settings
+    before = compare(data, "ppt-n-c", L=1, x=2).table.accuracy
+    after = compare(data, "ppt-n-c", L=best.L, m=best.m, x=best.x, t=best.t).table.accuracy
+    assert after["ppt-n-c"] >= before["ppt-n-c"]
+    assert compare(data, [], t=0.5).table.accuracy["frequencies"] == pytest.approx(0.206, abs=5e-4)
+
+
+def test_cross_validation_scores_each_row_by_a_model_that_saw_neither_it_nor_its_copy():
+    twice = TREE.subset(np.tile(np.arange(90), 2))
+    result = compare(twice, "cssag", L=2, folds=3)
+    assert sorted(result.experiment.rows) == list(range(180))
+    expected = []
+    for training, scored in result.experiment.folds:
+        assert not set(training % 90) & set(scored % 90)
+        model = hc.HierarchicalClassifier(twice.hierarchy, L=2).fit(twice.X[training], twice.Y[training])
+        expected.append(model.predict_sparse(twice.X[scored]))
+    assert (result.predictions["cssag"] != sparse.vstack(expected)).nnz == 0
+
+
+def test_the_users_estimators_are_measured_as_scikit_learn_measures_them():
+    forest = RandomForestClassifier(5, random_state=0)
+    mine = {"forest": forest, "svm": make_pipeline(StandardScaler(), LinearSVC()), "ridge": Ridge(), "ours": "cssag"}
+    result = compare(FLAT, mine)
+    assert not result.failures and not hasattr(forest, "estimators_")
+    assert result.table.accuracy["ours"] == compare(FLAT, "cssag").table.accuracy["cssag"]
+    X, Y = FLAT.X, FLAT.Y.toarray()
+    # No training row holds the last label.
+    for name in ("forest", "ridge", "svm"):
+        model = (OneVsRestClassifier(mine[name]) if name == "svm" else mine[name]).fit(X[:120], Y[:120, :7])
+        predicted = np.pad(model.predict(X[120:]) > 0.5, [(0, 0), (0, 1)])
+        assert result.table.micro_f1[name] == pytest.approx(metrics.f1_score(Y[120:], predicted, average="micro"))
+    areas = metrics.average_precision_score(Y[120:, :7], model.decision_function(X[120:]), average=None)
+    assert result.results["svm"].label_precision[:7] == pytest.approx(areas)
+
+
+def test_an_estimator_gets_features_that_it_can_take():
+    gappy = replace(FLAT, X=sparse.csr_matrix(np.where(FLAT.X > 2, np.nan, FLAT.X)))
+    result = compare(gappy, [GaussianNB(), LogisticRegression(), hc.PT1Classifier()])
+    assert result.table.index.tolist() == ["frequencies", "GaussianNB", "LogisticRegression", "PT1Classifier"]
+    assert (result.table.average_precision[1:] > result.table.average_precision["frequencies"] + 0.2).all()
+
+
+def test_the_verdict_crowns_nobody_among_equals():
+    result = compare(TREE, {"a": LogisticRegression(), "b": LogisticRegression(C=1.02)})
+    lead = result.lead("average_precision")
+    assert {lead.leader, lead.runner_up} == {"a", "b"} and not lead.is_real and "frequencies" not in lead.close
+    assert "No clear winner" in result._repr_html_() and result.lead("build_seconds") is None
+
+
+def test_fmax_and_smin_are_those_of_each_namespace():
+    data = replace(TREE, namespaces=["one", "two", "one", "one", "two", "one", "one", "two"])
+    line = compare(data, "cssag").table.loc["cssag"]
+    information = information_accretion(data.Y[data.train_rows], data.hierarchy) * (data.hierarchy.depth > 1)
+    scores = np.zeros(data.Y.shape)
+    scores[data.test_rows] = fitted(data, "cssag").predict_proba(data.X[data.test_rows])
+    expected = evaluate(data, scores, information=information, rows=data.test_rows).table
+    for measure in ("fmax", "smin"):
+        assert line[[f"{measure}/one", f"{measure}/two"]].tolist() == pytest.approx(expected[measure].tolist())
+        assert line[measure] == pytest.approx(expected[measure].mean())
 
 
 def test_many_test_rows_are_sampled(monkeypatch):
@@ -133,6 +216,9 @@ def test_many_test_rows_are_sampled(monkeypatch):
         (lambda: compare(replace(FLAT, X=None)), "features"),
         (lambda: compare(FLAT, ["svm"]), "no method called 'svm'"),
         (lambda: compare(FLAT, L=0), "L must be"),
+        (lambda: compare(FLAT, [Ridge]), "an estimator such as"),
+        (lambda: compare(FLAT, [Ridge(), Ridge(2)]), "Two methods are called 'Ridge'"),
+        (lambda: compare(FLAT, folds=1), "folds must be"),
         (lambda: sweep(FLAT, "k"), "A sweep needs"),
     ],
 )

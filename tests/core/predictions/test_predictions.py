@@ -9,7 +9,8 @@ from hmlc_core.formats.writers.safe_csv import csv_line
 from hmlc_core.predictions import predictions
 from hmlc_core.predictions.inconsistency import find_inconsistencies
 from hmlc_core.predictions.new_rows import read_new_rows
-from hmlc_core.predictions.predictions import predict_rows, repair_scores
+from hmlc_core.predictions.predictions import predict_rows
+from hmlc_core.predictions.repair import evaluate_repairs, repair_scores
 from tests.support.examples import (
     CAFA_SCORES,
     CLUS_DAG,
@@ -112,21 +113,51 @@ def test_predictions_load_back_equal_and_start_no_formula(seed, labels, row_name
         *([labels[c], labels[p]] for p, c in data.hierarchy.edges),
     ]
     hierarchy = b"".join(map(csv_line, rows))
-    for form, tolerance in (("scores", 0), ("cafa", 0.00051)):
-        back = read({"h.csv": hierarchy, "s.txt": written(result, form)}, roles={"s.txt": "scores"})
-        assert back.row_names == row_names and back.labels == labels
-        np.testing.assert_allclose(dense(back.scores), expected, rtol=0, atol=tolerance)
+    back = read({"h.csv": hierarchy, "s.txt": written(result, "scores")}, roles={"s.txt": "scores"})
+    assert back.row_names == row_names and back.labels == labels
+    np.testing.assert_array_equal(dense(back.scores), expected)
     back = read({"h.csv": hierarchy, "l.csv": written(result, "labels")})
     assert back.row_names == row_names
     np.testing.assert_array_equal(back.given.toarray(), hc.select(dense(data.scores), data.hierarchy, L=2) > 0)
     for item, label, _, score in result.table().to_numpy():
         assert score == expected[row_names.index(item), labels.index(label)]
-    for form in ("labels", "scores", "cafa"):
-        assert_inert(written(result, form), "\t" if form == "cafa" else ",")
+    for form in ("labels", "scores"):
+        assert_inert(written(result, form), ",")
+
+
+def test_the_cafa_form_loads_back_with_the_users_identifiers():
+    data = read({"s.csv": "id,top,b\nsp|P1|X,0.2,0.9\n007,0.5,0.1234\n", "h.csv": EDGES})
+    back = read({"s.txt": written(repair_scores(data), "cafa"), "h.csv": EDGES})
+    assert back.row_names == ["sp|P1|X", "007"] and dense(back.scores)[:, :2].tolist() == [[0.55, 0.55], [0.5, 0.123]]
+
+
+CHAIN = "parent,child\na,b\nb,c\nc,d\n"
+
+
+def test_a_file_of_leaves_alone_keeps_its_scores_and_every_row_its_labels():
+    data = read({"s.tsv": "P1\td\t0.95\nP2\tb\t0.6\n", "h.csv": CHAIN})
+    assert "Ancestors without a score, which took their children's highest: 4." in data.notes
+    assert repair_scores(data).scores(slice(None)).tolist() == [[0.95] * 4, [0.6, 0.6, 0, 0]]
+    assert repair_scores(data).table().groupby("id").label.agg("".join).to_dict() == {"P1": "abcd", "P2": "ab"}
+
+
+def test_a_listed_zero_is_a_score_and_the_two_repairs_differ_on_it():
+    data = read({"s.tsv": "P1\ta\t0\nP1\tb\t0.8\n", "h.csv": CHAIN})
+    assert repair_scores(data).scores(slice(None)).tolist() == [[0.4, 0.4, 0, 0]]
+    assert repair_scores(data, method="max").scores(slice(None)).tolist() == [[0.8, 0.8, 0, 0]]
+    assert "<td>a; b</td>" in repair_scores(data, method="max")._repr_html_()
+
+
+def test_repairs_are_measured_on_every_row_and_an_unscored_row_gets_no_label():
+    truth = "id,labels\nP1,b\nP2,a\n"
+    data = read({"s.tsv": "P1\ta\t0.1\nP1\tb\t0.3\nP1\tc\t0.15\n", "h.csv": CHAIN, "t.csv": truth})
+    # As given, the best threshold keeps a, b and c. Repaired, it keeps a and b. P2 halves the recall.
+    assert evaluate_repairs(data).table.fmax.tolist() == pytest.approx([4 / 7, 2 / 3, 2 / 3])
+    assert repair_scores(data, L=2).table().query("id == 'P2'").label.tolist() == [""]
 
 
 def test_cafa_scores_stay_between_0_and_1_and_few_enough(monkeypatch):
-    monkeypatch.setattr(predictions, "CAFA_TERMS", 2)
+    monkeypatch.setattr("hmlc_core.formats.writers.cafa.CAFA_TERMS", 2)
     data = read({"logits.csv": "id,top,b,c,café\nr1,6,2,-2,-4\n", "h.csv": EDGES})
     assert written(repair_scores(data), "cafa") == b"r1\ttop\t1.0\nr1\tb\t0.6\n"
 

@@ -1,140 +1,96 @@
-"""The Compare page's measures and precision-recall curves."""
+"""The methods' measures, as bars with a verdict and as a table."""
 
 from __future__ import annotations
-
-from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.evaluation.measure_names import MEASURES
+from hmlc_core.evaluation.measure_names import measure_named
 from hmlc_core.evaluation.published import PUBLISHED
-from hmlc_core.evaluation.ranking import scored_columns
+from hmlc_core.evaluation.resampling import find_lead
 from hmlc_core.experiments.comparison import Comparison
-from hmlc_core.experiments.methods import BASELINE, METHODS, Settings
-from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.views.compare.charts import measure_bars, precision_recall
+from hmlc_dashboard.views.compare.charts import measure_bars
+from hmlc_dashboard.views.compare.runs import Found
+from hmlc_dashboard.views.compare.verdict import show_verdict
 from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import chart, download_table
 
-__all__ = ["curves", "results"]
+__all__ = ["show"]
 
 
-def results(data: Dataset, comparison: Comparison, methods: list[str]) -> None:
+def show(data: Dataset, found: Found, methods: list[str]) -> None:
     """Two measures as bars, then all of them in a table, with the published figures for a catalog set."""
-    table = comparison.table
-    published = PUBLISHED[(PUBLISHED.dataset == data.name) & (data.source == [data.name])]
+    comparison = found.comparison
+    published = PUBLISHED[(PUBLISHED.dataset == data.name) & (data.source == [data.name]) & (not data.edits)]
     # Seconds on another decade's machine say nothing beside ours.
     comparable = published[published.measure != "build_seconds"]
-    offered = [measure for measure in MEASURES if measure in table]
     second = "auprc" if "auprc" in published.measure.tolist() else "accuracy"
-    for column, name, default in zip(
-        st.columns(2, gap="medium"), ("left", "right"), ("average_precision", second), strict=True
-    ):
-        with column:
-            measure = address.get(name, default, among=offered)
-            st.selectbox(
-                f"Measure on the {name}",
-                offered,
-                format_func=lambda option: MEASURES[option].title,
-                label_visibility="collapsed",
-                **address.bind(name, measure),
-            )
-            chart(measure_bars(table.reindex(methods), measure, comparable), f"measure-{name}")
-            st.caption(f"{MEASURES[measure].meaning} {_verdict(table, measure)}")
-    _table(comparison, offered, comparable)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download_table(table.assign(settings=_settings(comparison)), "comparison", "Results")
-        if len(published):
-            download_table(published, "published", "Published figures")
-            protocol = " Read's split and learner differ from ours." if "PPT" in published.method.tolist() else ""
-            st.caption(f"Published by {'; '.join(published.source.unique())}; not measured here.{protocol}")
-
-
-def curves(data: Dataset, comparison: Comparison) -> None:
-    """Precision against recall as the threshold falls, and as L grows, with the sliders' values marked."""
     left, right = st.columns(2, gap="medium")
     with left:
-        t = comparison.t
-        thresholds = {name: METHODS[name].arguments(Settings(t=t)).get("t") for name in comparison.trials}
-        # Read off the curve itself, which leaves out GO's top terms where the other measures count them.
-        above = {
-            name: trial.curves["average_precision"].query(f"threshold > {thresholds[name]}")
-            for name, trial in comparison.trials.items()
-            if thresholds[name] is not None and (t is None or "t" in METHODS[name].uses)
-        }
-        _curve(comparison, "average_precision", "t", above, "its own t" if t is None else f"t = {t}")
-        mark = (
-            "With t off, a diamond marks a method's own threshold, if it has one."
-            if t is None
-            else f"A diamond keeps every score above t = {t}."
-        )
-        if not scored_columns(data.labels).all():
-            mark += " GO's three top terms are left out."
-        verdict = _verdict(comparison.table, "average_precision", interval=False)
-        st.caption(f"As the threshold falls; the area is the average precision. {mark} {verdict}")
+        _bars(found, methods, "left", "average_precision", comparable)
     with right:
-        stopping = {name: trial.against["L"] for name, trial in comparison.trials.items() if "L" in trial.against}
-        reached = {name: table[table.L <= comparison.L] for name, table in stopping.items()}
-        _curve(comparison, "auprc", "L", reached, f"L = {comparison.L}")
-        st.caption(
-            f"As L grows; the area is Bi and Kwok's AUPRC. A method without L lowers its threshold. A diamond picks "
-            f"L = {comparison.L} labels per row. {_verdict(comparison.table, 'auprc')}"
-        )
-    points = {
-        (name, measure): curve for name, trial in comparison.trials.items() for measure, curve in trial.curves.items()
-    }
-    download_table(pd.concat(points, names=["method", "area", "point"]).reset_index(), "curves", "Curves")
+        _bars(found, methods, "right", second, comparable)
+    _table(found, comparable)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(comparison.table.assign(settings=_settings(comparison)), "comparison", "Results")
+        if len(published):
+            download_table(published, "published", "Published figures")
+            source = f"Published by {'; '.join(published.source.unique())}; not measured here."
+            if "PPT" in published.method.tolist():
+                source += " Read's split and learner differ from ours."
+            elif len(comparison.experiment.folds) > 1:
+                source += " Those are on the test rows, and not cross-validated."
+            st.caption(source)
 
 
-def _curve(comparison: Comparison, measure: str, parameter: str, reached: dict[str, pd.DataFrame], marked: str) -> None:
-    """Mark the last of the points that each method has reached."""
-    marks = {name: (table.recall.iloc[-1], table.precision.iloc[-1]) for name, table in reached.items() if len(table)}
-    lines = {name: trial.curves[measure] for name, trial in comparison.trials.items()}
-    chart(precision_recall(lines, marks, marked), f"curve-{parameter}")
+def _bars(found: Found, methods: list[str], side: str, default: str, published: pd.DataFrame) -> None:
+    comparison = found.comparison
+    column = address.get(side, default, among=comparison.measures)
+    st.selectbox(
+        f"Measure on the {side}",
+        comparison.measures,
+        format_func=lambda option: _title(comparison, option),
+        label_visibility="collapsed",
+        **address.bind(side, column),
+    )
+    measure, estimates = measure_named(column), comparison.estimates(column)
+    # Room for the most published figures, so that the two measures keep their rows level.
+    n_rows = len(methods) + max(published.measure.value_counts(), default=0)
+    values, theirs = comparison.table[column].reindex(methods), published[published.measure == column]
+    chart(measure_bars(values, estimates, measure, found.styles, theirs, n_rows), f"measure-{side}")
+    show_verdict(find_lead(estimates, measure), found.styles)
+    spread = "Whiskers are each method's own 95% interval." if estimates else "It is timed once, so it has no interval."
+    st.caption(f"{measure.meaning} {spread}")
 
 
-def _verdict(table: pd.DataFrame, measure: str, *, interval: bool = True) -> str:
-    about, values = MEASURES[measure], table[measure].dropna()
-    if len(values) < 2:
-        return ""
-    best = values.min() if about.lower_is_better else values.max()
-    leaders = values.index[values == best]
-    names = " and ".join(f"**{METHODS[name].title}**" for name in leaders) if len(leaders) < 3 else "Several methods"
-    sentence = f"{names} {'leads' if len(leaders) == 1 else 'tie'} with {best:{about.digits}}"
-    if BASELINE in values and BASELINE not in leaders:
-        sentence += f", against {values[BASELINE]:{about.digits}} for the frequencies alone (dotted)"
-    return f"{sentence}.{' Whiskers are 95% bootstrap intervals.' * (interval and f'{measure}_low' in table)}"
+def _title(comparison: Comparison, column: str) -> str:
+    is_mean = any(other.startswith(f"{column}/") for other in comparison.measures)
+    return measure_named(column).title + (", mean of the namespaces" if is_mean else "")
 
 
 def _settings(comparison: Comparison) -> list[str]:
     """What each method was fitted and read at."""
-    used = (
-        METHODS[name].arguments(replace(trial.settings, L=comparison.L, t=comparison.t))
-        for name, trial in comparison.trials.items()
-    )
-    return [", ".join(f"{name} = {found[name]}" for name in "Lmxt" if name in found) for found in used]
+    used = (result.arguments(comparison.L, comparison.t) for result in comparison.results.values())
+    return [", ".join(f"{name} = {value:.3g}" for name, value in arguments.items()) for arguments in used]
 
 
-def _table(comparison: Comparison, measures: list[str], published: pd.DataFrame) -> None:
-    ours = comparison.table.assign(settings=_settings(comparison)).rename(lambda name: METHODS[name].title)
+def _table(found: Found, published: pd.DataFrame) -> None:
+    comparison = found.comparison
+    ours = comparison.table.assign(settings=_settings(comparison)).rename(lambda name: found.styles[name].title)
     theirs = published.pivot_table("value", ["method", "settings"], "measure").reset_index("settings")
-    columns = ["settings", *measures, "labels_per_row", "mcnemar_p"]
-    shown = pd.concat([ours, theirs.rename(lambda name: f"{name}, published")])[columns].rename_axis("Method")
-    styled = shown.style.format(
-        {name: f"{{:{MEASURES[name].digits}}}" for name in measures} | {"labels_per_row": "{:.1f}"}, precision=3
-    )
-    best = f"background-color: {theme.tint(theme.GREEN, 0.2)}"
-    for name in (name for name in measures if ours[name].nunique() > 1):
-        highlight = styled.highlight_min if MEASURES[name].lower_is_better else styled.highlight_max
-        highlight(subset=(ours.index, name), props=best)
+    columns = ["settings", *comparison.measures, "labels_per_row", "mcnemar_p"]
+    shown = pd.concat([ours, theirs.rename(lambda name: f"{name}, published")])[columns]
     luck = "The chance of this gap in exact matches from the method with the most, were the two equally good."
-    headers = {name: st.column_config.Column(MEASURES[name].title, help=MEASURES[name].meaning) for name in measures}
+    headers = {
+        column: st.column_config.Column(_title(comparison, column), help=measure_named(column).meaning)
+        for column in comparison.measures
+    }
     headers |= {
         "settings": st.column_config.Column("Settings", width=150),
-        "labels_per_row": st.column_config.Column("Labels per row", help="How many labels it predicts, on average."),
+        "labels_per_row": st.column_config.NumberColumn("Labels per row", help="How many it predicts.", format="%.1f"),
         "mcnemar_p": st.column_config.Column("McNemar's p", help=luck),
     }
-    st.dataframe(styled, column_config=headers, height="content", placeholder="", key="compare-table")
-    st.caption("Green is the best measured here. Point at a heading for its meaning, and scroll sideways for more.")
+    measure_table(shown, "Method", key="compare-table", headers=headers, competing=ours.index)
+    st.caption("Green is the best figure measured here, real lead or not. Point at a heading for its meaning.")

@@ -1,70 +1,79 @@
-"""The scores of the user's own model: where they break the hierarchy, and their repair."""
+"""The scores of the user's own model: where they break the hierarchy, their repair, and what that gains."""
+
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.cafa import ALL_LABELS
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+from hmlc_core.evaluation.predictors import scored_rows
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.predictions.inconsistency import Inconsistencies, find_inconsistencies
-from hmlc_core.predictions.predictions import repair_scores, score_span
+from hmlc_core.predictions.repair import REPAIRS, evaluate_repairs, repair_scores, score_span
+from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import results
-from hmlc_dashboard.visitor import pages
+from hmlc_dashboard.visitor import address, jobs, pages
 from hmlc_dashboard.visitor.caching import shared
-from hmlc_dashboard.widgets.page import download_table
+from hmlc_dashboard.widgets.measure_table import measure_table
+from hmlc_dashboard.widgets.page import download_table, progress_bar
+from hmlc_dashboard.widgets.row_view import show_row
 
 __all__ = ["show"]
 
 MOST_EDGES = 1000
+QUICK_CELLS = 20_000_000
+REPAIR_MEANINGS = {
+    "cssag": "Averages a label with the parents that it outscores.",
+    "max": "Raises each parent to its highest child, as CAFA does.",
+}
+MEASURED = ["fmax", "weighted_fmax", "smin", "average_precision"]
 
 
 def show(data: Dataset) -> list[str]:
-    """Draw the tab."""
+    """Draw the tab, and return the Python that gives its result."""
     if data.scores is None:
         _invite()
         return []
     main, side = st.columns([2, 1], gap="medium")
     with side:
-        rule = results.rule(data)
-        span = _span(data)
+        method = "cssag" if data.hierarchy is None else _repair_choice()
+        rule, span = results.rule(data), _span(data)
         L, t = results.stop_at(data, None, float(f"{sum(span) / 2:.3g}"), span)
-        result = repair_scores(data, L, t, rule)
-        results.downloads(result, data.name, (data.fingerprint, L, t, rule))
-    found = None if data.hierarchy is None else _inconsistencies(data, rule)
+        result = repair_scores(data, L, t, rule, method=method)
+        results.downloads(result, data.name)
     with main:
+        with progress_bar() as progress:
+            found = None if data.hierarchy is None else _inconsistencies(data, rule, progress)
         st.markdown(_verdict(data, found, rule))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            order = np.arange(len(data)) if found is None else np.argsort(-found.per_row, kind="stable")
-            row = results.choose_row(
-                "**Row**" + ", the most inconsistent first" * bool(found), data.row_titles, order.tolist()
-            )
-            if found and st.button("Step through its repair", icon=":material/play_arrow:"):
-                pages.go(
-                    "hierarchy", row=row, L=L, t="off" if t is None else t, rule=rule, model=None, step=None, focus=None
-                )
-        results.one_row(
-            data, result, row, t, data.Y[row] if data.has_truth else None, dense(data.scores[row : row + 1])[0]
-        )
-    if found and found.rows:
-        st.markdown("**The broken edges**, by the number of rows in which the child scores above the parent")
-        edges = found.edges if data.names != data.labels else found.edges.drop(columns=["parent name", "child name"])
-        formats = {"largest excess": st.column_config.NumberColumn(format="%.3f", help="Child's score minus parent's")}
-        st.dataframe(
-            edges[:MOST_EDGES], hide_index=True, height="auto" if len(edges) < 7 else 260, column_config=formats
-        )
-        download_table(edges, "broken-edges", "Broken edges")
-    return [
-        *[f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges'] * bool(found),
-        f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}")',
-        *results.SAVING,
-    ]
+            row = _choose_row(data, found)
+            if found and method == "cssag" and st.button("Step through its repair", icon=":material/play_arrow:"):
+                stops = {"L": L or "off", "t": "off" if t is None else t}
+                pages.go("hierarchy", row=row, **stops, rule=rule, model="own", step="end", focus=None)
+        show_row(data, row)
+        truth = data.Y[row] if data.has_truth else None
+        results.one_row(data, result, row, t, truth, dense(data.scores[row : row + 1])[0])
+    lines = [f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}", method="{method}")', *results.SAVING]
+    if found is not None:
+        lines.append(f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges')
+    if found is not None and data.has_truth and data.Y.nnz:
+        lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
+        _before_and_after(data, rule)
+    if found is not None and found.rows:
+        _broken_edges(data, found)
+    return lines
 
 
 def _invite() -> None:
     st.markdown(
         "A model that scores each label alone often rates a label above its parent, so that no threshold gives a "
-        "set that makes sense. Bring its scores and the hierarchy: this page counts such rows, repairs them with "
-        "CSSAG, and gives you consistent labels and scores to download. True labels are optional."
+        "set that makes sense. Bring its scores and the hierarchy: this page counts such rows, repairs them, and "
+        "gives you consistent labels and scores to download. With true labels, it also measures what the repair gains."
     )
     with st.container(horizontal=True):
         if st.button("Upload a hierarchy and scores", type="primary"):
@@ -73,23 +82,75 @@ def _invite() -> None:
             pages.go("data", tab="Add scores")
 
 
+def _repair_choice() -> str:
+    method = address.get("repair", "cssag", among=REPAIRS)
+    captions = [REPAIR_MEANINGS[name] for name in REPAIRS]
+    st.radio(
+        "**Repair**",
+        list(REPAIRS),
+        format_func=REPAIRS.__getitem__,
+        captions=captions,
+        **address.bind("repair", method),
+    )
+    return method
+
+
+def _choose_row(data: Dataset, found: Inconsistencies | None) -> int:
+    rows = scored_rows(data)
+    if found is None or not found.rows:
+        return results.choose_row("**Row**", data.row_titles, rows.tolist())
+    order = rows[np.argsort(-found.per_row[rows], kind="stable")]
+    return results.choose_row("**Row**, the most inconsistent first", data.row_titles, order.tolist())
+
+
 def _verdict(data: Dataset, found: Inconsistencies | None, rule: str) -> str:
     if found is None or data.hierarchy is None:
         return "These labels have no hierarchy, so the scores need no repair. You can add one on the Data page."
     if not found.rows:
-        return "**Every row is consistent** as it came, so the repair changes no score."
+        filled = "An ancestor that your scores leave out has its children's highest score."
+        return f"**Every row is consistent**, so the repair changes no score. {filled}"
+    rows, edges = counted(len(scored_rows(data)), "scored row"), counted(len(data.hierarchy.edges), "edge")
     return (
-        f"**{found.rows:,} of {counted(len(data), 'row')}** came inconsistent: a label scored above "
+        f"**{found.rows:,} of {rows}** came inconsistent: a label scored above "
         f"{'a parent' if rule == 'and' else 'all its parents'}. That happened {counted(found.per_row.sum(), 'time')}, "
-        f"on **{len(found.edges):,} of {counted(len(data.hierarchy.edges), 'edge')}**."
+        f"on **{len(found.edges):,} of {edges}**."
     )
 
 
-@shared(8, "Comparing each label with its parents…")
-def _inconsistencies(data: Dataset, rule: str) -> Inconsistencies:
-    return find_inconsistencies(data, rule)
+def _before_and_after(data: Dataset, rule: str) -> None:
+    run = jobs.run if len(data) * len(data.labels) > QUICK_CELLS else jobs.run_here
+    with progress_bar() as progress:
+        table, verdicts = run(partial(_measure_repairs, data, rule), progress)
+    st.markdown("**Before and after the repair**, against the true labels. Green is the best in its column.")
+    for namespace, lines in table.groupby("namespace", sort=False):
+        measure_table(lines.set_index("predictor")[MEASURED], _heading(namespace), key=f"repair-{namespace}")
+        st.caption(f"{MEASURES['fmax'].title}. {markdown_text(verdicts[namespace])}")
+    download_table(table, "before-and-after", "Before and after")
 
 
-@shared(8)
+def _heading(namespace: str) -> str:
+    return "Scores" if namespace == ALL_LABELS else namespace_title(namespace).capitalize()
+
+
+def _measure_repairs(data: Dataset, rule: str, progress: Progress) -> tuple[pd.DataFrame, dict[str, str]]:
+    evaluation = evaluate_repairs(data, rule, progress)
+    leads = {namespace: evaluation.lead("fmax", namespace) for namespace in evaluation.namespaces}
+    return evaluation.table, {namespace: lead.sentence() if lead else "" for namespace, lead in leads.items()}
+
+
+def _broken_edges(data: Dataset, found: Inconsistencies) -> None:
+    st.markdown("**The broken edges**, by the number of rows in which the child scores above the parent")
+    edges = found.edges if data.names != data.labels else found.edges.drop(columns=["parent name", "child name"])
+    formats = {"largest excess": st.column_config.NumberColumn(format="%.3f", help="Child's score minus parent's")}
+    st.dataframe(edges[:MOST_EDGES], hide_index=True, height="auto" if len(edges) < 7 else 260, column_config=formats)
+    download_table(edges, "broken-edges", "Broken edges")
+
+
+@shared()
+def _inconsistencies(data: Dataset, rule: str, _progress: Progress) -> Inconsistencies:
+    return find_inconsistencies(data, rule, _progress)
+
+
+@shared()
 def _span(data: Dataset) -> tuple[float, float]:
     return score_span(data)

@@ -1,0 +1,93 @@
+"""Tuning, which sets the sliders on every page when it is ready, says what it gained, and can be undone."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.methods import METHODS
+from hmlc_core.experiments.tuning import deciding_methods, tune_on
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.views.compare.runs import Plan, is_large
+from hmlc_dashboard.visitor import address, jobs, state
+from hmlc_dashboard.visitor.caching import shared
+
+__all__ = ["button", "note", "tuned_methods"]
+
+_KEY = "tuning"
+
+
+def tuned_methods(plan: Plan) -> list[str]:
+    """Those of the library's choice that are picked, or else the first picked method that has any setting."""
+    usual = deciding_methods(plan.data)
+    tunable = [name for name in plan.methods if METHODS[name].uses]
+    return [name for name in usual if name in tunable] or tunable[:1] or usual
+
+
+def button(plan: Plan) -> None:
+    """Start tuning from the sliders' present values."""
+    names = tuned_methods(plan)
+    about = (
+        f"Look for a reliably better L, m, x and t for {' and '.join(METHODS[name].title for name in names)}, on "
+        "validation rows, never on test rows. Then set the sliders and run."
+    )
+    if not st.button("Tune for me", icon=":material/tune:", help=about):
+        return
+    try:
+        task = partial(tune_on, _validation(plan.data), names, plan.settings)
+    except InputError as error:
+        _failed(str(error))
+        return
+    state.remember(_KEY, None)
+    jobs.start(_KEY, [task], title="Tuning", large=is_large(plan.data), then=partial(_apply, plan))
+
+
+def note(plan: Plan) -> None:
+    """What the last tuning found, for as long as the sliders are where it left them."""
+    kept = state.recall(_KEY)
+    if not kept or kept["data"] != plan.data.fingerprint or kept["settings"] != asdict(plan.settings):
+        return
+    verdict, accuracies = map(markdown_text, kept["sentences"])
+    with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
+        st.container().markdown(f":material/tune: **{verdict}** {accuracies}")
+        if kept["undo"]:
+            st.button("Undo", icon=":material/undo:", on_click=_undo, args=[kept["undo"]], help="Back to your settings")
+
+
+@shared("Splitting the rows…")
+def _validation(data: Dataset) -> Experiment:
+    return Experiment.on_validation_rows(data)
+
+
+def _apply(plan: Plan, request: jobs.Request) -> None:
+    """This runs on whichever page is open when tuning ends."""
+    (job,) = request.jobs
+    if job.error:
+        _failed(job.error)
+        return
+    tuning, undo = job.result, {}
+    values = asdict(tuning.settings)
+    if tuning.changed:
+        undo = {name: address.get(name, "", page="compare") or None for name in values}
+        address.preset("compare", **{name: "off" if value is None else value for name, value in values.items()})
+        address.preset("hierarchy", step=None, focus=None)
+    sentences = tuning.sentences()
+    state.remember(_KEY, {"data": plan.data.fingerprint, "settings": values, "sentences": sentences, "undo": undo})
+    if st.session_state["page"] != "compare":
+        st.toast(markdown_text(sentences[0]), icon=":material/tune:", duration="long")
+    replace(plan, settings=tuning.settings).start()
+
+
+def _undo(values: dict[str, Any]) -> None:
+    address.put(**values)
+    state.remember(_KEY, None)
+
+
+def _failed(reason: str) -> None:
+    st.toast(f"Tuning failed. {markdown_text(reason)}", icon=":material/error:", duration="long")

@@ -1,0 +1,120 @@
+"""The result of ``evaluate``: tables, verdicts and figures."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.display import summary_html
+from hmlc_core.errors import InputError
+from hmlc_core.evaluation import cafa
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+from hmlc_core.evaluation.mistakes import Mistakes
+from hmlc_core.evaluation.namespace_scores import EVALUATED, NamespaceScores
+from hmlc_core.evaluation.resampling import Estimate, Lead, Resampling, find_lead
+from hmlc_core.hierarchy import label_matrix
+from hmlc_core.progress import Progress, silent
+from hmlc_core.wording import counted
+
+__all__ = ["Evaluation"]
+
+
+class Evaluation:
+    """What ``evaluate`` found.
+
+    Attributes
+    ----------
+    table : a line for each predictor and namespace, with the number of ``rows`` that have a true label there,
+        ``fmax`` with its ``threshold``, ``precision`` and ``recall``, ``weighted_fmax``, ``smin``,
+        ``coverage`` and ``average_precision``
+    curves : a line for each predictor, namespace and threshold at which anything is predicted
+    notes : a sentence for each thing that was left out or assumed, with its count
+    rows : the positions of the rows that were judged
+    scores : each predictor's scores for those rows, as they were measured
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        rows: NDArray[np.intp],
+        namespaces: list[cafa.Namespace],
+        information: NDArray[np.float64],
+        scores: dict[str, Any],
+        notes: list[str],
+        progress: Progress = silent,
+    ) -> None:
+        self.rows, self.scores, self.notes, self.information = rows, scores, notes, information
+        self.Y, self.labels, self.hierarchy, self.rule = data.Y[rows], data.labels, data.hierarchy, data.rule
+        self.groups = rows if data.groups is None else data.groups[rows]
+        self.namespaces = {namespace.name: namespace for namespace in namespaces}
+        lines: list[dict[str, Any]] = []
+        curves = []
+        for namespace in self.namespaces:
+            for predictor in scores:
+                progress(len(lines) / (len(scores) * len(namespaces)), f"Measuring {predictor}")
+                part, named = self._part(predictor, namespace), {"predictor": predictor, "namespace": namespace}
+                curve = part.curve()
+                area = self._part(predictor, namespace, "average_precision").average_precision
+                lines.append(named | part.summary(curve) | {"average_precision": area})
+                curves.append(pd.DataFrame(named | dict(curve[curve.coverage > 0])))
+        self.table, self.curves = pd.DataFrame(lines), pd.concat(curves, ignore_index=True)
+
+    def __repr__(self) -> str:
+        return self.table.to_string(index=False, float_format="{:.3f}".format)
+
+    def _repr_html_(self) -> str:
+        leads = {name: self.lead("fmax", name) for name in self.namespaces}
+        verdicts = [f"Fmax, {namespace_title(name)}. {lead.sentence()}" for name, lead in leads.items() if lead]
+        return summary_html(f"Evaluation on {counted(len(self.rows), 'row')}", self.table, [*verdicts, *self.notes])
+
+    def estimates(self, measure: str = "fmax", namespace: str | None = None) -> dict[str, Estimate]:
+        """Each predictor's measure with its bootstrap spread. ``namespace`` may be left out if there is only one."""
+        if measure not in EVALUATED:
+            raise InputError(f"measure must be one of {', '.join(EVALUATED)}; not {measure!r}.")
+        if namespace is None and len(self.namespaces) == 1:
+            (namespace,) = self.namespaces
+        if namespace not in self.namespaces:
+            raise InputError(f"namespace must be one of {', '.join(self.namespaces)}; not {namespace!r}.")
+        resampling = Resampling(self.groups[self._rows(namespace, measure)])
+        parts = {name: self._part(name, namespace, measure) for name in self.scores}
+        return {name: part.statistic(measure).estimate(resampling) for name, part in parts.items()}
+
+    def lead(self, measure: str = "fmax", namespace: str | None = None) -> Lead | None:
+        """Whether the best predictor's lead over the runner-up is real; None with only one predictor."""
+        return find_lead(self.estimates(measure, namespace), MEASURES[measure])
+
+    def mistakes(self, predictor: str) -> Mistakes:
+        """A predictor's labels at each namespace's threshold for Fmax, beside the truth, where that is known."""
+        entries = []
+        for line in self.table[self.table.predictor == predictor].dropna(subset="threshold").itertuples():
+            items, columns = self._part(predictor, line.namespace).reaching(line.threshold)
+            entries.append([self._rows(line.namespace)[items], self.namespaces[line.namespace].columns[columns]])
+        places = np.hstack([np.empty((2, 0), dtype=int), *entries])
+        predicted = label_matrix(sparse.coo_matrix((np.ones(places.shape[1]), tuple(places)), shape=self.Y.shape))
+        return Mistakes(self.Y, predicted, self.rows, self.labels, self.hierarchy, self.rule)
+
+    def figure(self, kind: str = "precision-recall") -> Any:
+        """A Matplotlib figure for a paper, with a panel for each namespace. Its ``savefig`` writes PDF, SVG or PNG.
+
+        ``kind`` is "precision-recall", "weighted" for the same weighted by information, or "information" for
+        misinformation against remaining uncertainty.
+        """
+        from hmlc_core.evaluation.paper_figure import paper_figure
+
+        return paper_figure(self.table, self.curves, kind)
+
+    def _rows(self, namespace: str, measure: str = "fmax") -> NDArray[np.intp]:
+        """CAFA's measures need a true label in each row. Outside an ontology, average precision does not."""
+        if measure == "average_precision" and namespace == cafa.ALL_LABELS:
+            return np.arange(len(self.rows))
+        return self.namespaces[namespace].rows(self.Y)
+
+    def _part(self, predictor: str, name: str, measure: str = "fmax") -> NamespaceScores:
+        namespace, rows = self.namespaces[name], self._rows(name, measure)
+        Y, scores = (namespace.part(matrix, rows) for matrix in (self.Y, self.scores[predictor]))
+        return NamespaceScores(Y, scores, namespace.judged, self.information[namespace.columns])

@@ -1,0 +1,83 @@
+"""Where a prediction goes wrong: in which rows, and which labels it takes for which."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.evaluation.measures import outcomes, ratio
+from hmlc_core.hierarchy import Hierarchy, label_matrix
+
+__all__ = ["Mistakes"]
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes:
+    """True and predicted labels, both boolean CSR of shape (len(rows), len(labels)), for some rows of a data set."""
+
+    Y: sparse.csr_matrix
+    predicted: sparse.csr_matrix
+    rows: NDArray[np.intp]
+    labels: Sequence[str]
+    hierarchy: Hierarchy | None = None
+    rule: str = "and"
+
+    def worst_rows(self, columns: Sequence[int] | None = None) -> pd.DataFrame:
+        """The rows with a mistake (in the given columns), the least accurate and then the most mistaken first.
+
+        The index is the place in ``rows``.
+        """
+        hits, alarms, misses = outcomes(self.Y, self.predicted)
+        wrong = self.predicted != self.Y
+        frame = pd.DataFrame(
+            {
+                "row": self.rows,
+                "accuracy": ratio(hits, hits + alarms + misses, 1),
+                "hits": hits,
+                "false_alarms": alarms,
+                "misses": misses,
+                "mistakes": (wrong if columns is None else wrong[:, columns]).getnnz(axis=1),
+            }
+        )
+        return frame[frame.mistakes > 0].sort_values(["accuracy", "mistakes"], ascending=[True, False])
+
+    def confusions(self, depth: int | None = None) -> pd.DataFrame:
+        """Each pair of a missed label and a false alarm in the same row, the most frequent first.
+
+        Only a row's most specific labels count, once those below ``depth`` are folded into their ancestors.
+        ``true_rows`` says how many rows hold the missed label at all.
+        """
+        missed, false = self._folded(depth)
+        pairs = (missed.T.astype(np.int32) @ false.astype(np.int32)).tocoo()
+        order = np.lexsort((pairs.col, pairs.row, -pairs.data))
+        true, predicted, labels = pairs.row[order], pairs.col[order], np.array(self.labels, dtype=object)
+        return pd.DataFrame(
+            {
+                "true": labels[true],
+                "predicted": labels[predicted],
+                "rows": pairs.data[order],
+                "true_rows": self.Y.getnnz(axis=0)[true],
+                "true_column": true,
+                "predicted_column": predicted,
+            }
+        )
+
+    def confused_rows(self, true: int, predicted: int, depth: int | None = None) -> pd.DataFrame:
+        """The lines of ``worst_rows`` behind one line of ``confusions``, given by its two columns."""
+        missed, false = self._folded(depth)
+        worst = self.worst_rows()
+        return worst[worst.index.isin(missed[:, [true]].multiply(false[:, [predicted]]).nonzero()[0])]
+
+    def _folded(self, depth: int | None) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+        """The misses and the false alarms among each row's most specific labels down to a depth."""
+        if self.hierarchy is None:
+            return label_matrix(self.predicted < self.Y), label_matrix(self.predicted > self.Y)
+        shallow = self.hierarchy.depth <= (depth or len(self.labels))
+        true, chosen = self.Y, self.hierarchy.close(self.predicted, self.rule)
+        true_ends, chosen_ends = (self.hierarchy.most_specific(sets.multiply(shallow)) for sets in (true, chosen))
+        return label_matrix(true_ends > chosen), label_matrix(chosen_ends > true)

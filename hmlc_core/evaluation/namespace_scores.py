@@ -1,0 +1,101 @@
+"""One predictor's scores in one namespace, and every measure of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.evaluation import cafa
+from hmlc_core.evaluation.ranking import area_statistic, pr_curve
+from hmlc_core.evaluation.resampling import Statistic, mean_of
+from hmlc_core.evaluation.thresholds import Counts, counts_by_row, score_entries
+
+__all__ = ["EVALUATED", "NamespaceScores"]
+
+EVALUATED = ("fmax", "weighted_fmax", "smin", "average_precision", "coverage")
+OUTER_THRESHOLDS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class NamespaceScores:
+    """The truth and the scores of some rows, in a namespace's columns.
+
+    ``judged`` marks the columns that count, and ``information`` is each column's weight in bits.
+    """
+
+    Y: sparse.csr_matrix
+    scores: Any
+    judged: NDArray[np.bool_]
+    information: NDArray[np.float64]
+
+    @cached_property
+    def thresholds(self) -> NDArray[np.float64]:
+        """CAFA's, and more on either side if the scores go past 0 or 1, as margins and percentages do."""
+        low, high = self.scores.min(), self.scores.max()
+        below = np.linspace(low, 0, OUTER_THRESHOLDS + 1)[1:] if low < 0 else np.empty(0)
+        above = np.linspace(1, high, OUTER_THRESHOLDS) if high > 1 else np.empty(0)
+        return np.concatenate([below, cafa.THRESHOLDS, above])
+
+    def statistic(self, measure: str) -> Statistic:
+        """One of ``EVALUATED``."""
+        if measure == "average_precision":
+            return area_statistic(*self._judged_part, pr_curve(*self._judged_part))
+        if measure == "coverage":
+            return mean_of(self._labels.predicted[:, 0] > 0)
+        if measure == "smin":
+            return cafa.smin_statistic(self._bits)
+        return cafa.fmax_statistic(self._bits if measure == "weighted_fmax" else self._labels)
+
+    def curve(self) -> pd.DataFrame:
+        """A line for each threshold."""
+        columns = {"threshold": self.thresholds.round(10), "coverage": (self._labels.predicted > 0).mean(axis=0)}
+        for prefix, counts in (("", self._labels), ("weighted_", self._bits)):
+            precision, recall = cafa.precision_and_recall(counts)
+            rates = {"precision": precision, "recall": recall, "f1": cafa.harmonic_mean(precision, recall)}
+            columns |= {prefix + name: values for name, values in rates.items()}
+        hits, predicted, true = (part.mean(axis=0) for part in self._bits)
+        missed, false = true - hits, predicted - hits
+        columns |= {"remaining_uncertainty": missed, "misinformation": false, "distance": np.hypot(missed, false)}
+        return pd.DataFrame(columns)
+
+    def summary(self, curve: pd.DataFrame) -> dict[str, float]:
+        """CAFA's measures, given the ``curve``. Of equally good thresholds the lowest is named."""
+        best = curve.loc[curve.f1.idxmax()]
+        return {
+            "rows": self.Y.shape[0],
+            "fmax": best.f1,
+            "threshold": best.threshold if best.coverage else np.nan,
+            "precision": best.precision,
+            "recall": best.recall,
+            "weighted_fmax": curve.weighted_f1.max(),
+            "smin": self.statistic("smin").value,
+            "coverage": curve.coverage.max(),
+        }
+
+    @property
+    def average_precision(self) -> float:
+        """Pooled over the rows and the judged columns."""
+        return pr_curve(*self._judged_part).average_precision
+
+    def reaching(self, threshold: float) -> tuple[NDArray, NDArray]:
+        """The rows and columns that are predicted at a threshold of the ``curve``."""
+        rows, columns, _ = score_entries(self.scores, self.thresholds[np.abs(self.thresholds - threshold).argmin()])
+        return rows, columns
+
+    @cached_property
+    def _judged_part(self) -> tuple[sparse.csr_matrix, Any]:
+        return (self.Y, self.scores) if self.judged.all() else (self.Y[:, self.judged], self.scores[:, self.judged])
+
+    @cached_property
+    def _labels(self) -> Counts:
+        return counts_by_row(self.Y, self.scores, self.thresholds, weights=self.judged)
+
+    @cached_property
+    def _bits(self) -> Counts:
+        return counts_by_row(self.Y, self.scores, self.thresholds, weights=self.information)

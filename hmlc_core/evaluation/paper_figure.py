@@ -1,0 +1,106 @@
+"""CAFA's figures in print quality: a panel for each namespace, and a curve for each predictor."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from hmlc_core.errors import InputError
+from hmlc_core.evaluation.cafa import ALL_LABELS
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+
+__all__ = ["CURVE_KINDS", "CurveKind", "paper_figure", "save_figure"]
+
+# Okabe and Ito's colours. The dashes keep the curves apart in grey print.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+DASHES = ["-", "--", "-.", ":"]
+FORMATS = ("pdf", "svg", "png", "eps")
+
+
+class CurveKind(NamedTuple):
+    """Which columns of ``Evaluation.curves`` are drawn, and the ``measure`` that is the best value of ``quality``."""
+
+    title: str
+    across: str
+    across_title: str
+    up: str
+    up_title: str
+    quality: str
+    measure: str
+
+    def best(self, curve: pd.DataFrame) -> pd.Series:
+        """The point of a curve at which the measure is reached."""
+        quality = curve[self.quality]
+        return curve.loc[quality.idxmin() if MEASURES[self.measure].lower_is_better else quality.idxmax()]
+
+    def reach(self, curves: pd.DataFrame) -> float:
+        """Where both axes end. At the lowest thresholds misinformation is vast, and would flatten the rest."""
+        if not MEASURES[self.measure].lower_is_better or curves.empty:
+            return 1
+        return 1.2 * max(curves[self.across].max(), curves.groupby("predictor")[self.quality].min().max()) or 1
+
+
+CURVE_KINDS = {
+    "precision-recall": CurveKind("Precision and recall", "recall", "Recall", "precision", "Precision", "f1", "fmax"),
+    "weighted": CurveKind(
+        "Weighted by information",
+        "weighted_recall", "Weighted recall", "weighted_precision", "Weighted precision",
+        "weighted_f1", "weighted_fmax",
+    ),
+    "information": CurveKind(
+        "Missed and false information",
+        "remaining_uncertainty", "Remaining uncertainty (bits)", "misinformation", "Misinformation (bits)",
+        "distance", "smin",
+    ),
+}  # fmt: skip
+
+
+def paper_figure(table: pd.DataFrame, curves: pd.DataFrame, kind: str) -> Any:
+    """A Matplotlib figure of an evaluation's two tables. A dot marks each curve's best threshold."""
+    from matplotlib.figure import Figure
+
+    if kind not in CURVE_KINDS:
+        raise InputError(f"kind must be one of {', '.join(CURVE_KINDS)}; not {kind!r}.")
+    panels = table.groupby("namespace", sort=False)
+    size = 3.4 * len(panels), 3.6 + 0.18 * table.predictor.nunique()
+    figure = Figure(figsize=size, dpi=300, layout="compressed")
+    for axes, (namespace, lines) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+        _panel(axes, lines, curves[curves.namespace == namespace], CURVE_KINDS[kind])
+        title = "All labels" if namespace == ALL_LABELS else namespace_title(namespace).capitalize()
+        axes.set_title(f"{title} (n = {lines.rows.iloc[0]:,})", fontsize=10, parse_math=False)
+    return figure
+
+
+def save_figure(figure: Any, target: Any, form: str) -> None:
+    """Write a figure to a path or an open file, with its fonts embedded as journals ask."""
+    from matplotlib import rc_context
+
+    if form not in FORMATS:
+        raise InputError(f"A figure's file must end in one of {', '.join(FORMATS)}; not {form!r}.")
+    with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+        figure.savefig(target, format=form, bbox_inches="tight")
+
+
+def _panel(axes: Any, lines: pd.DataFrame, curves: pd.DataFrame, kind: CurveKind) -> None:
+    measure, handles, keys = MEASURES[kind.measure], [], []
+    for line, colour, dash in zip(lines.itertuples(), cycle(COLOURS), cycle(DASHES)):
+        curve = curves[curves.predictor == line.predictor]
+        handles += axes.plot(curve[kind.across], curve[kind.up], color=colour, linestyle=dash, linewidth=1.4)
+        value = f"{measure.title} {getattr(line, kind.measure):{measure.digits}}"
+        keys.append(f"{line.predictor} ({value}, coverage {line.coverage:.2f})".replace("$", r"\$"))
+        if len(curve):
+            best = kind.best(curve)
+            axes.plot(best[kind.across], best[kind.up], "o", color=colour, markeredgecolor="white", clip_on=False)
+    if not measure.lower_is_better:
+        recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
+        f1, levels = 2 * precision * recall / (precision + recall), np.arange(1, 10) / 10
+        contours = axes.contour(recall, precision, f1, levels, colors="#bbbbbb", linewidths=0.5, zorder=0)
+        ends = [(0.94, level * 0.94 / (1.88 - level)) for level in levels]
+        axes.clabel(contours, fmt="F = %.1f", fontsize=6, colors="#666666", manual=ends)
+    axes.set(xlim=(0, kind.reach(curves)), ylim=(0, kind.reach(curves)))
+    axes.set(xlabel=kind.across_title, ylabel=kind.up_title, aspect="equal")
+    axes.tick_params(labelsize=8)
+    axes.legend(handles, keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), frameon=False, fontsize=7.5)

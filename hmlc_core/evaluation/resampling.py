@@ -1,0 +1,161 @@
+"""Measures with their bootstrap spread, and whether one predictor's lead over another is more than luck."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from hmlc_core.evaluation.measure_names import Measure
+
+__all__ = ["Estimate", "Lead", "Resampling", "Statistic", "find_lead", "mean_of"]
+
+RESAMPLES = 1000
+MOST_BLOCKS = 2000
+FEWEST_BLOCKS = 10
+
+
+class Resampling:
+    """1,000 draws, with replacement, from some rows. Whatever is measured on the same draws is paired.
+
+    Rows with the same number in ``groups`` are drawn together. So that the cost stays flat, more than 2,000 groups
+    are dealt at random into 2,000 blocks, which are drawn in their place. With ``among``, the draws are the
+    same, but only the rows at those places are summed.
+    """
+
+    def __init__(self, groups: ArrayLike, seed: int = 0, *, among: ArrayLike | None = None) -> None:
+        distinct, group = np.unique(groups, return_inverse=True)
+        block = np.random.default_rng(seed).permutation(len(distinct))[group] % MOST_BLOCKS
+        self.blocks = sparse.csr_matrix((np.ones(len(block)), (block, np.arange(len(block)))))
+        if among is not None:
+            self.blocks = self.blocks[:, among]
+        self.n_blocks, self.seed = int(np.count_nonzero(self.blocks.getnnz(axis=1))), seed
+
+    def sums(self, per_row: Any) -> NDArray[np.float64]:
+        """Each draw's sum over its rows: (n_rows, …), dense or sparse, becomes (1,000, …)."""
+        return _times_drawn(self.blocks.shape[0], self.seed) @ (self.blocks @ per_row)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A measure on all rows, and on each draw of a ``Resampling`` of ``n_blocks`` independent rows or groups."""
+
+    value: float
+    resampled: NDArray[np.float64]
+    n_blocks: int
+
+    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """The percentile interval."""
+        low, high = np.quantile(self.resampled, [(1 - confidence) / 2, (1 + confidence) / 2])
+        return float(low), float(high)
+
+    @classmethod
+    def mean(cls, estimates: Sequence[Estimate]) -> Estimate:
+        """The mean of some estimates from the same draws."""
+        values, resampled = [each.value for each in estimates], [each.resampled for each in estimates]
+        return cls(float(np.mean(values)), np.mean(resampled, axis=0), max(each.n_blocks for each in estimates))
+
+    def __sub__(self, other: Estimate) -> Estimate:
+        return Estimate(self.value - other.value, self.resampled - other.resampled, self.n_blocks)
+
+
+@dataclass(frozen=True, eq=False)
+class Statistic:
+    """A measure as a formula of sums over rows, which is what makes it quick to resample.
+
+    Attributes
+    ----------
+    per_row : arrays of shape (n_rows,) or (n_rows, k), dense or sparse
+    formula : takes their sums, each with one more axis in front, and gives a value for each place on that axis
+    exact : the measure itself, if the formula only approximates it. The spread is then set around this
+    """
+
+    per_row: Sequence[Any]
+    formula: Callable[..., NDArray]
+    exact: float | None = None
+
+    @property
+    def value(self) -> float:
+        """The measure on all rows."""
+        return self._on_all_rows() if self.exact is None else self.exact
+
+    def estimate(self, resampling: Resampling) -> Estimate:
+        """The measure with its spread."""
+        resampled = self.formula(*map(resampling.sums, self.per_row))
+        if self.exact is not None:
+            resampled += self.exact - self._on_all_rows()
+        return Estimate(self.value, resampled, resampling.n_blocks)
+
+    def _on_all_rows(self) -> float:
+        return float(self.formula(*(np.ones((1, part.shape[0])) @ part for part in self.per_row))[0])
+
+
+def mean_of(per_row: ArrayLike) -> Statistic:
+    """The mean of one value for each row."""
+    values = np.asarray(per_row, dtype=float)
+    return Statistic((values, np.ones(len(values))), np.divide)
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How far the best is ahead of the second best, with the 95% interval of that gap on the same rows.
+
+    ``close`` lists all those, the runner-up first, whose gap to the leader could be luck.
+    """
+
+    measure: Measure
+    leader: str
+    runner_up: str
+    gap: float
+    low: float
+    high: float
+    close: tuple[str, ...]
+
+    @property
+    def is_real(self) -> bool:
+        """Whether the leader is reliably ahead of the runner-up."""
+        return self.runner_up not in self.close
+
+    def sentence(self, title: Callable[[str], str] = str) -> str:
+        """The verdict in words. ``title`` says how to write a name."""
+        first, second, digits = title(self.leader), title(self.runner_up), self.measure.digits
+        gap = f"{self.gap:{digits}}"
+        if not gap.strip("0.%"):
+            gap = "almost nothing"
+        interval = f"95% interval {self.low:{digits}} to {self.high:{digits}}".replace("-", "−")
+        if self.is_real:
+            verdict = f"{first} beats {second} by {gap} ({interval}), so that lead is real."
+        elif self.gap == 0:
+            verdict = f"No clear winner: {first} and {second} tie."
+        elif self.low > 0:
+            verdict = f"No clear winner: {first} beats {second} by {gap}, but on too few rows to tell."
+        else:
+            verdict = f"No clear winner: {first} beats {second} by {gap}, which could be luck ({interval})."
+        if others := [title(name) for name in self.close if name != self.runner_up]:
+            verdict += f" Too close to call as well: {'; '.join(others)}."
+        return verdict
+
+
+def find_lead(estimates: Mapping[str, Estimate], measure: Measure) -> Lead | None:
+    """Hold the best of some estimates from one ``Resampling`` against the others; None unless two have a value."""
+    ranked = [name for name, estimate in estimates.items() if np.isfinite(estimate.value)]
+    ranked.sort(key=lambda name: estimates[name].value, reverse=not measure.lower_is_better)
+    if len(ranked) < 2:
+        return None
+    leader, *others = ranked
+    best = estimates[leader]
+    gaps = {name: estimates[name] - best if measure.lower_is_better else best - estimates[name] for name in others}
+    close = tuple(name for name, gap in gaps.items() if gap.interval()[0] <= 0 or gap.n_blocks < FEWEST_BLOCKS)
+    nearest = gaps[others[0]]
+    return Lead(measure, leader, others[0], nearest.value, *nearest.interval(), close)
+
+
+@lru_cache(maxsize=3)
+def _times_drawn(n: int, seed: int) -> NDArray[np.float64]:
+    random = np.random.default_rng(seed)
+    return np.array([np.bincount(random.integers(n, size=n), minlength=n) for _ in range(RESAMPLES)], dtype=float)

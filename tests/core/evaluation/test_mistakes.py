@@ -1,0 +1,23 @@
+import numpy as np
+
+from hmlc_core import Hierarchy
+from hmlc_core.evaluation.mistakes import Mistakes
+
+TREE = Hierarchy.from_edges([("animal", "cat"), ("animal", "dog"), ("plant", "oak"), ("plant", "elm")])
+
+
+def sets(*rows):
+    return TREE.close([[label in row.split() for label in TREE.labels] for row in rows])
+
+
+def test_confusions_fold_along_the_hierarchy_and_lead_to_their_rows():
+    true, predicted = sets("cat", "cat", "dog", "cat", "oak", "cat"), sets("dog", "dog", "oak", "elm", "oak", "animal")
+    mistakes = Mistakes(true, predicted, np.arange(10, 16), TREE.labels, TREE)
+    assert mistakes.confusions().iloc[:, :4].to_numpy().tolist() == [
+        ["cat", "dog", 2, 4],
+        ["cat", "elm", 1, 4],
+        ["dog", "oak", 1, 1],
+    ]
+    assert mistakes.confusions(1).iloc[:, :4].to_numpy().tolist() == [["animal", "plant", 2, 5]]
+    assert mistakes.confused_rows(TREE.column["animal"], TREE.column["plant"], 1).row.tolist() == [12, 13]
+    assert mistakes.confused_rows(TREE.column["cat"], TREE.column["dog"]).row.tolist() == [10, 11]

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import hmlc_core as hc
+from hmlc_dashboard.cli.evaluate import main
+from tests.support.cafa_files import write_cafa_round
+
+FILES = ["go.obo", "truth.tsv", "--scores", "predictions"]
+
+
+@pytest.fixture(autouse=True)
+def in_cafa_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_cafa_round(tmp_path))
+
+
+def test_the_command_prints_and_writes_what_the_library_finds(tmp_path, capsys):
+    assert main([*FILES, "--ia", "ia.txt", "--output", "table.csv", "--figure", "curves.svg"]) == 0
+    files = sorted((tmp_path / "predictions").iterdir())
+    expected = hc.evaluate(hc.load("go.obo", "truth.tsv"), files, information="ia.txt")
+    pd.testing.assert_frame_equal(pd.read_csv("table.csv")[expected.table.columns], expected.table)
+    printed = capsys.readouterr()
+    assert f"{expected.table.fmax[0]:.3f}" in printed.out and "partial: Rows without scores" in printed.err
+    assert expected.lead("fmax", "cellular_component").sentence().replace("−", "-") in printed.out
+    assert "<svg" in (tmp_path / "curves.svg").read_text()
+
+
+def test_no_input_is_overwritten():
+    with pytest.raises(hc.InputError, match="would be overwritten"):
+        main([*FILES, "--output", "predictions/full.tsv"])
+
+
+def test_it_waits_for_no_library_that_it_does_not_need():
+    script = f"import sys; from hmlc_dashboard.cli.evaluate import main; main({FILES}); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"sklearn", "streamlit", "plotly", "matplotlib"} & set(modules)
