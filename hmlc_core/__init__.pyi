@@ -33,6 +33,7 @@ from .edits.edit import Edit as Edit
 from .edits.edit import edits_csv as edits_csv
 from .edits.edit import read_edits as read_edits
 from .errors import InputError as InputError
+from .evaluation.predictors import evaluate as evaluate
 from .experiments.comparison import compare as compare
 from .experiments.methods import METHODS as METHODS
 from .experiments.sweeps import sweep as sweep
@@ -56,6 +57,7 @@ from .models.projection import LabelProjection as LabelProjection
 from .predictions.inconsistency import find_inconsistencies as find_inconsistencies
 from .predictions.new_rows import read_new_rows as read_new_rows
 from .predictions.predictions import predict_rows as predict_rows
-from .predictions.predictions import repair_scores as repair_scores
+from .predictions.repair import evaluate_repairs as evaluate_repairs
+from .predictions.repair import repair_scores as repair_scores
 from .stratify import stratified_folds as stratified_folds
 from .stratify import stratified_split as stratified_split

@@ -168,10 +168,3 @@ def predictions_of(
 
 def _cells(texts: list[str]) -> pa.Array:
     return pa.array(map(cell, texts), pa.string())
-
-
-def repair_scores(*arguments: Any, **options: Any) -> Predictions:
-    """Moved to ``repair``."""
-    from hmlc_core.predictions import repair
-
-    return repair.repair_scores(*arguments, **options)
