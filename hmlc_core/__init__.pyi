@@ -37,6 +37,7 @@ from .evaluation.predictors import evaluate as evaluate
 from .experiments.comparison import compare as compare
 from .experiments.methods import METHODS as METHODS
 from .experiments.sweeps import sweep as sweep
+from .experiments.training import train as train
 from .experiments.tuning import tune as tune
 from .formats.files import Upload as Upload
 from .formats.writers.dataset_export import export_dataset as export_dataset
@@ -59,5 +60,7 @@ from .predictions.new_rows import read_new_rows as read_new_rows
 from .predictions.predictions import predict_rows as predict_rows
 from .predictions.repair import evaluate_repairs as evaluate_repairs
 from .predictions.repair import repair_scores as repair_scores
+from .predictions.trained_model import TrainedModel as TrainedModel
+from .predictions.trained_model import load_model as load_model
 from .stratify import stratified_folds as stratified_folds
 from .stratify import stratified_split as stratified_split
