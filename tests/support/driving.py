@@ -30,6 +30,7 @@ class Server:
     """A running server on loopback."""
 
     url: str
+    port: int
     process: subprocess.Popen[bytes]
 
 
@@ -55,7 +56,7 @@ def serve(
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError("The server did not start.")
             time.sleep(0.01)
-        yield Server(f"http://127.0.0.1:{port}", process)
+        yield Server(f"http://127.0.0.1:{port}", port, process)
     finally:
         process.terminate()
         try:

@@ -22,6 +22,7 @@ __all__ = ["STREAMLIT_OPTIONS", "app_arguments"]
 
 STREAMLIT_OPTIONS = {
     "server.headless": True,
+    "server.allowedHosts": [],  # the gate checks them, on every request
     "server.showEmailPrompt": False,
     "server.fileWatcherType": "none",
     "browser.gatherUsageStats": False,

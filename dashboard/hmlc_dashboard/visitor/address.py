@@ -1,6 +1,6 @@
 """The view, held in the page's address so that a link reproduces it.
 
-Each page has its own values, but L, m, x and t are the same on all the pages that work on the open data set. The
+Each page has its own values, but L, m, x and t are the same on all the pages that use them, except Learn. The
 views of each data set are kept on disk, so a visitor finds a page as they left it.
 """
 
@@ -42,6 +42,7 @@ View = dict[str, str]
 
 DATA_PAGES = ("hierarchy", "cooccurrence", "diagnostics", "review", "compare", "predictions")
 _PARAMETERS = ("L", "m", "x", "t")
+_PARAMETER_PAGES = tuple(page for page in DATA_PAGES if page != "review")
 
 
 def get(name: str, default: Value, *, among: Container[Any] | None = None, page: str | None = None) -> Value:
@@ -116,12 +117,16 @@ def forget() -> None:
 
 def enter(page: str) -> View | None:
     """Start a run on a page. Returns the browser's address if it is news: a link, a reload, Back or Forward."""
-    arrived = st.session_state.get("page") != page
+    left = st.session_state.get("page")
+    arrived = left != page
+    if arrived and left and st.session_state.get("address edited") and _recent("addresses"):
+        # A value typed just before a click in the menu never reached the address that Back returns to.
+        _stand_ins()[left, frozenset(_recent("addresses")[-1].items())] = _address(left)
     st.session_state["page"] = page
     incoming = st.query_params.to_dict()
     context = get_script_run_ctx()
     if context is not None and context.is_history_navigation:
-        return st.session_state.get("detours", {}).get((page, frozenset(incoming.items())), incoming).copy() or None
+        return _stand_ins().get((page, frozenset(incoming.items())), incoming).copy() or None
     if not arrived and st.session_state.get("address edited"):
         return None
     # The menu's links and the browser's address may lag behind a change, so what we wrote ourselves is no news.
@@ -153,7 +158,7 @@ def adopt(view: View) -> None:
 def publish() -> None:
     """Show the present view in the browser's address."""
     address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
-    st.session_state.get("detours", {}).pop((st.session_state["page"], frozenset(address.items())), None)
+    _stand_ins().pop((st.session_state["page"], frozenset(address.items())), None)
     st.session_state["address edited"] = False
     _note("addresses", shown)
     _note("addresses", address)
@@ -186,13 +191,12 @@ def leave_for(page: str) -> View:
     standing for the view that the browser shows now, until the page really has that address.
     """
     address = menu_link(page)
-    detours = st.session_state.setdefault("detours", {})
-    detours[st.session_state["page"], frozenset(address.items())] = st.query_params.to_dict()
+    _stand_ins()[st.session_state["page"], frozenset(address.items())] = st.query_params.to_dict()
     return address
 
 
 def _set(page: str, name: str, value: object) -> None:
-    for reached in DATA_PAGES if name in _PARAMETERS and page in DATA_PAGES else [page]:
+    for reached in _PARAMETER_PAGES if name in _PARAMETERS and page in _PARAMETER_PAGES else [page]:
         if value is None:
             _view(reached).pop(name, None)
         else:
@@ -209,6 +213,11 @@ def _views() -> dict[str, View]:
 
 def _view(page: str | None = None) -> View:
     return _views().setdefault(page or st.session_state["page"], {})
+
+
+def _stand_ins() -> dict[tuple[str, frozenset[tuple[str, str]]], View]:
+    """The view to show when Back comes to a page and an address that do not say it."""
+    return st.session_state.setdefault("stand-ins", {})
 
 
 def _recent(kind: str) -> deque[View]:

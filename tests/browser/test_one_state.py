@@ -1,0 +1,55 @@
+"""One state for all pages: Back, settings that follow the visitor, stale results, and files of what is on screen."""
+
+import csv
+import io
+
+import networkx as nx
+from playwright.sync_api import expect
+
+import hmlc_core as hc
+from hmlc_core.datasets.typed_examples import read_example, teaching_example
+from tests.support.browsing import download, go, press
+from tests.support.driving import settle
+from tests.support.player import address, labels, state
+
+
+def back(page, title):
+    page.go_back()
+    expect(page.locator(".hmlc-heading h1")).to_have_text(title)
+    settle(page)
+
+
+def n_steps(file):
+    return len(list(csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))))
+
+
+def test_back_returns_to_the_same_view_and_a_download_holds_what_was_just_typed(visit):
+    page = visit("?data=human_GO&row=199&m=20&step=8")
+    run = (page.url, labels(page, "selected"))
+    go(page, "Learn")
+    back(page, "Hierarchy")
+    assert (page.url, labels(page, "selected"), state(page, "step")) == (*run, "8")
+
+    go(page, "Learn")
+    press(page, "Condensing", "radio")
+    page.locator('[data-slider="L"]').press("Home")
+    tree = read_example(teaching_example("funcat_tree"))
+    assert n_steps(download(page, "Steps as a table")) == len(hc.trace(tree.scores, tree.hierarchy, 1))
+
+    press(page, "Your own", "radio")
+    box = page.get_by_role("textbox", name="Example")
+    box.fill("typed = 0.9")
+    assert b"typed" in download(page, "Steps as a table").content
+    box.fill("left at once = 0.9")
+    go(page, "Diagnostics")
+    back(page, "Learn")
+    expect(box).to_have_value("left at once = 0.9")
+
+    go(page, "Diagnostics")
+    press(page, "Downloads", "tab")
+    page.get_by_role("spinbutton").fill("300")
+    file = download(page, "Graph (GraphML)")
+    assert "x300" in file.name
+    assert len(nx.parse_graphml(file.content).edges) == len(hc.cooccurrence_graph(hc.load("human_GO"), 300).edges)
+    go(page, "Hierarchy")
+    assert address(page) == {"data": "human_GO", "row": "199", "m": "20", "x": "300", "step": "8"}
