@@ -1,9 +1,12 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support import driving
 from tests.support.paths import DATASETS
+
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="session")

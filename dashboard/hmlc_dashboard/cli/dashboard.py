@@ -1,7 +1,10 @@
 """``hmlc [NAME | FILE ...]``: serve the dashboard."""
 
 import argparse
+import os
+import signal
 import socket
+import sys
 import threading
 import webbrowser
 from importlib import metadata
@@ -24,8 +27,16 @@ def main(arguments: list[str]) -> int:
         from hmlc_core.datasets.loading import load
 
         startup.given = load(*options.sources)
+    if options.end_with_input:
+        threading.Thread(target=_end_with_input, daemon=True).start()
     _serve(options)
     return 0
+
+
+def _end_with_input() -> None:
+    """For ``launch``: the pipe closes when the program that started this one ends, even if it was killed."""
+    os.read(sys.stdin.fileno(), 1)
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -39,6 +50,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=f"hmlc {metadata.version('hmlc')}")
+    parser.add_argument("--end-with-input", action="store_true", help=argparse.SUPPRESS)
     add = parser.add_argument_group("hosting a class").add_argument
     add("--host", default="127.0.0.1", help="0.0.0.0 opens it to your network (default: %(default)s)")
     add("--allowed-host", action="append", default=[], metavar="NAME", help="a name in visitors' addresses; may repeat")

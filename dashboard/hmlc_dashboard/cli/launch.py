@@ -1,6 +1,5 @@
 """The dashboard in a process of its own, for a notebook or a script."""
 
-import atexit
 import os
 import subprocess
 import sys
@@ -13,6 +12,9 @@ from hmlc_core.errors import InputError
 
 __all__ = ["Dashboard", "launch"]
 
+# A server ends when its input closes, which must not happen merely because nobody kept its Dashboard.
+_STARTED: list[subprocess.Popen[str]] = []
+
 
 @dataclass(frozen=True)
 class Dashboard:
@@ -20,6 +22,9 @@ class Dashboard:
 
     url: str
     process: subprocess.Popen[str] = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return f'<a href="{self.url}" target="_blank">{self.url}</a>'
 
     def stop(self) -> None:
         """End the server. Work that a browser keeps there stays on disk."""
@@ -35,7 +40,7 @@ def launch(data: Dataset | str | os.PathLike[str] | None = None, *, port: int | 
     data : a data set in memory, the name of a sample, or a file such as ``work.hmlc``
     port : by default the first free one from 8501
     """
-    command = [sys.executable, "-m", "hmlc_dashboard.cli.main", "--no-browser"]
+    command = [sys.executable, "-m", "hmlc_dashboard.cli.main", "--no-browser", "--end-with-input"]
     if port is not None:
         command += ["--port", str(port)]
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
@@ -45,8 +50,8 @@ def launch(data: Dataset | str | os.PathLike[str] | None = None, *, port: int | 
         if data is not None:
             command += ["--", os.fspath(data)]
         # In its own session, so that interrupting a notebook's cell does not end it.
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=True)
-        atexit.register(process.terminate)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=True)
+        _STARTED.append(process)
         for line in process.stdout or ():
             if line.startswith("hmlc is at "):
                 return Dashboard(line.split()[3], process)

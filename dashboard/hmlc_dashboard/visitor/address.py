@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Container
 from contextlib import suppress
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -71,7 +72,7 @@ def optional(name: str, *, page: str | None = None) -> float | None:
 
 def put(**values: object) -> None:
     """Set values of this page, from a callback or the page's body. None removes one."""
-    preset(st.session_state["page"], **values)
+    preset(_acting_page(), **values)
 
 
 def preset(page: str, **values: object) -> None:
@@ -103,7 +104,9 @@ def bind(name: str, value: object, *, resets: tuple[str, ...] = ()) -> Any:
     st.session_state[key] = value
 
     def write() -> None:
-        replace(resets, **{name: st.session_state[key]})
+        # After a click in the menu, Streamlit may call this for a widget that nobody touched.
+        if st.session_state[key] != value or _view(_acting_page()).get(name, _text(value)) != _text(value):
+            replace(resets, **{name: st.session_state[key]})
 
     return {"key": key, "on_change": write}
 
@@ -117,16 +120,14 @@ def forget() -> None:
 
 def enter(page: str) -> View | None:
     """Start a run on a page. Returns the browser's address if it is news: a link, a reload, Back or Forward."""
-    left = st.session_state.get("page")
-    arrived = left != page
-    if arrived and left and st.session_state.get("address edited") and _recent("addresses"):
-        # A value typed just before a click in the menu never reached the address that Back returns to.
-        _stand_ins()[left, frozenset(_recent("addresses")[-1].items())] = _address(left)
+    arrived = st.session_state.get("page") != page
     st.session_state["page"] = page
-    incoming = st.query_params.to_dict()
-    context = get_script_run_ctx()
+    incoming, context = st.query_params.to_dict(), get_script_run_ctx()
     if context is not None and context.is_history_navigation:
-        return _stand_ins().get((page, frozenset(incoming.items())), incoming).copy() or None
+        incoming = dict(_stand_ins().get((page, frozenset(incoming.items())), incoming))
+        # The page's last address may lack what was typed as it was left, or tuned since.
+        is_last = incoming == _last_addresses().get(page) and incoming["data"] == st.session_state["data name"]
+        return None if is_last else incoming or None
     if not arrived and st.session_state.get("address edited"):
         return None
     # The menu's links and the browser's address may lag behind a change, so what we wrote ourselves is no news.
@@ -160,6 +161,7 @@ def publish() -> None:
     address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
     _stand_ins().pop((st.session_state["page"], frozenset(address.items())), None)
     st.session_state["address edited"] = False
+    _last_addresses()[st.session_state["page"]] = address
     _note("addresses", shown)
     _note("addresses", address)
     if address != shown:
@@ -200,7 +202,23 @@ def _set(page: str, name: str, value: object) -> None:
         if value is None:
             _view(reached).pop(name, None)
         else:
-            _view(reached)[name] = str(int(value) if isinstance(value, bool) else value)
+            _view(reached)[name] = _text(value)
+
+
+def _text(value: object) -> str:
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _acting_page() -> str:
+    """The open page, or in a callback the page that the browser showed.
+
+    A text that was typed just before a click in the menu arrives only after the next page has started.
+    """
+    context = get_script_run_ctx(suppress_warning=True)
+    if context is None or context.has_script_started or not (context.context_info and context.context_info.url):
+        return st.session_state["page"]
+    name = urlsplit(context.context_info.url).path.rpartition("/")[2]
+    return name if name in st.session_state.get("views", ()) else "hierarchy"
 
 
 def _address(page: str) -> View:
@@ -213,6 +231,10 @@ def _views() -> dict[str, View]:
 
 def _view(page: str | None = None) -> View:
     return _views().setdefault(page or st.session_state["page"], {})
+
+
+def _last_addresses() -> dict[str, View]:
+    return st.session_state.setdefault("last addresses", {})
 
 
 def _stand_ins() -> dict[tuple[str, frozenset[tuple[str, str]]], View]:
