@@ -9,7 +9,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard import sidebar
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import address, jobs, pages, presence, startup, state
+from hmlc_dashboard.visitor import address, history, jobs, pages, presence, startup, state
 from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
 from hmlc_dashboard.widgets.page import heading, progress_bar
@@ -93,6 +93,6 @@ def _open_data() -> tuple[Dataset | None, str]:
 
 
 def _publish(data: Dataset | None) -> None:
-    address.publish()
+    history.publish()
     if data is not None:
         address.keep()

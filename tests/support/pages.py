@@ -19,7 +19,7 @@ def _script(page):
     import streamlit as st
 
     from hmlc_core.errors import InputError
-    from hmlc_dashboard.visitor import address, jobs, state
+    from hmlc_dashboard.visitor import history, jobs, state
 
     state.restore(page)
     jobs.follow_up()
@@ -27,4 +27,4 @@ def _script(page):
         import_module(f"hmlc_dashboard.views.{page}").show()
     except InputError as error:
         st.error(str(error))
-    address.publish()
+    history.publish()

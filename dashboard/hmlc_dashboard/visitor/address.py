@@ -5,7 +5,6 @@ views of each data set are kept on disk, so a visitor finds a page as they left 
 """
 
 import math
-from collections import deque
 from collections.abc import Container
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -19,19 +18,17 @@ from hmlc_dashboard.visitor import storage
 
 __all__ = [
     "DATA_PAGES",
+    "View",
     "adopt",
     "bind",
     "drop_views",
-    "enter",
     "forget",
     "get",
     "keep",
-    "leave_for",
-    "menu_link",
     "number",
+    "of_page",
     "optional",
     "preset",
-    "publish",
     "put",
     "replace",
     "replacements",
@@ -118,23 +115,6 @@ def forget() -> None:
             _views()[page] = {name: text for name, text in _view(page).items() if name in _PARAMETERS}
 
 
-def enter(page: str) -> View | None:
-    """Start a run on a page. Returns the browser's address if it is news: a link, a reload, Back or Forward."""
-    arrived = st.session_state.get("page") != page
-    st.session_state["page"] = page
-    incoming, context = st.query_params.to_dict(), get_script_run_ctx()
-    if context is not None and context.is_history_navigation:
-        incoming = dict(_stand_ins().get((page, frozenset(incoming.items())), incoming))
-        # The page's last address may lack what was typed as it was left, or tuned since.
-        is_last = incoming == _last_addresses().get(page) and incoming["data"] == st.session_state["data name"]
-        return None if is_last else incoming or None
-    if not arrived and st.session_state.get("address edited"):
-        return None
-    # The menu's links and the browser's address may lag behind a change, so what we wrote ourselves is no news.
-    ours = _recent(f"links to {page}" if arrived else "addresses")
-    return None if incoming in ours else incoming or None
-
-
 def use_data(name: str) -> None:
     """Name the open data set, and take up the views that it was left with."""
     lessons = _views().get("learn") or storage.read(storage.DRAFTS, "lesson", {})
@@ -156,18 +136,6 @@ def adopt(view: View) -> None:
         _set(st.session_state["page"], name, value)
 
 
-def publish() -> None:
-    """Show the present view in the browser's address."""
-    address, shown = _address(st.session_state["page"]), st.query_params.to_dict()
-    _stand_ins().pop((st.session_state["page"], frozenset(address.items())), None)
-    st.session_state["address edited"] = False
-    _last_addresses()[st.session_state["page"]] = address
-    _note("addresses", shown)
-    _note("addresses", address)
-    if address != shown:
-        st.query_params.from_dict(address)
-
-
 def keep() -> None:
     """Write the views to disk, if they have changed. A full disk must not stop a visitor from looking."""
     views = {page: dict(view) for page, view in _views().items() if view}
@@ -180,21 +148,9 @@ def keep() -> None:
             storage.write(st.session_state["data name"], "views", of_data or None)
 
 
-def menu_link(page: str) -> View:
-    """The address of a page as it was left. A link that carries it makes one entry in the browser's history."""
-    _note(f"links to {page}", _address(page))
-    return _address(page)
-
-
-def leave_for(page: str) -> View:
-    """The address for ``st.switch_page``.
-
-    Streamlit first writes it beside the page that is being left, so Back comes to that mixture. It is noted here as
-    standing for the view that the browser shows now, until the page really has that address.
-    """
-    address = menu_link(page)
-    _stand_ins()[st.session_state["page"], frozenset(address.items())] = st.query_params.to_dict()
-    return address
+def of_page(page: str) -> View:
+    """The whole address of a page."""
+    return {"data": st.session_state["data name"], **_view(page)}
 
 
 def _set(page: str, name: str, value: object) -> None:
@@ -221,33 +177,9 @@ def _acting_page() -> str:
     return name if name in st.session_state.get("views", ()) else "hierarchy"
 
 
-def _address(page: str) -> View:
-    return {"data": st.session_state["data name"], **_view(page)}
-
-
 def _views() -> dict[str, View]:
     return st.session_state.setdefault("views", {})
 
 
 def _view(page: str | None = None) -> View:
     return _views().setdefault(page or st.session_state["page"], {})
-
-
-def _last_addresses() -> dict[str, View]:
-    return st.session_state.setdefault("last addresses", {})
-
-
-def _stand_ins() -> dict[tuple[str, frozenset[tuple[str, str]]], View]:
-    """The view to show when Back comes to a page and an address that do not say it."""
-    return st.session_state.setdefault("stand-ins", {})
-
-
-def _recent(kind: str) -> deque[View]:
-    return st.session_state.setdefault(f"recent {kind}", deque(maxlen=10))
-
-
-def _note(kind: str, address: View) -> None:
-    recent = _recent(kind)
-    if address in recent:
-        recent.remove(address)
-    recent.append(address)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor import address, history
 
 __all__ = ["TITLES", "go", "link", "page"]
 
@@ -29,13 +29,13 @@ def page(name: str) -> Any:
 
 def link(name: str, label: str | None = None, icon: str | None = None) -> None:
     """A link to a page as the visitor left it."""
-    st.page_link(page(name), label=label, icon=icon, query_params=address.menu_link(name))
+    st.page_link(page(name), label=label, icon=icon, query_params=history.menu_link(name))
 
 
 def go(name: str, **values: object) -> NoReturn:
     """Switch to a page with some of its values set. Call it from a page's body, not from a callback."""
     address.preset(name, **values)
-    st.switch_page(page(name), query_params=address.leave_for(name))
+    st.switch_page(page(name), query_params=history.leave_for(name))
 
 
 def _show(name: str) -> None:

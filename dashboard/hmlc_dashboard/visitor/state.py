@@ -14,7 +14,7 @@ from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.edit import ROW_ACTIONS, Edit, from_records, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
-from hmlc_dashboard.visitor import address, kept_data, startup, storage
+from hmlc_dashboard.visitor import address, history, kept_data, startup, storage
 from hmlc_dashboard.visitor.caching import shared
 
 __all__ = [
@@ -124,7 +124,7 @@ def delete(unwanted: str) -> None:
 
 def restore(page: str) -> None:
     """Start a run: take up the browser's address, or else go on where the visitor left off."""
-    link = address.enter(page)
+    link = history.enter(page)
     wanted = link.pop("data", None) if link else None
     if wanted is None and "data name" not in st.session_state:
         # A link's row and step are those of the default data set, whatever this visitor had open.
