@@ -50,7 +50,9 @@ def launch(data: Dataset | str | os.PathLike[str] | None = None, *, port: int | 
         if data is not None:
             command += ["--", os.fspath(data)]
         # In its own session, so that interrupting a notebook's cell does not end it.
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=True)
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=True
+        )
         _STARTED.append(process)
         for line in process.stdout or ():
             if line.startswith("hmlc is at "):

@@ -17,9 +17,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
-from hmlc_dashboard.visitor import identity, job_queue, old_jobs, presence
+from hmlc_dashboard.visitor import identity, presence
 from hmlc_dashboard.visitor.caching import CACHE, cache_key, shared
-from hmlc_dashboard.visitor.job_queue import Claim, Job, State
+from hmlc_dashboard.visitor.job_queue import Claim, Job, JobQueue, State
 from hmlc_dashboard.visitor.presence import Owner
 from hmlc_dashboard.visitor.workers import Task
 
@@ -43,8 +43,7 @@ __all__ = [
     "withdraw_unattended",
 ]
 
-JobQueue: Any = old_jobs.JobQueue  # until the Compare page has moved
-QUEUE = job_queue.JobQueue(min(max(3, (os.cpu_count() or 1) - 1), 6), CACHE)
+QUEUE = JobQueue(min(max(3, (os.cpu_count() or 1) - 1), 6), CACHE)
 
 _REJOIN_SECONDS = 10  # time for a reload
 _FORGET_SECONDS = 600
