@@ -19,7 +19,8 @@ from hmlc_dashboard.drawing.theme import GREY
 __all__ = ["MOST_EDGES", "LabelMap", "label_map"]
 
 MOST_EDGES = 250_000
-_TIES = 8  # of each label, that place it
+_TIES, _FEWEST_TIES = 8, 4  # of each label, that place it
+_QUICK_TIES = 20_000  # in all; Louvain's method takes about a second on these
 _NAME_SIZE = 12
 _FIRST_NAMES = 1.25  # screen pixels for one of the map's, below which only regions are named
 _MEAN_INK = 0.27  # at most, on each pixel at x = 0
@@ -97,7 +98,8 @@ def label_map(graph: LabelGraph) -> LabelMap:
 
 def _placing_ties(graph: LabelGraph) -> sparse.csr_matrix:
     """The strongest ties and, more weakly, the hierarchy's edges, so that a label with no tie lies by its parent."""
-    ties, hierarchy = graph.strongest_ties(_TIES), graph.hierarchy
+    each = min(max(_QUICK_TIES // len(graph), _FEWEST_TIES), _TIES)
+    ties, hierarchy = graph.strongest_ties(each), graph.hierarchy
     if hierarchy is None:
         return ties
     parent, child = hierarchy.edges.T

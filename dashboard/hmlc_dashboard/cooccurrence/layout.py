@@ -1,4 +1,7 @@
-"""Place a small weighted graph in a frame, in pixels, so that no dot or name touches another."""
+"""Place a small weighted graph in a frame, in pixels, so that no dot or name touches another.
+
+Graphviz is quicker, but removes overlaps by growing the picture, so its names shrink in a given frame.
+"""
 
 from typing import NamedTuple
 

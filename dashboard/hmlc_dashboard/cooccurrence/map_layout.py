@@ -87,7 +87,7 @@ def _in_frame(points: NDArray) -> NDArray:
 def _spaced(points: NDArray, radii: NDArray, community: NDArray) -> NDArray:
     """Part the dots that crowd each other, and leave a lane between communities."""
     room = np.sqrt(FRAME.prod() / len(points))
-    for _ in range(40):
+    for _ in range(30):
         distance, nearest = (found[:, 1:] for found in KDTree(points).query(points, min(9, len(points))))
         gap = room * np.where(community[nearest] == community[:, None], 0.24, 0.75)
         overlap = (radii[:, None] + radii[nearest] + gap - distance).clip(0)

@@ -60,7 +60,8 @@ def _typical_name(graph: LabelGraph, nodes: NDArray) -> str:
 def _name_place(centre: NDArray, size: NDArray, points: NDArray, radii: NDArray, earlier: list[Region]) -> NDArray:
     """Near the centre, clear of the earlier names, and covering few dots."""
     places, half = centre + _NUDGES, size / 2 / _USUAL_SCALE
-    covered = (np.abs(places[:, None] - points) < half + radii[:, None]).all(axis=2) @ radii**2
+    near = (np.abs(points - centre) < half + _NUDGES.max() + radii.max()).all(axis=1)
+    covered = (np.abs(places[:, None] - points[near]) < half + radii[near, None]).all(axis=2) @ radii[near] ** 2
     cost = 0.1 * covered + (_NUDGES**2).sum(axis=1) / 100
     for region in earlier:
         cost += 1000 * (np.abs(places - region.name_place) < half + region.name_size / 2 / _USUAL_SCALE).all(axis=1)

@@ -1,5 +1,5 @@
 // The edges of a map as one image for each stop of x, so that a drag only swaps images.
-// Ink is summed in floating point: a canvas rounds faint strokes away, and takes five times as long over them.
+// Ink is summed in floating point: a canvas would round most of these strokes away, as they are so faint.
 
 const CURVE_PIECES = 8, BUNDLING = 0.55, SLICE_MS = 14;
 

@@ -67,7 +67,7 @@ PARTS.graph = class {
 // The neighbours take places on the left and right of a ring, in the order in which they lie on the map.
 function ringPlaces(nodes, points, { width, height }) {
   const byX = nodes.toSorted((a, b) => points[a][0] - points[b][0]), half = Math.ceil(nodes.length / 2), places = new Map();
-  const wide = Math.min(0.21 * width, 220), high = Math.min(height / 2 - 26, 290);
+  const wide = Math.min(Math.max(0.36 * width - 140, 50), 220), high = Math.min(height / 2 - 26, 290);
   [byX.slice(0, half), byX.slice(half)].forEach((column, right) => {
     const pitch = Math.min((2 * high) / column.length, 90);
     column.toSorted((a, b) => points[a][1] - points[b][1]).forEach((node, place) => {
@@ -84,7 +84,7 @@ function drawNeighbourhood(labelMap, moving) {
   const most = Math.max(graph.counts[focus], ...nodes.map(node => graph.counts[node]));
   const radius = node => 4 + 11 * Math.sqrt(graph.counts[node] / most);
   const fitted = (node, room) => {
-    const name = graph.names[node], letters = Math.floor(room / 6.2), tail = Math.floor(letters / 3);
+    const name = graph.names[node], letters = Math.floor(room / 5.9), tail = Math.floor(letters / 3);
     return escapedText(name.length > letters ? `${name.slice(0, letters - tail - 1)}…${name.slice(-tail)}` : name);
   };
   const edge = (path, node, count, width, opacity, classes = "") => `<path d="${path}" class="co-edge ${classes} ${count > x ? "" : "co-pruned"}"
@@ -109,7 +109,7 @@ function drawNeighbourhood(labelMap, moving) {
     return label(node, places.get(node), `<text ${text} y="-7">${fitted(node, room - 6)}</text>
       <text ${text} y="8" class="co-minor">${rowsText(shared[place])} shared</text>`);
   });
-  const middle = label(focus, centre, `<text y="${radius(focus) + 14}" class="co-middle">${fitted(focus, 0.3 * view.width)}</text>`);
+  const middle = label(focus, centre, `<text y="${radius(focus) + 14}" class="co-middle">${fitted(focus, 0.28 * view.width)}</text>`);
   const back = '<text class="co-back" x="12" y="20" data-focus="-1" tabindex="0" role="button">← Whole map</text>';
   ring.innerHTML = `<g>${among.join("")}${spokes.join("")}</g>${labels.join("")}${middle}${back}`;
 

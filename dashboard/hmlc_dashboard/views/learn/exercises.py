@@ -12,13 +12,14 @@ from hmlc_core.condense.selection import select
 from hmlc_core.condense.steps import Step, Supernode, trace
 from hmlc_core.datasets.typed_examples import random_example
 from hmlc_core.models.labelsets.classes import summed_confidences
+from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 from hmlc_dashboard.condensation.still import still_svg
 from hmlc_dashboard.views.learn.condensing_scenes import example_row
 from hmlc_dashboard.views.learn.ppt_example import random_ppt_example, read_ppt_example
 from hmlc_dashboard.views.learn.splitting import Splitting, splitting
 
-__all__ = ["SIZES", "TOPICS", "Exercise", "exercise", "sheet_code"]
+__all__ = ["SIZES", "TOPICS", "Exercise", "exercise", "exercises", "sheet_code"]
 
 TOPICS = {
     "mixed": "Some of each",
@@ -44,6 +45,15 @@ class Exercise:
 def sheet_code(seed: int) -> str:
     """What a student's link holds in place of the seed. It gives the exercises, but the key needs the seed."""
     return hashlib.sha256(f"hmlc homework {seed}".encode()).hexdigest()[:8]
+
+
+def exercises(code: str, topic: str, how_many: int, size: int, progress: Progress = silent) -> list[Exercise]:
+    """The exercises of a sheet."""
+    made = []
+    for place in range(how_many):
+        progress(place / how_many, "Setting the exercises")
+        made.append(exercise(code, place, topic, size))
+    return made
 
 
 def exercise(code: str, place: int, topic: str, size: int) -> Exercise:

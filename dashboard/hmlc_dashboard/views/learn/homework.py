@@ -2,21 +2,22 @@
 
 import re
 import secrets
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from hmlc_dashboard.views.learn.exercises import SIZES, TOPICS, Exercise, exercise, sheet_code
+from hmlc_dashboard.views.learn.exercises import SIZES, TOPICS, Exercise, exercises, sheet_code
 from hmlc_dashboard.views.learn.homework_sheet import answer_key, printable, question_sheet
-from hmlc_dashboard.visitor import address, storage
-from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.visitor import address, jobs, storage
 from hmlc_dashboard.widgets.download_button import download_button
-from hmlc_dashboard.widgets.page import heading
+from hmlc_dashboard.widgets.page import heading, progress_bar
 
 __all__ = ["for_student", "for_teacher"]
 
 _MOST_EXERCISES, _LARGEST_SEED = 500, 10**9
+_QUICK_EXERCISES = 12  # more are set in a worker
 
 
 def for_teacher(_bar: Any) -> None:
@@ -39,8 +40,8 @@ def for_teacher(_bar: Any) -> None:
     st.caption("The link for students shows these exercises and no answers:")
     link = urlencode({"lesson": "exercises", "sheet": code, "topic": topic, "count": how_many, "size": size})
     st.code(f"{st.context.url or ''}?{link}", language=None, wrap_lines=True, width=840)
-    exercises = _exercises(code, topic, how_many, size)
-    papers = {"Sheet": question_sheet(exercises, code), "Key": answer_key(exercises, code, seed)}
+    chosen = _exercises(code, topic, how_many, size)
+    papers = {"Sheet": question_sheet(chosen, code), "Key": answer_key(chosen, code, seed)}
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = address.get("show", "Sheet", among=papers)
         st.segmented_control(
@@ -85,6 +86,7 @@ def _download(label: str, paper: str, name: str) -> None:
     download_button(label, lambda: printable(paper, name), f"{name}.html", key=label, help=about)
 
 
-@shared("Setting the exercises…")
 def _exercises(code: str, topic: str, how_many: int, size: int) -> list[Exercise]:
-    return [exercise(code, place, topic, size) for place in range(how_many)]
+    run = jobs.run if how_many > _QUICK_EXERCISES else jobs.run_here
+    with progress_bar() as progress:
+        return run(partial(exercises, code, topic, how_many, size), progress)
