@@ -2,14 +2,9 @@
 
 from collections.abc import Iterable
 
-__all__ = ["table", "verdict"]
+__all__ = ["table"]
 
 
 def table(header: list[str], rows: Iterable[Iterable[object]]) -> str:
     """A table, one row per line."""
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *rows])
-
-
-def verdict(figure: str, met: bool) -> str:
-    """The figure, marked if it misses its aim."""
-    return figure if met else f"**{figure}, missed**"

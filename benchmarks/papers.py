@@ -1,173 +1,224 @@
-"""Measure every method against the published figures, and write docs/results.md: ``python -m benchmarks.papers``."""
+"""Measure every method beside its baselines and the published figures, and write docs/results.md."""
 
-import platform
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+import argparse
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
-from benchmarks.markdown import table, verdict
+from benchmarks import text_baselines
+from benchmarks.markdown import table
+from benchmarks.measured import forget, kept
 from benchmarks.read_tables import hierarchical_ppt_table, read_table
+from benchmarks.text_baselines import DEBIAN, TEXT_SETS, load
+from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.evaluation.published import published_figure
-from hmlc_core.evaluation.ranking import auprc, average_precision, scored_columns
-from hmlc_core.experiments.shortlist import scores_and_budgets
+from hmlc_core.evaluation.ranking import auprc, average_precision, label_average_precision, pr_curve, scored_columns
+from hmlc_core.models.selecting import SelectingClassifier
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 
-# AUPRC and average precision of an independent implementation of the ridge pipeline.
-REFERENCE_RIDGE = {
-    "cellcycle_FUN": (0.200, 0.214),
-    "church_FUN": (0.170, 0.175),
-    "derisi_FUN": (0.177, 0.183),
-    "eisen_FUN": (0.229, 0.254),
-    "pheno_FUN": (0.164, 0.171),
-    "seq_FUN": (0.233, 0.258),
-    "cellcycle_GO": (0.457, 0.381),
-    "derisi_GO": (0.445, 0.362),
-    "eisen_GO": (0.483, 0.420),
-    "pheno_GO": (0.432, 0.346),
-    "seq_GO": (0.483, 0.415),
-}
-YEAST, OTHERS = list(REFERENCE_RIDGE), ["enron_tree", "imclef07a"]
+YEAST = [
+    *(f"{name}_FUN" for name in ("cellcycle", "church", "derisi", "eisen", "pheno", "seq")),
+    *(f"{name}_GO" for name in ("cellcycle", "derisi", "eisen", "pheno", "seq")),
+]
+HIERARCHICAL = [*YEAST, "enron_tree", "imclef07a"]
 METHODS: dict[str, Callable[..., Any]] = {
     "frequencies": hc.FrequencyClassifier,
-    "ridge": hc.HierarchicalClassifier,
-    "strong": lambda hierarchy: hc.HierarchicalClassifier(hierarchy, regressor="strong"),
     "CLUS-HMC": hc.ClusHMC,
     "forest": hc.ClusHMCForest,
+    "ridge": hc.HierarchicalClassifier,
+    "linear": partial(hc.HierarchicalClassifier, regressor="linear"),
+    "strong": partial(hc.HierarchicalClassifier, regressor="strong"),
 }
+BASELINES = {
+    "LinearSVC": text_baselines.svm,
+    "LinearSVC on TF-IDF": text_baselines.svm_on_tf_idf,
+    "napkinXC": text_baselines.label_tree,
+}
+WORD_MEMBERS = ("plain SVM", "focused SVM", "network")
 
 
-@dataclass(frozen=True)
-class Figures:
-    """One method on one data set's test rows."""
-
-    auprc: float
-    average_precision: float
-    seconds: float
-
-
-@cache
-def measure(name: str, method: str) -> Figures:
+@kept
+def ours(name: str, method: str) -> dict[str, float]:
     """Fit with the default settings on the train and valid rows, and score the test rows."""
-    data = hc.load(name)
-    X, Y = data.X[data.test_rows], data.Y[data.test_rows]
-    started = time.process_time()
+    data = load(name)
+    X, Y, scored = data.X[data.test_rows], data.Y[data.test_rows], scored_columns(data.labels)
     model = METHODS[method](data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
-    scores, budgets = scores_and_budgets(model, X)
-    taken = time.process_time() - started
-    swept = scores if budgets is None else -budgets
-    figures = Figures(auprc(Y, swept), average_precision(Y, scores, scored_columns(data.labels)), taken)
-    print(name, method, figures, flush=True)
+    swept = scores = model.ranking(X)
+    if isinstance(model, SelectingClassifier):
+        swept = -model.widen(entry_budgets(model.decision_function(X)[:, model.kept_], model.hierarchy_), Y.shape[1])
+    predicted = model.predict_sparse(X)
+    figures = {
+        "auprc": auprc(Y, swept),
+        "average precision": average_precision(Y, scores, scored),
+        "macro": _macro(Y, scores),
+        "micro-F1": 2 * predicted.multiply(Y).nnz / (predicted.nnz + Y.nnz),
+    }
+    if method == "strong":
+        for members in _without_members(model.scorer_):
+            figures[f"without {members}"] = average_precision(Y, model.ranking(X), scored)
     return figures
 
 
-def published(name: str, method: str, kind: str) -> float:
-    """A figure that the literature is known to have."""
-    figure = published_figure(name, method, kind)
-    assert figure is not None
-    return figure
+@kept
+def baseline(name: str, method: str) -> dict[str, float]:
+    """The same rows and features for another library's model. Its F1 is the best at any threshold."""
+    data = load(name)
+    Y, scores = (
+        data.Y[data.test_rows],
+        BASELINES[method](data.X[data.train_rows], data.Y[data.train_rows], data.X[data.test_rows]),
+    )
+    curve = pr_curve(Y, scores)
+    f1 = 2 * curve.precision * curve.recall / np.maximum(curve.precision + curve.recall, 1e-12)
+    return {"average precision": curve.average_precision, "macro": _macro(Y, scores), "micro-F1": f1.max()}
 
 
-def beside(ours: float, theirs: float, least: float, most: float = 1) -> str:
-    """Our figure with its distance from theirs, which should lie between ``least`` and ``most``."""
-    gap = round(round(ours, 3) - theirs, 3)
-    return verdict(f"{ours:.3f} ({gap + 0:+.3f})", least <= gap <= most)
+def _macro(Y: Any, scores: NDArray) -> float:
+    return float(label_average_precision(Y, scores)[Y.getnnz(axis=0) >= 3].mean())
 
 
-def bi_kwok_tables() -> str:
+def _without_members(scorer: Any) -> Iterator[str]:
+    """Take members out of a fitted strong model in turn, and yield their names. The others take over their share."""
+    if hasattr(scorer, "calibration"):
+        slopes = scorer.calibration.slopes.reshape(len(WORD_MEMBERS), -1)
+        for member, name in enumerate(WORD_MEMBERS):
+            left = slopes * (np.arange(len(slopes)) != member)[:, None]
+            scorer.calibration.slopes = (left * slopes.sum(axis=0) / left.sum(axis=0)).ravel()
+            yield name
+        return
+    shares, regressors = scorer.shares, ("networks", "kernel", "ridge")
+    for dropped in (["networks"], ["kernel"], ["ridge"], ["neighbours"], ["kernel", "neighbours"]):
+        left = shares | dict.fromkeys(dropped, 0.0)
+        gain = sum(shares[name] for name in regressors) / sum(left[name] for name in regressors)
+        scorer.shares = left | {name: gain * left[name] for name in regressors}
+        yield " and ".join(dropped)
+
+
+def text_table() -> str:
+    """Ours beside a linear SVM and a label tree."""
+    rows = []
+    for name in TEXT_SETS:
+        theirs = [method for method in BASELINES if name != DEBIAN or method != "LinearSVC on TF-IDF"]
+        lines = {method: baseline(name, method) for method in theirs}
+        lines |= {"**ridge** (the default)": ours(name, "ridge")}
+        lines |= {f"**{method}**": ours(name, method) for method in ("linear", "strong")}
+        for place, (method, figures) in enumerate(lines.items()):
+            cells = (f"{figures[measure]:.3f}" for measure in ("average precision", "macro", "micro-F1"))
+            rows.append(["" if place else name, method, *cells])
+    debian = load(DEBIAN)
+    return f"""## Text
+
+The baselines are scikit-learn's `LinearSVC(C=.5)` for each label and napkinXC's label tree, on the same features as
+ours. Three of the sets come as 0 and 1, so the SVM also gets them weighted by TF-IDF, which suits it far better. A
+baseline's micro-F1 is its best at any threshold, chosen on the test rows; ours is at the t that the model learnt.
+
+{table(["Data set", "Method", "Average precision", "Macro", "Micro-F1"], rows)}
+
+Debian's tags are those of {len(debian):,} packages in `apt-cache dumpavail`, with {len(debian.labels)} labels. The text
+is a package's short description, name and dependencies, and a quarter of the rows are test rows.
+"""
+
+
+def hierarchical_table() -> str:
+    """Every method in today's measure, beside the state of the art."""
+    rows = []
+    for name in HIERARCHICAL:
+        theirs = published_figure(name, "C-HMCNN", "average_precision")
+        cells = (f"{ours(name, method)['average precision']:.3f}" for method in METHODS)
+        rows.append([name, *cells, "" if theirs is None else f"{theirs:.3f}"])
+    header = [
+        "Data set",
+        "Frequencies",
+        "Our CLUS-HMC",
+        "Its forest",
+        "Ridge",
+        "Linear",
+        "Strong",
+        "C-HMCNN, published",
+    ]
+    return f"""## Hierarchies
+
+Average precision, beside the figures of Giunchiglia and Lukasiewicz (NeurIPS 2020) for their network, C-HMCNN.
+
+{table(header, rows)}
+
+Strong's lead is largest on the seq sets. There, many test genes closely resemble a training gene, whose labels it
+borrows.
+"""
+
+
+def ablation_table() -> str:
+    """What each member of strong adds."""
+    tables = []
+    for names in ([*YEAST, "imclef07a"], [*TEXT_SETS, "enron_tree"]):
+        found = {name: ours(name, "strong") for name in names}
+        members = [key for key in found[names[0]] if key.startswith("without")]
+        rows = [
+            [name, *(f"{round(figures[key] - figures['average precision'], 3) + 0:+.3f}" for key in members)]
+            for name, figures in found.items()
+        ]
+        tables.append(table(["Data set", *(key.replace("without", "Without") for key in members)], rows))
+    return f"""## What each member of strong adds
+
+The change in average precision when a member is taken out of the fitted model, and the others take over its share.
+On measurements, the last column is about what a saved model gives up, as it may hold no training rows.
+
+{tables[0]}
+
+On words:
+
+{tables[1]}
+"""
+
+
+def bi_kwok_table() -> str:
     """Their Tables 2 and 3, in their measure."""
     rows = []
     for name in YEAST:
-        cssa, clus = (published(name, method, "auprc") for method in ("CSSA(G)", "CLUS-HMC"))
-        reference = REFERENCE_RIDGE[name][0]
-        rows.append(
-            [
-                name,
-                f"{measure(name, 'frequencies').auprc:.3f}",
-                f"{clus:.3f}",
-                beside(measure(name, "CLUS-HMC").auprc, clus, -0.015, 0.015),
-                f"{reference:.3f}",
-                beside(measure(name, "ridge").auprc, reference, -0.005),
-                f"{cssa:.3f}",
-                beside(measure(name, "strong").auprc, cssa, 0),
-            ]
+        clus, cssa = (published_figure(name, method, "auprc") for method in ("CLUS-HMC", "CSSA(G)"))
+        floor, tree, ridge, strong = (
+            ours(name, method)["auprc"] for method in ("frequencies", "CLUS-HMC", "ridge", "strong")
         )
-    header = ["Data set", "Frequencies", "CLUS-HMC, published", "Our CLUS-HMC", "Reference ridge", "Ridge"]
+        rows.append([name, *(f"{figure:.3f}" for figure in (floor, clus, tree, cssa, ridge, strong))])
+    header = ["Data set", "Frequencies", "CLUS-HMC, published", "Our CLUS-HMC", "CSSA(G), published", "Ridge", "Strong"]
     return f"""## Bi and Kwok's Tables 2 and 3
 
-The paper's AUPRC: L runs from 1 to the number of labels, and CLUS-HMC sweeps its threshold. Brackets hold the distance
-from the column to the left. The aims are our CLUS-HMC within .015 of the published one, ridge at most .005 below the
-reference (an independent implementation of the same pipeline), and strong at or above the paper's CSSA(G).
+The paper's AUPRC: L runs from 1 to the number of labels, and CLUS-HMC sweeps its threshold. It counts every label, and
+cannot be compared with average precision. On church_FUN and derisi_FUN we stay below the paper's CSSA(G).
 
-{table([*header, "CSSA(G), published", "Strong"], rows)}
+{table(header, rows)}
 """
 
 
-def c_hmcnn_table() -> str:
-    """The strong regressor against the state of the art."""
-    rows, gaps = [], []
-    for name in YEAST + OTHERS:
-        if (theirs := published_figure(name, "C-HMCNN", "average_precision")) is None:
-            continue
-        ours, yeast = measure(name, "strong"), name in YEAST
-        gaps += [ours.average_precision - theirs] * yeast
-        quality = beside(ours.average_precision, theirs, -0.002 if yeast else -1)
-        rows.append([name, f"{theirs:.3f}", quality, verdict(f"{ours.seconds:.1f}", ours.seconds <= 25 or not yeast)])
-    return f"""## Strong against C-HMCNN
+OPENING = """# Results
 
-Average precision, beside the figures of Giunchiglia and Lukasiewicz (NeurIPS 2020). On the {len(gaps)} yeast sets the
-aims are a mean lead of .012, no set more than .002 behind, and at most 25 CPU seconds to fit and score each.
-The mean lead is {verdict(f"{fmean(gaps):+.3f}", fmean(gaps) >= 0.012)}.
+How well the [models](models.md) predict, beside other libraries and published figures. [Performance](performance.md)
+has their speed.
 
-{table(["Data set", "C-HMCNN, published", "Strong", "CPU s"], rows)}
+Each method runs with its default settings and one seed, learns from the train and valid rows, and is scored on the test
+rows. The defaults are the same for all data, and were developed on training and validation rows. *Average precision*
+is pooled over rows and labels, and leaves out GO's three top terms. *Macro* is its mean over the labels with three test
+rows or more, so rare labels count as much as common ones. *Micro-F1* is pooled, and judges the selected labels.
 
-Strong has one configuration, which was developed on training and validation rows. Its figures come from one seed.
-The seq sets lift the mean: there, many test genes closely resemble a training gene, whose labels strong borrows.
-"""
-
-
-def all_methods_table() -> str:
-    """Every method in today's measure."""
-    rows = []
-    for name in YEAST + OTHERS:
-        cells = {method: f"{measure(name, method).average_precision:.3f}" for method in METHODS}
-        if name in YEAST:
-            cells["ridge"] = beside(measure(name, "ridge").average_precision, REFERENCE_RIDGE[name][1], -0.005)
-        rows.append([name, *cells.values(), " / ".join(f"{measure(name, method).seconds:.1f}" for method in METHODS)])
-    return f"""## Every hierarchical method
-
-Average precision. Ridge's distance from the reference ridge is in brackets, and should be −.005 or more.
-
-{table(["Data set", "Frequencies", "Ridge", "Strong", "Our CLUS-HMC", "Its forest", "CPU s, in that order"], rows)}
+`python -m benchmarks.papers` writes this page. It keeps each figure once measured; `--again all`, or `--again` with a
+method or a data set, measures anew. It reads the public data sets from `HMLC_DATA`, or downloads them.
 """
 
 
 def main() -> None:
     """Regenerate the page."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--again", nargs="+", default=[], metavar="WORD", help='methods, data sets or "all"')
+    forget(parser.parse_args().again)
+    sections = (hierarchical_table, text_table, ablation_table, bi_kwok_table, read_table, hierarchical_ppt_table)
     with threadpool_limits(1):
-        # Importing and compiling are no part of any method's time.
-        warm_up = hc.load("human_EC")
-        X, Y = warm_up.X[:50], warm_up.Y[:50]
-        scores_and_budgets(METHODS["strong"](warm_up.hierarchy).fit(X, Y), X)
-        sections = [bi_kwok_tables(), c_hmcnn_table(), all_methods_table(), read_table(), hierarchical_ppt_table()]
-    opening = f"""# Results against the papers
-
-`python -m benchmarks.papers` writes this page. It reads the public data sets from `HMLC_DATA`, or downloads them.
-Times are CPU seconds on one thread, measured on {platform.system()} {platform.machine()} with Python
-{platform.python_version()}. A figure that misses its aim is in bold.
-
-Hierarchical methods run with their default settings (m = 50, x = 0, the AND rule), learn from the train and valid rows,
-and are scored on the test rows. AUPRC counts every label. Average precision is pooled over rows and labels, and leaves
-out GO's three top terms. The two are not comparable. [Models](models.md) describes the methods.
-"""
-    PAGE.write_text("\n".join([opening, *sections]), "utf-8")
+        PAGE.write_text("\n".join([OPENING, *(section() for section in sections)]), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,44 +1,95 @@
-"""The ridge pipeline against a random forest, and what a new x or m costs the dashboard."""
+"""Ridge, the linear SVMs, strong and the scaler, each beside its library, and what a new m costs the dashboard."""
 
-import multiprocessing
-import resource
-import sys
 import time
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
+from benchmarks.text_baselines import DEBIAN, load, svm
 from benchmarks.timing import Result, seconds
+from hmlc_core.models.descent import Descent
+from hmlc_core.models.ridge import PENALTIES, leave_one_out_ridge
+from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 
-# The regressor, as scikit-learn's forest classifier is slower still on many labels.
-FOREST = 'scikit-learn\'s RandomForestRegressor(50, max_features="sqrt") on all labels'
+PIPELINE = "scikit-learn's imputer, scaler, PCA(50) and RidgeCV, with no selection"
+SVM = "a LinearSVC(C=.5) for each label"
 
 
 def run() -> Iterator[Result]:
-    """Fit on the training rows and predict the test rows, each method in a process of its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver"), max_tasks_per_child=1) as pool:
-        for name in ("cellcycle_FUN", "eisen_GO"):
-            (our_time, our_peak), (their_time, their_peak) = pool.map(_fit_and_predict, [name] * 2, [False, True])
-            yield Result(f"Ridge on {name}: fit and predict", our_time, FOREST, their_time, "CPU s")
-            yield Result(f"Ridge on {name}: peak memory of the process", our_peak, FOREST, their_peak, "MiB")
-
-    data = hc.load("eisen_GO")
-    model, row = hc.HeldOut(data).model(), data.X[data.test_rows[:1]]
-    refit = seconds(lambda: hc.HeldOut(data).model())
-    new_x, new_m = seconds(lambda: hc.HeldOut(data, x=5).model()), seconds(lambda: model.kept_scores(row, 20))
-    yield Result("Ridge on eisen_GO, 200 components: a fit at x = 5", new_x, "a fit at x = 0", refit)
-    yield Result("Ridge on eisen_GO: one row's scores at a new m", new_m, "a refit", refit)
-
-
-def _fit_and_predict(name: str, forest: bool) -> tuple[float, float]:
-    data = hc.load(name)
-    X, Y, X_test = data.X[data.train_rows], data.Y[data.train_rows], data.X[data.test_rows]
-    model = hc.HierarchicalClassifier(data.hierarchy)
-    if forest:
-        model, Y = RandomForestRegressor(50, max_features="sqrt", random_state=0), Y.toarray()
+    """CPU time on one thread."""
     with threadpool_limits(1):
-        taken = seconds(lambda: model.fit(X, Y).predict(X_test), 1 if forest else 5, time.process_time)
-    return taken, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+        yield from _yeast()
+        yield from _text()
+        yield from _pieces()
+    data = load("eisen_GO")
+    model, row = hc.HeldOut(data).model(), data.X[data.test_rows[:1]]
+    refit, new_m = seconds(lambda: hc.HeldOut(data).model(), 3), seconds(lambda: model.kept_scores(row, 20))
+    yield Result("Ridge on eisen_GO: one row's scores at a new m", new_m, "a refit with 200 components", refit)
+
+
+def _yeast() -> Iterator[Result]:
+    for name in ("cellcycle_FUN", "eisen_GO"):
+        data, (X, Y, X_test) = load(name), _parts(name)
+        regressor = TransformedTargetRegressor(
+            RidgeCV(PENALTIES, alpha_per_target=True), transformer=PCA(50), check_inverse=False
+        )
+        theirs = partial(
+            _fit_and_predict, make_pipeline(SimpleImputer(), StandardScaler(), regressor), X, Y.toarray(), X_test
+        )
+        ours = partial(_fit_and_predict, hc.HierarchicalClassifier(data.hierarchy), X, Y, X_test)
+        yield Result(f"Ridge on {name}: fit and predict", _cpu(ours, 3), PIPELINE, _cpu(theirs, 3), "CPU s")
+
+
+def _text() -> Iterator[Result]:
+    _fit_and_predict(hc.HierarchicalClassifier(regressor="strong"), *_parts("enron"))  # loads the compiled code
+    for name in ("enron", "bibtex", DEBIAN):
+        theirs = _cpu(partial(svm, *_parts(name)))
+        for regressor in ("ridge", "linear", "strong"):
+            model = hc.HierarchicalClassifier(load(name).hierarchy, regressor=regressor)
+            ours = _cpu(partial(_fit_and_predict, model, *_parts(name)))
+            yield Result(f"{regressor.capitalize()} on {name}: fit and predict", ours, SVM, theirs, "CPU s")
+
+
+def _pieces() -> Iterator[Result]:
+    for name in ("cellcycle_FUN", "seq_FUN", "bibtex"):
+        X, Y, _ = _parts(name)
+        scaler = make_pipeline(SimpleImputer(), StandardScaler(with_mean=False))
+        ours, theirs = _cpu(partial(FeatureScaler, X), 3), _cpu(partial(scaler.fit, X), 3)
+        yield Result(
+            f"Fitting the scaler on {name}",
+            ours,
+            "SimpleImputer and StandardScaler",
+            theirs,
+            "CPU s",
+            "ours tells kinds of feature apart",
+        )
+        X, Z = FeatureScaler(X)(X), hc.LabelProjection(50).fit_transform(Y)
+        work: Callable[[], object]
+        if name == "bibtex":
+            library, work = Ridge(mean_square_length(X)), partial(Descent(X, hinge=False).fit, Z, 1)
+        else:
+            library, work = RidgeCV(PENALTIES, alpha_per_target=True), partial(leave_one_out_ridge, X, Z)
+        theirs = _cpu(partial(library.fit, X, Z), 2)
+        yield Result(f"Ridge alone, 50 targets on {name}", _cpu(work, 2), type(library).__name__, theirs, "CPU s")
+
+
+def _parts(name: str) -> tuple[Any, Any, Any]:
+    data = load(name)
+    return data.X[data.train_rows], data.Y[data.train_rows], data.X[data.test_rows]
+
+
+def _fit_and_predict(model: Any, X: Any, Y: Any, X_test: Any) -> None:
+    model.fit(X, Y).predict(X_test)
+
+
+def _cpu(work: Callable[[], object], repeats: int = 1) -> float:
+    return seconds(work, repeats, time.process_time)

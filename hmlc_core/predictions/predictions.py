@@ -23,6 +23,7 @@ from hmlc_core.formats.writers.dataset_export import label_heading
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.predictions.label_order import in_order_of
 from hmlc_core.predictions.new_rows import NewRows
 from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import counted
@@ -146,7 +147,7 @@ def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None
     """Apply one of our classifiers, fitted on ``data``, to rows from ``read_new_rows``, or else to the test rows."""
     if new is None:
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
-    return predictions_of(model, new, data.labels, data.names, data.hierarchy)
+    return predictions_of(in_order_of(model, data), new, data.labels, data.names, data.hierarchy)
 
 
 def predictions_of(

@@ -100,9 +100,8 @@ class Network:
         noise = noise * (caution * augmentation.noise)
         size = 2 * BATCH * max(inputs.shape[1], *HIDDEN)
         gaussian = RandomPool(rng.standard_normal(size), rng)
-        dropout, input_dropout = (
-            RandomPool((rng.random(size) >= p) / (1 - p), rng) for p in (caution * DROPOUT, caution * augmentation.input_dropout)
-        )
+        rates = caution * DROPOUT, caution * augmentation.input_dropout
+        dropout, input_dropout = (RandomPool((rng.random(size) >= rate) / (1 - rate), rng) for rate in rates)
         per_epoch = -(-len(inputs) // BATCH)
         n_steps = min(max(augmentation.epochs * per_epoch, FEWEST_STEPS), MOST_STEPS)
         optimiser = AdamW(self.weights + self.biases, LEARNING_RATE, WEIGHT_DECAY, n_steps)

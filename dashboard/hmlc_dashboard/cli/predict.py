@@ -1,0 +1,47 @@
+"""``hmlc predict``: label new rows with a saved model."""
+
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from hmlc_dashboard.cli.console import check_targets, console_progress
+
+__all__ = ["main"]
+
+
+def main(arguments: list[str]) -> int:
+    """Write the predictions to a file, or else to standard output."""
+    options = _parser().parse_args(arguments)
+    check_targets([options.output], [options.model, *options.sources])
+    from hmlc_core.formats.writers.safe_csv import BOM
+    from hmlc_core.predictions.trained_model import load_model
+    from hmlc_core.wording import counted
+
+    predictions = load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
+    for note in predictions.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    if options.output:
+        predictions.save(options.output, options.form, console_progress())
+        print(f"Wrote the predictions for {counted(len(predictions.row_names), 'row')} to {options.output}.")
+    else:
+        # A reader such as `head` may stop early. The mark of the encoding is for spreadsheets, not for pipes.
+        with suppress(BrokenPipeError), sys.stdout.buffer as output:
+            output.writelines(chunk.removeprefix(BOM) for chunk in predictions.stream(options.form))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hmlc predict",
+        description="Label new rows with a saved model. Their columns are matched to the model's by name.",
+        epilog="example: hmlc predict model.hmlc new.csv --output labels.csv",
+    )
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a file from hmlc train, model.save or the Predictions page")
+    add("sources", nargs="+", metavar="FILE", help="the new rows: a table, an ARFF file or a LIBSVM file")
+    add("--output", "-o", type=Path, metavar="FILE", help="the file to write (default: standard output)")
+    add("--form", choices=["labels", "scores", "cafa"], default="labels", help="what to write (default: %(default)s)")
+    add("-L", type=int, help="stop at this many labels, instead of where the model stops")
+    add("-t", type=float, help="keep the labels that score above this, instead of where the model stops")
+    return parser

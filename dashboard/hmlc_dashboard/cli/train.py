@@ -1,0 +1,55 @@
+"""``hmlc train``: from labelled files to a saved model."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from hmlc_dashboard.cli.console import check_targets, console_progress
+
+__all__ = ["main"]
+
+
+def main(arguments: list[str]) -> int:
+    """Train, print how each method did on validation rows, and save the model."""
+    options = _parser().parse_args(arguments)
+    check_targets([options.output], options.sources)
+    from hmlc_core.datasets.loading import load
+    from hmlc_core.experiments.training import train
+    from hmlc_core.wording import counted
+
+    progress = console_progress()
+    data = load(*options.sources, progress=progress)
+    for note in data.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    model = train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
+    model.save(options.output)
+    if len(model.validation):
+        table = model.validation.assign(chosen=model.validation.chosen.map({True: "chosen", False: ""}))
+        header = ["Method", "x", "Average precision", "Micro-F1", ""]
+        print(f"On validation rows:\n{table.to_string(index=False, header=header, float_format='%.3f')}\n")
+    else:
+        print("No method could be measured: that needs 20 rows or more.\n")
+    print(f"Saved {options.output}: {model.description}.")
+    if model.n_rows < len(data):
+        print(f"It did not learn from the {counted(len(data) - model.n_rows, 'row')} that the data marks for testing.")
+    columns = list(model.encoder.roles)
+    listed = ", ".join(columns) if len(columns) <= 6 else f"{', '.join(columns[:5])} and {len(columns) - 5:,} more"
+    print(f"New rows need these columns: {listed}")
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hmlc train",
+        description="Choose a method and its settings on validation rows, fit it, and save the model.",
+        epilog="example: hmlc train tagged.csv tree.csv --output model.hmlc",
+    )
+    add = parser.add_argument
+    add("sources", nargs="+", metavar="FILE", help="the files of one data set, or its name")
+    add("--output", "-o", type=Path, required=True, metavar="MODEL", help="the file to write, such as model.hmlc")
+    add("--method", help="such as cssag, linear, strong or ppt-n-c (default: the best on validation rows)")
+    add("-L", type=int, help="stop at this many labels (default: stop at t)")
+    add("-t", type=float, help="keep the labels that score above this (default: learnt)")
+    add("-m", type=int, help="project the labels to this many components")
+    add("-x", type=int, help="prune what this many rows or fewer hold")
+    return parser

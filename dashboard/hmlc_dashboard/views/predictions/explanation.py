@@ -1,0 +1,125 @@
+"""Why one row gets its labels: the features that count most, and the training rows that are most like it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.row_text import row_text
+from hmlc_core.predictions.new_rows import encoder_of
+from hmlc_dashboard.drawing import theme
+from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
+from hmlc_dashboard.drawing.names import distinct_names
+from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.page import chart
+from hmlc_dashboard.widgets.rows_link import rows_button
+
+__all__ = ["show"]
+
+MOST_FEATURES = 10
+MOST_ROWS = 4
+MOST_LABELS = 5  # of a similar row
+NEXT_BEST = 5  # labels that can be explained though they were not selected
+SMALLEST_EFFECT = 0.0005
+
+
+def show(data: Dataset, estimator: Any, features: Any) -> None:
+    """Draw both, for one row of X."""
+    names = distinct_names(data.names, data.labels)
+    left, right = st.columns(2, gap="large")
+    with left:
+        column = _choose_label(data, estimator, features, names)
+        _effects(encoder_of(data), estimator, features, column)
+    with right:
+        _similar_rows(data, features, column, names)
+
+
+def _choose_label(data: Dataset, estimator: Any, features: Any, names: list[str]) -> int:
+    """One of the selected labels, the most specific first, or of the next best."""
+    selected = estimator.predict_sparse(features)
+    specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
+    tier = selected.toarray()[0].astype(int) + specific.toarray()[0]
+    offered = np.lexsort((-estimator.ranking(features)[0], -tier))[: selected.nnz + NEXT_BEST].tolist()
+    column = address.get("why", offered[0], among=offered)
+    st.selectbox(
+        "**Why** this label?",
+        offered,
+        format_func=lambda each: names[each] if tier[each] else f"{names[each]} (not selected)",
+        **address.bind("why", column),
+    )
+    return column
+
+
+def _effects(encoder: Encoder, estimator: Any, features: Any, column: int) -> None:
+    from hmlc_core.predictions.explaining import feature_effects
+
+    effects = feature_effects(estimator, encoder, features, [column])
+    effects = effects[effects.effect.abs() >= SMALLEST_EFFECT].head(MOST_FEATURES)
+    if effects.empty:
+        st.caption("No single word or feature of this row moves the label's score.")
+        return
+    texts = [name for name, role in encoder.roles.items() if role == "text"]
+    # With one text, a word needs no column name before it.
+    chart(
+        _bars(effects, f"{texts[0]}: " if len(texts) == 1 else ""), "feature-effects", config={"displayModeBar": False}
+    )
+    taken = (
+        "that word or feature" if effects.value.isna().all() else "that feature, or with its mean in place of a number"
+    )
+    st.caption(f"A bar is the score that the label would lose without {taken}. Bars to the left speak against it.")
+
+
+def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
+    effects = effects.sort_values("effect", ascending=False)
+    ticks = [
+        plotly_text(shorten(name.removeprefix(prefix), 30) + ("" if np.isnan(value) else f" = {value:.4g}"))
+        for name, value in zip(effects.feature, effects.value, strict=True)
+    ]
+    bars = go.Bar(
+        x=effects.effect,
+        y=np.arange(len(effects)),
+        orientation="h",
+        marker_color=np.where(effects.effect > 0, theme.BLUE, theme.PINK),
+        customdata=[plotly_text(shorten(name, 120)) for name in effects.feature],
+        hovertemplate="%{customdata}: %{x:+.3f}<extra></extra>",
+    )
+    return go.Figure(bars).update_layout(
+        height=40 + 24 * len(effects),
+        margin={"l": 0, "r": 8, "t": 4, "b": 30},
+        xaxis={"zeroline": True, "zerolinecolor": theme.GREY, "fixedrange": True},
+        yaxis={
+            "tickvals": np.arange(len(effects)),
+            "ticktext": ticks,
+            "autorange": "reversed",
+            "fixedrange": True,
+            "zeroline": False,
+            "showgrid": False,
+        },
+    )
+
+
+def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -> None:
+    from hmlc_core.models.similar_rows import similar_rows
+
+    st.markdown("**The most similar training rows**, and their labels")
+    found = similar_rows(data, features, MOST_ROWS, data.train_rows)
+    if not found:
+        st.caption("No training row has anything in common with this one.")
+        return
+    for row, similarity in found:
+        labels = data.Y[row] if data.hierarchy is None else data.hierarchy.most_specific(data.Y[row])
+        others = [markdown_text(shorten(names[each], 40)) for each in labels.indices if each != column]
+        shown = [f"**{markdown_text(shorten(names[column], 40))}**", *others] if data.Y[row, column] else others
+        more = f" and {len(shown) - MOST_LABELS:,} more" if len(shown) > MOST_LABELS else ""
+        title = markdown_text(shorten(data.row_titles[row], 50))
+        st.markdown(
+            f":gray[{title} · similarity {similarity:.2f}]  \n{markdown_text(row_text(data, row, 140))}  \n"
+            f":material/label: {' · '.join(shown[:MOST_LABELS]) or 'no labels'}{more}"
+        )
+    rows_button(
+        "Show these rows", key="similar-rows", rows=[each.row for each in found], title="The similar training rows"
+    )

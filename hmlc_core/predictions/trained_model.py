@@ -1,0 +1,240 @@
+"""A model to take home: an estimator with all that it needs to label new files, and none of the training rows."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.display import summary_html
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import quoted
+from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.files import Source
+from hmlc_core.formats.row_text import row_text
+from hmlc_core.formats.stored import Target, read_stored, write_stored
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.models.base import MultiLabelClassifier
+from hmlc_core.models.heldout import rows_to_learn_from
+from hmlc_core.models.selecting import SelectingClassifier
+from hmlc_core.models.similar_rows import similar_rows
+from hmlc_core.predictions.explaining import feature_effects
+from hmlc_core.predictions.label_order import in_order_of
+from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
+from hmlc_core.predictions.predictions import Predictions, predictions_of
+from hmlc_core.predictions.stored_estimators import from_plain, to_plain
+from hmlc_core.wording import counted
+
+__all__ = ["Explanation", "TrainedModel", "load_model"]
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Why one row gets its labels.
+
+    Attributes
+    ----------
+    features : a DataFrame of ``label``, ``feature``, ``value`` and ``effect``: the score that the label would lose
+        without that feature. A negative effect speaks against the label. Only a measurement has a value
+    similar_rows : a DataFrame of ``row`` (a position), ``id``, ``similarity``, ``text`` and ``labels``; None if the
+        data set was not given
+    """
+
+    features: pd.DataFrame
+    similar_rows: pd.DataFrame | None
+
+    def _repr_html_(self) -> str:
+        features = summary_html("The features that count most", self.features)
+        if self.similar_rows is None:
+            return features
+        return features + summary_html("The most similar training rows", self.similar_rows)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainedModel:
+    """What ``train`` and ``load_model`` give.
+
+    Attributes
+    ----------
+    estimator : the fitted scikit-learn estimator
+    encoder : turns the columns of a file into the estimator's features
+    labels, names : each label's identifier, and what to show for it
+    hierarchy : None if the labels are flat
+    method : its name in ``METHODS``
+    n_rows : how many rows it learnt from
+    validation : a DataFrame with a line for each method tried: its ``average_precision`` and ``micro_f1`` on validation
+        rows. It is empty if none was
+    """
+
+    estimator: MultiLabelClassifier
+    encoder: Encoder
+    labels: list[str]
+    names: list[str]
+    hierarchy: Hierarchy | None
+    method: str
+    n_rows: int
+    validation: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @classmethod
+    def of(
+        cls, estimator: MultiLabelClassifier, data: Dataset, method: str, n_rows: int, validation: Any = None
+    ) -> TrainedModel:
+        """Wrap an estimator that was fitted on ``n_rows`` rows of a data set."""
+        if in_order_of(estimator, data) is not estimator:
+            raise InputError(f"The estimator has the labels of {data.name} in another order. Fit it on this data.")
+        table = pd.DataFrame(validation)
+        return cls(estimator, encoder_of(data), data.labels, data.names, data.hierarchy, method, n_rows, table)
+
+    @property
+    def settings(self) -> dict[str, float]:
+        """Those of L, m, x and t that the model follows."""
+        estimator = self.estimator
+        found = {"m": getattr(estimator, "m_", None), "x": getattr(estimator, "x", None)}
+        if found["m"] and estimator.m:
+            found["m"] = min(found["m"], estimator.m)  # a fit also serves any smaller m
+        if isinstance(estimator, SelectingClassifier):
+            found["L"], found["t"] = estimator.stopping()
+        else:
+            found["t"] = getattr(estimator, "t", None)
+        return {name: value for name, value in found.items() if value is not None}
+
+    @property
+    def description(self) -> str:
+        """The method, its settings and its sizes, in a line."""
+        settings = ", ".join(f"{name} = {value:g}" for name, value in self.settings.items())
+        method = f"{self.method} ({settings})" if settings else self.method
+        return f"{method}, {counted(len(self.labels), 'label')}, learnt from {counted(self.n_rows, 'row')}"
+
+    def predict(self, *sources: Source, L: int | None = None, t: float | None = None) -> Predictions:
+        """Label new rows.
+
+        Parameters
+        ----------
+        sources : a DataFrame, or the paths of tables, ARFF or LIBSVM files. Columns are matched by name
+        L, t : stop at L labels or at the threshold t, instead of where the model does
+
+        Examples
+        --------
+        >>> import hmlc_core as hc
+        >>> pets = pd.DataFrame({"weight": [3.5, 4.5, 30, 40], "labels": ["cat;pet", "cat;pet", "dog;pet", "dog;pet"]})
+        >>> sorted(hc.train(hc.load(pets)).predict(pd.DataFrame({"weight": [35]})).table().label)
+        ['dog', 'pet']
+        """
+        return self.predict_encoded(self.read(*sources), L=L, t=t)
+
+    def read(self, *sources: Source) -> NewRows:
+        """New rows with the model's features."""
+        return encode_new_rows(self.encoder, *sources)
+
+    def predict_encoded(self, new: NewRows, *, L: int | None = None, t: float | None = None) -> Predictions:
+        """``predict``, for rows from ``read``."""
+        estimator = self.estimator
+        if L is not None or t is not None:
+            follows = estimator.get_params(deep=False)
+            for name, value in {"L": L, "t": t}.items():
+                if value is not None and name not in follows:
+                    raise InputError(f"The method of this model, {self.method}, has no {name}.")
+            stops = {name: value for name, value in {"L": L, "t": t}.items() if name in follows}
+            estimator = copy.copy(estimator).set_params(**stops)
+        return predictions_of(estimator, new, self.labels, self.names, self.hierarchy)
+
+    def explain(
+        self, source: Source, row: int = 0, *, label: str | None = None, n: int = 10, data: Dataset | None = None
+    ) -> Explanation:
+        """Say why a row gets its labels.
+
+        Parameters
+        ----------
+        source : new rows, as ``predict`` takes them
+        row : the position of the one to explain
+        label : one label to explain, predicted or not. By default all that the row gets
+        n : the most features to give for each label, and the most similar rows
+        data : the data set that the model learnt from, to find similar rows in. The model itself holds none
+
+        Examples
+        --------
+        >>> import hmlc_core as hc
+        >>> pets = pd.DataFrame({"weight": [3.5, 4.5, 30, 40], "labels": ["cat;pet", "cat;pet", "dog;pet", "dog;pet"]})
+        >>> why = hc.train(hc.load(pets)).explain(pd.DataFrame({"weight": [35]}), label="dog")
+        >>> why.features.feature.tolist(), bool(why.features.effect[0] > 0)
+        (['weight'], True)
+        """
+        X = self.read(source).X
+        if not 0 <= row < X.shape[0]:
+            raise InputError(f"There is no row at position {row}: the positions are 0 to {X.shape[0] - 1:,}.")
+        effects = feature_effects(self.estimator, self.encoder, X[[row]], self._columns(label, X[[row]]))
+        effects = effects.groupby("column").head(n).reset_index(drop=True)
+        effects.insert(0, "label", [self.labels[column] for column in effects.pop("column")])
+        return Explanation(
+            effects, None if data is None else _similar_table(data, read_new_rows(data, source).X[[row]], n)
+        )
+
+    def save(self, path: Target) -> None:
+        """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it."""
+        content = {
+            "estimator": to_plain(self.estimator),
+            "encoder": self.encoder.to_json(),
+            "labels": self.labels,
+            "names": self.names,
+            "hierarchy": self.hierarchy,
+            "method": self.method,
+            "n_rows": self.n_rows,
+            "validation": self.validation.to_dict("list"),
+        }
+        write_stored(path, "model", content)
+
+    def __repr__(self) -> str:
+        return f"<TrainedModel {self.description}>"
+
+    def _repr_html_(self) -> str:
+        notes = ["The table has each method's figures on validation rows."] if len(self.validation) else []
+        return summary_html(f"Model: {self.description}", self.validation, notes)
+
+    def _columns(self, label: str | None, features: Any) -> list[int]:
+        if label is None:
+            predicted = self.estimator.predict_sparse(features).indices
+            return predicted[np.argsort(-self.estimator.ranking(features)[0, predicted], kind="stable")].tolist()
+        for known in (self.labels, self.names):
+            if label in known:
+                return [known.index(label)]
+        raise InputError(f"The model has no label {quoted(label)}.")
+
+
+def load_model(path: Source) -> TrainedModel:
+    """Open a model that ``TrainedModel.save``, ``hmlc train`` or the Predictions page wrote. Opening runs no code.
+
+    Examples
+    --------
+    >>> import io, hmlc_core as hc
+    >>> file = io.BytesIO()
+    >>> hc.train(hc.load("human_EC"), "linear").save(file)
+    >>> hc.load_model(hc.Upload("model.hmlc", file.getvalue())).method
+    'linear'
+    """
+    return read_stored(path, "model", _build)
+
+
+def _build(content: dict[str, Any]) -> TrainedModel:
+    parts = {
+        "estimator": from_plain(content["estimator"]),
+        "encoder": Encoder.from_json(content["encoder"]),
+        "validation": pd.DataFrame(content["validation"]),
+    }
+    model = TrainedModel(**content | parts)
+    # Parts that do not fit together fail here, where that is reported as damage.
+    scores = model.estimator.predict_proba(np.zeros((1, len(model.encoder.origins))))
+    if not scores.shape[1] == len(model.labels) == len(model.names):
+        raise ValueError("The estimator has another number of labels.")
+    return model
+
+
+def _similar_table(data: Dataset, features: Any, n: int) -> pd.DataFrame:
+    lines = []
+    for row, similarity in similar_rows(data, features, n, rows_to_learn_from(data)):
+        labels = [data.labels[column] for column in data.Y[row].indices]
+        lines.append((row, data.row_names[row], similarity, row_text(data, row), labels))
+    return pd.DataFrame(lines, columns=["row", "id", "similarity", "text", "labels"])
