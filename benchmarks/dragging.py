@@ -42,7 +42,3 @@ def step_time(page: Page, steps: int) -> float:
 def frame_time(page: Page) -> float:
     """The same measure for a click that changes nothing: the least that any move can take."""
     return statistics.median(page.locator(".hmlc-player").evaluate(_TIMED, [None] * 5)) / 1000
-
-
-def drag_against_rerun(page: Page, slider: str, _figure: str, stops: Sequence[int]) -> tuple[float, float]:
-    return paint_time(page, slider, stops), frame_time(page)

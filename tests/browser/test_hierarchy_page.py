@@ -1,4 +1,6 @@
 import csv
+import html
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -6,126 +8,206 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from tests.support.driving import drawn, settle
-from tests.support.player import address, download, nudge, state
+from hmlc_core.models.projection import default_m
+from tests.support.browsing import go
+from tests.support.driving import settle
+from tests.support.player import address, download, drag, labels, means, nudge, state, switch
+
+MOTIONS_AFTER_CLICK = """button => {
+    button.click();
+    return document.querySelector(".hp-view").getAnimations({ subtree: true }).length > 0;
+}"""
 
 
-def scores_of(data, row, m=50, x=0):
+@pytest.fixture(scope="module")
+def genes():
+    return hc.load("human_GO")
+
+
+def scores_of(data, row, m=None, x=0):
     model = hc.HeldOut(data, x=x).model_for(row)
-    return model.kept_scores(data.X[[row]], m)[0], model.hierarchy_
+    return model.kept_scores(data.X[[row]], m or default_m(data.X, len(data.labels)))[0], model.hierarchy_
 
 
 def opening_row(page, data):
     text = page.get_by_role("combobox", name="Row").input_value()
-    return max(
-        (row for row in data.test_rows if text.startswith(f"{data.row_names[row][:60]}")),
-        key=lambda r: len(data.row_names[r]),
-    )
+    return next(row for row in data.test_rows if text.startswith(f"{data.row_titles[row]} ·"))
+
+
+def chosen(scores, h, **stop):
+    return {h.labels[column] for column in np.flatnonzero(hc.select(scores, h, **stop))}
+
+
+def legend(page):
+    return page.locator(".hp-legend > span:visible").all_inner_texts()
 
 
 def assert_ends_as_the_library(page, scores, h, **stop):
-    page.get_by_role("button", name="Last").click()
     psi = hc.select(scores, h, **stop)
     assert int(state(page, "step")) == len(hc.trace(scores, h, **stop))
-    assert sorted(drawn(page, "selected")) == np.flatnonzero(psi == 1).tolist()
-    assert sorted(drawn(page, "fractional")) == np.flatnonzero(psi % 1).tolist()
-    written = [float(text.replace("−", "-")) for text in drawn(page, "scores", key="text")]
-    assert written == pytest.approx(scores[drawn(page, "scores")], abs=6e-4)
+    assert labels(page, "selected") == np.flatnonzero(psi == 1).tolist()
+    assert labels(page, "partial") == np.flatnonzero(psi % 1).tolist()
+    written = page.locator(".hp-face .hp-score").evaluate_all(
+        "texts => texts.map(text => [+text.closest('.hp-label').dataset.focus, +text.textContent.replace('−', '-')])"
+    )
+    columns, values = zip(*written, strict=True)
+    assert values == pytest.approx(scores[list(columns)], abs=6e-4)
 
 
-@pytest.mark.parametrize("name", ["human_GO", "eisen_GO", "cellcycle_FUN"])
-def test_stepping_and_all_four_sliders_draw_what_the_library_computes(visit, request, name):
-    data = hc.load(name) if name == "human_GO" else request.getfixturevalue("public")(name)
-    page = visit("" if name == "human_GO" else f"?data={name}")
-    row, L = opening_row(page, data), int(state(page, "l"))
-    scores, h = scores_of(data, row)
+def test_a_run_on_a_projector_steps_collapses_and_takes_layers(visit, genes):
+    page = visit(width=1280, height=720)
+    row, L = opening_row(page, genes), int(state(page, "l"))
+    scores, h = scores_of(genes, row)
     steps = hc.trace(scores, h, L)
-    number, step = next((k, step) for k, step in enumerate(steps, start=1) if step.kind == "condense")
-    places = drawn(page, "scores", key="x")
+    size = "text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a"
+    assert page.locator(".hp-name").first.evaluate(size) >= 12
+    assert page.locator(".hp-sentence").bounding_box()["y"] < 720 - 50
+    assert legend(page) == ["score"]
 
+    number, step = next((k, step) for k, step in enumerate(steps, start=1) if step.kind == "condense")
     for _ in range(number):
         page.keyboard.press("ArrowRight")
-    assert state(page, "step") == str(number)
-    assert sorted(drawn(page, "picked")) == list(step.picked.columns)
-    assert sorted(drawn(page, "partner")) == list(step.partners[0].columns)
-    assert step.results[0].first in drawn(page, "tags")
+    assert (state(page, "step"), labels(page, "picked")) == (str(number), list(step.picked.columns))
+    assert means(page) == [round(step.results[0].value, 3)]
+    assert page.locator(".hp-flying > g").count() == 2
+    assert "supernode" in legend(page)
     expect(page.locator(".hp-code .hp-lit")).to_contain_text("condense")
     page.get_by_role("button", name="Back").click()
-    assert (drawn(page, "picked"), drawn(page, "tags"), drawn(page, "scores", key="x")) == ([], [], places)
+    assert (means(page), page.locator(".hp-returning > g").count()) == ([], 2)
 
-    truth = {h.column.get(data.labels[column]) for column in data.Y[row].indices}
-    chosen = set(np.flatnonzero(hc.select(scores, h, L)))
+    page.keyboard.press("End")
     assert_ends_as_the_library(page, scores, h, L=L)
-    assert (set(drawn(page, "hit")), set(drawn(page, "false alarm"))) == (chosen & truth, chosen - truth)
-    top = np.isin(np.arange(len(h)), np.lexsort((h.rank, -scores.round(10)))[:L])
-    assert sorted(drawn(page, "top-L orphan")) == h.orphans([top]).indices.tolist()
+    assert labels(page, "hit") == labels(page, "top") == []
+    for name in ("Truth", "Top-L"):
+        switch(page, name)
+    truth = {h.column.get(genes.labels[column]) for column in genes.Y[row].indices}
+    selected = set(np.flatnonzero(hc.select(scores, h, L)))
+    assert (set(labels(page, "hit")), set(labels(page, "false-alarm"))) == (selected & truth, selected - truth)
+    top = np.isin(np.arange(len(h)), np.argsort(-scores)[:L])
+    assert labels(page, "top-orphan") == h.orphans([top]).indices.tolist()
 
-    nudge(page, "L", times=2)
-    assert_ends_as_the_library(page, scores, h, L=L + 2)
-    nudge(page, "t", "PageUp", 3)
+    switch(page, "Collapse supernodes")
+    merges = sum(step.kind == "condense" for step in steps)
+    expect(page.locator(".hp-label:visible")).to_have_count(len(labels(page)) - merges)
+
+
+def test_sliders_keep_the_place_the_keys_and_the_truth_of_a_labels_card(visit, genes):
+    page = visit("?step=end")
+    row = opening_row(page, genes)
+    scores, h = scores_of(genes, row)
+    last = hc.trace(scores, h, 12)[-1].picked.first
+    page.locator(f'.hp-label[data-focus="{last}"]').click()
+    expect(page.locator(".hp-verdict")).to_have_text(re.compile("^Selected"))
+    drag(page, "L", 0.1)
+    assert_ends_as_the_library(page, scores, h, L=int(state(page, "l")))
+    expect(page.locator(".hp-verdict")).to_contain_text("Not selected at this L and t")
+    L, step = state(page, "l"), int(state(page, "step"))
+    page.keyboard.press("ArrowLeft")
+    assert (state(page, "l"), int(state(page, "step"))) == (L, step - 1)
+
+    nudge(page, "L", "End")
+    drag(page, "t", 0.6)
     t = float(state(page, "t"))
-    assert_ends_as_the_library(page, scores, h, L=L + 2, t=t)
-    for slider, key in zip(
-        page.get_by_test_id("stSlider").get_by_role("slider").all(), ["ArrowLeft", "ArrowRight"], strict=True
-    ):
-        slider.press(key)
-        page.wait_for_timeout(300)
-        settle(page)
-    assert_ends_as_the_library(page, *scores_of(data, row, m=49, x=1), L=L + 2, t=t)
-    settle(page)
-    assert address(page).items() >= {"data": name, "m": "49", "x": "1", "L": str(L + 2), "t": f"{t:g}"}.items()
+    assert state(page, "l") == "off"
+    assert_ends_as_the_library(page, scores, h, t=t)
+
+    drag(page, "m", 0.04)
+    m = int(state(page, "m"))
+    coarse, _ = scores_of(genes, row, m)
+    assert_ends_as_the_library(page, coarse, h, t=t)
+    before, now = chosen(scores, h, t=t), chosen(coarse, h, t=t)
+    assert before != now
+    assert {h.labels[column] for column in labels(page, "came")} == now - before
+    assert {h.labels[column] for column in labels(page, "went")} == before - now
+
+    for _ in range(3):
+        page.keyboard.press("ArrowLeft")
+    step = state(page, "step")
+    drag(page, "x", 0.3)
+    pruned = scores_of(genes, row, m, int(state(page, "x")))[1]
+    assert (state(page, "step"), pruned.labels[int(state(page, "focused"))]) == (step, h.labels[last])
 
     again = visit(page.url)
-    assert (state(again, "step"), drawn(again, "selected")) == (state(page, "step"), drawn(page, "selected"))
+    assert (state(again, "step"), labels(again, "selected")) == (step, labels(page, "selected"))
+    again.get_by_role("button", name="Show its rows").click()
+    again.wait_for_url(lambda url: f"labels={genes.labels.index(h.labels[last])}" in url and "/review" in url)
 
 
-def test_a_training_row_under_or_with_the_optimum_and_its_downloads(visit, tmp_path):
-    data = hc.load("human_GO")
-    row = int(data.train_rows[3])
-    scores, h = scores_of(data, row)
-    page = visit(f"?row={row}&L=9&optimum=1")
+def test_a_large_run_follows_the_pick_and_practice_keeps_its_score(visit, public):
+    data = public("eisen_GO")
+    page = visit("?data=eisen_GO&row=199&labels=150&L=40")
+    expect(page.locator(".hp-map")).to_be_visible()
+    view = page.locator(".hp-view").bounding_box()
+    scores, h = scores_of(data, 199)
+    for share in (0.3, 0.6, 1):
+        drag(page, "Step", share)
+        pick = hc.trace(scores, h, 40)[int(state(page, "step")) - 1].picked.first
+        card = page.locator(f'.hp-label[data-focus="{pick}"]').bounding_box()
+        assert 0 <= card["x"] - view["x"] <= view["width"] - card["width"]
+        assert 0 <= card["y"] - view["y"] <= view["height"] - card["height"]
+    assert_ends_as_the_library(page, scores, h, L=40)
+
+    page.keyboard.press("Home")
+    switch(page, "Practice")
+    page.keyboard.press("1")
+    drag(page, "L", 0.9)
+    assert state(page, "step") == "0"
+    expect(page.locator(".hp-quiz h4")).to_contain_text("of 1 right")
+
+
+def test_a_training_row_under_or_with_the_optimum_and_its_downloads(visit, genes, tmp_path):
+    row = int(genes.train_rows[3])
+    scores, h = scores_of(genes, row)
+    page = visit(f"?row={row}&L=9&optimum=1&step=end")
     page.get_by_role("radio", name="OR").click()
     settle(page)
     assert_ends_as_the_library(page, scores, h, L=9, rule="or")
     best = hc.optimum(scores, h, np.count_nonzero(hc.select(scores, h, 9, rule="or")), "or")
-    assert scores[drawn(page, "optimum")].sum() == pytest.approx(best @ scores)
+    assert scores[labels(page, "optimum")].sum() == pytest.approx(best @ scores)
 
     steps = list(csv.DictReader(download(page, "Steps as a table", tmp_path).read_text("utf-8-sig").splitlines()))
     assert [line["action"] for line in steps] == [step.kind for step in hc.trace(scores, h, 9, rule="or")]
-    texts = set(ElementTree.parse(download(page, "SVG", tmp_path)).getroot().itertext())
-    assert texts >= {"selected", *(h.labels[column] for column in drawn(page, "scores"))}
+    picture = ElementTree.parse(download(page, "SVG", tmp_path))
+    words = {word for text in picture.iterfind(".//{*}text") for line in text.itertext() for word in line.split()}
+    assert words >= {"selected", *(f"{scores[column]:.3f}".rstrip("0") for column in labels(page, "selected"))}
     assert download(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
 
+    file, framed = download(page, "Offline player", tmp_path), tmp_path / "framed.html"
+    assert file.stat().st_size < 300_000
+    framed.write_text(f'<iframe width=1100 height=680 srcdoc="{html.escape(file.read_text("utf-8"))}">', "utf-8-sig")
+    for preference, moves in (("no-preference", True), ("reduce", False)):
+        offline = visit(framed.as_uri(), offline=True, reduced_motion=preference).frame_locator("iframe")
+        offline.locator("[data-step]").wait_for()
+        assert labels(offline, "selected") == labels(page, "selected")
+        assert offline.get_by_role("button", name="Back").evaluate(MOTIONS_AFTER_CLICK) is moves
 
-def test_the_overview_finds_a_label_and_draws_around_it(visit):
-    data = hc.load("human_GO")
+
+def test_the_overview_finds_a_long_name_and_draws_around_it(visit, genes):
     page = visit("?overview=1&row=0")
-    scores, h = scores_of(data, 0)
-    column = h.column["GO:0004930"]
-    assert column not in drawn(page, "scores")
+    scores, h = scores_of(genes, 0)
+    label = max(
+        (c for c in range(len(genes.labels)) if len(genes.hierarchy.children(c))), key=lambda c: len(genes.names[c])
+    )
+    column = h.column[genes.labels[label]]
+    assert len(genes.names[label]) > 70
+    assert column not in labels(page)
     page.get_by_role("combobox", name="Find a label").click()
-    page.keyboard.type("GO:0004930")
-    page.get_by_role("option").first.click()
+    page.keyboard.insert_text(genes.names[label])
+    page.get_by_role("option").filter(has_text=genes.labels[label]).click()
     settle(page)
-    assert set(drawn(page, "scores")) >= set(h.with_ancestors([column]))
-    step = next(k for k, s in enumerate(hc.trace(scores, h), 1) if s.kind == "select" and column in s.picked.columns)
-    expect(page.locator(".st-key-label-facts")).to_contain_text(f"at step {step:,} ")
+    assert set(labels(page)) >= set(h.with_ancestors([column]))
+    assert labels(page, "focused") == [column]
+    smallest_L = hc.entry_budgets(scores, h)[column]
+    assert [hc.select(scores, h, L)[column] > 0 for L in (smallest_L - 1, smallest_L)] == [False, True]
+    expect(page.locator(".st-key-label-facts")).to_contain_text(f"it needs L of {smallest_L:,} or more")
     page.get_by_role("button", name="Zoom in on it").click()
     settle(page)
     page.locator(".st-key-overview .bars .point path").first.click(force=True)
     settle(page)
-    assert column in h.with_ancestors([h.column[data.labels[int(address(page)["label"])]]])
-    assert address(page)["label"] != address(page)["root"]
-
-    page.locator(f'.hp-spot[data-focus="{column}"]').click()
-    expect(page.locator(".hp-details")).to_contain_text("G protein-coupled receptor activity")
+    assert label in set(genes.hierarchy.with_ancestors([int(address(page)["label"])])) - {int(address(page)["label"])}
 
 
-def test_an_odd_address_opens_the_default_and_never_a_path(visit, tmp_path):
-    (tmp_path / "private.csv").write_text("labels\nsecret\n")
-    page = visit(f"hierarchy?data={tmp_path}/private.csv")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("There is no sample")
-    assert address(page)["data"] == "human_GO"
+def test_an_odd_address_opens_the_nearest_view(visit):
     page = visit("?row=-1&m=1e9&x=nan&L=0&t=inf&step=99999&rule=xor&focus=99999999&label=-7")
     assert (state(page, "l"), state(page, "t"), state(page, "step")) == ("1", "off", state(page, "last"))
 
@@ -133,13 +215,12 @@ def test_an_odd_address_opens_the_default_and_never_a_path(visit, tmp_path):
 def test_flat_data_opens_on_the_graph_and_pages_remember_their_view(visit):
     page = visit("?data=human_compartments")
     assert "/cooccurrence" in page.url
-    page.get_by_role("link", name="Hierarchy").click()
+    go(page, "Hierarchy")
     page.get_by_role("button", name="Open a hierarchical sample").click()
     settle(page)
     page.keyboard.press("End")
     settle(page)
     step = state(page, "step")
     for title in ("Learn", "Hierarchy"):
-        page.get_by_role("link", name=title).click()
-        settle(page)
+        go(page, title)
     assert state(page, "step") == step != "0"

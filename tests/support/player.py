@@ -34,6 +34,20 @@ def nudge(page, slider, key="ArrowRight", times=1):
     settle(page)
 
 
+def drag(page, slider, share):
+    """Drag one of the player's sliders to a share of its length with the mouse, and wait for the page."""
+    box = page.get_by_role("slider", name=slider, exact=True).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=3)
+    page.mouse.up()
+    settle(page)
+
+
+def switch(page, name):
+    page.get_by_role("checkbox", name=name).click()
+
+
 def download(page, button, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=button).first.click()

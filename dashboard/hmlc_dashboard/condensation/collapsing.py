@@ -32,11 +32,7 @@ def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
         place = _close_up(layout, head) if small else layout.boxes
         frames += [{column: place[first] for column, first in head.items()}] * len(list(alike))
     for column in layout.boxes:
-        _slide(
-            drawing,
-            column,
-            [(head[column] != column, frame[column]) for head, frame in zip(heads, frames, strict=True)],
-        )
+        _slide(drawing, column, heads, frames)
     for edge in layout.edges:
         _reattach(drawing, edge, frames, around_cards=small and len(layout.edges) <= 2 * _MOST_CLOSED_UP)
     for life in replay.lives:
@@ -48,27 +44,31 @@ def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
             drawing.gaze([frames[moment.number][picked]], when)
 
 
-def _slide(drawing: HierarchyDrawing, column: int, course: Sequence[tuple[bool, Box]]) -> None:
-    """``course`` says for each frame whether another card has absorbed this one, and where that or this one is."""
+def _slide(drawing: HierarchyDrawing, column: int, heads: list[dict[int, int]], frames: list[dict[int, Box]]) -> None:
+    """A card that another has absorbed cannot be seen, so it stays where it went in."""
     box = drawing.layout.boxes[column]
-    for _, (absorbed, target), when in _runs(course):
-        if absorbed:
+    own_places = [frame[column] if head[column] == column else None for head, frame in zip(heads, frames, strict=True)]
+    for frame, own_place, when in _runs(own_places):
+        if own_place is None:
             drawing.state("absorbed", column, when)
-        if target != box:
+        if (target := frames[frame][column]) != box:
             drawing.place(column, box.moved(target.corner - box.corner + (target.size - box.size) / 2), when)
 
 
-def _reattach(drawing: HierarchyDrawing, edge: Edge, frames: Sequence[dict[int, Box]], *, around_cards: bool) -> None:
+def _reattach(drawing: HierarchyDrawing, edge: Edge, frames: list[dict[int, Box]], *, around_cards: bool) -> None:
+    """An edge within a supernode shrinks to a point in its card."""
     layout, (parent, child) = drawing.layout, edge
     curve = layout.edges[edge]
     drawing.edge_state("directed", edge, {"collapse": 1})
-    for frame, (start, end), when in _runs([(frame[parent], frame[child]) for frame in frames]):
-        if start == end:
+    between = [None if frame[parent] is frame[child] else (frame[parent], frame[child]) for frame in frames]
+    for frame, ends, when in _runs(between):
+        if ends is None:
+            box = frames[frame][child]
             drawing.edge_state("absorbed", edge, when)
-            drawing.route(edge, np.broadcast_to(start.corner + start.size / 2, curve.shape), when)
-        elif (start, end) != (layout.boxes[parent], layout.boxes[child]):
-            others = set(frames[frame].values()) - {start, end} if around_cards else ()
-            drawing.route(edge, curve_between(start, end, layout.downward, len(curve) // 3, others), when)
+            drawing.route(edge, np.broadcast_to(box.corner + box.size / 2, curve.shape), when)
+        elif ends != (layout.boxes[parent], layout.boxes[child]):
+            others = set(frames[frame].values()).difference(ends) if around_cards else ()
+            drawing.route(edge, curve_between(*ends, layout.downward, len(curve) // 3, others), when)
 
 
 def _heads(drawing: HierarchyDrawing, replay: Replay) -> list[dict[int, int]]:

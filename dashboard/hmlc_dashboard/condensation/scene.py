@@ -59,6 +59,10 @@ def run_scene(
     row = score_array(scores, hierarchy)
     if row.ndim != 1:
         raise InputError(f"The player takes one row of scores, not a matrix of shape {row.shape}.")
+    if names is not None and len(names) != len(hierarchy):
+        raise InputError(f"There are {len(names)} names, but the hierarchy has {len(hierarchy)} labels.")
+    if truth is not None and np.shape(truth) != row.shape:
+        raise InputError(f"The truth has shape {np.shape(truth)}, but the scores have shape {row.shape}.")
     true = None if truth is None else frozenset(np.flatnonzero(truth).tolist())
     scored = ScoredRow(hierarchy, hierarchy.labels if names is None else list(names), row, rule, true)
     size = int(np.count_nonzero(scored.selection(L, t)))

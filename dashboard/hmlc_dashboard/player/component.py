@@ -1,5 +1,7 @@
 """The player on a Streamlit page, with its position in the address."""
 
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -12,6 +14,14 @@ __all__ = ["play", "position"]
 
 _SCRIPT = f"{assets.script()}\nexport default mountInStreamlit;"
 _STYLE = assets.style()
+
+
+@dataclass
+class _Known:
+    """Where the server takes a player to be, and how often the server itself has moved each value."""
+
+    position: dict[str, Any] = field(default_factory=dict)
+    moves: Counter[str] = field(default_factory=Counter)
 
 
 def position(scene: Scene) -> dict[str, Any]:
@@ -36,10 +46,10 @@ def play(scene: Scene, key: str = "player") -> str | None:
     Returns the value of a ``data-request`` attribute, in the run after its element was clicked.
     """
     now = position(scene)
-    known = st.session_state.setdefault(f"{key} known", {"position": now, "moves": 0})
-    # The player may be ahead of its last report, so it only obeys a position that it did not report itself.
-    if now != known["position"]:
-        known.update(position=now, moves=known["moves"] + 1)
+    known = st.session_state.setdefault(f"{key} known", _Known())
+    # The player may be ahead of its last report, so it obeys only the values that it did not report itself.
+    known.moves.update(name for name, value in now.items() if known.position.get(name) != value)
+    known.position = dict(now)
 
     def take_report() -> None:
         report = st.session_state[key].get("report") or {}
@@ -47,9 +57,14 @@ def play(scene: Scene, key: str = "player") -> str | None:
         since = report.get("replacements", 0)
         changes = {n: v for n, v in report.get("changes", {}).items() if n in now and address.replacements(n) <= since}
         address.put(**changes)
-        known["position"] = known["position"] | changes
+        known.position |= changes
 
-    data = {"scene": scene.packed, "fingerprint": scene.fingerprint, "position": now, "moves": known["moves"]}
+    data = {
+        "scene": scene.packed,
+        "fingerprint": scene.fingerprint,
+        "position": now,
+        "moves": {name: known.moves[name] + address.replacements(name) for name in now},
+        "replacements": address.replacements(),
+    }
     component = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    data["replacements"] = address.replacements()
     return component(key=key, data=data, on_report_change=take_report, on_request_change=lambda: None).get("request")

@@ -3,14 +3,13 @@
 function holds(when, values) {
   for (const name in when) {
     const wanted = when[name], value = values[name];
-    const met = Array.isArray(wanted)
-      ? (wanted[0] === null || value >= wanted[0]) && (wanted[1] === null || value <= wanted[1])
-      : wanted.among?.includes(value) ?? value === wanted;
-    if (!met) return false;
+    const met = Array.isArray(wanted) ? within(wanted, value) : wanted.among?.some(range => within(range, value));
+    if (!(met ?? value === wanted)) return false;
   }
   return true;
 }
 
+const within = ([low, high], value) => (low === null || value >= low) && (high === null || value <= high);
 const mayMove = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 function svgElement(tag, parent, attributes = {}) {

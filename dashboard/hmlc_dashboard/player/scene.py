@@ -19,7 +19,7 @@ from typing import Any
 __all__ = ["ALWAYS", "PRACTICE", "Choice", "Figure", "Question", "Scene", "Slider", "Switch", "When"]
 
 When = dict[str, Any]
-"""For each variable, a number, a set of numbers, or an inclusive (low, high) range with None for an open end."""
+"""For each variable, a number, a set of whole numbers, or an inclusive (low, high) range with None for an open end."""
 
 ALWAYS: When = {}
 
@@ -169,7 +169,9 @@ class Scene:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
-        return {"among": sorted(value)}
+        # As stretches of consecutive numbers, since a set of steps is mostly one or two.
+        starts, ends = (sorted(number for number in value if number + side not in value) for side in (-1, 1))
+        return {"among": list(zip(starts, ends, strict=True))}
     if isinstance(value, range):
         return list(value)
     return value.tolist() if hasattr(value, "tolist") else vars(value)

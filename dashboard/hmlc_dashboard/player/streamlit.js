@@ -17,12 +17,12 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue, setTrigg
 
 async function update(player, { scene, fingerprint, position, moves, replacements }) {
   const unpacked = player.fingerprint === fingerprint ? null : await unpack(scene);
-  const moved = player.moves !== moves || player.replacements !== replacements;
-  if (moved) {
-    player.pause();
-    Object.assign(player, { changes: {}, position: { ...position } });
-  }
+  const moved = Object.keys(position).filter(name => player.moves?.[name] !== moves[name]);
+  for (const name of moved) delete player.changes[name];
+  const sourceOf = name => (moved.includes(name) ? position : player.position);
+  player.position = Object.fromEntries(Object.keys(position).map(name => [name, sourceOf(name)[name]]));
+  if (moved.length) player.pause();
   if (unpacked) player.load(unpacked);
-  else if (moved) player.draw();
+  else if (moved.length) player.draw();
   Object.assign(player, { fingerprint, moves, replacements });
 }

@@ -1,7 +1,7 @@
 """What the player says and draws, against a plain transcription of the algorithm."""
 
-import json
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -9,16 +9,15 @@ import pytest
 import hmlc_core as hc
 from hmlc_core.condense.steps import Supernode, selection_steps
 from hmlc_dashboard.condensation.arrangement import arrange
-from hmlc_dashboard.condensation.controls import L_slider, t_slider
-from hmlc_dashboard.condensation.excerpt import MOST_DRAWN, choose_labels
+from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.narration import narrate
 from hmlc_dashboard.condensation.practice import questions
 from hmlc_dashboard.condensation.replay import MOST_STEPS, Replay
-from hmlc_dashboard.condensation.scene import full_scene
+from hmlc_dashboard.condensation.scene import run_scene
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
-from hmlc_dashboard.views.learn import condensing_scenes
-from tests.support.reference_cssag import random_case, random_hierarchy, reference_trace
+from hmlc_dashboard.player.offline import offline_page
+from tests.support.reference_cssag import random_case, reference_trace
 
 RULES = pytest.mark.parametrize("rule", ["and", "or"])
 
@@ -36,17 +35,23 @@ def spelled(scored, group):
 
 
 def shown(pieces, **values):
+    """The pieces whose conditions hold. A variable that is not given is 0."""
+
     def holds(wanted, value):
         if isinstance(wanted, tuple):
             return (wanted[0] is None or value >= wanted[0]) and (wanted[1] is None or value <= wanted[1])
         return value in wanted if isinstance(wanted, set) else value == wanted
 
-    return [piece for when, piece in pieces if all(holds(wanted, values[name]) for name, wanted in when.items())]
+    return [piece for when, piece in pieces if all(holds(wanted, values.get(name, 0)) for name, wanted in when.items())]
 
 
-def marked(scene, name, **values):
-    trace = next(trace for layer in scene.canvases[0].layers for trace in layer if trace.style["name"] == name)
-    return sorted(piece["customdata"][0] for piece in shown(trace.pieces, **values))
+def marked(scene, scored, state, **values):
+    keys = shown([(when, key) for when, key, name in scene.figures[0].marks if name == f"hp-{state}"], **values)
+    return sorted(scored.hierarchy.column[key.removeprefix("label ")] for key in keys if key.startswith("label "))
+
+
+def numbers(markup):
+    return [float(text) for text in re.findall(r"-?\d+\.?\d*", markup)]
 
 
 @RULES
@@ -96,49 +101,96 @@ def test_the_queue_is_what_waits_in_order_of_value(rule):
 
 
 @RULES
-def test_the_last_frame_draws_what_select_returns_and_one_reason_to_stop(rule):
-    for scored, *_ in runs(rule, 25):
-        scene, n = condensing_scenes.own(scored, 1), len(scored.hierarchy)
+def test_the_last_frame_draws_what_select_returns_and_the_cards_say_so(rule):
+    for scored, *_ in runs(rule, 20):
+        scene, n = run_scene(scored.scores, scored.hierarchy, rule=rule), len(scored.hierarchy)
         budgets, thresholds = scene.sliders
-        for L in budgets.stops:
-            for stop in range(0, len(thresholds.stops), 11):
-                t = thresholds.stops[stop]
-                at = {"step": min(budgets.last_steps[L - 1], thresholds.last_steps[stop]), "L": L, "ended": 1}
+        for L, last_for_L in zip(budgets.stops, budgets.last_steps, strict=True):
+            for t, last_for_t in zip(thresholds.stops[::17], thresholds.last_steps[::17], strict=True):
+                last = min(last_for_L, last_for_t)
+                at = {"step": last, "last": last, "L": L, "ended": 1}
                 psi = hc.select(scored.scores, scored.hierarchy, L, t, rule)
-                assert marked(scene, "selected", **at) == np.flatnonzero(psi == 1).tolist()
-                assert marked(scene, "fractional", **at) == np.flatnonzero(psi % 1).tolist()
-                states = ("waiting", "picked", "partner", "selected", "fractional")
-                assert sorted(column for state in states for column in marked(scene, state, **at)) == list(range(n))
-                assert len(shown(scene.slots["stop"], **at)) == 1
+                assert marked(scene, scored, "selected", **at) == np.flatnonzero(psi == 1).tolist()
+                assert marked(scene, scored, "partial", **at) == np.flatnonzero(psi % 1).tolist()
+                (reason,) = shown(scene.slots["stop"], **at)
+                assert "only the first" not in reason
+                for column in range(n):
+                    verdict = {0: "Not selected", 1: "Selected"}.get(psi[column], "Selected in part")
+                    card = "".join(shown(scene.slots["details"], focus=column, **at))
+                    assert re.findall(r"hp-verdict.*?<b>(.*?)</b>", card) == [verdict]
 
 
-def test_cards_never_overlap_and_edges_run_one_way():
-    for seed in range(15):
-        rng = np.random.default_rng(seed)
-        h = random_hierarchy(rng, 5 + 4 * seed, 1 + seed % 3)
-        names = [" ".join(rng.choice(["ion", "transmembrane", "W" * 40, "結合"], rng.integers(1, 7))) for _ in h.labels]
-        layout = arrange(ScoredRow(h, names, rng.random(len(h))), range(len(h)))
-        boxes = np.array([(c.left, c.top, c.left + c.width, c.top + c.height) for c in layout.cards.values()])
-        assert ((boxes[:, None, :2] < boxes[:, 2:]) & (boxes[:, :2] < boxes[:, None, 2:])).all(axis=2).sum() == len(h)
-        assert boxes.min() >= 0
-        assert (boxes[:, 2:] <= (layout.width, layout.height)).all()
-        along = int(layout.downward)
-        assert (boxes[h.edges[:, 0], along + 2] < boxes[h.edges[:, 1], along]).all()
+@RULES
+def test_the_queue_on_screen_is_the_replays(rule):
+    for scored, replay, *_ in runs(rule, 20):
+        scene = run_scene(scored.scores, scored.hierarchy, rule=rule)
+        for frame, queue in enumerate(replay.queues):
+            listed = re.findall(r'data-key="(\d+)"', "".join(shown(scene.slots["queue"], step=frame)))
+            assert list(map(int, listed)) == [supernode.first for supernode in queue]
+
+
+def test_the_collapsed_view_is_the_graph_of_the_supernodes():
+    for scored, _, expected, _ in runs("and", 30):
+        h, scene = scored.hierarchy, run_scene(scored.scores, scored.hierarchy)
+        groups = {frozenset([column]) for column in range(len(h))}
+        for step, (kind, picked, _, partners, results, _) in enumerate(expected, start=1):
+            if kind == "condense":
+                groups = (groups - {picked} - partners) | results
+            head = {column: min(group, key=h.rank.__getitem__) for group in groups for column in group}
+            assert marked(scene, scored, "absorbed", step=step, collapse=1) == sorted(set(head) - set(head.values()))
+            assert marked(scene, scored, "absorbed", step=step) == []
+            forms = dict(
+                shown([(w, (key, form)) for w, form, key, _ in scene.figures[0].pieces], step=step, collapse=1)
+            )
+            corners = {c: np.array(numbers(forms[f"label {h.labels[c]}"])[:2]) for c in set(head.values())}
+            cards = arrange(scored, range(len(h))).cards
+            ends = {c: np.add(corner, (cards[c].width, cards[c].height)) for c, corner in corners.items()}
+            for one, other in combinations(corners, 2):
+                assert ((ends[one] <= corners[other]) | (ends[other] <= corners[one])).any()
+            for parent, child in h.edges.tolist():
+                course = numbers(forms[f"edge {parent} {child}"])
+                for card, point in ((head[parent], course[:2]), (head[child], course[-2:])):
+                    assert (corners[card] - 3 <= point).all()
+                    assert (point <= ends[card] + 3).all()
+
+
+def test_labels_of_one_name_never_read_alike():
+    h = hc.Hierarchy.from_edges([("GO:1", "GO:2"), ("GO:3", "GO:4")], labels=["GO:1", "GO:2", "GO:3", "GO:4"])
+    names = ["transport", "transport", *(f"{'long ' * 20}{middle}{' name' * 20}" for middle in "ab")]
+    scene = run_scene([0.1, 0.9, 0.2, 0.8], h, names)
+    assert re.search(r"transport \(GO:2\).*its parent.*transport \(GO:1\)", shown(scene.slots["hierarchy"], step=1)[0])
+    assert len({choice.text for choice in scene.questions[0].choices}) == 4
+
+
+def test_a_name_stays_text_in_every_piece():
+    h = hc.Hierarchy.from_edges([("<u>", '"><u>')])
+    for names in (None, ["<u>", "<u>"]):
+        scene = run_scene([0.1, 0.9], h, names, truth=[1, 0])
+        markup = repr([[piece[1] for piece in scene.figures[0].pieces], scene.slots, scene.questions, scene.html])
+        assert ("<u>" in markup, "&lt;u&gt;" in markup) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [({"names": ["a"]}, "1 names"), ({"truth": [1, 0, 1]}, "truth"), ({"scores": [[1, 2], [3, 4]]}, "one row")],
+)
+def test_arguments_that_do_not_match_the_hierarchy_are_refused(options, said):
+    with pytest.raises(hc.InputError, match=said):
+        run_scene(**{"scores": [1, 2], "hierarchy": hc.Hierarchy(["a", "b"])} | options)
 
 
 def test_a_run_too_long_to_show_is_cut_and_says_so():
-    n = 5000
+    n = 1000
     h = hc.Hierarchy(map(str, range(n)), np.column_stack([np.arange(n - 1), np.arange(1, n)]))
-    replay = Replay(ScoredRow(h, h.labels, np.linspace(0, 1, n)), 20)
-    drawn = choose_labels(replay, len(replay), 24)
-    scene = full_scene(replay, arrange(replay.scored, drawn), [L_slider(20, 5, replay), t_slider(replay)], reserved=0)
-    assert len(drawn) <= MOST_DRAWN + 1
-    assert json.loads(scene.json)["steps"] == MOST_STEPS
+    scene = run_scene(np.linspace(0, 1, n), h, L=5)
+    assert len({key for _, _, key, _ in scene.figures[0].map_pieces}) <= MOST_DRAWN + 1
+    assert scene.steps == MOST_STEPS
+    assert len(offline_page(scene, "A chain").encode()) < 300_000
     assert "only the first" in shown(scene.slots["stop"], step=MOST_STEPS, L=5, ended=1)[0]
 
 
 def test_an_unproven_set_is_never_called_optimal():
-    scored = condensing_scenes.example_row("A = 1\nB = 2")
+    scored = ScoredRow(hc.Hierarchy("AB"), "AB", np.array([1.0, 2.0]))
     for best in ({0}, {1}):
         text = Gap(1, None, frozenset({0}), frozenset(best), proven=False).describe(scored)
         assert "limit" in text

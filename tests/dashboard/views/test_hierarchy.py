@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from streamlit.testing.v1 import AppTest
 
 import hmlc_core as hc
+from tests.support.pages import open_page
 
 PAIR = hc.Hierarchy.from_edges([("a", "b")])
 X = np.arange(12.0).reshape(6, 2)
@@ -19,6 +19,7 @@ def data(hierarchy=PAIR, **fields):
     ("opened", "view", "said"),
     [
         (data(Y=[[1, 1]] * 6, X=X), {}, "2 of 2 labels survive"),
+        (data(Y=[[1, 1], [1, 0]] * 3, X=X), {"m": "150", "L": "off"}, "a ridge model of 1 component,"),
         (data(hc.Hierarchy(["a"]), Y=[[1], [0]] * 3, X=X), {"optimum": "1", "t": "0.215"}, "1 of 1 labels survive"),
         (data(Y=[[1, 1], [1, 0]], X=X[:2]), {}, "survive"),
         (data(Y=[[1, 1], [1, 0]] * 3, X=X), {"x": "6"}, "prunes every label"),
@@ -30,21 +31,7 @@ def data(hierarchy=PAIR, **fields):
         (data(Y=[[1, 0]], scores=np.array([[-40.0, -2.5]])), {"colour": "frequency"}, "your own"),
     ],
 )
-def test_odd_data_gets_a_page_or_a_reason(opened, view, said):
-    app = AppTest.from_string(
-        """
-import streamlit as st
-from hmlc_dashboard.views import hierarchy
-from hmlc_core.errors import InputError
-try:
-    hierarchy.show()
-except InputError as error:
-    st.error(str(error))
-""",
-        default_timeout=60,
-    )
-    for key, value in {"data": opened, "page": "hierarchy", "views": {"hierarchy": view | {"overview": "1"}}}.items():
-        app.session_state[key] = value
-    app.run()
+def test_odd_data_gets_a_page_or_a_reason(monkeypatch, opened, view, said):
+    app = open_page(monkeypatch, "hierarchy", opened, overview=1, **view)
     assert not app.exception
     assert said in " ".join(element.value for element in (*app.caption, *app.error, *app.info))

@@ -92,8 +92,8 @@ def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
         return "The scores are your own model's."
     rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
     kind = f"a {source.model} model"
-    if components := source.components(data):
-        kind += f" of {counted(components, 'component')}"
+    if most := source.most_components(data):
+        kind += f" of {counted(min(source.m, most), 'component')}"
     survivors = f"{len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"
     if scored.pruned_truth:
         survivors += f", which prunes {scored.pruned_truth} of this row's true labels"

@@ -14,7 +14,6 @@ from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scene import LARGEST_L, full_scene
 from hmlc_dashboard.player.scene import Scene, Slider
 from hmlc_dashboard.views.hierarchy.source import (
-    MOST_COMPONENTS,
     OWN,
     Source,
     largest_L,
@@ -134,8 +133,8 @@ def _scene(
 def _model_sliders(data: Dataset, source: Source) -> list[Slider]:
     """m and x change the scores, so the server answers them."""
     sliders = []
-    if source.components(data):
-        sliders.append(Slider("m", MEANINGS["m"], range(1, MOST_COMPONENTS + 1), source.m, live=False))
+    if most := source.most_components(data):
+        sliders.append(Slider("m", MEANINGS["m"], range(1, most + 1), min(source.m, most), live=False))
     if source.model != OWN:
         stops = sorted({*range(min(_LARGEST_X, len(data) // 4) + 1), 1, source.x})
         sliders.append(Slider("x", MEANINGS["x"], stops, source.x, list(map(str, stops)), live=False))

@@ -1,11 +1,13 @@
 """Where a row's scores come from, and which rows are worth a look."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from hmlc_core.condense.run import score_array
-from hmlc_core.condense.selection import count_condensations, default_L, select
+from hmlc_core.condense.selection import count_condensations, default_L
+from hmlc_core.condense.steps import trace
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
@@ -32,7 +34,8 @@ OWN = "own"
 MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
 _READABLE_L = 12
-_OPENING_CHOICES = 40
+_READABLE_LABELS = 19
+_OPENING_CHOICES = 200
 _SEARCHED_LETTERS = 120
 
 
@@ -51,10 +54,9 @@ class Source:
         """The models that give these scores."""
         return models.hierarchical(data, self.x, self.model, self.projection)
 
-    def components(self, data: Dataset) -> int | None:
-        """How many components the scores come from, or None if the model does without."""
-        most = None if self.model == OWN else self.fitted(data).model_for(self.row).m_
-        return None if most is None else min(self.m, most)
+    def most_components(self, data: Dataset) -> int | None:
+        """The largest m that makes a difference, or None if the model has no components."""
+        return None if self.model == OWN else self.fitted(data).model_for(self.row).m_
 
 
 @dataclass(frozen=True)
@@ -147,11 +149,17 @@ def row_choices(data: Dataset) -> Rows:
         f"{title} · {counted(count, 'condensation')}" if count > 0 else title
         for title, count in zip(_row_titles(data), counts.tolist(), strict=True)
     ]
-    # The very busiest rows tend to end in one huge fractional supernode, which makes a poor first picture.
     busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
-    sizes = np.count_nonzero(select(scores[busiest], hierarchy, L, rule=data.rule), axis=1)
-    opening = busiest[np.argmax((sizes <= L + 2) & (counts[rows[busiest]] > 0))]
+    readable = (k for k in busiest if counts[rows[k]] and _is_readable(scores[[k]], hierarchy, L, data.rule))
+    opening = next(readable, busiest[0])
     return Rows(Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening]))
+
+
+def _is_readable(scores: Any, hierarchy: Hierarchy, L: int, rule: str) -> bool:
+    """Whether a row's run makes a good first picture: it touches few labels, and its last supernode nearly fits."""
+    steps = trace(score_array(scores, hierarchy)[0], hierarchy, L, rule=rule, most_steps=_READABLE_LABELS + 1)
+    touched = hierarchy.with_ancestors([step.picked.first for step in steps])
+    return L <= steps[-1].assigned <= L + 2 and len(touched) <= _READABLE_LABELS
 
 
 def _row_titles(data: Dataset) -> list[str]:
