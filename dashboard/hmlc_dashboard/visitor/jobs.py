@@ -31,6 +31,7 @@ __all__ = [
     "Task",
     "follow_up",
     "forget_unattended",
+    "is_due",
     "known",
     "last_finished",
     "latest",
@@ -51,12 +52,13 @@ _FORGET_SECONDS = 600
 
 @dataclass(eq=False)
 class Request:
-    """Tasks that were asked for together, with their jobs."""
+    """Tasks that were asked for together, with their jobs. ``followed`` says that some tab has had its ``then``."""
 
     jobs: list[Job]
     title: str = ""
     then: Callable[[Request], None] | None = None
     stopped: bool = False
+    followed: bool = False
     claim: Claim = field(default_factory=lambda: Claim(""))
 
     @property
@@ -134,7 +136,7 @@ def start(
 ) -> Request:
     """Start tasks in the background, and stop the earlier request of that name.
 
-    ``then`` is called once when all have ended, before whichever page is open is drawn.
+    ``then`` is called when all have ended, once in each tab, before whichever page is open is drawn.
     """
     own, claim = _own(), Claim(identity.visitor(), object())
     request = Request([QUEUE.submit(claim, task, large=large) for task in tasks], title, then, claim=claim)
@@ -183,9 +185,19 @@ def stop(name: str | None = None) -> None:
 def follow_up() -> None:
     """Call ``then`` of the requests that have finished."""
     for request in requests():
-        if request.finished and (then := request.then):
-            then(request)
-            request.then = None
+        if request.then is not None and is_due(request):
+            request.then(request)
+            request.followed = True
+            _awaited().discard(request.claim)
+
+
+def is_due(request: Request) -> bool:
+    """Whether this tab has yet to call a request's ``then``. Each tab that saw it under way does, or else the first."""
+    if request.then is None:
+        return False
+    if request.pending:
+        _awaited().add(request.claim)
+    return request.finished and (request.claim in _awaited() or not request.followed)
 
 
 def withdraw_unattended(present: Container[Owner]) -> None:
@@ -208,6 +220,10 @@ def forget_unattended(seconds: float = 0) -> None:
             awaited = any(request.pending for request in list(own.latest.values()))
             if not awaited and time.monotonic() - own.last_attended > seconds:
                 del _REQUESTS[owner]
+
+
+def _awaited() -> set[Claim]:
+    return st.session_state.setdefault("awaited requests", set())
 
 
 def _own() -> _Requests:

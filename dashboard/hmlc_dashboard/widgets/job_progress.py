@@ -33,13 +33,13 @@ def _count_requests() -> int:
 
 def _watch(remaining: Callable[[], int]) -> bool:
     at_first = remaining()
-    if at_first or _is_follow_up_due():
+    if _is_follow_up_due() or at_first:
         st.fragment(_bar, run_every=0.5)(remaining, at_first, count())
     return at_first > 0
 
 
 def _is_follow_up_due() -> bool:
-    return any(request.finished and request.then for request in jobs.requests())
+    return any(map(jobs.is_due, jobs.requests()))
 
 
 def _bar(remaining: Callable[[], int], at_first: int, calls: Iterator[int]) -> None:

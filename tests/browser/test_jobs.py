@@ -1,0 +1,119 @@
+"""Long work follows its visitor, holds nobody else up, and ends with them."""
+
+import sys
+import time
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import drop, go, open_dropped
+from tests.support.driving import dense_example_link, serve
+from tests.support.paths import ROOT
+from tests.support.player import address, labels
+
+TABLE = "id,size,labels\n" + "".join(f"r{n},{n % 2 * 9 + n / 50},{['cat', 'dog'][n % 2]};pet\n" for n in range(40))
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    return tmp_path_factory.mktemp("steered")
+
+
+@pytest.fixture(scope="module")
+def server(browser, work):
+    command = [sys.executable, "-m", "tests.support.steered_server", "--no-browser"]
+    with serve(command=command, work=work, cwd=ROOT) as running:
+        yield running.url
+
+
+@pytest.fixture(autouse=True)
+def unsteered(work):
+    for name in ("hold", "held", "hold fits", "hurry"):
+        (work / name).unlink(missing_ok=True)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def read(path):
+    return path.read_text() if path.exists() else ""
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_every_page(visit, work):
+    page = visit("compare?data=human_EC&methods=cssag&t=0.95")
+    status, tuned = page.locator(".st-key-compare-status"), page.locator(".st-key-compare-tuning")
+    (work / "hold").touch()
+    click(page, "Run")
+    expect(status.get_by_role("progressbar")).to_be_visible()
+    page.reload()
+    expect(status.get_by_role("progressbar")).to_be_visible()
+    (work / "hold").unlink()
+    expect(status).to_contain_text("Methods learn from")
+
+    (work / "hold").touch()
+    page.get_by_role("slider", name="x").press("ArrowRight")
+    expect(status).to_contain_text("Out of date")
+    click(page, "Run")
+    expect(status.get_by_role("progressbar")).to_be_visible()
+    click(page, "Stop")
+    expect(status).to_contain_text("Stopped: CSSAG, ridge. Out of date: CSSAG, ridge.")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("CSSAG, ridge")
+
+    click(page, "Tune for me")
+    page.locator(".st-key-menu").get_by_role("link", name="Hierarchy").click()
+    expect(page.get_by_test_id("stSidebar").get_by_role("progressbar")).to_be_visible()
+    (work / "hold").unlink()
+    page.wait_for_url(lambda url: "t=0.95" not in url)
+    values = {name: address(page)[name] for name in "Lmxt"}
+    for name in "Lmx":
+        expect(page.locator(f'output[data-value="{name}"]').first).to_have_text(values[name])
+    go(page, "Co-occurrence")
+    assert values.items() <= address(page).items()
+    expect(page.get_by_text(f"What PPT learns at x = {values['x']}")).to_be_visible()
+    go(page, "Compare")
+    expect(tuned).to_contain_text("Tuned to")
+    expect(status).to_contain_text("Methods learn from")
+    page.get_by_role("slider", name="x").press("ArrowRight")
+    expect(page.get_by_text("Tuned to")).to_have_count(0)
+
+
+def test_stale_results_fade_nobody_is_held_up_and_nothing_outlasts_its_visitor(visit, work):
+    page = visit("data")
+    drop(page, {"pets.csv": TABLE}, then="Open this data set")
+    open_dropped(page)
+    accuracy = page.get_by_text("Held-out accuracy")
+    expect(accuracy).to_be_visible()
+    (work / "hold").touch()
+    (work / "hold fits").touch()
+    page.locator('[data-slider="x"]').first.press("ArrowRight")
+    expect(accuracy).to_have_count(0)
+    expect(page.locator("[data-stale]:has(.hmlc-player)").last).to_have_css("opacity", "0.35")
+    (work / "hold").unlink()
+    expect(accuracy).to_be_visible()
+
+    go(page, "Compare")
+    (work / "hold").touch()
+    click(page, "Run")
+    wait_for(lambda: read(work / "held"))
+    worker = int((work / "held").read_text())
+
+    other = visit(dense_example_link())
+    assert len(labels(other)) == 60
+    other.goto(other.url.partition("learn")[0] + "review?fail=1")
+    expect(other.get_by_text("Something went wrong in hmlc")).to_be_visible()
+    assert not any(secret in other.content() for secret in ("Traceback", "nowhere", str(ROOT)))
+
+    for tab in (page, other):
+        tab.goto("about:blank")
+    (work / "hurry").touch()
+    wait_for(lambda: not psutil.pid_exists(worker))
+    wait_for(lambda: read(work / "alive") and "pets" not in read(work / "alive"))
