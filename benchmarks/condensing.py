@@ -14,10 +14,11 @@ Shape = Callable[[int, np.random.Generator], tuple[NDArray, NDArray]]
 
 
 def run() -> Iterator[Result]:
-    for name, L, aimed in [("eisen_GO", 35, True), ("cellcycle_FUN", 9, False), ("human_GO", 15, False)]:
+    for name, L, in_detail in [("eisen_GO", 35, True), ("cellcycle_FUN", 9, False), ("human_GO", 15, False)]:
         data = hc.load(name)
         model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
-        yield from _against_sorting(name, model.kept_scores(data.X[data.test_rows]), model.hierarchy_, L, aimed)
+        yield from _against_sorting(name, model.kept_scores(data.X[data.test_rows]), model.hierarchy_, L, in_detail)
+    yield _among_zeros()
     for name, shape in SHAPES.items():
         for rule, n in [("and", 10_000), ("or", 100)]:
             # On a tree the two rules run the same code.
@@ -27,7 +28,7 @@ def run() -> Iterator[Result]:
                 yield Result(work, large, f"{n:,} labels", small)
 
 
-def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed: bool) -> Iterator[Result]:
+def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, in_detail: bool) -> Iterator[Result]:
     def per_row(work: Callable[[], object]) -> float:
         return seconds(work, 21) / len(scores)
 
@@ -36,7 +37,7 @@ def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed:
     short = per_row(lambda: hc.select(scores, h, L, threads=1))
     yield Result(f"{name}: whole order, one thread, per row", whole, "`np.argsort`", sort)
     yield Result(f"{name}: L = {L}, per row", short, "`np.argsort`", sort)
-    if not aimed:
+    if not in_detail:
         return
     yield Result(
         "… whole order, two threads", per_row(lambda: hc.consistent_scores(scores, h, threads=2)), "one", whole
@@ -51,7 +52,19 @@ def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, aimed:
     for rule in ("and", "or"):
         times = [seconds(partial(hc.optimum, row, h, L, rule), 1) for row in scores[:200]]
         note = f"the median is {statistics.median(times) * 1000:.1f} ms"
-        yield Result(f"… `optimum`, {rule.upper()}, the slowest of 200 rows", max(times), "the aim", 1, note=note)
+        greedy = seconds(partial(hc.select, scores[0], h, L, rule=rule), 21)
+        yield Result(f"… `optimum`, {rule.upper()}, the slowest of 200 rows", max(times), "`select`", greedy, note=note)
+
+
+def _among_zeros() -> Result:
+    """A CAFA predictor scores a few terms of a large ontology."""
+    rng, n = np.random.default_rng(0), 30_000
+    children = np.r_[1:n, 100:n:3]
+    h = hc.Hierarchy(map(str, range(n)), np.c_[(rng.random(len(children)) * children / 4).astype(int), children])
+    scores = np.zeros(n)
+    scores[rng.choice(n, 100, replace=False)] = rng.random(100)
+    exact, greedy = (seconds(partial(function, scores, h, 30), 3) for function in (hc.optimum, hc.select))
+    return Result("`optimum`, 100 scores among 30,000 zeros, L = 30", exact, "`select`", greedy)
 
 
 def _timed_shape(shape: Shape, n: int, rule: str) -> float:
@@ -74,10 +87,6 @@ SHAPES: dict[str, Shape] = {
     "Chain, rising scores": lambda n, rng: (_edges(np.arange(n - 1)[:, None]), np.linspace(0, 1, n)),
     "Chain, random scores": lambda n, rng: (_edges(np.arange(n - 1)[:, None]), rng.random(n)),
     "Star under a weak hub": lambda n, rng: (_edges(np.zeros((n - 1, 1), int)), np.r_[-n, rng.random(n - 1)]),
-    "All labels parents of one": lambda n, rng: (
-        np.c_[np.arange(n - 1), [n - 1] * (n - 1)],
-        np.r_[rng.random(n - 1), n],
-    ),
     "DAG, 10 parents each, random scores": lambda n, rng: (_dense(n, rng), rng.random(n)),
     "DAG, 10 parents each, rising scores": lambda n, rng: (_dense(n, rng), np.linspace(0, 1, n)),
     "DAG, 10 parents each, three tied scores": lambda n, rng: (_dense(n, rng), rng.integers(0, 3, n) / 2),

@@ -4,6 +4,7 @@ import numpy as np
 
 import hmlc_core as hc
 from benchmarks.markdown import table
+from hmlc_core.condense.selection import default_L
 
 SETS = ["human_GO", "eisen_GO", "cellcycle_GO", "derisi_GO", "pheno_GO", "seq_GO", "cellcycle_FUN"]
 
@@ -12,11 +13,13 @@ def main() -> None:
     lines = []
     for name in SETS:
         data = hc.load(name)
-        model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
+        X, Y = data.X[data.train_rows], data.Y[data.train_rows]
+        L = default_L(Y)
+        model = hc.HierarchicalClassifier(data.hierarchy, L=L).fit(X, Y)
         scores, h = model.kept_scores(data.X[data.test_rows]), model.hierarchy_
-        line = [name, f"{len(scores):,}", model.L_]
+        line = [name, f"{len(scores):,}", L]
         for rule in ("and", "or"):
-            greedy = hc.select(scores, h, model.L_, rule=rule) > 0
+            greedy = hc.select(scores, h, L, rule=rule) > 0
             best = np.array(
                 [hc.optimum(row, h, int(n), rule) @ row for row, n in zip(scores, greedy.sum(axis=1), strict=True)]
             )

@@ -33,12 +33,13 @@ def go_to_data() -> NoReturn:
 def samples() -> None:
     """One card for each sample."""
     st.caption("Real data that comes with hmlc, so it needs no download.")
-    for column, (name, sample) in zip(st.columns(len(SAMPLES), border=True), SAMPLES.items(), strict=True):
-        column.subheader(sample.title, anchor=False)
-        column.markdown(markdown_text(sample.description))
-        column.caption(markdown_text(sample.credit))
-        column.space("stretch")
-        if column.button("Open", key=f"open-{name}", type="primary"):
+    cards = [card for _ in range(0, len(SAMPLES), 2) for card in st.columns(2, border=True)]
+    for card, (name, sample) in zip(cards, SAMPLES.items(), strict=False):
+        card.subheader(sample.title, anchor=False)
+        card.markdown(markdown_text(sample.description))
+        card.caption(markdown_text(sample.credit))
+        card.space("stretch")
+        if card.button("Open", key=f"open-{name}", type="primary"):
             _open(name)
 
 
@@ -49,20 +50,25 @@ def catalog() -> None:
         "one marked :material/check: is already here. Point at a name for its credit and size. "
         "Yeast genes come with FunCat classes (\\_FUN) or Gene Ontology terms (\\_GO)."
     )
-    message = st.empty()
+    pressed = None
     lists = st.container(horizontal=True, gap="medium")
     for structure, title in STRUCTURES.items():
         column = lists.container(width=312)
         column.markdown(f"**{title}**")
-        entries = column.container(gap="xsmall")
+        lines = column.container(gap="xsmall")
         for entry in (entry for entry in CATALOG.values() if entry.structure == structure):
-            line = entries.container(horizontal=True, vertical_alignment="center", wrap=False)
+            line = lines.container(horizontal=True, vertical_alignment="center", wrap=False)
             icon = ":material/check:" if is_local(entry.name) else ":material/download:"
             about = f"{markdown_text(entry.credit)}. {entry.size / 1e6:.1f} MB."
-            if line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=136):
-                with message.container():
-                    _open(entry.name)
+            is_pressed = line.button(markdown_text(entry.name), f"open-{entry.name}", about, icon=icon, width=136)
             line.caption(markdown_text(entry.description))
+            if is_pressed:
+                pressed = entry.name, lines.container()
+    # Last, so that the whole list stays drawn meanwhile; progress and errors show beside the button.
+    if pressed:
+        name, place = pressed
+        with place:
+            _open(name)
 
 
 def _open(name: str) -> None:
