@@ -1,8 +1,9 @@
 """Scores as sortable integers, so that noise cannot break a tie and one comparison orders two supernodes.
 
-A row is scaled by a power of ten, which makes scores with few decimals whole numbers and their sums exact. A key is
-a scaled value's bit pattern, negated, with the label's topological rank in place of the lowest bits. That rounds each
-value to about ten significant digits, and the smallest key has the largest value and then the earliest label.
+A row is scaled by a power of ten until its largest score has ten digits before the point. Scores are then rounded to
+whole numbers, which makes sums exact, but never to fewer than eight significant digits, which keeps small scores apart.
+A key is such a value's bit pattern, negated, with the label's topological rank in the lowest bits: the smallest key has
+the largest value and, among equal values, the earliest label.
 """
 
 import math
@@ -69,10 +70,18 @@ def encode_rows(scores: NDArray, rank: NDArray, t: float) -> tuple[NDArray, NDAr
         if largest >= _INFINITY_BITS:
             continue
         scale = scales[row] = _scale(np.int64(largest).view(np.float64))
-        t_keys[row] = encode(t * scale)
+        t_keys[row] = encode(_rounded(t * scale))
         for column in range(scores.shape[1]):
-            keys[row, column] = encode(scores[row, column] * scale) | rank[column]
+            keys[row, column] = encode(_rounded(scores[row, column] * scale)) | rank[column]
     return keys, scales, t_keys
+
+
+@inner
+def _rounded(value: float) -> float:
+    """The nearest whole number or, if that is finer, the nearest one of 27 bits. A sum keeps only 53."""
+    power_of_two = np.int64(np.float64(value).view(np.int64) & _INFINITY_BITS).view(np.float64)
+    large = 1.5 * min(2.0**52, power_of_two * 2.0**26)
+    return (value + large) - large
 
 
 @inner

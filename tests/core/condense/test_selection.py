@@ -115,6 +115,13 @@ def test_small_scores_tie_only_if_they_are_close_for_their_size(function):
     assert function([1e295, 1.7e308, 1e300, -1.7e308], hc.Hierarchy("abcd"), L=2).tolist() == [0, 1, 1, 0]
 
 
+def test_a_regressions_rounding_errors_make_no_merges():
+    rng = np.random.default_rng(0)
+    parents = rng.normal(size=(2000, 1)) * 10 ** rng.uniform(-5, -1, (2000, 1))
+    scores = np.hstack([parents, parents + 1e-15, np.full((2000, 1), 0.9)])
+    assert count_condensations(scores, hc.Hierarchy("abc", [(0, 1)])).mean() < 0.005
+
+
 def test_float32_scores_meet_t_as_numpy_compares_them():
     rng = np.random.default_rng(0)
     scores = np.float32([*10 ** rng.uniform(-12, 9, 60), *-rng.random(20), 0.1, 0, 1, 1 - 2**-24, 1 - 2**-23])
