@@ -10,36 +10,56 @@ from pathlib import Path
 from hmlc_core.dataset import Dataset
 from hmlc_core.datasets import catalog
 from hmlc_core.datasets.samples import SAMPLES, load_sample
+from hmlc_core.datasets.saved import load_saved
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Source
+from hmlc_core.formats.inputs import source_name
 from hmlc_core.formats.joining import Reading
+from hmlc_core.formats.options import Options
+from hmlc_core.formats.stored import is_stored
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["load", "load_call", "load_named"]
+__all__ = ["load", "load_call", "load_named", "read_sources"]
 
 
 def load(
     *sources: Source,
-    rule: str = "and",
+    rule: str | None = None,
     roles: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
     labels: Sequence[str] | int | None = None,
     evidence: Collection[str] | None = None,
+    list_separator: str | None = None,
+    path_separator: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     progress: Progress = silent,
 ) -> Dataset:
-    """Open a sample or a catalog entry by name, or all the files of one data set, in any order.
+    """Open a sample or a catalog entry by name, a saved data set, or all the files of one data set, in any order.
 
-    Files that come with a name add a hierarchy, names or scores to that data set.
+    Files that come with a name or a data set add a hierarchy, names or scores to it. Every option is told from the
+    files unless you state it, and ``notes`` of the result lists the guesses.
 
     Parameters
     ----------
-    sources : names, paths of files or folders, or ``Upload`` objects
-    rule : "and" gives each row all the ancestors of its labels; "or" adds no parent to a label that has one
-    roles : by file name: "data", "train", "valid", "test", "annotations", "hierarchy", "labels", "scores" or "ignore"
-    columns : by column name: "number", "category", "text", "label", "label list", "id", "split" or "ignore"
+    sources : names, paths of files or folders, ``Upload`` objects or DataFrames; a hierarchy also as a DiGraph, a dict
+        from parent to children, or a ``Hierarchy``
+    rule : "and" (the default) gives each row all its labels' ancestors; "or" adds no parent to a label that has one
+    roles : by file name: "data", "train", "valid", "test", "annotations", "hierarchy", "hierarchy, child first",
+        "labels", "scores" or "ignore". DataFrames are named "DataFrame", "DataFrame 2" and so on
+    columns : by column name: "number", "category", "text", "label", "label list", "level", "id", "group", "split"
+        or "ignore"
     labels : all the label columns, by name, or the first n of them (the last, if negative)
-    evidence : the evidence codes to keep from a GAF; all by default
+    evidence : the evidence codes to keep from GO annotations; all by default
+    list_separator : what stands between the labels in a cell; "" if each cell is one label
+    path_separator : what stands between the steps of a label, as in a/b; "" if the labels are not paths
+    delimiter : what stands between the cells of a text file
+    decimal : "." or ",", for numbers such as 1,234
+    encoding : that of the text files that are not UTF-8
+    sheet : the sheet of a workbook to read
 
     Raises
     ------
@@ -48,22 +68,40 @@ def load(
 
     Examples
     --------
-    >>> from hmlc_core import Upload
-    >>> pets = Upload("pets.csv", b"id,weight,labels\\nRex,30,dog\\nTom,4,cat")
-    >>> data = load(pets, Upload("kinds.csv", b"parent,child\\nanimal,dog\\nanimal,cat"))
+    >>> import pandas as pd
+    >>> pets = pd.DataFrame({"weight": [30, 4], "labels": [["dog"], ["cat"]]})
+    >>> data = load(pets, {"animal": ["dog", "cat"]})
     >>> data.labels, data.Y.toarray().astype(int).tolist()
     (['animal', 'dog', 'cat'], [[1, 1, 0], [1, 0, 1]])
     """
-    names = [source for source in sources if isinstance(source, str) and _is_name(source)]
-    files = [source for source in sources if source not in names]
-    if len(names) > 1:
-        raise InputError(f"Open one data set at a time, not both {names[0]} and {names[1]}.")
-    base = load_named(names[0], rule=rule, progress=progress) if names else None
-    if base is not None and not files:
-        if roles or columns or labels:
-            raise InputError(f"roles, columns and labels say how to read your own files, and {names[0]} needs none.")
-        return base
-    return Reading(rule, roles or {}, columns or {}, labels, evidence).read(files, base, progress)
+    options = Options(
+        rule,
+        roles or {},
+        columns or {},
+        labels,
+        evidence,
+        list_separator,
+        path_separator,
+        delimiter,
+        decimal,
+        encoding,
+        sheet,
+    )
+    return read_sources(Reading(options), sources, progress)
+
+
+def read_sources(reading: Reading, sources: Sequence[Source], progress: Progress = silent) -> Dataset:
+    """``load``, with a ``Reading`` that the caller can ask afterwards what was understood."""
+    wholes = [source for source in sources if _is_data_set(source)]
+    files = [source for source in sources if not any(source is whole for whole in wholes)]
+    if len(wholes) > 1:
+        raise InputError(f"Open one data set at a time, not both {' and '.join(map(source_name, wholes[:2]))}.")
+    base = _open_data_set(wholes[0], reading.options.rule, progress) if wholes else None
+    if base is None or files:
+        return reading.read(files, base, progress)
+    if needless := reading.options.stated().keys() - {"rule"}:
+        raise InputError(f"{min(needless)} says how to read your own files, and {base.name} needs none.")
+    return base
 
 
 def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> Dataset:
@@ -83,7 +121,7 @@ def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> 
             paths += catalog.fetch(catalog.FUNCAT_NAMES)
         except InputError as error:
             notes.append(f"The classes show their codes, without names: {error}")
-    data = Reading(rule).read(paths)
+    data = Reading(Options(rule)).read(paths)
     data.name, data.credit, data.source, data.notes = name, entry.credit, [name], data.notes + notes
     return data
 
@@ -94,6 +132,16 @@ def load_call(data: Dataset) -> str:
     return f"hc.load({', '.join([*map(repr, data.source), *(f'{key}={value!r}' for key, value in options.items())])})"
 
 
-def _is_name(source: str) -> bool:
+def _is_data_set(source: Source) -> bool:
     """A bare word that is no file is taken for a name, so that a misspelt one gets a hint."""
-    return source in SAMPLES or source in catalog.CATALOG or (source.isidentifier() and not Path(source).exists())
+    if isinstance(source, str) and (source in SAMPLES or source in catalog.CATALOG):
+        return True
+    is_word = isinstance(source, str) and source.isidentifier() and not Path(source).exists()
+    return is_word or isinstance(source, Dataset) or is_stored(source)
+
+
+def _open_data_set(source: Source, rule: str | None, progress: Progress) -> Dataset:
+    if isinstance(source, str) and (source in SAMPLES or source in catalog.CATALOG or not is_stored(source)):
+        return load_named(source, rule=rule or "and", progress=progress)
+    data = source if isinstance(source, Dataset) else load_saved(source)
+    return data if rule in (None, data.rule) else replace(data, Y=data.given, rule=check_rule(str(rule)))

@@ -1,80 +1,141 @@
-"""The last step of loading: settle the label columns and their names, and make the data set."""
+"""The last steps of loading: settle the labels and their names, make the features, and make the data set."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, lookalikes
-from hmlc_core.formats.labels import LabelValues
-from hmlc_core.formats.readers.taxonomy import Ontology
+from hmlc_core.formats.cells import GO_TERM, examples, lookalikes, quoted
+from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.labels import LabelValues, flag_label
+from hmlc_core.formats.ontology import Ontology
+from hmlc_core.formats.parsed_rows import NamedColumns
+from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
 from hmlc_core.formats.rows import Rows
 from hmlc_core.formats.shipped import go_names
+from hmlc_core.formats.tables.label_lists import NAMED_TERM
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.stratify import copy_groups, stratified_split
 
-__all__ = ["assemble"]
+__all__ = ["LabelFiles", "assemble"]
 
 
-def assemble(
-    rows: Rows, ontology: Ontology | None, listed: Hierarchy | None, names: dict[str, str], rule: str, notes: list[str]
-) -> Dataset:
-    """Join the rows with what the hierarchy file and the list of labels say."""
-    given = [entries for entries in (rows.truth, rows.scores) if entries is not None]
-    used = dict.fromkeys(label for entries in given for label in entries.labels)
-    hierarchy = ontology.naming(used) if ontology else rows.hierarchy
-    if hierarchy is not None:
-        hierarchy = _in_column_order(hierarchy, given[0])
-        labels = hierarchy.labels
-    elif listed is None or given[0].in_order:
-        labels = rows.labels or list(used)
-    elif used and all(label.isdigit() and label not in listed.column for label in used):
-        labels = _positions(listed, used, rows)
-        names = dict(zip(labels, listed.labels, strict=True))
-    else:
-        # A bare list is meant to be complete; one that only names some labels is not.
-        labels = rows.labels or list(dict.fromkeys(listed.labels) | (used if names else {}))
-    if not labels:
-        raise InputError(f"No row of {rows.file} has a label.")
-    aliases = ontology.aliases if ontology else {}
-    Y = rows.truth.under(labels, aliases) if rows.truth else sparse.csr_matrix((rows.count, len(labels)), dtype=bool)
-    scores = rows.scores.under(labels, aliases) if rows.scores else None
-    if scores is not None and 3 * scores.nnz > scores.shape[0] * scores.shape[1]:
-        scores = scores.toarray()
+@dataclass
+class LabelFiles:
+    """What the hierarchy file and the lists of labels say."""
+
+    ontology: Ontology | None = None
+    listed: Hierarchy | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | None) -> Dataset:
+    """Make the data set. Labels that are paths make the hierarchy, if no file gives one."""
+    given = [values for values in (rows.truth, rows.scores) if values is not None]
+    ontology, separator = files.ontology, ""
+    if ontology is None and rows.hierarchy is None:
+        separator = _path_separator(rows, given[0], files) if path_separator is None else path_separator
+    if separator:
+        for values in given:
+            _respell(values, separator)
+        ontology = Ontology.of_paths(rows.file, [label for values in given for label in values.labels], separator)
+    used = dict.fromkeys(label for values in given for label in values.labels)
+    ontology = ontology and ontology.as_used(rows.file, used)
+    hierarchy = ontology.hierarchy if ontology else rows.hierarchy
+    hierarchy = hierarchy and _in_column_order(hierarchy, given[0])
+    names = _typed_names(given[0]) | (ontology.names if ontology else {}) | files.names
+    labels = hierarchy.labels if hierarchy else _flat_labels(rows, files, used, names)
     if any(GO_TERM.fullmatch(label) and not names.get(label) for label in labels):
         names = go_names() | {label: name for label, name in names.items() if name}
-    notes = [*notes, *(note for told in (ontology, rows, *given) if told for note in told.notes)]
-    notes += [note for note in lookalikes("Labels", labels) if note not in notes]
+    aliases = ontology.aliases if ontology else rows.base.aliases if rows.base else {}
+    Y = rows.truth.under(labels, aliases) if rows.truth else sparse.csr_matrix((rows.count, len(labels)), dtype=bool)
+    scores = rows.scores.under(labels, aliases) if rows.scores else None
+    if scores is not None and scores.nnz == scores.shape[0] * scores.shape[1]:
+        scores = scores.toarray()
+    own = _kept_from(rows.base, labels) if rows.base else {}
+    if rows.columns is not None:
+        own = _features(rows.columns, hierarchy.close(Y, rule) if hierarchy else Y, rows.split)
+        own |= _table(rows.columns, given[0], separator)
+    if ontology and ontology.namespaces:
+        own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
+    notes = [*files.notes, *(note for source in (ontology, rows, *given) if source for note in source.notes)]
     return Dataset(
         Y=Y,
         labels=labels,
         names=[names.get(label) or label for label in labels],
-        X=rows.X,
-        feature_names=rows.feature_names,
-        encoder=rows.encoder,
         hierarchy=hierarchy,
+        aliases=aliases,
         split=rows.split,
         row_names=[item or f"row {row + 1}" for row, item in enumerate(rows.items)],
         row_symbols=rows.symbols,
         rule=rule,
         scores=scores,
         has_truth=rows.truth is not None,
-        notes=notes,
+        notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels)])),
+        **own,
     )
 
 
-def _in_column_order(hierarchy: Hierarchy, entries: LabelValues) -> Hierarchy:
+def _path_separator(rows: Rows, values: LabelValues, files: LabelFiles) -> str:
+    """What makes paths of the labels that a table lists, with a note on the guess."""
+    layout = rows.columns.layout if rows.columns is not None else None
+    if layout and layout.path_separator:
+        return layout.path_separator
+    if values.in_order or files.listed or rows.labels:
+        return ""
+    if separator := find_path_separator(values.labels):
+        rows.notes.append(
+            f"The labels were read as paths with {quoted(separator)} between the steps, which make a tree."
+        )
+    elif plain := [label for label in values.labels if any(sign in label for sign in PATH_SEPARATORS)]:
+        rows.notes.append(f"Labels read as plain names, since few share a first step as paths do: {examples(plain)}.")
+    return separator
+
+
+def _respell(values: LabelValues, separator: str) -> None:
+    """Make one label of a>b and a > b."""
+    values.labels = [respelt(label, separator) for label in values.labels]
+    values.spelling = {respelt(label, separator): typed for label, typed in values.spelling.items()}
+
+
+def _typed_names(values: LabelValues) -> dict[str, str]:
+    """The names that UniProt writes before its terms."""
+    return {label: typed.rpartition(" [")[0] for label, typed in values.spelling.items() if NAMED_TERM.fullmatch(typed)}
+
+
+def _in_column_order(hierarchy: Hierarchy, values: LabelValues) -> Hierarchy:
     """A file that has a column for every label sets their order."""
-    if not entries.in_order or set(entries.labels) != set(hierarchy.labels):
+    if not values.in_order or values.labels == hierarchy.labels or sorted(values.labels) != sorted(hierarchy.labels):
         return hierarchy
     edges = [(hierarchy.labels[parent], hierarchy.labels[child]) for parent, child in hierarchy.edges.tolist()]
-    return Hierarchy.from_edges(edges, entries.labels)
+    return Hierarchy.from_edges(edges, values.labels)
+
+
+def _flat_labels(rows: Rows, files: LabelFiles, used: dict[str, None], names: dict[str, str]) -> list[str]:
+    """The labels of a data set without a hierarchy. ``names`` gets those of labels that the rows only number."""
+    listed = files.listed
+    if listed is None or (rows.truth is not None and rows.truth.in_order):
+        labels = rows.labels or list(used)
+    elif used and all(label.isdigit() and label not in listed.column for label in used):
+        labels = _positions(listed, used, rows)
+        names.update(zip(labels, listed.labels, strict=True))
+    else:  # a bare list is meant to be complete; one that only names some labels is not
+        labels = rows.labels or list(dict.fromkeys(listed.labels) | (used if files.names else {}))
+    if not labels:
+        raise InputError(f"No row of {rows.file} has a label.")
+    return labels
 
 
 def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str]:
-    """The numbers by which LIBSVM rows refer to the lines of a label list, counting from 0 or from 1."""
+    """The numbers by which rows refer to the lines of a label list, counting from 0 or from 1."""
     from_zero, from_one = "0" in rows.labels or "0" in used, str(len(listed)) in used
     if from_zero == from_one:
         raise InputError(
@@ -82,3 +143,60 @@ def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str
             "List them as a table with the header label,name."
         )
     return [str(number + from_one) for number in range(len(listed))]
+
+
+def _kept_from(base: Dataset, labels: list[str]) -> dict[str, Any]:
+    """What adding a hierarchy or scores leaves as it is. No row changes its part."""
+    kept = {name: getattr(base, name) for name in ("X", "feature_names", "encoder", "table", "layout", "groups")}
+    kept["made_split"] = base.parts if base.made_split is not None or base.original is not None else None
+    return kept | {"namespaces": base.namespaces if labels == base.labels else []}
+
+
+def _features(columns: NamedColumns, Y: sparse.csr_matrix, split: NDArray[np.str_] | None) -> dict[str, Any]:
+    """The features, with words and categories learnt without the test rows. Those are chosen here if need be."""
+    groups = _groups(columns)
+    has_parts = split is not None and 0 < np.count_nonzero(split == "test") < len(split)
+    everything = np.ones(len(columns), dtype=bool)
+    encoder, X = Encoder.fit_encode(columns, split != "test" if has_parts else everything)
+    made_split = None
+    if not has_parts and X is not None and (encoder.vocabularies or (encoder.categories and columns.table is not None)):
+        made_split = stratified_split(Y, groups=copy_groups(X, groups))
+        del X
+        encoder, X = Encoder.fit_encode(columns, made_split != "test")
+    for column in columns.having("category"):
+        name = columns.names[column]
+        if unseen := sorted(set(columns.coded(column)[1]) - set(encoder.categories[name])):
+            columns.notes.append(
+                f"Values of {quoted(name)} that only test rows have, and no feature: {examples(unseen)}."
+            )
+    if X is None:
+        return {"groups": groups}
+    return {
+        "X": X,
+        "feature_names": encoder.feature_names,
+        "encoder": encoder,
+        "groups": groups,
+        "made_split": made_split,
+    }
+
+
+def _groups(columns: NamedColumns) -> NDArray[np.intp] | None:
+    """A number for each row. A row without a group is one by itself, and any of several columns ties rows together."""
+    groups = None
+    for column in columns.having("group"):
+        codes = columns.coded(column)[0]
+        codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
+        groups = codes if groups is None else copy_groups(codes[:, None].astype(float), groups)
+    return groups
+
+
+def _table(columns: NamedColumns, truth: LabelValues, separator: str) -> dict[str, Any]:
+    if columns.layout is None:
+        return {}
+    layout = replace(
+        columns.layout,
+        path_separator=separator or columns.layout.path_separator,
+        spelling={label: typed for label, typed in truth.spelling.items() if typed != label},
+        flag_labels={name: flag_label(name) for name in columns.layout.columns("label")},
+    )
+    return {"table": columns.table, "layout": layout}

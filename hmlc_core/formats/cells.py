@@ -15,6 +15,8 @@ from hmlc_core.errors import InputError
 
 __all__ = [
     "FLAGS",
+    "GO_TERM",
+    "LABEL_PREFIX",
     "LIST_NAME",
     "MARKS",
     "NUMBER",
@@ -22,9 +24,11 @@ __all__ = [
     "Blame",
     "as_text",
     "canonical",
+    "clean",
     "examples",
     "first",
     "is_id_name",
+    "is_list",
     "lookalikes",
     "loosely",
     "parse_numbers",
@@ -46,12 +50,13 @@ PARTS = {
 }
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|identifier|name|key|item|row|index|entry|accession|gene|protein|orf|symbol|sample|target"
-    r"|doc|document|file|filename|image|unnamed: 0|column 1)|.*[a-z]I[dD]"
+    r"|doc|document|file|filename|image|unnamed: 0)|.*[a-z]I[dD]"
 )
 LIST_NAME = re.compile(
     r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)"
     r"|label[ _]?(list|set|names)|(label|tag|term)[ _]?ids?|go([ _]?(term[ _])?(ids?|accession))?)"
 )
+LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
 Blame = Callable[[int, str], InputError]
@@ -76,7 +81,8 @@ def quoted(text: str) -> str:
 
 def examples(texts: Sequence[str]) -> str:
     """How many texts there are, and the first few, for a note."""
-    return f"{len(texts):,} ({', '.join(map(quoted, texts[:5]))}{', …' * (len(texts) > 5)})"
+    more = ", …" if len(texts) > 5 else ""
+    return f"{len(texts):,} ({', '.join(map(quoted, texts[:5]))}{more})"
 
 
 def loosely(name: str) -> str:
@@ -117,7 +123,22 @@ def parse_numbers(cells: pa.Array, blame: Blame) -> NDArray[np.float64]:
     return numbers
 
 
+def is_list(kind: pa.DataType) -> bool:
+    """Whether the cells of a type are lists."""
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
 def as_text(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """A column in one piece, as text; empty where missing."""
-    text = cells.cast(pa.string()).fill_null("")
-    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+    """A column in one piece, as text; empty where missing. The entries of a list stand between semicolons."""
+    whole = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if is_list(whole.type):
+        lists = whole.cast(pa.list_(pa.string()))
+        whole = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, lists.values.fill_null("")), "; ")
+    text = whole if pa.types.is_string(whole.type) else whole.cast(pa.string())
+    return text.fill_null("") if text.null_count else text
+
+
+def clean(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column as text, trimmed, with each accented letter as one character."""
+    text = pc.utf8_trim_whitespace(as_text(cells))
+    return pc.utf8_normalize(text, "NFC") if pc.string_is_ascii(text).false_count else text

@@ -105,7 +105,18 @@ class Encoder:
 
     def without(self, columns: Collection[str]) -> Encoder:
         """The encoder that leaves some of the file's columns out."""
-        return replace(self, roles={name: role for name, role in self.roles.items() if name not in columns})
+
+        def kept(by_column: dict[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in by_column.items() if name not in columns}
+
+        return replace(
+            self,
+            roles=kept(self.roles),
+            categories=kept(self.categories),
+            vocabularies=kept(self.vocabularies),
+            vector_lengths=kept(self.vector_lengths),
+            flags=[name for name in self.flags if name not in columns],
+        )
 
     def encode(self, rows: NamedColumns) -> Any:
         """The features of new rows, their columns matched by name. ``rows.notes`` counts the unseen categories."""

@@ -7,13 +7,26 @@ from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, canonical, is_id_name, quoted
-from hmlc_core.formats.kinds import Input
+from hmlc_core.formats.inputs import Input
+from hmlc_core.formats.kinds import Kind, UnreadKindError
+from hmlc_core.formats.options import UnclearInputError
+from hmlc_core.formats.readers.arff_header import read_header
 from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
-from hmlc_core.formats.readers.taxonomy import ARROW, edge_columns, is_hierarchy_header, is_names_header, path_separator
-from hmlc_core.formats.tables.layouts import ABOUT_A_LABEL, lacks_header, marks_labels
+from hmlc_core.formats.readers.taxonomy import (
+    ARROW,
+    NUMBERED_PATH,
+    edge_columns,
+    is_hierarchy_header,
+    is_names_header,
+    separator_of_paths,
+)
+from hmlc_core.formats.tables.long_tables import ABOUT_A_LABEL
+from hmlc_core.formats.tables.table import Table
+from hmlc_core.formats.tables.tidying import lacks_header, marks_labels
 
-__all__ = ["FILE_ROLES", "ROW_ROLES", "assign_roles", "refine_roles"]
+__all__ = ["CHILD_FIRST", "FILE_ROLES", "GO_KINDS", "ROW_ROLES", "assign_roles", "mentioned_labels", "refine_roles"]
 
+CHILD_FIRST = "hierarchy, child first"
 FILE_ROLES = {
     "data": "all the rows",
     "train": "the training rows",
@@ -21,55 +34,64 @@ FILE_ROLES = {
     "test": "the test rows",
     "annotations": "the labels of the rows in another file",
     "hierarchy": "which label lies under which",
+    CHILD_FIRST: "a label and then its parent on each line",
     "labels": "the list of labels, or their names",
     "scores": "the scores of your own model",
     "ignore": "left out",
 }
 ROW_ROLES = ("data", "train", "valid", "test")
-POSSIBLE = {
-    "ARFF": ROW_ROLES,
-    "LIBSVM": ROW_ROLES,
-    "Mulan XML": ("labels", "hierarchy"),
-    "OBO": ("hierarchy",),
-    "GAF": ("annotations",),
-    "FunCat scheme": ("labels",),
-    "table": tuple(FILE_ROLES),
+GO_KINDS = (Kind.GAF, Kind.GPAD, Kind.GENE2GO)
+# The roles that a file other than a table can have, the usual one first.
+POSSIBLE_ROLES: dict[Kind, tuple[str, ...]] = {
+    **dict.fromkeys([Kind.ARFF, Kind.LIBSVM], ROW_ROLES),
+    **dict.fromkeys([Kind.OBO, Kind.JSON, Kind.GRAPH], ("hierarchy",)),
+    **dict.fromkeys(GO_KINDS, ("annotations",)),
+    Kind.MULAN: ("labels", "hierarchy"),
+    Kind.FUNCAT: ("labels",),
 }
 HIERARCHY_WORDS = {"hierarchy", "hier", "edges", "edge", "tree", "dag", "taxonomy", "ontology", "parents", "paths"}
 SCORE_WORDS = {"scores", "score", "predictions", "preds", "pred", "probabilities", "probs", "proba", "submission"}
-LABEL_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
+ANNOTATION_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
 GLUED_PART = "train|valid|test"
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
-def assign_roles(inputs: list[Input], stated: Mapping[str, str], beside_data: bool) -> None:
+def assign_roles(inputs: list[Input], stated: Mapping[str, str], base_labels: Collection[str] | None) -> None:
     """Find the files that describe the labels. The others are "data" until ``refine_roles`` knows better."""
-    alone = len(inputs) == 1 and not beside_data
     for item in inputs:
         item.is_stated = item.name in stated
-        item.role = stated.get(item.name, "ignore" if len(inputs) > 1 and PAPERWORK.fullmatch(item.name) else "")
-    for item in inputs:
-        if not item.role:
-            item.role = _table_role(item, alone) if item.format == "table" else POSSIBLE[item.format][0]
-        elif item.role != "ignore" and item.role not in POSSIBLE[item.format]:
-            raise InputError(f"{item.name} is in {item.format} format, so its role cannot be {quoted(item.role)}.")
+        item.role = stated.get(item.name) or ("ignore" if len(inputs) > 1 and _is_no_data(item) else "")
+    if all(item.role == "ignore" and not item.is_stated and item.file.archive for item in inputs):
+        raise UnreadKindError(inputs[0].file.archive, "an archive of other things than data")
+    used = [item for item in inputs if item.role != "ignore"]
+    is_alone = len(used) == 1 and base_labels is None
+    for item in used:
+        if item.is_table:
+            item.role = item.role or _role_by_content(item, is_alone)
+        elif not item.role:
+            item.role = POSSIBLE_ROLES[item.kind][0]
+        elif item.role not in POSSIBLE_ROLES[item.kind]:
+            raise InputError(f"{item.name} is in {item.kind} format, so its role cannot be {quoted(item.role)}.")
     for item in _undecided(inputs):
         others = [other for other in inputs if other is not item and other.role in (*ROW_ROLES, "scores")]
-        has_hierarchy = any(other.role == "hierarchy" for other in inputs)
-        if len(item.grid.head[0]) == 2 and not has_hierarchy and (beside_data or _is_over_labels(item, others)):
-            item.role = "hierarchy"
+        has_hierarchy = any(other.role in ("hierarchy", CHILD_FIRST) for other in inputs)
+        if others or base_labels is not None:
+            if _is_label_list(item, others, base_labels or ()):
+                item.role = "labels"
+            elif not has_hierarchy and _is_over_labels(item, others, base_labels or ()):
+                item.role = "hierarchy"
 
 
 def refine_roles(inputs: list[Input], known: Collection[str]) -> None:
     """Among the files of rows, tell scores and annotations from data, and the parts from each other."""
     for item in _undecided(inputs):
         others = [other for other in inputs if other is not item and other.role in ROW_ROLES]
-        named = known or {label for other in others if item.part is None for label in other.likely_labels}
-        if is_wide_scores(item.grid, named) or _is_named_as_scores(item, known):
+        named = known or (mentioned_labels(others, by_heading_only=True) if item.part is None else ())
+        if is_wide_scores(item.table, named) or _is_named_as_scores(item, known):
             item.role = "scores"
     rows = [item for item in inputs if item.role in ROW_ROLES]
-    bare = [item for item in _undecided(inputs) if len(rows) > 1 and _holds_only_labels(item)]
-    for labelled in ([item for item in bare if item.is_named(LABEL_WORDS)], bare):
+    bare = [item for item in _undecided(inputs) if len(rows) > 1 and _holds_only_labels(item.table)]
+    for labelled in ([item for item in bare if item.is_named(ANNOTATION_WORDS)], bare):
         others = [item for item in rows if item not in labelled]
         if labelled and others and not any(_share_columns(one, other) for one in labelled for other in others):
             for item in labelled:
@@ -78,11 +100,122 @@ def refine_roles(inputs: list[Input], known: Collection[str]) -> None:
             break
     guessed = [item for item in rows if not item.is_stated and len(rows) > 1]
     _tell_parts(guessed)
-    for item in (item for item in guessed if item.role == "data"):
-        raise InputError(
-            f"The role of {item.name} is unclear beside {next(other.name for other in rows if other is not item)}. "
-            f'Say whether it is train, valid, test or something else, as in roles={{"{item.name}": "train"}}.'
+    if unclear := next((item for item in guessed if item.role == "data"), None):
+        beside = next(other.name for other in rows if other is not unclear)
+        raise UnclearInputError(
+            f"The role of {unclear.name} is unclear beside {beside}.",
+            "roles",
+            f'Say whether it is train, valid, test or something else, as in roles={{"{unclear.name}": "train"}}.',
         )
+
+
+def mentioned_labels(inputs: list[Input], *, by_heading_only: bool = False) -> set[str]:
+    """The labels that the tops of some files of rows or scores seem to name."""
+    names: list[str] = []
+    for item in inputs:
+        if item.kind is Kind.ARFF:
+            attributes = read_header(item.file, {}).attributes
+            paths = [path for each in attributes if each.kind == "hierarchical" for path in each.values]
+            flags = [each.name for each in attributes if set(each.values) == {"0", "1"}]
+            names += [*paths, *"/".join(paths).split("/")] if paths else flags
+        elif item.is_table and is_long_scores(item.table):
+            names += [item.table.header[-2], *item.table.top[-2]]
+        elif item.is_table:
+            for place, (heading, cells) in enumerate(zip(item.table.header, item.table.top, strict=True)):
+                is_wordy = place and not by_heading_only and not all(re.fullmatch(NUMBER, cell) for cell in cells)
+                if all(cell.lower() in FLAGS for cell in cells):
+                    names.append(heading)
+                elif LIST_NAME.fullmatch(heading) or is_wordy:
+                    names += [*cells, *(name.strip(" '\"[]") for cell in cells for name in re.split("[|;,<>]", cell))]
+    return set(map(canonical, names)) - {""}
+
+
+def _is_no_data(item: Input) -> bool:
+    """Whether a file is a README or the like, or something in a zip that is not read."""
+    try:
+        return bool(PAPERWORK.fullmatch(item.name)) or (bool(item.file.archive) and not item.kind)
+    except UnreadKindError:
+        return True
+
+
+def _undecided(inputs: list[Input]) -> list[Input]:
+    return [item for item in inputs if item.role == "data" and not item.is_stated and item.is_table]
+
+
+def _role_by_content(item: Input, is_alone: bool) -> str:
+    """What a table is by itself."""
+    table = item.table.without_row_numbers()
+    header, rows = table.header, [table.header, *map(list, zip(*table.top, strict=True))]
+    if marks_labels(table):
+        return "data"
+    if is_long_scores(table):
+        return "scores"
+    if is_hierarchy_header(header) and not _is_data_after_all(table) and not (is_alone and len(header) > 2):
+        return "hierarchy"
+    if is_alone:
+        return "data"
+    if is_names_header(header):
+        return "labels"
+    is_named = item.is_named(HIERARCHY_WORDS) and item.part is None and not _is_headed_as_rows(header)
+    if len(header) == 1:
+        lines = [line for (line,) in rows]
+        are_paths = len(set(lines)) == len(lines) and not re.search("[|;]", "".join(lines)) and item.part is None
+        are_paths = are_paths and bool(separator_of_paths(lines) or all(map(NUMBERED_PATH.fullmatch, lines)))
+        return "hierarchy" if is_named or are_paths or any(map(ARROW.search, lines)) else "data"
+    if len(header) == 3 and all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in rows):
+        return "hierarchy"
+    linked = {row[0] for row in rows} & {cell for row in rows for cell in row[1:]} - {"", *FLAGS}
+    is_linked = len(header) == 2 and linked and not all(cell.isdigit() for row in rows[1:] for cell in row)
+    return "hierarchy" if is_named or (is_linked and not any(map(LIST_NAME.fullmatch, header))) else "data"
+
+
+def _is_headed_as_rows(header: list[str]) -> bool:
+    return len(header) > 1 and (any(map(LIST_NAME.fullmatch, header)) or (is_id_name(header[0]) and len(header) > 2))
+
+
+def _is_data_after_all(table: Table) -> bool:
+    """Whether columns named like the ends of edges are features beside the labels, or 0/1 labels themselves."""
+    ends = [cell for place in edge_columns(table.header) or () for cell in table.top[place]]
+    has_labels = any(name.lower() in ("labels", "tags") for name in table.header)
+    return has_labels or (len(ends) > 2 and set(ends) <= FLAGS.keys())
+
+
+def _is_label_list(item: Input, others: list[Input], base_labels: Collection[str]) -> bool:
+    """Whether a column of distinct names lists the labels that the other files use."""
+    table = item.table
+    lines = [table.header[0], *table.top[0]]
+    if len(table.header) > 1 or item.part or len(set(lines)) < len(lines) or re.search("[|;]", "".join(lines)):
+        return False
+    if any(other.kind is Kind.LIBSVM for other in others):
+        return True
+    mentioned = {*base_labels, *mentioned_labels(others), *(h for o in others if o.is_table for h in o.table.header)}
+    return not mentioned.isdisjoint(map(canonical, [lines[0], *table.texts(0)]))
+
+
+def _is_over_labels(item: Input, others: list[Input], base_labels: Collection[str]) -> bool:
+    """Whether a table without a telling header holds edges: it names the labels of another file, and not its rows."""
+    table = item.table.without_row_numbers()
+    if len(table.header) < 2 or item.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
+        return False
+    firsts = set(map(canonical, [table.header[0], *table.top[0]]))
+    rest = set(map(canonical, [*table.header[1:], *(cell for cells in table.top[1:] for cell in cells)])) - {""}
+    if any(re.fullmatch(NUMBER, cell) and not cell.isdigit() for cell in rest) and len(table.header) > 2:
+        return False
+    if base_labels:
+        return not is_wide_scores(table, base_labels) and (len(table.header) == 2 or not rest.isdisjoint(base_labels))
+    for other in others:
+        mentioned = mentioned_labels([other])
+        if other.kind is Kind.LIBSVM:
+            return len(table.header) == 2 and all(map(str.isdigit, table.top[1]))
+        if is_wide_scores(table, mentioned) or (other.is_table and other.table.header == table.header):
+            return False
+        if other.is_table and len(table) and firsts | rest <= set(other.table.header):
+            return True
+        items = {other.table.header[0], *other.table.top[0]} if other.is_table else set()
+        is_marks = rest - set(table.header) <= FLAGS.keys() and len(table.header) > 2
+        if not is_marks and ((rest | firsts) - {"0", "1"}) & mentioned and (firsts & rest or not firsts & items):
+            return len(table.header) == 2 or not _share_columns(item, other)
+    return False
 
 
 def _tell_parts(inputs: list[Input]) -> None:
@@ -93,94 +226,34 @@ def _tell_parts(inputs: list[Input]) -> None:
         item.role = item.part or (glued[0] if glued else "data")
     sizes = {item.role: len(item.file.content) for item in inputs}
     whole = sizes.pop("data", 0)
-    if (
-        len(stems) == 1
-        and {"train", "test"} <= sizes.keys()
-        and max(sizes.values()) < whole < 1.1 * sum(sizes.values())
-    ):
+    has_parts = len(stems) == 1 and {"train", "test"} <= sizes.keys()
+    if has_parts and max(sizes.values()) < whole < 1.1 * sum(sizes.values()):
         for item in inputs:
             item.role = "ignore" if item.role == "data" else item.role
 
 
-def _undecided(inputs: list[Input]) -> list[Input]:
-    return [item for item in inputs if item.role == "data" and not item.is_stated and item.format == "table"]
-
-
-def _table_role(item: Input, alone: bool) -> str:
-    header, *rows = head = item.grid.head
-    if marks_labels(item.grid):
-        return "data"
-    if is_hierarchy_header(header) and not _is_data_after_all(header, rows):
-        return "hierarchy"
-    if is_long_scores(item.grid):
-        return "scores"
-    if alone:
-        return "data"
-    if len(header) == 1:
-        lines = [line for (line,) in head]
-        is_set = len(set(lines)) == len(lines) and not any(re.search("[|;]", line) for line in lines)
-        if any(map(ARROW.search, lines)) or item.is_named(HIERARCHY_WORDS) or (is_set and path_separator(lines)):
-            return "hierarchy"
-        return "labels" if is_set and item.part is None else "data"
-    if is_names_header(header):
-        return "labels"
-    if len(header) == 3 and all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in head):
-        return "hierarchy"
-    if len(header) == 2 and not any(map(LIST_NAME.fullmatch, header)):
-        linked = {row[0] for row in head} & {row[1] for row in head} - set(FLAGS)
-        is_named = item.is_named(HIERARCHY_WORDS) and item.part is None
-        if is_named or (linked and not all(cell.isdigit() for row in rows for cell in row)):
-            return "hierarchy"
-    return "data"
-
-
-def _is_data_after_all(header: list[str], rows: list[list[str]]) -> bool:
-    """Whether columns named like the ends of edges are features beside the labels, or 0/1 labels themselves."""
-    ends = [row[place] for place in edge_columns(header) or () for row in rows]
-    return any(name.lower() in ("labels", "tags") for name in header) or (len(ends) > 2 and set(ends) <= FLAGS.keys())
-
-
-def _is_over_labels(item: Input, others: list[Input]) -> bool:
-    """Whether two columns are edges rather than items and labels, since another file has the rows and labels."""
-    head = item.grid.head
-    if is_id_name(head[0][0]) or any(map(LIST_NAME.fullmatch, head[0])) or item.part:
-        return False
-    parents, children = ({canonical(row[place]) for row in head} for place in (0, 1))
-    for other in others:
-        if is_wide_scores(item.grid, other.likely_labels):
-            return False
-        if other.format == "LIBSVM":
-            return all(map(str.isdigit, {row[1] for row in head[1:]}))
-        if other.format == "table" and other.grid.head[0] == head[0]:
-            return False
-        if other.format == "table" and len(head) > 1 and parents | children <= set(other.grid.head[0]):
-            return True
-        items = {row[0] for row in other.grid.head} if other.format == "table" else set()
-        if (children - {"0", "1"}) & other.likely_labels and (parents & children or not parents & items):
-            return True
-    return False
-
-
 def _is_named_as_scores(item: Input, known: Collection[str]) -> bool:
     """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
-    if not item.is_named(SCORE_WORDS) or marks_labels(item.grid):
+    table = item.table
+    if not item.is_named(SCORE_WORDS) or marks_labels(table):
         return False
-    header, *rows = item.grid.head
-    wordy = sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in zip(*rows, strict=True))
-    fits = 2 * sum(canonical(name) in known for name in header) >= len(header) if known else not item.likely_labels
-    return wordy <= 1 and fits
+    if sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in table.top) > 1:
+        return False
+    if known:
+        return 2 * sum(canonical(name) in known for name in table.header) >= len(table.header)
+    return not mentioned_labels([item], by_heading_only=True)
 
 
-def _holds_only_labels(item: Input) -> bool:
-    header, *rows = item.grid.head
-    if lacks_header(item.grid) or (len(header) == 1 and LIST_NAME.fullmatch(header[0])):
+def _holds_only_labels(table: Table) -> bool:
+    header = table.header
+    if lacks_header(table) or (len(header) == 1 and LIST_NAME.fullmatch(header[0])):
         return True
-    has_items = is_id_name(header[0]) or not all(re.fullmatch(NUMBER, row[0]) for row in rows) or item.grid.is_long
-    if len(header) > 1 and LIST_NAME.fullmatch(header[1]) and has_items:
-        return len(header) == 2 or item.grid.is_long or set(map(str.lower, header[2:])) <= ABOUT_A_LABEL
-    return len(header) > 1 and all(cell.lower() in FLAGS or not cell for row in rows for cell in row[1:])
+    has_items = is_id_name(header[0]) or table.is_long or not all(re.fullmatch(NUMBER, cell) for cell in table.top[0])
+    if len(header) > 1 and LIST_NAME.fullmatch(header[1]) and (has_items or not header[0]):
+        return table.is_long or all(map(ABOUT_A_LABEL.fullmatch, header[2:]))
+    return len(header) > 1 and all(cell.lower() in FLAGS or not cell for cells in table.top[1:] for cell in cells)
 
 
 def _share_columns(one: Input, other: Input) -> bool:
     """Whether two files have more than an identifier in common, as the parts of one table do."""
-    return other.format == "table" and len(set(one.grid.head[0]) & set(other.grid.head[0])) > 1
+    return other.is_table and len(set(one.table.header) & set(other.table.header)) > 1

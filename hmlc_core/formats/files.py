@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -13,21 +14,25 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import charset_normalizer
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.limits import LIMITS, check_limit
+from hmlc_core.formats.limits import check_limit
 
-__all__ = ["BLOCK", "File", "Source", "Upload", "unpack"]
+__all__ = ["BLOCK", "ENCODINGS", "File", "Source", "Upload", "damage_as_error", "unpack"]
 
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 BLOCK = 2**22
+TOP = 2**16
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5"]
+# Workbooks, Word and OpenDocument files and the like are zips too, and have one of these.
+DOCUMENT_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml", "mimetype", "META-INF/MANIFEST.MF"}
 OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
 
 
@@ -39,34 +44,61 @@ class Upload:
     content: bytes = field(repr=False)
 
 
-Source = str | os.PathLike[str] | Upload
+Source = Any
+"""A path or an ``Upload``; for a table also a DataFrame; for a hierarchy also a DiGraph, dict or ``Hierarchy``."""
 
 
 @dataclass(eq=False)
 class File:
-    """One decompressed file."""
+    """One decompressed file. ``archive`` names the zip that held it, if one did."""
 
     name: str
     content: bytes = field(repr=False)
+    archive: str = ""
+    stated_encoding: str | None = None
+
+    @cached_property
+    def encoding(self) -> str:
+        """The name of the content's codec."""
+        tried = ["utf_8", self.stated_encoding] if self.stated_encoding else ENCODINGS
+        matches = charset_normalizer.from_bytes(
+            self.content, cp_isolation=tried, threshold=100, preemptive_behaviour=False
+        )
+        # The library's best() takes short UTF-8 for Japanese, and Windows-1252 for 1250.
+        ranks = {
+            name: (name != "utf_8", match.chaos // 0.1, tried.index(name))
+            for match in matches
+            for name in match.could_be_from_charset
+            if name in tried
+        }
+        if not ranks:
+            raise InputError(f"{self.name} is not text in {self.stated_encoding or 'any encoding that hmlc knows'}.")
+        name = codecs.lookup(min(ranks, key=ranks.__getitem__)).name
+        return "utf-8-sig" if self.content.startswith(codecs.BOM_UTF8) and name == "utf-8" else name
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """The content as UTF-8, each line ending in a line feed. Most files need no copy for that."""
+        content = self.content if self.encoding == "utf-8" else self.content.decode(self.encoding, "replace").encode()
+        return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
     @cached_property
     def text(self) -> str:
         """The content decoded, each line ending in a line feed."""
-        matches = charset_normalizer.from_bytes(
-            self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-        )
-        # Not best(), which prefers Windows-1252 for valid UTF-8 that reads unlike prose.
-        match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
-        text = str(match)
-        if match is None or "\0" in text:
-            cause = "is in no known encoding" if match is None else "holds NUL characters"
-            raise InputError(f"{self.name} is not text, an Excel workbook (.xlsx) or a Parquet file: it {cause}.")
-        return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        return unicodedata.normalize("NFC", self.utf8.decode())
+
+    @cached_property
+    def top(self) -> str:
+        """The first whole lines: enough to tell what the file is."""
+        end = self.utf8.find(b"\n", TOP)
+        while end >= 0 and self.utf8.count(b"\n", 0, end) < 5:
+            end = self.utf8.find(b"\n", end + 1)
+        return self.utf8[: end + 1 or None].decode()
 
     @property
-    def words(self) -> list[str]:
-        """The lower-case words of the name, which hint at the file's role."""
-        return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", self.name)]
+    def newline(self) -> str:
+        """How the file ends its lines."""
+        return "\r\n" if b"\r" in self.content[:TOP] else "\n"
 
     def blocks(self, start: int = 0) -> Iterator[tuple[int, str]]:
         """Whole lines from a position on, a few megabytes at a time, each block with its first line's number."""
@@ -83,30 +115,34 @@ class File:
         return InputError(f"{self.name}, line {line}: {cause}")
 
 
-LineCheck = Callable[[File, int], None]
-"""Gets the top of a large compressed file and its number of lines, and may refuse it."""
+SizeCheck = Callable[[File], Callable[[int], None]]
+"""Gets the top of a large compressed file, and gives what may refuse it by its number of lines so far."""
 
 
-def unpack(sources: Iterable[Source], check_lines: LineCheck) -> list[File]:
-    """Read every source, opening gz, bz2, xz and zip files."""
+@contextmanager
+def damage_as_error(name: str, what: str) -> Iterator[None]:
+    """The libraries behind binary formats raise errors of many kinds on a damaged file."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"{name} cannot be read as {what}: {error}") from error
+
+
+def unpack(source: str | os.PathLike[str] | Upload, size_check: SizeCheck, spent: int = 0) -> list[File]:
+    """Read a file or a folder, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
     files: list[File] = []
-    for source in chain.from_iterable(map(_files_in, sources)):
-        name, content = _read(source)
-        spent = sum(len(file.content) for file in files)
+    for name, content in map(_read, _files_in(source)):
         try:
-            for member, data in _members(name, content, spent, check_lines):
-                files.append(File(member, _decompress(member, data, spent, check_lines)))
+            for member, data in _members(name, content, spent, size_check):
+                archive = "" if data is content else name
+                files.append(File(member, _decompress(member, data, spent, size_check), archive))
                 spent += len(files[-1].content)
         except InputError:
             raise
         except DAMAGED as error:
             raise InputError(f"{name} cannot be decompressed: {error}.") from error
-    for file in files:
-        if not file.content or file.content.isspace():
-            raise InputError(f"{file.name} is empty.")
-    for name, count in Counter(file.name for file in files).items():
-        if count > 1:
-            raise InputError(f"{count} files are named {name}. Give each once, under a name of its own.")
     return files
 
 
@@ -121,8 +157,6 @@ def _read(source: Source) -> tuple[str, bytes]:
     if isinstance(source, Upload):
         check_limit(source.name, "bytes per upload", len(source.content))
         return source.name, source.content
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Pass each file as a path or an Upload, not as a {type(source).__name__}.")
     path = Path(source).expanduser()
     try:
         check_limit(path.name, "bytes after decompression", path.stat().st_size)
@@ -131,14 +165,14 @@ def _read(source: Source) -> tuple[str, bytes]:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _members(name: str, content: bytes, spent: int, check_lines: LineCheck) -> Iterator[tuple[str, bytes]]:
-    """The files in a zip; anything else, a workbook included, is its own only member."""
+def _members(name: str, content: bytes, spent: int, size_check: SizeCheck) -> Iterator[tuple[str, bytes]]:
+    """The files in a zip; anything else, a document included, is its own only member."""
     if not content.startswith(b"PK\x03\x04"):
         yield name, content
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_limit(name, "bytes after decompression", spent + sum(entry.file_size for entry in archive.infolist()))
-        if "xl/workbook.xml" in archive.namelist():
+        if DOCUMENT_PARTS.intersection(archive.namelist()):
             yield name, content
             return
         paths = {entry: PurePosixPath(entry.filename) for entry in archive.infolist() if not entry.is_dir()}
@@ -149,26 +183,26 @@ def _members(name: str, content: bytes, spent: int, check_lines: LineCheck) -> I
         for entry, path in paths.items():
             member = path.name if uses[path.name] == 1 else str(path)
             with archive.open(entry) as stream:
-                yield member, _inflate(member, stream, spent, check_lines)
+                yield member, _inflate(member, stream, spent, size_check)
 
 
-def _decompress(name: str, content: bytes, spent: int, check_lines: LineCheck) -> bytes:
+def _decompress(name: str, content: bytes, spent: int, size_check: SizeCheck) -> bytes:
     if not re.match(rb"\x1f\x8b|BZh[1-9](1AY|\x17rE)|\xfd7zXZ", content):
         return content
     with OPENERS[content[:1]](io.BytesIO(content)) as stream:
-        return _inflate(name, stream, spent, check_lines)
+        return _inflate(name, stream, spent, size_check)
 
 
-def _inflate(name: str, stream: Any, spent: int, check_lines: LineCheck) -> bytes:
+def _inflate(name: str, stream: Any, spent: int, size_check: SizeCheck) -> bytes:
     """Read a stream. A large one is measured first, so that a bomb is refused without taking its size in memory."""
     start = stream.read(16 * BLOCK)
+    if len(start) < 16 * BLOCK:
+        return start
+    check_lines = size_check(File(name, start[: start.rfind(b"\n", 0, BLOCK) + 1]))
     size, lines = len(start), start.count(b"\n")
     while block := stream.read(BLOCK):
         size, lines = size + len(block), lines + block.count(b"\n")
         check_limit(name, "bytes after decompression", spent + size)
-    if size == len(start):
-        return start
-    if lines > LIMITS["rows"] and b"\0" not in start[:BLOCK]:
-        check_lines(File(name, start[: start.rfind(b"\n", 0, BLOCK) + 1]), lines)
+        check_lines(lines)
     stream.seek(0)
-    return stream.read()
+    return stream.read(size)

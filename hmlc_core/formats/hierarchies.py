@@ -33,7 +33,7 @@ def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
     parent_of: dict[str, str] = {}
     listed = dict.fromkeys(paths)
     for path in listed:
-        if "" in path.split(separator):
+        if "" in path.removeprefix(separator).split(separator):
             raise InputError(f"{file}: the path {quoted(path)} has an empty step.")
         check_limit(file, "steps in a path", path.count(separator) + 1)
         missing = []

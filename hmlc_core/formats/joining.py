@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
@@ -14,23 +13,34 @@ import pyarrow as pa
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.assembly import assemble
-from hmlc_core.formats.cells import quoted
-from hmlc_core.formats.file_roles import FILE_ROLES, ROW_ROLES, assign_roles, refine_roles
-from hmlc_core.formats.files import BLOCK, Source, Upload
-from hmlc_core.formats.kinds import Input, open_inputs
+from hmlc_core.formats.assembly import LabelFiles, assemble
+from hmlc_core.formats.cells import examples, quoted
+from hmlc_core.formats.file_roles import (
+    CHILD_FIRST,
+    FILE_ROLES,
+    GO_KINDS,
+    ROW_ROLES,
+    assign_roles,
+    mentioned_labels,
+    refine_roles,
+)
+from hmlc_core.formats.files import BLOCK, Source
+from hmlc_core.formats.inputs import Input, open_inputs, source_name
+from hmlc_core.formats.kinds import Kind
 from hmlc_core.formats.labels import LabelValues
-from hmlc_core.formats.parsed_rows import COLUMN_ROLES, Hints, ParsedRows
+from hmlc_core.formats.ontology import Ontology
+from hmlc_core.formats.options import Options, UnclearInputError
+from hmlc_core.formats.parsed_rows import COLUMN_ROLES, Hints, NamedColumns
 from hmlc_core.formats.readers.arff import read_arff
 from hmlc_core.formats.readers.gaf import read_gaf
 from hmlc_core.formats.readers.libsvm import read_libsvm
 from hmlc_core.formats.readers.mulan import read_mulan
+from hmlc_core.formats.readers.nested import read_nested
 from hmlc_core.formats.readers.obo import read_obo
 from hmlc_core.formats.readers.scores import read_scores
-from hmlc_core.formats.readers.taxonomy import Ontology, read_hierarchy, read_label_list, read_scheme
+from hmlc_core.formats.readers.taxonomy import read_hierarchy, read_label_list, read_scheme
 from hmlc_core.formats.rows import Rows, UnequalRowsError
-from hmlc_core.formats.tables.layouts import read_tables
-from hmlc_core.hierarchy import Hierarchy, check_rule
+from hmlc_core.formats.tables.table_rows import read_tables
 from hmlc_core.progress import Progress, silent
 
 __all__ = ["Reading", "parse_rows"]
@@ -38,22 +48,16 @@ __all__ = ["Reading", "parse_rows"]
 
 @dataclass
 class Reading:
-    """One attempt to read some files. The first five fields are the options of ``load``.
-
-    What was understood stays here even if the attempt fails, so that a page can offer corrections.
+    """Reads the files of one data set. What it understood stays here if it fails, so that a page can offer corrections.
 
     Attributes
     ----------
-    inputs : the files, each with its format and role
+    inputs : the files, each with its kind and role
     seen : each column's role, and a few of its values
     evidence_seen : how many annotations have each evidence code
     """
 
-    rule: str = "and"
-    roles: Mapping[str, str] = field(default_factory=dict)
-    columns: Mapping[str, str] = field(default_factory=dict)
-    labels: Sequence[str] | int | None = None
-    evidence: Collection[str] | None = None
+    options: Options = field(default_factory=Options)
     inputs: list[Input] = field(default_factory=list)
     seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
     evidence_seen: Counter[str] = field(default_factory=Counter)
@@ -61,40 +65,64 @@ class Reading:
     def read(self, sources: Sequence[Source], base: Dataset | None = None, progress: Progress = silent) -> Dataset:
         """Make a data set of the files, or add their hierarchy, names or scores to ``base``."""
         progress(0, "Opening the files")
-        self.inputs = open_inputs(sources)
-        self._check_options()
-        assign_roles(self.inputs, self.roles, beside_data=base is not None)
-        progress(0.2, "Reading the hierarchy")
-        ontology, listed, names = self._read_labels()
-        hints = Hints(self.columns, self.labels, seen=self.seen)
-        hints.known = ontology.known if ontology else listed.column if listed else base.labels if base else ()
-        hints.is_list = ontology is None
-        if listed and self.labels is None and any(item.format == "Mulan XML" for item in self.inputs):
-            hints.labels = listed.labels
-        refine_roles(self.inputs, set(hints.known))
-        progress(0.4, "Reading the rows")
+        self._open(sources)
         try:
-            rows = self._read_rows(hints, base)
-        except UnequalRowsError:
-            # The other file's length shows that the empty lines of a lone column are rows, if they make up for it.
-            for item in self._having(*ROW_ROLES, "annotations"):
-                item.grid.keeps_blanks = item.format == "table" and len(item.grid.head[0]) == 1
-                item.grid.notes[:] = [note for note in item.grid.notes if not note.startswith("Gaps")]
-            rows = self._read_rows(hints, base)
-        for name in self.columns.keys() - self.seen.keys():
-            raise InputError(f"No file has a column named {quoted(name)}.")
-        progress(0.8, "Closing the rows under their ancestors")
-        if base is not None:
-            names = {label: name for label, name in zip(base.labels, base.names, strict=True) if name != label} | names
-        notes = [f"{item.name} was left out." for item in self._having("ignore")]
-        notes += dict.fromkeys(note for item in self.inputs for note in item.grid.notes)
-        data = assemble(rows, ontology, listed, names, self.rule, notes)
-        given = [source.name if isinstance(source, Upload) else os.fspath(source) for source in sources]
-        data.source, data.options = [*(base.source if base else []), *given], self._options(base)
+            data = self._read(base, progress)
+        except InputError as error:
+            archives = {item.file.archive for item in self.inputs if item.name in str(error)} - {""}
+            if not archives:
+                raise
+            if isinstance(error, UnclearInputError):
+                raise UnclearInputError(f"In {min(archives)}: {error.cause}", error.option, error.advice) from error
+            raise InputError(f"In {min(archives)}: {error}") from error
+        data.source, data.options = [*(base.source if base else []), *map(source_name, sources)], self._stated(base)
         data.name, data.credit = (base.name, base.credit) if base else (self._name(), "")
         if sum(len(item.file.content) for item in self.inputs) > 4 * BLOCK:
             pa.default_memory_pool().release_unused()  # Arrow would otherwise keep the memory that reading needed
         return data
+
+    def _open(self, sources: Sequence[Source]) -> None:
+        inputs = open_inputs(sources, self.options)
+        self.inputs = [item for item in inputs if not item.holds_options]
+        for item in inputs:
+            if item.holds_options:
+                self.options = self.options.over(item.name, item.content)
+        if not self.inputs:
+            raise InputError("Name a sample, a catalog entry or some files.")
+        names = [item.name for item in self.inputs]
+        roles = {name if name in names else PurePath(name).name: role for name, role in self.options.roles.items()}
+        self.options.roles = roles
+        if absent := roles.keys() - names:
+            raise InputError(f"roles names {quoted(min(absent))}, but the files are {', '.join(names)}.")
+        for stated, possible in ((roles, FILE_ROLES), (self.options.columns, COLUMN_ROLES)):
+            for name, role in stated.items():
+                if role not in tuple(possible):
+                    raise InputError(f"The role of {quoted(name)} is one of {', '.join(possible)}; not {role!r}.")
+
+    def _read(self, base: Dataset | None, progress: Progress) -> Dataset:
+        options = self.options
+        assign_roles(self.inputs, options.roles, base.labels if base else None)
+        progress(0.3, "Reading the hierarchy")
+        files = self._read_label_files(base)
+        hints = Hints(options.columns, options.labels, seen=self.seen, is_list=files.ontology is None)
+        hints.list_separator, hints.decimal = options.list_separator, options.decimal
+        if files.ontology or files.listed or base:
+            known = files.ontology.known if files.ontology else (files.listed or base).labels  # type: ignore[union-attr]
+            hints.known = set(known)
+        if files.listed and options.labels is None and any(item.kind is Kind.MULAN for item in self._having("labels")):
+            hints.labels = files.listed.labels
+        refine_roles(self.inputs, hints.known)
+        progress(0.4, "Reading the rows")
+        rows = self._read_rows(hints, base)
+        if absent := options.columns.keys() - self.seen.keys():
+            raise InputError(f"No file has a column named {quoted(min(absent))}.")
+        if rows.truth is not None and any(item.kind is Kind.OBO for item in self._having("hierarchy")):
+            rows.truth.may_have_unknown = True
+        progress(0.7, "Making the labels and features")
+        if ignored := [item.name for item in self._having("ignore")]:
+            files.notes.insert(0, f"Files left out: {examples(ignored)}.")
+        files.notes += [note for item in self.inputs if item.role != "ignore" for note in item.notes]
+        return assemble(rows, files, options.rule or (base.rule if base else "and"), options.path_separator)
 
     def _having(self, *roles: str) -> list[Input]:
         """The files with one of the roles: train before valid before test, and otherwise by name."""
@@ -102,84 +130,86 @@ class Reading:
         found = [item for item in self.inputs if item.role in roles]
         return sorted(found, key=lambda item: (order.get(item.role, order.get(item.part or "", 0)), item.name))
 
-    def _single(self, role: str) -> Input | None:
-        found = self._having(role)
+    def _single(self, *roles: str) -> Input | None:
+        found = self._having(*roles)
         if len(found) > 1:
-            raise InputError(f"{found[0].name} and {found[1].name} both have the role {role!r}. Give one another role.")
+            cause = f"{found[0].name} and {found[1].name} both have the role {roles[0]!r}."
+            raise UnclearInputError(cause, "roles", "Give one another role.")
         return found[0] if found else None
 
-    def _check_options(self) -> None:
-        check_rule(self.rule)
-        if not self.inputs:
-            raise InputError("Name a sample, a catalog entry or some files.")
-        self.roles = {name if name in self._names() else PurePath(name).name: role for name, role in self.roles.items()}
-        self.labels = [self.labels] if isinstance(self.labels, str) else self.labels
-        self.evidence = [self.evidence] if isinstance(self.evidence, str) else self.evidence
-        for name in self.roles.keys() - self._names():
-            raise InputError(f"roles names {quoted(name)}, but the files are {', '.join(self._names())}.")
-        for stated, possible in ((self.roles, FILE_ROLES), (self.columns, COLUMN_ROLES)):
-            for name, role in stated.items():
-                if role not in possible:
-                    raise InputError(f"The role of {quoted(name)} is one of {', '.join(possible)}; not {role!r}.")
-
-    def _names(self) -> list[str]:
-        return [item.name for item in self.inputs]
-
-    def _read_labels(self) -> tuple[Ontology | None, Hierarchy | None, dict[str, str]]:
-        """The hierarchy, the list of labels, and the labels' names."""
-        ontology = listed = None
-        names: dict[str, str] = {}
-        if item := self._single("hierarchy"):
-            if item.format == "table":
-                ontology = read_hierarchy(item.grid)
-            else:
-                ontology = read_obo(item.file) if item.format == "OBO" else Ontology(read_mulan(item.file))
-            names |= ontology.names
+    def _read_label_files(self, base: Dataset | None) -> LabelFiles:
+        files = LabelFiles()
+        if base is not None:
+            files.names = {label: name for label, name in zip(base.labels, base.names, strict=True) if name != label}
+        if item := self._single("hierarchy", CHILD_FIRST):
+            files.ontology = self._read_hierarchy(item, base)
+            files.names = {label: name for label, name in files.names.items() if label not in files.ontology.names}
         for item in self._having("labels"):
-            if item.format == "FunCat scheme":
-                names |= read_scheme(item.file)
-            elif item.format == "Mulan XML":
-                listed = read_mulan(item.file)
-                ontology = ontology or (Ontology(listed) if len(listed.edges) else None)
+            if item.kind is Kind.FUNCAT:
+                files.names |= read_scheme(item.file)
+            elif item.kind is Kind.MULAN:
+                files.listed = read_mulan(item.file)
+                files.ontology = files.ontology or (Ontology(files.listed) if len(files.listed.edges) else None)
             else:
-                found = read_label_list(item.grid)
-                listed, names = listed or found.hierarchy, names | found.names
-        return ontology, listed, names
+                found = read_label_list(item.table)
+                files.listed, files.names = files.listed or found.hierarchy, files.names | found.names
+        files.notes = [
+            n for item in self._having("hierarchy", CHILD_FIRST, "labels") if item.is_table for n in item.table.notes
+        ]
+        return files
+
+    def _read_hierarchy(self, item: Input, base: Dataset | None) -> Ontology:
+        if item.is_table:
+            used = set(base.labels) if base else mentioned_labels(self._having(*ROW_ROLES))
+            return read_hierarchy(item.table, used, child_first=item.role == CHILD_FIRST if item.is_stated else None)
+        if item.kind is Kind.OBO:
+            return read_obo(item.file)
+        return Ontology(read_mulan(item.file)) if item.kind is Kind.MULAN else read_nested(item.name, item.content)
 
     def _read_rows(self, hints: Hints, base: Dataset | None) -> Rows:
+        lone = [item for item in self._having(*ROW_ROLES, "annotations") if item.kind is Kind.DELIMITED]
+        lone = [item for item in lone if len(item.table.header) == 1]
+        # pandas and R write an empty value as "", to tell it from an empty line.
+        quoting = [item.name for item in lone if re.search(rb'(?m)^""$', item.file.utf8)]
+        try:
+            return self._join_rows(replace(hints, keep_blank_lines=quoting), base)
+        except UnequalRowsError:  # the empty lines of a lone column are rows, if they make up the other file's length
+            return self._join_rows(replace(hints, keep_blank_lines=[item.name for item in lone]), base)
+
+    def _join_rows(self, hints: Hints, base: Dataset | None) -> Rows:
         parts, annotating, scoring = self._having(*ROW_ROLES), self._having("annotations"), self._single("scores")
         if base is not None and (extra := parts + annotating):
-            raise InputError(
-                f"{base.name} can take a hierarchy, names or scores, but {extra[0].name} seems to hold rows. "
-                "If it does not, state its role."
-            )
+            cause = f"{base.name} can take a hierarchy, names or scores, but {extra[0].name} seems to hold rows."
+            raise UnclearInputError(cause, "roles", "If it does not, state its role.")
         annotations, symbols = self._read_annotations(annotating, hints) if annotating else (None, {})
-        scores = read_scores(scoring.grid, hints) if scoring else None
+        scores = read_scores(scoring.table, hints) if scoring else None
         elsewhere = annotations or scores
         if base is not None:
             rows = Rows.of_dataset(base)
         elif parts:
-            items = {*elsewhere.items, *symbols.values()} if elsewhere else ()
             own = replace(hints, labels=None, known=(), labels_elsewhere=True) if annotations else hints
-            sheet = parse_rows(parts, replace(own, items=items))
-            rows = Rows.of_sheet(sheet, [item.role for item in parts], hints.known, annotations, symbols)
+            own = replace(own, items={*elsewhere.items, *symbols.values()} if elsewhere else ())
+            rows = Rows.of_columns(parse_rows(parts, own), [item.role for item in parts])
         elif elsewhere:
-            rows = Rows.of_entries(elsewhere)
+            rows = Rows.of_items(elsewhere)
         else:
-            raise InputError(
-                f"{', '.join(self._names())}: there are labels here, but no rows. Add data, annotations or scores."
-            )
+            names = ", ".join(item.name for item in self.inputs)
+            raise InputError(f"{names}: there are labels here, but no rows. Add data, annotations or scores.")
         if annotations:
             if rows.truth is not None:
-                raise InputError(f"Both {rows.file} and {annotating[0].name} give labels. Give one another role.")
+                cause = f"Both {rows.file} and {annotating[0].name} give labels."
+                raise UnclearInputError(cause, "roles", "Give one another role.")
             rows.annotate(annotations, symbols)
+        elif rows.truth is not None and rows.columns is not None and rows.columns.layout is not None:
+            rows.truth.may_have_unknown = rows.columns.layout.is_long
         if scores:
             rows.score(scores)
         if rows.truth is None and rows.scores is None:
-            advice = "Add Mulan's XML file, or name" if parts[0].format == "ARFF" else "Name"
-            raise InputError(
-                f"{rows.file} does not say which columns are the labels. {advice} them with labels=[…], "
-                "or labels=-n for the last n, or set the columns' roles."
+            mulan = " Mulan's XML file would." if parts[0].kind is Kind.ARFF else ""
+            raise UnclearInputError(
+                f"{rows.file} does not say which columns are the labels.{mulan}",
+                "columns",
+                "Name them with labels=[…], or labels=-n for the last n, or set the columns' roles.",
             )
         return rows
 
@@ -187,38 +217,46 @@ class Reading:
         parts = [item.part or "train" for item in inputs]
         if len(set(parts)) == 1 or all(item.is_stated for item in inputs):
             parts = ["data"] * len(inputs)
-        if all(item.format == "GAF" for item in inputs):
-            return read_gaf([item.file for item in inputs], parts, self.evidence, self.evidence_seen)
-        rows = Rows.of_sheet(parse_rows(inputs, replace(hints, labels_only=True)), parts, hints.known)
+        if all(item.kind in GO_KINDS for item in inputs):
+            values, symbols = read_gaf([item.file for item in inputs], parts, self.options.evidence, self.evidence_seen)
+            return replace(values, may_have_unknown=True), symbols
+        columns = parse_rows(inputs, replace(hints, labels_only=True))
+        rows = Rows.of_columns(columns, parts)
         if rows.truth is None:
-            raise InputError(f"{rows.file} is taken for annotations, but no column of it holds labels.")
-        unused = [f"Columns of {rows.file} not used: {len(rows.feature_names):,}."] * (rows.X is not None)
-        return replace(rows.truth, items=rows.items, notes=rows.notes + unused, split=rows.split), {}
+            cause = f"{rows.file} is taken for annotations, but no column of it holds labels."
+            raise UnclearInputError(cause, "columns", "Set its role, or its columns' roles.")
+        if unused := [columns.names[column] for column in columns.having("number", "category", "text")]:
+            rows.notes.append(f"Columns of {rows.file} not used: {examples(unused)}.")
+        return replace(rows.truth, items=rows.items, notes=rows.notes, split=rows.split, may_have_unknown=True), {}
 
-    def _options(self, base: Dataset | None) -> dict[str, Any]:
-        options = dict(base.options) if base else {}
-        if roles := {**options.get("roles", {}), **self.roles}:
-            options["roles"] = roles
-        stated = {"columns": dict(self.columns) or None, "labels": self.labels, "evidence": self.evidence}
-        return options | {name: value for name, value in stated.items() if value is not None}
+    def _stated(self, base: Dataset | None) -> dict[str, Any]:
+        """The options for ``Dataset.options``: those of the base, and these."""
+        earlier, stated = dict(base.options) if base else {}, self.options.stated()
+        stated.pop("rule", None)
+        if "roles" in stated:
+            stated["roles"] = {**earlier.get("roles", {}), **stated["roles"]}
+        return earlier | stated
 
     def _name(self) -> str:
         """The main file's name, without its extensions and its word for the part."""
-        gafs = [item for item in self._having("annotations") if item.format == "GAF"]
-        name = (gafs or self._having(*ROW_ROLES) or self._having("annotations") or self._having("scores"))[0].name
-        stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2|\.xz)?$", "", PurePath(name).name, count=1)
-        return re.sub(r"(?i)(^|[ ._-])(train(ing|valid)?|test)$", "", stem) or "data"
+        annotations = self._having("annotations")
+        go_files = [item for item in annotations if item.kind in GO_KINDS]
+        main = (go_files or self._having(*ROW_ROLES) or annotations or self._having("scores"))[0]
+        stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz|\.bz2|\.xz)?$", "", PurePath(main.name).name, count=1)
+        return (
+            "data"
+            if main.kind is Kind.FRAME
+            else re.sub(r"(?i)(^|[ ._-])(train(ing|valid)?|test)$", "", stem) or "data"
+        )
 
 
-def parse_rows(parts: list[Input], hints: Hints) -> ParsedRows:
-    """Read the parts of one data set, which share a format."""
-    for other in parts[1:]:
-        if other.format != parts[0].format:
-            raise InputError(
-                f"The parts disagree: {parts[0].name} is {parts[0].format}, and {other.name} is {other.format}."
-            )
-    if parts[0].format == "table":
-        return read_tables([item.grid for item in parts], hints)
-    if parts[0].format not in ("ARFF", "LIBSVM"):
-        raise InputError(f"{parts[0].name} is in {parts[0].format} format, which holds no rows of features.")
-    return (read_arff if parts[0].format == "ARFF" else read_libsvm)([item.file for item in parts], hints)
+def parse_rows(parts: list[Input], hints: Hints) -> NamedColumns:
+    """Read the parts of one data set, which are all tables or share a format."""
+    if all(item.is_table for item in parts):
+        return read_tables([item.table for item in parts], hints)
+    kind = parts[0].kind
+    if other := next((item for item in parts if item.kind is not kind), None):
+        raise InputError(f"The parts disagree: {parts[0].name} is {kind}, and {other.name} is {other.kind}.")
+    if kind not in (Kind.ARFF, Kind.LIBSVM):
+        raise InputError(f"{parts[0].name} is in {kind} format, which holds no rows of features.")
+    return (read_arff if kind is Kind.ARFF else read_libsvm)([item.file for item in parts], hints)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,14 +12,13 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import canonical, first, loosely, quoted
+from hmlc_core.formats.cells import LABEL_PREFIX, canonical, clean, first, loosely, quoted
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.parsed_rows import ParsedRows, Places
-from hmlc_core.formats.tables.label_lists import are_spaced, split_labels
+from hmlc_core.formats.options import UnclearInputError
+from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places
+from hmlc_core.formats.tables.label_lists import NAMED_TERM
 
-__all__ = ["LABEL_PREFIX", "LabelValues", "from_triples", "in_two_parts", "parsed_labels"]
-
-LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
+__all__ = ["LabelValues", "flag_label", "from_triples", "in_two_parts", "own_labels"]
 
 
 @dataclass
@@ -33,6 +32,8 @@ class LabelValues:
     items : the rows' identifiers, if the file has them
     in_order : whether the file gave the labels an order, as columns
     split : each row's part, if the files tell it
+    spelling : how lists in a table write each label
+    may_have_unknown : whether a few labels that the hierarchy lacks are left out, and not refused
     """
 
     values: sparse.csr_matrix
@@ -42,31 +43,51 @@ class LabelValues:
     notes: list[str] = field(default_factory=list)
     in_order: bool = False
     split: np.ndarray | None = None
+    spelling: dict[str, str] = field(default_factory=dict)
+    may_have_unknown: bool = False
 
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
-        """The values with ``labels`` as columns. An alias counts for its label, or is dropped if that is empty."""
+        """The values with ``labels`` as columns. An alias counts for the labels that it names, between spaces."""
         column = {label: index for index, label in enumerate(labels)}
-        targets = [label if label in column else aliases.get(label, label) for label in self.labels]
-        if lacking := [index for index, label in enumerate(targets) if label and label not in column]:
-            label = targets[lacking[0]]
-            more = f" That is so for {len(lacking):,} labels." * (len(lacking) > 1)
-            hint = next((f" It has {quoted(other)}." for other in labels if loosely(other) == loosely(label)), "")
-            cause = f"the label {quoted(label)} is not in the hierarchy or list of labels.{hint}{more}"
-            raise self.places.error(lacking[0], cause)
+        targets = [[label] if label in column else aliases.get(label, "").split() for label in self.labels]
+        targets = [[column[label] for label in named if label in column] for named in targets]
+        is_current = np.array([label in column for label in self.labels], dtype=bool)
+        is_old = np.array([label in aliases for label in self.labels], dtype=bool) & ~is_current
+        sizes = np.array(list(map(len, targets)), dtype=np.intp)
+        uses = np.bincount(self.values.indices, minlength=len(self.labels))
+        self._check_unknown(~is_current & ~is_old, uses, labels)
+        self._note("moved from an old identifier to the current term", is_old & (sizes > 0), uses)
+        self._note("dropped because their term is obsolete and has no replacement", is_old & (sizes == 0), uses)
         entries = self.values.tocoo()
-        columns = np.array([column.get(label, -1) for label in targets], dtype=np.int32)[entries.col]
-        kept = columns >= 0
-        renamed = np.array([label not in column for label in self.labels], dtype=bool)[entries.col] & kept
-        file = self.places.files[0]
-        if renamed.any():
-            self.notes.append(f"Entries of {file} moved from an old identifier to the current term: {renamed.sum():,}.")
-        if not kept.all():
-            terms = [label for label, target in zip(self.labels, targets, strict=True) if not target]
-            self.notes.append(
-                f"Entries of {file} dropped because their term is obsolete and has no replacement: {(~kept).sum():,} "
-                f"({', '.join(terms[:5])}{', …' * (len(terms) > 5)})."
-            )
-        return highest(entries.data[kept], entries.row[kept], columns[kept], (entries.shape[0], len(labels)))
+        values, rows, columns = [], [], []
+        for rank in range(max(sizes.max(initial=0), 1)):
+            moved = np.array([named[rank] if rank < len(named) else -1 for named in targets], np.int32)[entries.col]
+            kept = moved >= 0
+            values.append(entries.data[kept])
+            rows.append(entries.row[kept])
+            columns.append(moved[kept])
+        shape = entries.shape[0], len(labels)
+        return highest(np.concatenate(values), np.concatenate(rows), np.concatenate(columns), shape)
+
+    def _check_unknown(self, is_unknown: np.ndarray, uses: np.ndarray, labels: list[str]) -> None:
+        """Refuse labels that the hierarchy lacks, unless a few may be left out."""
+        if (bad := first(is_unknown)) is None:
+            return
+        if self.may_have_unknown and 2 * uses[is_unknown].sum() <= uses.sum():
+            what = "left out because the hierarchy or list of labels lacks their term, as one of another release may"
+            self._note(what, is_unknown, uses)
+            return
+        label = self.labels[bad]
+        more = f" That is so for {is_unknown.sum():,} of its {len(uses):,} labels." if is_unknown.sum() > 1 else ""
+        hint = next((f" It has {quoted(other)}." for other in labels if loosely(other) == loosely(label)), "")
+        raise self.places.error(
+            bad, f"the label {quoted(label)} is not in the hierarchy or list of labels.{hint}{more}"
+        )
+
+    def _note(self, what: str, is_meant: np.ndarray, uses: np.ndarray) -> None:
+        if terms := [self.labels[column] for column in np.flatnonzero(is_meant)]:
+            shown = ", ".join([*terms[:5], "…"] if len(terms) > 5 else terms)
+            self.notes.append(f"Entries of {self.places.files[0]} {what}: {uses[is_meant].sum():,} ({shown}).")
 
 
 def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
@@ -99,66 +120,71 @@ def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: 
 
 def in_two_parts(item: str, files: list[str]) -> InputError:
     """The error for an item whose annotations do not agree on its part."""
-    return InputError(
-        f"{quoted(item)} is in more than one part of {', '.join(files)}. Keep each item in one part, "
-        f"or pool the files without a split: roles={dict.fromkeys(files, 'annotations')}."
+    return UnclearInputError(
+        f"{quoted(item)} is in more than one part of {', '.join(files)}. Keep each item in one part, or pool the "
+        "files without a split by giving each the role annotations.",
+        "roles",
+        f"That is roles={dict.fromkeys(files, 'annotations')}.",
     )
 
 
-def parsed_labels(sheet: ParsedRows, known: Collection[str]) -> LabelValues | None:
-    """The labels in a sheet's own columns; None if it has none."""
-    flags, lists = sheet.having("label"), sheet.having("label list")
+def own_labels(rows: NamedColumns) -> LabelValues | None:
+    """The labels in the rows' own columns; None if they have none."""
+    flags, lists = rows.having("label"), rows.label_lists()
     if not flags and not lists:
         return None
-    labels = [canonical(_without_prefix(sheet.names[column])) for column in flags]
-    check_limit(sheet.places.files[0], "labels", len(labels))
+    file = rows.places.files[0]
+    check_limit(file, "labels", len(flags))
+    labels = [flag_label(rows.names[column]) for column in flags]
     if len(set(labels)) < len(labels):
-        twice = next(label for label in labels if labels.count(label) > 1)
-        raise InputError(f"{sheet.places.files[0]} has more than one column for the label {quoted(twice)}.")
-    blocks = [_flags(sheet, flags)]
-    for column in lists:
-        block, names = _lists(sheet, column, known)
+        raise InputError(
+            f"{file} has more than one column for the label {quoted(Counter(labels).most_common()[0][0])}."
+        )
+    blocks, spelling = [_flags(rows, flags)] if flags else [], {}
+    if lists:
+        block, spelling = _listed(file, lists)
         blocks.append(block)
-        labels += names
     values = sparse.hstack(blocks, format="csc", dtype=bool)
+    values.eliminate_zeros()
     values.sort_indices()
-    rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
-    return LabelValues(values.tocsr(), labels, sheet.places.of_rows(rows), in_order=not lists)
+    first_rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
+    places = rows.places.of_rows(first_rows)
+    return LabelValues(values.tocsr(), [*labels, *spelling], places, in_order=not lists, spelling=spelling)
 
 
-def _without_prefix(name: str) -> str:
-    return name[len("label:") :].strip() if LABEL_PREFIX.match(name) else name
+def flag_label(heading: str) -> str:
+    """The label that a 0/1 column, or a column of scores, stands for."""
+    return canonical(heading[len("label:") :].strip() if LABEL_PREFIX.match(heading) else heading)
 
 
-def _flags(sheet: ParsedRows, columns: list[int]) -> sparse.csc_matrix:
-    for column in sheet.levels.keys() & columns:
-        if len(sheet.levels[column]) > 2:
+def _flags(rows: NamedColumns, columns: list[int]) -> sparse.csc_matrix:
+    for column, levels in rows.levels.items() if isinstance(rows, ParsedRows) else ():
+        if len(levels) > 2 and rows.roles[column] == "label":
             raise InputError(
-                f"{sheet.places.files[0]}: the target {quoted(sheet.names[column])} has {len(sheet.levels[column])} "
+                f"{rows.places.files[0]}: the target {quoted(rows.names[column])} has {len(levels)} "
                 "values. That is multi-target data, not multi-label data, where each label is 0 or 1."
             )
-    values = sheet.numbers(columns).tocoo()
+    values = rows.numbers(columns).tocoo()
     if (bad := first((values.data != 0) & (values.data != 1))) is not None:
         cause = f"a label is 0 or 1, not {values.data[bad]:g}, so this is not multi-label data."
         if np.isnan(values.data[bad]):
             cause = "the label is unknown, and an unknown label is not a 0. Fill it in or remove the row."
-        raise sheet.places.error(values.row[bad], cause, sheet.names[columns[values.col[bad]]])
+        raise rows.places.error(values.row[bad], cause, rows.names[columns[values.col[bad]]])
     return values.tocsc()
 
 
-def _lists(sheet: ParsedRows, column: int, known: Collection[str]) -> tuple[sparse.csc_matrix, list[str]]:
-    codes, levels = sheet.coded(column)
-    separator = sheet.separator
-    if separator is None and not known and are_spaced(levels):
-        separator = " "
-        sheet.notes.append(f"Spaces were taken to separate the labels in the column {quoted(sheet.names[column])}.")
-    lists = split_labels([*levels, ""], known, separator)  # the last, empty list serves the rows that have none
-    words = pc.utf8_trim_whitespace(lists.flatten()).dictionary_encode()
-    check_limit(sheet.places.files[0], "labels", len(words.dictionary) - 1)
-    spelled = [canonical(word) for word in words.dictionary.to_pylist()]
-    labels = sorted(set(spelled) - {""}, key=lambda name: name.zfill(20) if name.isdigit() else name)
-    check_limit(sheet.places.files[0], "labels", len(labels))
-    place = {label: index for index, label in enumerate(labels)}
-    places = np.array([place.get(word, len(labels)) for word in spelled], dtype=np.int32)[words.indices.to_numpy()]
-    entries = (np.ones(len(places), dtype=bool), places, lists.offsets.to_numpy())
-    return sparse.csr_matrix(entries, shape=(len(lists), len(labels) + 1))[codes][:, :-1].tocsc(), labels
+def _listed(file: str, lists: list[pa.ListArray]) -> tuple[sparse.csc_matrix, dict[str, str]]:
+    """Which rows list which labels, and how each of the sorted labels is written."""
+    entries = pa.concat_arrays([column.flatten() for column in lists]).fill_null("").dictionary_encode()
+    check_limit(file, "labels", len(entries.dictionary) - 1)
+    typed = clean(entries.dictionary).to_pylist()
+    identifiers = [canonical(name[-11:-1] if NAMED_TERM.fullmatch(name) else name) for name in typed]
+    labels = sorted(set(identifiers) - {""}, key=lambda name: name.zfill(20) if name.isdigit() else name)
+    check_limit(file, "labels", len(labels))
+    place = {label: column for column, label in enumerate(labels)}
+    columns = np.array([place.get(label, len(labels)) for label in identifiers], dtype=np.int32)
+    rows = np.concatenate([pc.list_parent_indices(column).to_numpy() for column in lists])
+    marks = (np.ones(len(rows), dtype=bool), (rows, columns[entries.indices.to_numpy()]))
+    spelling = dict(zip(reversed(identifiers), reversed(typed), strict=True))
+    matrix = sparse.csc_matrix(marks, shape=(len(lists[0]), len(labels) + 1))[:, :-1]
+    return matrix, {label: spelling[label] for label in labels}

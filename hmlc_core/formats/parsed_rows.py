@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,10 +15,11 @@ from scipy import sparse
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
+from hmlc_core.formats.tables.label_lists import split_cells
 from hmlc_core.formats.words import WordCounts, count_words
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["COLUMN_ROLES", "ColumnGuess", "Hints", "NamedColumns", "ParsedRows", "Places", "check_columns"]
+__all__ = ["COLUMN_ROLES", "Hints", "NamedColumns", "ParsedRows", "Places", "check_columns"]
 
 COLUMN_ROLES = {
     "number": "a numeric or yes/no feature",
@@ -34,13 +35,6 @@ COLUMN_ROLES = {
 }
 
 
-class ColumnGuess(NamedTuple):
-    """A column's role, and a few of its values to judge it by."""
-
-    role: str
-    values: list[str]
-
-
 @dataclass
 class Hints:
     """What the caller and the other files say about the columns.
@@ -54,6 +48,9 @@ class Hints:
     items : the rows that the annotations or scores name
     labels_only : whether the file gives the labels for another, so that its numbers are no features
     labels_elsewhere : whether another file gives the labels, or none are wanted
+    is_new_rows : whether the rows are to be predicted, so that each line stays a row
+    list_separator, decimal : as the user stated them
+    keep_blank_lines : the files of one column whose empty lines are rows
     seen : filled by the reader with each column's role and a few values, even if reading then fails
     """
 
@@ -64,6 +61,10 @@ class Hints:
     items: Collection[str] = ()
     labels_only: bool = False
     labels_elsewhere: bool = False
+    is_new_rows: bool = False
+    list_separator: str | None = None
+    decimal: str | None = None
+    keep_blank_lines: Collection[str] = ()
     seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
 
     def stated_labels(self, file: str, names: list[str]) -> set[str] | None:
@@ -85,26 +86,27 @@ class Hints:
 
 @dataclass
 class Places:
-    """Where each row came from."""
+    """Where each row came from: its file, and its line there, or its number if ``unit`` is "row"."""
 
     files: list[str]
     file_of_row: NDArray[np.intp]
     lines: NDArray[np.int64]
+    unit: str = "line"
 
     @classmethod
-    def of(cls, lines: Mapping[str, NDArray[np.int64]]) -> Places:
+    def of(cls, lines: Mapping[str, NDArray[np.int64]], unit: str = "line") -> Places:
         """Join the line numbers of each file's rows."""
         sizes = [len(numbers) for numbers in lines.values()]
-        return cls(list(lines), np.repeat(np.arange(len(sizes)), sizes), np.concatenate(list(lines.values())))
+        return cls(list(lines), np.repeat(np.arange(len(sizes)), sizes), np.concatenate(list(lines.values())), unit)
 
     def of_rows(self, rows: NDArray[np.intp]) -> Places:
         """The places of some of the rows."""
-        return Places(self.files, self.file_of_row[rows], self.lines[rows])
+        return Places(self.files, self.file_of_row[rows], self.lines[rows], self.unit)
 
     def error(self, row: int, cause: str, column: str | None = None) -> InputError:
         """The error for something wrong in a row."""
         where = "" if column is None else f", column {quoted(column)}"
-        line = f", line {self.lines[row]}" if self.lines[row] else ""
+        line = f", {self.unit} {self.lines[row]}" if self.lines[row] else ""
         return InputError(f"{self.files[self.file_of_row[row]]}{line}{where}: {cause}")
 
 
@@ -117,7 +119,7 @@ class NamedColumns(ABC):
     is_sparse : whether the file wrote only the values that are not 0
     hierarchy : the one that the file itself declares
     labels : those that the file declares, if it has a list of them but no hierarchy
-    separator : what stands between the names in a label list; None if it must be found
+    table, layout : the rows as given and the form of their file, if they came as a table
     """
 
     places: Places
@@ -126,7 +128,8 @@ class NamedColumns(ABC):
     is_sparse: bool = field(default=False, kw_only=True)
     hierarchy: Hierarchy | None = field(default=None, kw_only=True)
     labels: list[str] = field(default_factory=list, kw_only=True)
-    separator: str | None = field(default=None, kw_only=True)
+    table: Any = field(default=None, kw_only=True)
+    layout: Any = field(default=None, kw_only=True)
     notes: list[str] = field(default_factory=list, kw_only=True)
     _word_counts: dict[int, WordCounts] = field(default_factory=dict, init=False)
 
@@ -140,6 +143,10 @@ class NamedColumns(ABC):
     @abstractmethod
     def numbers(self, columns: list[int], *, as_sparse: bool = True) -> Any:
         """Columns as a CSC or dense matrix, with yes and no as 1 and 0, and NaN where missing."""
+
+    @abstractmethod
+    def label_lists(self) -> list[pa.ListArray]:
+        """Each row's labels, for each column that names some."""
 
     def having(self, *roles: str) -> list[int]:
         """The columns with one of the roles."""
@@ -173,10 +180,12 @@ class ParsedRows(NamedColumns):
     ----------
     cells : CSC or array of shape (n_rows, n_columns): a number, or a position in the column's levels; NaN is missing
     levels : the texts of the columns that hold text
+    separator : what stands between the names in a label list; None if it must be found
     """
 
     cells: Any
     levels: dict[int, list[str]] = field(default_factory=dict)
+    separator: str | None = None
 
     def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
         values = self._values(column)
@@ -187,12 +196,19 @@ class ParsedRows(NamedColumns):
 
     def numbers(self, columns: list[int], *, as_sparse: bool = True) -> Any:
         if self.levels.keys().isdisjoint(columns):
-            matrix = self.cells[:, columns]
+            matrix = self.cells[:, columns] if sparse.issparse(self.cells) else self.cells.take(columns, axis=1)
         else:
             matrix = sparse.hstack([sparse.csc_matrix(self._numbers(column)[:, None]) for column in columns])
         if as_sparse:
             return sparse.csc_matrix(matrix)
         return matrix.toarray(order="C") if sparse.issparse(matrix) else matrix
+
+    def label_lists(self) -> list[pa.ListArray]:
+        lists = []
+        for codes, levels in map(self.coded, self.having("label list")):
+            names = pa.array([*split_cells(levels, separator=self.separator).lists, []], pa.list_(pa.string()))
+            lists.append(names.take(np.where(codes < 0, len(levels), codes)))
+        return lists
 
     def _values(self, column: int) -> NDArray[np.float64]:
         if not sparse.issparse(self.cells):

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS, examples, first, quoted
-from hmlc_core.formats.encoder import Encoder
-from hmlc_core.formats.labels import LabelValues, in_two_parts, parsed_labels
-from hmlc_core.formats.parsed_rows import ParsedRows, Places
+from hmlc_core.formats.labels import LabelValues, in_two_parts, own_labels
+from hmlc_core.formats.parsed_rows import NamedColumns, Places
+from hmlc_core.formats.writers.cafa import cafa_identifiers
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Rows", "UnequalRowsError", "row_identifiers"]
+__all__ = ["Rows", "UnequalRowsError", "row_identifiers", "scored_rows", "spread_rows"]
 
 
 class UnequalRowsError(InputError):
@@ -27,197 +28,183 @@ class UnequalRowsError(InputError):
 
 @dataclass
 class Rows:
-    """``items`` are the rows' identifiers, and empty if the files have none; ``symbols`` name some of them better."""
+    """The rows, before the labels are settled and the features made.
+
+    Attributes
+    ----------
+    items : the rows' identifiers; empty if the files have none
+    symbols : better-known names for some items
+    columns : the columns that the rows came with, if they came with any
+    base : the open data set that the rows are those of, if files are added to one
+    hierarchy, labels : those that the file of rows itself declares
+    """
 
     file: str
     count: int
     items: list[str] = field(default_factory=list)
-    X: Any = None
-    feature_names: list[str] = field(default_factory=list)
-    encoder: Encoder | None = None
+    symbols: dict[str, str] = field(default_factory=dict)
+    columns: NamedColumns | None = None
+    base: Dataset | None = None
     split: NDArray[np.str_] | None = None
     truth: LabelValues | None = None
     scores: LabelValues | None = None
     hierarchy: Hierarchy | None = None
     labels: list[str] = field(default_factory=list)
-    symbols: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_sheet(
-        cls,
-        sheet: ParsedRows,
-        parts: list[str],
-        known: Collection[str],
-        annotations: LabelValues | None = None,
-        synonyms: Mapping[str, str] | None = None,
-    ) -> Rows:
-        """``parts`` gives the role of each of the sheet's files. If they tell no split, the annotations may."""
-        known = sheet.hierarchy.column if sheet.hierarchy else known
-        split = _split(sheet, parts)
-        if split is None and annotations is not None and annotations.split is not None:
-            # Before the encoder is fitted, which must not learn from the test rows.
-            named = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet))
-            matches = named._matches(named._as_named(annotations, synonyms or {})).tocoo()
-            split = np.full(len(sheet), "train")
-            split[matches.row] = annotations.split[matches.col]
-            if unplaced := len(sheet) - len(np.unique(matches.row)):
-                sheet.notes.append(f"Rows that the annotations put in no part, taken as training rows: {unplaced:,}.")
-        held_out = np.zeros(len(sheet), dtype=bool) if split is None else split == "test"
-        encoder, X = Encoder.fit_encode(sheet, ~held_out | held_out.all())
-        rows = cls(sheet.places.files[0], len(sheet), row_identifiers(sheet), X, split=split)
-        rows.truth, rows.hierarchy, rows.labels = parsed_labels(sheet, known), sheet.hierarchy, sheet.labels
-        if rows.X is not None:
-            rows.encoder, rows.feature_names = encoder, encoder.feature_names
-        keys = [sheet.names[column] for column in sheet.having("id")]
-        if rows.X is not None and keys not in ([], ["id"]):
-            sheet.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
-        if ignored := [sheet.names[column] for column in sheet.having("ignore")]:
-            sheet.notes.append(f"Columns not used: {examples(ignored)}.")
-        rows.notes = sheet.notes
-        if len(set(rows.items)) < len(rows.items):
-            rows._merge_lines(is_long=not sheet.having("label") and sheet.hierarchy is None)
+    def of_columns(cls, columns: NamedColumns, parts: list[str]) -> Rows:
+        """``parts`` gives the role of each of the columns' files."""
+        rows = cls(columns.places.files[0], len(columns), row_identifiers(columns), columns=columns)
+        rows.split, rows.truth, rows.notes = _split(columns, parts), own_labels(columns), columns.notes
+        rows.hierarchy, rows.labels = columns.hierarchy, columns.labels
+        keys = [columns.names[column] for column in columns.having("id")]
+        if rows.has_features and keys not in ([], ["id"]):
+            rows.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
+        if ignored := [columns.names[column] for column in columns.having("ignore")]:
+            rows.notes.append(f"Columns not used: {examples(ignored)}.")
+        rows._note("Rows whose identifier is empty or repeats an earlier one", len(rows.items) - len(set(rows.items)))
         return rows
 
     @classmethod
-    def of_entries(cls, entries: LabelValues) -> Rows:
+    def of_items(cls, values: LabelValues) -> Rows:
         """One row for each item of some annotations or scores, as yet without either."""
-        return cls(entries.places.files[0], entries.values.shape[0], entries.items, split=entries.split)
+        return cls(values.places.files[0], values.values.shape[0], values.items, split=values.split)
 
     @classmethod
     def of_dataset(cls, data: Dataset) -> Rows:
         """The rows of an open data set, to which more files are to be added."""
-        places = Places(
-            [data.name], np.zeros(len(data.labels), dtype=np.intp), np.zeros(len(data.labels), dtype=np.int64)
-        )
-        truth, scores = (
-            None if matrix is None else LabelValues(sparse.csr_matrix(matrix), data.labels, places, in_order=True)
-            for matrix in (data.given if data.has_truth else None, data.scores)
-        )
-        return cls(
-            data.name,
-            len(data),
-            data.row_names,
-            data.X,
-            data.feature_names,
-            data.encoder,
-            data.split,
-            truth,
-            scores,
-            data.hierarchy,
-            symbols=data.row_symbols,
-            notes=list(data.notes),
-        )
+        rows = cls(data.name, len(data), data.row_names, data.row_symbols, base=data, split=data.split)
+        rows.hierarchy, rows.notes = data.hierarchy, list(data.notes)
+        places = Places.of({data.name: np.zeros(len(data.labels), dtype=np.int64)})
+        if data.has_truth:
+            rows.truth = LabelValues(data.given, data.labels, places, in_order=True)
+        if data.scores is not None:
+            rows.scores = LabelValues(sparse.csr_matrix(data.scores), data.labels, places, in_order=True)
+        return rows
 
-    def annotate(self, entries: LabelValues, synonyms: Mapping[str, str]) -> None:
-        """Give the rows their labels. ``synonyms`` are other identifiers by which the rows may name the items."""
-        entries = self._as_named(entries, synonyms)
-        if entries.split is not None and self.items and self.items != entries.items:
-            part_of: dict[str, str] = {}
-            for item, part in zip(entries.items, entries.split, strict=False):
-                if part_of.setdefault(item, part) != part:
-                    raise in_two_parts(item, entries.places.files)
-        self.symbols = {item: synonyms[item] for item in self.items if synonyms.get(item, "") not in ("", item)}
-        matches = self._matches(entries)
-        self.truth = replace(entries, values=(matches @ entries.values).astype(bool))
-        self._note("Rows without annotations, which have no labels", np.count_nonzero(matches.getnnz(axis=1) == 0))
-        self._note(
-            f"Annotated items left out because {self.file} lacks them", np.count_nonzero(matches.getnnz(axis=0) == 0)
-        )
+    @property
+    def has_features(self) -> bool:
+        if self.base is not None:
+            return self.base.X is not None
+        return self.columns is not None and bool(self.columns.having("number", "category", "text"))
 
-    def score(self, entries: LabelValues) -> None:
-        """Make the scored items the rows, in their order, each with the truth that is known for it."""
-        if not self.items and len(entries.items) != self.count:
-            self.items = [f"row {row + 1}" for row in range(self.count)]
-        matches = self._matches(entries).T.tocsr()
-        if (twice := first(matches.getnnz(axis=1) > 1)) is not None:
-            raise InputError(f"{self.file} has more than one row for the scored item {quoted(entries.items[twice])}.")
-        unknown = np.count_nonzero(matches.getnnz(axis=1) == 0)
-        self._note("Rows left out because they have no scores", self.count - matches.nnz)
-        self._note(f"Scored items that {self.file} lacks, which have no true labels", unknown)
-        if self.truth is not None:
-            self.truth = replace(self.truth, values=(matches @ self.truth.values).astype(bool))
-        if unknown and self.X is not None:
-            self._note("Features left out because those items have none", self.X.shape[1])
-            self.X, self.feature_names, self.encoder = None, [], None
-        self.X = None if self.X is None else self.X[matches.indices]
-        self.split = None if self.split is None or unknown else self.split[matches.indices]
-        self.items, self.count, self.scores = entries.items or self.items, matches.shape[0], entries
-
-    def _as_named(self, entries: LabelValues, synonyms: Mapping[str, str]) -> LabelValues:
-        """The entries under their items' synonyms, if more of the rows go by those."""
+    def annotate(self, annotations: LabelValues, synonyms: Mapping[str, str]) -> None:
+        """Give the rows their labels, and their parts if they have none. ``synonyms`` are other names of the items."""
+        items, file = annotations.items, annotations.places.files[0]
         if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
-            return replace(entries, items=[synonyms[item] for item in entries.items])
-        return entries
+            items = [synonyms[item] for item in items]
+        if self.items and items:
+            matches = _matches(self.file, self.items, file, items)
+        else:
+            annotations.notes.append(_check_same_length(self.file, self.count, annotations))
+            matches = sparse.identity(self.count, dtype=bool, format="csr")
+        is_annotated = matches.getnnz(axis=1) > 0
+        if annotations.split is not None and self.split is None:
+            pairs = matches.tocoo()
+            self.split = np.full(self.count, "train")
+            self.split[pairs.row] = annotations.split[pairs.col]
+            if (twice := first(self.split[pairs.row] != annotations.split[pairs.col])) is not None:
+                raise in_two_parts(items[pairs.col[twice]], annotations.places.files)
+            self._note("Rows that the annotations put in no part, taken as training rows", (~is_annotated).sum())
+        self.symbols = {item: synonyms[item] for item in self.items if synonyms.get(item, "") not in ("", item)}
+        self.truth = replace(annotations, values=(matches @ annotations.values).astype(bool))
+        self._note("Rows without annotations, which have no labels", (~is_annotated).sum())
+        self._note(f"Annotated items left out because {self.file} lacks them", (matches.getnnz(axis=0) == 0).sum())
 
-    def _matches(self, entries: LabelValues) -> sparse.csr_matrix:
-        """Mark the (row, item) pairs that are the same thing: by identifier, or else by position."""
-        file, count = entries.places.files[0], entries.values.shape[0]
-        if not self.items or not entries.items:
-            if count != self.count:
-                raise UnequalRowsError(
-                    f"{self.file} has {self.count:,} rows and {file} has {count:,}. "
-                    "Give both a column of identifiers, so that their rows can be matched."
-                )
-            if not entries.in_order and entries.items and not self.items:
-                raise InputError(
-                    f"{file} names its items, but {self.file} has no column of identifiers to match them to."
-                )
-            self.notes.append(f"The rows of {self.file} and {file} were matched by position, for want of identifiers.")
-            return sparse.identity(count, dtype=bool, format="csr")
-        if self.items == entries.items:
-            return sparse.identity(count, dtype=bool, format="csr")
-        code: dict[str, int] = {}
-        ours, theirs = ([code.setdefault(item, len(code)) for item in items] for items in (self.items, entries.items))
-        matches = _indicator(ours, len(code)) @ _indicator(theirs, len(code)).T
-        if not matches.nnz:
-            raise InputError(
-                f"{self.file} and {file} share no identifier: one has {quoted(self.items[0])}, "
-                f"the other {quoted(entries.items[0])}."
-            )
-        return matches.tocsr()
-
-    def _merge_lines(self, is_long: bool) -> None:
-        """In a long table an item's lines in one part differ only in their one label, and are one row."""
-        code: dict[tuple[str, str], int] = {}
-        parts = [""] * self.count if self.split is None else self.split.tolist()
-        codes = np.array([code.setdefault(key, len(code)) for key in zip(self.items, parts, strict=True)])
-        firsts = np.unique(codes, return_index=True)[1]
-        is_long = is_long and self.truth is not None and (self.X is None or self.truth.values.getnnz(axis=1).max() <= 1)
-        if is_long and self.X is not None:
-            filled = sparse.csr_matrix(self.X, copy=True)
-            filled.data[np.isnan(filled.data)] = np.inf
-            is_long = (filled != filled[firsts[codes]]).nnz == 0
-        if is_long and self.truth is not None and "" not in self.items:
-            self.truth.values = (_indicator(codes, len(code)).T @ self.truth.values).tocsr()
-            self.X = None if self.X is None else self.X[firsts]
-            self.split = None if self.split is None else self.split[firsts]
-            self.items, self.count = [item for item, _ in code], len(code)
-        self._note("Rows whose identifier is empty or repeats an earlier one", self.count - len(set(self.items)))
+    def score(self, scores: LabelValues) -> None:
+        """Give the rows their scores. An item that is no row becomes one, unless it would then lack features."""
+        positions = scored_rows(self.file, self.items or [""] * self.count, scores, self.notes)
+        unmatched = np.flatnonzero(positions < 0)
+        self._note("Rows without scores", self.count - len(positions) + len(unmatched))
+        if self.has_features:
+            self._note(f"Scored items left out because {self.file} lacks them", len(unmatched))
+        elif len(unmatched):
+            self._note(f"Scored items that {self.file} lacks, which have no true labels", len(unmatched))
+            positions[unmatched] = self.count + np.arange(len(unmatched))
+            self.items = [*(self.items or [""] * self.count), *(scores.items[item] for item in unmatched)]
+            if self.truth is not None:
+                self.truth.values = spread_rows(self.truth.values, np.arange(self.count), len(self.items))
+            self.count, self.split, self.columns, self.base = len(self.items), None, None, None
+        self.items = self.items or (scores.items if len(scores.items) == self.count else [])
+        self.scores = replace(scores, values=spread_rows(scores.values, positions, self.count))
 
     def _note(self, what: str, count: int | np.integer) -> None:
         if count:
             self.notes.append(f"{what}: {count:,}.")
 
 
-def row_identifiers(sheet: ParsedRows) -> list[str]:
+def row_identifiers(columns: NamedColumns) -> list[str]:
     """The text of the identifier column; empty without one."""
-    return next((sheet.texts(column) for column in sheet.having("id")), [])
+    return next((columns.texts(column) for column in columns.having("id")), [])
+
+
+def scored_rows(file: str, row_names: Sequence[str], scores: LabelValues, notes: list[str]) -> NDArray[np.intp]:
+    """The row that each scored item is, or -1: by its name, by that name as a CAFA file has it, or by position."""
+    names = [name or f"row {row + 1}" for row, name in enumerate(row_names)]
+    is_unnamed = all(name == f"row {row + 1}" for row, name in enumerate(names))
+    if scores.items == names:
+        return np.arange(len(names))
+    items = set(scores.items)
+    if items and items.isdisjoint(names) and len(set(names)) == len(names):
+        names = written if not items.isdisjoint(written := list(cafa_identifiers(names))) else names
+    if not items or (is_unnamed and items.isdisjoint(names)):
+        notes.append(_check_same_length(file, len(names), scores))
+        return np.arange(len(names))
+    matches = _matches(file, names, scores.places.files[0], scores.items).tocoo()
+    if (twice := first(np.bincount(matches.col) > 1)) is not None:
+        raise InputError(f"{file} has more than one row for the scored item {quoted(scores.items[twice])}.")
+    positions = np.full(len(scores.items), -1)
+    positions[matches.col] = matches.row
+    return positions
+
+
+def spread_rows(values: sparse.csr_matrix, positions: NDArray[np.intp], n_rows: int) -> sparse.csr_matrix:
+    """A matrix with each row of ``values`` at its position, or nowhere if that is -1. Stored zeros stay."""
+    padded = sparse.vstack([values, sparse.csr_matrix((1, values.shape[1]), dtype=values.dtype)], format="csr")
+    sources = np.full(n_rows, values.shape[0])
+    sources[positions[positions >= 0]] = np.flatnonzero(positions >= 0)
+    return padded[sources]
+
+
+def _check_same_length(file: str, count: int, other: LabelValues) -> str:
+    """Refuse files that cannot be joined by position, or give the note that they were."""
+    other_file, other_count = other.places.files[0], other.values.shape[0]
+    if other_count != count:
+        raise UnequalRowsError(
+            f"{file} has {count:,} rows and {other_file} has {other_count:,}. "
+            "Give both a column of identifiers, so that their rows can be matched."
+        )
+    if other.items and not other.in_order:
+        raise InputError(f"{other_file} names its items, but {file} has no column of identifiers to match them to.")
+    return f"The rows of {file} and {other_file} were matched by position, for want of identifiers."
+
+
+def _matches(file: str, items: Sequence[str], other_file: str, others: Sequence[str]) -> sparse.csr_matrix:
+    """Mark the (item, other) pairs that have the same identifier."""
+    if items == others:
+        return sparse.identity(len(items), dtype=bool, format="csr")
+    codes, distinct = pd.factorize(np.array([*items, *others], dtype=object))
+    matches = _indicator(codes[: len(items)], len(distinct)) @ _indicator(codes[len(items) :], len(distinct)).T
+    if not matches.nnz:
+        raise InputError(
+            f"{file} and {other_file} share no identifier: one has {quoted(items[0])}, the other {quoted(others[0])}."
+        )
+    return matches.tocsr()
 
 
 def _indicator(codes: Any, width: int) -> sparse.csr_matrix:
-    return sparse.csr_matrix(
-        (np.ones(len(codes), dtype=bool), codes, np.arange(len(codes) + 1)), shape=(len(codes), width)
-    )
+    entries = np.ones(len(codes), dtype=bool), codes, np.arange(len(codes) + 1)
+    return sparse.csr_matrix(entries, shape=(len(codes), width))
 
 
-def _split(sheet: ParsedRows, parts: list[str]) -> NDArray[np.str_] | None:
+def _split(columns: NamedColumns, parts: list[str]) -> NDArray[np.str_] | None:
     if set(parts) != {"data"}:
-        return np.array(["train" if part == "data" else part for part in parts])[sheet.places.file_of_row]
-    for column in sheet.having("split"):
-        codes, levels = sheet.coded(column)
-        split = np.array([*(PARTS.get(level.lower(), "") for level in levels), ""])[codes]
-        if (bad := first(split == "")) is not None:
-            raise sheet.places.error(bad, "the part must be train, valid or test.", sheet.names[column])
-        return split
-    return None
+        return np.array(["train" if part == "data" else part for part in parts])[columns.places.file_of_row]
+    if not (found := columns.having("split")):
+        return None
+    codes, levels = columns.coded(found[0])
+    split = np.array([*(PARTS.get(level.lower(), "") for level in levels), ""])[codes]
+    if (bad := first(split == "")) is not None:
+        raise columns.places.error(bad, "the part must be train, valid or test.", columns.names[found[0]])
+    return split

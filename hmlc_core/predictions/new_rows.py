@@ -9,11 +9,13 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import examples
 from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.files import Source
+from hmlc_core.formats.inputs import open_inputs
 from hmlc_core.formats.joining import parse_rows
-from hmlc_core.formats.kinds import open_inputs
-from hmlc_core.formats.parsed_rows import Hints
+from hmlc_core.formats.kinds import Kind
+from hmlc_core.formats.parsed_rows import Hints, ParsedRows
 from hmlc_core.formats.rows import row_identifiers
 
 __all__ = ["NewRows", "encode_new_rows", "encoder_of", "feature_columns", "read_new_rows"]
@@ -21,7 +23,7 @@ __all__ = ["NewRows", "encode_new_rows", "encoder_of", "feature_columns", "read_
 
 @dataclass
 class NewRows:
-    """``X`` has the columns of the data set's ``X``; ``notes`` count what was left out or not recognised."""
+    """``X`` has the columns of the data set's ``X``; ``table`` holds the rows as given, if they came as one."""
 
     X: Any
     row_names: list[str]
@@ -35,12 +37,12 @@ def feature_columns(data: Dataset) -> list[str]:
 
 
 def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
-    """Read a table, ARFF or LIBSVM file, matching its columns to the features of ``data`` by name.
+    """Read a DataFrame, table, ARFF or LIBSVM file, matching its columns to the features of ``data`` by name.
 
     >>> from hmlc_core import Upload, load
-    >>> data = load(Upload("old.csv", b"size,colour,labels\\n1,red,a\\n2,blue,a;b\\n3,red,b"))
-    >>> read_new_rows(data, Upload("new.csv", b"colour,size\\nred,7")).X.tolist()
-    [[7.0, 0.0, 1.0]]
+    >>> data = load(Upload("old.csv", b"size,weight,labels\\n1,5,a\\n2,6,a;b\\n3,4,b"))
+    >>> read_new_rows(data, Upload("new.csv", b"weight,size\\n9,7")).X.tolist()
+    [[7.0, 9.0]]
     """
     return encode_new_rows(encoder_of(data), *sources)
 
@@ -53,20 +55,25 @@ def encoder_of(data: Dataset) -> Encoder:
 
 
 def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
-    """Read new rows and make their features, with no need of the data set."""
+    """Read new rows and make their features, with no need of the data set. Each line stays a row of its own."""
     inputs = open_inputs(sources)
-    inputs = [item for item in inputs if item.format in ("table", "ARFF", "LIBSVM")]
+    inputs = [item for item in inputs if item.is_table or item.kind in (Kind.ARFF, Kind.LIBSVM)]
     if not inputs:
         raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")
-    sheet = parse_rows(inputs, Hints(encoder.roles, labels_elsewhere=True))
-    unused = sum(name not in encoder.roles for name, role in zip(sheet.names, sheet.roles, strict=True) if role != "id")
-    if inputs[0].format == "LIBSVM" and all(name.startswith("feature ") for name in encoder.roles):
+    roles = dict(encoder.roles) | ({encoder.id_column: "id"} if encoder.id_column else {})
+    rows = parse_rows(inputs, Hints(roles, labels_elsewhere=True, is_new_rows=True))
+    unused = [name for name, role in zip(rows.names, rows.roles, strict=True) if name not in roles and role != "id"]
+    if isinstance(rows, ParsedRows) and inputs[0].kind is Kind.LIBSVM:
         # These files name only the indices that they use; the others are 0.
-        absent = list(encoder.roles.keys() - set(sheet.names))
-        cells = sparse.hstack([sheet.cells, sparse.csc_matrix((len(sheet), len(absent)))], format="csc")
-        sheet = replace(sheet, names=sheet.names + absent, cells=cells)
-    X = encoder.encode(sheet)
-    notes = [note for item in inputs for note in item.grid.notes] + sheet.notes
-    notes += [f"Columns that are no feature of the model, and were not used: {unused:,}."] * (unused > 0)
-    names = row_identifiers(sheet) or [""] * len(sheet)
-    return NewRows(X, [name or f"row {row + 1}" for row, name in enumerate(names)], notes)
+        absent = [name for name in encoder.roles.keys() - set(rows.names) if name.startswith("feature ")]
+        cells = sparse.hstack([rows.cells, sparse.csc_matrix((len(rows), len(absent)))], format="csc")
+        rows = replace(rows, names=rows.names + absent, cells=cells)
+    X = encoder.encode(rows)
+    notes = [note for item in inputs for note in item.notes] + rows.notes
+    if unused:
+        notes.append(f"Columns that are no feature of the model, and were not used: {examples(unused)}.")
+    names = row_identifiers(rows)
+    if repeats := len(names) - len(set(names)):
+        notes.append(f"Rows whose identifier is empty or repeats an earlier one: {repeats:,}.")
+    row_names = [name or f"row {row + 1}" for row, name in enumerate(names or [""] * len(rows))]
+    return NewRows(X, row_names, notes, rows.table)

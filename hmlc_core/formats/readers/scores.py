@@ -6,97 +6,124 @@ import re
 from collections.abc import Collection
 
 import numpy as np
+from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import NUMBER, as_text, canonical, examples, first, is_id_name, loosely, quoted
-from hmlc_core.formats.labels import LabelValues, from_triples
+from hmlc_core.formats.cells import NUMBER, canonical, clean, examples, first, is_id_name, loosely, quoted
+from hmlc_core.formats.labels import LabelValues, flag_label, from_triples
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.parsed_rows import Hints, Places
-from hmlc_core.formats.tables.columns import Column
-from hmlc_core.formats.tables.layouts import read_columns, to_matrix
-from hmlc_core.formats.tables.raw_table import RawTable
+from hmlc_core.formats.tables.columns import CellKind, Column
+from hmlc_core.formats.tables.numbers import DecimalMark
+from hmlc_core.formats.tables.table import Table
+from hmlc_core.formats.tables.table_rows import number_matrix
+from hmlc_core.formats.tables.tidying import joined_columns, tidy
 
 __all__ = ["is_long_scores", "is_wide_scores", "read_scores"]
 
 SCORE_NAME = re.compile(r"(?i)(.*[ _])?(score|prob|probability|confidence|prediction)")
 
 
-def is_long_scores(grid: RawTable) -> bool:
+def is_long_scores(table: Table) -> bool:
     """Whether each line is an item, a label and a score, with or without a header."""
-    top, *rest = grid.head
-    if len(top) != 3:
+    table = table.without_row_numbers()
+    if len(table.header) != 3:
         return False
-    if _score_column(top) is not None:
-        return grid.is_long or not any(_is_number(row[1]) or re.search("[|;]", row[1]) for row in rest)
-    if any(_is_graded(row[0]) for row in rest) and all(_is_number(row[0]) and _is_number(row[1]) for row in rest):
+    (item, label, score), (items, labels, _) = table.header, table.top
+    if _score_column(table.header) is not None:
+        return table.is_long or not any(_is_number(cell) or re.search("[|;]", cell) for cell in labels)
+    if not table.may_lack_header:  # a DataFrame of a CAFA file, whose columns pandas has numbered
+        return table.header == ["0", "1", "2"] and not any(map(_is_graded, labels))
+    if any(map(_is_graded, items)) and all(map(_is_number, [*items, *labels])):
         return False
-    is_measured = _is_number(top[1]) and not (_is_graded(top[2]) and all(row[1].isdigit() for row in grid.head))
-    return _is_number(top[2]) and top[1] != "" and (grid.is_long or not (is_id_name(top[0]) or is_measured))
+    is_measured = _is_number(label) and not (_is_graded(score) and all(map(str.isdigit, [label, *labels])))
+    return _is_number(score) and label != "" and (table.is_long or not (is_id_name(item) or is_measured))
 
 
-def is_wide_scores(grid: RawTable, known: Collection[str]) -> bool:
+def is_wide_scores(table: Table, known: Collection[str]) -> bool:
     """Whether most columns are named after labels and hold fractions or negative numbers."""
-    top, *rest = grid.head
     spelt = set(map(loosely, known))
-    columns = [place for place, name in enumerate(top) if loosely(canonical(name.removeprefix("label:"))) in spelt]
-    graded = [place for place in columns if any(_is_graded(row[place]) for row in rest)]
-    is_long = top[1:3] == ["label", "name"]
-    return not is_long and 2 * len(columns) >= len(top) and (len(graded) > 1 or len(graded) == len(columns))
+    columns = [place for place, name in enumerate(table.header) if loosely(flag_label(name)) in spelt]
+    if 2 * len(columns) < len(table.header) or table.header[1:3] == ["label", "name"]:
+        return False
+    graded = [place for place in columns if any(map(_is_graded, table.top[place]))]
+    return len(graded) > 1 or len(graded) == len(columns)
 
 
-def read_scores(grid: RawTable, hints: Hints) -> LabelValues:
-    """Read scores. A label that is left out scores 0."""
-    return _read_long(grid) if is_long_scores(grid) else _read_wide(grid, hints)
+def read_scores(table: Table, hints: Hints) -> LabelValues:
+    """Read scores. The values store every score that is listed, 0 included."""
+    scores = _read_long(table.without_row_numbers()) if is_long_scores(table) else _read_wide(table, hints)
+    scores.may_have_unknown = True
+    return scores
 
 
-def _read_long(grid: RawTable) -> LabelValues:
-    place = _score_column(grid.head[0])
-    body = grid.read(header=place is not None)
-    places = Places.of({grid.file.name: body.lines})
-    cells = body.columns.pop(2 if place is None else place)
-    items, labels = body.columns if place != 0 else reversed(body.columns)
-    values = Column("score", cells, places, semicolons=True).numbers()
+def _read_long(table: Table) -> LabelValues:
+    if table.misfit is not None:
+        raise table.misfit
+    place = _score_column(table.header)
+    if place is None and table.may_lack_header:
+        table = table.with_header_as_row(["item", "label", "score"])
+    if not len(table):
+        raise InputError(f"{table.file} has a header but no rows.")
+    columns, places = list(table.columns), table.places
+    cells = columns.pop(2 if place is None else place)
+    items, labels = columns if place != 0 else reversed(columns)
+    values = Column("score", cells, places, _decimal_mark(table)).numbers()
     if (bad := first(np.isnan(values))) is not None:
         raise places.error(bad, "the score is missing.")
-    entries = from_triples(as_text(items), as_text(labels), values, places)
-    if repeats := len(values) - entries.values.nnz:
-        entries.notes.append(
+    scores = from_triples(clean(items), clean(labels), values, places)
+    scores.notes += table.notes
+    if repeats := len(values) - scores.values.nnz:
+        scores.notes.append(
             f"Scores given again for the same item and label, of which the highest counts: {repeats:,}."
         )
-    return entries
+    return scores
 
 
-def _read_wide(grid: RawTable, hints: Hints) -> LabelValues:
-    file = grid.file.name
-    columns, places = read_columns([grid])
-    roles = {column.name: hints.columns.get(column.name) for column in columns}
-    unknown = [column for column in columns if canonical(column.name) not in hints.known and not roles[column.name]]
-    keys = [column for column in columns if roles[column.name] == "id"]
-    keys += [column for column in columns[:1] if column.name == "id"]
-    keys += [column for column in unknown if is_id_name(column.name) or column.kind == "word"]
-    remarks = [column.name for column in unknown if column.kind in ("word", "date") and column not in keys[:1]]
-    scored = [c for c in columns if c not in keys[:1] and roles[c.name] != "ignore" and c.name not in remarks]
-    used = {column.name: "number" for column in scored} | {column.name: "id" for column in keys[:1]}
-    for column in columns:
-        hints.seen.setdefault(column.name, (used.get(column.name, "ignore"), column.sample[:4]))
+def _read_wide(table: Table, hints: Hints) -> LabelValues:
+    table = tidy(table)
+    file, notes = table.file, table.notes
+    columns = joined_columns([table], _decimal_mark(table).sign, notes)
+    key, scored = _wide_columns(columns, hints)
     check_limit(file, "labels", len(scored))
-    labels = [canonical(column.name.removeprefix("label:")) for column in scored]
+    labels = [flag_label(column.name) for column in scored]
     if len(set(labels)) < len(labels) or not labels:
-        raise InputError(f"{file} must have one column of scores for each label.")
-    for column in scored:
-        column.semicolons = True  # nobody writes scores in thousands
-    values = to_matrix((column.numbers() for column in scored), len(places.lines)).tocsr()
-    blank = np.isnan(values.data)
-    values.data[blank] = 0
-    items = as_text(keys[0].cells).to_pylist() if keys else []
+        raise InputError(f"{file} must have one column of scores for each label, or lines of item, label and score.")
+    if unused := [column.name for column in columns if hints.seen[column.name][0] == "ignore"]:
+        notes.append(f"Columns of {file} not used: {examples(unused)}.")
+    values = number_matrix(scored, as_sparse=False)
+    is_listed = ~np.isnan(values)
+    if n_blank := is_listed.size - np.count_nonzero(is_listed):
+        notes.append(f"Empty scores, which count as not listed: {n_blank:,}.")
+    listed = sparse.csr_matrix(is_listed, dtype=float)
+    listed.data = values[is_listed]
+    items = key.text.to_pylist() if key else []
     if len(set(items)) < len(items):
         seen: dict[str, int] = {}
         row = next(row for row, item in enumerate(items) if seen.setdefault(item, row) != row)
-        raise places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
-    header = Places([file], np.zeros(len(labels), dtype=np.intp), np.full(len(labels), places.lines[0] - 1))
-    notes = [f"Empty scores counted as 0: {blank.sum():,}."] * bool(blank.any())
-    notes += [f"Columns of {file} not used: {examples(remarks)}."] * bool(remarks)
-    return LabelValues(values, labels, header, items, notes, in_order=True)
+        raise table.places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
+    header = Places.of({file: np.full(len(labels), table.lines[0] - 1)})
+    return LabelValues(listed, labels, header, items, notes, in_order=True)
+
+
+def _wide_columns(columns: list[Column], hints: Hints) -> tuple[Column | None, list[Column]]:
+    """The column of identifiers, if there is one, and those of scores. ``hints.seen`` gets their roles."""
+    stated = {column: hints.columns.get(column.name) for column in columns}
+    unknown = [column for column in columns if canonical(column.name) not in hints.known and not stated[column]]
+    keys = [column for column in columns if stated[column] == "id"]
+    keys += [column for column in columns[:1] if column.name == "id"]
+    keys += [column for column in unknown if is_id_name(column.name) or column.kind is CellKind.WORDS]
+    keys += [column for column in unknown if column.is_unnamed]
+    remarks = {*keys, *(column for column in unknown if column.kind is CellKind.DATE)}
+    scored = [c for c in columns if c not in remarks and stated[c] != "ignore" and not c.vector_length]
+    roles = dict.fromkeys(scored, "number") | dict.fromkeys(keys[:1], "id")
+    hints.seen |= {column.name: (roles.get(column, "ignore"), column.sample[:4]) for column in columns}
+    return (keys[0] if keys else None), scored
+
+
+def _decimal_mark(table: Table) -> DecimalMark:
+    has_commas = any("," in cell and _is_number(cell) for cells in table.top for cell in cells)
+    return DecimalMark("," if has_commas else ".", is_certain=True)
 
 
 def _score_column(header: list[str]) -> int | None:

@@ -1,38 +1,41 @@
-"""What the files say about the labels themselves: edge lists, path lists, and lists of labels and their names."""
+"""What tables say about the labels themselves: edges, paths, levels, and lists of labels and their names."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, as_text, canonical, quoted
+from hmlc_core.formats.cells import LIST_NAME, canonical, quoted
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies import from_pairs, from_paths
+from hmlc_core.formats.hierarchies import from_pairs
 from hmlc_core.formats.limits import LIMITS, check_limit
-from hmlc_core.formats.tables.raw_table import RawTable
+from hmlc_core.formats.ontology import Ontology
+from hmlc_core.formats.options import UnclearInputError
+from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
+from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME
+from hmlc_core.formats.tables.table import Table
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [
-    "SCHEME_LINE",
+    "ARROW",
+    "NUMBERED_PATH",
     "Ontology",
     "edge_columns",
     "is_hierarchy_header",
     "is_names_header",
-    "path_separator",
     "read_hierarchy",
     "read_label_list",
     "read_scheme",
+    "separator_of_paths",
 ]
 
 PARENT = re.compile(r"(?i)(parents?|broader|superclass)([ _.]?(id|label|term|code|node|name))?|is_a")
 CHILD = re.compile(r"(?i)(child|narrower|subclass)([ _.]?(id|label|term|code|node|name))?")
 KEY = re.compile(r"(?i)(label|term|node|class|category|go)([ _]?id)?|id|code")
 NAME = re.compile(r"(?i)((label|term|class|display)[ _]?)?name")
-LEVEL = re.compile(r"(?i)(level|lvl|l|tier)[ _]?\d+")
 RELATION = re.compile(r"(?i)relation(ship)?([ _]?type)?|type|predicate")
 NO_EDGE = re.compile(r"(?i)regulates|has[ _]part|occurs[ _]in")
 PAIRS = [
@@ -45,48 +48,8 @@ PAIRS = [
 NO_PARENT = {"NA", "N/A", "NULL", "null", "None", "none", "nan", "NaN", "\\N", "-", "0", "-1"}
 ARROW = re.compile(r"(?<!-)-++>|→")
 SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) ++(?=.*[A-Za-z])(.*\S) *$", re.MULTILINE)
-
-
-@dataclass
-class Ontology:
-    """Labels with their edges and names.
-
-    Attributes
-    ----------
-    aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
-    separator : what stands between the steps, if the labels are paths
-    heading : the ends of a first edge that touches no other, which is a header unless the data uses one of them
-    """
-
-    hierarchy: Hierarchy
-    names: dict[str, str] = field(default_factory=dict)
-    aliases: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    separator: str = ""
-    heading: tuple[str, ...] = ()
-
-    @property
-    def known(self) -> set[str]:
-        """Every way in which a data file may name one of the labels."""
-        return {*self.hierarchy.labels, *self.aliases, *self._last_steps()}
-
-    def naming(self, used: Collection[str]) -> Hierarchy:
-        """The hierarchy as the data speaks of it: by the last steps of its paths, without a header or unused "root"."""
-        hierarchy, steps = self.hierarchy, self._last_steps()
-        if steps and sum(map(set(steps).__contains__, used)) > sum(map(hierarchy.column.__contains__, used)):
-            hierarchy = Hierarchy(steps, hierarchy.edges)
-        if self.heading and not any(label in used for label in self.heading):
-            self.notes.append(f"{' and '.join(map(quoted, self.heading))} head the list of edges, and are not labels.")
-            hierarchy = hierarchy.subset([label not in self.heading for label in hierarchy.labels])
-        tops = [label for column, label in enumerate(hierarchy.labels) if not len(hierarchy.parents(column))]
-        if len(tops) == 1 and tops[0].lower() == "root" and tops[0] not in used and len(hierarchy) > 1:
-            self.notes.append(f"{quoted(tops[0])} is the top of the hierarchy, and not a label.")
-            hierarchy = hierarchy.subset([label != tops[0] for label in hierarchy.labels])
-        return hierarchy
-
-    def _last_steps(self) -> list[str]:
-        steps = [label.rpartition(self.separator)[2] for label in self.hierarchy.labels] if self.separator else []
-        return steps if len(set(steps)) == len(steps) else []
+NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
+PATH_NAME = re.compile(r"(?i)(\w+[ _])?paths?|breadcrumbs?")
 
 
 def edge_columns(header: list[str]) -> tuple[int, int] | None:
@@ -99,74 +62,137 @@ def edge_columns(header: list[str]) -> tuple[int, int] | None:
     return None if parent is None or child is None or len(header) > 5 else (parent, child)
 
 
-def path_separator(lines: list[str]) -> str | None:
-    """What stands between the steps, if the lines are paths."""
-    for separator in (" > ", ">", "/", "\\", "."):
-        paths = [line for line in lines if separator in line and (separator != "." or " " not in line)]
-        tops = Counter(line.split(separator)[0] for line in lines)
-        if 3 * len(paths) >= len(lines) and any(tops[path.split(separator)[0]] > 1 for path in paths):
-            return separator
-    return None
+def separator_of_paths(lines: list[str]) -> str:
+    """What stands between the steps, if the lines of a taxonomy are paths. There, 1.1.3 is a path too."""
+    dotted = "." if not any(" " in line for line in lines) else ""
+    return find_path_separator(lines[:1000], [*PATH_SEPARATORS, *dotted])
 
 
 def is_hierarchy_header(header: list[str]) -> bool:
-    return edge_columns(header) is not None or (len(header) > 1 and all(map(LEVEL.fullmatch, header)))
+    return edge_columns(header) is not None or _is_levels_header(header)
 
 
 def is_names_header(header: list[str]) -> bool:
     return len(header) == 2 and _find(KEY, header) is not None and _find(NAME, header) is not None
 
 
-def read_hierarchy(grid: RawTable) -> Ontology:
-    """Read (parent, child) edges, paths, or a table with one column for each level."""
-    file, header = grid.file.name, grid.head[0]
-    has_header = (
-        is_hierarchy_header(header) or header[0].lower() in ("path", "paths") or grid.records.format == "Parquet"
-    )
-    body = grid.read(header=has_header, ragged=True)
-    if len(body.lines) > LIMITS["labels"]:
-        check_limit(file, "labels", max(len(cells.unique()) for cells in body.columns))
-    columns = [[canonical(cell) for cell in as_text(cells).to_pylist()] for cells in body.columns]
-    if len(columns) == 1 and any(map(ARROW.search, columns[0])):
-        chains = [["", *(canonical(label.strip()) for label in ARROW.split(line))] for line in columns[0]]
-        return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
+def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: bool | None = None) -> Ontology:
+    """Read edges, paths, levels, or a parent and its children on each line.
+
+    ``used`` are labels that the rows have. With ``child_first`` None, edges that seem to be so are asked about.
+    """
+    table = table.without_row_numbers()
+    file, header = table.file, table.header
+    if len(table) > LIMITS["labels"]:
+        check_limit(file, "labels", max(len(cells.unique()) for cells in table.columns))
+    if edge_columns(header):
+        return _headed_edges(table)
+    has_header = _is_levels_header(header) or PATH_NAME.fullmatch(header[-1]) or not table.may_lack_header
+    rows = [list(map(canonical, row)) for row in zip(*map(table.texts, range(len(header))), strict=True)]
+    if not has_header:  # what looked like a title is the line of a parent with few children
+        above = [row for row in table.titles if len(row) > 1 and table.misfit is not None]
+        rows = [list(map(canonical, row)) for row in (*above, header)] + rows
+    columns = [list(cells) for cells in zip_longest(*rows, fillvalue="")]
+    if not columns:
+        raise InputError(f"{file} has a hierarchy without labels.")
+    if _is_levels_header(header):
+        return Ontology.of_chains(file, [list(filter(None, row)) for row in rows])
     if len(columns) == 1:
-        separator = path_separator(columns[0][:1000]) or "/"
-        if not any(separator in path for path in columns[0]):
-            raise InputError(f"{file} has no edges. Write a parent and a child on each line, or a path such as a/b.")
-        paths = (separator.join(map(str.strip, path.strip(separator).split(separator))) for path in columns[0])
-        return Ontology(from_paths(file, paths, separator), separator=separator)
-    if all(map(LEVEL.fullmatch, header)):
-        chains = [["", *filter(None, row)] for row in zip(*columns, strict=True)]
+        return _one_column(file, columns[0])
+    if len(columns) == 2 and all(map(str.isdigit, columns[0])) and (separator := separator_of_paths(columns[1])):
+        return _numbered_paths(file, columns[0], columns[1], separator)
+    if len(columns) == 3:  # arrows, and NetworkX's empty edge attributes, say nothing
+        columns = [cells for cells in columns if not set(cells) <= {"->", "→", ">", "{}"}]
+    if len(columns) == 2:
+        return _bare_edges(file, columns[0], columns[1], used, child_first)
+    return _parents_and_children(file, rows)
+
+
+def _is_levels_header(header: list[str]) -> bool:
+    return len(header) > 1 and all(LEVEL_NAME.fullmatch(name) or CATEGORY_NAME.fullmatch(name) for name in header)
+
+
+def _one_column(file: str, lines: list[str]) -> Ontology:
+    if any(map(ARROW.search, lines)):
+        chains = [["", *(canonical(label.strip()) for label in ARROW.split(line))] for line in lines]
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
-    if not has_header:  # arrows, and NetworkX's empty edge attributes, say nothing
-        columns = [cells for cells in columns if len(columns) != 3 or not set(cells) <= {"->", "→", ">", "{}"}]
-    if len(columns) != 2 and not has_header:
-        raise InputError(f"{file} has {len(columns)} columns. Name two of them parent and child in a header line.")
-    parent, child = edge_columns(header) or (0, 1)
-    parents, children = columns[parent], columns[child]
-    ends = {parents[0], children[0]}
-    may_be_headed = not has_header and len(parents) > 1 and ends.isdisjoint(["", *parents[1:], *children[1:]])
-    is_funnel = len(set(parents)) == len(parents) > len(set(children))
-    if is_funnel and (may_be_headed or (not has_header and len(parents) >= max(8, 2 * len(set(children))))):
+    numbered = [found for line in lines if (found := NUMBERED_PATH.fullmatch(line))]
+    paths = [found[2] for found in numbered] if len(numbered) == len(lines) else lines
+    separator = separator_of_paths(paths) or next((s for s in PATH_SEPARATORS if any(s in p for p in paths)), "")
+    if separator and paths is not lines:
+        return _numbered_paths(file, [found[1] for found in numbered], paths, separator)
+    if separator:
+        return Ontology.of_paths(file, (path.removeprefix(separator) for path in paths), separator)
+    rows = [list(map(canonical, line.split())) for line in lines]
+    if {row[0] for row in rows} & {child for row in rows for child in row[1:]}:
+        return _parents_and_children(file, rows)
+    raise InputError(f"{file} has no edges. Write a parent and a child on each line, or a path such as a/b.")
+
+
+def _numbered_paths(file: str, numbers: list[str], paths: list[str], separator: str) -> Ontology:
+    """The numbers are the labels, and the last steps their names. A path without a line of its own keeps its text."""
+    tree = Ontology.of_paths(file, paths, separator)
+    number = {respelt(path, separator): number for number, path in zip(numbers, paths, strict=True)}
+    labels = [number.get(path, path) for path in tree.hierarchy.labels]
+    if len(set(numbers)) < len(numbers):
+        raise InputError(f"{file} gives the number {Counter(numbers).most_common(1)[0][0]} to more than one path.")
+    names = {label: steps[-1] for label, steps in zip(labels, tree.paths, strict=True)}
+    return Ontology(Hierarchy(labels, tree.hierarchy.edges), names, paths=tree.paths)
+
+
+def _parents_and_children(file: str, rows: list[list[str]]) -> Ontology:
+    parents = [row[0] for row in rows]
+    if len(set(parents)) < len(parents):
         raise InputError(
-            f"{file} seems to list each child before its parent. Head its columns child,parent (or parent,child)."
+            f"{file} has {len(rows[0])} columns. Head two of them parent and child, or all level1, level2, …"
         )
-    relation = _find(RELATION, header) if has_header else None
-    other = [NO_EDGE.search(kind) is not None for kind in columns[relation]] if relation is not None else []
-    if any(other):
-        parents = ["" if is_other else above for above, is_other in zip(parents, other, strict=True)]
-    pairs = list(zip(parents, children, strict=True))
-    if has_header:
-        is_keyed = PARENT.fullmatch(header[parent]) is not None and not CHILD.fullmatch(header[child])
-        pairs = _one_parent_each(pairs, lists_every_label=is_keyed)
+    hierarchy = from_pairs(file, [(row[0], child) for row in rows for child in row[1:] if child], parents[:1])
+    return Ontology(hierarchy, notes=[f"Each line of {file} was read as a parent and then its children."])
+
+
+def _bare_edges(
+    file: str, firsts: list[str], seconds: list[str], used: Collection[str], child_first: bool | None
+) -> Ontology:
+    """Two columns without a header that says which is which."""
+    ends = {firsts[0], seconds[0]}
+    may_be_headed = len(firsts) > 1 and ends.isdisjoint(["", *firsts[1:], *seconds[1:]])
+    if child_first is None and len(set(firsts)) == len(firsts) > len(set(seconds)):
+        # Each label of a tree has one parent, and rows mostly name leaves.
+        only_first, only_second = set(firsts) - set(seconds), set(seconds) - set(firsts)
+        are_leaves = sum(label in used for label in only_first) > sum(label in used for label in only_second)
+        if may_be_headed or are_leaves or len(firsts) >= max(8, 2 * len(set(seconds))):
+            raise UnclearInputError(
+                f"{file} seems to list each child before its parent. Head its columns child,parent (or parent,child), "
+                "or give it a role that says which comes first.",
+                "roles",
+                f'That is roles={{{file!r}: "hierarchy, child first"}}, or "hierarchy" if the parent does.',
+            )
+    pairs = list(zip(seconds, firsts, strict=True) if child_first else zip(firsts, seconds, strict=True))
     hierarchy = from_pairs(file, pairs)
-    name = _find(NAME, header) if has_header else None
-    names = {} if name in (None, child) else dict(zip(children, as_text(body.columns[name]).to_pylist(), strict=True))
-    repeats = sum(map(all, pairs)) - len(hierarchy.edges)
-    counts = {"listed more than once": repeats, "of other kinds than is_a and part_of, left out": sum(other)}
-    notes = [f"Edges {what} in {file}: {n:,}." for what, n in counts.items() if n]
-    return Ontology(hierarchy, names, notes=notes, heading=pairs[0] if may_be_headed else ())
+    return Ontology(hierarchy, notes=_repeats(file, pairs, hierarchy), heading=pairs[0] if may_be_headed else ())
+
+
+def _headed_edges(table: Table) -> Ontology:
+    file, header = table.file, table.header
+    parent, child = edge_columns(header) or (0, 1)
+    parents, children = (list(map(canonical, table.texts(column))) for column in (parent, child))
+    notes = []
+    if (relation := _find(RELATION, header)) is not None:
+        is_other = [NO_EDGE.search(kind) is not None for kind in table.texts(relation)]
+        parents = ["" if other else above for above, other in zip(parents, is_other, strict=True)]
+        if any(is_other):
+            notes.append(f"Edges of other kinds than is_a and part_of, left out in {file}: {sum(is_other):,}.")
+    lists_every_label = PARENT.fullmatch(header[parent]) is not None and not CHILD.fullmatch(header[child])
+    pairs = _one_parent_each(list(zip(parents, children, strict=True)), lists_every_label)
+    hierarchy = from_pairs(file, pairs)
+    name = _find(NAME, header)
+    names = {} if name is None or name == child else dict(zip(children, table.texts(name), strict=True))
+    return Ontology(hierarchy, names, notes=_repeats(file, pairs, hierarchy) + notes)
+
+
+def _repeats(file: str, pairs: list[tuple[str, str]], hierarchy: Hierarchy) -> list[str]:
+    count = sum(map(all, pairs)) - len(hierarchy.edges)
+    return [f"Edges listed more than once in {file}: {count:,}."] if count else []
 
 
 def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> list[tuple[str, str]]:
@@ -184,22 +210,21 @@ def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> l
     return [(parent, child) for cell, child in pairs for parent in parents(cell)]
 
 
-def read_label_list(grid: RawTable) -> Ontology:
+def read_label_list(table: Table) -> Ontology:
     """Read one label a line, perhaps with its name beside it."""
-    header = grid.head[0]
-    has_header = is_names_header(header) or bool(LIST_NAME.fullmatch(header[0])) or grid.records.format == "Parquet"
-    body = grid.read(header=has_header, ragged=True)
-    check_limit(grid.file.name, "labels", len(body.lines))
-    columns = [as_text(cells).to_pylist() for cells in body.columns]
+    table = table.without_row_numbers()
+    header = table.header
+    if table.may_lack_header and not is_names_header(header) and not LIST_NAME.fullmatch(header[0]):
+        table = table.with_header_as_row(header)
+    check_limit(table.file, "labels", len(table))
+    columns = [table.texts(column) for column in range(len(header))]
     if is_names_header(header) and _find(NAME, header) == 0:
         columns.reverse()
     labels = [canonical(label) for label in columns[0]]
     if len(set(labels)) < len(labels):
-        raise InputError(
-            f"{grid.file.name} lists the label {quoted(Counter(labels).most_common(1)[0][0])} more than once."
-        )
+        raise InputError(f"{table.file} lists the label {quoted(Counter(labels).most_common(1)[0][0])} more than once.")
     names = dict(zip(labels, columns[1], strict=True)) if len(columns) > 1 else {}
-    return Ontology(from_pairs(grid.file.name, [], labels), names)
+    return Ontology(from_pairs(table.file, [], labels), names)
 
 
 def read_scheme(file: File) -> dict[str, str]:

@@ -1,82 +1,215 @@
-"""Cells that list several names: between separators, or as Python, R and SQL print a list."""
+"""Cells that list several labels: between separators, or as Python, R, SQL and annotation tools print a list."""
 
 from __future__ import annotations
 
+import ast
+import json
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+from hmlc_core.formats.cells import FLAGS, canonical, examples
 
-from hmlc_core.formats.cells import FLAGS, canonical
+__all__ = ["NAMED_TERM", "SplitCells", "chosen_labels", "split_cells"]
 
-__all__ = ["are_spaced", "split_labels", "split_names"]
-
+SIGNS = "|;,"
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
-TAGS = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes them
-LISTS = pa.list_(pa.string())
+ANGLES = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes tags
+CHOICES = re.compile(r'\[?\{\s*"(choices|taxonomy)"\s*:')  # as Label Studio writes them
+NAMED_TERM = re.compile(r"[^\s;].*? \[GO:\d{7}\]")  # as UniProt writes them
 
 
-def split_names(cells: list[str], known: Collection[str]) -> list[list[str]]:
-    """The names in each of a few cells."""
-    return [[canonical(name.strip()) for name in names if name.strip()] for names in _split(cells, known).to_pylist()]
+@dataclass
+class SplitCells:
+    """The names in each cell, and the ``style`` and ``separator`` that ``TableLayout`` records.
+
+    ``notes`` are the guesses made, each with ``{column}`` where the column's name belongs.
+    """
+
+    lists: list[list[str]]
+    style: str = "separated"
+    separator: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all cells in a row."""
+        return list(chain.from_iterable(self.lists))
 
 
-def split_labels(cells: list[str], known: Collection[str], separator: str | None) -> pa.ListArray:
-    """The names in all the distinct cells of a column that is known to hold labels."""
-    lists = _split(cells, known) if separator is None else _split_at(cells, known, separator)
-    if separator in (None, " ") and set(lists.flatten().unique().slice(0, 6).to_pylist()) <= {"", *FLAGS}:
-        vectors = [[FLAGS[mark] for mark in marks if mark] for marks in lists.to_pylist()]
-        # Vectors of 0 and 1 mark the labels by position. A list of the names 0 and 1 would never repeat one.
-        if len(set(map(len, filter(None, vectors)))) == 1 and any(len(set(marks)) < len(marks) for marks in vectors):
-            return pa.array([[str(place) for place, mark in enumerate(marks) if mark] for marks in vectors], LISTS)
-    return lists
+def split_cells(
+    cells: list[str], known: Collection[str] = (), separator: str | None = None, *, is_long: bool = False
+) -> SplitCells:
+    """Split the distinct cells of a column. A cell that is a ``known`` label as it stands stays whole.
+
+    Parameters
+    ----------
+    separator : found by default; "" leaves each cell one label
+    is_long : whether the table has a line for each label, so that commas and spaces belong to the names
+
+    Examples
+    --------
+    >>> split_cells(["cat; dog", "growth, slow"]).lists
+    [['cat', 'dog'], ['growth, slow']]
+    """
+    if separator is not None:
+        return _split_at(cells, known, separator)
+    unknown = [cell for cell in cells if cell and cell not in known]
+    for style in STYLES:
+        if unknown and (split := style(cells, unknown)):
+            return split
+    if not unknown:
+        return _split_at(cells, known, "")
+    separator = _known_separator(unknown, known) or _common_separator(unknown, is_long)
+    split = _split_at(cells, known, separator)
+    if separator and separator not in "|;" and not known:
+        sign = {",": "Commas", " ": "Spaces"}.get(separator, f"The signs {separator}")
+        split.notes.append(f"{sign} were taken to separate the labels in the column {{column}}.")
+    if separator:
+        _split_strays(split, known, SIGNS.replace(separator, ""))
+    return _as_positions(split) if separator in " ," else split
 
 
-def are_spaced(cells: list[str]) -> bool:
-    """Whether spaces separate the labels: the words are codes, or each also stands alone, or a few make up all."""
-    joined = "\n".join(cells)
-    if " " not in joined or re.search(r"[|;,[({<]", joined):
-        return False
-    words = set(joined.split())
-    are_codes = all(re.fullmatch(r"\d+|GO:\d+", word) for word in words)
-    return are_codes or words <= set(cells) or 4 * len(words) <= len(cells)
+def chosen_labels(value: Mapping[str, Any]) -> list[str] | None:
+    """The labels in one of Label Studio's results; None for any other record."""
+    if isinstance(choices := value.get("choices"), list):
+        return list(map(str, choices))
+    if isinstance(paths := value.get("taxonomy"), list):
+        return [" > ".join(map(str, steps)) if isinstance(steps, list) else str(steps) for steps in paths]
+    return None
 
 
-def _split(cells: list[str], known: Collection[str]) -> pa.ListArray:
-    unknown = [text for text in cells if text and text not in known]
-    if 2 * len(tagged := set(filter(TAGS.fullmatch, unknown))) > len(unknown):
-        return pa.array([re.findall("<([^<>]+)>", text) if text in tagged else [text] for text in cells], LISTS)
-    is_printed = all(PRINTED.fullmatch(NUMPY_SCALAR.sub(r"\1", text)) and text not in known for text in cells if text)
-    if is_printed or any(text.startswith('c("') for text in unknown):
-        return pa.array([_printed_names(NUMPY_SCALAR.sub(r"\1", text)) for text in cells], LISTS)
-    return _split_at(cells, known, _separator(unknown, known))
+def _choices(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    def names(cell: str) -> list[str]:
+        with suppress(ValueError, AttributeError, RecursionError):
+            if CHOICES.match(cell):
+                value = json.loads(cell)
+                results = value if isinstance(value, list) else [value]
+                return [label for result in results for label in chosen_labels(result) or ()]
+        return [cell] if cell else []
+
+    return SplitCells(list(map(names, cells)), "choices") if any(map(CHOICES.match, unknown)) else None
 
 
-def _split_at(cells: list[str], known: Collection[str], separator: str) -> pa.ListArray:
-    """Split every cell but those that are a known label as they stand."""
-    texts = pa.array(cells, pa.string())
-    is_label = pc.is_in(texts, pa.array([label for label in known if separator in label], pa.string()))
-    return pc.split_pattern(pc.if_else(is_label, texts, pc.replace_substring(texts, separator, "\0")), "\0")
+def _named_terms(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    if not all(cell.endswith("]") and " [GO:" in cell for cell in unknown):
+        return None
+    return SplitCells(list(map(NAMED_TERM.findall, cells)), separator="; ")
 
 
-def _printed_names(text: str) -> list[str]:
-    if not PRINTED.fullmatch(text):
-        return [] if text == "character(0)" else [text]  # R prints one name bare
-    inside = text.lstrip("cset")[1:-1]
+def _angles(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    tagged = set(filter(ANGLES.fullmatch, unknown))
+    if 2 * len(tagged) <= len(unknown):
+        return None
+    lists = [re.findall("<([^<>]+)>", cell) if cell in tagged else [cell] if cell else [] for cell in cells]
+    return SplitCells(lists, "angles")
+
+
+def _printed(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    is_from_r = any(cell.startswith('c("') for cell in unknown)  # R prints a single name bare
+    is_quoted = any(cell.startswith(("['", '["')) and cell.endswith("]") for cell in unknown)
+    if not is_from_r and not is_quoted and not all(PRINTED.fullmatch(NUMPY_SCALAR.sub(r"\1", c)) for c in unknown):
+        return None
+    style = "python"
+    if is_from_r:
+        style = "r"
+    elif any(cell.startswith('["') for cell in unknown) and not any(cell.startswith("['") for cell in unknown):
+        style = "json"
+    elif all(cell.startswith("{") and not cell.startswith("{'") for cell in unknown):
+        style = "braces"
+    return _as_positions(SplitCells([_printed_names(NUMPY_SCALAR.sub(r"\1", cell)) for cell in cells], style))
+
+
+STYLES: tuple[Callable[[list[str], list[str]], SplitCells | None], ...] = (_choices, _named_terms, _angles, _printed)
+"""Each gets all cells and those that are no known label, and splits them if it recognises their style."""
+
+
+def _printed_names(cell: str) -> list[str]:
+    if "\\" in cell and cell.startswith("["):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return list(map(str, json.loads(cell) if cell.startswith('["') else ast.literal_eval(cell)))
+    if not PRINTED.fullmatch(cell):
+        return [] if cell in ("", "character(0)") else [cell]
+    inside = cell.lstrip("cset")[1:-1]
     if re.fullmatch(r"[\d\s.,]*", inside):
         return re.findall(r"[\d.]+", inside)
-    return ["".join(name) for name in re.findall(rf"{QUOTED}|([^,\s][^,]*)", inside)]
+    found = re.findall(rf"{QUOTED}|([^,\s][^,]*)", inside)
+    names = [(single + double + bare).strip() for single, double, bare in found if bare not in ("None", "null", "nan")]
+    return list(filter(None, names))
 
 
-def _separator(cells: list[str], known: Collection[str]) -> str:
-    """The sign that leaves only known labels; failing that the commonest, with commas counting little."""
-    for sign in "|;,@ ":
-        if known and all(canonical(name.strip()) in known for text in cells[:100] for name in text.split(sign)):
+def _as_positions(split: SplitCells) -> SplitCells:
+    """Vectors of 0 and 1 mark the labels by position. A list of the names 0 and 1 would never repeat one."""
+    if not all(name in FLAGS or name in ("0.", "1.") for names in split.lists for name in names):
+        return split
+    vectors = [[FLAGS[name.rstrip(".")] for name in names] for names in split.lists]
+    if len(set(map(len, filter(None, vectors)))) != 1 or all(len(set(marks)) == len(marks) for marks in vectors):
+        return split
+    lists = [[str(place) for place, mark in enumerate(marks) if mark] for marks in vectors]
+    return SplitCells(lists, "vector", notes=["The 0/1 vectors in the column {column} name the labels by position."])
+
+
+def _split_at(cells: list[str], known: Collection[str], separator: str) -> SplitCells:
+    sign = separator.strip() or separator
+    lists = [[cell] if not sign or cell in known else cell.split(sign) for cell in cells]
+    is_spaced = sign.strip() and 2 * sum(f"{sign} " in cell for cell in cells) > sum(sign in cell for cell in cells)
+    names = [list(filter(None, map(str.strip, names))) for names in lists]
+    return SplitCells(names, separator=f"{sign} " if is_spaced else sign)
+
+
+def _known_separator(cells: list[str], known: Collection[str]) -> str:
+    """The sign that leaves most cells with known labels alone."""
+    for sign in "|;,@# " if known else "":
+        having = [cell for cell in cells[:1000] if sign in cell][:100]
+        are_known = [all(canonical(name.strip()) in known for name in cell.split(sign)) for cell in having]
+        if 2 * sum(are_known) > len(having) and 2 * len(having) > min(len(cells), 100):
             return sign
-    joined = "".join(cells)
-    uses = {sign: joined.count(sign) / (10 if sign == "," else 1) for sign in "|;,"}
-    return max(uses, key=uses.__getitem__)
+    return ""
+
+
+def _common_separator(cells: list[str], is_long: bool) -> str:
+    """The sign that most cells have. Names often hold commas, so those count little; # and spaces need evidence."""
+    uses = {sign: sum(sign in cell for cell in cells) for sign in SIGNS}
+    uses[","] = 0 if is_long or _commas_are_in_steps(cells) else -(-uses[","] // 4)
+    if any(uses.values()):
+        return max(uses, key=uses.__getitem__)
+    pieces = Counter(piece for cell in cells for piece in cell.split("#"))
+    if len(pieces) and "" not in pieces and any(pieces[piece] > 1 for piece in pieces) and not is_long:
+        return "#"
+    words = set(" ".join(cells).split())
+    are_codes = all(re.fullmatch(r"\d+|GO:\d+", word) for word in words)
+    is_few_words = 4 * len(words) <= len(cells) and not words & {">", "&", "and", "of", "-", "/"}
+    has_spaces = any(" " in cell for cell in cells)
+    return " " if has_spaces and not is_long and (are_codes or words <= set(cells) or is_few_words) else ""
+
+
+def _commas_are_in_steps(cells: list[str]) -> bool:
+    """Whether the cells are paths such as "Pets > Food, Treats", in which no new path starts after a comma."""
+    if 2 * sum(" > " in cell for cell in cells) <= len(cells):
+        return False
+    tops = {re.split("[>,]", cell)[0].strip() for cell in cells}
+    starts = [piece.split(">")[0].strip() for cell in cells for piece in cell.split(",")[1:]]
+    return 2 * sum(start in tops for start in starts) < len(starts)
+
+
+def _split_strays(split: SplitCells, known: Collection[str], signs: str) -> None:
+    """Where a few rows use another sign, split at it if that leaves only labels that other rows have."""
+    names = set(split.names)
+    sign = re.compile(f"[{signs}]")
+    strays = {name: [piece.strip() for piece in sign.split(name)] for name in sorted(names) if sign.search(name)}
+    strays = {name: list(filter(None, pieces)) for name, pieces in strays.items() if name not in known}
+    parted = {name: pieces for name, pieces in strays.items() if all(p in names or p in known for p in pieces)}
+    if parted:
+        split.lists = [[piece for name in cell for piece in parted.get(name, [name])] for cell in split.lists]
+        split.notes.append(f"Lists in the column {{column}} that were split at another sign: {examples(list(parted))}.")
+    if whole := [name for name in strays if name not in parted]:
+        split.notes.append(
+            f"Labels in the column {{column}} that hold a separator but were kept whole: {examples(whole)}."
+        )

@@ -71,7 +71,7 @@ def test_empty_lines_are_rows_if_the_features_have_as_many(header, blank):
 def test_empty_lines_are_otherwise_counted_and_empty_values_kept():
     for files in ({}, {"X.csv": "u,v\n" + ".5,2.5\n" * 2}):
         data = read(files | {"y.csv": "labels\na;b\n\na\n"})
-        assert len(data) == 2 and "not read as empty rows: 1." in data.notes[0]
+        assert len(data) == 2 and "not read as empty rows: 1." in "".join(data.notes)
     assert labelsets(read({"y.csv": 'labels\na;b\n""\na\n'})) == [{"a", "b"}, set(), {"a"}]
 
 

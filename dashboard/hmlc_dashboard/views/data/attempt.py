@@ -9,6 +9,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.joining import Reading
+from hmlc_core.formats.options import Options
 from hmlc_core.progress import Progress
 
 __all__ = ["Attempt"]
@@ -31,13 +32,13 @@ class Attempt:
     def read(self, uploads: list[Upload], base: Dataset | None, progress: Progress) -> None:
         """Read the files under the present corrections."""
         options: dict[str, Any] = {"rule": base.rule if base else "and"} | self.options
-        reading = Reading(**options)
+        reading = Reading(Options(**options))
         self.data, self.error = None, ""
         try:
             self.data = reading.read(uploads, base, progress)
         except InputError as error:
             self.error = str(error)
-        self.files = {item.name: (item.description, item.role) for item in reading.inputs}
+        self.files = {item.name: (str(item.__dict__.get('kind', '')), item.role) for item in reading.inputs}
         self.columns, self.evidence = reading.seen, dict(reading.evidence_seen.most_common())
         self.is_stale = False
 

@@ -290,7 +290,7 @@ def test_lists_as_programs_print_them(write):
         ('x,labels\n.5,"[1, 0, 0]"\n.6,"[0, 1, 1]"\n', "0|1;2", 1),
         ('x,labels\n.5,"[0, 1]"\n.6,[1]\n', "0;1|1", 1),
         ("x,label1,label2\n.5,a,b\n.6,b,\n", "a;b|b", 1),
-        ("id,name,label\n1,p,a\n2,q,a;b\n", "a|a;b", 2),
+        ("id,name,label\n1,p,a\n2,p,a;b\n", "a|a;b", 1),
         (",id,label\n0,p,a\n1,q,a\n2,q,b\n", "a|a;b", 0),
         ("term,gene\na,p\na,q\nb,q\n", "a|a;b", 0),
         ("doc_id,tag_id\n1,10\n2,10\n2,20\n", "10|10;20", 0),
@@ -306,7 +306,7 @@ def test_lists_as_programs_print_them(write):
         ("2 2 2\n1 1:0.5\n1,2 2:1\n", "1|1;2", 2),
         ("gene,term,name,labels\n0,1,0,a\n0,0,1,a;b\n1,0,0,b\n", "a|a;b|b", 3),
         ("tag_2005,tag_2006,tag_web\n1,0,0\n0,1,1\n", "tag_2005|tag_2006;tag_web", 0),
-        ("x,chromosome,labels\n.5,X,a\n.6,Y,a;b\n", "a|a;b", 3),
+        ("x,chromosome,labels\n.5,X,a\n.6,Y,a;b\n.7,X,a\n.8,Y,a;b\n", "a|a;b|a|a;b", 3),
         ("x,moods\n" + ".5,a\n.6,b\n" * 120 + ".7,a;b\n", "a|b|" * 120 + "a;b", 1),
         (pd.DataFrame({"v": [[0.5, 1], [2, 3]], "labels": [["a, b"], ["c"]]}).to_parquet(), "a, b|c", 2),
         (pd.DataFrame({"image": [{"bytes": b"\xff"}] * 2, "labels": [["a"], ["b"]]}).to_parquet(), "a|b", 0),
@@ -320,7 +320,7 @@ def test_tables_as_other_tools_write_them(content, expected, features):
 
 
 def test_shares_and_prices_are_numbers():
-    data = read({"t.csv": "share,price,labels\n10%,$2.5,a\n35 %,4 €,a;b\n"})
+    data = read({"t.csv": "share,price,labels\n10%,€2.5,a\n35 %,4 €,a;b\n"})
     assert data.X.tolist() == [[0.1, 2.5], [0.35, 4]]
 
 

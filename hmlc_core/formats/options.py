@@ -1,0 +1,94 @@
+"""What the user may state about the files, where loading would otherwise guess or ask."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from charset_normalizer.utils import iana_name
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import check_rule
+
+__all__ = ["OPTIONS_KEY", "Options", "UnclearInputError", "options_file"]
+
+OPTIONS_KEY = "hmlc_load_options"
+
+
+class UnclearInputError(InputError):
+    """Input that stating an ``option`` would settle. A page shows the ``cause``, and its own control for the advice."""
+
+    def __init__(self, cause: str, option: str, advice: str) -> None:
+        super().__init__(cause, option, advice)
+        self.cause, self.option, self.advice = cause, option, advice
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice}"
+
+
+@dataclass
+class Options:
+    """The keyword arguments of ``load``, which describes them. None leaves the choice to the files."""
+
+    rule: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    labels: Sequence[str] | int | None = None
+    evidence: Collection[str] | None = None
+    list_separator: str | None = None
+    path_separator: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        check_rule(self.rule or "and")
+        self.roles = dict(self.roles or {})
+        self.columns = {str(name): role for name, role in (self.columns or {}).items()}
+        if self.labels is not None and not isinstance(self.labels, int):
+            self.labels = [self.labels] if isinstance(self.labels, str) else list(map(str, self.labels))
+        if self.evidence is not None:
+            self.evidence = [self.evidence] if isinstance(self.evidence, str) else list(self.evidence)
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f'decimal must be "." or ",", not {self.decimal!r}.')
+        if self.delimiter is not None and (len(self.delimiter.encode()) != 1 or self.delimiter in '"\r\n\0'):
+            raise InputError(f"delimiter must be one sign, such as a comma or a tab, not {self.delimiter!r}.")
+        if self.encoding is not None:
+            try:
+                self.encoding = iana_name(self.encoding.lower().removesuffix("-sig"))
+            except ValueError as error:
+                raise InputError(f"There is no encoding named {self.encoding!r}.") from error
+
+    def stated(self) -> dict[str, Any]:
+        """The options that are not left to the files."""
+        values = {option.name: getattr(self, option.name) for option in fields(self)}
+        return {name: value for name, value in values.items() if value not in (None, {})}
+
+    def over(self, file: str, stored: Mapping[str, Any]) -> Options:
+        """These options over those in a file that ``options_file`` wrote."""
+        if stored[OPTIONS_KEY] != 1:
+            raise InputError(f"{file} was written by a newer hmlc. Upgrade to open it.")
+        try:
+            ours, theirs = self.stated(), {name: value for name, value in stored.items() if name != OPTIONS_KEY}
+            texts = [value for name, value in theirs.items() if name not in ("roles", "columns", "labels", "evidence")]
+            "".join(texts)  # refuses whatever is not text
+            merged = {name: {**theirs.get(name, {}), **ours.get(name, {})} for name in ("roles", "columns")}
+            return Options(**(theirs | ours | merged))
+        except (TypeError, AttributeError) as error:
+            raise InputError(f"{file} is damaged: it holds options that hmlc does not write.") from error
+
+
+def options_file(data: Dataset) -> bytes:
+    """The file that, beside a data set's table, makes ``load`` read the table under the same rule and roles."""
+    kept = ("columns", "labels", "list_separator", "path_separator", "decimal")
+    options = {name: value for name, value in data.options.items() if name in kept}
+    if data.layout is not None:
+        guessed = {"id", "split", "label"} if "labels" not in options else set(data.layout.roles.values())
+        roles = {name: role for name, role in data.layout.roles.items() if role not in guessed}
+        stated = {name: role for name, role in options.get("columns", {}).items() if name in data.layout.roles}
+        options["columns"] = stated | roles
+    return json.dumps({OPTIONS_KEY: 1, "rule": data.rule, **options}, ensure_ascii=False, indent=1).encode()
