@@ -156,8 +156,8 @@ def _features(columns: NamedColumns, Y: sparse.csr_matrix, split: NDArray[np.str
     """The features, with words and categories learnt without the test rows. Those are chosen here if need be."""
     groups = _groups(columns)
     has_parts = split is not None and 0 < np.count_nonzero(split == "test") < len(split)
-    everything = np.ones(len(columns), dtype=bool)
-    encoder, X = Encoder.fit_encode(columns, split != "test" if has_parts else everything)
+    training = np.asarray(split != "test") if has_parts else np.ones(len(columns), dtype=bool)
+    encoder, X = Encoder.fit_encode(columns, training)
     made_split = None
     if not has_parts and X is not None and (encoder.vocabularies or (encoder.categories and columns.table is not None)):
         made_split = stratified_split(Y, groups=copy_groups(X, groups))

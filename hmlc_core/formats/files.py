@@ -115,7 +115,7 @@ class File:
         return InputError(f"{self.name}, line {line}: {cause}")
 
 
-SizeCheck = Callable[[File], Callable[[int], None]]
+SizeCheck = Callable[[File], Callable[[int], None] | None]
 """Gets the top of a large compressed file, and gives what may refuse it by its number of lines so far."""
 
 
@@ -130,10 +130,10 @@ def damage_as_error(name: str, what: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {what}: {error}") from error
 
 
-def unpack(source: str | os.PathLike[str] | Upload, size_check: SizeCheck, spent: int = 0) -> list[File]:
-    """Read a file or a folder, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
+def unpack(sources: Iterable[Source], size_check: SizeCheck, spent: int = 0) -> list[File]:
+    """Read files and folders, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
     files: list[File] = []
-    for name, content in map(_read, _files_in(source)):
+    for name, content in (_read(file) for source in sources for file in _files_in(source)):
         try:
             for member, data in _members(name, content, spent, size_check):
                 archive = "" if data is content else name
@@ -203,6 +203,7 @@ def _inflate(name: str, stream: Any, spent: int, size_check: SizeCheck) -> bytes
     while block := stream.read(BLOCK):
         size, lines = size + len(block), lines + block.count(b"\n")
         check_limit(name, "bytes after decompression", spent + size)
-        check_lines(lines)
+        if check_lines:
+            check_lines(lines)
     stream.seek(0)
     return stream.read(size)

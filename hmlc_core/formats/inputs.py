@@ -118,7 +118,7 @@ def open_inputs(sources: Iterable[Source], options: Options | None = None) -> li
     uses: Counter[str] = Counter()
     for source in sources:
         if isinstance(source, str | os.PathLike | Upload):
-            files = unpack(source, _size_check, spent=sum(len(item.file.content) for item in inputs))
+            files = unpack([source], _size_check, spent=sum(len(item.file.content) for item in inputs))
             inputs += [Input(file, options=options) for file in files]
         elif isinstance(source, pd.DataFrame | pd.Series | Mapping | Hierarchy) or hasattr(source, "is_directed"):
             value = source.to_frame() if isinstance(source, pd.Series) else source
@@ -149,13 +149,13 @@ def _as_one_record(value: Any) -> list[dict[str, Any]]:
     return [value] if isinstance(value, dict) and {"label", "labels"} & value.keys() else []
 
 
-def _size_check(top: File) -> Callable[[int], None]:
+def _size_check(top: File) -> Callable[[int], None] | None:
     """Judge a huge compressed file by its top, before it takes its size in memory."""
     try:
         kind = recognise(top)
         if kind is Kind.DELIMITED:
             return read_top(top).check_size
     except InputError:
-        return lambda lines: None  # reading the whole file names the cause
+        return None  # reading the whole file names the cause
     has_a_row_a_line = kind in (Kind.ARFF, Kind.LIBSVM, Kind.JSON_LINES, Kind.FASTTEXT)
-    return lambda lines: check_limit(top.name, "rows", lines / 2 if has_a_row_a_line else 0)
+    return (lambda lines: check_limit(top.name, "rows", lines / 2)) if has_a_row_a_line else None

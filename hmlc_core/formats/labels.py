@@ -49,14 +49,16 @@ class LabelValues:
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
         """The values with ``labels`` as columns. An alias counts for the labels that it names, between spaces."""
         column = {label: index for index, label in enumerate(labels)}
-        targets = [[label] if label in column else aliases.get(label, "").split() for label in self.labels]
-        targets = [[column[label] for label in named if label in column] for named in targets]
+        named_labels = [[label] if label in column else aliases.get(label, "").split() for label in self.labels]
+        targets = [[column[label] for label in named if label in column] for named in named_labels]
         is_current = np.array([label in column for label in self.labels], dtype=bool)
         is_old = np.array([label in aliases for label in self.labels], dtype=bool) & ~is_current
         sizes = np.array(list(map(len, targets)), dtype=np.intp)
         uses = np.bincount(self.values.indices, minlength=len(self.labels))
         self._check_unknown(~is_current & ~is_old, uses, labels)
-        self._note("moved from an old identifier to the current term", is_old & (sizes > 0), uses)
+        if n_moved := uses[is_old & (sizes > 0)].sum():
+            file = self.places.files[0]
+            self.notes.append(f"Entries of {file} moved from an old identifier to the current term: {n_moved:,}.")
         self._note("dropped because their term is obsolete and has no replacement", is_old & (sizes == 0), uses)
         entries = self.values.tocoo()
         values, rows, columns = [], [], []
@@ -140,7 +142,8 @@ def own_labels(rows: NamedColumns) -> LabelValues | None:
         raise InputError(
             f"{file} has more than one column for the label {quoted(Counter(labels).most_common()[0][0])}."
         )
-    blocks, spelling = [_flags(rows, flags)] if flags else [], {}
+    blocks = [_flags(rows, flags)] if flags else []
+    spelling: dict[str, str] = {}
     if lists:
         block, spelling = _listed(file, lists)
         blocks.append(block)

@@ -77,7 +77,8 @@ class Options:
             texts = [value for name, value in theirs.items() if name not in ("roles", "columns", "labels", "evidence")]
             "".join(texts)  # refuses whatever is not text
             merged = {name: {**theirs.get(name, {}), **ours.get(name, {})} for name in ("roles", "columns")}
-            return Options(**(theirs | ours | merged))
+            combined: dict[str, Any] = theirs | ours | merged
+            return Options(**combined)
         except (TypeError, AttributeError) as error:
             raise InputError(f"{file} is damaged: it holds options that hmlc does not write.") from error
 
