@@ -11,7 +11,7 @@ import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -19,7 +19,7 @@ from typing import Any
 __all__ = ["ALWAYS", "PRACTICE", "Choice", "Figure", "Question", "Scene", "Slider", "Switch", "When"]
 
 When = dict[str, Any]
-"""For each variable, a number, a set of whole numbers, or an inclusive (low, high) range with None for an open end."""
+"""For each variable, a number, a set of numbers, or an inclusive (low, high) range with None for an open end."""
 
 ALWAYS: When = {}
 
@@ -169,9 +169,15 @@ class Scene:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
-        # As stretches of consecutive numbers, since a set of steps is mostly one or two.
-        starts, ends = (sorted(number for number in value if number + side not in value) for side in (-1, 1))
-        return {"among": list(zip(starts, ends, strict=True))}
+        return {"among": _stretches(value)}
     if isinstance(value, range):
         return list(value)
     return value.tolist() if hasattr(value, "tolist") else vars(value)
+
+
+def _stretches(numbers: Collection[float]) -> list[tuple[float, float]]:
+    """A set as inclusive ranges. Consecutive integers share one, so a set of steps mostly takes one or two."""
+    if any(isinstance(number, float) for number in numbers):
+        return [(number, number) for number in sorted(numbers)]
+    starts, ends = (sorted(number for number in numbers if number + side not in numbers) for side in (-1, 1))
+    return list(zip(starts, ends, strict=True))

@@ -147,7 +147,7 @@ def test_the_collapsed_view_is_the_graph_of_the_supernodes():
             ends = {c: np.add(corner, (cards[c].width, cards[c].height)) for c, corner in corners.items()}
             for one, other in combinations(corners, 2):
                 assert ((ends[one] <= corners[other]) | (ends[other] <= corners[one])).any()
-            for parent, child in h.edges.tolist():
+            for parent, child in (edge for edge in h.edges.tolist() if head[edge[0]] != head[edge[1]]):
                 course = numbers(forms[f"edge {parent} {child}"])
                 for card, point in ((head[parent], course[:2]), (head[child], course[-2:])):
                     assert (corners[card] - 3 <= point).all()
