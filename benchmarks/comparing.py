@@ -7,17 +7,28 @@ from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
+from benchmarks import shapes
 from benchmarks.timing import Result, seconds
 from hmlc_core.evaluation.ranking import average_precision
 from tests.support import driving
 
 
 def run() -> Iterator[Result]:
-    """A small and a large hierarchy, then the page."""
+    """A small and a large hierarchy, the page, and much text."""
     for name in ("human_EC", "eisen_GO"):
         with threadpool_limits(1):
             yield from _library(hc.load(name), name)
     yield _page()
+    tenth, whole = _on_texts(0.1), _on_texts(1)
+    for work, taken in whole.items():
+        yield Result(f"{work} on 100,000 texts with 1,000 tags", taken, "a tenth of them", tenth[work], "CPU s")
+
+
+def _on_texts(share: float) -> dict[str, float]:
+    data = hc.load(shapes.texts(share))
+    works = {"`tune`": lambda: hc.tune(data), "`compare` of CSSAG with ridge": lambda: hc.compare(data, "cssag")}
+    with threadpool_limits(1):
+        return {name: seconds(work, 1, time.process_time) for name, work in works.items()}
 
 
 def _library(data: hc.Dataset, name: str) -> Iterator[Result]:
@@ -41,7 +52,7 @@ def _page() -> Result:
     with driving.serve() as server, driving.chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(120_000)
-        page.goto(f"{server.url}/compare?data=eisen_GO&right=accuracy")
+        page.goto(f"{server.url}/compare?data=eisen_GO&right=accuracy&L=20")
         driving.settle(page)
         bars = "document.querySelector('.st-key-measure-right .js-plotly-plot')?.data?.[0].x"
 
@@ -50,10 +61,10 @@ def _page() -> Result:
             page.wait_for_function(f"{bars}?.every(value => value > 0)")
 
         def move_budget() -> None:
-            before = page.evaluate(f"{bars}[0]")
+            before = page.evaluate(f"{bars}[1]")
             page.get_by_role("slider").first.press("ArrowRight")
-            page.wait_for_function(f"before => {bars}[0] !== before", arg=before)
+            page.wait_for_function(f"before => {bars}[1] !== before", arg=before)
 
         fitting = seconds(first_run, 1)
         driving.settle(page)
-        return Result("Compare page on eisen_GO: a new L", seconds(move_budget), "fitting its five methods", fitting)
+        return Result("Compare page on eisen_GO: a new L", seconds(move_budget), "fitting its six methods", fitting)

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.evaluation.resampling import Statistic
@@ -109,6 +108,8 @@ def _averaged(precision: NDArray, n_covered: NDArray, recall: NDArray, n_rows: N
 def _go_branches(labels: Sequence[str], hierarchy: Hierarchy | None) -> list[str]:
     if hierarchy is None:
         return [""] * len(labels)
+    from scipy.sparse.csgraph import connected_components  # slow to import, and an OBO file needs none
+
     links = sparse.coo_matrix((np.ones(len(hierarchy.edges)), tuple(hierarchy.edges.T)), shape=(len(labels),) * 2)
     _, branch = connected_components(links, directed=False)
     names: dict[int, list[str]] = {}

@@ -31,10 +31,11 @@ def given_information(data: Dataset, source: Any) -> tuple[NDArray[np.float64], 
             raise InputError(f"information needs a number for each of the {len(data.labels):,} labels.")
         source = dict(zip(data.labels, source, strict=True))
     given = {canonical(str(label)): value for label, value in source.items()}
-    listed = np.array([canonical(label) in given for label in data.labels])
+    labels = [canonical(label) for label in data.labels]
+    listed = np.array([label in given for label in labels])
     if not listed[data.counts > 0].any():
         raise InputError(f"{name} gives the information of none of the true labels of {data.name}.")
-    bits = pd.to_numeric(np.array([given.get(canonical(label), 0) for label in data.labels]), errors="coerce")
+    bits = pd.to_numeric(np.array([given.get(label, 0) for label in labels]), errors="coerce")
     if (bad := np.flatnonzero(~(bits >= -1e-9))).size:
         raise InputError(f"{name}: the information of {data.labels[bad[0]]!r} must be a number, 0 or more.")
     counts = {

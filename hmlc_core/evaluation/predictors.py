@@ -48,7 +48,8 @@ def evaluate(
         (n_rows, n_labels). Or one of those, or a list of files. By default, the scores that were loaded with ``data``
     information : each label's information accretion, in bits, for Smin and weighted Fmax: a file with a label and a
         number on each line, a dict or Series, or an array of shape (n_labels,). By default it is computed from ``data``
-    rows : the positions of the rows to judge, such as ``data.test_rows``. By default all count, scored or not
+    rows : the positions of the rows to judge, such as ``data.test_rows``. By default all count, scored or not,
+        unless every predictor is an array with a row for each test row
     propagate : whether each label first takes the highest score at or below it, as CAFA's rules say
 
     Returns
@@ -71,6 +72,8 @@ def evaluate(
             scores[name] = loaded_scores(data) if source is data.scores else read_predictor_scores(data, source)
         except InputError as error:
             raise InputError(str(error) if name in str(error) else f"{name}: {error}") from error
+    if rows is None and all(_is_array(source) and np.shape(source)[0] < len(data) for source in sources.values()):
+        rows = data.test_rows  # the only other length that an array may have
     measuring = within(progress, 0.5, 1)
     return evaluate_scores(data, scores, information=information, rows=rows, propagate=propagate, progress=measuring)
 
@@ -92,11 +95,15 @@ def evaluate_scores(
     namespaces = cafa.find_namespaces(data.labels, data.hierarchy, data.namespaces)
     namespaces = [namespace for namespace in namespaces if len(namespace.rows(Y))]
     bits, notes = _information(data, namespaces, information)
+    if len(judged) < len(data):
+        notes.append(f"Rows that were judged: {len(judged):,} of {len(data):,}.")
     if unlabelled := np.count_nonzero(Y.getnnz(axis=1) == 0):
         notes.append(f"Rows without a true label, which Fmax, Smin and coverage leave out: {unlabelled:,}.")
     scores: dict[str, Any] = {}
     for name, read in predictors.items():
         progress(0.3 * len(scores) / len(predictors), f"Passing the scores of {name} up the hierarchy")
+        if not np.isin(read.rows, judged).any():
+            raise InputError(f"{name} has scores for none of the {counted(len(judged), 'row')} to be judged.")
         scores[name] = _on_rows(read, judged)
         notes += [f"{name}: {note}" for note in _notes(read, judged)]
         if propagate and data.hierarchy is not None:
@@ -143,6 +150,10 @@ def _named(data: Dataset, predictors: Any) -> dict[str, Any]:
     return sources
 
 
+def _is_array(source: Any) -> bool:
+    return isinstance(source, np.ndarray | list) or sparse.issparse(source)
+
+
 def _judged_rows(data: Dataset, rows: ArrayLike | None) -> NDArray[np.intp]:
     try:
         return np.arange(len(data)) if rows is None else np.unique(np.arange(len(data))[np.asarray(rows)])
@@ -175,6 +186,6 @@ def _notes(read: PredictorScores, judged: NDArray[np.intp]) -> list[str]:
     notes = list(read.notes)
     if unscored := np.count_nonzero(~np.isin(judged, read.rows)):
         notes.append(f"Rows without scores, whose labels all count as missed: {unscored:,} of {len(judged):,}.")
-    if 0 not in read.values.shape and (read.values.min() < 0 or read.values.max() > 1):
+    if read.values.min() < 0 or read.values.max() > 1:
         notes.append("Some scores lie outside 0 to 1, so thresholds were tried over their whole range too.")
     return notes

@@ -28,7 +28,7 @@ def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
 
     file = io.BytesIO(source.content) if hasattr(source, "content") else source
     lines = pd.read_csv(file, sep="\t", names=["item", "term", "score"], engine="pyarrow")
-    rows = pd.Index(data.row_names).get_indexer(lines.item)
+    rows = pd.Index(data.row_names).get_indexer(lines.item.astype(str))
     columns = pd.Index(data.labels).get_indexer(lines.term)
     known = (rows >= 0) & (columns >= 0)
     values = sparse.csr_matrix((lines.score[known], (rows[known], columns[known])), shape=data.Y.shape)

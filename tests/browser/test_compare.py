@@ -1,18 +1,17 @@
-from urllib.parse import parse_qs, urlsplit
+import io
+import re
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
+from hmlc_dashboard.drawing.outcomes import outcome_counts
+from tests.support.browsing import download, drop, go, open_dropped, press
+from tests.support.cafa_files import write_cafa_round
 from tests.support.driving import settle
 
 PATIENT = {"timeout": 120_000}
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
 
 
 def finish(page):
@@ -31,82 +30,102 @@ def drawn(page, key):
     return {trace.get("name"): dict(zip(trace["x"], trace["y"], strict=True)) for trace in traces}
 
 
-def bars(page, side, kind="Measured here"):
-    return {name: value for value, name in drawn(page, f"measure-{side}")[kind].items()}
+def bars(page, key, kind="Measured here"):
+    return {name: value for value, name in drawn(page, key)[kind].items()}
 
 
 def titled(column):
     return pytest.approx({hc.METHODS[name].title: value for name, value in column.items()}, abs=1e-4)
 
 
-def test_from_a_comparison_to_its_worst_row(visit, public):
-    data = public("pheno_FUN")
-    page = visit("compare?data=pheno_FUN&methods=cssag+hierarchical-ppt&L=6&t=0.1&x=5")
+def downloaded(page, name):
+    return pd.read_csv(io.BytesIO(download(page, name, page.locator("[class*=st-key-download-]")).content))
+
+
+def test_from_a_comparison_to_a_confusion_and_that_methods_prediction(visit, public):
+    data, methods = public("pheno_FUN"), ["cssag", "clus"]
+    page = visit("compare?data=pheno_FUN&methods=cssag+clus&L=6&t=0.1&x=5")
     press(page, "Run")
     finish(page)
-    expected = hc.compare(data, ["cssag", "hierarchical-ppt"], L=6, t=0.1, x=5)
-    assert bars(page, "left") == titled(expected.table.average_precision)
-    assert bars(page, "right") == titled(expected.table.auprc)
-    assert bars(page, "right", "Published") == {"CSSA(G), published": 0.167, "CLUS-HMC, published": 0.166}
+    expected = hc.compare(data, methods, L=6, t=0.1, x=5)
+    assert bars(page, "measure-left") == titled(expected.table.average_precision)
+    assert bars(page, "measure-right") == titled(expected.table.auprc)
+    assert bars(page, "measure-right", "Published") == {"CSSA(G), published": 0.167, "CLUS-HMC, published": 0.166}
+    expect(page.get_by_text(expected.lead("auprc").sentence(lambda name: hc.METHODS[name].title))).to_be_visible()
 
     page.get_by_role("slider").first.press("ArrowRight")
     page.wait_for_url("**L=7**")
     settle(page)
-    with page.expect_download() as download:
-        page.locator(".st-key-download-comparison button").click()
-    expected = hc.compare(data, ["cssag", "hierarchical-ppt"], L=7, t=0.1, x=5)
-    assert pd.read_csv(download.value.path()).accuracy.tolist() == pytest.approx(expected.table.accuracy.tolist())
-
+    expected = hc.compare(data, methods, L=7, t=0.1, x=5)
+    assert downloaded(page, "Results").accuracy.tolist() == pytest.approx(expected.table.accuracy.tolist())
     open_view(page, "Precision and recall")
-    at_7 = expected.trials["cssag"].against["L"].set_index("L").loc[7]
-    assert list(drawn(page, "curve-L")["CSSAG, ridge at L = 7"].items()) == [
-        pytest.approx((at_7.recall, at_7.precision))
-    ]
-    assert {"Frequencies alone", "Hierarchical PPT at t = 0.1"} <= drawn(page, "curve-t").keys()
+    at_7 = expected.results["cssag"].against["L"].set_index("L").loc[7]
+    assert drawn(page, "curve-L")["CSSAG, ridge at L = 7"] == pytest.approx({at_7.recall: at_7.precision})
 
     open_view(page, "Where it goes wrong")
-    point = page.locator(".st-key-by-label .trace").nth(1).locator(".point").first
-    point.click(force=True)
-    page.wait_for_url("**label=**")
+    page.locator(".st-key-compare-method").get_by_role("combobox").click()
+    press(page, "CLUS-HMC", role="option")
+    page.locator(".st-key-confusions .trace.bars").nth(1).locator(".point").first.click(force=True)
+    page.wait_for_url("**pair=**")
     settle(page)
-    label = int(parse_qs(urlsplit(page.url).query)["label"][0])
-    press(page, "Step through")
-    page.wait_for_url(f"**row={expected.worst_rows('cssag', [label]).row.iloc[0]}**")
-    page.get_by_role("link", name="Compare").click()
-    expect(page.locator(".st-key-by-depth .js-plotly-plot")).to_be_visible(**PATIENT)
+    pair = expected.mistakes("clus").confusions(1).iloc[0]
+    worst = next(expected.mistakes("clus").confused_rows(pair.true_column, pair.predicted_column, 1).itertuples())
+    page.locator(f".st-key-worst-{worst.row} button").click()
+    opened = page.get_by_role("dialog").get_by_text(outcome_counts(worst.hits, worst.false_alarms, worst.misses))
+    expect(opened).to_be_in_viewport(**PATIENT)
+    expect(page.get_by_role("button", name="Step through")).to_have_count(0)
 
 
-def test_a_sweep_and_tuning_on_flat_data(visit, public, datasets, monkeypatch):
+def test_a_sweep_then_tuning_and_its_undoing(visit, public, datasets, monkeypatch):
     data = public("music")
-    page = visit("compare?data=music&methods=none&view=x")
-    page.locator(".st-key-compare-methods").get_by_text("PPT-n-c").click()
-    page.wait_for_url("**methods=ppt-n-c**")
-    settle(page)
-    press(page, "Sweep x")
+    page = visit("compare?data=music&methods=cssag&view=x&t=0.95&x=0")
+    press(page, "Sweep x from 0")
     finish(page)
-    expected = hc.sweep(data, "x", methods=["ppt-n-c"], L=2).query("method == 'ppt-n-c'")
-    assert drawn(page, "accuracy-against-x")["PPT-n-c"] == pytest.approx(expected.set_index("x").accuracy.to_dict())
+    expected = hc.sweep(data, "x", methods=["cssag"], t=0.95).query("method == 'cssag'")
+    assert drawn(page, "accuracy-against-x")["CSSAG, ridge"] == pytest.approx(dict(expected[["x", "accuracy"]].values))
 
     open_view(page, "Results")
     press(page, "Tune for me")
-    expect(page.get_by_text("Tuned to")).to_be_visible(**PATIENT)
-    best = hc.tune(data).settings
-    assert page.get_by_test_id("stSliderThumbValue").all_inner_texts() == [*map(str, (best.L, best.m, best.x, best.t))]
-
+    tuning = hc.tune(data, "cssag", m=6, t=0.95)
+    expect(page.locator(".st-key-compare-tuning")).to_contain_text(str(tuning), **PATIENT)
     finish(page)
     page.get_by_text("The same in Python").click()
     names = {}
     monkeypatch.setenv("HMLC_DATA", str(datasets))
     exec(page.get_by_test_id("stCode").inner_text(), names)
-    assert bars(page, "right") == titled(names["result"].table.accuracy)
+    assert bars(page, "measure-right") == titled(names["result"].table.accuracy)
+    assert names["result"].t == tuning.settings.t
+
+    press(page, "Undo")
+    expect(page.get_by_test_id("stSliderThumbValue")).to_have_text(["off", "6", "0", "0.95"])
+    expect(page.get_by_text("Tuned to")).to_have_count(0)
 
 
-def test_a_failure_is_explained_and_a_long_method_can_be_stopped(visit, datasets):
-    page = visit("compare?data=delicious&methods=ppt+pt1&x=30")
-    press(page, "Run")
-    expect(page.get_by_text("The largest x that works is")).to_be_visible(**PATIENT)
-    expect(page.get_by_text("1 of 3 fits to go. PT1, binary relevance: fitting model")).to_be_visible(**PATIENT)
-    press(page, "Stop")
-    finish(page)
-    expect(page.get_by_text("Not run: PT1")).to_be_visible()
-    assert bars(page, "left")["Frequencies alone"] > 0
+def test_cafa_files_are_repaired_and_evaluated_without_features(visit, tmp_path):
+    folder = write_cafa_round(tmp_path)
+    files = {file.name: file.read_text() for file in folder.rglob("*.*")}
+    opened = ("go.obo", "truth.tsv", "full.tsv")
+    data = hc.load(*(hc.Upload(name, files[name].encode()) for name in opened))
+    page = visit("data")
+    drop(page, {name: files[name] for name in opened}, then="Open this data set")
+    open_dropped(page)
+
+    go(page, "Compare")
+    drop(page, {"partial.tsv": files["partial.tsv"]}, then="partial: Rows without scores")
+    drop(page, {"leaves.tsv": files["leaves.tsv"], "notes.txt": "Not scores at all."}, then="leaves")
+    page.reload()
+    settle(page)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("notes.txt")
+    others = {name: folder / "predictions" / f"{name}.tsv" for name in ("partial", "leaves")}
+    table = hc.evaluate(data, {"loaded scores": data.scores, **others}).table
+    assert bars(page, "bars-0") == pytest.approx(table[:3].set_index("predictor").fmax.to_dict())
+    assert download(page, "Figure (PDF)").content.startswith(b"%PDF")
+
+    go(page, "Predictions")
+    assert downloaded(page, "Before and after").fmax.tolist() == pytest.approx(
+        hc.evaluate_repairs(data).table.fmax.tolist()
+    )
+    n_labels = int(re.search(r"\d+", page.get_by_text("This row gets").inner_text())[0])
+    assert n_labels > 12
+    press(page, "Step through its repair")
+    expect(page.locator(".hmlc-player")).to_contain_text(f"{n_labels} labels", **PATIENT)

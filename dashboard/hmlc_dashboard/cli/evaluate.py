@@ -1,11 +1,13 @@
 """``hmlc evaluate``: CAFA's measures for the scores of your own predictors."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hmlc_core.errors import InputError
+from hmlc_dashboard.cli.console import check_targets, console_progress
 
 if TYPE_CHECKING:
     from hmlc_core.evaluation.evaluation import Evaluation
@@ -16,11 +18,13 @@ __all__ = ["main"]
 def main(arguments: list[str]) -> int:
     """Print a table for each namespace, and write the files that were asked for."""
     options = _parser().parse_args(arguments)
+    # Imports and an ontology make many objects and little garbage, so collecting often is wasted time.
+    gc.set_threshold(1_000_000)
     from hmlc_core.datasets.loading import load
     from hmlc_core.evaluation.predictors import evaluate
 
     files = [file for path in options.scores for file in _files(path)]
-    _check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
+    check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
     data = load(*options.sources)
     rows = data.test_rows if options.test_rows else None
     evaluation = evaluate(data, files or None, information=options.information, rows=rows)
@@ -63,16 +67,6 @@ def _files(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"The folder {path} holds no file of scores.")
     return found
-
-
-def _check_targets(targets: list[Path | None], sources: list[Path | str | None]) -> None:
-    taken = {Path(source).resolve() for source in sources if source}
-    for target in filter(None, targets):
-        if target.resolve() in taken:
-            raise InputError(f"{target} is named twice, and would be overwritten. Choose another name for the result.")
-        if target.is_dir() or not target.parent.is_dir():
-            raise InputError(f"{target} cannot be written: name a file in a folder that exists.")
-        taken.add(target.resolve())
 
 
 def _section(evaluation: "Evaluation", namespace: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import canonical, quoted
+from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.files import Source, unpack
 
 __all__ = ["read_information"]
@@ -25,7 +25,7 @@ def read_information(source: Source) -> tuple[str, dict[str, float]]:
     bits: dict[str, float] = {}
     for number, line in lines:
         if found := LINE.fullmatch(line):
-            label, value = canonical(found["label"]), float(found["bits"].replace(",", "."))
+            label, value = found["label"], float(found["bits"].replace(",", "."))
             if bits.setdefault(label, value) != value:
                 raise file.error(number, f"{quoted(label)} has a second, different value.")
         elif number != lines[0][0] or re.search(r"\d", line):

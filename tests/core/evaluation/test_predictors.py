@@ -48,6 +48,12 @@ def test_a_predictor_does_not_win_by_leaving_rows_out():
     assert table.average_precision["all"] == pytest.approx(expected)
 
 
+def test_an_array_of_the_test_rows_is_judged_on_those():
+    data = hc.Dataset(Y=PETS.Y, labels=PETS.labels, split=np.array(["test", "test", "train", "train"]))
+    result = evaluate(data, SCORES[:2])
+    assert result.table.fmax.item() == 1 and result.notes == ["Rows that were judged: 2 of 4."]
+
+
 @pytest.mark.parametrize("scores", [100 * SCORES, 10 * SCORES - 9])
 def test_percentages_and_margins_reach_the_same_fmax(scores):
     assert evaluate(PETS, scores).table.fmax.item() == pytest.approx(10 / 11)

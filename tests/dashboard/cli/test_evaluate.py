@@ -13,6 +13,7 @@ FILES = ["go.obo", "truth.tsv", "--scores", "predictions"]
 
 @pytest.fixture(autouse=True)
 def in_cafa_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("gc.set_threshold", lambda _: None)
     monkeypatch.chdir(write_cafa_round(tmp_path))
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.experiments.methods import BASELINE
+from hmlc_core.experiments.methods import BASELINE, Method
 from hmlc_dashboard.views.compare import mistakes
 from hmlc_dashboard.views.compare.charts import against
 from hmlc_dashboard.views.compare.mistake_charts import label_cloud
@@ -47,13 +46,12 @@ def show(plan: Plan, found: Found) -> None:
         else:
             _by_depth(found, method)
     result = comparison.results[method]
-    is_stepped = method in STEPPED and method not in found.outdated and data.hierarchy is not None and not plan.folds
-    step_through = partial(_step_through, plan, found, method) if is_stepped else None
-    t = result.arguments(comparison.L, comparison.t).get("t")
+    used, closer = result.arguments(comparison.L, comparison.t), None
+    if method not in found.outdated and not plan.folds:
+        closer = partial(_look_closer, data, result.method, used)
     with right:
-        mistakes.show_rows(
-            data, mistakes.Prediction(found.styles[method].title, made, result.row_scores, t, step_through)
-        )
+        prediction = mistakes.Prediction(found.styles[method].title, made, result.row_scores, used.get("t"), closer)
+        mistakes.show_rows(data, prediction)
 
 
 def _by_label(data: Dataset, found: Found, method: str) -> None:
@@ -87,18 +85,17 @@ def _by_depth(found: Found, method: str) -> None:
     download_table(by_depth, "by-depth", "By depth")
 
 
-def _step_through(plan: Plan, found: Found, method: str, row: int) -> None:
-    about = "Watch CSSAG pick these labels on the Hierarchy page."
-    if st.button("Step through", key="step-through", icon=":material/play_arrow:", help=about):
-        values = {name: "off" if value is None else value for name, value in asdict(plan.settings).items()}
-        address.put(row=None)
-        pages.go(
-            "hierarchy",
-            row=row,
-            **values,
-            model=STEPPED[method],
-            rule=plan.data.rule,
-            projection=None,
-            step="end",
-            focus=None,
-        )
+def _look_closer(data: Dataset, method: Method, used: dict[str, float], row: int) -> None:
+    """A button to the page that shows this very model at work, if there is one."""
+    stops = {"L": "off", "t": "off"} | used
+    if data.hierarchy is not None and method.name in STEPPED:
+        about = "Watch CSSAG pick these labels on the Hierarchy page."
+        if st.button("Step through", icon=":material/play_arrow:", help=about):
+            address.put(row=None)
+            model = {"model": STEPPED[method.name], "rule": data.rule, "projection": None}
+            pages.go("hierarchy", row=row, **stops, **model, step="end", focus=None)
+    elif data.hierarchy is None and method.estimator == "PPTClassifier":
+        about = "See PPT's confidences in this row on the Co-occurrence page."
+        if st.button("Look closer", icon=":material/search:", help=about):
+            address.put(row=None)
+            pages.go("cooccurrence", row=row, x=used["x"], t=stops["t"], split=method.fixed.get("split", True))

@@ -32,7 +32,7 @@ def confusion_bars(pairs: pd.DataFrame, names: Sequence[str], chosen: str) -> go
     shared = {"y": places, "orientation": "h", "unselected": {"marker": {"opacity": 1}}, "width": 0.9}
     figure = go.Figure()
     figure.add_bar(
-        x=pairs.rows.tolist(), name="Rows", marker_color=theme.tint(theme.BLUE, 0.22), hoverinfo="skip", **shared
+        x=pairs.rows.tolist(), name="Rows", marker_color=theme.tint(theme.BLUE, 0.16), hoverinfo="skip", **shared
     )
     # These span the chart, so that a short bar is as easy to click as a long one.
     figure.add_bar(
