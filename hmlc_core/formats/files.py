@@ -25,7 +25,7 @@ import charset_normalizer
 from hmlc_core.errors import InputError
 from hmlc_core.formats.limits import check_limit
 
-__all__ = ["BLOCK", "ENCODINGS", "File", "Source", "Upload", "damage_as_error", "unpack"]
+__all__ = ["BLOCK", "File", "Source", "Upload", "damage_as_error", "unpack"]
 
 DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 BLOCK = 2**22

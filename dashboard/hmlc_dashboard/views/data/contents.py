@@ -1,61 +1,110 @@
-"""What a data set holds: its sizes and its first rows."""
+"""What a data set holds: its sizes, its notes, its first rows and the top of its hierarchy."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.formats.row_text import cell_text
 from hmlc_core.formats.writers.text_blocks import dense
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import counted
+from hmlc_dashboard.drawing.escaping import html_text, markdown_text, shorten
 from hmlc_dashboard.widgets.data_facts import facts
 
-__all__ = ["first_rows", "summary"]
+__all__ = ["first_rows", "notes", "summary", "top_labels"]
 
-ROWS, FEATURES, LABELS = 8, 12, 6
-_GUESS = "0/1 columns read as labels"  # the start of the one note that asks to be checked
+ROWS, COLUMNS, LABELS = 6, 12, 12
+TOPS, CHILDREN, FLAT_LABELS = 6, 4, 15
 
 
 def summary(data: Dataset) -> None:
-    """The sizes, and whatever loading dropped or repaired."""
+    """The sizes, and whatever loading guessed, dropped or repaired."""
     st.markdown(" · ".join(facts(data)))
-    notes = [note for note in data.notes if not note.startswith(_GUESS)]
-    for guess in (note for note in data.notes if note not in notes):
-        st.warning(markdown_text(guess))
+    notes(data)
+
+
+def notes(data: Dataset) -> None:
+    """The notes of loading, after the sizes of the parts."""
+    lines = list(data.notes)
     if data.split is not None:
         sizes = {part: np.count_nonzero(data.split == part) for part in ("train", "valid", "test")}
-        notes.insert(0, f"Parts: {', '.join(f'{size:,} {part}' for part, size in sizes.items() if size)}.")
+        lines.insert(0, f"Parts: {', '.join(f'{size:,} {part}' for part, size in sizes.items() if size)}.")
     if closed := np.count_nonzero(data.Y.getnnz(axis=1) > data.given.getnnz(axis=1)):
-        notes.append(f"Rows that were given the ancestors of their labels: {closed:,}.")
-    if notes:
-        st.caption("  \n".join(map(markdown_text, notes)))
+        lines.append(f"Rows that were given the ancestors of their labels: {closed:,}.")
+    if lines:
+        st.info("\n".join(f"- {markdown_text(line)}" for line in lines))
 
 
 def first_rows(data: Dataset) -> None:
-    """The first rows as they were understood."""
+    """The first rows as they were given, each after the labels that were read from it."""
     rows = range(min(len(data), ROWS))
-    table = {"row": data.row_titles[:ROWS]}
+    read: dict[str, list] = {"row": data.row_titles[:ROWS]}
     if data.has_truth:
-        Y = data.Y[:ROWS] if data.hierarchy is None else data.hierarchy.most_specific(data.Y[:ROWS])
-        heading = "labels" if data.hierarchy is None else "most specific labels"
-        table[heading] = [_listed([data.names[column] for column in Y[row].indices]) for row in rows]
+        are_paths = data.layout is not None and bool(data.layout.path_separator)
+        names = data.labels if are_paths else data.names
+        read["labels as read"] = [[shorten(names[c], 60) for c in data.given[row].indices[:LABELS]] for row in rows]
     if data.scores is not None:
         scores = dense(data.scores[:ROWS])
         best = np.argsort(-scores, axis=1, kind="stable")[:, :3]
-        table["highest scores"] = [
-            _listed([f"{data.names[column]} {scores[row, column]:.3g}" for column in best[row]]) for row in rows
-        ]
-    frame = pd.DataFrame(table)
-    X = np.zeros((len(rows), 0)) if data.X is None else dense(data.X[:ROWS])
-    # In sparse data the first features would show nothing but zeros.
-    for column in np.sort(np.argsort(~X.any(axis=0), kind="stable")[:FEATURES]):
-        heading = data.feature_names[column]
-        while heading in frame:
+        read["highest scores"] = [[f"{data.names[c]} {scores[row, c]:.3g}" for c in best[row]] for row in rows]
+    given, n_columns = _given_cells(data) if data.table is not None else _features(data)
+    for heading, cells in given.items():
+        while heading in read:
             heading += " "
-        frame[heading] = X[:, column]
-    st.dataframe(frame, hide_index=True, placeholder="missing")
-    st.caption(f"The first {len(rows)} rows" + (f", and {FEATURES} of the features." if X.shape[1] > FEATURES else "."))
+        read[heading] = cells
+    st.dataframe(pd.DataFrame(read), hide_index=True, placeholder="missing")
+    some = f", and {COLUMNS} of their {n_columns:,} columns" if n_columns > COLUMNS else ""
+    st.caption(f"The first {counted(len(rows), 'row')}{some}.")
 
 
-def _listed(names: list[str]) -> str:
-    more = f"; and {len(names) - LABELS} more" if len(names) > LABELS else ""
-    return "; ".join(shorten(name, 60) for name in names[:LABELS]) + more
+def top_labels(data: Dataset) -> None:
+    """The commonest labels: those at the top of the hierarchy with their children, or flat ones."""
+    hierarchy = data.hierarchy
+    if hierarchy is None:
+        st.html(_label_list(data, np.arange(len(data.labels)), FLAT_LABELS))
+        st.caption("The commonest labels, with their numbers of rows. They have no hierarchy.")
+        return
+    tops = np.flatnonzero(np.diff(hierarchy.parent_start) == 0)
+    lines = [
+        f"<div><b>{_label(data, top)}</b><div style='margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886'>"
+        f"{_label_list(data, hierarchy.children(top), CHILDREN)}</div></div>"
+        for top in _commonest(data, tops)[:TOPS]
+    ]
+    st.html(f"<div style='font-size:.92em;overflow-wrap:anywhere'>{''.join(lines)}</div>")
+    some = f"{TOPS} of the {len(tops):,} top labels" if len(tops) > TOPS else "The top labels"
+    counts = ", with their numbers of rows" if data.has_truth else ""
+    st.caption(f"{some} and their children{counts}. The hierarchy has {counted(int(hierarchy.depth.max()), 'level')}.")
+
+
+def _commonest(data: Dataset, columns: np.ndarray) -> list[int]:
+    return columns[np.argsort(-data.counts[columns], kind="stable")].tolist()
+
+
+def _label(data: Dataset, column: int) -> str:
+    count = (
+        f"&nbsp;<span style='opacity:.75;font-weight:400'>({data.counts[column]:,})</span>" if data.has_truth else ""
+    )
+    return html_text(shorten(data.names[column], 40)) + count
+
+
+def _label_list(data: Dataset, columns: np.ndarray, most: int) -> str:
+    shown = [_label(data, column) for column in _commonest(data, columns)[:most]]
+    return " · ".join([*shown, f"and {len(columns) - most:,} more"] if len(columns) > most else shown)
+
+
+def _given_cells(data: Dataset) -> tuple[dict[str, list], int]:
+    """Some columns of the user's table, and how many it has. The identifiers are shown already."""
+    roles = data.layout.roles if data.layout else {}
+    places = [place for place, name in enumerate(data.table.columns) if roles.get(str(name)) != "id"]
+    shown = places if len(places) <= COLUMNS else places[: COLUMNS - 3] + places[-3:]
+    top = data.table.iloc[:ROWS, shown]
+    return {str(name): [shorten(cell_text(cell), 200) for cell in cells] for name, cells in top.items()}, len(places)
+
+
+def _features(data: Dataset) -> tuple[dict[str, list], int]:
+    """Some features, and how many there are. In sparse data the first would show nothing but zeros."""
+    if data.X is None:
+        return {}, 0
+    X = dense(data.X[:ROWS])
+    columns = np.sort(np.argsort(~X.any(axis=0), kind="stable")[:COLUMNS])
+    return {data.feature_names[column]: X[:, column].tolist() for column in columns}, X.shape[1]

@@ -1,50 +1,148 @@
-"""The controls that correct the role of a file or column, the evidence codes and the rule."""
+"""A visitor's corrections to how their files are read, and the controls that make them."""
 
-import pandas as pd
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
 import streamlit as st
 
 from hmlc_core.formats.file_roles import FILE_ROLES
-from hmlc_core.formats.parsed_rows import COLUMN_ROLES
+from hmlc_core.formats.table_layout import TableLayout
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
-from hmlc_dashboard.views.data.attempt import Attempt
+from hmlc_dashboard.views.data.preview import FileFacts, Preview
+from hmlc_dashboard.visitor import storage
 
-__all__ = ["show"]
+__all__ = ["Corrections", "file_controls", "label_controls"]
 
-MOST_FILES, MOST_COLUMNS = 20, 3000
+MOST_FILES = 20
 RULES = {"and": "all its parents (AND)", "or": "one parent (OR)"}
+LIST_SEPARATORS = {";": "a; b", ",": "a, b", "|": "a | b", "#": "a # b", " ": "a b (spaces)", "": "one label a cell"}
+PATH_SEPARATORS = {sign: f"parent{sign}child" for sign in ("/", " > ", "::", "--", ".", "\\")} | {"": "not paths"}
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+DECIMALS = {".": "1,234.5 (point)", ",": "1.234,5 (comma)"}
+ENCODING_NAMES = {
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "mac_roman": "Western European (Mac)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
 
 
-def show(attempt: Attempt, key: str) -> None:
-    """Draw whichever controls apply to the files."""
-    key = f"{key}-{attempt.revision}"
-    if attempt.files:
-        st.subheader("Roles", anchor=False)
-    for place, (name, (description, role)) in enumerate(list(attempt.files.items())[:MOST_FILES]):
-        _file(attempt, f"role-{place}-{key}", name, description, role)
-    if attempt.evidence:
-        _evidence(attempt, f"evidence-{key}")
-    if attempt.data is not None and attempt.data.hierarchy is not None and not attempt.data.hierarchy.is_tree:
-        _rule(attempt, f"rule-{key}", attempt.data.rule)
-    if attempt.columns:
-        names = list(attempt.columns)
-        if len(names) > MOST_COLUMNS:
-            names = names[: MOST_COLUMNS // 2] + names[-MOST_COLUMNS // 2 :]
-        _columns(attempt, f"columns-{key}", names)
-        _run_of_columns(attempt, f"run-{key}", names)
-    if any(attempt.options.values()):
-        st.button(
-            "Undo my corrections", key=f"reset-{key}", on_click=attempt.reset, type="tertiary", icon=":material/undo:"
+@dataclass(frozen=True)
+class Corrections:
+    """The options of ``load`` for the files in one slot. They are kept on disk, so that a reload keeps them."""
+
+    folder: str
+    slot: str
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return storage.read(self.folder, f"corrections {self.slot}", {})
+
+    def update(self, **options: Any) -> None:
+        """Replace some options. None leaves one to the files again."""
+        stated = {name: value for name, value in (self.options | options).items() if value not in (None, {})}
+        storage.write(self.folder, f"corrections {self.slot}", stated or None)
+
+    def set_columns(self, roles: Mapping[str, str]) -> None:
+        self.update(columns=self.options.get("columns", {}) | dict(roles))
+
+    def reset(self) -> None:
+        """Go back to what the files alone suggest."""
+        storage.write(self.folder, f"corrections {self.slot}", None)
+
+
+def file_controls(preview: Preview, corrections: Corrections) -> None:
+    """Each file's role, and how its text or workbook is read."""
+    for place, file in enumerate(preview.files[:MOST_FILES]):
+        _file_role(corrections, f"role-{place}-{corrections.slot}", file)
+    with st.container(horizontal=True):
+        if books := [file for file in preview.files if len(file.sheets) > 1]:
+            _option(corrections, "sheet", "Sheet", {name: name for name in books[0].sheets}, books[0].sheet or None)
+        if encoded := [file for file in preview.files if file.encoding and not file.encoding.startswith("utf")]:
+            _option(corrections, "encoding", "Text encoding", ENCODING_NAMES, encoded[0].encoding)
+        tables = [file for file in preview.files if file.delimiter is not None]
+        if tables:
+            found = next((file for file in tables if file.role in ("data", "train")), tables[0]).delimiter
+            _option(corrections, "delimiter", "Columns are separated by", DELIMITERS, found or None, "nothing")
+        has_numbers = any(role == "number" for role, _ in preview.columns.values())
+        if has_numbers and (tables or preview.unclear == "decimal" or "decimal" in corrections.options):
+            _option(corrections, "decimal", "Numbers are written", DECIMALS, None, "as each column shows")
+
+
+def label_controls(preview: Preview, corrections: Corrections) -> None:
+    """How the cells are split into labels and paths, which annotations count, and the rule."""
+    data = preview.data
+    layout = data.layout if data is not None and data.layout else TableLayout(format="")
+    roles = {role for role, _ in preview.columns.values()}
+    has_hierarchy_file = any(file.role.startswith("hierarchy") for file in preview.files)
+    with st.container(horizontal=True):
+        if "label list" in roles and layout.list_style != "native":
+            is_found = data is not None and data.layout is not None and layout.list_style == "separated"
+            found = (layout.list_separator.strip() or layout.list_separator) if is_found else None
+            meaning = "What stands between the labels of one row. You can also type another sign."
+            _option(corrections, "list_separator", "Lists of labels", LIST_SEPARATORS, found, "as found", meaning)
+        if roles & {"label list", "label"} and "level" not in roles and not has_hierarchy_file:
+            found = layout.path_separator if layout.format else None
+            meaning = "Labels that are paths make a hierarchy: a/b lies under a. You can also type another sign."
+            _option(corrections, "path_separator", "Paths in labels", PATH_SEPARATORS, found, "as found", meaning)
+    if preview.evidence:
+        _evidence(preview.evidence, corrections)
+    if data is not None and data.hierarchy is not None and not data.hierarchy.is_tree:
+        key = f"rule-{corrections.slot}"
+        st.session_state[key] = data.rule
+        st.radio(
+            "A row that has a label also has",
+            list(RULES),
+            format_func=RULES.__getitem__,
+            key=key,
+            horizontal=True,
+            on_change=lambda: corrections.update(rule=st.session_state[key]),
         )
 
 
-def _file(attempt: Attempt, key: str, name: str, description: str, role: str) -> None:
-    def apply() -> None:
-        if st.session_state[key]:
-            attempt.set_file_role(name, st.session_state[key])
-
-    st.session_state[key] = role or None
+def _option(
+    corrections: Corrections,
+    name: str,
+    label: str,
+    choices: Mapping[str, str],
+    found: str | None,
+    placeholder: str | None = None,
+    meaning: str | None = None,
+) -> None:
+    """A choice that shows what the visitor stated, or else what was found. A separator may be typed too."""
+    key = f"{name}-{corrections.slot}"
+    value = corrections.options.get(name, found)
+    # Streamlit takes an empty choice for no choice, so the box holds each one's text.
+    shown = {**choices, **({value: value} if value is not None and value not in choices else {})}
+    meant = {text: choice for choice, text in shown.items()}
+    st.session_state[key] = shown.get(value)
     st.selectbox(
-        f"**{markdown_text(shorten(name, 50))}** ({description}) holds",
+        label,
+        list(meant),
+        key=key,
+        help=meaning,
+        placeholder=placeholder,
+        accept_new_options=name.endswith("_separator"),
+        on_change=lambda: corrections.update(**{name: meant.get(st.session_state[key], st.session_state[key])}),
+    )
+
+
+def _file_role(corrections: Corrections, key: str, file: FileFacts) -> None:
+    def apply() -> None:
+        """The columns' corrections go, since the file's columns may now mean something else."""
+        if role := st.session_state[key]:
+            corrections.update(roles=corrections.options.get("roles", {}) | {file.name: role}, columns=None)
+
+    st.session_state[key] = file.role or None
+    st.selectbox(
+        f"**{markdown_text(shorten(file.name, 50))}** ({file.kind}) holds",
         list(FILE_ROLES),
         format_func=lambda role: f"{role}: {FILE_ROLES[role]}",
         key=key,
@@ -53,73 +151,19 @@ def _file(attempt: Attempt, key: str, name: str, description: str, role: str) ->
     )
 
 
-def _evidence(attempt: Attempt, key: str) -> None:
+def _evidence(counts: dict[str, int], corrections: Corrections) -> None:
+    key = f"evidence-{corrections.slot}"
+
     def keep_the_others() -> None:
         left_out = st.session_state[key]
-        attempt.correct(evidence=[code for code in attempt.evidence if code not in left_out] if left_out else None)
+        corrections.update(evidence=[code for code in counts if code not in left_out] if left_out else None)
 
+    st.session_state[key] = [code for code in counts if code not in corrections.options.get("evidence", counts)]
     st.multiselect(
         "Leave out annotations with these evidence codes (IEA marks those that no curator checked)",
-        list(attempt.evidence),
-        format_func=lambda code: f"{code} ({attempt.evidence.get(code, 0):,})",
+        list(counts),
+        format_func=lambda code: f"{code} ({counts.get(code, 0):,})",
         key=key,
         on_change=keep_the_others,
         placeholder="Keep them all",
     )
-
-
-def _rule(attempt: Attempt, key: str, rule: str) -> None:
-    st.session_state[key] = rule
-    st.radio(
-        "A row that has a label also has",
-        list(RULES),
-        format_func=RULES.__getitem__,
-        key=key,
-        horizontal=True,
-        on_change=lambda: attempt.correct(rule=st.session_state[key]),
-    )
-
-
-def _columns(attempt: Attempt, key: str, names: list[str]) -> None:
-    def apply() -> None:
-        edits = st.session_state[key]["edited_rows"]
-        attempt.set_column_roles({names[int(row)]: edit["role"] for row, edit in edits.items() if edit.get("role")})
-
-    seen = [attempt.columns[name] for name in names]
-    table = pd.DataFrame(
-        {
-            "column": names,
-            "role": [role for role, _ in seen],
-            "some values": ["  ·  ".join(shorten(value, 30) for value in values) for _, values in seen],
-        }
-    )
-    meanings = "  \n".join(f"**{role}**: {meaning}" for role, meaning in COLUMN_ROLES.items())
-    hidden = len(attempt.columns) - len(names)
-    st.caption(
-        "Double-click a column's role to change it."
-        + f" {hidden:,} columns in the middle are not listed." * (hidden > 0),
-        help=meanings,
-    )
-    st.data_editor(
-        table,
-        key=key,
-        on_change=apply,
-        hide_index=True,
-        disabled=["column", "some values"],
-        height="auto" if len(names) <= 8 else 300,
-        column_config={"role": st.column_config.SelectboxColumn(options=list(COLUMN_ROLES), required=True, width=90)},
-    )
-
-
-def _run_of_columns(attempt: Attempt, key: str, names: list[str]) -> None:
-    def apply() -> None:
-        every = list(attempt.columns)
-        start, end = sorted(every.index(st.session_state[f"{key}-{side}"]) for side in ("from", "to"))
-        attempt.set_column_roles(dict.fromkeys(every[start : end + 1], st.session_state[f"{key}-role"]))
-        attempt.revision += 1
-
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.selectbox("Or set all from", names, key=f"{key}-from")
-        st.selectbox("through", names, len(names) - 1, key=f"{key}-to")
-        st.selectbox("to the role", list(COLUMN_ROLES), list(COLUMN_ROLES).index("label"), key=f"{key}-role")
-        st.form_submit_button("Set", on_click=apply)

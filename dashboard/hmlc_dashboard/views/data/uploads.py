@@ -1,70 +1,114 @@
-"""Upload files, see what was understood, and open the result."""
+"""Upload files, see what was understood, correct it, and open the result."""
 
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.formats.files import Upload
+from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.data import contents, corrections
-from hmlc_dashboard.views.data.attempt import Attempt
+from hmlc_dashboard.views.data import contents
+from hmlc_dashboard.views.data.column_controls import column_controls
+from hmlc_dashboard.views.data.corrections import Corrections, file_controls, label_controls
 from hmlc_dashboard.views.data.named import go_to_data
-from hmlc_dashboard.visitor import state
-from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.views.data.preview import Preview, read_preview
+from hmlc_dashboard.visitor import state, storage
+from hmlc_dashboard.visitor.kept_files import Slot
+from hmlc_dashboard.widgets.data_facts import facts
+from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["show"]
 
 GUIDE = {
     "A table": (
-        "id,length,note,labels\nr1,12.5,a short text,fish\nr2,80,some other words,bird;fish",
-        "CSV, TSV, Excel or Parquet. Labels are a list in one column, 0/1 columns, or one a line. "
-        "ARFF (Mulan, MEKA, Clus), LIBSVM and GAF work too.",
+        "id,text,labels\nr1,Charged twice,billing/refund\nr2,Locked out,account; billing",
+        "CSV, Excel, Parquet or JSON. Labels are a list in one column, 0/1 columns, or one a line. "
+        "ARFF, LIBSVM, fastText and GO annotations work too.",
     ),
     "A hierarchy, if you have one": (
         "parent,child\nanimal,fish\nanimal,bird",
-        "Edges like these, paths such as animal/fish, or an OBO file.",
+        "Edges like these, paths, JSON or OBO. Labels that are paths, such as billing/refund, need no such file.",
     ),
     "Your model's scores, if you like": (
         "id,animal,fish,bird\nr1,0.4,0.9,0.1\nr2,0.8,0.2,0.7",
         "One column for each label, or CAFA's lines of item, term and score. True labels are then optional.",
     ),
 }
+# What to do about an error that one of the controls settles.
+ADVICE = {
+    "roles": "Choose what each file holds under **Files**.",
+    "columns": "Choose the roles under **Columns**: *label* for a 0/1 column, *label list* for a column of names.",
+    "decimal": "Or choose how **Numbers are written**, under **Files**.",
+    "": "Correct a choice below, or mend the file and drop it again.",
+}
 
 
-def show(key: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
+def show(slot: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
     """Draw an uploader with its preview, and return the data set that the files make, if they do."""
-    opened = st.session_state.get(f"{key} opened", 0)
-    files = st.file_uploader(prompt, accept_multiple_files=True, key=f"upload-{key}-{opened}")
+    place = Slot(storage.DRAFTS if base is None else state.name(), slot)
+    corrections, before = Corrections(place.folder, slot), {file.name for file in place.files()}
+
+    def forget_removed_files() -> None:
+        if before - {file.name for file in place.files()}:
+            corrections.reset()
+
+    files = uploader(prompt, slot, of_open_data=base is not None, on_change=forget_removed_files)
     if not files:
-        st.session_state.pop(f"{key} attempt", None)
         if base is None:
             _guide()
         return None
-    identity = ([file.file_id for file in files], base and base.fingerprint)
-    attempt = st.session_state.get(f"{key} attempt")
-    if attempt is None or attempt.identity != identity:
-        attempt = st.session_state[f"{key} attempt"] = Attempt(
-            identity, revision=attempt.revision + 1 if attempt else 0
-        )
-    if attempt.is_stale:
-        with progress_bar() as progress:
-            attempt.read([Upload(file.name, file.getvalue()) for file in files], base, progress)
-    roles, result = st.columns([2, 3], gap="medium")
-    with roles:
-        corrections.show(attempt, key)
-    with result:
-        st.subheader("What was understood", anchor=False)
-        if attempt.data is None:
-            st.error(markdown_text(attempt.error))
-            st.caption("Correct a role, or fix the file and drop it again. The open data set stays.")
-            return None
-        contents.summary(attempt.data)
-        if st.button("Open this data set", key=f"open-{key}", type="primary"):
-            state.open_upload(attempt.data)
-            st.session_state[f"{key} opened"] = opened + 1
-            del st.session_state[f"{key} attempt"]
-            go_to_data()
-        contents.first_rows(attempt.data)
-    return attempt.data
+    try:
+        preview = read_once(read_preview, files, base, **corrections.options)
+    except InputError as error:
+        preview = Preview(error=str(error))
+    _verdict(preview, corrections, place)
+    _details(preview, corrections)
+    return preview.data
+
+
+def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
+    """The error, or the sizes with the button that opens the data set; and the button that undoes corrections."""
+    data, is_opened = preview.data, False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if data is None:
+            st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.files else ''}")
+        else:
+            is_opened = st.button("Open this data set", key=f"open-{place.name}", type="primary")
+            st.markdown(" · ".join(facts(data)))
+        if corrections.options:
+            undo = "Undo my corrections"
+            st.button(
+                undo, key=f"reset-{place.name}", on_click=corrections.reset, type="tertiary", icon=":material/undo:"
+            )
+    if is_opened and data is not None:
+        try:
+            state.open_upload(data)
+        except InputError as error:
+            st.error(markdown_text(error))
+            return
+        place.keep_only([])
+        corrections.reset()
+        go_to_data()
+
+
+def _details(preview: Preview, corrections: Corrections) -> None:
+    data = preview.data
+    with st.container():
+        if data is not None:
+            contents.notes(data)
+            contents.first_rows(data)
+    with st.container():
+        if preview.columns:
+            column_controls(preview.columns, corrections)
+    labels, files = st.columns(2, gap="large")
+    with labels:
+        if data is not None or preview.columns or preview.evidence:
+            st.subheader("Labels", anchor=False)
+            label_controls(preview, corrections)
+        if data is not None:
+            contents.top_labels(data)
+    with files if data is not None or preview.columns or preview.evidence else labels:
+        if preview.files:
+            st.subheader("Files", anchor=False)
+            file_controls(preview, corrections)
 
 
 def _guide() -> None:
@@ -74,5 +118,5 @@ def _guide() -> None:
         column.caption(explanation)
     st.caption(
         "Files named train, valid and test become those parts. Any file may be compressed (gz, bz2, xz, zip). "
-        "No other visitor sees your files, and they are not saved."
+        "You see how they were read before anything opens, and no other visitor sees them."
     )
