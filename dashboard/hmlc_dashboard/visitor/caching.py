@@ -88,15 +88,12 @@ _COMPUTING: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 _COMPUTING_LOCK = threading.Lock()
 
 
-def shared(
-    working: Any = None, old: Any = None
-) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+def shared(working: str | None = None) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """Keep a function's results in the cache. They are not copied, so never change one.
 
     Visitors who ask for the same result at once wait for one computation. ``working`` is shown beside a spinner.
     Arguments whose names start with an underscore are no part of the key.
     """
-    working = old if isinstance(working, int) else working
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         signature = inspect.signature(function)

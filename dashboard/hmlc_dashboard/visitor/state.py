@@ -189,10 +189,3 @@ def _parsed_edits(stored: str) -> tuple[Edit, ...]:
 @shared("Applying your edits…")
 def _edited(data: Dataset, stored: str) -> Dataset:
     return apply_edits(data, _parsed_edits(stored))
-
-
-def held_out(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> Any:
-    """Use ``models.hierarchical``."""
-    from hmlc_dashboard.visitor import models
-
-    return models.hierarchical(data, x, regressor, projection)
