@@ -95,7 +95,7 @@ def graph_scene(
     chart = _survival(scene, graph, stops)
     ranking = box("hp-card hp-grow", slot("ranking"), '<div data-neighbours="list"></div>')
     side = box("hp-side", box("hp-card", slot("survival"), chart), ranking)
-    scene.html = STYLE + box("hp-stage", main, side, style="--reserved:max(165px, 100vh - 760px)")
+    scene.html = STYLE + box("hp-stage co-graph", main, side, style="--reserved:max(165px, 100vh - 760px)")
     return scene
 
 

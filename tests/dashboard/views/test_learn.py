@@ -88,7 +88,7 @@ def test_a_key_on_cssag_answers_the_exercise_that_is_printed(topic, size):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_key_on_ppt_answers_the_exercise_that_is_printed(size):
     def sets(pattern, html):
-        return {frozenset(labels.split(", ")): float(number) for labels, number in re.findall(pattern, html)}
+        return {frozenset(re.findall("[A-Z]", labels)): float(number) for labels, number in re.findall(pattern, html)}
 
     found = exercise(sheet_code(size), 0, "ppt", size)
     rows, x = sets(r"\{([^}]+)\}</td><td>(\d+)", found.given), int(re.search(r"x&nbsp;=&nbsp;(\d)", found.given)[1])

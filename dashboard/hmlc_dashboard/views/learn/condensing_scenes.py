@@ -123,12 +123,16 @@ def titled(drawing: HierarchyDrawing, title: str) -> str:
 
 
 def _pair(panes: dict[str, HierarchyDrawing], control: str) -> str:
-    figures = box("hp-row hp-grow", *(titled(drawing, title) for title, drawing in panes.items()))
-    sentences = box("hp-row", *(slot(drawing.figure.name, "hp-sentence", live=True) for drawing in panes.values()))
-    return box("hp-stage hp-alone", box("hp-main", figures, legend(), control, sentences))
+    columns = (
+        box("hp-column", titled(drawing, title), slot(drawing.figure.name, "hp-sentence", live=True))
+        for title, drawing in panes.items()
+    )
+    return box("hp-stage hp-alone", box("hp-main", control, box("hp-row hp-grow", *columns), legend()))
 
 
 def as_lesson(scene: Scene, text: str, stage: str) -> Scene:
     """The scene, with a few sentences above its stage."""
+    for figure in scene.figures:
+        figure.min_scale = 0  # on a phone, a small whole picture teaches more than a large part of it
     scene.html = markup.lesson(text, stage, PAGE_ABOVE)
     return scene

@@ -8,17 +8,19 @@ import streamlit as st
 from hmlc_core.datasets.typed_examples import Line, random_example, read_example, read_lines, teaching_example
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress
-from hmlc_dashboard.condensation.gap import TIME_LIMIT, Gap, measure_gap
+from hmlc_dashboard.condensation.gap import TIME_LIMIT, measure_gap
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.player.component import play
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.views.learn import condensing_scenes
 from hmlc_dashboard.views.learn.own_text import RESTART, last_sound, set_typed, text_box
 from hmlc_dashboard.visitor import address, jobs
-from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 
 __all__ = ["show"]
+
+# An example with more edges goes to a worker, where it holds up no other visitor.
+_QUICK_TO_DRAW, _QUICK_TO_SOLVE = 100, 20
 
 
 def show(editing: Any, playing: Any) -> None:
@@ -35,8 +37,11 @@ def show(editing: Any, playing: Any) -> None:
 
     scored, t = condensing_scenes.example_row(text, rule), address.optional("t")
     L = address.number("L", _opening_L(scored), 1, len(scored.hierarchy))
+    task = partial(_scene, text, rule, t, L if optimum else None)
     with playing:
-        scene = _scene(text, rule, t, L if optimum else None)
+        with st.spinner("Drawing the example…"):
+            is_quick = len(scored.hierarchy.edges) <= (_QUICK_TO_SOLVE if optimum else _QUICK_TO_DRAW)
+            scene = jobs.run_here(task) if is_quick else jobs.run(task, seconds=4 * TIME_LIMIT)
         play(scene)
     with editing:
         run_widgets.download_page(scene, "CSSAG on a made-up example")
@@ -95,12 +100,7 @@ def _edit_random(_typed: str) -> None:
 _EDITORS = {"Text": _edit_text, "Table": _edit_table, "Random": _edit_random}
 
 
-@shared("Drawing the example…")
-def _scene(text: str, rule: str, t: float | None, optimum_at: int | None) -> Scene:
+def _scene(text: str, rule: str, t: float | None, optimum_at: int | None, progress: Progress) -> Scene:
     scored = condensing_scenes.example_row(text, rule)
-    gap = None if optimum_at is None else jobs.run(partial(_gap, text, rule, optimum_at, t), seconds=2 * TIME_LIMIT)
+    gap = None if optimum_at is None else measure_gap(scored, optimum_at, t)
     return condensing_scenes.own(scored, _opening_L(scored), t=t, gap=gap)
-
-
-def _gap(text: str, rule: str, L: int, t: float | None, progress: Progress) -> Gap:
-    return measure_gap(condensing_scenes.example_row(text, rule), L, t)

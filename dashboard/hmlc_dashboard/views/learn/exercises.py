@@ -113,7 +113,9 @@ def _is_worth_setting(scored: ScoredRow, steps: list[Step], topic: str) -> bool:
 
 def _outcome(step: Step) -> str:
     def valued(supernodes: Iterable[Supernode]) -> str:
-        return " and ".join(f"{_set(supernode.labels)} = {number(supernode.value)}" for supernode in supernodes)
+        return " and ".join(
+            f"{_set(supernode.labels)}&nbsp;=&nbsp;{number(supernode.value)}" for supernode in supernodes
+        )
 
     if step.kind == "condense":
         return f"Condenses into {valued(step.results)}"
@@ -190,7 +192,7 @@ def _vote(random: np.random.Generator) -> tuple[str, str]:
 
 
 def _set(labels: Iterable[str]) -> str:
-    return "{" + ", ".join(labels) + "}"
+    return "{" + ",&nbsp;".join(labels) + "}"
 
 
 def _lettered(*parts: str) -> str:
