@@ -14,8 +14,8 @@ PROJECTOR = {"width": 1280, "height": 720}
 def choose(page, name):
     page.get_by_role("radio", name=name).first.click()
     settle(page)
-    box = page.locator(".hmlc-player > div").bounding_box()
-    assert box["y"] + box["height"] <= PROJECTOR["height"], "the lesson must fit one screen"
+    bottom = page.locator(".hmlc-player").evaluate("player => player.lastElementChild.getBoundingClientRect().bottom")
+    assert bottom <= PROJECTOR["height"], "the lesson must fit one screen"
 
 
 def type_example(page, text):
