@@ -1,6 +1,7 @@
 """The Hierarchy page on odd data, without a browser."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -35,3 +36,13 @@ def test_odd_data_gets_a_page_or_a_reason(monkeypatch, opened, view, said):
     app = open_page(monkeypatch, "hierarchy", opened, overview=1, **view)
     assert not app.exception
     assert said in " ".join(element.value for element in (*app.caption, *app.error, *app.info))
+
+
+def test_a_row_shows_its_text_and_is_found_by_it(monkeypatch):
+    animals = ["cat", "dog", "hen", "owl"] * 5
+    texts = [f"Note {k}: a story about the {animal} that lives next door" for k, animal in enumerate(animals)]
+    notes = hc.load(pd.DataFrame({"text": texts, "labels": [f"animal/{animal}" for animal in animals]}))
+    app = open_page(monkeypatch, "hierarchy", notes, row=7)
+    assert not app.exception
+    assert texts[7] in app.selectbox[0].value
+    assert any(texts[7] in element.proto.body for element in app.get("html"))

@@ -66,7 +66,7 @@ def _show_run(data: Dataset, source: Source) -> None:
     )
     picture = picture_of(data, source, view, change)
     # A text says what the row is about, so it goes above the figure. Measurements can wait below.
-    row_place = st.container(key="hierarchy-row") if text_columns(data) else None
+    row_place = st.container(key="row-text") if text_columns(data) else None
     if asked := play(picture.scene):
         open_rows(labels=[data.hierarchy.column[scored.hierarchy.labels[int(asked)]]])
     with row_place or st.container():
