@@ -19,8 +19,8 @@ from hmlc_core.evaluation import cafa
 from hmlc_core.evaluation.evaluation import Evaluation
 from hmlc_core.evaluation.information import given_information
 from hmlc_core.evaluation.ranking import information_accretion
-from hmlc_core.evaluation.read_scores import PredictorScores, read_predictor_scores
 from hmlc_core.formats.files import Upload
+from hmlc_core.formats.predictor_scores import PredictorScores, read_predictor_scores
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.propagation import propagate_max
 from hmlc_core.wording import counted

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hmlc_core.errors import InputError
+from hmlc_core.progress import within
 from hmlc_dashboard.cli.console import check_targets, console_progress
 
 if TYPE_CHECKING:
@@ -25,9 +26,12 @@ def main(arguments: list[str]) -> int:
 
     files = [file for path in options.scores for file in _files(path)]
     check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
-    data = load(*options.sources)
+    progress = console_progress()
+    data = load(*options.sources, progress=within(progress, 0, 0.2))
     rows = data.test_rows if options.test_rows else None
-    evaluation = evaluate(data, files or None, information=options.information, rows=rows)
+    evaluation = evaluate(
+        data, files or None, information=options.information, rows=rows, progress=within(progress, 0.2, 1)
+    )
     for note in (*data.notes, *evaluation.notes):
         print(f"Note: {note}", file=sys.stderr)
     print("\n\n".join(_section(evaluation, namespace) for namespace in evaluation.namespaces))

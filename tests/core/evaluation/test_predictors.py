@@ -60,9 +60,10 @@ def test_percentages_and_margins_reach_the_same_fmax(scores):
 
 
 def test_the_branches_of_the_gene_ontology_are_its_namespaces_without_an_obo_file():
-    data = hc.load("human_GO")
-    table = evaluate(data, data.Y.astype(float)).table
-    assert table.namespace.tolist() == list(NAMESPACES) and (table.smin < 1e-9).all()
+    hierarchy = hc.Hierarchy.from_edges([("GO0008150", "GO0000001"), ("GO:0003674", "GO:0000002")])
+    data = hc.Dataset(Y=[[0, 1, 0, 0], [0, 1, 0, 1]], labels=hierarchy.labels, hierarchy=hierarchy)
+    table = evaluate(data, np.array([[1, 0.8, 1, 0.9], [1, 0.7, 1, 0]])).table
+    assert table[["namespace", "rows", "fmax"]].to_numpy().tolist() == [[NAMESPACES[0], 2, 1], [NAMESPACES[2], 1, 0]]
 
 
 def test_labels_at_the_best_threshold_figures_and_verdicts(tmp_path):

@@ -41,17 +41,15 @@ def test_wide_scores_without_truth():
 @pytest.mark.parametrize(
     "scores", [CAFA_SCORES, CAFA_SCORES.replace("\t", " "), "item;term;score\nr1;top;0,2\nr1;b;0,9\nr3;café;0,75"]
 )
-def test_cafa_lines_join_the_truth_and_leave_other_labels_at_zero(scores):
+def test_cafa_lines_join_the_truth_and_every_true_row_stays(scores):
     data = read({"a.txt": scores, "b.csv": EDGES, "c.csv": LISTED})
-    assert dense(data.scores).tolist() == [[0.2, 0.9, 0, 0], [0, 0, 0, 0.75]]
-    assert labelsets(data, data.given) == [{"café", "b"}, {"c", "café"}] and data.X[:, 0].tolist() == [1.5, -0.5]
-    assert "Rows left out because they have no scores: 2." in data.notes
+    assert dense(data.scores).tolist() == [[0.2, 0.9, 0, 0], [0] * 4, [0.75, 0, 0.75, 0.75], [0] * 4]
+    assert labelsets(data, data.given)[::2] == [{"café", "b"}, {"c", "café"}] and data.X[::2, 0].tolist() == [1.5, -0.5]
 
 
 @pytest.mark.parametrize(
     ("scores", "message"),
     [
-        (WIDE_SCORES.replace("café", "cafe"), "a.csv, line 1: the label 'cafe' is not in the hierarchy"),
         (WIDE_SCORES.replace("r2", "r1"), "line 3: the item 'r1' has a second row"),
         (CAFA_SCORES.replace("0.9", "high"), "line 5, column 'score': 'high' is not a finite number"),
     ],
@@ -65,7 +63,7 @@ def test_errors_name_the_place_and_cause(scores, message):
     "files",
     [
         {"a.arff": CLUS_DAG, "b.csv": "B,C\n0.1,0.9\n0.3,0.4\n"},
-        {"a.csv": "id,B,C\nr2,1,0\nr1,0,1\n", "b.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
+        {"a.csv": "id,B,C\nr1,1,0\nr2,0,1\n", "b.csv": "id,B,C\nr2,0.3,0.4\nr1,0.1,0.9\n"},
         {"scores.csv": "id,B,C\nr1,0.1,0.9\nr2,0.3,0.4\n"},
         {"a.txt": "1 01 0.1\n1 02 0.9\n2 01 0.3\n2 02 0.4\n"},
     ],

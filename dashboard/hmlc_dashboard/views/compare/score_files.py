@@ -11,7 +11,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.evaluation import Evaluation
 from hmlc_core.evaluation.predictors import LOADED_SCORES, evaluate_scores, loaded_scores, predictor_names
-from hmlc_core.evaluation.read_scores import PredictorScores, read_predictor_scores
+from hmlc_core.formats.predictor_scores import PredictorScores, read_predictor_scores
 from hmlc_core.progress import Progress
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
