@@ -14,7 +14,7 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.readers.arff_header import EMPTY_SET, SPELLING
-from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading
+from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading, written_split
 from hmlc_core.formats.writers.text_blocks import beside, listed, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 
@@ -40,8 +40,8 @@ def arff_chunks(data: Dataset) -> Iterator[bytes]:
     keys = {}
     if any(name != f"row {row + 1}" for row, name in enumerate(data.row_names)):
         keys["id"] = data.row_names
-    if data.split is not None:
-        keys["split"] = data.split.tolist()
+    if (split := written_split(data)) is not None:
+        keys["split"] = split.tolist()
     yield "\n".join([*_header(data, list(keys), classes), "", "@data", ""]).encode()
 
     matrices = [matrix for matrix in (data.X, None if classes else data.Y) if matrix is not None]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 
@@ -11,18 +12,27 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.limits import LIMITS
+from hmlc_core.formats.options import OPTIONS_KEY, Options
 from hmlc_core.formats.writers.arff import arff_chunks
-from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading
+from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading, written_split
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, listed, number_rows, packed, to_bytes
+from hmlc_core.formats.writers.user_table import UserTable
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["dataset_files", "export_dataset", "export_name", "file_stem", "label_heading"]
 
 
 def export_dataset(data: Dataset, form: str = "arff") -> Upload:
-    """A data set as one file in memory: ARFF or CSV, or a zip if the hierarchy or the names need a second file.
+    """A data set as one file in memory, which ``load`` opens again. Several files come as a zip.
 
+    Parameters
+    ----------
+    form : "arff", for Clus if there is a hierarchy and otherwise for MEKA; or "csv", which keeps the columns and text
+        of data that came as a table
+
+    Examples
+    --------
     >>> import hmlc_core as hc
     >>> data = hc.load("human_EC")
     >>> hc.load(export_dataset(data, "csv")).hierarchy == data.hierarchy
@@ -41,17 +51,38 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
     """The files of a data set by name, each as a stream of chunks that are made when asked for."""
     if form not in ("arff", "csv"):
         raise InputError(f'form must be "arff" or "csv", not {form!r}.')
-    if form == "csv" and 2 * len(data) * len(data.feature_names) > LIMITS["bytes after decompression"]:
-        raise InputError(
-            "As CSV this would be over 2 GB, with a column for each feature. ARFF keeps sparse rows small."
-        )
-    is_listed = form == "csv" and len(data) * len(data.labels) > WIDE_CELLS and "|" not in "".join(data.labels)
-    files = {f"{file_stem(data.name)}.{form}": arff_chunks(data) if form == "arff" else _csv(data, is_listed)}
-    if data.hierarchy is not None and form == "csv":
-        files["labels.hierarchy.csv"] = _labels(data, data.hierarchy)
-    elif is_listed or data.names != data.labels:
-        files["labels.names.csv"] = _labels(data, None)
+    name = f"{file_stem(data.name)}.{form}"
+    if form == "csv" and data.table is not None and data.layout is not None:
+        table = UserTable(data)
+        if table.stands_alone:
+            return {name: table.csv()}
+        has_lists = bool(data.layout.columns("label list", "level")) or not data.layout.columns("label")
+        return {name: table.csv(), **_label_files(data, has_lists), "load.json": _options(table.options)}
+    if form == "arff":
+        files = {name: arff_chunks(data)}
+        if data.names != data.labels:
+            files["labels.names.csv"] = _labels(data, None)
+    else:
+        if 2 * len(data) * len(data.feature_names) > LIMITS["bytes after decompression"]:
+            raise InputError(
+                "As CSV this would be over 2 GB, with a column for each feature. ARFF keeps sparse rows small."
+            )
+        has_lists = len(data) * len(data.labels) > WIDE_CELLS and "|" not in "".join(data.labels)
+        files = {name: _csv(data, has_lists), **_label_files(data, has_lists)}
+    if data.rule != "and":
+        files["load.json"] = _options(lambda: Options(rule=data.rule))
     return files
+
+
+def _options(options: Callable[[], Options]) -> Iterator[bytes]:
+    yield json.dumps({OPTIONS_KEY: 1, **options().stated()}, ensure_ascii=False, indent=1).encode()
+
+
+def _label_files(data: Dataset, has_lists: bool) -> dict[str, Iterator[bytes]]:
+    """What a table cannot say: the hierarchy, the names and, beside lists, the labels' order and the unused ones."""
+    if data.hierarchy is not None:
+        return {"labels.hierarchy.csv": _labels(data, data.hierarchy)}
+    return {"labels.names.csv": _labels(data, None)} if has_lists or data.names != data.labels else {}
 
 
 def _labels(data: Dataset, hierarchy: Hierarchy | None) -> Iterator[bytes]:
@@ -66,12 +97,14 @@ def _labels(data: Dataset, hierarchy: Hierarchy | None) -> Iterator[bytes]:
 
 def _csv(data: Dataset, is_listed: bool) -> Iterator[bytes]:
     labels = ["labels"] if is_listed else [f"label:{label}" for label in data.labels]
-    yield BOM + csv_line(["id", *["split"] * (data.split is not None), *feature_headings(data), *labels])
+    split = written_split(data)
+    keys = ["id"] if split is None else ["id", "split"]
+    yield BOM + csv_line([*keys, *feature_headings(data), *labels])
     names = pa.array(data.labels)
     for rows in row_chunks(len(data), 4 * (len(data.feature_names) + len(labels)) + 100):
         Y = data.Y[rows]
         columns = [pa.array(map(cell, data.row_names[rows]))]
-        columns += [pa.array(data.split[rows].tolist())] if data.split is not None else []
+        columns += [] if split is None else [pa.array(split[rows].tolist())]
         columns += [number_rows(data.X[rows])] if data.feature_names else []
         lists = listed(names.take(Y.indices), Y.indptr, "|").to_pylist() if is_listed else []
         yield to_bytes(beside([*columns, pa.array(map(cell, lists)) if is_listed else number_rows(Y)]))

@@ -1,4 +1,4 @@
-"""Names for files and columns that are read back as what they are."""
+"""What the exports share: names for files and columns that are read back as what they are, and the parts."""
 
 import re
 
@@ -7,7 +7,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 
-__all__ = ["feature_headings", "file_stem", "label_heading"]
+__all__ = ["feature_headings", "file_stem", "label_heading", "written_split"]
 
 RESERVED = re.compile(r"(?i)id|split|labels|class|(label|feature):.*", re.DOTALL)
 
@@ -32,3 +32,8 @@ def feature_headings(data: Dataset) -> list[str]:
     is_empty = np.isnan(values.toarray() if sparse.issparse(values) else values).all(axis=0)
     unclear = {*data.labels, *(data.feature_names[column] for column in doubtful[is_empty])}
     return [f"feature:{name}" if name in unclear or RESERVED.fullmatch(name) else name for name in data.feature_names]
+
+
+def written_split(data: Dataset) -> np.ndarray | None:
+    """The parts for a file that has no column for the groups: a split made later would not keep them whole."""
+    return data.split if data.groups is None else data.parts

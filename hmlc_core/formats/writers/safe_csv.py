@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["BOM", "FORMULA", "cell", "csv_line", "inert", "table_csv"]
+__all__ = ["BOM", "FORMULA", "cell", "cells", "csv_line", "inert", "table_csv"]
 
 BOM = "\ufeff".encode()
 FORMULA = r"['\s]*[=+\-@]"
 """How a formula starts. Text that already has apostrophes before one gets another, so that loading can undo it."""
+NEEDS_QUOTES = '[",;|\t\r\n]'
 
 
 def inert(value: Any) -> Any:
@@ -24,7 +28,21 @@ def inert(value: Any) -> Any:
 def cell(text: str) -> str:
     """One cell of text, inert, and in quotes if it holds anything that could pass for a separator."""
     safe = inert(text)
-    return '"' + safe.replace('"', '""') + '"' if re.search('[",;|\t\r\n]', safe) else safe
+    return '"' + safe.replace('"', '""') + '"' if re.search(NEEDS_QUOTES, safe) else safe
+
+
+def cells(texts: pa.Array) -> pa.Array:
+    """``cell`` for a column as it was typed, in which a number with a sign is no formula."""
+    is_formula = pc.match_substring_regex(texts, f"^{FORMULA}")
+    if is_formula.true_count:
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, r"^\s*[-+][\d.,]+([eE][-+]?\d+)?%?\s*$"))
+        texts = pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)
+    needs_quotes = pc.match_substring_regex(texts, NEEDS_QUOTES)
+    if not needs_quotes.true_count:
+        return texts
+    return pc.if_else(
+        needs_quotes, pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', ""), texts
+    )
 
 
 def csv_line(texts: Iterable[str]) -> bytes:
