@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -88,3 +90,14 @@ def test_a_data_set_keeps_copies_and_groups_in_one_part_and_one_fold():
 def test_bad_arguments_are_named(options, cause):
     with pytest.raises(hc.InputError, match=cause):
         hc.stratified_folds(np.eye(4), **options)
+
+
+def test_repeated_rows_do_not_make_noise_look_learnable():
+    rng = np.random.default_rng(0)
+    words = np.array([f"word{number}" for number in range(2000)])
+    rows = pd.DataFrame({"text": [" ".join(rng.choice(words, 12)) for _ in range(480)]})
+    rows["labels"] = [rng.choice(list("abcdefghij"), 2, replace=False).tolist() for _ in range(480)]
+    data = hc.load(pd.concat([rows, rows[:120]], ignore_index=True))
+    leaky = replace(data, split=hc.stratified_split(data.Y))
+    honest, flattered = (hc.compare(one).table["accuracy"].max() for one in (data, leaky))
+    assert honest < 0.2 < 0.25 < flattered  # guessing gives about .15

@@ -14,7 +14,7 @@ from hmlc_core.formats.cells import canonical, quoted
 from hmlc_core.formats.files import File
 from hmlc_core.formats.hierarchies import from_pairs
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.readers.taxonomy import Ontology
+from hmlc_core.formats.ontology import Ontology
 
 __all__ = ["read_obo"]
 
@@ -76,9 +76,8 @@ def read_obo(file: File) -> Ontology:
     notes = [f"{what.format(file.name)}: {count:,}." for what, count in counts.items() if count]
     names = {key: term.name for key, term in current.items()}
     joined = {old: " ".join(new) for old, new in aliases.items()}
-    ontology = Ontology(from_pairs(file.name, within, current), names, joined, notes)
-    ontology.namespaces = {key: term.namespace for key, term in current.items() if term.namespace}  # type: ignore[attr-defined]
-    return ontology
+    namespaces = {key: term.namespace for key, term in current.items() if term.namespace}
+    return Ontology(from_pairs(file.name, within, current), names, joined, notes, namespaces=namespaces)
 
 
 def _terms(file: File, skipped: Counter[str]) -> list[Term]:

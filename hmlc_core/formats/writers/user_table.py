@@ -45,11 +45,15 @@ class UserTable:
     def stands_alone(self) -> bool:
         """Whether it is the one file that the data set came from, which was read with no option."""
         data, layout = self.data, self.layout
-        is_plain = layout.format == "delimited" and layout.delimiter == self.delimiter and not layout.is_long
-        is_as_read = len(data.source) == 1 and data.original is None and not data.options and data.rule == "and"
-        has_one_form = len(layout.columns("label list")) == 1 or not layout.columns("label list", "level")
-        has_own_labels = data.hierarchy is None and data.names == data.labels and not layout.spelling
-        return is_plain and is_as_read and has_one_form and has_own_labels and bool(layout.columns(*LABEL_ROLES))
+        if layout.format != "delimited" or layout.delimiter != self.delimiter or layout.is_long or layout.spelling:
+            return False
+        if len(data.source) != 1 or data.original is not None or data.options or data.rule != "and":
+            return False
+        roles = [layout.roles[name] for name in layout.columns(*LABEL_ROLES)]
+        keeps_columns = layout.header == list(data.table.columns) and (
+            roles == ["label list"] or set(roles) == {"label"}
+        )
+        return keeps_columns and data.hierarchy is None and data.names == data.labels
 
     def csv(self) -> Iterator[bytes]:
         """The table, a few rows at a time."""
@@ -112,7 +116,7 @@ class UserTable:
         return [names[start:end] for start, end in pairwise(given.indptr.tolist())]
 
     def _flags(self, given: dict[str, Column]) -> dict[str, Column]:
-        """A 0/1 column for each label, if the table had nothing else. One that is still right stays as typed."""
+        """A 0/1 column for each label, if the table had nothing else."""
         if {column.role for column in given.values()} != {"label"}:
             return {}
         heading = {label: name for name, label in self.layout.flag_labels.items() if name in given}
@@ -120,13 +124,9 @@ class UserTable:
         for place, label in enumerate(self.data.labels):
             flags = held[:, place].toarray().ravel()
             if label in heading:
-                typed = _text(given[heading[label]].values).dictionary_encode()
-                is_yes = np.array([MARKS.get(text.strip().lower()) == 1 for text in typed.dictionary.to_pylist()])
-                if np.array_equal(is_yes[typed.indices.to_numpy()], flags):
-                    columns[heading[label]] = given[heading[label]]
-                    continue
-            if label in heading or flags.any() or self.data.hierarchy is None:
-                columns[heading.get(label, f"label:{label}")] = Column("label", pd.Series(flags.astype(np.int8)))
+                columns[heading[label]] = Column("label", _marks(given[heading[label]].values, flags))
+            elif flags.any() or self.data.hierarchy is None:
+                columns[f"label:{label}"] = Column("label", pd.Series(flags.astype(np.int8)))
         return columns
 
     def _levels(self, given: dict[str, Column]) -> dict[str, Column]:
@@ -168,6 +168,12 @@ class UserTable:
         return {name: Column("label list", pd.Series(lines))}
 
 
+def _marks(typed: pd.Series, flags: np.ndarray) -> pd.Series:
+    """The flags in the words that the column had for yes and no."""
+    words = {MARKS.get(word.strip().lower(), 0): word for word in _text(typed).unique().to_pylist()}
+    return pd.Series(np.where(flags, words.get(1, "1"), words.get(0, "0")))
+
+
 def _free_name(name: str, taken: Any) -> str:
     return name if name not in taken else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in taken)
 
@@ -180,9 +186,11 @@ def _text(values: pd.Series) -> pa.Array:
         array = pa.array(values, from_pandas=True)
         if is_list(array.type):
             array = pc.binary_join(array.cast(pa.list_(pa.string())), "; ")
-        return as_text(array)
+        if not pa.types.is_binary(array.type):
+            return pc.replace_substring(as_text(array), "\0", "")
     except (pa.ArrowException, OverflowError, TypeError):
-        return pa.array(map(_cell_text, values.tolist()), pa.string())
+        pass  # mixed or nested values
+    return pa.array(map(_cell_text, values.tolist()), pa.string())
 
 
 def _cell_text(value: Any) -> str:

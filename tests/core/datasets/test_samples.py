@@ -42,6 +42,7 @@ def test_a_sample_is_complete_and_its_features_predict_its_labels(name):
 
 def test_the_text_sample_reads_new_text():
     data = load_sample("GO_definitions")
+    assert list(data.table.columns) == ["name", "definition", "labels"]
     model = hc.HierarchicalClassifier(data.hierarchy, L=6).fit(data.X, data.Y)
     new = hc.read_new_rows(
         data, hc.Upload("new.csv", b"name,definition\nx,The directed movement of salt into a cell\n")

@@ -25,6 +25,12 @@ def test_an_obo_with_a_gaf():
     ]
 
 
+def test_an_annotation_goes_to_every_replacement_of_its_term():
+    obsolete = "\n[Term]\nid: GO:9000099\nis_obsolete: true\nreplaced_by: GO:9000002\nreplaced_by: GO:9000004\n"
+    data = read({"a.gaf": GAF.replace("9000005", "9000099"), "go.obo": OBO + obsolete})
+    assert named(data)[2] == {"activity", "binding", "cutting"}
+
+
 def test_edges_equal_obonets():
     graph = obonet.read_obo(io.StringIO(OBO))
     namespace = dict(graph.nodes(data="namespace"))
@@ -56,7 +62,6 @@ def test_a_gaf_joins_features_by_identifier_or_symbol(keys):
 @pytest.mark.parametrize(
     ("obo", "gaf", "message"),
     [
-        (OBO, GAF.replace("9000005", "9000099"), "a.gaf, line 7: the label 'GO:9000099' is not in the hierarchy"),
         (OBO, GAF + "DB\tP4\n", "a.gaf, line 8: the row has 2 tab-separated values"),
         (
             OBO.replace("id: GO:9000004", "id: GO:9000002"),
@@ -65,7 +70,7 @@ def test_a_gaf_joins_features_by_identifier_or_symbol(keys):
         ),
         (OBO.replace("name: activity", "is_a: GO:9000003"), GAF, "go.obo: The hierarchy has a cycle"),
     ],
-    ids=["unknown term", "short row", "repeated term", "cycle"],
+    ids=["short row", "repeated term", "cycle"],
 )
 def test_errors_name_the_place_and_cause(obo, gaf, message):
     with pytest.raises(hc.InputError, match=message):
