@@ -100,4 +100,4 @@ def test_repeated_rows_do_not_make_noise_look_learnable():
     data = hc.load(pd.concat([rows, rows[:120]], ignore_index=True))
     leaky = replace(data, split=hc.stratified_split(data.Y))
     honest, flattered = (hc.compare(one).table["accuracy"].max() for one in (data, leaky))
-    assert honest < 0.2 < 0.25 < flattered  # guessing gives about .15
+    assert honest < 0.22 < 0.26 < flattered  # the best guess, all ten labels, gives .2
