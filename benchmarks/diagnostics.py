@@ -1,17 +1,36 @@
-"""The statistics and the findings, against the few lines of pandas and SciPy that one would write instead."""
+"""Diagnostics against a few lines of pandas and SciPy, the search for wrong labels against cleanlab, and the queue."""
 
+import statistics
+import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
+from benchmarks import shapes
+from benchmarks.cleanlab_baseline import cleanlab_suspicion
 from benchmarks.timing import Result, seconds
 from tests.support.driving import chromium, serve, settle
+
+# From a key to the painted next entry.
+_WATCH = """() => {
+    const shown = () => document.querySelector(".rv-entry")?.dataset.entry;
+    const before = shown();
+    window.next = new Promise(done => document.addEventListener("keydown", () => {
+        const started = performance.now();
+        const look = () => [before, undefined].includes(shown())
+            ? setTimeout(look)
+            : requestAnimationFrame(() => setTimeout(() => done((performance.now() - started) / 1000)));
+        look();
+    }, { once: true, capture: true }));
+}"""
 
 
 def run() -> Iterator[Result]:
@@ -26,6 +45,9 @@ def run() -> Iterator[Result]:
                 times = [seconds(partial(job, data), 3, time.process_time) for job in (ours, theirs)]
             yield Result(f"{work} on {name}", times[0], against, times[1], "CPU s")
     yield _page()
+    yield _chain()
+    yield _against_cleanlab()
+    yield from _large_texts()
 
 
 def _describe_by_hand(data: hc.Dataset) -> tuple[float, ...]:
@@ -63,3 +85,49 @@ def _page() -> Result:
         plain = seconds(partial(visit, "data=eisen_GO&tab=Statistics"), 1)
         first = seconds(partial(visit, "data=eisen_GO"), 1)
     return Result("Opening eisen_GO's findings and suggestions, uncached", first, "opening a cached table", plain)
+
+
+def _chain() -> Result:
+    def diagnosing(n_labels: int) -> float:
+        random, labels = np.random.default_rng(0), [f"c{label}" for label in range(n_labels)]
+        hierarchy = hc.Hierarchy(labels, [(label, label + 1) for label in range(n_labels - 1)])
+        Y = sparse.identity(n_labels, format="csr")[random.integers(n_labels, size=2000)]
+        data = hc.Dataset(X=random.normal(size=(2000, 20)), Y=Y, labels=labels, hierarchy=hierarchy)
+        return seconds(partial(hc.diagnose, data), 2, time.process_time)
+
+    return Result(
+        "diagnose, 2,000 rows on a chain of 6,000 labels", diagnosing(6000), "on 600", diagnosing(600), "CPU s"
+    )
+
+
+def _against_cleanlab() -> Result:
+    data = hc.load("enron_tree")
+    with threadpool_limits(1):
+        ours = seconds(partial(hc.label_issues, data), 2, time.process_time)
+        theirs = seconds(partial(cleanlab_suspicion, data), 1, time.process_time)
+    return Result("label_issues on enron_tree", ours, "cleanlab with its models", theirs, "CPU s")
+
+
+def _large_texts() -> Iterator[Result]:
+    """The Review page on 100,000 texts with 1,000 tags, from opening it to going through its queue."""
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        file = Path(folder) / "texts.csv"
+        shapes.texts().to_csv(file, index=False)
+        with serve(str(file)) as server:
+            page, process, peak = browser.new_page(), psutil.Process(server.process.pid), 0
+            page.goto(f"{server.url}/review?tab=Labels")
+            settle(page)
+            started = time.perf_counter()
+            page.get_by_role("tab", name="Queue").click()
+            while not page.locator(".rv-entry").count():
+                peak = max([peak, *(worker.memory_info().rss for worker in process.children())])
+                page.wait_for_timeout(100)
+            waited, note = time.perf_counter() - started, f"the search peaks at {peak / 1e9:.1f} GB"
+            yield Result("The first suggestion, 100,000 texts with 1,000 tags", waited, "a minute", 60, note=note)
+            times = []
+            for key in "axs" * 5:
+                settle(page)
+                page.evaluate(_WATCH)
+                page.keyboard.press(key)
+                times.append(page.evaluate("window.next"))
+            yield Result("From a key to the next entry there", statistics.median(times), "what feels instant", 0.1)

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
@@ -41,7 +42,8 @@ def labelset_names(data: Dataset, sets: Any) -> list[str]:
     """Spell out each row of a sparse label matrix; on a hierarchy, by its most specific labels."""
     if data.hierarchy is not None:
         sets = data.hierarchy.most_specific(sets)
-    names, start = [data.names[column] for column in sets.indices.tolist()], sets.indptr.tolist()
+    titles = label_titles(data)
+    names, start = [titles[column] for column in sets.indices.tolist()], sets.indptr.tolist()
     return [" + ".join(names[start[row] : start[row + 1]]) or "(no label)" for row in range(sets.shape[0])]
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import io
 import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.corrected_table import corrected_table
@@ -24,7 +25,7 @@ SUFFIXES = {"Excel": "xlsx", "Parquet": "parquet", "JSON": "json", "JSON Lines":
 def corrected_name(data: Dataset) -> str:
     """The name of the file that ``corrected_file`` makes."""
     suffix = SUFFIXES.get(data.layout.format, "tsv" if data.layout.delimiter == "\t" else "csv")
-    return f"{file_stem(Path(data.name).stem)}-corrected.{suffix}"
+    return f"{file_stem(data.name)}-corrected.{suffix}"
 
 
 def corrected_file(data: Dataset) -> Upload:
@@ -38,13 +39,15 @@ def corrected_file(data: Dataset) -> Upload:
     b'id;weight;tags\\n007;30;dog\\n008;4;kitten\\n'
     """
     table, layout = corrected_table(data), data.layout
+    if layout.format == "DataFrame" and not (table.index.name is None and table.index.dtype.kind == "i"):
+        table = table.reset_index(names=table.index.name or "id", allow_duplicates=True)
     if layout.is_long or layout.columns("level"):
         table = _one_line_each(table, layout)
     match layout.format:
         case "Excel":
             content = _excel(table, _header(table, data), layout.sheet)
         case "Parquet":
-            content = table.to_parquet()
+            content = _parquet(table)
         case "JSON":
             content = json.dumps(_records(table), ensure_ascii=False, indent=1, default=_plain).encode()
         case "JSON Lines":
@@ -102,7 +105,17 @@ def _excel(table: pd.DataFrame, header: list[str], sheet: str) -> bytes:
     return content.getvalue()
 
 
+def _parquet(table: pd.DataFrame) -> bytes:
+    """Without pandas' notes on its own types, some of which it cannot read back."""
+    content = io.BytesIO()
+    parquet.write_table(pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata(), content)
+    return content.getvalue()
+
+
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    # Whole numbers became floats where some records lacked them.
+    gappy = table.select_dtypes(float).loc[:, lambda numbers: numbers.isna().any()]
+    table = table.assign(**gappy.convert_dtypes())
     return [
         {name: None if pd.isna(value) is True else value for name, value in record.items()}
         for record in table.to_dict("records")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.writers.safe_csv import BOM, FORMULA, csv_line
+from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
 __all__ = ["ROW_ACTIONS", "Edit", "edits_csv", "from_records", "read_edits", "to_records", "undo"]
 
@@ -126,11 +126,13 @@ def edits_csv(edits: Iterable[Edit]) -> bytes:
     >>> read_edits(edits_csv([Edit("add", row="007", label="-spy")]))
     [Edit('add', row='007', label='-spy')]
     """
-    lines = [csv_line([*(field.name for field in fields(Edit)), "format"])]
+    text = io.StringIO()
+    lines = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    lines.writerow([*(field.name for field in fields(Edit)), "format"])
     for edit in edits:
         values = vars(edit) | {"suggested": "yes" if edit.suggested else "no", "format": FORMAT_VERSION}
-        lines.append(csv_line(map(str, values.values())))
-    return BOM + b"".join(lines)
+        lines.writerow(map(inert, values.values()))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def read_edits(source: str | Path | bytes) -> list[Edit]:
@@ -146,21 +148,21 @@ def read_edits(source: str | Path | bytes) -> list[Edit]:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError("The list of edits is not UTF-8 text. Save it as “CSV UTF-8”.") from error
-    header = text.partition("\n")[0]
-    lines = csv.DictReader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=header.count), restval="")
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    lines = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, restval="", skipinitialspace=True)
     try:
         lines.fieldnames = [name.strip().lower() for name in lines.fieldnames or ()]
         if "action" not in lines.fieldnames:
             raise InputError("there is no column named “action”.")
         return [_from_cells(cells) for cells in lines if any(cells.values())]
-    except (ValueError, csv.Error) as error:
+    except (InputError, csv.Error) as error:
         raise InputError(f"The list of edits, line {max(lines.line_num, 1)}: {error}") from error
 
 
 def _from_cells(cells: dict[str, str]) -> Edit:
     if None in cells:
         raise InputError("there are more cells than columns.")
-    if int(cells.get("format") or FORMAT_VERSION) > FORMAT_VERSION:
+    if _number(cells, "format") > FORMAT_VERSION:
         raise InputError("a newer release of hmlc wrote it. Upgrade to read it.")
     suggested = cells.get("suggested", "").strip().lower()
     if suggested not in ("yes", "no", "true", "false", "1", "0", ""):
@@ -169,5 +171,12 @@ def _from_cells(cells: dict[str, str]) -> Edit:
     row, label, replaces, to, column = (
         re.sub(f"^'(?={FORMULA})", "", cells.get(name, "")) for name in ("row", "label", "replaces", "to", "column")
     )
-    action, batch = cells["action"].strip().lower(), int(cells.get("batch") or 0)
+    action, batch = cells["action"].strip().lower(), _number(cells, "batch")
     return Edit(action, row, label, replaces, to, column, suggested in ("yes", "true", "1"), batch)
+
+
+def _number(cells: dict[str, str], name: str) -> int:
+    try:
+        return int(float(cells.get(name) or 0))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"“{name}” is a whole number, not {cells[name]!r}.") from error

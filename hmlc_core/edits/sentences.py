@@ -6,7 +6,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
 
-__all__ = ["edit_sentences"]
+__all__ = ["edit_sentences", "label_titles"]
 
 SENTENCES = {
     "add": "Added {label} to {row}",
@@ -25,13 +25,22 @@ SENTENCES = {
 }
 
 
+def label_titles(data: Dataset) -> list[str]:
+    """What to call each label away from its place in the hierarchy: its name or, if it is a path, the whole path.
+
+    >>> label_titles(Dataset(Y=[[1, 1]], labels=["GO:1", "written-in::c"], names=["binding", "c"]))
+    ['binding', 'written-in::c']
+    """
+    return [label if label.endswith(name) else name for label, name in zip(data.labels, data.names, strict=True)]
+
+
 def edit_sentences(data: Dataset, edits: Iterable[Edit]) -> list[str]:
     """A sentence for each edit, with the names that the data set has for its row and labels.
 
     >>> edit_sentences(Dataset(Y=[[1]], labels=["GO:1"], names=["binding"]), [Edit("remove", "row 1", "GO:1")])
     ['Removed “binding” from row 1']
     """
-    names, rows, sentences = dict(zip(data.labels, data.names, strict=True)), row_index(data), []
+    names, rows, sentences = dict(zip(data.labels, label_titles(data), strict=True)), row_index(data), []
     for edit in edits:
         row = rows.find(edit.row)
         shown = [names.get(label, label) for label in (edit.label, edit.replaces, edit.to)]

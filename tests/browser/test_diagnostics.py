@@ -10,22 +10,23 @@ from playwright.sync_api import expect
 import hmlc_core as hc
 from hmlc_core.diagnostics.overlap import association, frequent_labels
 from hmlc_core.formats.writers.dataset_export import export_dataset
+from tests.support import browsing
 from tests.support.driving import serve, settle
 from tests.support.faulty_data import HOSTILE, faulty_data
 
 
-def open_tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
-    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query).get("tab") == [name])
-    settle(page)
+def open_tab(page, name, view=None):
+    for role, title in [("tab", name), ("radio", view)] if view else [("tab", name)]:
+        address = page.url
+        page.get_by_role(role, name=title, exact=True).click()
+        page.wait_for_url(lambda url, before=address: url != before)
+        settle(page)
 
 
 def download(page, name, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
+    file = browsing.download(page, name)
+    (folder / file.name).write_bytes(file.content)
+    return folder / file.name
 
 
 def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_path):
@@ -39,10 +40,14 @@ def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_pa
     settle(page)
     assert pd.read_csv(download(page, "CSV", tmp_path), dtype=str)["label"].tolist() == rare.table["label"].tolist()
 
-    open_tab(page, "Levels")
+    open_tab(page, "Labels", "Levels")
     page.locator(".st-key-hierarchy-by-support .point path").last.click(force=True)
     page.wait_for_url("**root=**")
+    root = int(parse_qs(urlsplit(page.url).query)["root"][0])
     expect(page.locator(".st-key-branch").get_by_role("button", name="Zoom out")).to_be_enabled()
+    page.get_by_role("button", name="Show the rows of").click()
+    expect(page.locator(".st-key-rows-pager")).to_contain_text(f"{data.counts[root]:,}")
+    browsing.go(page, "Diagnostics")
     open_tab(page, "Findings")
     page.get_by_role("button", name="Apply and open Hierarchy").click()
     page.wait_for_url(lambda url: "diagnostics" not in url and "m=" in url)
@@ -67,7 +72,7 @@ def test_figures_and_downloads_equal_the_library(visit, public, tmp_path):
     assert (loaded.labels, loaded.Y.toarray().tolist()) == (pruned.labels, pruned.Y.toarray().tolist())
     assert nx.read_graphml(download(page, "GraphML", tmp_path)).number_of_edges() == 16
 
-    open_tab(page, "Side by side")
+    open_tab(page, "Statistics", "Beside another")
     mean_ir = page.locator(".hmlc-measures tr", has_text="MeanIR").locator(".value")
     expect(mean_ir).to_have_text(["89.50", f"{hc.describe(hc.load('human_GO'))['mean_ir']:,.2f}"])
     page.locator("input[type=file]").set_input_files(saved)
@@ -86,9 +91,8 @@ def test_markup_stays_literal_on_the_page_and_in_the_offline_report(visit, tmp_p
         page = visit(f"{own.url}/diagnostics?finding=unseen_labels")
         assert f"late {HOSTILE}"[:60] in page.locator(".st-key-finding").inner_text().replace("\u2060", "")
         assert_literal(page)
-        for tab in ("Labelsets", "Pairs"):
-            open_tab(page, tab)
-            assert_literal(page)
+        open_tab(page, "Combinations", "Pairs")
+        assert_literal(page)
         open_tab(page, "Downloads")
         saved = download(page, "Report (HTML)", tmp_path)
         assert not page.get_by_test_id("stException").count()

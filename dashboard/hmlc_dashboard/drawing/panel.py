@@ -64,9 +64,9 @@ def axis_names(data: Dataset, columns: Iterable[int]) -> list[str]:
 
 
 def full_name(data: Dataset, column: int) -> str:
-    """A label's whole name, with its code beside it."""
+    """A label's whole name with its code beside it, or its whole path."""
     name, code = data.names[column], data.labels[column]
-    return name if name == code else f"{name} ({code})"
+    return code if code.endswith(name) else f"{name} ({code})"
 
 
 def full_names(data: Dataset) -> list[str]:

@@ -12,7 +12,7 @@ from hmlc_core.edits.sentences import edit_sentences
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import state
+from hmlc_dashboard.visitor import address, state
 
 __all__ = ["last_step", "last_step_sentence", "make_edits", "try_edits", "undo_bar", "undo_edits"]
 
@@ -21,7 +21,9 @@ def make_edits(edits: Iterable[Edit]) -> None:
     """Add edits to the visitor's list, as one step."""
     earlier = state.edits()
     batch = earlier[-1].batch + 1 if earlier else 1
-    state.set_edits([*earlier, *(replace(edit, batch=batch) for edit in edits)])
+    new = [replace(edit, batch=batch) for edit in edits]
+    state.set_edits([*earlier, *new])
+    _forget_columns(new)
 
 
 def try_edits(data: Dataset, edits: list[Edit]) -> None:
@@ -38,7 +40,14 @@ def try_edits(data: Dataset, edits: list[Edit]) -> None:
 def undo_edits(positions: Collection[int], expected: int) -> None:
     """Take edits off the list, unless it no longer has the length that the button was drawn for."""
     if len(state.edits()) == expected:
+        _forget_columns(state.edits()[position] for position in positions)
         state.set_edits(undo(state.edits(), positions))
+
+
+def _forget_columns(edits: Iterable[Edit]) -> None:
+    """When a label goes or comes back, the columns in the Review page's address stand for other labels."""
+    if any(edit.action in ("merge labels", "remove label") for edit in edits):
+        address.preset("review", label=None, labels=None, edit=None, group=None)
 
 
 def last_step() -> range:

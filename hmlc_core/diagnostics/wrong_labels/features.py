@@ -16,10 +16,11 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.encoder import FeatureKind
 from hmlc_core.models.ridge import sample_rows
 from hmlc_core.predictions.new_rows import encoder_of
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["Features", "prepare_features"]
 
-MOST_REGRESSED_WORDS = 2000
+MOST_REGRESSED = 2000
 MOST_LANDMARKS = 600
 MOST_LANDMARK_CELLS = 50_000_000
 INTERCEPT = 3.0  # a constant this large is hardly penalised
@@ -41,7 +42,7 @@ class Features:
     word_columns: NDArray[np.intp]
 
 
-def prepare_features(data: Dataset) -> Features:
+def prepare_features(data: Dataset, progress: Progress = silent) -> Features:
     """Weigh words by their rarity, and turn measurements into similarities to a sample of rows. No label is read."""
     constant = np.full((len(data), 1), INTERCEPT, dtype=np.float32)
     if data.X is None:
@@ -56,7 +57,8 @@ def prepare_features(data: Dataset) -> Features:
     if words.nnz:
         blocks.append(_weighted(words))
     if is_measurement.any():
-        blocks.append(_similarities(data.X if is_measurement.all() else data.X[:, np.flatnonzero(is_measurement)]))
+        measurements = data.X if is_measurement.all() else data.X[:, np.flatnonzero(is_measurement)]
+        blocks.append(_measured(measurements, progress))
     return Features(blocks, (words != 0).astype(np.float32), word_columns)
 
 
@@ -66,13 +68,17 @@ def _weighted(words: sparse.csr_matrix) -> sparse.csr_matrix:
     largest = abs(words).max(axis=0).toarray().ravel()
     rarity = np.log(words.shape[0] / (rows_with + 1)).clip(0) + 1
     weights = np.ones_like(rarity) if largest.max() <= 1 and (words.data != 1).any() else rarity / largest.clip(1)
-    commonest = np.argsort(-rows_with, kind="stable")[:MOST_REGRESSED_WORDS]
+    commonest = np.argsort(-rows_with, kind="stable")[:MOST_REGRESSED]
     return normalize(words @ sparse.diags(weights.astype(np.float32)))[:, commonest]
 
 
-def _similarities(measurements: Any) -> NDArray[np.float32]:
-    """Nyström's features for a Gaussian kernel, made a few rows at a time, which scikit-learn's cannot do."""
+def _measured(measurements: Any, progress: Progress) -> NDArray[np.float32]:
+    """Nyström's features for a Gaussian kernel, made a few rows at a time, which scikit-learn's cannot do.
+
+    Measurements that have more dimensions than there are landmarks, such as embeddings, also come as they are.
+    """
     n_rows, n_columns = measurements.shape
+    n_plain = min(n_columns, MOST_REGRESSED) if n_columns > MOST_LANDMARKS else 0
 
     def dense(rows: Any) -> NDArray[np.float64]:
         return measurements[rows].toarray() if sparse.issparse(measurements) else measurements[rows]
@@ -87,8 +93,11 @@ def _similarities(measurements: Any) -> NDArray[np.float32]:
     distances = euclidean_distances(landmarks, squared=True)
     sharpness = 2 / (distances.mean() or 1)
     root = linalg.cholesky(np.exp(-sharpness * distances) + 1e-4 * np.eye(len(landmarks)), lower=True)
-    similarities = np.empty((n_rows, len(landmarks)), dtype=np.float32)
+    block = np.empty((n_rows, len(landmarks) + n_plain), dtype=np.float32)
     for rows in row_chunks(n_rows, n_columns + len(landmarks)):
-        kernel = np.exp(-sharpness * euclidean_distances(landmarks, scaled(rows), squared=True))
-        similarities[rows] = linalg.solve_triangular(root, kernel, lower=True).T
-    return similarities
+        values = scaled(rows)
+        kernel = np.exp(-sharpness * euclidean_distances(landmarks, values, squared=True))
+        similarities = linalg.solve_triangular(root, kernel, lower=True).T
+        block[rows] = np.hstack([similarities, values[:, :n_plain] / np.sqrt(4 * n_columns)])
+        progress(rows.stop / n_rows, "Preparing the features")
+    return block

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
@@ -18,6 +17,7 @@ from hmlc_core.diagnostics.checks.scan import scan_features
 from hmlc_core.diagnostics.wrong_labels.calibration import Calibration
 from hmlc_core.diagnostics.wrong_labels.features import Features, prepare_features
 from hmlc_core.diagnostics.wrong_labels.label_model import fold_models
+from hmlc_core.diagnostics.wrong_labels.own_scores import OwnScores
 from hmlc_core.diagnostics.wrong_labels.questions import NOTHING, Questions, ask
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
 from hmlc_core.diagnostics.wrong_labels.slips import Slips
@@ -46,9 +46,9 @@ def label_issues(
     Parameters
     ----------
     data : the data set
-    scores : dense or sparse, of shape (n_rows, n_labels)
-        Further evidence from your own model, which should not have trained on the rows that it scores; NaN where it
-        has none. By default, the scores that were loaded with the data.
+    scores : a file, a DataFrame, or an array of shape (n_rows, n_labels)
+        Further evidence from your own model, which should not have trained on the rows that it scores. By default,
+        the scores that were loaded with the data.
     min_probability : less likely edits are left out
 
     Returns
@@ -73,9 +73,9 @@ def label_issues(
             f"Finding wrong labels takes at least {FEWEST_ROWS} rows, with copies and groups counted once."
         )
     progress(0.03, "Preparing the features")
-    features, labels = prepare_features(data), SpecificLabels(data)
-    own = _OwnScores(data, data.scores if scores is None else scores, labels)
-    batches = _questions(data, groups, features, labels, own, within(progress, 0.05, 0.85))
+    features, labels = prepare_features(data, within(progress, 0.03, 0.1)), SpecificLabels(data)
+    own = OwnScores(data, scores, labels)
+    batches = _questions(data, groups, features, labels, own, within(progress, 0.1, 0.85))
     first = _first_questions(batches)
     calibration, slips = Calibration(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1)), Slips(labels)
     found = (slips.likeliest_edits(batch, calibration.odds(batch)) for batch in chain(first, batches))
@@ -101,36 +101,6 @@ def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:
     ]
 
 
-class _OwnScores:
-    """The user's scores of the judged labels, brought between 0 and 1. A row with none is NaN."""
-
-    def __init__(self, data: Dataset, scores: Any, labels: SpecificLabels) -> None:
-        self.values = None
-        if scores is None:
-            return
-        if isinstance(scores, pd.DataFrame) and set(scores.columns) == set(data.labels):
-            scores = scores[data.labels]
-        scores = sparse.csr_matrix(scores) if sparse.issparse(scores) else np.asarray(scores, dtype=float)
-        if scores.shape != data.Y.shape:
-            raise InputError(f"The scores have shape {scores.shape}, but Y has shape {data.Y.shape}.")
-        self.values = scores[:, labels.columns]
-        stored = self.values.data if sparse.issparse(scores) else self.values
-        self.span = stored.min(initial=0, where=np.isfinite(stored)), stored.max(initial=1, where=np.isfinite(stored))
-
-    def of(self, rows: NDArray[np.intp]) -> NDArray[np.float32] | None:
-        if self.values is None:
-            return None
-        values = self.values[rows].toarray() if sparse.issparse(self.values) else self.values[rows]
-        return np.where(values.any(axis=1)[:, None], np.interp(values, self.span, (0, 1)), np.nan).astype(np.float32)
-
-    def at(self, rows: NDArray[np.intp], labels: NDArray[np.intp]) -> NDArray[np.float64]:
-        found = np.full(len(rows), np.nan)
-        for some in row_chunks(len(rows), 0 if self.values is None else self.values.shape[1]):
-            if (values := self.of(rows[some])) is not None:
-                found[some] = values[np.arange(len(values)), labels[some]]
-        return found
-
-
 def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
     """Number the rows so that copies, and the rows of a group, share a number. Rows that match by chance do not."""
     if data.X is None or len(np.unique(data.split_groups)) == len(data):
@@ -142,7 +112,7 @@ def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
 
 
 def _questions(
-    data: Dataset, groups: NDArray, features: Features, labels: SpecificLabels, own: _OwnScores, progress: Progress
+    data: Dataset, groups: NDArray, features: Features, labels: SpecificLabels, own: OwnScores, progress: Progress
 ) -> Iterator[Questions]:
     random, done = np.random.default_rng(0), 0
     width = max(len(labels), 500) * (2 + labels.held.nnz // len(data))
@@ -177,7 +147,7 @@ def _once_each(edits: pd.DataFrame, labels: SpecificLabels) -> pd.DataFrame:
 
 
 def _table(
-    data: Dataset, features: Features, labels: SpecificLabels, own: _OwnScores, edits: pd.DataFrame
+    data: Dataset, features: Features, labels: SpecificLabels, own: OwnScores, edits: pd.DataFrame
 ) -> pd.DataFrame:
     row, gained, lost = (edits[name].to_numpy() for name in ("row", "gained", "lost"))
     action = np.select([lost == NOTHING, gained == NOTHING], ["add", "remove"], "move")

@@ -11,6 +11,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import quoted
 from hmlc_core.diagnostics.wrong_labels.features import Features
 from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.encoder import FeatureKind
 from hmlc_core.predictions.new_rows import encoder_of
 
@@ -21,13 +22,14 @@ AT_ONCE = 20_000
 
 def reasons(data: Dataset, features: Features, labels: SpecificLabels, issues: pd.DataFrame) -> list[str]:
     """Some sentences for each line of ``issues``: its row, action, column (of Y), feature_lift and own_score."""
+    titles = label_titles(data)
     by_word = _counts(data, features.words, _word_names(data, features), issues)
-    label_names = [f"the label {quoted(data.names[column])}" for column in labels.columns]
+    label_names = [f"the label {quoted(titles[column])}" for column in labels.columns]
     by_label = _counts(data, labels.held, label_names, issues, labels)
     is_empty = np.diff(data.Y.indptr) == 0
     texts = []
     for issue, word, label in zip(issues.itertuples(), by_word, by_label, strict=True):
-        name, is_removal = quoted(data.names[issue.column]), issue.action == "remove"
+        name, is_removal = quoted(titles[issue.column]), issue.action == "remove"
         sentences = ["The row has no label." if is_empty[issue.row] else "", word, label]
         if not word and data.X is not None and (issue.feature_lift < 0.5 if is_removal else issue.feature_lift > 1.5):
             sentences.append(f"Its features are {'unlike' if is_removal else 'like'} those of rows with {name}.")
@@ -61,7 +63,7 @@ def _counts(
     """For each issue, a sentence on the row's most telling clue, or "". With ``labels``, the clues are those."""
     together, totals = (clues.T @ data.Y.astype(np.float32)).tocsr(), clues.getnnz(axis=0)
     together.sort_indices()
-    sentences = [""] * len(issues)
+    sentences, titles = [""] * len(issues), label_titles(data)
     for start in range(0, len(issues), AT_ONCE):
         some = issues.iloc[start : start + AT_ONCE]
         issue, clue = clues[some["row"].to_numpy()].nonzero()
@@ -75,7 +77,7 @@ def _counts(
         telling = np.flatnonzero(strength > 0)
         for best in pd.Series(strength[telling], index=telling).groupby(issue[telling]).idxmax().tolist():
             sentences[start + issue[best]] = _sentence(
-                others[best], holding[best], names[clue[best]], quoted(data.names[column[best]]), is_removal[best]
+                others[best], holding[best], names[clue[best]], quoted(titles[column[best]]), is_removal[best]
             )
     return sentences
 

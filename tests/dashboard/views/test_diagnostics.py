@@ -1,15 +1,16 @@
-"""Every tab of the page on awkward data, without a browser."""
+"""Every view of the page on awkward data, without a browser."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import hmlc_core as hc
 from hmlc_dashboard.views.diagnostics import TABS
 from tests.support.faulty_data import faulty_data
+from tests.support.pages import open_page
 
+VIEWS = [view for views in TABS.values() for view in views]
 AWKWARD = {
     "faulty": faulty_data,
     "one cell": lambda: hc.Dataset(Y=[[1]], labels=["a"], hierarchy=hc.Hierarchy(["a"])),
@@ -19,38 +20,43 @@ AWKWARD = {
 }
 
 
-def open_tab(data, **view):
-    app = AppTest.from_string("from hmlc_dashboard.views.diagnostics import show\nshow()", default_timeout=60)
-    session = {
-        "data": data,
-        "upload": data,
-        "data name": "upload",
-        "page": "diagnostics",
-        "views": {"diagnostics": view},
-    }
-    for key, value in (session | {"python-lines": True}).items():
-        app.session_state[key] = value
-    app.run()
-    assert not app.exception
-    return app
-
-
 @pytest.mark.parametrize("name", AWKWARD)
-def test_every_tab_copes(name):
-    data = AWKWARD[name]()
-    for tab in TABS:
-        open_tab(
-            data, tab=tab, other="human_compartments", level="99", most="999", m="0", root="0", sets="1-x-77", x="-3"
-        )
+def test_every_view_copes(monkeypatch, name):
+    data, odd = AWKWARD[name](), {"level": 99, "most": 999, "m": 0, "root": 0, "sets": "1-x-77", "x": -3}
+    app = open_page(monkeypatch, "diagnostics", data, other="human_compartments", **odd)
+    for view in VIEWS:
+        app.query_params["tab"] = view
+        assert not app.run().exception
 
 
-def test_each_tabs_python_runs():
-    data = hc.load("human_EC")
-    for tab in TABS:
-        code = open_tab(data, tab=tab, other="human_compartments").code[0].value
-        assert code.count("hc.") > 1
+def test_each_name_of_the_first_releases_tabs_opens_its_own_view_whose_python_runs(monkeypatch):
+    app, seen = open_page(monkeypatch, "diagnostics", hc.load("human_EC"), other="human_compartments"), set()
+    for name in [
+        "Findings",
+        "Statistics",
+        "Labels",
+        "Labelsets",
+        "Pairs",
+        "Levels",
+        "Spectrum",
+        "Side by side",
+        "Downloads",
+    ]:
+        app.query_params["tab"] = name
+        app.session_state["python-lines"] = True
+        code = app.run().code[0].value
         exec(code, {})
+        seen.add(code)
+    assert len(seen) == 9
 
 
-def test_pruning_everything_away_says_so():
-    assert "smaller x" in open_tab(faulty_data(), tab="Downloads", x="899").warning[0].value
+def test_a_findings_button_mends_it_until_undone(monkeypatch):
+    app = open_page(monkeypatch, "diagnostics", faulty_data(), finding="giveaway_features")
+    before = app.radio[0].options
+    after = app.button("fix-all").click().run().radio[0].options
+    assert "label away" in str(before) and "label away" not in str(after)
+    assert app.button("undo").click().run().radio[0].options == before
+
+
+def test_pruning_everything_away_says_so(monkeypatch):
+    assert "smaller x" in open_page(monkeypatch, "diagnostics", faulty_data(), tab="Downloads", x=899).warning[0].value

@@ -23,7 +23,8 @@ def suggestion_html(action: str, title: str, probability: float, fault: str, rea
     chance = f"{min(probability, 0.99):.0%}"
     return (
         f'<div class="rv-suggestion rv-{action}"><h2>{html_text(title)}</h2><p class="rv-chance">'
-        f'<span class="rv-meter"><span style="width:{chance}"></span></span><b>{chance}</b> chance that {html_text(fault)}</p>'
+        f'<span class="rv-meter"><span style="width:{chance}"></span></span>'
+        f"<b>{chance}</b> chance that {html_text(fault)}</p>"
         f"<p>{html_text(reason)}</p></div>"
     )
 
@@ -35,14 +36,14 @@ def row_card(data: Dataset, row: int) -> str:
     return f'<h3 class="rv-row">{name} <span class="rv-quiet">{part}</span></h3>{row_html(data, row)}'
 
 
-def labels_html(draft: Draft, names: Sequence[str], before: set[int], after: set[int]) -> str:
+def labels_html(draft: Draft, before: set[int], after: set[int]) -> str:
     """A row's labels under their ancestors, with those that come and go marked. The changed branches stand first."""
-    shown = before | after
+    shown, names = before | after, draft.names
     below = _tree(draft, sorted(shown, key=names.__getitem__), before ^ after)
     inner = set().union(*(draft.parents[column] for column in shown))
 
     def label(column: int) -> str:
-        name = html_text(names[column])
+        name = html_text(shorten(names[column], 120))
         if column not in before:
             return f"<ins>+ {name}</ins>"
         if column not in after:
@@ -88,7 +89,9 @@ def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[int]]
 def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
     """The other rows that are most like one, by their features or, without any, by their labels."""
     if data.X is not None:
-        found = similar_rows(data, data.X[[row]], MOST_SIMILAR + 1)
+        # The original's features are scaled already, and most edits leave them alone.
+        source = data.original if data.original is not None and data.original.X is data.X else data
+        found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1)
     else:
         shared, sizes = data.Y @ data.Y[row].toarray()[0].astype(int), np.diff(data.Y.indptr)
         overlap = shared / (sizes + sizes[row] - shared).clip(1)

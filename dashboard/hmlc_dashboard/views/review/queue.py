@@ -152,7 +152,7 @@ def _card(suggestions: Suggestions, entry: int) -> str:
     return (
         f'<div class="rv-entry" data-entry="{entry}"><section class="rv-card">'
         f"{cards.suggestion_html(issue['action'], title, issue['probability'], fault, issue['reason'])}"
-        f"{cards.row_card(data, row)}{cards.labels_html(draft, suggestions.names, before, after)}"
+        f"{cards.row_card(data, row)}{cards.labels_html(draft, before, after)}"
         f"</section><section>{cards.similar_html(draft, suggestions.names, similar, marked)}</section></div>"
     )
 

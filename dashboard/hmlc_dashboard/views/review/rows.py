@@ -12,6 +12,7 @@ from hmlc_core.diagnostics.row_search import rows_with_labels, rows_with_words
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
@@ -137,7 +138,7 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
 
 
 def _row(data: Dataset, row: int) -> None:
-    draft, names = Draft(data), distinct_names(data.names, data.labels, 90)
+    draft, names = Draft(data), distinct_names(label_titles(data), data.labels, 90)
     held = draft.row_labels(row)
 
     def relabel() -> None:
@@ -149,7 +150,7 @@ def _row(data: Dataset, row: int) -> None:
         address.put(row=None)
 
     with st.container(border=True, gap="xsmall", key="row-card"):
-        st.html(cards.row_card(data, row) + cards.labels_html(draft, names, held, held))
+        st.html(cards.row_card(data, row) + cards.labels_html(draft, held, held))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             specific = sorted(draft.specific_labels(row))
             labels_box(

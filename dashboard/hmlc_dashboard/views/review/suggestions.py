@@ -17,6 +17,7 @@ from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.edit import ROW_ACTIONS, Edit
 from hmlc_core.edits.row_index import row_index
+from hmlc_core.edits.sentences import label_titles
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.visitor import jobs, state
 from hmlc_dashboard.visitor.caching import shared
@@ -43,7 +44,7 @@ class Suggestions:
     @cached_property
     def names(self) -> list[str]:
         """What to call each label."""
-        return distinct_names(self.data.names, self.data.labels, 90)
+        return distinct_names(label_titles(self.data), self.data.labels, 90)
 
     @cached_property
     def groups(self) -> NDArray[np.intp]:

@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import hmlc_core as hc
+from hmlc_core.diagnostics.effect import edit_effect
+
+
+@pytest.fixture(scope="module")
+def data():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(450, 6))
+    return hc.Dataset(X=X, Y=X[:, :3] > 0, labels=list("abc"), split=np.where(np.arange(450) < 300, "train", "test"))
+
+
+def test_mending_training_rows_helps_and_no_edit_of_a_test_row_counts(data):
+    Y = data.Y.toarray()
+    lost = np.flatnonzero(Y[:300, 0] & (data.X[:300, 3] > -0.5))
+    Y[lost, 0] = False
+    noisy = replace(data, Y=Y, given=None)
+    mended = hc.apply_edits(noisy, [hc.Edit("add", noisy.row_names[row], "a", suggested=True) for row in lost])
+    effect = edit_effect(mended)
+    assert (effect["low"] > 0.05).all()
+    of_test = [hc.Edit("remove", name, "b") for name in data.row_names[300:350]] + [hc.Edit("drop row", "row 400")]
+    assert edit_effect(hc.apply_edits(mended, of_test)).equals(effect)
+
+
+def test_a_merge_does_not_flatter_the_second_model(data):
+    effect = edit_effect(hc.apply_edits(data, [hc.Edit("merge labels", label="a", to="b")]))
+    assert effect.loc["F1 per row", "before"] > 0.9 and effect.loc["F1 per row", "low"] <= 0
+
+
+def test_ignoring_the_telling_column_lowers_the_score(data):
+    assert (edit_effect(hc.apply_edits(data, [hc.Edit("ignore column", column="feature 1")]))["high"] < 0).all()

@@ -1,0 +1,148 @@
+"""A corrected file differs from the upload only where it was edited, and opens as the edited data set."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hmlc_core as hc
+from hmlc_core.edits.corrected_file import corrected_file
+from hmlc_core.edits.corrected_table import corrected_table, corrected_taxonomy
+from hmlc_core.edits.row_index import row_index
+from hmlc_core.formats.writers.safe_csv import table_csv
+
+EDITS = [hc.Edit("add", "007", "cat"), hc.Edit("remove", "009", "fish"), hc.Edit("merge labels", label="pup", to="dog")]
+FRAME = pd.DataFrame(
+    {
+        "id": ["007", "008", "009", "010"],
+        "note": ["=1+1", 'a "b", c', "café", "-"],
+        "weight": [1.5, 2.25, 3.0, 4.0],
+        "tags": ["dog", "fish; pup", "fish; cat", "fish; cat; dog"],
+    }
+)
+CORRECTED = ["dog; cat", "fish; dog", "cat", "fish; cat; dog"]
+
+
+def held(data):
+    return [{data.labels[column] for column in row.indices} for row in data.Y]
+
+
+def corrected(name, content, edits=EDITS):
+    edited = hc.apply_edits(hc.load(hc.Upload(name, content.encode() if isinstance(content, str) else content)), edits)
+    assert edited.notes == edited.original.notes
+    return edited, corrected_file(edited)
+
+
+@pytest.mark.parametrize(
+    ("sep", "newline", "encoding"), [(",", "\n", "utf-8"), (";", "\r\n", "utf-8-sig"), ("\t", "\r\n", "utf-16")]
+)
+def test_delimited_text_keeps_every_other_byte(sep, newline, encoding):
+    def text(frame):
+        return frame.to_csv(index=False, sep=sep, lineterminator=newline).encode(encoding)
+
+    assert corrected("pets.csv", text(FRAME))[1].content == text(FRAME.assign(tags=CORRECTED))
+
+
+def test_excel_keeps_text_as_text():
+    upload = io.BytesIO()
+    frame = FRAME.assign(note=["a", "b", "c", "d"])
+    frame.to_excel(upload, index=False, sheet_name="Pets")
+    edits = [*EDITS, hc.Edit("rename label", label="dog", to="=dog")]
+    file = corrected("pets.xlsx", upload.getvalue(), edits)[1]
+    expected = frame.assign(tags=[cell.replace("dog", "=dog") for cell in CORRECTED])
+    pd.testing.assert_frame_equal(
+        pd.read_excel(io.BytesIO(file.content), "Pets", engine="calamine", dtype={"id": str}), expected
+    )
+
+
+def test_real_lists_stay_lists():
+    frame, expected = (FRAME.assign(tags=[cell.split("; ") for cell in tags]) for tags in (FRAME["tags"], CORRECTED))
+    records = frame.to_dict("records")
+    assert json.loads(corrected("a.json", json.dumps(records))[1].content) == expected.to_dict("records")
+    lines = corrected("a.jsonl", "\n".join(map(json.dumps, records)))[1].content.splitlines()
+    assert list(map(json.loads, lines)) == expected.to_dict("records")
+    saved = pd.read_parquet(io.BytesIO(corrected("a.parquet", frame.to_parquet())[1].content))
+    assert saved.assign(tags=saved["tags"].map(list)).equals(expected)
+    assert corrected_table(hc.apply_edits(hc.load(frame), EDITS)).equals(expected)
+
+
+@pytest.mark.parametrize(
+    ("before", "edits", "after"),
+    [
+        (
+            "id,kg,label:cat,label:dog,label:pup\n007,1.5,no,yes,no\n008,2.5,yes,no,yes\n",
+            [EDITS[0], EDITS[2], hc.Edit("rename label", label="cat", to="lynx")],
+            "id,kg,label:lynx,label:dog\n007,1.5,yes,yes\n008,2.5,yes,yes\n",
+        ),
+        (
+            "id,tags\n007,\"['pup', 'ant']\"\n008,\"['cat','dog']\"\n",
+            [EDITS[0], EDITS[2]],
+            "id,tags\n007,\"['dog', 'ant', 'cat']\"\n008,\"['cat','dog']\"\n",
+        ),
+        (
+            "id,label\n007,dog\n008,cat\n009,fish\n009,pup\n",
+            EDITS,
+            "id,label\n007,dog\n007,cat\n008,cat\n009,dog\n",
+        ),
+        (
+            "id,kg,tag1,tag2\n007,1.5,dog,\n008,2.5,cat,pup\n009,3.5,fish,dog\n",
+            EDITS,
+            "id,kg,tag1,tag2\n007,1.5,dog,cat\n008,2.5,cat,dog\n009,3.5,,dog\n",
+        ),
+        (
+            "id,tags\na,pet > dog\nb,pet > cat\nc,wild > fox\nd,wild > owl\n",
+            [hc.Edit("move label", label="wild > fox", to="pet"), hc.Edit("drop row", "b")],
+            "id,tags\na,pet > dog\nc,pet > fox\nd,wild > owl\n",
+        ),
+        (
+            "__label__dog barks at night\n__label__pup __label__cat is small\n",
+            [EDITS[2]],
+            "__label__dog barks at night\n__label__dog __label__cat is small\n",
+        ),
+    ],
+    ids=["flags", "python lists", "long", "tag columns", "paths", "fastText"],
+)
+def test_each_way_of_writing_labels(before, edits, after):
+    assert corrected("pets.txt" if "__label__" in before else "pets.csv", before, edits)[1].content.decode() == after
+
+
+def test_level_columns_take_a_move_a_renaming_and_a_second_path():
+    data = hc.load(
+        hc.Upload("a.csv", b"id,kg,level1,level2\na,1.5,pet,dog\nb,2.5,pet,cat\nc,3.5,wild,\nd,4.5,wild,fox\n")
+    )
+    dog, fox = (next(label for label in data.labels if label.endswith(name)) for name in ("dog", "fox"))
+    edits = [
+        hc.Edit("move", "c", fox, "wild"),
+        hc.Edit("add", "d", dog),
+        hc.Edit("rename label", label="pet", to="tame"),
+    ]
+    assert corrected_file(hc.apply_edits(data, edits)).content.decode().splitlines()[1:] == [
+        *("a,1.5,tame,dog", "b,2.5,tame,cat", "c,3.5,wild,fox", "d,4.5,tame,dog", "d,4.5,wild,fox")
+    ]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_table_and_taxonomy_open_as_the_edited_data(seed):
+    random, labels = np.random.default_rng(seed), ["ant", "bee", "cat", "dog", "eel", "fox", "gnu"]
+    tags = ["|".join(random.choice(labels, 2, replace=False)) for _ in range(12)]
+    table = pd.DataFrame({"id": list("ABCDEFGHIJKL"), "kg": random.random(12), "tags": tags})
+    data = hc.load(table, hc.Upload("tree.csv", b"parent,child\nant,bee\nbee,cat\nant,dog\neel,fox\neel,gnu"))
+    actions = ["add", "remove", "move", "merge labels", "move label", "remove label", "add edge", "rename label"]
+    edits = []
+    for action in random.choice(actions, 6).tolist():
+        label, other = random.choice(labels, 2, replace=False).tolist()
+        to = f"{label}s" if action == "rename label" else other
+        edits.append(hc.Edit(action, str(random.choice(data.row_names)), label, other, to))
+    edited = hc.apply_edits(data, edits)
+    reopened = hc.load(corrected_file(edited), hc.Upload("taxonomy.csv", table_csv(corrected_taxonomy(edited))))
+    assert held(reopened) == held(edited)
+
+
+def test_a_list_finds_unnamed_rows_in_a_newer_copy_and_never_others():
+    lines = [f"this is the long text of number {number} here,{tag}" for number, tag in enumerate(["cat", "dog"] * 3)]
+    old, new = (hc.load(hc.Upload("a.csv", "\n".join(["text,tags", *rows]).encode())) for rows in (lines, lines[:0:-1]))
+    edits = [hc.Edit("add", row_index(old).identifiers[row], label) for row, label in ((0, "dog"), (1, "cat"))]
+    edited = hc.apply_edits(new, hc.read_edits(hc.edits_csv(edits)))
+    assert held(edited) == [*held(new)[:-1], {"cat", "dog"}] and "1 edit does not fit" in edited.notes[-1]
