@@ -45,9 +45,6 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
         hierarchy=None if data.hierarchy is None else data.hierarchy.subset(kept),
         namespaces=[data.namespaces[column] for column in columns] if data.namespaces else [],
         scores=None if of_rows.scores is None else of_rows.scores[:, columns],
-        # The user's table still holds the labels that were pruned.
-        table=None,
-        layout=None,
         row_names=_distinct_names(data.row_names, rows),
         name=f"{data.name}_x{x}",
         notes=[*data.notes, f"Pruned at x = {x}: {note}"],

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from hmlc_core.datasets.typed_examples import random_example, read_example
+from hmlc_core.datasets.typed_examples import random_example, read_example, teaching_example
 from tests.support.browsing import press
 from tests.support.driving import serve, settle
 from tests.support.player import address, download, labels, means, nudge, state
@@ -25,7 +25,7 @@ def type_example(page, text):
     page.evaluate("document.activeElement.blur()")
 
 
-def test_every_lesson_makes_its_point_on_one_screen(visit):
+def test_every_lesson_makes_its_point_on_one_screen(visit, tmp_path):
     page = visit("learn", **PROJECTOR)
     assert (sorted(labels(page, "orphan", "plain")), sorted(labels(page, "selected", "consistent"))) == (
         [1, 2, 5],
@@ -38,6 +38,10 @@ def test_every_lesson_makes_its_point_on_one_screen(visit):
     page.keyboard.press("End")
     assert sorted(labels(page, "partial")) == [4, 5]
     expect(page.locator("[data-slot=stop]")).to_contain_text("ψ = 1/2")
+    nudge(page, "L", "Home")
+    tree = read_example(teaching_example("funcat_tree"))
+    table = download(page, "Steps as a table", tmp_path).read_text("utf-8")
+    assert len(table.splitlines()) - 1 == len(hc.trace(tree.scores, tree.hierarchy, L=1))
 
     choose(page, "AND, OR")
     page.keyboard.press("ArrowRight")

@@ -87,10 +87,11 @@ def _in_frame(points: NDArray) -> NDArray:
 def _spaced(points: NDArray, radii: NDArray, community: NDArray) -> NDArray:
     """Part the dots that crowd each other, and leave a lane between communities."""
     room = np.sqrt(FRAME.prod() / len(points))
+    border = min(10 + 0.35 * room, 60)  # for the outline of a region
     for _ in range(30):
         distance, nearest = (found[:, 1:] for found in KDTree(points).query(points, min(9, len(points))))
         gap = room * np.where(community[nearest] == community[:, None], 0.24, 0.75)
         overlap = (radii[:, None] + radii[nearest] + gap - distance).clip(0)
         away = (points[:, None] - points[nearest]) / distance.clip(1e-6)[..., None]
-        points = (points + 0.3 * (away * overlap[..., None]).sum(axis=1)).clip(_MARGIN / 2, FRAME - _MARGIN / 2)
+        points = (points + 0.3 * (away * overlap[..., None]).sum(axis=1)).clip(border, FRAME - border)
     return points

@@ -136,17 +136,16 @@ class LabelMap {
 
   drawNames() {
     const { map, view } = this, parts = [], overview = view.scale < REGION_NAMES_UNTIL || view.zoom === 1;
-    const kept = (x, text, half) => Math.min(Math.max(x, text.length * half + 4), view.width - text.length * half - 4);
     const inView = ([x, y]) => x > 0 && y > 0 && x < view.width && y < view.height;
     if (overview) {
       // On a small map the regions' names shrink a little, so that more of them fit.
       const shrink = Math.min(Math.max(view.scale / 0.72, 0.89), 1);
       this.box.style.setProperty("--shrink", shrink);
       for (const { namePlace, lines, colour, fromScale } of map.regions) {
-        const [x, y] = this.onScreen(namePlace);
+        const [x, y] = this.onScreen(namePlace), half = 4 + 3.4 * Math.max(...lines.map(line => line.length));
         if (view.scale < fromScale * shrink || !inView([x, y])) continue;
         parts.push(...lines.map((line, place) => `<text class="co-region-name" style="--hue:${colour}"
-          x="${kept(x, line, 3.6)}" y="${y + 15 * shrink * (place - (lines.length - 1) / 2)}">${escapedText(line)}</text>`));
+          x="${Math.min(Math.max(x, half), view.width - half)}" y="${y + 15 * shrink * (place - (lines.length - 1) / 2)}">${escapedText(line)}</text>`));
       }
     } else {
       map.names.forEach((name, node) => {

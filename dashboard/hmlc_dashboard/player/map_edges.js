@@ -47,7 +47,7 @@ class EdgeImages {
     const small = new OffscreenCanvas(size[0] / cell, size[1] / cell).getContext("2d");
     small.fillStyle = "#8a93a3";
     small.fillRect(0, 0, size[0], size[1]);
-    for (const [reach, opacity] of [[5, 0.1], [2.4, 0.6]]) {
+    for (const [reach, opacity] of [[13, Math.min(12 / points.length, 0.08)], [5, 0.1], [2.4, 0.6]]) {
       small.globalAlpha = opacity;
       points.forEach(([x, y], node) => {
         small.fillStyle = colours[node];

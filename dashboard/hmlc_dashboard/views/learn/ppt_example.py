@@ -1,6 +1,7 @@
 """Small examples for PPT, typed as a line for each labelset: ``9 × beach, sea``."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -58,7 +59,7 @@ def read_ppt_example(text: str) -> PPTExample:
     rows: Counter[frozenset[str]] = Counter()
     new = None
     for number, typed in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        line = re.sub(r"(^| )#.*", "", " ".join(typed.split()))
+        line = re.sub(r"(^| )#.*", "", " ".join(unicodedata.normalize("NFC", typed).split()))
         if found := _NEW_ROW.fullmatch(line):
             if new is not None:
                 raise InputError(f"Line {number} gives a second new row, and there can be only one.")
