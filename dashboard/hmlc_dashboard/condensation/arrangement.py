@@ -26,33 +26,37 @@ class _Caption(NamedTuple):
     column: int
     name: str
     code: str
+    score_length: int
 
 
 def arrange(scored: ScoredRow, columns: Iterable[int], room: tuple[float, float] = _PROJECTOR_ROOM) -> Arrangement:
     """Lay some labels out top-down or left to right, whichever can be shown larger in ``room``."""
     hierarchy, drawn = scored.hierarchy, set(columns)
     ordered = sorted(drawn, key=hierarchy.rank.__getitem__)
-    captions = (
-        _Caption(c, scored.names[c], scored.code(c) if scored.names[c] in scored.repeated_names else "")
-        for c in ordered
-    )
+    scores = scored.written_scores(drawn)
+    # Nearly every score gets the same room, so that new scores for the same labels seldom move anything.
+    captions = (_Caption(c, scored.names[c], _needed_code(scored, c), max(5, len(scores[c]))) for c in ordered)
     edges = ((parent, c) for c in ordered for parent in hierarchy.parents(c).tolist() if parent in drawn)
-    # Every score gets the same room, so that new scores for the same labels move nothing.
-    score_length = max(5, *(len(score.lstrip("−")) for score in scored.written_scores(drawn).values()))
-    return _arrange(tuple(captions), tuple(edges), score_length, room)
+    return _arrange(tuple(captions), tuple(edges), room)
+
+
+def _needed_code(scored: ScoredRow, column: int) -> str:
+    """The code of a label whose name repeats. A path would only name the parents, which are drawn."""
+    name, code = scored.names[column], scored.code(column)
+    return code if name in scored.repeated_names and not code.endswith(name) else ""
 
 
 @lru_cache(64)
-def _arrange(
-    captions: tuple[_Caption, ...], edges: tuple[Edge, ...], score_length: int, room: tuple[float, float]
-) -> Arrangement:
+def _arrange(captions: tuple[_Caption, ...], edges: tuple[Edge, ...], room: tuple[float, float]) -> Arrangement:
     shapes = [(True, 118), (False, 118)]
     if len(captions) <= 30:
         shapes += [(True, 96), (True, 78), (True, 150), (False, 84)]
     spacing = (26, 40) if len(captions) < 13 else (15, 23)
     tried = []
     for downward, wrap_width in shapes:
-        cards = {column: fit_card(name, code, score_length, wrap_width) for column, name, code in captions}
+        cards = {
+            column: fit_card(name, code, score_length, wrap_width) for column, name, code, score_length in captions
+        }
         sizes = {column: (card.width, card.height) for column, card in cards.items()}
         tried.append(Arrangement(cards, lay_out(sizes, edges, room, downward=downward, spacing=spacing)))
         if tried[-1].layout.scale_in(room) >= 1:

@@ -23,8 +23,13 @@ class Card:
 
     @property
     def score_place(self) -> tuple[float, float]:
-        """The middle of the score's digits."""
-        return self.width - _INSET - 15, self.height - 17
+        """Where the score starts, at half its height."""
+        return self.width - _INSET - 34, self.height - 17
+
+    @property
+    def value_place(self) -> tuple[float, float]:
+        """Where a supernode's value starts, on the upper edge and clear of the mark at its right end."""
+        return min(6, self.width - 80), -5
 
     def holds_on_one_line(self, name: str) -> bool:
         """Whether another name would fit in this card, with a score."""

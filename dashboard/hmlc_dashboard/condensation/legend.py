@@ -13,9 +13,10 @@ def legend() -> str:
     entries = [
         LegendEntry('<path class="hp-track" d="M1 7h18"/><path class="hp-fill" d="M1 7h12"/>', "score"),
         LegendEntry(_card("hp-picked"), "picked", "hp-picked"),
-        LegendEntry(_BAND, "supernode", "hp-merged"),
+        LegendEntry(_band("hp-merged"), "supernode", "hp-merged"),
         LegendEntry(_card("hp-replaced"), "supernode, and its mean", "hp-replaced"),
         LegendEntry(_card("hp-selected"), "selected", "hp-selected"),
+        LegendEntry(_band("hp-kept"), "selected together", "hp-kept"),
         LegendEntry(_card("hp-partial"), "selected in part", "hp-partial"),
         LegendEntry(_card("hp-orphan"), "lacks a parent", "hp-orphan"),
         *(LegendEntry(outcome.svg(10, 7), outcome.word, outcome.css_class) for outcome in OUTCOMES),
@@ -27,7 +28,8 @@ def legend() -> str:
     return markup.legend(entries)
 
 
-_BAND = '<g class="hp-bands"><rect class="hp-merged" width="20" height="14" rx="7"/></g>'
+def _band(look: str) -> str:
+    return f'<g class="hp-bands"><rect class="{look}" width="20" height="14" rx="7"/></g>'
 
 
 def _card(state: str) -> str:

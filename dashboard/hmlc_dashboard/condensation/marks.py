@@ -13,7 +13,6 @@ from hmlc_dashboard.player.scene import When
 __all__ = ["mark_run", "mark_set"]
 
 _EXPANDED: When = {"collapse": 0}
-_VALUE_PLACE = (6, -5)  # of a supernode's value, on its first label's card
 
 
 def mark_run(drawing: HierarchyDrawing, replay: Replay) -> None:
@@ -79,8 +78,8 @@ def _mark_bands(drawing: HierarchyDrawing, replay: Replay) -> None:
 
 def _mark_values(drawing: HierarchyDrawing, replay: Replay) -> None:
     for life in replay.lives:
-        if life.supernode.first in drawing.cards:
-            value = pill(f"mean {number(life.supernode.value)}", "hp-value", *_VALUE_PLACE)
+        if card := drawing.cards.get(life.supernode.first):
+            value = pill(f"mean {number(life.supernode.value)}", "hp-value", *card.value_place)
             drawing.attach(life.supernode.first, value, _EXPANDED | {"step": life.shown})
 
 
@@ -92,9 +91,9 @@ def _mark_averaging(drawing: HierarchyDrawing, moment: Moment) -> None:
             continue
         flights = []
         for order, part in enumerate(result.parts):
-            x, y = drawing.cards[part.first].score_place
-            start = boxes[part.first].corner + ((x - 19, y) if len(part) == 1 else _VALUE_PLACE)
-            end = boxes[result.first].corner + _VALUE_PLACE + (30 * (1 - order), 0)
+            card = drawing.cards[part.first]
+            start = boxes[part.first].corner + (card.score_place if len(part) == 1 else card.value_place)
+            end = boxes[result.first].corner + drawing.cards[result.first].value_place + (30 * (1 - order), 0)
             course = f"--from:translate({start[0]:g}px,{start[1]:g}px);--to:translate({end[0]:g}px,{end[1]:g}px)"
             flights.append(f'<g style="{course}">{pill(number(part.value), "", 0, 0)}</g>')
         for css_class, step, stepped in (("hp-flying", moment.number, 1), ("hp-returning", moment.number - 1, -1)):

@@ -9,7 +9,7 @@ __all__ = ["Line", "pack"]
 
 Line = Literal["row", "column"]
 
-_GAP = 22
+_GAPS = (22, 32)  # beside and below a rectangle
 
 
 def pack(sizes: NDArray, room: tuple[float, float], line: Line | None = None) -> tuple[NDArray, NDArray]:
@@ -17,7 +17,7 @@ def pack(sizes: NDArray, room: tuple[float, float], line: Line | None = None) ->
 
     With ``line`` they keep their order and stand in one row or column.
     """
-    padded = sizes + _GAP
+    padded = sizes + _GAPS
     widest, total = padded[:, 0].max(), padded[:, 0].sum()
     if line is None:
         order, widths = np.argsort(-padded.prod(axis=1), kind="stable"), np.unique(np.geomspace(widest, total, 8))

@@ -52,8 +52,17 @@ def _show_open(data: Dataset, run: Run | None) -> None:
     figure_place, side = st.columns([5, 2])
     with side:
         found = label if label >= 0 else None
-        finder("Find a label by name or code", "label", _choices(data), found, ("focus",), index=None)
-        st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
+        finder(
+            "Find a label by name or code",
+            "label",
+            _choices(data),
+            found,
+            ("focus",),
+            index=None,
+            placeholder="Type to search",
+        )
+        if len(colours) > 1:
+            st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
         with st.container(horizontal=True):
             if label >= 0 and label != root and len(data.hierarchy.children(label)):
                 st.button("Zoom in on it", on_click=address.put, kwargs={"root": label}, icon=":material/zoom_in:")
