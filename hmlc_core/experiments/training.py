@@ -17,6 +17,7 @@ from hmlc_core.experiments.methods import Settings, method_named
 from hmlc_core.models.heldout import fit_on_rows, rows_to_learn_from
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import best_threshold, sample_rows
+from hmlc_core.predictions.all_rows import encoded_from_all_rows
 from hmlc_core.predictions.trained_model import TrainedModel
 from hmlc_core.progress import Progress, silent, within
 
@@ -83,6 +84,9 @@ def train(
     for candidate in tried:
         if candidate.average_precision > best.average_precision + SMALLEST_LEAD:
             best = candidate
+    if len(rows) == len(data):
+        progress(0.5, "Reading the words and categories of all rows")
+        data = encoded_from_all_rows(data)
     estimator = fit_on_rows(
         _estimator(data, best), data, rows, _titled(within(progress, 0.5, 1), f"{best.method}, all rows")
     )

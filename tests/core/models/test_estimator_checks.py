@@ -9,11 +9,13 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import hmlc_core as hc
+from hmlc_core.models.hierarchical.strong import measurements, network, shares
 
 # These can give a confidence of exactly 0 or 1, which one check forbids.
 MAY_BE_CERTAIN = [
     hc.HierarchicalClassifier(),
     hc.HierarchicalClassifier(regressor=Ridge()),
+    hc.HierarchicalClassifier(regressor="strong"),
     hc.TopLClassifier(),
     hc.ClusHMC(),
     hc.ClusHMCForest(n_estimators=3),
@@ -40,7 +42,12 @@ def applicable_checks():
 
 
 @pytest.mark.parametrize(("estimator", "check"), list(applicable_checks()))
-def test_scikit_learn_conventions(estimator, check):
+def test_scikit_learn_conventions(estimator, check, monkeypatch):
+    # The checks fit some hundred times, so the strong model is made small.
+    monkeypatch.setattr(network, "HIDDEN", (8, 8))
+    monkeypatch.setattr(network, "MOST_STEPS", 5)
+    monkeypatch.setattr(measurements, "N_TREES", 2)
+    monkeypatch.setattr(shares, "N_TREES", 2)
     check(estimator)
 
 

@@ -21,8 +21,9 @@ from hmlc_dashboard.widgets.rows_link import rows_button
 __all__ = ["show"]
 
 MOST_FEATURES = 10
-MOST_ROWS = 4
-MOST_LABELS = 5  # of a similar row
+MOST_ROWS = 3
+HALF_WIDTH = 365
+MOST_LABELS = 3  # of a similar row
 NEXT_BEST = 5  # labels that can be explained though they were not selected
 SMALLEST_EFFECT = 0.0005
 
@@ -30,11 +31,12 @@ SMALLEST_EFFECT = 0.0005
 def show(data: Dataset, estimator: Any, features: Any) -> None:
     """Draw both, for one row of X."""
     names = distinct_names(data.names, data.labels)
-    left, right = st.columns(2, gap="large")
-    with left:
+    # Side by side where there is room.
+    both = st.container(horizontal=True, gap="medium")
+    with both.container(width=HALF_WIDTH):
         column = _choose_label(data, estimator, features, names)
         _effects(encoder_of(data), estimator, features, column)
-    with right:
+    with both.container(width=HALF_WIDTH):
         _similar_rows(data, features, column, names)
 
 
@@ -76,7 +78,7 @@ def _effects(encoder: Encoder, estimator: Any, features: Any, column: int) -> No
 def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
     effects = effects.sort_values("effect", ascending=False)
     ticks = [
-        plotly_text(shorten(name.removeprefix(prefix), 30) + ("" if np.isnan(value) else f" = {value:.4g}"))
+        plotly_text(shorten(name.removeprefix(prefix), 26) + ("" if np.isnan(value) else f" = {value:.4g}"))
         for name, value in zip(effects.feature, effects.value, strict=True)
     ]
     bars = go.Bar(
@@ -110,6 +112,7 @@ def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -
     if not found:
         st.caption("No training row has anything in common with this one.")
         return
+    has_text = "text" in encoder_of(data).roles.values()
     for row, similarity in found:
         labels = data.Y[row] if data.hierarchy is None else data.hierarchy.most_specific(data.Y[row])
         others = [markdown_text(shorten(names[each], 40)) for each in labels.indices if each != column]
@@ -117,7 +120,7 @@ def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -
         more = f" and {len(shown) - MOST_LABELS:,} more" if len(shown) > MOST_LABELS else ""
         title = markdown_text(shorten(data.row_titles[row], 50))
         st.markdown(
-            f":gray[{title} · similarity {similarity:.2f}]  \n{markdown_text(row_text(data, row, 140))}  \n"
+            f":gray[{title} · similarity {similarity:.2f}]  \n{markdown_text(row_text(data, row, 140 if has_text else 50))}  \n"
             f":material/label: {' · '.join(shown[:MOST_LABELS]) or 'no labels'}{more}"
         )
     rows_button(

@@ -58,7 +58,7 @@ def downloads(data: Dataset, chosen: ChosenModel) -> None:
         download_button("Best model", partial(_best_model, data), f"{stem}-best-model.hmlc", key="download-best")
     st.caption(
         "**Best model** first tries several methods on validation rows, which takes a while. Neither file holds your "
-        "rows. To use one:  \n`hmlc predict MODEL new.csv`"
+        "rows. Open one with **hmlc predict** or **hc.load_model**."
     )
 
 
@@ -89,11 +89,10 @@ def _cssag(data: Dataset, kind: str, x: int, waiting_place: Any) -> ChosenModel:
     own_L, own_t = fitted.stopping()
     # An L that was set alone, here or on another page, is not cut short by the model's own t.
     L, t = results.stop_at(data, own_L, own_t if address.optional("L") is None else None)
-    settings |= {"L": L, "t": t, "rule": results.rule(data)}
-    estimator = copy.copy(fitted).set_params(**settings)
-    t = estimator.stopping()[1]
     if t is not None and t == own_t:
         st.caption(f"t = {t:g} did best on training rows that were held out.")
+    settings |= {"L": L, "t": t, "rule": results.rule(data)}
+    estimator = copy.copy(fitted).set_params(**settings)
     learning = {"m": fitted.m, "x": x, "rule": fitted.rule, "projection": projection, "regressor": kind} | options
     python = _python(data, f"hc.HierarchicalClassifier(data.hierarchy, {_written(learning)})")
     python.append(f"model.set_params({_written(settings)})  # needs no new fit")

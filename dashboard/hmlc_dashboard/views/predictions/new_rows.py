@@ -52,7 +52,7 @@ def show(data: Dataset) -> list[str]:
         else:
             row, features, truth = _new_row(data, new)
         results.one_row(data, result, row, chosen.t, truth)
-    explanation.show(data, chosen.estimator, features)
+        explanation.show(data, chosen.estimator, features)
     if not files:
         return [*chosen.python, "predictions = hc.predict_rows(model, data)", *results.SAVING]
     reading = f"rows = hc.read_new_rows(data, {', '.join(repr(file.name) for file in files)})"

@@ -121,3 +121,22 @@ def test_gradients_match_finite_differences(planted):
         before, step = loss(), 1e-8 * np.random.default_rng(0).normal(size=parameter.shape)
         parameter += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3)
+
+
+def test_on_words_it_learns_pairs_that_a_line_cannot():
+    rng = np.random.default_rng(0)
+    X = rng.random((1500, 400)) < 0.01
+    X[:, :2] = rng.random((1500, 2)) < 0.5
+    X, Y = sparse.csr_matrix(X, dtype=float), np.column_stack([X[:, 0] ^ X[:, 1], X[:, 0]])
+    ours, linear = (
+        model.fit(X[:1200], Y[:1200]).score(X[1200:], Y[1200:])
+        for model in (strong(), hc.HierarchicalClassifier(regressor="linear"))
+    )
+    assert ours > 0.85 > 0.7 > linear
+
+
+def test_random_state_decides_the_fit(planted):
+    X, Y, _ = planted(n_rows=30)
+    first, same, other = (strong(random_state=seed).fit(X, Y).decision_function(X) for seed in (1, 1, 2))
+    np.testing.assert_array_equal(first, same)
+    assert np.abs(first - other).max() > 0.01

@@ -133,3 +133,15 @@ def test_hierarchical_ppt_beats_the_frequencies(public):
     model = PPTClassifier(x=15, hierarchy=data.hierarchy).fit(data.X[train], data.Y[train])
     found = average_precision(data.Y[test], model.predict_proba(data.X[test]), scored_columns(data.labels))
     assert found >= 0.154 + 0.025
+
+
+def test_a_wide_dense_problem_loses_little_in_the_directions_of_its_labels(monkeypatch):
+    rng = np.random.default_rng(0)
+    Y = np.eye(6)[rng.integers(6, size=(1500, 2))].max(axis=1)
+    X = Y @ rng.normal(0, 0.6, (6, 60)) + rng.normal(size=(1500, 60))
+    whole = PPTClassifier().fit(X[:1000], Y[:1000]).score(X[1000:], Y[1000:])
+    monkeypatch.setattr(softmax, "MOST_DIRECTIONS", 6)
+    monkeypatch.setattr(softmax, "MOST_PRODUCTS", 0)
+    model = PPTClassifier().fit(X[:1000], Y[:1000])
+    assert np.linalg.matrix_rank(model.learner_.model.weights_[:-1], tol=1e-4) == 6
+    assert model.score(X[1000:], Y[1000:]) > whole - 0.02

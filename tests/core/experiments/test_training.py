@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import hmlc_core as hc
+from hmlc_core.models.hierarchical.strong import network
+from tests.support.tagged_texts import tagged_texts
+
+
+@pytest.fixture(autouse=True)
+def short_training(monkeypatch):
+    monkeypatch.setattr(network, "MOST_STEPS", 150)
+    monkeypatch.setattr(network, "HIDDEN", (32, 32))
+
+
+def dataset(rule, n_rows=400, **fields):
+    X = np.random.default_rng(0).normal(size=(n_rows, 3))
+    return hc.Dataset(X=X, Y=rule(X), labels=["a", "b", "c"], **fields)
+
+
+def test_a_slower_method_is_chosen_only_where_it_is_better():
+    shares = []
+    curved = hc.train(dataset(lambda X: np.abs(X) > 0.7), progress=lambda share, work: shares.append(share))
+    assert curved.method == "strong"
+    assert curved.validation.query("chosen").average_precision.item() == curved.validation.average_precision.max()
+    assert shares == sorted(shares)
+    assert hc.train(dataset(lambda X: X > 0)).method in ("cssag", "linear")
+
+
+def test_rows_marked_for_testing_are_never_seen():
+    data = dataset(lambda X: X > 0, split=np.array(["train", "test"] * 200))
+    spoilt = replace(data, Y=data.Y.toarray() ^ (data.split == "test")[:, None], given=None)
+    models = hc.train(data, "ppt-n-c"), hc.train(spoilt, "ppt-n-c")
+    assert models[0].n_rows == 200
+    assert models[0].validation.equals(models[1].validation)
+    np.testing.assert_array_equal(*(model.estimator.ranking(data.X) for model in models))
+    assert hc.train(replace(data, split=None), "linear").n_rows == 400
+
+
+def test_given_settings_are_kept_and_the_others_chosen():
+    data = dataset(lambda X: X > 0)
+    assert hc.train(data, m=2, L=1).settings == {"m": 2, "x": 0, "L": 1}
+    ppt = hc.train(data, "ppt-n-c", x=3)
+    assert ppt.settings["x"] == 3
+    assert ppt.validation.micro_f1.item() > hc.train(data, "ppt-n-c", x=3, t=0.05).validation.micro_f1.item()
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({"X": None}, {}, "has no features"),
+        ({"Y": np.zeros((400, 3))}, {}, "No training row has a label"),
+        ({}, {"method": "svm"}, "no method called"),
+        ({}, {"method": "linear", "m": 5}, "has no m"),
+        ({}, {"x": 999}, "prunes every label"),
+    ],
+)
+def test_what_cannot_be_trained_is_named(change, options, message):
+    with pytest.raises(hc.InputError, match=message):
+        hc.train(replace(dataset(lambda X: X > 0), **change), **options)
+
+
+def test_the_words_of_every_row_are_learnt():
+    table = tagged_texts(40)
+    table["text"] += [f" only{row}" for row in range(40)]
+    data = hc.load(table)
+    assert not set(data.feature_names) >= {f"text: only{row}" for row in range(40)}
+    assert set(hc.train(data, "linear").encoder.feature_names) >= {f"text: only{row}" for row in range(40)}

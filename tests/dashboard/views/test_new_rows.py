@@ -1,0 +1,27 @@
+"""The Predictions page's first tab, without a browser."""
+
+import numpy as np
+import pytest
+
+import hmlc_core as hc
+from tests.support.pages import open_page
+
+TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", "c", "d", "e"])
+
+
+@pytest.mark.parametrize(
+    ("view", "estimator"),
+    [
+        ({}, hc.HierarchicalClassifier(TREE)),
+        ({"m": 1, "t": 0.4}, hc.HierarchicalClassifier(TREE, m=1, t=0.4)),
+        ({"L": 5}, hc.HierarchicalClassifier(TREE, L=5)),
+        ({"model": "ppt", "x": 1}, hc.PPTClassifier(hierarchy=TREE, t=0.21)),
+    ],
+)
+def test_the_page_shows_what_the_library_predicts(monkeypatch, view, estimator):
+    X = np.random.default_rng(0).normal(size=(60, 5))
+    data = hc.Dataset(X=X, Y=X > 0.5, labels=TREE.labels, hierarchy=TREE)
+    predicted = estimator.fit(X[data.train_rows], data.Y[data.train_rows]).predict(X[data.test_rows])
+    app = open_page(monkeypatch, "predictions", data, row=2, **view)
+    assert not app.exception
+    assert any(f"This row gets **{predicted[2].sum()} label" in text.value for text in app.markdown)
