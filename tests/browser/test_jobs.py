@@ -45,7 +45,7 @@ def read(path):
 
 
 def click(page, name):
-    page.get_by_role("button", name=name).first.click()
+    page.locator(".st-key-compare-buttons").get_by_role("button", name=name).first.click()
 
 
 def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_every_page(visit, work):

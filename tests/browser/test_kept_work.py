@@ -1,0 +1,97 @@
+"""An afternoon's work outlives a reload, a second tab and a restart, and no other browser sees it."""
+
+import re
+
+from playwright.sync_api import expect
+
+import hmlc_core as hc
+from tests.support.browsing import download, drop, go, open_dropped, press
+from tests.support.driving import free_port, serve, settle
+from tests.support.player import address, labels, nudge
+
+PETS = "id,size,age,labels\n" + "".join(f"r{n},{n % 2 * 9 + n / 50},{n},{['cat', 'dog'][n % 2]}\n" for n in range(30))
+TREE = "parent,child\npet,cat\npet,dog\n"
+SCORES = "id,pet,cat,dog\n" + "".join(f"r{n},0.2,0.9,0.8\n" for n in range(30))
+HOSTED = ("--base-path", "/hmlc", "--allowed-host", "class.example", "--quota", "1", "--keep-days", "7")
+
+
+def do_some_work(page):
+    """Correct a role, edit a row, drop new rows and add scores. Returns the two data sets' names."""
+    drop(page, {"pets.csv": PETS, "tree.csv": TREE}, then="2 features")
+    page.get_by_role("combobox", name="age").click()
+    page.get_by_role("option", name="ignore").click()
+    expect(page.get_by_text("1 feature")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("1 feature")).to_be_visible()
+    open_dropped(page)
+    first = address(page)["data"]
+
+    go(page, "Review")
+    press(page, "Rows", "tab")
+    press(page, "Drop row")
+    go(page, "Predictions")
+    drop(page, {"new.csv": "id,size\nbig,9\nsmall,0\n"}, then="predictions for 2 rows")
+
+    go(page, "Data")
+    press(page, "Add scores", "tab")
+    drop(page, {"scores.csv": SCORES.replace("r0,0.2,0.9,0.8\n", "")}, then="Open this data set")
+    open_dropped(page)
+    expect(page.get_by_text("29 of 29 rows")).to_be_visible()
+    return first, address(page)["data"]
+
+
+def test_work_is_kept_for_its_browser_alone_until_it_is_deleted(visit, tmp_path):
+    place = {"port": free_port(), "work": tmp_path}
+    with serve(*HOSTED, **place) as server:
+        home = f"{server.url}/hmlc"
+        page = visit(f"{home}/data")
+        first, second = do_some_work(page)
+
+    with serve(*HOSTED, **place):
+        # The tab stayed open, as on a laptop that slept. It steps through the repair, which has no L.
+        expect(page.get_by_role("button", name="Step through its repair")).to_be_enabled()
+        settle(page)
+        page.get_by_role("slider", name="t").press("ArrowLeft")
+        page.wait_for_url(re.compile("t="))
+        expect(page.get_by_text("This row gets")).to_contain_text("3 labels")
+        press(page, "Step through its repair")
+        expect(page.locator(".hmlc-player[data-step]")).to_be_visible()
+        assert (address(page)["L"], labels(page, "selected")) == ("off", [0, 1, 2])
+        nudge(page, "t")
+        view = page.url
+
+        tab = page.context.new_page()
+        tab.goto(f"{home}/")
+        settle(tab)
+        assert tab.url == view
+        go(tab, "Data")
+        press(tab, "Your files", "tab")
+        expect(tab.get_by_text("on the server")).to_contain_text(
+            "of this browser's 1 MB. They are deleted after 7 days"
+        )
+        line = tab.locator(f".st-key-kept-{first}")
+        expect(line).to_contain_text("1 edit · new.csv")
+        saved = hc.load(download(tab, "Download", within=line))
+        assert (len(saved), saved.feature_names, len(saved.original), saved.scores) == (29, ["size"], 30, None)
+        drop(tab, {"large.csv": "x" * 1_000_001}, then="large.csv was not taken")
+        line.get_by_role("button", name="Open").click()
+        expect(tab.get_by_test_id("stSidebar")).to_contain_text("With 1 edit")
+        go(tab, "Predictions")
+        expect(tab.get_by_text("predictions for 2 rows")).to_be_visible()
+
+        stranger = visit(view)
+        expect(stranger.get_by_text("not kept for this browser")).to_be_visible()
+        go(stranger, "Data")
+        expect(stranger.get_by_text("Nothing yet")).to_be_visible()
+        stranger.get_by_test_id("stSidebar").get_by_role("combobox").click()
+        assert not re.search(r"pets|4,000", stranger.locator("body").inner_text())
+
+        go(tab, "Data")
+        tab.locator(f".st-key-kept-{second}").get_by_role("button", name="Delete").click()
+        press(tab, "Delete for good")
+        assert [file.parent.name for file in tmp_path.rglob("data.hmlc")] == [first]
+        page.reload()
+        expect(page.get_by_text("It was deleted")).to_be_visible()
+        assert not page.locator(".hmlc-player").count()
+        for visitor in (page, tab, stranger):
+            visitor.goto("about:blank")
