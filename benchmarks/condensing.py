@@ -19,6 +19,8 @@ def run() -> Iterator[Result]:
         model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
         yield from _against_sorting(name, model.kept_scores(data.X[data.test_rows]), model.hierarchy_, L, in_detail)
     yield _among_zeros()
+    small, large = (_timed_shape(_all_parents_of_one, size, "and") for size in (1_000, 10_000))
+    yield Result("All labels parents of one, AND, 10,000 labels", large, "1,000 labels", small)
     for name, shape in SHAPES.items():
         for rule, n in [("and", 10_000), ("or", 100)]:
             # On a tree the two rules run the same code.
@@ -81,6 +83,10 @@ def _edges(parents: NDArray) -> NDArray:
 
 def _dense(n: int, rng: np.random.Generator) -> NDArray:
     return _edges((rng.random((n - 1, 10)) * np.arange(1, n)[:, None]).astype(int))
+
+
+def _all_parents_of_one(n: int, rng: np.random.Generator) -> tuple[NDArray, NDArray]:
+    return np.c_[np.arange(n - 1), np.full(n - 1, n - 1)], np.r_[rng.random(n - 1), n]
 
 
 SHAPES: dict[str, Shape] = {

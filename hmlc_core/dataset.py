@@ -18,7 +18,7 @@ from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.propagation import fill_ancestors
-from hmlc_core.stratify import copy_groups, stratified_folds, stratified_split
+from hmlc_core.stratify import copy_groups, group_numbers, stratified_folds, stratified_split
 from hmlc_core.wording import counted
 
 __all__ = ["Dataset"]
@@ -48,7 +48,7 @@ class Dataset:
     options : the keyword arguments of that call
     encoder : turns new rows of the same kind of file into the columns of X; None if X came ready-made
     table : the rows as the user gave them, as a DataFrame; None if they did not come as a table
-    groups : a number for each row; rows with the same one stay in one part and one fold
+    groups : a value for each row, kept as a number; rows with the same one stay in one part and one fold
     layout : how the table was written in its file, as a ``TableLayout``; None without a table
     aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
     made_split : the parts that were made while loading, so that words could be weighted without the test rows
@@ -100,6 +100,10 @@ class Dataset:
         if self.X is not None and not self.feature_names:
             self.feature_names = [f"feature {column + 1}" for column in range(self.X.shape[1])]
         self._check_sizes()
+        if self.split is not None:
+            self.split = np.asarray(self.split, dtype=str)
+        if self.groups is not None:
+            self.groups = group_numbers(self.groups, len(self))
         self.given = self.Y if self.given is None else label_matrix(self.given)
         if self.hierarchy is not None:
             self.Y = self.hierarchy.close(self.Y, self.rule)
@@ -138,7 +142,7 @@ class Dataset:
         if self.original is not None:
             return self.original.split_groups[self.original_rows]
         if self.X is None:
-            return np.arange(len(self)) if self.groups is None else np.asarray(self.groups)
+            return np.arange(len(self)) if self.groups is None else self.groups
         return copy_groups(self.X, self.groups)
 
     @cached_property
@@ -231,7 +235,6 @@ class Dataset:
             "row names": (len(self.row_names), n_rows),
             "rows of features": (n_rows if self.X is None else self.X.shape[0], n_rows),
             "entries in the split": (n_rows if self.split is None else len(self.split), n_rows),
-            "groups": (n_rows if self.groups is None else len(self.groups), n_rows),
             "rows in the table": (n_rows if self.table is None else len(self.table), n_rows),
         }
         for what, (found, expected) in sizes.items():

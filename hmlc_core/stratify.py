@@ -12,7 +12,7 @@ from hmlc_core.compiled import kernel
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["copy_groups", "stratified_folds", "stratified_split"]
+__all__ = ["copy_groups", "group_numbers", "stratified_folds", "stratified_split"]
 
 FEW_COPIES = 20
 
@@ -66,7 +66,7 @@ def stratified_folds(
     portions = np.ones(max(shares, 0)) if isinstance(shares, int | np.integer) else np.asarray(shares, dtype=float)
     if not portions.sum() > 0 or (portions < 0).any():
         raise InputError(f"shares is a number of folds, or a positive share for each, not {shares!r}.")
-    group_of_row = _group_numbers(groups, n_rows)
+    group_of_row = group_numbers(groups, n_rows)
     sizes = np.bincount(group_of_row)
     members = sparse.csr_matrix((np.ones(n_rows), (group_of_row, np.arange(n_rows))), shape=(len(sizes), n_rows))
     held = (members @ rows).sorted_indices()
@@ -100,7 +100,7 @@ def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
 
     from scipy.sparse.csgraph import connected_components
 
-    numbers = _group_numbers(groups, n_rows)
+    numbers = group_numbers(groups, n_rows)
     leader = np.unique(numbers, return_index=True)[1][numbers]
     ends = np.tile(np.arange(n_rows), 2), np.concatenate([original, leader])
     links = sparse.csr_matrix((np.ones(2 * n_rows), ends), shape=(n_rows, n_rows))
@@ -130,7 +130,7 @@ def _value_bits(values: NDArray) -> NDArray[np.uint64]:
     return bits
 
 
-def _group_numbers(groups: Any, n_rows: int) -> NDArray[np.intp]:
+def group_numbers(groups: Any, n_rows: int) -> NDArray[np.intp]:
     """Groups as numbers from 0. A row without a group is alone."""
     if groups is None:
         return np.arange(n_rows)

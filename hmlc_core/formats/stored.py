@@ -38,9 +38,11 @@ def write_stored(target: Target, kind: str, content: dict[str, Any]) -> None:
     """Write a "data set" or a "model" to a path, atomically, or to an open binary file.
 
     ``content`` is what JSON holds, with arrays of numbers or text, sparse matrices and hierarchies anywhere in it.
+    Content too large to be opened again is refused.
     """
     arrays: list[np.ndarray] = []
     document = json.dumps({"kind": kind, "version": VERSION, "content": content}, default=lambda it: _pack(it, arrays))
+    check_limit(f"The {kind}", "bytes after decompression", len(document) + sum(array.nbytes for array in arrays))
     with replacing(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(DOCUMENT, document)
         for number, array in enumerate(arrays):

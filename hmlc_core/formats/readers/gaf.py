@@ -7,7 +7,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -28,14 +29,23 @@ class Dialect:
 
     name: str
     places: dict[str, int]
+    delimiter: str = "\t"
+    has_header: bool = False
 
 
 GAF = Dialect("GAF", {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "last": 14})
 GPAD_1 = Dialect("GPAD", {"database": 0, "id": 1, "qualifier": 2, "term": 3, "evidence": 5, "last": 9})
 GPAD_2 = Dialect("GPAD", {"id": 0, "qualifier": 1, "term": 3, "evidence": 5, "last": 9})
 GENE2GO = Dialect("gene2go", {"species": 0, "id": 1, "term": 2, "evidence": 3, "qualifier": 4, "last": 7})
-# GPAD 2 has a relation, from RO or BFO, before the term.
-UP_TO_TERM = re.compile(r'(?m)^(?!"?[!#])((?:[^\t\n]*\t){2,4}?)[ "]*(?!RO:|BFO:)[A-Za-z]+[:_]\d{7}[ "]*\t')
+GENE2GO_HEADINGS = {
+    "species": "tax_id",
+    "id": "geneid",
+    "term": "go_id",
+    "evidence": "evidence",
+    "qualifier": "qualifier",
+}
+DELIMITERS = "\t,;"  # the last two where a spreadsheet has saved the file
+TERM = re.compile(r"(?!RO:|BFO:)[A-Za-z]+[:_]\d{7}")  # GPAD 2 has a relation, from RO or BFO, before the term
 
 # GPAD gives a term of the Evidence and Conclusion Ontology where the others give a code.
 ECO_NUMBERS = {
@@ -91,47 +101,74 @@ def read_gaf(
 
 
 def _dialect(file: File) -> Dialect:
-    """Told by the first line that has a term, since the header lines are often cut off."""
-    line = UP_TO_TERM.search(file.text, endpos=1_000_000)
-    before = [cell.strip(' "') for cell in line[1].split("\t")[:-1]] if line else []
-    if len(before) == 2 and before[0].isdigit():
-        return GENE2GO
-    if len(before) == 3:
-        return GPAD_2 if before[1] in ("", "NOT") else GPAD_1
+    """Told by where the first annotation has its term, since the header lines are often cut off."""
+    lines = file.text[:1_000_000].split("\n")
+    if "geneid" in lines[0].lower() and "go_id" in lines[0].lower():
+        return _by_headings(file, lines[0].lower())
+    for line, delimiter in product(lines, DELIMITERS):
+        cells = [cell.strip(' "') for cell in line.split(delimiter, 5)]
+        if len(cells) < 6 or cells[0].startswith(("!", "#")):
+            continue
+        if TERM.fullmatch(cells[2]) and cells[0].isdigit():
+            return replace(GENE2GO, delimiter=delimiter)
+        if TERM.fullmatch(cells[3]):
+            return replace(GPAD_2 if cells[1] in ("", "NOT") else GPAD_1, delimiter=delimiter)
+        if TERM.fullmatch(cells[4]):
+            return replace(GAF, delimiter=delimiter)
     return GAF
+
+
+def _by_headings(file: File, line: str) -> Dialect:
+    """gene2go has a header, so its columns may have been moved."""
+    if line.startswith("#format:"):  # older releases only describe the columns
+        return GENE2GO
+    delimiter = max(DELIMITERS, key=line.count)
+    headings = [cell.strip(' "#') for cell in line.split(delimiter)]
+    places = {name: headings.index(heading) for name, heading in GENE2GO_HEADINGS.items() if heading in headings}
+    if lacking := [heading for name, heading in GENE2GO_HEADINGS.items() if name not in {*places, "species"}]:
+        raise file.error(1, f"gene2go has a column {lacking[0]}, which this file lacks.")
+    return Dialect("gene2go", places | {"last": len(headings) - 1}, delimiter, has_header=True)
 
 
 def _annotations(file: File) -> pd.DataFrame:
     """The fields of each line that is no comment, indexed by its number."""
     dialect = _dialect(file)
     width = dialect.places["last"] + 1
-    name_at = {place: name for name, place in dialect.places.items()}
-    header = "\t".join(name_at.get(place, str(place)) for place in range(width))
+    header = dialect.delimiter.join(map(str, range(width)))
     tables = []
-    for first_line, block in file.blocks():
-        table = pd.read_csv(
-            io.BytesIO(f"{header}\n{block}".encode()),
-            sep="\t",
-            usecols=list(dialect.places),
-            index_col=False,
-            dtype=str,
-            na_filter=False,
-            quoting=csv.QUOTE_NONE,
-            skip_blank_lines=False,
-            low_memory=False,
-        ).apply(lambda column: column.str.strip(' "'))
-        table = table[~table[name_at[0]].str.startswith(("!", "#")) & (table != "").any(axis=1)]
+    for first_line, block in file.blocks(len(file.text[:1_000_000].partition("\n")[0]) if dialect.has_header else 0):
+        try:
+            cells = pd.read_csv(
+                io.BytesIO(f"{header}\n{block}".encode()),
+                sep=dialect.delimiter,
+                usecols=sorted({0, *dialect.places.values()}),
+                index_col=False,
+                dtype=str,
+                na_filter=False,
+                quoting=csv.QUOTE_NONE if dialect.delimiter == "\t" else csv.QUOTE_MINIMAL,
+                skip_blank_lines=False,
+                low_memory=False,
+            ).apply(lambda column: column.str.strip(' "'))
+        except pd.errors.ParserError as error:
+            raise InputError(f"{file.name} has a quote that is never closed.") from error
+        cells = cells[~cells["0"].str.startswith(("!", "#")) & (cells != "").any(axis=1)]
+        table = pd.DataFrame({name: cells[str(place)] for name, place in dialect.places.items()})
         doubtful = table.index[table.pop("last") == ""]
         lines = block.split("\n") if len(doubtful) else []
-        if short := [place for place in doubtful if lines[place].count("\t") + 1 < width]:
-            found = lines[short[0]].count("\t") + 1
-            cause = f"the row has {found} tab-separated values, but {dialect.name} has at least {width}."
+        if short := [place for place in doubtful if lines[place].count(dialect.delimiter) + 1 < width]:
+            found = lines[short[0]].count(dialect.delimiter) + 1
+            values = "tab-separated values" if dialect.delimiter == "\t" else "values"
+            cause = f"the row has {found} {values}, but {dialect.name} has at least {width}."
             raise file.error(first_line + short[0], cause)
         tables.append(table.set_axis(table.index + first_line))
+    if not tables:
+        raise InputError(f"{file.name} has no annotations.")
     table = pd.concat(tables)
-    if dialect is GPAD_2:
+    if dialect.places is GPAD_2.places:
         table["database"] = table["id"].str.replace(":.*", "", regex=True)
         table["id"] = table["id"].str.replace("^[^:]*:", "", regex=True)
+    elif dialect.has_header:
+        table["id"] = table["id"].str.removesuffix(".0")
     places, codes = table["evidence"].factorize()
     return table.assign(evidence=codes.map(_code).take(places))
 

@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.edit import Edit
 from hmlc_core.formats import limits
 from hmlc_core.formats.stored import write_stored
+from tests.support.examples import dense, edges, labelsets
 
 ROWS = b"id,text,price,labels\na,red ripe apple,3,apple\nb,green sour pear,,pear\nc,old fruit bowl,5,fruit\n"
 TREE = b"parent,child\nfruit,apple\nfruit,pear\n"
@@ -86,6 +88,23 @@ def test_a_table_keeps_its_index_names_and_types(data, index):
     assert again.fingerprint == with_table.fingerprint != replace(data, table=table[::-1]).fingerprint
 
 
+def test_a_version_1_file_opens_whole():
+    """Never write this file again: it stands for those that users have."""
+    data = hc.load(Path(__file__).with_name("version1.hmlc"))
+    assert (data.name, data.rule, data.options) == ("tickets", "or", {"columns": {"author": "group", "text": "text"}})
+    assert data.table["text"].tolist() == ["please refund my café order", "cannot log in", "refund it, I cannot log in"]
+    assert (data.row_names, data.groups.tolist()) == (["t1", "t2", "t3"], [0, 0, 1])
+    assert data.parts.tolist() == ["train", "train", "test"]
+    assert edges(data) == {("billing", "refund"), ("account", "refund"), ("account", "login")}
+    assert labelsets(data, data.original.given) == [{"refund"}, {"login"}, {"refund"}]
+    assert labelsets(data, data.given)[2] == {"refund", "login"}
+    assert data.edits == (Edit("add", row="t3", label="login"),)
+    assert dense(data.scores)[1, data.labels.index("login")] == 0.75
+    assert data.X[:, -1].toarray().ravel().tolist() == [1.5, 0, -2]
+    new = hc.read_new_rows(data, data.table[["text", "cost"]])
+    np.testing.assert_allclose(new.X.toarray(), data.X.toarray())
+
+
 def test_a_save_that_fails_leaves_the_earlier_file(data, tmp_path, monkeypatch):
     def fail(descriptor):
         raise OSError(28, "No space left on device")
@@ -124,7 +143,15 @@ def test_an_array_must_be_what_its_member_holds(data, claim):
         opened(content)
 
 
-def test_a_file_past_the_limit_is_not_unpacked(data, monkeypatch):
+def test_a_file_past_the_limit_is_neither_unpacked_nor_written(data, monkeypatch):
+    content = saved(data)
     monkeypatch.setitem(limits.LIMITS, "bytes after decompression", 100)
-    with pytest.raises(hc.InputError, match="past the limit"):
-        opened(saved(data))
+    for work in (lambda: opened(content), lambda: saved(data)):
+        with pytest.raises(hc.InputError, match="past the limit"):
+            work()
+
+
+def test_a_data_set_made_from_pandas_columns_is_saved():
+    rows = pd.DataFrame({"x": [1.5, 2, 3], "part": ["train", "test", "train"], "author": ["Bo", "Ann", "Bo"]})
+    again = opened(saved(hc.Dataset(Y=np.eye(3), labels=list("abc"), X=rows[["x"]], split=rows["part"], groups=rows["author"])))
+    assert (again.X.tolist(), again.test_rows.tolist(), again.groups.tolist()) == ([[1.5], [2], [3]], [1], [0, 1, 0])

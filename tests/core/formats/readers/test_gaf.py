@@ -35,6 +35,7 @@ def test_every_dialect_gives_the_same_labels_and_counts(dialect):
     assert held == {"11": ["4"], "12": ["4", "5"]}
     assert [(note.split()[0], note[-3:]) for note in notes] == [("Lines", " 1."), ("NOT", " 1."), ("ND", " 1.")]
     assert terms(text, ["ida"])[0] == terms(text, ["ECO:0000314"])[0] == {"11": ["4"], "12": ["4"]}
+    assert terms(text.replace("\t", ";"))[0] == held
     with pytest.raises(hc.InputError, match=r"line 9: the row has 2 tab-separated values"):
         terms(f"{text}\nDB\t14")
 
@@ -43,3 +44,10 @@ def test_an_identifier_in_two_databases_names_two_genes():
     lines = [LINES["GAF"].format(*annotation) for annotation in (ANNOTATIONS[0], ANNOTATIONS[1], ANNOTATIONS[5])]
     lines[2] = lines[2].replace("DB", "Other")
     assert terms("\n".join(lines))[0] == {"11": ["4"], "DB:12": ["5"], "Other:12": ["4"]}
+
+
+def test_gene2go_is_read_by_its_headings_after_a_spreadsheet_has_saved_it():
+    text = '"GO_ID";"GO_term";"GeneID";"Qualifier";"Evidence"\nGO:0000004;"a; b";11.0;-;IDA\nGO:0000005;c;11;NOT;IDA\n'
+    assert terms(text)[0] == {"11": ["4"]}
+    with pytest.raises(hc.InputError, match="column qualifier"):
+        terms(text.replace("Qualifier", "Remark"))
