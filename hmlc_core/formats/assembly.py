@@ -21,6 +21,7 @@ from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respel
 from hmlc_core.formats.rows import Rows
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.formats.tables.label_lists import NAMED_TERM
+from hmlc_core.formats.tables.table_rows import FEW_VALUES
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.stratify import copy_groups, stratified_split
 
@@ -159,7 +160,8 @@ def _features(columns: NamedColumns, Y: sparse.csr_matrix, split: NDArray[np.str
     training = np.asarray(split != "test") if has_parts else np.ones(len(columns), dtype=bool)
     encoder, X = Encoder.fit_encode(columns, training)
     made_split = None
-    if not has_parts and X is not None and (encoder.vocabularies or (encoder.categories and columns.table is not None)):
+    is_learnt = encoder.vocabularies or any(len(values) > FEW_VALUES for values in encoder.categories.values())
+    if not has_parts and X is not None and is_learnt:
         made_split = stratified_split(Y, groups=copy_groups(X, groups))
         del X
         encoder, X = Encoder.fit_encode(columns, made_split != "test")

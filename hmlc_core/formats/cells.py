@@ -22,6 +22,7 @@ __all__ = [
     "NUMBER",
     "PARTS",
     "Blame",
+    "are_names",
     "as_text",
     "canonical",
     "clean",
@@ -57,6 +58,7 @@ LIST_NAME = re.compile(
     r"|label[ _]?(list|set|names)|(label|tag|term)[ _]?ids?|go([ _]?(term[ _])?(ids?|accession))?)"
 )
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
+NOT_A_NAME = re.compile(r"""[={};`"]|\w\(|: |\d:\d\d|^[^\w/.(#+-]|^[#/*-]+ |[:(,]$|(?:[^\s>]+ ){10}""")
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
 Blame = Callable[[int, str], InputError]
@@ -72,6 +74,11 @@ def canonical(label: str) -> str:
 def is_id_name(name: str) -> bool:
     """Whether a column's name says that it identifies the rows."""
     return ID_NAME.fullmatch(name) is not None
+
+
+def are_names(texts: Sequence[str]) -> bool:
+    """Whether nearly all texts could name a label or a column, and so are no code, settings or sentences."""
+    return 10 * sum(NOT_A_NAME.search(text) is not None for text in texts) <= len(texts)
 
 
 def quoted(text: str) -> str:

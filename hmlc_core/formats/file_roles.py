@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, canonical, is_id_name, quoted
+from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
 from hmlc_core.formats.inputs import Input
 from hmlc_core.formats.kinds import Kind, UnreadKindError
 from hmlc_core.formats.options import UnclearInputError
@@ -161,11 +161,13 @@ def _role_by_content(item: Input, is_alone: bool) -> str:
         lines = [line for (line,) in rows]
         are_paths = len(set(lines)) == len(lines) and not re.search("[|;]", "".join(lines)) and item.part is None
         are_paths = are_paths and bool(separator_of_paths(lines) or all(map(NUMBERED_PATH.fullmatch, lines)))
-        return "hierarchy" if is_named or are_paths or any(map(ARROW.search, lines)) else "data"
+        are_chains = 2 * sum(ARROW.search(line) is not None for line in lines) >= len(lines)
+        return "hierarchy" if is_named or ((are_paths or are_chains) and are_names(lines)) else "data"
     if len(header) == 3 and all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in rows):
         return "hierarchy"
     linked = {row[0] for row in rows} & {cell for row in rows for cell in row[1:]} - {"", *FLAGS}
     is_linked = len(header) == 2 and linked and not all(cell.isdigit() for row in rows[1:] for cell in row)
+    is_linked = is_linked and are_names([cell for row in rows for cell in row])
     return "hierarchy" if is_named or (is_linked and not any(map(LIST_NAME.fullmatch, header))) else "data"
 
 
@@ -189,13 +191,19 @@ def _is_label_list(item: Input, others: list[Input], base_labels: Collection[str
     if any(other.kind is Kind.LIBSVM for other in others):
         return True
     mentioned = {*base_labels, *mentioned_labels(others), *(h for o in others if o.is_table for h in o.table.header)}
-    return not mentioned.isdisjoint(map(canonical, [lines[0], *table.texts(0)]))
+    return are_names(lines) and not mentioned.isdisjoint(map(canonical, [lines[0], *table.texts(0)]))
 
 
 def _is_over_labels(item: Input, others: list[Input], base_labels: Collection[str]) -> bool:
     """Whether a table without a telling header holds edges: it names the labels of another file, and not its rows."""
     table = item.table.without_row_numbers()
-    if len(table.header) < 2 or item.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
+    if not are_names([cell for cells in table.top[:20] for cell in cells]):
+        return False
+    if len(table.header) == 1:  # a parent and its children between spaces
+        lines = [line.split() for line in (table.header[0], *table.top[0])]
+        used = {*base_labels, *mentioned_labels(others, by_heading_only=True)}
+        return min(map(len, lines)) > 1 and 2 * len(used & {word for line in lines for word in line}) > len(used) > 0
+    if item.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
         return False
     firsts = set(map(canonical, [table.header[0], *table.top[0]]))
     rest = set(map(canonical, [*table.header[1:], *(cell for cells in table.top[1:] for cell in cells)])) - {""}

@@ -66,8 +66,8 @@ class File:
         )
         # The library's best() takes short UTF-8 for Japanese, and Windows-1252 for 1250.
         ranks = {
-            name: (name != "utf_8", match.chaos // 0.1, tried.index(name))
-            for match in matches
+            name: (name != "utf_8", match.chaos // 0.1, name != "cp1252", rank)
+            for rank, match in enumerate(matches)
             for name in match.could_be_from_charset
             if name in tried
         }

@@ -56,9 +56,11 @@ TEXT_SIGNS = {
     Kind.ARFF: rf"(?i){COMMENTS}(?:.*\n)?\s*@(relation|attribute)\s",
     Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
     Kind.OBO: r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version: *\d\.\d)",
-    Kind.GAF: r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10})",
+    Kind.GAF: r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10}"
+    r"|(?:[^,;\n]*[,;]){4}\"?GO:\d{7}\"?[,;][^,;\n]*[,;]\"?[A-Z]{2,3}\"?(?:[,;][^,;\n]*){8})",
     Kind.GPAD: r"(?m)^(!gpad?-version|(?:[^\t\n]*\t){3}GO:\d{7}\t[^\t\n]*\tECO:\d{7}(?:\t[^\t\n]*){4})",
-    Kind.GENE2GO: r"(?m)\A#?(Format: )?tax_id\sGeneID\sGO_ID\s|^\d+\t\d+\tGO:\d{7}\t[A-Z]{2,3}(?:\t[^\t\n]*){4}$",
+    Kind.GENE2GO: r"(?m)\A(?=.*\bGeneID\b)(?=.*\bGO_ID\b)(?=.*\b(tax_id|Qualifier)\b)"
+    r"|^\d+\t\d+\tGO:\d{7}\t[A-Z]{2,3}(?:\t[^\t\n]*){4}$",
     Kind.JSON_LINES: r"\A\s*\{\s*\".*\}[ \t]*\n\s*\{",
     Kind.JSON: r"\A\s*(\{\s*\"(?:[^\"\\\n]|\\.)*+\"\s*:|\[\s*(\{\s*\"|\[\s*[\"\d]))",
     Kind.FASTTEXT: r"\A\s*(?:.*\n){0,3}?(?:[^\n,;\t]*[ \t]|[^\n]*[ .?!] )??__label__[^\s,;]+(?:[ \t]|\n|\Z)",

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from charset_normalizer.utils import iana_name
 
-from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import check_rule
 
-__all__ = ["OPTIONS_KEY", "Options", "UnclearInputError", "options_file"]
+__all__ = ["OPTIONS_KEY", "Options", "UnclearInputError"]
 
 OPTIONS_KEY = "hmlc_load_options"
 
@@ -46,6 +44,9 @@ class Options:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
+        for name in ("list_separator", "path_separator", "delimiter", "encoding", "sheet"):
+            if not isinstance(getattr(self, name), str | None):
+                raise InputError(f"{name} must be text, not {getattr(self, name)!r}.")
         check_rule(self.rule or "and")
         self.roles = dict(self.roles or {})
         self.columns = {str(name): role for name, role in (self.columns or {}).items()}
@@ -69,27 +70,13 @@ class Options:
         return {name: value for name, value in values.items() if value not in (None, {})}
 
     def over(self, file: str, stored: Mapping[str, Any]) -> Options:
-        """These options over those in a file that ``options_file`` wrote."""
+        """These options over those in the file that goes with a downloaded table."""
         if stored[OPTIONS_KEY] != 1:
             raise InputError(f"{file} was written by a newer hmlc. Upgrade to open it.")
         try:
             ours, theirs = self.stated(), {name: value for name, value in stored.items() if name != OPTIONS_KEY}
-            texts = [value for name, value in theirs.items() if name not in ("roles", "columns", "labels", "evidence")]
-            "".join(texts)  # refuses whatever is not text
             merged = {name: {**theirs.get(name, {}), **ours.get(name, {})} for name in ("roles", "columns")}
             combined: dict[str, Any] = theirs | ours | merged
             return Options(**combined)
         except (TypeError, AttributeError) as error:
             raise InputError(f"{file} is damaged: it holds options that hmlc does not write.") from error
-
-
-def options_file(data: Dataset) -> bytes:
-    """The file that, beside a data set's table, makes ``load`` read the table under the same rule and roles."""
-    kept = ("columns", "labels", "list_separator", "path_separator", "decimal")
-    options = {name: value for name, value in data.options.items() if name in kept}
-    if data.layout is not None:
-        guessed = {"id", "split", "label"} if "labels" not in options else set(data.layout.roles.values())
-        roles = {name: role for name, role in data.layout.roles.items() if role not in guessed}
-        stated = {name: role for name, role in options.get("columns", {}).items() if name in data.layout.roles}
-        options["columns"] = stated | roles
-    return json.dumps({OPTIONS_KEY: 1, "rule": data.rule, **options}, ensure_ascii=False, indent=1).encode()

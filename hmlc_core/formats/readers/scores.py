@@ -46,6 +46,8 @@ def is_wide_scores(table: Table, known: Collection[str]) -> bool:
     columns = [place for place, name in enumerate(table.header) if loosely(flag_label(name)) in spelt]
     if 2 * len(columns) < len(table.header) or table.header[1:3] == ["label", "name"]:
         return False
+    if any(name in ("labels", "tags") and name not in spelt for name in table.header):
+        return False
     graded = [place for place in columns if any(map(_is_graded, table.top[place]))]
     return len(graded) > 1 or len(graded) == len(columns)
 

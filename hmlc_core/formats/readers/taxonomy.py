@@ -98,7 +98,7 @@ def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: boo
     if _is_levels_header(header):
         return Ontology.of_chains(file, [list(filter(None, row)) for row in rows])
     if len(columns) == 1:
-        return _one_column(file, columns[0])
+        return _one_column(file, columns[0], used)
     if len(columns) == 2 and all(map(str.isdigit, columns[0])) and (separator := separator_of_paths(columns[1])):
         return _numbered_paths(file, columns[0], columns[1], separator)
     if len(columns) == 3:  # arrows, and NetworkX's empty edge attributes, say nothing
@@ -112,7 +112,7 @@ def _is_levels_header(header: list[str]) -> bool:
     return len(header) > 1 and all(LEVEL_NAME.fullmatch(name) or CATEGORY_NAME.fullmatch(name) for name in header)
 
 
-def _one_column(file: str, lines: list[str]) -> Ontology:
+def _one_column(file: str, lines: list[str], used: Collection[str]) -> Ontology:
     if any(map(ARROW.search, lines)):
         chains = [["", *(canonical(label.strip()) for label in ARROW.split(line))] for line in lines]
         return Ontology(from_pairs(file, [pair for chain in chains for pair in pairwise(chain)]))
@@ -124,7 +124,7 @@ def _one_column(file: str, lines: list[str]) -> Ontology:
     if separator:
         return Ontology.of_paths(file, (path.removeprefix(separator) for path in paths), separator)
     rows = [list(map(canonical, line.split())) for line in lines]
-    if {row[0] for row in rows} & {child for row in rows for child in row[1:]}:
+    if {*used, *(row[0] for row in rows)} & {child for row in rows for child in row[1:]}:
         return _parents_and_children(file, rows)
     raise InputError(f"{file} has no edges. Write a parent and a child on each line, or a path such as a/b.")
 

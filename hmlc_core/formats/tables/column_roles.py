@@ -8,13 +8,12 @@ from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, PARTS, canonical, i
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.parsed_rows import Hints
 from hmlc_core.formats.tables.columns import SAMPLE, CellKind, Column
-from hmlc_core.formats.tables.label_columns import TARGET_NAME, label_roles
+from hmlc_core.formats.tables.label_columns import TARGET_NAME, TEXT_NAME, label_roles
 from hmlc_core.formats.tables.long_tables import long_table_roles
 
 __all__ = ["column_roles"]
 
 SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
-TEXT_NAME = re.compile(r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot)")
 NUMBERING_NAME = re.compile(r"(?i)(.*[ _])?(#|no\.?|nr\.?|number|sku|uuid|guid|ref)|\w+#")
 LABEL_STUDIO_COLUMNS = {"annotation_id", "annotator", "lead_time", "agreement"}
 
@@ -85,9 +84,11 @@ def _identifier(free: list[Column], columns: list[Column], hints: Hints) -> Colu
     named = [column for column in free if _is_named_as_identifier(column, column is leftmost)]
     if shared := _shared_with_other_files(named or [c for c in free if c.is_whole_numbers], free, hints):
         return shared
+    if leftmost in free and leftmost.is_index and not leftmost.is_unnamed:
+        named.append(leftmost)
     if named:
         return next((column for column in named if column.name.lower() == "id"), named[0])
-    first = columns[1] if leftmost.is_unnamed and leftmost.is_whole_numbers and len(columns) > 2 else leftmost
+    first = columns[1] if leftmost.is_unnamed and not _holds_names(leftmost) and len(columns) > 2 else leftmost
     if first in free and _holds_names(first) and (len(free) > 1 or len(first) > 3):
         return first
     if leftmost in free and (leftmost.is_unnamed or (hints.labels_only and leftmost.is_whole_numbers)):

@@ -14,7 +14,18 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, MARKS, NUMBER, as_text, clean, first, is_list, parse_numbers, quoted
+from hmlc_core.formats.cells import (
+    LIST_NAME,
+    MARKS,
+    NUMBER,
+    are_names,
+    as_text,
+    clean,
+    first,
+    is_list,
+    parse_numbers,
+    quoted,
+)
 from hmlc_core.formats.parsed_rows import Places
 from hmlc_core.formats.tables.label_lists import split_cells
 from hmlc_core.formats.tables.numbers import DecimalMark, is_like_number, typed_numbers
@@ -56,6 +67,7 @@ class Column:
     decimal: DecimalMark = field(default_factory=DecimalMark)
     notes: list[str] = field(default_factory=list)
     is_unnamed: bool = False
+    is_index: bool = False
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -133,7 +145,8 @@ class Column:
         if split.style != "separated" and len(names) > len(cells):
             return True
         is_short = sum(len(name.rpartition(">")[2].split()) for name in names) <= 3 * len(names)
-        return len(names) > len(cells) and is_short and len(set(names)) < 0.9 * len(names) and split.separator != " "
+        recur = len(names) > len(cells) and len(set(names)) < 0.9 * len(names)
+        return recur and is_short and split.separator != " " and are_names(names)
 
     @cached_property
     def vector_length(self) -> int | None:

@@ -11,16 +11,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, groupby
 
-from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, canonical, examples, quoted
+from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, are_names, canonical, examples, quoted
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.parsed_rows import Hints
 from hmlc_core.formats.tables.columns import CellKind, Column
 from hmlc_core.formats.tables.flag_columns import flag_stretches, unlike_pieces
 from hmlc_core.formats.tables.label_lists import split_cells
 
-__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "label_roles"]
+__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles"]
 
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes|functions|y")
+TEXT_NAME = re.compile(
+    r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot|message)"
+)
 SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
 LEVEL_NAME = re.compile(r"(?i)(\w+[ _])?(level|lvl|l|tier)[ _]?\d+|(l|level[ _]?)\d[ _](name|category|label)")
 CATEGORY_NAME = re.compile(r"(?i)(\w+[ _])?(cat|category|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category")
@@ -93,6 +96,8 @@ def _named_by_hierarchy(candidates: Candidates) -> list[Choice]:
     known = {column for column in candidates.free if canonical(column.name) in candidates.hints.known}
     if not any(column.kind not in (CellKind.WORDS, CellKind.LIST) or column.is_nearly_flag for column in known):
         return []
+    if not any(column.is_nearly_flag for column in known) and _headed_as_labels(candidates):
+        return []  # a feature that happens to have a label's name
     labels = []
     for is_flag, group in groupby(candidates.free, lambda column: column.kind is CellKind.FLAG):
         stretch = list(dropwhile(lambda column: column not in known, group))
@@ -142,11 +147,15 @@ def _naming_known_labels(candidates: Candidates) -> list[Choice]:
 
 def _flags_or_lists(candidates: Candidates) -> list[Choice]:
     """A block of 0/1 columns, or a column of lists."""
-    lists = [Choice("label list", [column], is_guess=True) for column in candidates.wordy if column.has_lists]
+    lists = [Choice("label list", [column], is_guess=True) for column in candidates.wordy if _is_list_column(column)]
     blocks = candidates.blocks
     if len(blocks) == 1 and not lists:
         blocks = unlike_pieces(blocks[0]) or blocks
     return [Choice("label", block, is_guess=True) for block in blocks] + lists
+
+
+def _is_list_column(column: Column) -> bool:
+    return column.has_lists and are_names([column.name]) and not TEXT_NAME.fullmatch(column.name)
 
 
 def _headed_as_target(candidates: Candidates) -> list[Choice]:
@@ -158,7 +167,8 @@ def _headed_as_target(candidates: Candidates) -> list[Choice]:
 def _last_column(candidates: Candidates) -> list[Choice]:
     """A last column of 0 and 1, or of recurring names beside nothing but identifiers."""
     last = candidates.columns[-1]
-    if [last] in candidates.stretches and last.name.isidentifier():
+    is_timed = any(column.kind is CellKind.DATE for column in candidates.columns)  # as the records of a log are
+    if [last] in candidates.stretches and last.name.isidentifier() and not is_timed:
         return [Choice("label", [last], is_guess=True)]
     is_beside_items = len(candidates.columns) == 2 and candidates.free == candidates.wordy == [last]
     if is_beside_items and last.kind is CellKind.WORDS and last.distinct_share < 1 and last.name.isidentifier():

@@ -25,9 +25,10 @@ from hmlc_core.formats.tables.long_tables import ItemLines
 from hmlc_core.formats.tables.table import Table
 from hmlc_core.formats.tables.tidying import joined_columns, tidy
 
-__all__ = ["LEVEL_SEPARATOR", "TableRows", "number_matrix", "read_tables"]
+__all__ = ["FEW_VALUES", "TableRows", "number_matrix", "read_tables"]
 
 LEVEL_SEPARATOR = " > "
+FEW_VALUES = 50
 LISTS = pa.list_(pa.string())
 
 
@@ -54,7 +55,10 @@ class TableRows(NamedColumns):
         return self.lists
 
     def categories(self, column: int, training: NDArray[np.bool_]) -> list[str]:
+        """All values if they are few. Of many, those that only test rows have would be so many empty features."""
         codes, values = self.coded(column)
+        if len(values) <= FEW_VALUES:
+            return sorted(values)
         return sorted(values[code] for code in np.unique(codes[training]) if code >= 0)
 
     def vector_length(self, column: int) -> int | None:

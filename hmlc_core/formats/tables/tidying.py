@@ -55,6 +55,7 @@ def tidy(table: Table, keeps_blank_lines: bool = False) -> Table:
     if table.misfit is not None:
         raise table.misfit
     table = replace(table, notes=list(table.notes))
+    check_limit(table.file, "cells in a table", len(table) * len(table.header))
     if len(table.header) > LIMITS["labels"]:
         check_limit(table.file, "labels", sum(cells[-1].lower() in FLAGS for cells in table.top if cells))
     numbers = [name for name in table.header if re.fullmatch(NUMBER, name)]
@@ -65,6 +66,8 @@ def tidy(table: Table, keeps_blank_lines: bool = False) -> Table:
         table.notes.append(f"{table.file} has no header, so its first line was read as a row.")
     elif len(set(numbers)) < len(numbers):
         raise InputError(f"{table.file} starts with numbers. Its first row must name the columns.")
+    elif table.may_lack_header and any(DATE.fullmatch(name) and ":" in name for name in table.header[:2]):
+        raise InputError(f"{table.file} starts with a time of day, as a log does. Its first row must name the columns.")
     if not len(table):
         raise InputError(f"{table.file} has a header but no rows.")
     if len(table.header) == 1 and table.may_lack_header:
@@ -83,8 +86,9 @@ def joined_columns(tables: list[Table], decimal: str | None, notes: list[str]) -
     places = Places.of({table.file: table.lines for table in tables}, tables[0].places.unit)
     mark = DecimalMark(decimal, is_certain=True) if decimal else _decimal_mark(tables[0])
     parts = [dict(zip(table.names, table.columns, strict=True)) for table in tables]
+    index = [] if tables[0].frame is None else tables[0].frame.index.names
     return [
-        Column(name, _joined([part[name] for part in parts]), places, mark, notes, is_unnamed=not heading)
+        Column(name, _joined([part[name] for part in parts]), places, mark, notes, not heading, name in index)
         for name, heading in zip(names, tables[0].header, strict=True)
     ]
 

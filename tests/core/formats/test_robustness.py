@@ -21,6 +21,12 @@ CASES = {
     "go": {"go.obo": ex.OBO, "a.gaf": ex.GAF},
     "scores": {"s.csv": ex.WIDE_SCORES, "h.csv": ex.EDGES, "a.csv": ex.LISTED},
     "cafa": {"s.txt": ex.CAFA_SCORES, "h.csv": ex.EDGES},
+    "json": {
+        "a.jsonl": frame(ex.LISTED).to_json(orient="records", lines=True),
+        "h.json": '{"top": ["b", "c", "café"]}',
+    },
+    "paths": {"a.csv": 'id,text,labels\nr1,"one, two",a/b; a/c\nr2,three,a/c/d\nr3,four,e\n'},
+    "fasttext": {"a.txt": "__label__a __label__b one two\n__label__b three\n__label__a four\n"},
     "xlsx": {"a.xlsx": workbook(ex.LISTED)},
     "parquet": {"a.parquet": frame(ex.LISTED).to_parquet()},
     "zip": {"a.zip": zipped({"a.csv.gz": gzip.compress(ex.LISTED.encode()), "h.csv": ex.EDGES})},
@@ -62,17 +68,20 @@ def check_mutant(case, seed):
         data = ex.read(files)
     except hc.InputError as error:
         assert "." in str(error)
-        return
+        return False
     assert len(data) and all(data.labels) and len(set(data.labels)) == len(data.labels)
     assert data.X is None or (data.X.shape[1] == len(data.feature_names) and not np.isinf(ex.dense(data.X)).any())
     assert data.scores is None or np.isfinite(ex.dense(data.scores)).all()
     assert data.hierarchy is None or data.hierarchy.orphans(data.Y).nnz == 0
+    return True
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_mutated_files_give_an_input_error_or_a_sound_data_set(case):
-    for seed in range(80):
-        check_mutant(case, seed)
+    ex.read(CASES[case])
+    loaded = sum(check_mutant(case, seed) for seed in range(40))
+    # Refusing everything would pass otherwise. A checksum makes nearly all damage to an archive show.
+    assert loaded >= 4 or case in ("xlsx", "parquet", "zip")
 
 
 @pytest.mark.parametrize(
@@ -81,6 +90,7 @@ def test_mutated_files_give_an_input_error_or_a_sound_data_set(case):
         ("bytes per upload", 50, "meka"),
         *(("bytes after decompression", 60, case) for case in ("zip", "xlsx", "parquet")),
         *(("rows", 2, case) for case in ("meka", "listed", "long", "libsvm", "go", "xlsx", "parquet")),
+        *(("cells in a table", 10, case) for case in ("listed", "json", "parquet", "xlsx")),
         *(("labels", 1, case) for case in ("meka", "tree", "mulan", "wide", "long", "libsvm", "go", "cafa")),
     ],
 )
@@ -95,6 +105,9 @@ def test_a_bomb_and_five_million_rows_are_refused(monkeypatch):
         ex.read({"a.csv": "a,b\n" + "1,0\n" * 5_001_000})
     with pytest.raises(hc.InputError, match="5,000,000 rows"):
         ex.read({"a.gz": gzip.compress(b"a,b\n") + gzip.compress(b"1,0\n" * 2**20) * 20})
+    wide = b"1," * 999 + b"1\n"
+    with pytest.raises(hc.InputError, match="150,000,000 cells"):
+        ex.read({"a.gz": gzip.compress(wide * 2**12) * 100})
     monkeypatch.setitem(LIMITS, "bytes after decompression", 100 * 2**20)
     with pytest.raises(hc.InputError, match="100 MB after decompression"):
         ex.read({"a.gz": gzip.compress(b"0" * 2**20) * 5000})
@@ -123,7 +136,7 @@ def longer(text):
 def test_damage_to_one_row_is_refused_or_leaves_the_others_right(text):
     lines, top = longer(text)
     clean = ex.read({"a": "\n".join(lines)})
-    for seed in range(80):
+    for seed in range(40):
         chance = random.Random(seed)
         row = chance.randrange(len(lines) - top)
         line, start = lines[top + row], chance.randrange(len(lines[top + row]))

@@ -15,6 +15,7 @@ __all__ = ["first_rows", "notes", "summary", "top_labels"]
 
 ROWS, COLUMNS, LABELS = 6, 12, 12
 TOPS, CHILDREN, FLAT_LABELS = 6, 4, 15
+BRANCH = "margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886"
 
 
 def summary(data: Dataset) -> None:
@@ -52,7 +53,9 @@ def first_rows(data: Dataset) -> None:
         while heading in read:
             heading += " "
         read[heading] = cells
-    st.dataframe(pd.DataFrame(read), hide_index=True, placeholder="missing")
+    wide = [heading for heading, cells in given.items() if max(len(str(cell)) for cell in cells) > 40]
+    widths = dict.fromkeys(wide, st.column_config.Column(width=260))
+    st.dataframe(pd.DataFrame(read), hide_index=True, placeholder="missing", column_config=widths)
     some = f", and {COLUMNS} of their {n_columns:,} columns" if n_columns > COLUMNS else ""
     st.caption(f"The first {counted(len(rows), 'row')}{some}.")
 
@@ -66,7 +69,7 @@ def top_labels(data: Dataset) -> None:
         return
     tops = np.flatnonzero(np.diff(hierarchy.parent_start) == 0)
     lines = [
-        f"<div><b>{_label(data, top)}</b><div style='margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886'>"
+        f"<div><b>{_label(data, top)}</b><div style='{BRANCH}'>"
         f"{_label_list(data, hierarchy.children(top), CHILDREN)}</div></div>"
         for top in _commonest(data, tops)[:TOPS]
     ]

@@ -70,7 +70,7 @@ def file_controls(preview: Preview, corrections: Corrections) -> None:
         tables = [file for file in preview.files if file.delimiter is not None]
         if tables:
             found = next((file for file in tables if file.role in ("data", "train")), tables[0]).delimiter
-            _option(corrections, "delimiter", "Columns are separated by", DELIMITERS, found or None, "nothing")
+            _option(corrections, "delimiter", "Between the columns", DELIMITERS, found or None, "nothing")
         has_numbers = any(role == "number" for role, _ in preview.columns.values())
         if has_numbers and (tables or preview.unclear == "decimal" or "decimal" in corrections.options):
             _option(corrections, "decimal", "Numbers are written", DECIMALS, None, "as each column shows")
@@ -129,6 +129,7 @@ def _option(
         key=key,
         help=meaning,
         placeholder=placeholder,
+        width=250,
         accept_new_options=name.endswith("_separator"),
         on_change=lambda: corrections.update(**{name: meant.get(st.session_state[key], st.session_state[key])}),
     )

@@ -90,25 +90,27 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
 
 
 def _details(preview: Preview, corrections: Corrections) -> None:
+    """The first rows under the controls that split their labels, then the columns, the top labels and the files."""
     data = preview.data
     with st.container():
         if data is not None:
             contents.notes(data)
+    with st.container():
+        label_controls(preview, corrections)
+        if data is not None:
             contents.first_rows(data)
     with st.container():
         if preview.columns:
             column_controls(preview.columns, corrections)
-    labels, files = st.columns(2, gap="large")
-    with labels:
-        if data is not None or preview.columns or preview.evidence:
-            st.subheader("Labels", anchor=False)
-            label_controls(preview, corrections)
-        if data is not None:
-            contents.top_labels(data)
-    with files if data is not None or preview.columns or preview.evidence else labels:
+    files, labels = st.columns(2, gap="large")
+    with files:
         if preview.files:
             st.subheader("Files", anchor=False)
             file_controls(preview, corrections)
+    with labels:
+        if data is not None:
+            st.subheader("Labels" if data.hierarchy is None else "The top of the hierarchy", anchor=False)
+            contents.top_labels(data)
 
 
 def _guide() -> None:

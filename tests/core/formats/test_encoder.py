@@ -1,0 +1,89 @@
+"""Features are learnt without the test rows, and new rows get the same ones."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import hmlc_core as hc
+from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.predictor_scores import read_predictor_scores
+from hmlc_core.formats.row_text import row_text, row_values
+from hmlc_core.predictions.new_rows import encode_new_rows
+from tests.support.examples import dense
+
+
+@pytest.fixture(scope="module")
+def table():
+    random = np.random.default_rng(0)
+    words = [*(f"w{n}" for n in range(300)), "Größe", "it's", "a", "x-ray,", "İS"]
+    return pd.DataFrame(
+        {
+            "ticket": [f"t{n}" for n in range(120)],
+            "text": [" ".join(random.choice(words, 8)) for _ in range(120)],
+            "zip": random.integers(100, 190, 120),
+            "urgent": random.integers(2, size=120) == 1,
+            "price": random.random(120),
+            "author": [f"p{n // 4}" for n in range(120)],
+            "labels": [list(random.choice(list("abc"), 2, replace=False)) for _ in range(120)],
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def data(table):
+    return hc.load(table, columns={"zip": "category", "author": "group"})
+
+
+def test_words_and_categories_come_from_the_training_rows_of_a_split_that_was_made(table, data):
+    training = table.iloc[data.train_rows]
+    theirs = TfidfVectorizer(sublinear_tf=True).fit(training["text"])
+    is_word = np.array(data.encoder.kinds) == "word"
+    assert np.array(data.feature_names)[is_word].tolist() == [
+        f"text: {word}" for word in theirs.get_feature_names_out()
+    ]
+    np.testing.assert_allclose(dense(data.X)[:, is_word], theirs.transform(table["text"]).toarray())
+    assert set(data.encoder.categories["zip"]) == set(map(str, training["zip"])) != set(map(str, table["zip"]))
+    assert data.split is None and data.encoder.kinds[-3:] == ["indicator", "indicator", "measurement"]
+
+
+def test_groups_and_copies_stay_in_one_part(table, data):
+    assert table.assign(part=data.parts).groupby("author")["part"].nunique().max() == 1
+    twice = pd.concat([table, table.assign(text=table["text"] + "!")])[["text", "labels"]]
+    parts = hc.load(twice).parts
+    assert parts[:120].tolist() == parts[120:].tolist() and set(parts) == {"train", "test"}
+
+
+def test_new_rows_keep_the_roles_and_their_identifiers(table, data):
+    encoder = Encoder.from_json(json.loads(json.dumps(data.encoder.to_json())))
+    new = table.iloc[[5, 5, 9], ::-1].drop(columns="labels")
+    for source in (new, hc.Upload("new.csv", new.to_csv(index=False).encode())):
+        rows = encode_new_rows(encoder, source)
+        np.testing.assert_allclose(dense(rows.X), dense(data.X[[5, 5, 9]]))
+        assert rows.row_names == ["t5", "t5", "t9"] and len(rows.table) == 3
+    assert "w1" not in json.dumps(encoder.without(["text"]).to_json())
+
+
+def test_a_row_shows_what_the_user_wrote(table, data):
+    assert row_text(data, 3) == table["text"][3] and len(row_text(data, 3, limit=12)) <= 12
+    assert list(row_values(data, 3)) == ["text", "zip", "urgent", "price", "author"]
+
+
+def test_a_predictor_s_scores_tell_an_unlisted_label_from_a_zero(table, data):
+    read = read_predictor_scores(data, hc.Upload("s.txt", b"t9 b 0\nt2 a 0.5\nt2 zebra 0.1\nnobody a 1\n"))
+    assert read.rows.tolist() == [2, 9] and len(read.notes) == 2
+    assert (read.values.indices.tolist(), read.values.data.tolist()) == ([0, 1], [0.5, 0])
+    scores = np.random.default_rng(0).random((len(data.test_rows), 3))
+    named = pd.DataFrame(scores, columns=data.labels)
+    for source in (
+        scores,
+        named,
+        named.set_axis(data.test_rows)[::-1],
+        named.set_axis(table["ticket"][data.test_rows]),
+    ):
+        read = read_predictor_scores(data, source)
+        assert read.rows.tolist() == data.test_rows.tolist() and read.values.tolist() == scores.tolist()
+    with pytest.raises(hc.InputError, match="shape"):
+        read_predictor_scores(data, scores[1:])
