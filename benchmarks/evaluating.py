@@ -43,6 +43,7 @@ def write_round(folder: Path) -> None:
     """The whole GO, the terms of 400 human genes, their information accretion, and four made-up predictors."""
     ontology, annotations, _ = write_gene_ontology(folder, SITE_LIBRARY, 0.02)
     data, random = hc.load(ontology, annotations), np.random.default_rng(0)
+    assert data.hierarchy is not None
     items, terms = np.array(data.row_names[:PROTEINS]), np.array(data.labels)
 
     def write(name: str, *columns: np.ndarray) -> None:

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.evaluation.measure_names import ALL_LABELS
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.evaluation.resampling import Statistic
 from hmlc_core.evaluation.thresholds import Counts
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [
-    "ALL_LABELS",
     "GO_TOP_TERMS",
     "THRESHOLDS",
     "Namespace",
@@ -31,7 +31,6 @@ __all__ = [
     "smin_statistic",
 ]
 
-ALL_LABELS = "all"
 GO_TOP_TERMS = {"GO0008150": "biological_process", "GO0005575": "cellular_component", "GO0003674": "molecular_function"}
 # Written as CAFA-evaluator writes it: a score of exactly 0.06 then falls on the same side of 0.06 there and here.
 THRESHOLDS = np.arange(0.01, 1, 0.01)

@@ -13,7 +13,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import cafa
-from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+from hmlc_core.evaluation.measure_names import ALL_LABELS, MEASURES, namespace_heading
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.evaluation.namespace_scores import EVALUATED, NamespaceScores
 from hmlc_core.evaluation.resampling import Estimate, Lead, Resampling, find_lead
@@ -69,7 +69,7 @@ class Evaluation:
 
     def _repr_html_(self) -> str:
         leads = {name: self.lead("fmax", name) for name in self.namespaces}
-        verdicts = [f"Fmax, {namespace_title(name)}. {lead.sentence()}" for name, lead in leads.items() if lead]
+        verdicts = [f"{namespace_heading(name)}, Fmax. {lead.sentence()}" for name, lead in leads.items() if lead]
         return summary_html(f"Evaluation on {counted(len(self.rows), 'row')}", self.table, [*verdicts, *self.notes])
 
     def estimates(self, measure: str = "fmax", namespace: str | None = None) -> dict[str, Estimate]:
@@ -96,7 +96,9 @@ class Evaluation:
             entries.append([self._rows(line.namespace)[items], self.namespaces[line.namespace].columns[columns]])
         places = np.hstack([np.empty((2, 0), dtype=int), *entries])
         predicted = label_matrix(sparse.coo_matrix((np.ones(places.shape[1]), tuple(places)), shape=self.Y.shape))
-        return Mistakes(self.Y, predicted, self.rows, self.labels, self.hierarchy, self.rule)
+        return Mistakes(
+            self.Y, predicted, self.rows, self.labels, self.hierarchy, self.rule, [*self.namespaces.values()]
+        )
 
     def figure(self, kind: str = "precision-recall") -> Any:
         """A Matplotlib figure for a paper, with a panel for each namespace. Its ``savefig`` writes PDF, SVG or PNG.
@@ -110,7 +112,7 @@ class Evaluation:
 
     def _rows(self, namespace: str, measure: str = "fmax") -> NDArray[np.intp]:
         """CAFA's measures need a true label in each row. Outside an ontology, average precision does not."""
-        if measure == "average_precision" and namespace == cafa.ALL_LABELS:
+        if measure == "average_precision" and namespace == ALL_LABELS:
             return np.arange(len(self.rows))
         return self.namespaces[namespace].rows(self.Y)
 

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-__all__ = ["MEASURES", "Measure", "measure_named", "namespace_title"]
+__all__ = ["ALL_LABELS", "MEASURES", "Measure", "measure_named", "namespace_heading"]
+
+ALL_LABELS = "all"
+"""The one namespace of labels that come from no ontology."""
 
 
 class Measure(NamedTuple):
@@ -55,9 +58,9 @@ def measure_named(column: str) -> Measure:
     """
     name, _, namespace = column.partition("/")
     measure = MEASURES[name]
-    return measure._replace(title=f"{measure.title}, {namespace_title(namespace)}") if namespace else measure
+    return measure._replace(title=f"{measure.title}, {namespace_heading(namespace).lower()}") if namespace else measure
 
 
-def namespace_title(namespace: str) -> str:
+def namespace_heading(namespace: str) -> str:
     """A namespace's name as words."""
-    return namespace.replace("_", " ")
+    return "All labels" if namespace == ALL_LABELS else namespace.replace("_", " ").capitalize()

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.evaluation.cafa import Namespace
 from hmlc_core.evaluation.measures import outcomes, ratio
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
@@ -26,6 +27,7 @@ class Mistakes:
     labels: Sequence[str]
     hierarchy: Hierarchy | None = None
     rule: str = "and"
+    namespaces: Sequence[Namespace] = ()
 
     def worst_rows(self, columns: Sequence[int] | None = None) -> pd.DataFrame:
         """The rows with a mistake (in the given columns), the least accurate and then the most mistaken first.
@@ -47,7 +49,7 @@ class Mistakes:
         return frame[frame.mistakes > 0].sort_values(["accuracy", "mistakes"], ascending=[True, False])
 
     def confusions(self, depth: int | None = None) -> pd.DataFrame:
-        """Each pair of a missed label and a false alarm in the same row, the most frequent first.
+        """Each pair of a missed label and a false alarm in the same row and namespace, the most frequent first.
 
         Only a row's most specific labels count, once those below ``depth`` are folded into their ancestors.
         ``true_rows`` says how many rows hold the missed label at all.
@@ -55,6 +57,10 @@ class Mistakes:
         missed, false = self._folded(depth)
         pairs = (missed.T.astype(np.int32) @ false.astype(np.int32)).tocoo()
         order = np.lexsort((pairs.col, pairs.row, -pairs.data))
+        namespace = np.zeros(len(self.labels), dtype=int)
+        for number, each in enumerate(self.namespaces):
+            namespace[each.columns] = number
+        order = order[namespace[pairs.row[order]] == namespace[pairs.col[order]]]
         true, predicted, labels = pairs.row[order], pairs.col[order], np.array(self.labels, dtype=object)
         return pd.DataFrame(
             {

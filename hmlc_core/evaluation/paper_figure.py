@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.errors import InputError
-from hmlc_core.evaluation.cafa import ALL_LABELS
-from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 
 __all__ = ["CURVE_KINDS", "CurveKind", "paper_figure", "save_figure"]
 
@@ -69,7 +68,7 @@ def paper_figure(table: pd.DataFrame, curves: pd.DataFrame, kind: str) -> Any:
     figure = Figure(figsize=size, dpi=300, layout="compressed")
     for axes, (namespace, lines) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _panel(axes, lines, curves[curves.namespace == namespace], CURVE_KINDS[kind])
-        title = "All labels" if namespace == ALL_LABELS else namespace_title(namespace).capitalize()
+        title = namespace_heading(namespace)
         axes.set_title(f"{title} (n = {lines.rows.iloc[0]:,})", fontsize=10, parse_math=False)
     return figure
 
@@ -97,9 +96,9 @@ def _panel(axes: Any, lines: pd.DataFrame, curves: pd.DataFrame, kind: CurveKind
     if not measure.lower_is_better:
         recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
         f1, levels = 2 * precision * recall / (precision + recall), np.arange(1, 10) / 10
-        contours = axes.contour(recall, precision, f1, levels, colors="#bbbbbb", linewidths=0.5, zorder=0)
-        ends = [(0.94, level * 0.94 / (1.88 - level)) for level in levels]
-        axes.clabel(contours, fmt="F = %.1f", fontsize=6, colors="#666666", manual=ends)
+        axes.contour(recall, precision, f1, levels, colors="#bbbbbb", linewidths=0.5, zorder=0)
+        for level in levels:
+            axes.text(1.01, level / (2 - level), f"F = {level:g}", fontsize=6, color="#666666", va="center")
     axes.set(xlim=(0, kind.reach(curves)), ylim=(0, kind.reach(curves)))
     axes.set(xlabel=kind.across_title, ylabel=kind.up_title, aspect="equal")
     axes.tick_params(labelsize=8)

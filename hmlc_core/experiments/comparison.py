@@ -170,7 +170,7 @@ class Comparison:
         if method not in self.results:
             raise InputError(f"method must be one of {', '.join(self.results)}; not {method!r}.")
         on = self.experiment
-        return Mistakes(on.Y, self.predictions[method], on.rows, on.labels, on.hierarchy, on.rule)
+        return Mistakes(on.Y, self.predictions[method], on.rows, on.labels, on.hierarchy, on.rule, on.namespaces)
 
     def worst_rows(self, method: str, columns: Sequence[int] | None = None) -> pd.DataFrame:
         """The rows with a mistake (in the given columns), the least accurate and then the most mistaken first."""

@@ -128,4 +128,4 @@ def test_cafa_files_are_repaired_and_evaluated_without_features(visit, tmp_path)
     n_labels = int(re.search(r"\d+", page.get_by_text("This row gets").inner_text())[0])
     assert n_labels > 12
     press(page, "Step through its repair")
-    expect(page.locator(".hmlc-player")).to_contain_text(f"{n_labels} labels", **PATIENT)
+    expect(page.locator(".hmlc-player")).to_contain_text(f"{n_labels} labels selected", **PATIENT)

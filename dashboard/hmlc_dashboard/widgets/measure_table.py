@@ -26,7 +26,9 @@ def measure_table(
     """
     measures = {column: measure_named(column) for column in table if column.partition("/")[0] in MEASURES}
     formats = {column: f"{{:{measure.digits}}}" for column, measure in measures.items()}
-    styled = table.rename_axis(heading).style.format(formats, precision=3)
+    # As a column the names get the text's own colour, where an index is drawn faint.
+    named = table.assign(name=table.index)[["name", *table.columns]]
+    styled = named.style.format(formats, precision=3)
     lines = table.index if competing is None else competing
     for column, measure in measures.items():
         # Values that read alike are marked alike.
@@ -40,4 +42,5 @@ def measure_table(
     usual = {
         column: st.column_config.Column(measure.title, help=measure.meaning) for column, measure in measures.items()
     }
-    st.dataframe(styled, column_config=usual | dict(headers or {}), height="content", placeholder="", key=key)
+    columns = {"name": st.column_config.Column(heading), **usual, **(headers or {})}
+    st.dataframe(styled, column_config=columns, hide_index=True, height="content", placeholder="", key=key)

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 
 from hmlc_core import Hierarchy
+from hmlc_core.evaluation.cafa import find_namespaces
 from hmlc_core.evaluation.mistakes import Mistakes
 
 TREE = Hierarchy.from_edges([("animal", "cat"), ("animal", "dog"), ("plant", "oak"), ("plant", "elm")])
@@ -21,3 +24,5 @@ def test_confusions_fold_along_the_hierarchy_and_lead_to_their_rows():
     assert mistakes.confusions(1).iloc[:, :4].to_numpy().tolist() == [["animal", "plant", 2, 5]]
     assert mistakes.confused_rows(TREE.column["animal"], TREE.column["plant"], 1).row.tolist() == [12, 13]
     assert mistakes.confused_rows(TREE.column["cat"], TREE.column["dog"]).row.tolist() == [10, 11]
+    apart = replace(mistakes, namespaces=find_namespaces(TREE.labels, TREE, ["fauna"] * 3 + ["flora"] * 3))
+    assert apart.confusions().predicted.tolist() == ["dog"]

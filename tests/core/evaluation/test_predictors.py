@@ -73,7 +73,9 @@ def test_labels_at_the_best_threshold_figures_and_verdicts(tmp_path):
     true, predicted = (sets[namespace.rows(made.Y)][:, judged].toarray() for sets in (made.Y, made.predicted))
     recall = np.mean((true & predicted).sum(axis=1) / np.maximum(true.sum(axis=1), 1))
     assert recall == pytest.approx(result.table.recall[0])
-    assert result.lead("coverage", NAMESPACES[2]).leader == "full" and "Fmax, cellular" in result._repr_html_()
+    assert (
+        result.lead("coverage", NAMESPACES[2]).leader == "full" and "Cellular component, Fmax" in result._repr_html_()
+    )
     for kind in CURVE_KINDS:
         assert [axes.get_title().split(" (")[0] for axes in result.figure(kind).axes][-1] == "Molecular function"
     file = io.BytesIO()

@@ -1,22 +1,12 @@
 """The Predictions page and its outline, without a browser."""
 
 import numpy as np
-import pytest
-from streamlit.testing.v1 import AppTest
 
 import hmlc_core as hc
 from hmlc_dashboard.drawing.outline import Row, row_outline
-from hmlc_dashboard.visitor import state
+from tests.support.pages import open_page
 
 TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", "c", "d", "e"])
-
-
-def open_page(data, **view):
-    app = AppTest.from_string("from hmlc_dashboard.views.predictions import show\nshow()", default_timeout=60)
-    for key, value in {"data": data, "page": "predictions", "views": {"predictions": view}}.items():
-        app.session_state[key] = value
-    assert not app.run().exception
-    return app
 
 
 def test_the_outline_hangs_each_label_from_its_parent_and_marks_it_against_the_truth():
@@ -38,14 +28,10 @@ def test_the_outline_hangs_each_label_from_its_parent_and_marks_it_against_the_t
     assert list(figure.data[0].x) == [0.9, 0.7, 0.6, 0.2, 0.3]
 
 
-@pytest.mark.parametrize("m", [1, 5])
-def test_the_hierarchy_pages_model_serves_every_m_without_a_new_fit(monkeypatch, m):
-    random = np.random.default_rng(0)
-    X = random.normal(size=(60, 5))
-    data = hc.Dataset(X=X, Y=X > 0.5, labels=TREE.labels, hierarchy=TREE)
-    model = state.held_out(data).model()
-    monkeypatch.setattr(hc.HierarchicalClassifier, "fit", None)
-    for row, number in enumerate(data.test_rows[:3]):
-        count = np.count_nonzero(hc.select(model.kept_scores(data.X[[number]], m), TREE, t=0.4))
-        said = open_page(data, m=str(m), L="off", t="0.4", row=str(row)).markdown
-        assert any(f"This row gets **{count} label" in text.value for text in said)
+def test_each_repair_is_called_a_gain_or_a_loss(monkeypatch):
+    # The parent a is always right, and its child d is noise.
+    Y = np.tile([[1, 0, 0, 0, 0], [0, 0, 0, 0, 1]], (20, 1))
+    scores = 0.9 * Y + np.tile([[0, 0, 0, 0, 0], [0, 0, 0, 0.95, 0]], (20, 1))
+    data = hc.Dataset(Y=Y, labels=TREE.labels, hierarchy=TREE, scores=scores)
+    for repair, said in (("cssag", "0.857 → 1.000, :green[a real gain]"), ("max", "0.857 → 0.800, :red[a real loss]")):
+        assert any(said in text.value for text in open_page(monkeypatch, "predictions", data, repair=repair).markdown)

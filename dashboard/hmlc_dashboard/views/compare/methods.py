@@ -32,11 +32,12 @@ def show(data: Dataset) -> list[str]:
     try:
         plan = controls.plan(data)
     except InputError as error:
-        st.info(f"{markdown_text(error)} The other tab measures the scores of your own predictors, and needs none.")
+        st.info(f"{markdown_text(error)} The other tab can still measure the scores of your own predictors.")
+        if data.X is not None:
+            controls.folds_switch()
         return []
     with st.container(horizontal=True, vertical_alignment="center", key="compare-buttons"):
-        if st.button("Run", type="primary", icon=":material/play_arrow:"):
-            plan.start()
+        st.button("Run", type="primary", icon=":material/play_arrow:", on_click=plan.start)
         tuning.button(plan)
         stop = st.container(width="content")
         controls.folds_switch()
@@ -46,6 +47,10 @@ def show(data: Dataset) -> list[str]:
     stop.button("Stop", icon=":material/stop:", disabled=not is_busy, on_click=jobs.stop)
     with st.container(key="compare-tuning"):
         tuning.note(plan)
+        if plan.folds and any(edit.suggested for edit in data.edits):
+            st.caption(
+                "Cross-validation also scores training rows that a model's suggestions changed, which flatters it."
+            )
 
     view = controls.view_choice(VIEWS)
     if view in ("x", "m"):

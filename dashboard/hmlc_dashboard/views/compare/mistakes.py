@@ -33,7 +33,7 @@ from hmlc_dashboard.widgets.rows_link import rows_button
 __all__ = ["Prediction", "choose", "confusions", "label_names", "show_rows"]
 
 MOST_PAIRS = 10
-WORST_ROWS = 6
+WORST_ROWS = 5
 FEWEST_LABELS = 10  # at the depth that the chart opens on
 
 
@@ -154,14 +154,15 @@ def _listed_row(data: Dataset, mistakes: Mistakes, line: Any) -> None:
         columns = (labels if data.hierarchy is None else data.hierarchy.most_specific(labels)).indices
         named = "; ".join(markdown_text(label_names(data)[column]) for column in columns[:2])
         more = f" :gray[and {len(columns) - 2} more]" if len(columns) > 2 else ""
-        return [f"{_sign(outcome)} {named}{more}"] if len(columns) else []
+        return [f":small[{_sign(outcome)} {named}{more}]"] if len(columns) else []
 
     true, predicted = mistakes.Y[line.Index], mistakes.predicted[line.Index]
     title = markdown_text(shorten(data.row_titles[line.row], 50))
-    lines = [f"**{title}** · {outcome_counts(line.hits, line.false_alarms, line.misses)}"]
+    counts = outcome_counts(line.hits, line.false_alarms, line.misses)
+    lines = [f"**{title}** :small[· {counts}]"]
     if text := row_text(data, line.row, 140):
-        lines.append(f":gray[{markdown_text(text)}]")
-    lines.append(" ".join(listed(MISS, true > predicted) + listed(FALSE_ALARM, predicted > true)))
+        lines.append(f":small[:gray[{markdown_text(text)}]]")
+    lines += listed(MISS, true > predicted) + listed(FALSE_ALARM, predicted > true)
     with st.container(horizontal=True, wrap=False):
         st.button("Open", key=f"worst-{line.row}", on_click=address.put, kwargs={"row": line.row})
         st.container().markdown("  \n".join(lines))

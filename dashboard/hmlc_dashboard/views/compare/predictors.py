@@ -9,9 +9,8 @@ from typing import Any
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.evaluation.cafa import ALL_LABELS
 from hmlc_core.evaluation.evaluation import Evaluation
-from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.namespace_scores import EVALUATED
 from hmlc_core.evaluation.paper_figure import CURVE_KINDS, save_figure
 from hmlc_core.evaluation.resampling import Estimate, find_lead
@@ -42,6 +41,8 @@ def show(data: Dataset) -> list[str]:
         return []
     evaluation = files.evaluate()
     styles = predictor_styles(evaluation.scores)
+    if evaluation.notes:
+        st.caption("  \n".join(map(markdown_text, evaluation.notes)))
     line = st.container(horizontal=True, vertical_alignment="center")
     with line:
         view = controls.view_choice(VIEWS)
@@ -51,8 +52,6 @@ def show(data: Dataset) -> list[str]:
         _results(evaluation, files.fingerprint, measure, styles)
     else:
         _mistakes(data, evaluation, styles)
-    if evaluation.notes:
-        st.caption("  \n".join(map(markdown_text, evaluation.notes)))
     return [
         f"result = {files.call()}",
         f'result.table, result.curves, result.lead("fmax", {next(iter(evaluation.namespaces))!r})',
@@ -78,14 +77,16 @@ def _measure_choice() -> str:
 def _results(evaluation: Evaluation, fingerprint: Any, measure: str, styles: dict[str, Style]) -> None:
     kind = KIND_OF_CURVE.get(measure, "precision-recall")
     for number, (namespace, lines) in enumerate(evaluation.table.groupby("namespace", sort=False)):
-        title = "All labels" if namespace == ALL_LABELS else namespace_title(namespace).capitalize()
+        title = namespace_heading(namespace)
         st.markdown(f"##### {markdown_text(title)} :gray[· {counted(lines.rows.iloc[0], 'row')} with true labels]")
         lines, estimates = lines.set_index("predictor"), _estimates(fingerprint, measure, namespace, evaluation)
         left, right = st.columns([3, 2], gap="medium")
         with left:
             show_verdict(find_lead(estimates, MEASURES[measure]), styles)
             chart(measure_bars(lines[measure], estimates, MEASURES[measure], styles), f"bars-{number}")
-            headers = {"threshold": st.column_config.NumberColumn("at", help="The threshold of Fmax", format="%.2f")}
+            headers = {
+                "threshold": st.column_config.NumberColumn("Threshold", help="Where Fmax is reached", format="%.2f")
+            }
             measure_table(
                 lines[["fmax", "threshold", *EVALUATED[1:]]], "Predictor", key=f"table-{number}", headers=headers
             )
@@ -120,7 +121,8 @@ def _mistakes(data: Dataset, evaluation: Evaluation, styles: dict[str, Style]) -
     names = list(evaluation.scores)
     left, right = st.columns(2, gap="medium")
     with left:
-        name = mistakes.choose("The mistakes, at the threshold of its Fmax, of", names, names[0], styles)
+        name = mistakes.choose("The mistakes of", names, names[0], styles)
+        st.caption("Its labels are those at the threshold of its Fmax, in each namespace.")
         made = evaluation.mistakes(name)
         mistakes.confusions(data, made)
     with right:

@@ -37,15 +37,7 @@ def button(plan: Plan) -> None:
         f"Look for a reliably better L, m, x and t for {' and '.join(METHODS[name].title for name in names)}, on "
         "validation rows, never on test rows. Then set the sliders and run."
     )
-    if not st.button("Tune for me", icon=":material/tune:", help=about):
-        return
-    try:
-        task = partial(tune_on, _validation(plan.data), names, plan.settings)
-    except InputError as error:
-        _failed(str(error))
-        return
-    state.remember(_KEY, None)
-    jobs.start(_KEY, [task], title="Tuning", large=is_large(plan.data), then=partial(_apply, plan))
+    st.button("Tune for me", icon=":material/tune:", help=about, on_click=_start, args=[plan, names])
 
 
 def note(plan: Plan) -> None:
@@ -63,6 +55,16 @@ def note(plan: Plan) -> None:
 @shared("Splitting the rows…")
 def _validation(data: Dataset) -> Experiment:
     return Experiment.on_validation_rows(data)
+
+
+def _start(plan: Plan, names: list[str]) -> None:
+    try:
+        task = partial(tune_on, _validation(plan.data), names, plan.settings)
+    except InputError as error:
+        _failed(str(error))
+        return
+    state.remember(_KEY, None)
+    jobs.start(_KEY, [task], title="Tuning", large=is_large(plan.data), then=partial(_apply, plan))
 
 
 def _apply(plan: Plan, request: jobs.Request) -> None:

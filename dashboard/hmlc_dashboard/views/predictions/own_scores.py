@@ -1,37 +1,28 @@
 """The scores of the user's own model: where they break the hierarchy, their repair, and what that gains."""
 
-from functools import partial
-
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.evaluation.cafa import ALL_LABELS
-from hmlc_core.evaluation.measure_names import MEASURES, namespace_title
 from hmlc_core.evaluation.predictors import scored_rows
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.predictions.inconsistency import Inconsistencies, find_inconsistencies
-from hmlc_core.predictions.repair import REPAIRS, evaluate_repairs, repair_scores, score_span
+from hmlc_core.predictions.repair import REPAIRS, repair_scores, score_span
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.predictions import results
-from hmlc_dashboard.visitor import address, jobs, pages
+from hmlc_dashboard.views.predictions import repair_gains, results
+from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.visitor.caching import shared
-from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import download_table, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 
 __all__ = ["show"]
 
 MOST_EDGES = 1000
-QUICK_CELLS = 20_000_000
 REPAIR_MEANINGS = {
     "cssag": "Averages a label with the parents that it outscores.",
     "max": "Raises each parent to its highest child, as CAFA does.",
 }
-MEASURED = ["fmax", "weighted_fmax", "smin", "average_precision"]
 
 
 def show(data: Dataset) -> list[str]:
@@ -63,7 +54,7 @@ def show(data: Dataset) -> list[str]:
         lines.append(f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges')
     if found is not None and data.has_truth and data.Y.nnz:
         lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
-        _before_and_after(data, rule)
+        repair_gains.show(data, rule, method, summary_in=side)
     if found is not None and found.rows:
         _broken_edges(data, found)
     return lines
@@ -115,27 +106,6 @@ def _verdict(data: Dataset, found: Inconsistencies | None, rule: str) -> str:
         f"{'a parent' if rule == 'and' else 'all its parents'}. That happened {counted(found.per_row.sum(), 'time')}, "
         f"on **{len(found.edges):,} of {edges}**."
     )
-
-
-def _before_and_after(data: Dataset, rule: str) -> None:
-    run = jobs.run if len(data) * len(data.labels) > QUICK_CELLS else jobs.run_here
-    with progress_bar() as progress:
-        table, verdicts = run(partial(_measure_repairs, data, rule), progress)
-    st.markdown("**Before and after the repair**, against the true labels. Green is the best in its column.")
-    for namespace, lines in table.groupby("namespace", sort=False):
-        measure_table(lines.set_index("predictor")[MEASURED], _heading(namespace), key=f"repair-{namespace}")
-        st.caption(f"{MEASURES['fmax'].title}. {markdown_text(verdicts[namespace])}")
-    download_table(table, "before-and-after", "Before and after")
-
-
-def _heading(namespace: str) -> str:
-    return "Scores" if namespace == ALL_LABELS else namespace_title(namespace).capitalize()
-
-
-def _measure_repairs(data: Dataset, rule: str, progress: Progress) -> tuple[pd.DataFrame, dict[str, str]]:
-    evaluation = evaluate_repairs(data, rule, progress)
-    leads = {namespace: evaluation.lead("fmax", namespace) for namespace in evaluation.namespaces}
-    return evaluation.table, {namespace: lead.sentence() if lead else "" for namespace, lead in leads.items()}
 
 
 def _broken_edges(data: Dataset, found: Inconsistencies) -> None:

@@ -63,7 +63,7 @@ def one_row(
     show_labels(Row(data, result.scores(rows)[0], dense(result.selected(rows))[0] > 0, true, raw), t)
 
 
-def downloads(result: Predictions, name: str, *_identity: object) -> None:
+def downloads(result: Predictions, name: str) -> None:
     """The three files. Large ones come zipped."""
     listed = f"of {result.floor} or more" if result.floor else "other than 0"
     scores = "a column for each label" if result.is_wide else f"one line for each score {listed}"
