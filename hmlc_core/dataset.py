@@ -223,7 +223,7 @@ class Dataset:
             digest.update(self.original.fingerprint.encode())  # the parts come from there, and so does the table
         elif self.table is not None:
             for name, column in self.table.items():
-                _digest_values(digest, np.asarray(column))
+                _digest_column(digest, column)
                 digest.update(str(name).encode())
         return digest.hexdigest()
 
@@ -246,6 +246,23 @@ class Dataset:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
+
+
+def _digest_column(digest: Any, column: Any) -> None:
+    import pandas as pd
+    import pyarrow as pa
+
+    if not pd.api.types.is_string_dtype(column.dtype) or column.dtype == object:
+        _digest_values(digest, np.asarray(column))
+        return
+    # Arrow's own bytes, since making a Python string of each cell would take seconds on a wide table.
+    texts = pa.array(column.array).cast(pa.large_string())
+    texts = texts.fill_null("\0") if texts.null_count else texts
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    _, offsets, content = texts.buffers()
+    ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    digest.update(np.diff(ends))
+    digest.update(memoryview(content or b"")[ends[0] : ends[-1]])
 
 
 def _digest_values(digest: Any, values: Any) -> None:

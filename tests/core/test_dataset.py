@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -15,9 +17,18 @@ def pets():
 
 def test_a_subset_takes_everything_that_belongs_to_its_rows():
     some = pets().subset([2, 0])
-    assert (some.row_names, some.table.index.tolist(), some.groups.tolist()) == (["row 3", "row 1"], [9, 7], [2, 0])
+    assert (some.row_names, some.table.index.tolist(), some.groups.tolist()) == (["row 3", "row 1"], [9, 7], [1, 0])
     assert some.given.toarray().tolist() == [[1, 0, 0], [0, 1, 0]]
     assert some.X.tolist() == [[0, 0, 1], [1, 0, 0]]
+
+
+def test_the_fingerprint_follows_every_cell_of_the_table_and_the_groups():
+    texts = [["a", "b", "c"], ["ab", "", "c"], ["a", "b", None], ["a", "b", ""]]
+    changed = [replace(pets(), table=pd.DataFrame({"text": cells})) for cells in texts]
+    changed.append(replace(changed[0], groups=[0, 0, 1]))
+    assert len({data.fingerprint for data in changed}) == 5
+    sliced = pd.DataFrame({"text": ["z", *texts[0]]})[1:]
+    assert replace(pets(), table=sliced).fingerprint == changed[0].fingerprint
 
 
 def test_a_data_set_and_a_trace_show_themselves_in_a_notebook():

@@ -153,5 +153,7 @@ def test_a_file_past_the_limit_is_neither_unpacked_nor_written(data, monkeypatch
 
 def test_a_data_set_made_from_pandas_columns_is_saved():
     rows = pd.DataFrame({"x": [1.5, 2, 3], "part": ["train", "test", "train"], "author": ["Bo", "Ann", "Bo"]})
-    again = opened(saved(hc.Dataset(Y=np.eye(3), labels=list("abc"), X=rows[["x"]], split=rows["part"], groups=rows["author"])))
+    again = opened(
+        saved(hc.Dataset(Y=np.eye(3), labels=list("abc"), X=rows[["x"]], split=rows["part"], groups=rows["author"]))
+    )
     assert (again.X.tolist(), again.test_rows.tolist(), again.groups.tolist()) == ([[1.5], [2], [3]], [1], [0, 1, 0])
