@@ -119,10 +119,9 @@ def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -
         shown = [f"**{markdown_text(shorten(names[column], 40))}**", *others] if data.Y[row, column] else others
         more = f" and {len(shown) - MOST_LABELS:,} more" if len(shown) > MOST_LABELS else ""
         title = markdown_text(shorten(data.row_titles[row], 50))
-        st.markdown(
-            f":gray[{title} · similarity {similarity:.2f}]  \n{markdown_text(row_text(data, row, 140 if has_text else 50))}  \n"
-            f":material/label: {' · '.join(shown[:MOST_LABELS]) or 'no labels'}{more}"
-        )
+        text = markdown_text(row_text(data, row, 140 if has_text else 50))
+        held = " · ".join(shown[:MOST_LABELS]) or "no labels"
+        st.markdown(f":gray[{title} · similarity {similarity:.2f}]  \n{text}  \n:material/label: {held}{more}")
     rows_button(
         "Show these rows", key="similar-rows", rows=[each.row for each in found], title="The similar training rows"
     )

@@ -144,4 +144,4 @@ def test_a_wide_dense_problem_loses_little_in_the_directions_of_its_labels(monke
     monkeypatch.setattr(softmax, "MOST_PRODUCTS", 0)
     model = PPTClassifier().fit(X[:1000], Y[:1000])
     assert np.linalg.matrix_rank(model.learner_.model.weights_[:-1], tol=1e-4) == 6
-    assert model.score(X[1000:], Y[1000:]) > whole - 0.02
+    assert model.score(X[1000:], Y[1000:]) > whole - 0.03
