@@ -27,6 +27,7 @@ FEWEST_ROWS = 20
 MOST_ROWS = 15_000  # to compare the methods on
 MOST_SCORES = 4_000_000
 MOST_ROWS_FOR_PPT = 3000
+MOST_CELLS_FOR_STRONG = 40_000_000  # rows × labels; beyond this it takes minutes
 PPT_PRUNINGS = (1, 2, 5)
 SMALLEST_LEAD = 0.003  # in average precision, for a slower method to be worth its time
 
@@ -56,8 +57,8 @@ def train(
     Parameters
     ----------
     data : a data set with features and labels
-    method : a name in ``METHODS``. By default the one with the best average precision among "cssag", "linear", "strong"
-        and, on small data, PPT
+    method : a name in ``METHODS``. By default the one with the best average precision among "cssag", "linear" and,
+        unless the data is too large for them to be quick, PPT and "strong"
     L, m, x, t : settings to keep, for the methods that follow them. The others are chosen
     progress : called with the share done and a few words
 
@@ -102,7 +103,11 @@ def _candidates(data: Dataset, n_rows: int, method: str | None, given: Settings,
     ppt = "ppt-n-c" if data.hierarchy is None else "hierarchical-ppt"
     fixed = [name for name in "Lmt" if getattr(given, name) is not None]
     if method is None:
-        names = ["cssag", "linear", ppt, "strong"] if n_rows <= MOST_ROWS_FOR_PPT else ["cssag", "linear", "strong"]
+        names = ["cssag", "linear"]
+        if n_rows <= MOST_ROWS_FOR_PPT:
+            names.append(ppt)
+        if n_rows * len(data.labels) <= MOST_CELLS_FOR_STRONG:
+            names.append("strong")
         names = [name for name in names if all(setting in method_named(name).uses for setting in fixed)]
         return [_Candidate(name, replace(given, x=2) if name == ppt and choose_x else given) for name in names]
     chosen = method_named(method)
