@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hmlc_core as hc
+from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.models.projection import default_m
 from tests.support.browsing import go
 from tests.support.driving import settle
@@ -194,10 +195,11 @@ def test_the_overview_finds_a_long_name_and_draws_around_it(visit, genes):
     page.get_by_role("combobox", name="Find a label").click()
     page.keyboard.insert_text(genes.names[label])
     page.get_by_role("option").filter(has_text=genes.labels[label]).click()
+    page.locator(".hp-focused").wait_for()
     settle(page)
     assert set(labels(page)) >= set(h.with_ancestors([column]))
     assert labels(page, "focused") == [column]
-    smallest_L = hc.entry_budgets(scores, h)[column]
+    smallest_L = entry_budgets(scores, h)[column]
     assert [hc.select(scores, h, L)[column] > 0 for L in (smallest_L - 1, smallest_L)] == [False, True]
     expect(page.locator(".st-key-label-facts")).to_contain_text(f"it needs L of {smallest_L:,} or more")
     page.get_by_role("button", name="Zoom in on it").click()
