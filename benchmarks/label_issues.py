@@ -28,7 +28,7 @@ from tests.support.planted_errors import plant_errors
 
 SETS = [
     *("debian", "bibtex", "enron_tree", "medical", "human_GO", "imclef07a", "scene", "yeast"),
-    *("human_EC", "eisen_FUN", "birds", "emotions"),
+    *("human_EC", "birds", "emotions"),
 ]
 RATES = (0.03, 0.1, 0.2)
 MOST_ROWS = 3000

@@ -33,7 +33,8 @@ def labels_box(data: Dataset, title: str, columns: Sequence[int], key: str, **op
     choices = label_choices(data)
     st.session_state[key] = chosen = [choices.texts[column] for column in columns]
     offered = dict.fromkeys([*choices.listed, *chosen])
-    st.multiselect(title, offered, key=key, accept_new_options=not choices.all_sent, filter_mode="contains", **options)
+    options |= {"accept_new_options": not choices.all_sent, "filter_mode": "contains", "select_all": False}
+    st.multiselect(title, offered, key=key, **options)
 
 
 def labels_in(data: Dataset, key: str) -> list[int]:

@@ -52,7 +52,7 @@ def labels_html(draft: Draft, before: set[int], after: set[int]) -> str:
 
     lines = [
         f'<li style="margin-left:{min(indent, DEEPEST_INDENT) * 1.1:g}em">{"<i>└</i>" if indent else ""}'
-        f"<div>{'<i>›</i> '.join(map(label, path))}</div></li>"
+        f"<div>{'<i>›</i> '.join(' '.join(map(label, step)) for step in path)}</div></li>"
         for indent, path in _paths(below)
     ]
     body = f'<ul class="rv-labels{"" if inner else " rv-flat"}">{"".join(lines)}</ul>' if lines else "<p>None.</p>"
@@ -74,16 +74,17 @@ def _tree(draft: Draft, shown: list[int], changed: set[int]) -> dict[int | None,
     return below
 
 
-def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[int]]]:
-    """Each line's indent and labels. An only child stands on its parent's line."""
+def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[list[int]]]]:
+    """Each line's indent and its steps down. An only child shares its parent's line, and so do childless siblings."""
     waiting = [(0, column) for column in reversed(below.get(None, []))]
     while waiting:
         indent, column = waiting.pop()
-        path = [column]
-        while len(below.get(path[-1], ())) == 1:
-            path += below[path[-1]]
+        path, children = [[column]], below.get(column, [])
+        while len(children) == 1 or (children and below.keys().isdisjoint(children)):
+            path.append(children)
+            children = below.get(children[0], [])
         yield indent, path
-        waiting += [(indent + 1, child) for child in reversed(below.get(path[-1], []))]
+        waiting += [(indent + 1, child) for child in reversed(children)]
 
 
 def neighbours(data: Dataset, row: int) -> list[SimilarRow]:

@@ -34,8 +34,6 @@ def show(data: Dataset) -> list[str]:
         st.segmented_control("Kind", KINDS, format_func=KINDS.__getitem__, **hidden, **address.bind("kind", kind))
         options: dict[str, Any] = {"index": None, "placeholder": "Any label", "label_visibility": "collapsed"}
         finder("Label", "label", label_choices(data), None if column < 0 else column, **options)
-        explanation = "Judge all rows anew, with the edits that you have made since the last search."
-        st.button("Search again", on_click=search_again, icon=":material/refresh:", help=explanation)
     try:
         suggestions = current_suggestions()
     except InputError as error:
@@ -46,6 +44,9 @@ def show(data: Dataset) -> list[str]:
         groups.show(suggestions, wanted)
     else:
         _entry(suggestions, wanted, place=[suggestions.data.fingerprint[:12], kind, column])
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Search again", on_click=search_again, icon=":material/refresh:")
+        st.caption("Judges all rows anew, with the edits that you have made since the last search.")
     return [
         "issues = hc.label_issues(data)",
         "data = hc.apply_edits(data, hc.issue_edits(data, issues.head(10)))  # accept the first ten",
@@ -89,19 +90,22 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         undo_edits(step, step.stop)
         go_to(min((one for one in reopened if one is not None), default=entry or 0))
 
-    done, step = entry is None, last_step()
+    step, is_editing = last_step(), st.session_state.pop("editing entry", False)
+
+    def button(text: str, key: str, shortcut: str, enabled: bool, **options: Any) -> bool:
+        # Shortcuts work behind a dialog too, where a label that is typed would press them.
+        return st.button(text, key=key, shortcut=shortcut, disabled=is_editing or not enabled, **options)
+
     with st.container(horizontal=True, gap="xsmall", key="queue-buttons"):
-        st.button("Accept", key="accept", shortcut="A", type="primary", on_click=decide, args=[True], disabled=done)
-        st.button("Reject", key="reject", shortcut="X", on_click=decide, args=[False], disabled=done)
-        st.button("Skip", key="skip", shortcut="S", on_click=go_to, args=[(entry or 0) + 1], disabled=done)
-        is_editing = st.button("Edit", key="edit", shortcut="E", disabled=done)
-        last_skipped = int(entries[skipped - 1]) if skipped else 0
-        st.button("Back", key="back", shortcut="B", on_click=go_to, args=[last_skipped], disabled=not skipped)
-        st.button("Undo", key="undo", shortcut="U", on_click=undo, args=[step], disabled=not step)
-        is_grouping = st.button(
-            f"All {alike:,} alike" if alike > 1 else "All alike", key="alike", shortcut="G", disabled=alike < 2
-        )
-    status = _status(len(entries) - skipped, skipped)
+        is_open, last_skipped = entry is not None, int(entries[skipped - 1]) if skipped else 0
+        button("Accept", "accept", "A", is_open, on_click=decide, args=[True], type="primary")
+        button("Reject", "reject", "X", is_open, on_click=decide, args=[False])
+        button("Skip", "skip", "S", is_open, on_click=go_to, args=[(entry or 0) + 1])
+        button("Edit", "edit", "E", is_open, on_click=st.session_state.update, args=[{"editing entry": True}])
+        button("Back", "back", "B", skipped > 0, on_click=go_to, args=[last_skipped])
+        button("Undo", "undo", "U", bool(step), on_click=undo, args=[step])
+        is_grouping = button("All alike", "alike", "G", alike > 1)
+    status = _status(len(entries) - skipped, skipped, alike)
     if entry is None:
         st.html(status)
         st.success(_end_of_queue(bool(wanted.any()), skipped), icon=":material/done_all:")
@@ -124,12 +128,14 @@ def _end_of_queue(had_entries: bool, skipped: int) -> str:
     return "There is no suggestion here."
 
 
-def _status(remaining: int, skipped: int) -> str:
+def _status(remaining: int, skipped: int, alike: int) -> str:
     actions = [edit.action for edit in state.edits()]
     rejected = actions.count("reject")
     counts = [f"<b>{remaining:,}</b> to go", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
     if skipped:
         counts.append(f"{skipped:,} skipped")
+    if alike > 1:
+        counts.append(f"{alike:,} alike")
     last = html_text(last_step_sentence())
     return (
         f'<p class="rv-status" role="status"><span>{" · ".join(counts)}</span><span class="rv-quiet">{last}</span></p>'
@@ -157,7 +163,7 @@ def _card(suggestions: Suggestions, entry: int) -> str:
     )
 
 
-@st.dialog("Edit this row's labels", width="medium")
+@st.dialog("Edit this row's labels", width="medium", on_dismiss="rerun")
 def _edit(suggestions: Suggestions, entry: int) -> None:
     data, row = suggestions.data, int(suggestions.issues["row"].iat[entry])
     draft = suggestions.draft([row])
@@ -170,7 +176,8 @@ def _edit(suggestions: Suggestions, entry: int) -> None:
         make_edits(edits)
 
     with st.form("entry-form", border=False, enter_to_submit=False):
-        labels_box(data, "Its most specific labels", sorted(draft.specific_labels(row)), "entry-labels")
+        labels_box(data, "Its most specific labels", sorted(draft.specific_labels(row)), "entry-labels", wrap=True)
+        st.caption("Tab leads to the box. Type to add a label; Backspace removes one. Esc leaves the row as it is.")
         st.html(cards.row_card(data, row))
-        if st.form_submit_button("Save", type="primary", shortcut="Ctrl+Enter", on_click=save):
+        if st.form_submit_button("Save", type="primary", shortcut="Ctrl+S", on_click=save):
             st.rerun()

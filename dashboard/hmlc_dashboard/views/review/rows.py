@@ -122,7 +122,7 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
     st.dataframe(
         table.style.apply(lambda _: shading),
         hide_index=True,
-        height=min(600, 36 + 33 * len(page)),
+        height=min(465, 36 + 33 * len(page)),
         row_height=33,
         column_config={
             "row": st.column_config.Column(width=150),

@@ -128,6 +128,12 @@ def _conflicting(table: pd.DataFrame, data: Dataset) -> go.Figure:
     return _groups(table, {"with the commonest labelset": counts.max(), "with another": counts.sum() - counts.max()})
 
 
+def _near_copies(table: pd.DataFrame, data: Dataset) -> go.Figure:
+    nearest = table.drop_duplicates("test_row")
+    series = {"words that a test row shares with a training row": nearest["word_share"]}
+    return _bars(nearest["test_row"], series, "share of words", shares=True)
+
+
 def _redundant(table: pd.DataFrame, data: Dataset) -> go.Figure:
     """The first few shortcuts, each as an arc over the longer way."""
     lines, along = table.head(3), np.linspace(0, 2, 21)
@@ -224,9 +230,7 @@ _FIGURES: dict[str, Callable[[pd.DataFrame, Dataset], go.Figure]] = {
     "label_drift": _label_drift,
     "identical_labels": _identical,
     "similar_labels": lambda table, _: _bars(table["label"], {"rows with this spelling": table["rows"]}, "rows"),
-    "near_copies": lambda table, _: _bars(
-        table["test_row"], {"words shared with a training row": table["word_share"]}, "share of words", shares=True
-    ),
+    "near_copies": _near_copies,
     "implied_labels": _implied,
     "broken_rows": lambda table, _: _bars(table["name"], {"rows where it lacks a parent": table["rows"]}, "rows"),
     "redundant_edges": _redundant,
