@@ -19,11 +19,8 @@ def table_content(table: pd.DataFrame) -> dict[str, Any]:
     """What ``write_stored`` can hold of a table, with its index and its cells' types."""
     # By position, since names may repeat or be numbers.
     cells = table.set_axis([str(place) for place in range(table.shape[1])], axis=1).reset_index(drop=True)
-    is_plain = [not isinstance(dtype, pd.SparseDtype) and dtype != np.dtype(object) for dtype in cells.dtypes]
-    typed = pa.Table.from_pandas(cells.loc[:, is_plain], preserve_index=False)
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, typed.schema) as writer:
-        writer.write_table(typed)
+    in_arrow = cells.loc[:, [isinstance(dtype, pd.ArrowDtype) for dtype in cells.dtypes]]
+    typed = cells.loc[:, [_is_typed(dtype) for dtype in cells.dtypes]]
     is_counted = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
     levels = list(range(table.index.nlevels)) if isinstance(table.index, pd.MultiIndex) else 0
     return {
@@ -31,23 +28,50 @@ def table_content(table: pd.DataFrame) -> dict[str, Any]:
         "names": [_cell_content(name) for name in table.columns],
         "index": None if is_counted else table_content(table.index.to_frame(index=False, name=levels)),
         "index names": [_cell_content(name) for name in table.index.names],
-        "typed": np.frombuffer(sink.getvalue(), np.uint8),
-        "others": {name: _column_content(cells[name]) for name in cells.columns[np.logical_not(is_plain)]},
+        # The metadata that restores pandas' own types cannot name Arrow's, so those go apart.
+        "arrow": _stream(pa.table({name: pa.array(column.array) for name, column in in_arrow.items()})),
+        "typed": _stream(pa.Table.from_pandas(typed, preserve_index=False)),
+        "others": {name: _column_content(cells[name]) for name in cells if name not in typed and name not in in_arrow},
     }
 
 
 def table_from_content(content: dict[str, Any]) -> pd.DataFrame:
     """The table that ``table_content`` was given."""
     check_limit("The stored table", "rows", content["rows"])
-    typed = pa.ipc.open_stream(pa.py_buffer(content["typed"])).read_all()
-    typed.validate(full=True)
-    others = pd.DataFrame({name: _column(column, content["rows"]) for name, column in content["others"].items()})
-    table = pd.concat([pd.DataFrame(index=range(content["rows"])), typed.to_pandas(), others], axis=1)
+    parts = [
+        pd.DataFrame(index=range(content["rows"])),
+        _from_stream(content["typed"]).to_pandas(),
+        _from_stream(content["arrow"]).to_pandas(types_mapper=pd.ArrowDtype),
+        pd.DataFrame({name: _column(column, content["rows"]) for name, column in content["others"].items()}),
+    ]
+    table = pd.concat(parts, axis=1)
     table = table[sorted(table.columns, key=int)].set_axis([_cell(name) for name in content["names"]], axis=1)
     if content["index"] is not None:
         levels = table_from_content(content["index"])
         index = pd.Index(levels.iloc[:, 0]) if levels.shape[1] == 1 else pd.MultiIndex.from_frame(levels)
         table.index = index.set_names([_cell(name) for name in content["index names"]])
+    return table
+
+
+def _is_typed(dtype: Any) -> bool:
+    """Whether a type of pandas' own comes back from Arrow as it went in."""
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _is_typed(dtype.categories.dtype)
+    if isinstance(dtype, pd.ArrowDtype | pd.SparseDtype):
+        return False
+    return isinstance(dtype, pd.StringDtype) or dtype.kind in "biufmM"
+
+
+def _stream(table: pa.Table) -> np.ndarray:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return np.frombuffer(sink.getvalue(), np.uint8)
+
+
+def _from_stream(stream: np.ndarray) -> pa.Table:
+    table = pa.ipc.open_stream(pa.py_buffer(stream)).read_all()
+    table.validate(full=True)
     return table
 
 

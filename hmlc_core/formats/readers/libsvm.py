@@ -1,6 +1,6 @@
 """LIBSVM's multi-label form, with or without the header line of the extreme-classification sets.
 
-On a large file this is over twice as fast as scikit-learn's reader, which takes neither that header nor named labels.
+On a large file this is about twice as fast as scikit-learn's reader, which takes neither that header nor named labels.
 """
 
 from __future__ import annotations

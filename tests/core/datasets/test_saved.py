@@ -2,10 +2,12 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -16,6 +18,7 @@ from hmlc_core.edits.edit import Edit
 from hmlc_core.formats import limits
 from hmlc_core.formats.stored import write_stored
 from tests.support.examples import dense, edges, labelsets
+from tests.support.readable_inputs import CASES, INPUTS
 
 ROWS = b"id,text,price,labels\na,red ripe apple,3,apple\nb,green sour pear,,pear\nc,old fruit bowl,5,fruit\n"
 TREE = b"parent,child\nfruit,apple\nfruit,pear\n"
@@ -79,6 +82,7 @@ def test_a_table_keeps_its_index_names_and_types(data, index):
         "when": pd.to_datetime(["2024-01-01", None, "2024-03-01"], utc=True),
         "kind": pd.Categorical(["p", "q", "p"]),
         "rare": pd.arrays.SparseArray([0, 2.5, 0], fill_value=0),
+        "arrow": pd.array([[1], None, [2, 3]], dtype=pd.ArrowDtype(pa.list_(pa.int64()))),
         7: pd.array([1, None, 3], dtype="Int64"),
     }
     table = pd.DataFrame(columns, index=index).rename(columns={"kind": "text"})
@@ -86,6 +90,23 @@ def test_a_table_keeps_its_index_names_and_types(data, index):
     again = opened(saved(with_table))
     pd.testing.assert_frame_equal(again.table, table)
     assert again.fingerprint == with_table.fingerprint != replace(data, table=table[::-1]).fingerprint
+
+
+def test_cells_of_other_types_come_back_as_text(data):
+    odd = [pd.cut([1, 2, 3], 2), pd.period_range("2024-01", periods=3, freq="M"), [1j, 2, 3], [Decimal(1)] * 3]
+    table = pd.DataFrame(dict(enumerate(odd)))
+    assert opened(saved(replace(data, table=table))).table.to_numpy().tolist() == [
+        list(map(str, row)) for row in table.itertuples(index=False)
+    ]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_kind_of_input_is_saved_whole(case):
+    data = hc.load(INPUTS / case)
+    again = opened(saved(data))
+    assert again.fingerprint == data.fingerprint
+    if data.table is not None:
+        pd.testing.assert_frame_equal(again.table, data.table, check_column_type=False)
 
 
 def test_a_version_1_file_opens_whole():

@@ -1,5 +1,4 @@
 import io
-import json
 import zipfile
 from dataclasses import replace
 
@@ -9,10 +8,8 @@ import pytest
 
 import hmlc_core as hc
 from tests.support.examples import assert_same, labelsets, read
-from tests.support.paths import ROOT
+from tests.support.readable_inputs import CASES, INPUTS
 
-INPUTS = ROOT / "tests/core/formats/inputs/expected.json"
-CASES = [name for name, case in json.loads(INPUTS.read_text()).items() if not {"refused", "or_refused"} & case.keys()]
 TICKETS = """ticket;author;text;change;tags
 t1;Ann;=SUM(1) is "wrong";-1,5;refund|billing
 t2;Ann;cannot log in, again;2,25;login
@@ -32,7 +29,7 @@ def exported_table(data, **options):
 @pytest.mark.parametrize("form", ["csv", "arff"])
 @pytest.mark.parametrize("case", CASES)
 def test_every_kind_of_input_opens_again_from_its_export(case, form):
-    data = hc.load(INPUTS.parent / case)
+    data = hc.load(INPUTS / case)
     assert_same(hc.load(hc.export_dataset(data, form)), data)
 
 
