@@ -93,7 +93,7 @@ def _mark_averaging(drawing: HierarchyDrawing, moment: Moment) -> None:
         for order, part in enumerate(result.parts):
             card = drawing.cards[part.first]
             start = boxes[part.first].corner + (card.score_place if len(part) == 1 else card.value_place)
-            end = boxes[result.first].corner + drawing.cards[result.first].value_place + (30 * (1 - order), 0)
+            end = boxes[result.first].corner + drawing.cards[result.first].value_place + (41 * (1 - order) - 6, 0)
             course = f"--from:translate({start[0]:g}px,{start[1]:g}px);--to:translate({end[0]:g}px,{end[1]:g}px)"
             flights.append(f'<g style="{course}">{pill(number(part.value), "", 0, 0)}</g>')
         for css_class, step, stepped in (("hp-flying", moment.number, 1), ("hp-returning", moment.number - 1, -1)):
