@@ -36,7 +36,9 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap=None, key="menu"):
         for name in pages.TITLES:
             pages.link(name)
-    download_frame()
+    with st.container(key="hidden"):
+        download_frame()
+        _rerun_on_reconnecting()
     _wait_for_kernels()
 
     data, problem = _open_data()
@@ -70,6 +72,14 @@ def show_error(error: Exception) -> bool:
                 "Reload the page to go on; the server's log has the details."
             )
     return True
+
+
+@st.fragment(run_every=86400)
+def _rerun_on_reconnecting() -> None:
+    """A page with a timer reruns when its connection comes back, after a restart or a sleep.
+
+    Without that, the new session would know none of the page's controls, and the next thing done would be lost.
+    """
 
 
 def _wait_for_kernels() -> None:

@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 import hmlc_core as hc
 from tests.support.browsing import download, drop, go, open_dropped, press
 from tests.support.driving import free_port, serve, settle
-from tests.support.player import address, labels, nudge
+from tests.support.player import address, labels
 
 PETS = "id,size,age,labels\n" + "".join(f"r{n},{n % 2 * 9 + n / 50},{n},{['cat', 'dog'][n % 2]}\n" for n in range(30))
-TREE = "parent,child\npet,cat\npet,dog\n"
-SCORES = "id,pet,cat,dog\n" + "".join(f"r{n},0.2,0.9,0.8\n" for n in range(30))
+KINDS = ["cat", "dog", *(f"kind {k}" for k in range(12))]
+TREE = "parent,child\n" + "".join(f"pet,{kind}\n" for kind in KINDS)
+SCORES = f"id,pet,{','.join(KINDS)}\n" + "".join(f"r{n},0.2{',0.9' * len(KINDS)}\n" for n in range(1, 30))
 HOSTED = ("--base-path", "/hmlc", "--allowed-host", "class.example", "--quota", "1", "--keep-days", "7")
 
 
@@ -34,9 +35,9 @@ def do_some_work(page):
 
     go(page, "Data")
     press(page, "Add scores", "tab")
-    drop(page, {"scores.csv": SCORES.replace("r0,0.2,0.9,0.8\n", "")}, then="Open this data set")
+    drop(page, {"scores.csv": SCORES}, then="Open this data set")
     open_dropped(page)
-    expect(page.get_by_text("29 of 29 rows")).to_be_visible()
+    expect(page.get_by_text("29 of 29 scored rows")).to_be_visible()
     return first, address(page)["data"]
 
 
@@ -48,16 +49,15 @@ def test_work_is_kept_for_its_browser_alone_until_it_is_deleted(visit, tmp_path)
         first, second = do_some_work(page)
 
     with serve(*HOSTED, **place):
-        # The tab stayed open, as on a laptop that slept. It steps through the repair, which has no L.
-        expect(page.get_by_role("button", name="Step through its repair")).to_be_enabled()
+        # The tab stayed open, as on a laptop that slept. With L off, the repair's run goes past twelve labels.
+        page.wait_for_selector("[data-test-connection-state=CONNECTED]")
         settle(page)
-        page.get_by_role("slider", name="t").press("ArrowLeft")
+        page.get_by_role("slider").last.press("ArrowLeft")
         page.wait_for_url(re.compile("t="))
-        expect(page.get_by_text("This row gets")).to_contain_text("3 labels")
+        expect(page.get_by_text("This row gets")).to_contain_text("15 labels")
         press(page, "Step through its repair")
         expect(page.locator(".hmlc-player[data-step]")).to_be_visible()
-        assert (address(page)["L"], labels(page, "selected")) == ("off", [0, 1, 2])
-        nudge(page, "t")
+        assert (address(page)["L"], labels(page, "selected")) == ("off", list(range(15)))
         view = page.url
 
         tab = page.context.new_page()

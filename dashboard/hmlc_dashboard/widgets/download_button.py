@@ -38,8 +38,8 @@ def download_button(label: str, content: Callable[[], bytes | str], file_name: s
 
 
 def download_frame() -> None:
-    """Draw the hidden frame. The app does this once, before the page."""
-    st.session_state["download frame"] = st.container(key="download-frame").empty()
+    """Draw the frame. The app does this once, out of sight, before the page."""
+    st.session_state["download frame"] = st.empty()
     _fetch()
 
 
