@@ -3,16 +3,21 @@
 import io
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as pa_csv
+from scipy import sparse
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
-from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import MultiLabelBinarizer, OneHotEncoder
 
 import hmlc_core as hc
+from benchmarks import shapes
 from benchmarks.timing import Result, seconds
 from hmlc_core.datasets.catalog import CATALOG, fetch
 
@@ -25,6 +30,7 @@ def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         yield from _libsvm(Path(folder) / "rows.svm")
         yield from _table(Path(folder) / "rows.csv")
+        yield from _shapes(Path(folder) / "shape.csv")
     yield from _writing()
 
 
@@ -71,6 +77,40 @@ def _table(path: Path) -> Iterator[Result]:
         frame.to_csv(path)
         work = f"Read CSV: {n_rows:,} rows, finding separator, header and roles"
         yield Result(work, cpu_seconds(partial(hc.load, path)), "pandas, told all three", cpu_seconds(theirs))
+
+
+def _shapes(path: Path) -> Iterator[Result]:
+    """The shapes that users bring, beside pandas and scikit-learn told what each column is."""
+    once = partial(seconds, repeats=1, clock=time.process_time)
+
+    def theirs(features: Callable[[pd.DataFrame], object]) -> None:
+        frame = pd.read_csv(path)
+        MultiLabelBinarizer(sparse_output=True).fit_transform(frame.pop("tags").str.split("; "))
+        features(frame)
+
+    tables: dict[str, tuple[pd.DataFrame, Callable[[pd.DataFrame], object]]] = {
+        "100,000 texts with 1,000 tags": (
+            shapes.texts(),
+            lambda frame: TfidfVectorizer(max_features=20_000, sublinear_tf=True).fit_transform(frame["text"]),
+        ),
+        "5,000 rows of 1,280 numbers": (shapes.embeddings(0.25), pd.DataFrame.to_numpy),
+        "200,000 rows with a category of 50,000 values": (
+            shapes.categories(),
+            lambda frame: OneHotEncoder().fit_transform(frame[["seller"]]),
+        ),
+    }
+    for name, (table, features) in tables.items():
+        table.to_csv(path, index=False)
+        ours = once(partial(hc.load, path))
+        yield Result(f"Load CSV: {name}", ours, "pandas and scikit-learn", once(partial(theirs, features)))
+
+    def their_scores() -> None:
+        lines = pd.read_csv(path)
+        sparse.csr_matrix((lines["score"], (lines["item"].factorize()[0], lines["term"].factorize()[0])))
+
+    pa_csv.write_csv(pa.table(shapes.score_lines()), path, pa_csv.WriteOptions(quoting_style="none"))
+    ours = once(partial(hc.load, path, shapes.taxonomy()))
+    yield Result("Load 5 million lines of scores and a taxonomy of 6,000 labels", ours, "pandas", once(their_scores))
 
 
 def _writing() -> Iterator[Result]:

@@ -25,6 +25,7 @@ BINARY_SIGNS = {
 OPENING_SIGNS = {
     "an HTML page": r"(?is)\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*+<(!doctype html|(html|head|body|div|p|table|h1)\b.*</)",
     "XML, but not Mulan's list of labels": r"(?s)\s*<(\?xml|!|\w[^>]*>.*</)",
+    "JSON below a comment or a Markdown fence (remove that line)": r"\s*(```|//|#).*\n\s*[{\[]\s*[{\"]",
     "a Git LFS pointer, which stands in for a file that was not downloaded": r"version https://git-lfs",
     "a FASTA file of sequences": r">\S.*\n[A-Z*-]{10,}\n",
     "source code": r"#!/",

@@ -54,7 +54,8 @@ class UnreadKindError(InputError):
 COMMENTS = r"\A(?:[ \t]*+(?:[%!].*)?\n)*+"
 TEXT_SIGNS = {
     Kind.ARFF: rf"(?i){COMMENTS}(?:.*\n)?\s*@(relation|attribute)\s",
-    Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
+    Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
+    r"<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
     Kind.OBO: r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version: *\d\.\d)",
     Kind.GAF: r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10}"
     r"|(?:[^,;\n]*[,;]){4}\"?GO:\d{7}\"?[,;][^,;\n]*[,;]\"?[A-Z]{2,3}\"?(?:[,;][^,;\n]*){8})",

@@ -27,7 +27,7 @@ COLUMN_ROLES = {
     "text": "free text, which becomes TF-IDF features",
     "label": "one label, as 0/1",
     "label list": "the names of the row's labels",
-    "level": "one step of the row's path, in the order of the columns",
+    "level": "one step of the row's path, as in level1, level2",
     "id": "the row's name",
     "group": "rows with the same value stay in one part and one fold",
     "split": "train, valid or test",

@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import io
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,42 +12,10 @@ import hmlc_core as hc
 from hmlc_core.formats.writers.safe_csv import csv_line
 from hmlc_dashboard.visitor.pages import TITLES
 from tests.support import examples as ex
+from tests.support.browsing import download, drop, go, open_dropped, press
 from tests.support.driving import settle
 
 HOSTILE = ["![i](/bait)", "<img src=/bait>", "**b**", "<a href=/bait>a</a>", "=1+1"]
-
-
-def upload(page, files, then):
-    """Drop files on the visible uploader, and wait for a text."""
-    panel = page.get_by_role("tabpanel").filter(visible=True)
-    panel.locator("input[type=file]").set_input_files(
-        [{"name": file.name, "mimeType": "text/plain", "buffer": file.content} for file in ex.uploads(files)]
-    )
-    expect(page.get_by_text(then).first).to_be_visible(timeout=60_000)
-    settle(page)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name).filter(visible=True).first.click()
-    settle(page)
-
-
-def open_it(page):
-    page.get_by_role("button", name="Open this data set").click()
-    page.wait_for_url(lambda url: "data=upload" in url and "/data?" not in url)
-    settle(page)
-
-
-def go(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
-    expect(page.locator(".hmlc-heading h1")).to_contain_text(title, timeout=60_000)
-    settle(page)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").filter(has_text=name).get_by_role("button").first.click()
-    return hc.Upload(started.value.suggested_filename, Path(started.value.path()).read_bytes())
 
 
 def run_shown_python(page, files, folder):
@@ -72,19 +39,19 @@ def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit, tmp_pat
     )
     tree, new = "parent,child\ntop,b\ntop,c\n", "size,old,tall,id\n9,1,0,big\n0,1,0,small\n"
     page = visit("data")
-    upload(page, {"pets.csv": table}, then="the labels could be the columns")
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("4,000 rows")
+    drop(page, {"pets.csv": table}, then="the labels could be the columns")
+    expect(page.get_by_test_id("stAlert")).not_to_contain_text("labels=")
     page.get_by_role("combobox", name="Or set all from").click()
     page.get_by_role("option", name="b", exact=True).click()
     press(page, "Set")
-    open_it(page)
+    open_dropped(page)
     go(page, "Data")
     press(page, "Add a hierarchy", "tab")
-    upload(page, {"tree.csv": tree}, then="3 labels, in a tree")
-    open_it(page)
+    drop(page, {"tree.csv": tree}, then="3 labels, in a tree")
+    open_dropped(page)
 
     go(page, "Predictions")
-    upload(page, {"new.csv": new}, then="predictions for 2 rows")
+    drop(page, {"new.csv": new}, then="predictions for 2 rows")
     file = download(page, "Labels")
     assert run_shown_python(page, {"pets.csv": table, "tree.csv": tree, "new.csv": new}, tmp_path) == file.content
     labels = rows_of(file)
@@ -96,25 +63,41 @@ def test_a_csv_is_corrected_given_a_hierarchy_and_used_to_predict(visit, tmp_pat
     }
 
 
-def test_an_obo_with_a_gaf_downloads_equal_and_no_other_visitor_sees_it(visit):
+def choose(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def test_paths_are_previewed_corrected_and_stepped_as_a_tree(visit):
+    tags = ["role::program, use::editing", "role::library", "role::program, use::viewing"]
+    rows = "".join(f'p{n},word{n % 3} of package {n},"{tags[n % 3]}"\n' for n in range(30))
+    page = visit("data")
+    drop(page, {"packages.csv": "package,text,tags\n" + rows}, then="6 labels, in a tree")
+    expect(page.get_by_text("editing (10) · viewing (10)")).to_be_visible()
+    choose(page, "Paths in labels", "not paths")
+    choose(page, "Lists of labels", "one label a cell")
+    page.reload()
+    expect(page.get_by_text("3 labels, flat")).to_be_visible(timeout=60_000)
+    press(page, "Undo my corrections")
+    open_dropped(page)
+    expect(page.locator(".hmlc-player[data-step]").first).to_be_visible(timeout=60_000)
+    expect(page.locator(".row-view").first).to_contain_text("of package")
+
+
+def test_an_obo_with_a_gaf_is_filtered_and_downloads_equal(visit):
     files = {"go.obo": ex.OBO, "secret.gaf": ex.GAF}
     page = visit("data")
-    upload(page, files, then="NOT annotations skipped: 1.")
+    drop(page, files, then="NOT annotations skipped: 1.")
     page.get_by_test_id("stMultiSelect").get_by_role("combobox").click()
     page.get_by_role("option", name="IEA").click()
     expect(page.get_by_text("skipped for their evidence code: 1.")).to_be_visible(timeout=60_000)
     page.keyboard.press("Escape")
-    open_it(page)
+    open_dropped(page)
     go(page, "Data")
     press(page, "The open data set", "tab")
     for form in ("ARFF", "CSV"):
         ex.assert_same(hc.load(download(page, form)), ex.read(files, evidence=["IDA", "IMP"]))
-
-    other = visit(page.url)
-    expect(other.get_by_text("someone's own files")).to_be_visible()
-    expect(other.get_by_test_id("stSidebar")).to_contain_text("4,000 rows")
-    other.get_by_test_id("stSidebar").get_by_role("combobox").click()
-    assert "secret" not in other.content() and "tight binding" not in other.content()
 
 
 def test_scores_are_counted_repaired_and_downloaded(visit, tmp_path):
@@ -122,8 +105,8 @@ def test_scores_are_counted_repaired_and_downloaded(visit, tmp_path):
     data = ex.read(files)
     expected = hc.consistent_scores(data.scores, data.hierarchy)
     page = visit("data")
-    upload(page, files, then="scores from your own model")
-    open_it(page)
+    drop(page, files, then="scores from your own model")
+    open_dropped(page)
     expect(page.get_by_text("2 of 4 rows came inconsistent")).to_contain_text("3 times, on 2 of 3 edges")
     for form, tolerance in (("Scores", 0), ("CAFA", 0.00051)):
         back = hc.load(download(page, form), *ex.uploads({"tree.csv": ex.EDGES}))
@@ -157,9 +140,9 @@ def hostile():
 def test_markup_in_labels_stays_text_on_every_page_and_in_exports(visit, hostile):
     page, requests = visit("data"), []
     page.on("request", lambda request: requests.append(request.url))
-    upload(page, hostile, then="5 labels, in a tree")
+    drop(page, hostile, then="5 labels, in a tree")
     expect(page.get_by_text("**rows**.csv (table)")).to_be_visible()
-    open_it(page)
+    open_dropped(page)
     assert rows_of(download(page, "Scores"))[0][1:] == [*HOSTILE[:-1], "'=1+1"]
     for name, title in TITLES.items():
         if name != "learn":

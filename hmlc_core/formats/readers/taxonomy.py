@@ -15,7 +15,7 @@ from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
-from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME
+from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME, level_number
 from hmlc_core.formats.tables.table import Table
 from hmlc_core.hierarchy import Hierarchy
 
@@ -96,7 +96,8 @@ def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: boo
     if not columns:
         raise InputError(f"{file} has a hierarchy without labels.")
     if _is_levels_header(header):
-        return Ontology.of_chains(file, [list(filter(None, row)) for row in rows])
+        order = sorted(range(len(header)), key=lambda column: level_number(header[column]))
+        return Ontology.of_chains(file, [[row[column] for column in order if row[column]] for row in rows])
     if len(columns) == 1:
         return _one_column(file, columns[0], used)
     if len(columns) == 2 and all(map(str.isdigit, columns[0])) and (separator := separator_of_paths(columns[1])):

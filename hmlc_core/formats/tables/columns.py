@@ -143,7 +143,7 @@ class Column:
         split = split_cells(cells)
         names = split.names
         if split.style != "separated" and len(names) > len(cells):
-            return True
+            return are_names(names)
         is_short = sum(len(name.rpartition(">")[2].split()) for name in names) <= 3 * len(names)
         recur = len(names) > len(cells) and len(set(names)) < 0.9 * len(names)
         return recur and is_short and split.separator != " " and are_names(names)

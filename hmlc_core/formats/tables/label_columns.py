@@ -18,7 +18,7 @@ from hmlc_core.formats.tables.columns import CellKind, Column
 from hmlc_core.formats.tables.flag_columns import flag_stretches, unlike_pieces
 from hmlc_core.formats.tables.label_lists import split_cells
 
-__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles"]
+__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles", "level_number"]
 
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes|functions|y")
 TEXT_NAME = re.compile(
@@ -91,6 +91,12 @@ def label_roles(
     return roles
 
 
+def level_number(heading: str) -> int:
+    """What orders the levels of a path: the number in a heading, or else how often it says "sub"."""
+    number = re.search(r"\d{1,9}", heading)
+    return int(number[0]) if number else heading.lower().count("sub")
+
+
 def _named_by_hierarchy(candidates: Candidates) -> list[Choice]:
     """The columns that the hierarchy names. A few 0/1 columns after them count too, so that a typo is reported."""
     known = {column for column in candidates.free if canonical(column.name) in candidates.hints.known}
@@ -116,6 +122,8 @@ def _headed_as_labels(candidates: Candidates) -> list[Choice]:
     """A column headed labels, tags or the like. Beside a block of 0/1 columns it may as well be a feature."""
     named = [column for column in candidates.wordy if column.name.lower() in ("labels", "label")]
     named = named or [c for c in candidates.wordy if LIST_NAME.fullmatch(c.name) and c.kind is not CellKind.EMPTY]
+    if len(candidates.columns) == 1:  # a heading alone is little evidence, unless it is one word
+        named = [column for column in named if " " not in column.name or are_names(split_cells(column.sample).names)]
     if candidates.blocks and not candidates.hints.known and not any(column.has_lists for column in named):
         named = [column for column in named if column.name.lower() == "labels"]
     return [Choice("label list", [column]) for column in named]
@@ -125,6 +133,7 @@ def _numbered_columns(candidates: Candidates) -> list[Choice]:
     """level1, level2 are the steps of a path, and label1, label2 are labels. Categories are steps if they nest."""
     for pattern in (LEVEL_NAME, CATEGORY_NAME, SLOT_NAME):
         columns = [column for column in candidates.wordy if pattern.fullmatch(column.name)]
+        columns.sort(key=lambda column: level_number(column.name))
         if len(columns) < 2 or columns[0].kind is not CellKind.WORDS or candidates.blocks:
             continue
         above, below = set(columns[0].sample), set(columns[1].sample)

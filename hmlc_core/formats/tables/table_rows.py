@@ -20,6 +20,7 @@ from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.parsed_rows import Hints, NamedColumns
 from hmlc_core.formats.tables.column_roles import column_roles
 from hmlc_core.formats.tables.columns import CellKind, Column
+from hmlc_core.formats.tables.label_columns import level_number
 from hmlc_core.formats.tables.label_lists import SplitCells, split_cells
 from hmlc_core.formats.tables.long_tables import ItemLines
 from hmlc_core.formats.tables.table import Table
@@ -127,7 +128,7 @@ def _read_label_lists(rows: TableRows, hints: Hints, is_long: bool) -> None:
         if len(rows.lists) == 1 or split.separator:
             rows.layout = replace(rows.layout, list_style=split.style, list_separator=split.separator)
     if levels := [rows.columns[place] for place in rows.having("level")]:
-        rows.lists.append(_paths(levels))
+        rows.lists.append(_paths(sorted(levels, key=lambda level: level_number(level.name))))
         rows.layout = replace(rows.layout, path_separator=LEVEL_SEPARATOR)
 
 
@@ -215,7 +216,8 @@ def _header_is_a_row(columns: list[Column], roles: list[str]) -> bool:
     if is_counted or not features or not all(re.fullmatch(NUMBER, name) for name in features):
         return False
     flags = [column for column, role in zip(columns, roles, strict=True) if role == "label"]
-    lists = [column for column, role in zip(columns, roles, strict=True) if role == "label list"]
+    lists = [column for column, role in zip(columns, roles, strict=True) if role != "label" and column.has_lists]
+    lists = lists or [column for column, role in zip(columns, roles, strict=True) if role == "label list"]
     recur = (set(re.split("[|;,]", c.name)) & set(re.split("[|;,]", "|".join(c.sample))) for c in lists)
     return bool(flags or lists) and all(column.name in FLAGS for column in flags) and all(recur)
 

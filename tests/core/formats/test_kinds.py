@@ -12,9 +12,29 @@ import pytest
 import hmlc_core as hc
 from tests.support.examples import LISTED, labelsets, read, zipped
 
-WORDS = (
-    ["the", "a", "of", "and", "label", "tags", "data", "rows", "cat", "dog", "first", "model", "runs", "fast", "id", "name", "parent", "child", "with,", "however,", "see;"]
-)
+WORDS = [
+    "the",
+    "a",
+    "of",
+    "and",
+    "label",
+    "tags",
+    "data",
+    "rows",
+    "cat",
+    "dog",
+    "first",
+    "model",
+    "runs",
+    "fast",
+    "id",
+    "name",
+    "parent",
+    "child",
+    "with,",
+    "however,",
+    "see;",
+]
 
 
 def words(chance, low, high):

@@ -115,7 +115,7 @@ def test_a_real_identifier_beside_the_index_of_pandas(key):
 
 @pytest.mark.parametrize(("one", "other"), [("50%", "50"), ("$50", "€50"), ("5%", "$5")])
 def test_mixed_units_are_refused(one, other):
-    with pytest.raises(hc.InputError, match="line 3, column 'x'.*different units"):
+    with pytest.raises(hc.InputError, match=r"line 3, column 'x'.*different units"):
         read({"t.csv": f"x,labels\n{one},a\n{other},b\n"})
 
 
