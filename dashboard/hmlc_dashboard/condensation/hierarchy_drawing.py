@@ -60,6 +60,7 @@ class HierarchyDrawing:
             when,
             self._key(column),
         )
+        self.figure.add_to_map(_rectangle(box), when, self._key(column))
 
     def route(self, edge: Edge, curve: NDArray, when: When) -> None:
         """Give an edge a course. It moves there smoothly if it keeps its number of control points."""
@@ -99,7 +100,6 @@ class HierarchyDrawing:
         face = card.face(score, self.scored.bar_share(self.scored.scores[column]))
         self.place(column, box, ALWAYS)
         self.attach(column, f'<g>{title}{body}<g class="hp-face">{face}</g></g>', ALWAYS)
-        self.figure.add_to_map(_rectangle(box), key=self._key(column))
 
 
 def pill(text: str, css_class: str, left: float, middle: float) -> str:

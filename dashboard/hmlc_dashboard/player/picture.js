@@ -15,7 +15,8 @@ function plainColour(value) {
 function standalone(node, parent, inherited) {
   if (node.nodeType === Node.TEXT_NODE) return parent.append(node.cloneNode());
   const style = getComputedStyle(node);
-  if (node.tagName === "style" || style.opacity === "0" || (style.fillOpacity === "0" && style.strokeOpacity === "0") || style.display === "none") return;
+  const faded = style.opacity === "0" || (style.fillOpacity === "0" && style.strokeOpacity === "0");
+  if (faded || style.display === "none" || style.visibility === "hidden" || node.tagName === "style") return;
   const copy = parent.appendChild(node.cloneNode());
   for (const name of ["class", "style", "tabindex", "role", "data-focus", ...INHERITED_STYLES]) copy.removeAttribute(name);
   for (const name of INHERITED_STYLES) {

@@ -92,7 +92,8 @@ class Player {
     for (const shown of [...this.figures, ...this.parts, this.quiz]) shown.draw(values, animated);
     this.drawControls(values);
     for (const entry of root.querySelectorAll("[data-explains]:not([data-explains=''])")) {
-      entry.hidden = !this.figures.some(({ svg }) => svg.getElementsByClassName(entry.dataset.explains).length);
+      const marks = this.figures.flatMap(({ svg }) => [...svg.getElementsByClassName(entry.dataset.explains)]);
+      entry.hidden = !marks.some(mark => getComputedStyle(mark).visibility === "visible");
     }
     Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
     // Laying out now uses the wait for the next frame.
