@@ -76,8 +76,8 @@ def stratified_folds(
     labelled = np.diff(held.indptr) > 0
     rarest[labelled] = np.minimum.reduceat(counts[held.indices], held.indptr[:-1][labelled])
     order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), rarest, -sizes))
-    entries = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
-    return _deal(*entries, sizes, order, counts, portions / portions.sum())[group_of_row]
+    arrays = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
+    return _deal(*arrays, sizes, order, counts, portions / portions.sum())[group_of_row]
 
 
 def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
@@ -164,8 +164,8 @@ def _label_rows(Y: Any) -> sparse.csr_matrix:
     if len(set(lengths)) == 1 and set(labels) <= {0, 1} and (columns >= 0).all():
         return label_matrix(lists)
     rows, present = np.repeat(np.arange(len(lists)), lengths), columns >= 0
-    entries = np.ones(present.sum(), dtype=bool), (rows[present], columns[present])
-    return sparse.csr_matrix(entries, shape=(len(lists), len(labels)))
+    arrays = np.ones(present.sum(), dtype=bool), (rows[present], columns[present])
+    return sparse.csr_matrix(arrays, shape=(len(lists), len(labels)))
 
 
 @kernel

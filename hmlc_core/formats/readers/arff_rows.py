@@ -133,11 +133,11 @@ class RowReader:
             return self._values(self._dense(lines, np.arange(len(lines)))).reshape(shape)
         for rows, split in ((np.flatnonzero(~braced), self._dense), (np.flatnonzero(braced), self._sparse)):
             if len(rows):
-                entries = split(lines.take(rows), rows)
-                values = self._values(entries)
+                cells = split(lines.take(rows), rows)
+                values = self._values(cells)
                 kept = np.flatnonzero(values)
-                starts = np.searchsorted(entries.rows[kept], np.arange(len(lines) + 1))
-                matrices.append(sparse.csr_matrix((values[kept], entries.columns[kept], starts), shape=shape))
+                starts = np.searchsorted(cells.rows[kept], np.arange(len(lines) + 1))
+                matrices.append(sparse.csr_matrix((values[kept], cells.columns[kept], starts), shape=shape))
         return sum(matrices[1:], matrices[0])
 
     def _dense(self, lines: pa.Array, rows: NDArray[np.intp]) -> ArffCells:
@@ -173,24 +173,24 @@ class RowReader:
             raise self._error(rows[bad], f"the index {ordered[bad] % len(self.attributes) + low} appears twice.")
         return ArffCells(rows, columns, words.take(at + 1))
 
-    def _values(self, entries: ArffCells) -> NDArray[np.float64]:
-        values = np.full(len(entries.rows), np.nan)
-        present = pc.not_equal(entries.tokens, "?").to_numpy(zero_copy_only=False)
-        is_numeric = self.is_numeric[entries.columns]
+    def _values(self, cells: ArffCells) -> NDArray[np.float64]:
+        values = np.full(len(cells.rows), np.nan)
+        present = pc.not_equal(cells.tokens, "?").to_numpy(zero_copy_only=False)
+        is_numeric = self.is_numeric[cells.columns]
 
         def blame(entry: int, cause: str) -> InputError:
-            name = self.attributes[entries.columns[entry]].name
-            return self._error(entries.rows[entry], f"in the attribute {quoted(name)}, {cause}")
+            name = self.attributes[cells.columns[entry]].name
+            return self._error(cells.rows[entry], f"in the attribute {quoted(name)}, {cause}")
 
         numeric = present & is_numeric
         values[numeric] = parse_numbers(
-            entries.tokens.filter(numeric), lambda entry, cause: blame(np.flatnonzero(numeric)[entry], cause)
+            cells.tokens.filter(numeric), lambda entry, cause: blame(np.flatnonzero(numeric)[entry], cause)
         )
         textual = present & ~is_numeric
-        encoded = entries.tokens.filter(textual).dictionary_encode()
+        encoded = cells.tokens.filter(textual).dictionary_encode()
         texts = [self.set_aside.get(token, token) for token in encoded.dictionary.to_pylist()]
         known = np.array([self.vocabulary.setdefault(text, len(self.vocabulary)) for text in texts], dtype=np.int64)
-        words, domains = known[encoded.indices.to_numpy()], self.domain[entries.columns[textual]]
+        words, domains = known[encoded.indices.to_numpy()], self.domain[cells.columns[textual]]
         places = self.places[pc.index_in(domains << 32 | words, self.keys).fill_null(-1).to_numpy()]
         if (bad := first((places < 0) & (domains >= 0))) is not None:
             text = texts[encoded.indices[bad].as_py()]

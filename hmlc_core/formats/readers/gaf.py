@@ -84,20 +84,20 @@ def read_gaf(
     places = Places.of({name: own.index.to_numpy() for name, own in tables.items()}).of_rows(np.flatnonzero(is_kept))
     table = table[is_kept]
     items = _items(table, notes)
-    entries = from_triples(
+    truth = from_triples(
         as_text(pa.array(items)), as_text(pa.array(table["term"])), np.ones(len(table), dtype=bool), places
     )
     is_first = ~items.duplicated().to_numpy()
     if "data" not in parts:
         split = np.array(parts)[places.file_of_row]
-        entries.split = split[is_first]
-        if (bad := first(split != entries.split[items.factorize()[0]])) is not None:
+        truth.split = split[is_first]
+        if (bad := first(split != truth.split[items.factorize()[0]])) is not None:
             raise in_two_parts(items.iloc[bad], places.files)
     if "species" in table and (species := table["species"].nunique()) > 1:
         notes.append(f"Species whose genes were all kept: {species:,}.")
-    entries.notes += notes
+    truth.notes += notes
     symbols = table["symbol"][is_first].fillna("").tolist() if "symbol" in table else []
-    return entries, dict(zip(entries.items, symbols, strict=False))
+    return truth, dict(zip(truth.items, symbols, strict=False))
 
 
 def _dialect(file: File) -> Dialect:

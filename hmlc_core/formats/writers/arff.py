@@ -116,9 +116,9 @@ def _sparse_rows(first: list[pa.Array], middle: sparse.csr_matrix, last: list[pa
     """Rows of ``{index value, …}``. Only Clus rows have a ``last`` column, and they count from 1."""
     start = 1 if last else 0
     middle.sort_indices()
-    entries = beside([numbers(middle.indices + (start + len(first))), numbers(middle.data, "?")], " ")
+    pairs = beside([numbers(middle.indices + (start + len(first))), numbers(middle.data, "?")], " ")
     columns = [beside([str(start + place), column], " ") for place, column in enumerate(first)]
-    columns.append(listed(entries, middle.indptr, ","))
+    columns.append(listed(pairs, middle.indptr, ","))
     columns += [beside([str(start + len(first) + middle.shape[1]), column], " ") for column in last]
     rows = zip(*(column.to_pylist() for column in columns), strict=True)
     return "".join(f"{{{','.join(filter(None, row))}}}\n" for row in rows).encode()

@@ -23,9 +23,9 @@ LINES = {
 
 
 def terms(text, evidence=None):
-    entries, _ = read_gaf([File("a", text.encode())], ["data"], evidence, Counter())
-    held = [[entries.labels[column][-1] for column in row.indices] for row in entries.values]
-    return dict(zip(entries.items, held, strict=True)), entries.notes
+    annotations, _ = read_gaf([File("a", text.encode())], ["data"], evidence, Counter())
+    held = [[annotations.labels[column][-1] for column in row.indices] for row in annotations.values]
+    return dict(zip(annotations.items, held, strict=True)), annotations.notes
 
 
 @pytest.mark.parametrize("dialect", LINES)
