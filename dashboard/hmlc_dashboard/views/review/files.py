@@ -9,7 +9,6 @@ from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.edit import Edit, edits_csv, read_edits
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
-from hmlc_core.formats.options import options_file
 from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
@@ -37,9 +36,6 @@ def downloads(data: Dataset) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             if data.hierarchy is not None or data.names != data.labels:
                 download_button("Corrected taxonomy", lambda: table_csv(corrected_taxonomy(data)), "taxonomy.csv")
-            if has_labelled_table(data) and (data.options or data.rule != "and"):
-                purpose = "Open it beside the corrected table, to have that read with the same rule and roles."
-                download_button("How to read it", lambda: options_file(data), "load.json", help=purpose)
             download_button("List of edits", lambda: edits_csv(state.edits()), "edits.csv", disabled=not state.edits())
 
 
