@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import driving
+from tests.support.firefox import FIREFOX, firefox
 from tests.support.paths import DATASETS
 
 expect.set_options(timeout=40_000)
@@ -11,8 +12,8 @@ expect.set_options(timeout=40_000)
 
 @pytest.fixture(scope="session")
 def browser(require):
-    require(driving.CHROMIUM, "needs Chromium on PATH, or its path in HMLC_CHROMIUM")
-    with driving.chromium() as running:
+    require(FIREFOX or driving.CHROMIUM, "needs Chromium on PATH, or its path in HMLC_CHROMIUM")
+    with firefox() if FIREFOX else driving.chromium() as running:
         yield running
 
 

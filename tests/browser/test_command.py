@@ -11,8 +11,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.driving import HMLC, drawn, serve, settle
+from tests.support.driving import HMLC, serve, settle
 from tests.support.paths import ROOT
+from tests.support.player import labels
 
 
 def test_the_wheel_runs_outside_the_checkout_on_loopback_and_says_that_it_compiles(browser, require, tmp_path):
@@ -38,7 +39,7 @@ def test_the_wheel_runs_outside_the_checkout_on_loopback_and_says_that_it_compil
         expect(page.get_by_text("Compiling")).to_be_visible(timeout=60_000)
         settle(page)
         page.keyboard.press("End")
-        assert len(drawn(page, "selected")) > 5
+        assert len(labels(page, "selected")) > 5
         page.get_by_role("link", name="Learn").click()
         expect(page.get_by_text("Plain top-L").first).to_be_visible(timeout=60_000)
         sockets = psutil.Process(server.process.pid).net_connections()

@@ -54,7 +54,7 @@ def hierarchical(
     """The models whose scores go to CSSAG. ``options`` go to ``HeldOut``."""
     large = len(data) * (len(data.labels) + len(data.feature_names)) > _QUICK_RIDGE_CELLS
     unfitted = partial(_hierarchical, data, x=x, regressor=regressor, projection=projection, **options)
-    return Models(data, unfitted, in_worker=large or regressor != "ridge", large=large)
+    return Models(data, unfitted, in_worker=large or regressor == "strong", large=large)
 
 
 def ppt(data: Dataset, x: int, split: bool) -> Models:
