@@ -22,10 +22,8 @@ __all__ = ["given_information"]
 def given_information(data: Dataset, source: Any) -> tuple[NDArray[np.float64], list[str]]:
     """Each label's bits from a file, dict, Series or array, and a note on the true labels that it lacks."""
     name = "information"
-    if isinstance(source, str | PathLike | Upload):
+    if isinstance(source, str | PathLike | Upload | pd.DataFrame):
         name, source = read_information(source)
-    elif isinstance(source, pd.DataFrame) and source.shape[1] == 2:
-        source = source.set_index(source.columns[0]).squeeze(axis="columns")
     if not isinstance(source, Mapping | pd.Series):
         if np.shape(source) != (len(data.labels),):
             raise InputError(f"information needs a number for each of the {len(data.labels):,} labels.")

@@ -2,32 +2,39 @@
 
 from __future__ import annotations
 
-import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import quoted
-from hmlc_core.formats.files import Source, unpack
+from hmlc_core.formats.cells import first, quoted
+from hmlc_core.formats.inputs import open_inputs
 
 __all__ = ["read_information"]
 
-LINE = re.compile(
-    r'(?i)"?(?P<label>.+?)"?(?:\s*[;,]\s*|\s+)"?(?P<bits>[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?|inf)"?[\s;,]*'
-)
+
+def read_information(source: Any) -> tuple[str, dict[str, float]]:
+    """The name of a file or DataFrame, and the bits of each label in it. It may have a header."""
+    item, *others = open_inputs([source])
+    table = item.table.without_row_numbers() if item.is_table and not others else None
+    if table is None or len(table.header) != 2:
+        raise InputError(f"{item.name} must be one table of two columns: a label, and its information accretion.")
+    if table.misfit is not None:
+        raise table.misfit
+    if table.may_lack_header and not np.isnan(_numbers(table.header[1:])[0]):
+        table = table.with_header_as_row(["label", "information"])
+    labels, bits = table.texts(0), _numbers(table.texts(1))
+    if (bad := first(np.isnan(bits))) is not None:
+        raise table.places.error(bad, f"the information of {quoted(labels[bad])} is not a number.")
+    found = dict(zip(labels, bits.tolist(), strict=True))
+    if (bad := first(np.array([found[label] for label in labels]) != bits)) is not None:
+        raise table.places.error(bad, f"{quoted(labels[bad])} has a second, different value further down.")
+    return item.name, found
 
 
-def read_information(source: Source) -> tuple[str, dict[str, float]]:
-    """The file's name, and the bits of each label in it. The first line may be a header."""
-    file, *others = unpack([source], lambda *_: None)
-    if others:
-        raise InputError(f"Give one file of information accretion, not both {file.name} and {others[0].name}.")
-    lines = [(number, line.strip()) for number, line in enumerate(file.text.splitlines(), 1)]
-    lines = [(number, line) for number, line in lines if line.strip(";,") and not line.startswith(("#", "!"))]
-    bits: dict[str, float] = {}
-    for number, line in lines:
-        if found := LINE.fullmatch(line):
-            label, value = found["label"], float(found["bits"].replace(",", "."))
-            if bits.setdefault(label, value) != value:
-                raise file.error(number, f"{quoted(label)} has a second, different value.")
-        elif number != lines[0][0] or re.search(r"\d", line):
-            raise file.error(number, "a line of information accretion is a label and then a number.")
-    return file.name, bits
+def _numbers(texts: list[str]) -> np.ndarray:
+    """NaN for what is no number. No label has a thousand bits, so a comma is a decimal mark."""
+    return pd.to_numeric(np.array([text.replace(",", ".") for text in texts], dtype=object), errors="coerce").astype(
+        float
+    )

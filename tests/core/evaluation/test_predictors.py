@@ -89,6 +89,8 @@ def test_labels_at_the_best_threshold_figures_and_verdicts(tmp_path):
         {"cat": 1, "dog": 3.5},
         pd.Series({"dog": 3.5, "cat": 1, "bird": 9}),
         [1, 3.5],
+        pd.DataFrame({"term": ["cat", "dog"], "ia": [1, 3.5]}),
+        hc.Upload("ia.txt", b"cat 1\ndog 3.5\n"),
         hc.Upload("ia.txt", b"cat\t1\r\ndog\t3.5\r\n"),
         hc.Upload("ia.csv", b'\xef\xbb\xbf"term";"IA"\n"cat";1\n"dog";3,5\n'),
         hc.Upload("ia.csv", b"cat,1\ndog,3.5"),
@@ -114,7 +116,7 @@ def test_files_with_one_name_stay_apart():
         (lambda: evaluate(PETS, SCORES, rows=[3]), "have none"),
         (lambda: evaluate(PETS, SCORES, information={"fish": 1}), "none of the true labels"),
         (lambda: evaluate(PETS, SCORES, information=[1, -1]), "'dog' must be a number, 0 or more"),
-        (lambda: evaluate(PETS, SCORES, information=hc.Upload("ia", b"cat 1\ndog\n")), "ia, line 2"),
+        (lambda: evaluate(PETS, SCORES, information=hc.Upload("ia", b"cat\t1\ndog\thigh\n")), "ia, line 2"),
         (lambda: evaluate(PETS, SCORES).lead("speed"), "measure must be one of"),
     ],
 )

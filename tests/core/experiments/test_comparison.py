@@ -17,7 +17,6 @@ from sklearn.svm import LinearSVC
 
 import hmlc_core as hc
 from hmlc_core import compare, sweep, tune
-from hmlc_core.evaluation.predictors import evaluate
 from hmlc_core.evaluation.ranking import information_accretion
 from hmlc_core.experiments import experiment as experiments
 from hmlc_core.experiments.experiment import Experiment
@@ -139,6 +138,13 @@ def test_tuning_keeps_the_settings_when_the_best_it_saw_is_luck():
     assert tuning.settings == Settings(t=0.36) and tuning.accuracy == tuning.before
 
 
+def test_a_later_method_is_measured_before_and_after_although_it_decides_nothing():
+    tuning = tune(TREE, ["cssag", "linear"], t=0.01)
+    for settings, reported in ((tuning.start, tuning.before), (tuning.settings, tuning.accuracy)):
+        model = METHODS["linear"].build(settings, TREE.hierarchy).fit(TREE.X[:80], TREE.Y[:80])
+        assert model.score(TREE.X[80:120], TREE.Y[80:120]) == pytest.approx(reported["linear"])
+
+
 def test_tuning_does_no_harm_on_medical_and_the_baseline_stays(public):
     data = public("medical")
     best = tune(data, L=1, x=2).settings
@@ -196,7 +202,7 @@ def test_fmax_and_smin_are_those_of_each_namespace():
     information = information_accretion(data.Y[data.train_rows], data.hierarchy) * (data.hierarchy.depth > 1)
     scores = np.zeros(data.Y.shape)
     scores[data.test_rows] = fitted(data, "cssag").predict_proba(data.X[data.test_rows])
-    expected = evaluate(data, scores, information=information, rows=data.test_rows).table
+    expected = hc.evaluate(data, scores, information=information, rows=data.test_rows).table
     for measure in ("fmax", "smin"):
         assert line[[f"{measure}/one", f"{measure}/two"]].tolist() == pytest.approx(expected[measure].tolist())
         assert line[measure] == pytest.approx(expected[measure].mean())

@@ -129,6 +129,26 @@ def test_the_cafa_form_loads_back_with_the_users_identifiers():
     assert back.row_names == ["sp|P1|X", "007"] and dense(back.scores)[:, :2].tolist() == [[0.55, 0.55], [0.5, 0.123]]
 
 
+# As release 0.1.0 wrote them.
+RELEASED = {
+    "labels": '\ufeffid,label,name,score\n\'=r1,top,top,0.55\n\'=r1,b,b,0.55\n"r 2, x",top,top,1\n"r 2, x",c,c,0.625\n'
+    '"r 2, x",café,café,0.625\n',
+    "scores": '\ufeffid,top,b,c,café\n\'=r1,0.55,0.55,0.1,0\n"r 2, x",1,0,0.625,0.625\n',
+    "cafa": '\'=r1\ttop\t0.55\n\'=r1\tb\t0.55\n\'=r1\tc\t0.1\n"r 2, x"\ttop\t1.0\n"r 2, x"\tc\t0.625\n'
+    '"r 2, x"\tcafé\t0.625\n',
+}
+
+
+@pytest.mark.parametrize("form", RELEASED)
+def test_the_predictions_of_the_first_release_open_whole(form):
+    data = read({"predictions.txt": RELEASED[form], "h.csv": EDGES})
+    assert data.row_names == ["=r1", "r 2, x"]
+    if form == "labels":
+        assert labelsets(data, data.given) == [{"top", "b"}, {"top", "c", "café"}]
+    else:
+        assert dense(data.scores).tolist() == [[0.55, 0.55, 0.1, 0], [1, 0, 0.625, 0.625]]
+
+
 CHAIN = "parent,child\na,b\nb,c\nc,d\n"
 
 

@@ -25,6 +25,8 @@ VIEWS = {
     "m": "Against m",
     "labels": "Where it goes wrong",
 }
+# In a narrow window the status takes a line of its own, where it would be cut off beside the buttons.
+_STYLE = "<style>.st-key-compare-buttons > :last-child { min-width: min(26rem, 100%); }</style>"
 
 
 def show(data: Dataset) -> list[str]:
@@ -36,6 +38,7 @@ def show(data: Dataset) -> list[str]:
         if data.X is not None:
             controls.folds_switch()
         return []
+    st.html(_STYLE)
     with st.container(horizontal=True, vertical_alignment="center", key="compare-buttons"):
         st.button("Run", type="primary", icon=":material/play_arrow:", on_click=plan.start)
         tuning.button(plan)

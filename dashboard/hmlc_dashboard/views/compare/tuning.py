@@ -24,19 +24,16 @@ _KEY = "tuning"
 
 
 def tuned_methods(plan: Plan) -> list[str]:
-    """Those of the library's choice that are picked, or else the first picked method that has any setting."""
+    """Every picked method that the sliders move, so that none is harmed unseen. The library's own choice decides."""
     usual = deciding_methods(plan.data)
-    tunable = [name for name in plan.methods if METHODS[name].uses]
-    return [name for name in usual if name in tunable] or tunable[:1] or usual
+    moved = [name for name in plan.methods if METHODS[name].uses]
+    return [*(name for name in usual if name in moved), *(name for name in moved if name not in usual)] or usual
 
 
 def button(plan: Plan) -> None:
     """Start tuning from the sliders' present values."""
     names = tuned_methods(plan)
-    about = (
-        f"Look for a reliably better L, m, x and t for {' and '.join(METHODS[name].title for name in names)}, on "
-        "validation rows, never on test rows. Then set the sliders and run."
-    )
+    about = f"Look for reliably better settings for {METHODS[names[0]].title}, without the test rows, then run."
     st.button("Tune for me", icon=":material/tune:", help=about, on_click=_start, args=[plan, names])
 
 
