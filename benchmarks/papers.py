@@ -41,7 +41,7 @@ BASELINES = {
     "LinearSVC on TF-IDF": text_baselines.svm_on_tf_idf,
     "napkinXC": text_baselines.label_tree,
 }
-WORD_MEMBERS = ("plain SVM", "focused SVM", "network")
+WORD_MEMBERS = ("the SVMs", "the network")
 
 
 @kept

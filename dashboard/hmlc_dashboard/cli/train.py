@@ -28,7 +28,7 @@ def main(arguments: list[str]) -> int:
         header = ["Method", "x", "Average precision", "Micro-F1", ""]
         print(f"On validation rows:\n{table.to_string(index=False, header=header, float_format='%.3f')}\n")
     else:
-        print("No method could be measured: that needs 20 rows or more.\n")
+        print("No method was measured: there are too few rows, or groups of rows, to set some aside.\n")
     print(f"Saved {options.output}: {model.description}.")
     if model.n_rows < len(data):
         print(f"It did not learn from the {counted(len(data) - model.n_rows, 'row')} that the data marks for testing.")

@@ -25,7 +25,7 @@ MOST_ROWS = 3
 HALF_WIDTH = 365
 MOST_LABELS = 3  # of a similar row
 NEXT_BEST = 5  # labels that can be explained though they were not selected
-SMALLEST_EFFECT = 0.0005
+SMALLEST_SHARE = 0.01  # of the largest effect. Near a score of 1 all effects are small
 
 
 def show(data: Dataset, estimator: Any, features: Any) -> None:
@@ -60,7 +60,8 @@ def _effects(encoder: Encoder, estimator: Any, features: Any, column: int) -> No
     from hmlc_core.predictions.explaining import feature_effects
 
     effects = feature_effects(estimator, encoder, features, [column])
-    effects = effects[effects.effect.abs() >= SMALLEST_EFFECT].head(MOST_FEATURES)
+    sizes = effects.effect.abs()
+    effects = effects[sizes > max(1e-7, SMALLEST_SHARE * sizes.max())].head(MOST_FEATURES)
     if effects.empty:
         st.caption("No single word or feature of this row moves the label's score.")
         return
@@ -92,7 +93,13 @@ def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
     return go.Figure(bars).update_layout(
         height=40 + 24 * len(effects),
         margin={"l": 0, "r": 8, "t": 4, "b": 30},
-        xaxis={"zeroline": True, "zerolinecolor": theme.GREY, "fixedrange": True},
+        xaxis={
+            "zeroline": True,
+            "zerolinecolor": theme.GREY,
+            "fixedrange": True,
+            "exponentformat": "none",
+            "nticks": 5,
+        },
         yaxis={
             "tickvals": np.arange(len(effects)),
             "ticktext": ticks,

@@ -1,4 +1,4 @@
-"""The strong model for words: two linear SVMs for each label and a network, blended by their calibration."""
+"""The strong model for words: a focused linear SVM for each label and a network, blended by their calibration."""
 
 from __future__ import annotations
 
@@ -21,17 +21,17 @@ LOGITS_PER_MARGIN = 5
 
 
 class StrongOnWords:
-    """The second SVM of a label leans on the words that the first found useful. The network shares among labels."""
+    """A label's SVM leans on the words that a plain SVM found useful. The network learns all labels at once."""
 
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
-        X, self.calibration, held_out = sparse.csr_matrix(X), Calibration(3), None
+        X, self.calibration, held_out = sparse.csr_matrix(X), Calibration(2), None
         descent = Descent(X, hinge=True, seed=folds.seed)
         penalty = descent.best_penalty(Y, folds, within(progress, 0, 0.03))
 
         def fit_members(rows: NDArray, report: Progress) -> None:
-            self.plain = descent.fit(Y, penalty, rows, within(report, 0, 0.15))
-            self.focused = descent.fit(Y, FOCUSED_PENALTY * penalty, rows, within(report, 0.15, 0.35), focus=self.plain)
+            plain = descent.fit(Y, penalty, rows, within(report, 0, 0.15))
+            self.focused = descent.fit(Y, FOCUSED_PENALTY * penalty, rows, within(report, 0.15, 0.35), focus=plain)
             self.network = WordNetwork(X[rows], Y[rows], folds.seed, within(report, 0.35, 1))
 
         def held_out_margins(rows: NDArray, held: NDArray, report: Progress) -> NDArray:
@@ -51,8 +51,4 @@ class StrongOnWords:
 
     def margins(self, X: sparse.csr_matrix) -> list[NDArray]:
         """What each member says, on about one scale."""
-        return [
-            linear_scores(X, self.plain),
-            linear_scores(X, self.focused),
-            self.network.logits(X) / LOGITS_PER_MARGIN,
-        ]
+        return [linear_scores(X, self.focused), self.network.logits(X) / LOGITS_PER_MARGIN]
