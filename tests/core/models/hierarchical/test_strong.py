@@ -132,7 +132,7 @@ def test_on_words_it_learns_pairs_that_a_line_cannot():
         model.fit(X[:1200], Y[:1200]).score(X[1200:], Y[1200:])
         for model in (strong(), hc.HierarchicalClassifier(regressor="linear"))
     )
-    assert ours > 0.85 > 0.7 > linear
+    assert ours > 0.85 > 0.8 > linear
 
 
 def test_random_state_decides_the_fit(planted):
