@@ -12,16 +12,20 @@ from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 AREAS = {
+    "ridge": "Models",
+    "ppt": "PPT",
+    "training": "Training on large data",
+    "comparing": "Comparing methods",
+    "evaluating": "Evaluating and repairing scores",
+    "diagnostics": "Diagnostics and Review",
+    "reading": "Reading tables",
+    "files": "Other files",
     "condensing": "CSSAG",
     "stepping": "The Hierarchy page",
     "cooccurrence": "Co-occurrence",
-    "ridge": "The ridge pipeline",
-    "ppt": "PPT",
-    "reading": "Reading files",
-    "diagnostics": "Diagnostics",
-    "comparing": "Comparing methods",
+    "own_files": "The commands and pages on large files",
+    "scale": "The largest data",
     "classroom": "A class of 30",
-    "scale": "Scale",
 }
 
 

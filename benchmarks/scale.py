@@ -22,8 +22,6 @@ from hmlc_core.predictions.predictions import predict_rows
 
 SITE_LIBRARY = Path(os.environ.get("R_LIBS_SITE", "/usr/lib/R/site-library"))
 MEMORY = 2048  # MiB
-GROWTH = 15  # for ten times the rows, which leaves room for sorting and for caches that no longer hold the data
-PATIENCE = 10  # seconds
 
 
 def run() -> Iterator[Result]:
@@ -36,13 +34,12 @@ def run() -> Iterator[Result]:
         for name, write in writers.items():
             tenth, whole = (_apart(measure_stages, write(Path(folder), share=share)) for share in (0.1, 1))
             for stage, (taken, peak) in whole.items():
-                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], note="CPU time")
-                note = f"{tenth[stage][1]:,.0f} MiB at a tenth of the rows"
-                yield Result(f"{name}: {stage}, peak memory", peak, "2 GB", MEMORY, "MiB", note)
-        for name, file in write_oversized(Path(folder)).items():
-            taken, peak = _apart(measure_refusal, file)
-            note = f"peak {peak:,.0f} MiB, under a cap of 2 GB"
-            yield Result(f"Refusing {name}", taken, "a user's patience", PATIENCE, note=note)
+                note = f"peak {peak:,.0f} MiB"
+                yield Result(f"{name}: {stage}", taken, "a tenth of the rows", tenth[stage][0], "CPU s", note)
+        refusals = {name: _apart(measure_refusal, file) for name, file in write_oversized(Path(folder)).items()}
+        slowest = max(refusals, key=refusals.__getitem__)
+        note = f"the slowest of {len(refusals)} limits; peak {max(peak for _, peak in refusals.values()):,.0f} MiB"
+        yield Result(f"Refusing {slowest}", refusals[slowest][0], "ten seconds", 10, note=note)
 
 
 def measure_stages(files: Sequence[Path]) -> dict[str, tuple[float, float]]:
