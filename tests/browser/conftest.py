@@ -7,7 +7,7 @@ from tests.support import driving
 from tests.support.firefox import FIREFOX, firefox
 from tests.support.paths import DATASETS
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=120_000)  # a first fit may have to compile
 
 
 @pytest.fixture(scope="session")

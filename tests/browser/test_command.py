@@ -11,7 +11,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.driving import HMLC, serve, settle
+import hmlc_core as hc
+from hmlc_dashboard.cli.launch import launch
+from tests.support.driving import HMLC, free_port, serve, settle
 from tests.support.paths import ROOT
 from tests.support.player import labels
 
@@ -54,6 +56,17 @@ def test_files_on_the_command_line_open_and_their_scores_are_stepped_through(vis
         page = visit(f"{server.url}/?step=1")
         expect(page.locator(".hp-sentence")).to_contain_text("condense into one supernode with mean 0.65")
         page.goto("about:blank")
+
+
+def test_a_launched_dashboard_shows_a_data_set_in_memory_and_ends_when_its_input_closes(visit):
+    dashboard = launch(hc.Dataset(Y=[[1, 0], [1, 1]], labels=["cat", "dog"], name="in memory"), port=free_port())
+    try:
+        page = visit(f"{dashboard.url}/data")
+        expect(page.get_by_role("combobox", name="Data set")).to_have_value("in memory")
+        page.goto("about:blank")
+        dashboard.process.communicate(timeout=60)  # closes the pipe, as the death of a notebook's kernel does
+    finally:
+        dashboard.process.terminate()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "dense_example_link", "drawn", "free_port", "serve", "settle"]
+__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "dense_example_link", "free_port", "serve", "settle"]
 
 CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -102,13 +102,6 @@ def dense_example_link() -> str:
     names = (ascii_letters + "αβγδεζηθ")[:60]
     lines = [f"{name}={k % 9 + 1} under {','.join(names[max(0, k - 38) : k])}" for k, name in enumerate(names)]
     return "learn?" + urlencode({"lesson": "own", "example": "\n".join(["a=1", *lines[1:]])})
-
-
-def drawn(page: Page, trace: str, canvas: str | None = None, key: str = "customdata") -> list[Any]:
-    """The values that Plotly holds for a player's named trace; by default its labels' columns."""
-    layers = page.locator(f'[data-canvas="{canvas}"] .hp-layer' if canvas else ".hp-layer")
-    read = "(plots, [name, key]) => plots.flatMap(p => p.data.filter(t => t.name === name).flatMap(t => t[key]))"
-    return layers.evaluate_all(read, [trace, key])
 
 
 def _listens(port: int) -> bool:

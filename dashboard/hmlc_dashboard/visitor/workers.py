@@ -24,7 +24,7 @@ Task = Callable[..., Any]
 # A fork server imports the library once, so that a new worker starts in milliseconds and not in seconds.
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 if sys.platform == "linux":
-    _CONTEXT.set_forkserver_preload(["__main__", __name__, "hmlc_core.models.heldout", "hmlc_core.datasets.loading"])
+    _CONTEXT.set_forkserver_preload([__name__, "hmlc_core.experiments.tuning", "hmlc_core.datasets.loading"])
 
 _reports: Connection  # in a worker, where progress goes
 
