@@ -12,8 +12,7 @@ class Figure {
     this.svg = svgElement("svg", this.sheet, { width, height, viewBox });
     this.drawing = new Drawing(this.svg, figure.pieces, figure.marks, values);
 
-    const shrink = Math.min(MAP_SIZE[0] / width, MAP_SIZE[1] / height);
-    this.map = svgElement("svg", this.view, { class: "hp-map", width: width * shrink, height: height * shrink, viewBox });
+    this.map = svgElement("svg", this.view, { class: "hp-map", viewBox });
     this.map.ariaHidden = true;
     this.mapDrawing = new Drawing(this.map, figure.map_pieces, figure.marks, values);
     this.window = svgElement("rect", this.map, { class: "hp-window" });
@@ -87,7 +86,11 @@ class Figure {
 
   // The small map stays in its corner, unless it covers the box in the gaze, or another corner is quite empty.
   placeMap(gazed) {
-    const size = ["width", "height"].map(name => (+this.map.getAttribute(name) + 8) / this.scale);
+    // It is half the size while most of the figure is in view anyway.
+    const { width, height } = this.figure, mostlySeen = this.whole / this.scale > 0.75;
+    const shrink = Math.min(MAP_SIZE[0] / width, MAP_SIZE[1] / height) / (mostlySeen ? 2 : 1);
+    Object.assign(this.map.style, { width: `${width * shrink}px`, height: `${height * shrink}px` });
+    const size = [width, height].map(length => (length * shrink + 8) / this.scale);
     const boxes = [...this.map.querySelectorAll("rect:not(.hp-window)")].map(rect =>
       ["x", "y", "width", "height"].map(name => +rect.getAttribute(name)));
     const covers = (corner, box) => corner.every((side, axis) => {
@@ -108,6 +111,7 @@ class Figure {
   useTool(tool) {
     this.zoomTo({ in: this.scale * ZOOM_STEP, out: this.scale / ZOOM_STEP, fit: 0 }[tool]);
     this.look(this.centre);
+    this.placeMap([...this.centre, 0, 0]);
   }
 
   zoomTo(scale) {
@@ -123,6 +127,7 @@ class Figure {
     const offset = [event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2];
     this.zoomTo(before * ZOOM_STEP ** Math.max(-1, Math.min(1, -event.deltaY / 30)));
     this.look(this.centre.map((at, axis) => at + offset[axis] / before - offset[axis] / this.scale));
+    this.placeMap([...this.centre, 0, 0]);
   }
 
   drag(down) {

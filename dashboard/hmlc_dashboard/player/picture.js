@@ -33,8 +33,8 @@ function pictureOf(source) {
   for (const animation of root.getAnimations({ subtree: true })) animation.finish();
   const size = source.viewBox.baseVal, width = Math.max(size.width, 420);
   // A stand-in face is set as small as the one for which the figure was laid out.
-  const face = { "font-family": "'Source Sans 3', 'Source Sans Pro', Helvetica, Arial, sans-serif", "font-size-adjust": 0.486 };
-  const svg = svgElement("svg", null, face);
+  const face = "'Source Sans 3', 'Source Sans Pro', Helvetica, Arial, sans-serif";
+  const svg = svgElement("svg", null, { "font-family": face, "font-size-adjust": 0.486 });
   svgElement("rect", svg, { width: "100%", height: "100%", fill: paper });
   standalone(source, svg);
   svg.lastChild.setAttribute("width", size.width);

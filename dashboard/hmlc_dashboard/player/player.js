@@ -115,7 +115,8 @@ class Player {
         Object.assign(input, { ariaValueText: label, disabled: !slider.live && !this.report });
       }
     }
-    root.classList.toggle("hp-outdated", scene.sliders.some(slider => !slider.live && values[slider.name] !== slider.default));
+    const outdated = scene.sliders.some(slider => !slider.live && values[slider.name] !== slider.default);
+    root.classList.toggle("hp-outdated", outdated);
     for (const input of all("[data-switch]")) input.checked = values[input.dataset.switch];
     for (const input of all("[data-scrubber]")) setRange(Object.assign(input, { max: values.last }), values.step);
     for (const output of all("[data-count]")) output.value = `step ${values.step} of ${values.last}`;
@@ -171,7 +172,8 @@ class Player {
   }
 
   click(target) {
-    const { move, tool, focus, request } = target.closest("[data-move], [data-tool], [data-focus], [data-request]")?.dataset ?? {};
+    const control = target.closest("[data-move], [data-tool], [data-focus], [data-request]");
+    const { move, tool, focus, request } = control?.dataset ?? {};
     const figure = this.figures.find(({ frame }) => frame.contains(target));
     if (move) this.move(move);
     else if (request) this.request(request);
