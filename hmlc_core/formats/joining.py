@@ -87,6 +87,8 @@ class Reading:
         for item in inputs:
             if item.holds_options:
                 self.options = self.options.over(item.name, item.content)
+        for item in self.inputs:
+            item.options = self.options
         if not self.inputs:
             raise InputError("Name a sample, a catalog entry or some files.")
         names = [item.name for item in self.inputs]

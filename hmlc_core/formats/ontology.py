@@ -83,12 +83,15 @@ class Ontology:
         return Ontology(hierarchy, names, self.aliases, notes, self.namespaces)
 
     def _respelt(self, file: str, hierarchy: Hierarchy, used: set[str], n_found: int) -> Ontology | None:
-        """The same tree under its last steps, or its paths with some separator, if the rows use those more."""
+        """The same hierarchy under its names, its last steps or its paths, if the rows use those more."""
         paths = self.paths or _tree_paths(hierarchy)
         spellings = {sign: {sign.join(steps) for steps in paths} for sign in (*PATH_SEPARATORS, ".")}
         if len(last_steps := {steps[-1] for steps in paths}) == len(paths):
             spellings[""] = last_steps
         separator = max(spellings, key=lambda sign: (len(spellings[sign] & used), not sign))
+        names = [self.names.get(label) or label for label in hierarchy.labels]
+        if len(used.intersection(names)) > max(n_found, len(spellings[separator] & used)):
+            return Ontology(Hierarchy(names, hierarchy.edges)) if len(set(names)) == len(names) else None
         if len(spellings[separator] & used) <= n_found:
             return None
         if not separator:

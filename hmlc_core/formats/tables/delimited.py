@@ -122,7 +122,10 @@ def _read_regular(content: bytes, start: int, delimiter: str, width: int, lines:
     """The rows, if all have one width and quotes only around whole values; otherwise None."""
     has_quotes = content.find(b'"', start) >= 0
     if has_quotes and not _has_plain_quotes(content, start, delimiter):
-        return None
+        # Many programs write values between tabs as they are. One that quotes would put quotes around a whole value.
+        if delimiter != "\t" or re.search(rb'(?m)\t +"|(^|\t)"[^"\t\n]*([;,|]|"")[^\t\n]*"(\t|$)|\A"', content):
+            return None
+        has_quotes = False
     if delimiter in (" ", NO_DELIMITER) and re.search(rb"(?m)^(#|```)|^ | $|  ", content):
         return None
     skipped: dict[int, str] = {}
@@ -138,6 +141,7 @@ def _read_regular(content: bytes, start: int, delimiter: str, width: int, lines:
             arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**25),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
+                quote_char='"' if has_quotes else False,
                 newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=skip_remark,

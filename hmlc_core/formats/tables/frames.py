@@ -68,7 +68,7 @@ def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
         cells = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):
         cells = None
-    if cells is None or pa.types.is_struct(cells.type):
+    if cells is None or pa.types.is_struct(cells.type.value_type if is_list(cells.type) else cells.type):
         cells = _mixed_cells([_plain(value, heading) for value in series.tolist()])
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     kind = cells.type
@@ -100,7 +100,9 @@ def _plain(value: Any, heading: str) -> str | list[str] | None:
             return [str(label) for label, mark in value.items() if mark]
         return chosen_labels(value)
     if isinstance(value, COLLECTIONS):
-        entries = [_plain(entry, "") for entry in value]
+        is_named = LIST_NAME.fullmatch(heading)  # labels may be records, as GitHub's are
+        named = (entry.get("name") if is_named and isinstance(entry, Mapping) else entry for entry in value)
+        entries = [_plain(entry, "") for entry in named]
         return [entry for entry in entries if isinstance(entry, str)]
     if isinstance(value, bytes) or pd.isna(value) is True:
         return None

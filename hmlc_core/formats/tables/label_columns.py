@@ -173,6 +173,12 @@ def _headed_as_target(candidates: Candidates) -> list[Choice]:
     return [Choice("label list", [c], is_guess=True) for c in named if c.kind is CellKind.WORDS or c.is_whole_numbers]
 
 
+def _breadcrumbs(candidates: Candidates) -> list[Choice]:
+    """A column most of whose cells are paths such as a > b."""
+    columns = [c for c in candidates.wordy if 2 * sum(" > " in cell for cell in c.sample) > len(c.sample)]
+    return [Choice("label list", [c], is_guess=True) for c in columns if len(candidates.columns) > 1]
+
+
 def _last_column(candidates: Candidates) -> list[Choice]:
     """A last column of 0 and 1, or of recurring names beside nothing but identifiers."""
     last = candidates.columns[-1]
@@ -193,6 +199,7 @@ RULES: tuple[Callable[[Candidates], list[Choice]], ...] = (
     _naming_known_labels,
     _flags_or_lists,
     _headed_as_target,
+    _breadcrumbs,
     _last_column,
 )
 GUESSES = {

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
+CODE = re.compile(r"\d+|\w+[.:_-][\w.-]*\w")  # 12, GO:0003674, math.CO, hep-ph
 ANGLES = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes tags
 CHOICES = re.compile(r'\[?\{\s*"(choices|taxonomy)"\s*:')  # as Label Studio writes them
 NAMED_TERM = re.compile(r"[^\s;].*? \[GO:\d{7}\]")  # as UniProt writes them
@@ -74,6 +74,8 @@ def split_cells(
         split.notes.append(f"{sign} were taken to separate the labels in the column {{column}}.")
     if separator:
         _split_strays(split, known, SIGNS.replace(separator, ""))
+    elif not known and not is_long:
+        _note_spaces(split)
     return _as_positions(split) if separator in " ," else split
 
 
@@ -180,14 +182,23 @@ def _common_separator(cells: list[str], is_long: bool) -> str:
     uses[","] = 0 if is_long or _commas_are_in_steps(cells) else -(-uses[","] // 4)
     if any(uses.values()):
         return max(uses, key=uses.__getitem__)
-    pieces = Counter(piece for cell in cells for piece in cell.split("#"))
-    if len(pieces) and "" not in pieces and any(pieces[piece] > 1 for piece in pieces) and not is_long:
+    text = "\n".join(cells)
+    if is_long:
+        return ""
+    if "#" in text and not re.search(r"(?<![\w)])#|#(?!\w)", text):  # not C# or #1
         return "#"
-    words = set(" ".join(cells).split())
-    are_codes = all(re.fullmatch(r"\d+|GO:\d+", word) for word in words)
+    words = set(text.split())
+    are_codes = all(map(CODE.fullmatch, words))
     is_few_words = 4 * len(words) <= len(cells) and not words & {">", "&", "and", "of", "-", "/"}
-    has_spaces = any(" " in cell for cell in cells)
-    return " " if has_spaces and not is_long and (are_codes or words <= set(cells) or is_few_words) else ""
+    return " " if " " in text and (are_codes or words <= set(cells) or is_few_words) else ""
+
+
+def _note_spaces(split: SplitCells) -> None:
+    """Say so if many labels of several words hold a word that is a label by itself."""
+    names = set(split.names)
+    spaced = sorted(name for name in names if " " in name and " > " not in name)
+    if 3 * sum(not names.isdisjoint(name.split()) for name in spaced) >= len(spaced) > 0:
+        split.notes.append(f"Cells in the column {{column}} that were not split at their spaces: {examples(spaced)}.")
 
 
 def _commas_are_in_steps(cells: list[str]) -> bool:

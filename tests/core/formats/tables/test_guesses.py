@@ -22,6 +22,7 @@ def notes(data):
         (["a,b", "b,c", "a,c", "c,d", "a,d", "a;b"], "a b|b c|a c|c d|a d|a b", "split at another sign: 1"),
         (["a;b", "x,y"], "a b|x,y", "kept whole: 1 ('x,y')"),
         (["a#b", "b"], "a b|b", "The signs #"),
+        (["math.CO cs.CG", "hep-ph"], "math.CO cs.CG|hep-ph", "Spaces"),
         (["c#", "f#", "c"], "c#|f#|c", ""),
         (["END", "a;END", "END"], "END|a END|END", ""),
         (["['a', 'b']", "['b', None]", "[]"], "a b|b|", ""),
@@ -162,6 +163,17 @@ def test_a_long_value_and_values_over_several_lines():
     assert data.table["text"].tolist() == [text, "short"]
     with pytest.raises(hc.InputError, match="line 20003, column 'n'"):
         read({"t.csv": f'text,n,labels\n"{text}",1,a\nshort,2x,b\nmore,3,b\n'})
+
+
+def test_quotes_in_a_tsv_that_escapes_nothing_are_text():
+    texts = ['"Yes" was all she said', 'a 5" nail', '"never closed']
+    data = read({"t.tsv": "text\tlabels\n" + "".join(f"{text}\ta\n" for text in texts)})
+    assert data.table["text"].tolist() == texts
+
+
+def test_breadcrumbs_under_any_heading_and_levels_in_any_order():
+    for text in ("x,where\n.5,a > b\n.6,a > c\n", "x,level2,level1\n.5,b,a\n.6,c,a\n"):
+        assert edges(read({"t.csv": text})) == {("a", "a > b"), ("a", "a > c")}
 
 
 def test_the_table_is_kept_as_typed():
