@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hmlc_core.stratify import stratified_split
+from hmlc_core.stratify import copy_groups, stratified_split
 from sample_data.bioconductor import Annotations, Sets
 
 HERE = Path(__file__).parent
@@ -135,7 +135,7 @@ def sample(
         "edges": sorted(hierarchy.subgraph(labels).edges),
         "X": {"indices": X.indices.tolist(), "indptr": X.indptr.tolist()},
         "Y": {"indices": Y.indices.tolist(), "indptr": Y.indptr.tolist()},
-        "split": stratified_split(Y).tolist(),
+        "split": stratified_split(Y, groups=copy_groups(X.astype(float))).tolist(),
     }
 
 

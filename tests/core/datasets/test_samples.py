@@ -37,7 +37,14 @@ def test_a_sample_is_complete_and_its_features_predict_its_labels(name):
     train, test = data.train_rows, data.test_rows
     learned = average_precision_score(Y[test], Ridge().fit(X[train], Y[train]).predict(X[test]), average="micro")
     frequencies = average_precision_score(Y[test].ravel(), np.tile(Y[train].mean(axis=0), len(test)))
-    assert learned > 2 * frequencies
+    assert learned > 1.25 * frequencies
+
+
+@pytest.mark.parametrize("name", ["human_GO", "human_EC", "human_compartments"])
+def test_no_test_gene_has_the_domains_of_a_training_gene(name):
+    data = load_sample(name)
+    features = [tuple(row.indices) for row in data.X]
+    assert {features[row] for row in data.test_rows}.isdisjoint(features[row] for row in data.train_rows)
 
 
 def test_the_text_sample_reads_new_text():
