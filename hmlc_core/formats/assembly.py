@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -96,7 +97,7 @@ def _path_separator(rows: Rows, values: LabelValues, files: LabelFiles) -> str:
         rows.notes.append(
             f"The labels were read as paths with {quoted(separator)} between the steps, which make a tree."
         )
-    elif plain := [label for label in values.labels if any(sign in label for sign in PATH_SEPARATORS)]:
+    elif plain := list(filter(re.compile("|".join(map(re.escape, PATH_SEPARATORS))).search, values.labels)):
         rows.notes.append(f"Labels read as plain names, since few share a first step as paths do: {examples(plain)}.")
     return separator
 

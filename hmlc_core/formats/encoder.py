@@ -94,7 +94,7 @@ class Encoder:
     @property
     def origins(self) -> list[str]:
         """For each column of X, the column of the file that it came from."""
-        return [name for name in self.roles for _ in self._features(name)]
+        return [name for name in self.roles for _ in range(self._width(name))]
 
     @property
     def kinds(self) -> list[FeatureKind]:
@@ -155,6 +155,10 @@ class Encoder:
             return sparse.hstack([block.tocsr() for block in blocks], format="csr")
         blocks = [block.toarray() if sparse.issparse(block) else block for block in blocks]
         return np.ascontiguousarray(blocks[0]) if len(blocks) == 1 else np.hstack(blocks)
+
+    def _width(self, name: str) -> int:
+        values = self.categories.get(name, self.vocabularies.get(name))
+        return self.vector_lengths.get(name, 1) if values is None else len(values)
 
     def _features(self, name: str) -> list[str]:
         if name in self.categories:

@@ -204,11 +204,8 @@ class ParsedRows(NamedColumns):
         return matrix.toarray(order="C") if sparse.issparse(matrix) else matrix
 
     def label_lists(self) -> list[pa.ListArray]:
-        lists = []
-        for codes, levels in map(self.coded, self.having("label list")):
-            names = pa.array([*split_cells(levels, separator=self.separator).lists, []], pa.list_(pa.string()))
-            lists.append(names.take(np.where(codes < 0, len(levels), codes)))
-        return lists
+        columns = map(self.coded, self.having("label list"))
+        return [split_cells(levels, separator=self.separator).of_rows(codes) for codes, levels in columns]
 
     def _values(self, column: int) -> NDArray[np.float64]:
         if not sparse.issparse(self.cells):

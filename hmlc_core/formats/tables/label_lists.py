@@ -8,14 +8,18 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hmlc_core.formats.cells import FLAGS, canonical, examples
 
-__all__ = ["NAMED_TERM", "SplitCells", "chosen_labels", "split_cells"]
+__all__ = ["LISTS", "NAMED_TERM", "SplitCells", "chosen_labels", "split_cells"]
 
 SIGNS = "|;,"
+SAMPLE = 2000
+LISTS = pa.list_(pa.string())
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
@@ -28,20 +32,31 @@ NAMED_TERM = re.compile(r"[^\s;].*? \[GO:\d{7}\]")  # as UniProt writes them
 
 @dataclass
 class SplitCells:
-    """The names in each cell, and the ``style`` and ``separator`` that ``TableLayout`` records.
+    """The names in each cell as an Arrow list, and the ``style`` and ``separator`` that ``TableLayout`` records.
 
     ``notes`` are the guesses made, each with ``{column}`` where the column's name belongs.
     """
 
-    lists: list[list[str]]
+    lists: Any
     style: str = "separated"
     separator: str = ""
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.lists = pa.array(self.lists, LISTS) if isinstance(self.lists, list) else self.lists
+
     @property
     def names(self) -> list[str]:
-        """The names of all cells in a row."""
-        return list(chain.from_iterable(self.lists))
+        """The names of all cells, one after the other."""
+        return list(filter(None, self.lists.flatten().to_pylist()))
+
+    @property
+    def distinct_names(self) -> set[str]:
+        return set(self.lists.flatten().unique().to_pylist()) - {""}
+
+    def of_rows(self, codes: Any) -> pa.ListArray:
+        """Each row's names, from its position among the cells; none where that is -1."""
+        return self.lists.take(pa.array(codes, mask=codes < 0)).fill_null([])
 
 
 def split_cells(
@@ -56,12 +71,12 @@ def split_cells(
 
     Examples
     --------
-    >>> split_cells(["cat; dog", "growth, slow"]).lists
+    >>> split_cells(["cat; dog", "growth, slow"]).lists.to_pylist()
     [['cat', 'dog'], ['growth, slow']]
     """
     if separator is not None:
         return _split_at(cells, known, separator)
-    unknown = [cell for cell in cells if cell and cell not in known]
+    unknown = _evidence([cell for cell in cells if cell and cell not in known])
     for style in STYLES:
         if unknown and (split := style(cells, unknown)):
             return split
@@ -115,6 +130,8 @@ def _angles(cells: list[str], unknown: list[str]) -> SplitCells | None:
 
 
 def _printed(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    if not any(cell.endswith(("]", "}", ")")) for cell in unknown):
+        return None
     is_from_r = any(cell.startswith('c("') for cell in unknown)  # R prints a single name bare
     is_quoted = any(cell.startswith(("['", '["')) and cell.endswith("]") for cell in unknown)
     if not is_from_r and not is_quoted and not all(PRINTED.fullmatch(NUMPY_SCALAR.sub(r"\1", c)) for c in unknown):
@@ -130,7 +147,7 @@ def _printed(cells: list[str], unknown: list[str]) -> SplitCells | None:
 
 
 STYLES: tuple[Callable[[list[str], list[str]], SplitCells | None], ...] = (_choices, _named_terms, _angles, _printed)
-"""Each gets all cells and those that are no known label, and splits them if it recognises their style."""
+"""Each gets all cells and a sample of those that are no known label, and splits them if it recognises their style."""
 
 
 def _printed_names(cell: str) -> list[str]:
@@ -149,9 +166,9 @@ def _printed_names(cell: str) -> list[str]:
 
 def _as_positions(split: SplitCells) -> SplitCells:
     """Vectors of 0 and 1 mark the labels by position. A list of the names 0 and 1 would never repeat one."""
-    if not all(name in FLAGS or name in ("0.", "1.") for names in split.lists for name in names):
+    if not split.distinct_names <= {*FLAGS, "0.", "1."}:
         return split
-    vectors = [[FLAGS[name.rstrip(".")] for name in names] for names in split.lists]
+    vectors = [[FLAGS[name.rstrip(".")] for name in names if name] for names in split.lists.to_pylist()]
     if len(set(map(len, filter(None, vectors)))) != 1 or all(len(set(marks)) == len(marks) for marks in vectors):
         return split
     lists = [[str(place) for place, mark in enumerate(marks) if mark] for marks in vectors]
@@ -160,10 +177,24 @@ def _as_positions(split: SplitCells) -> SplitCells:
 
 def _split_at(cells: list[str], known: Collection[str], separator: str) -> SplitCells:
     sign = separator.strip() or separator
-    lists = [[cell] if not sign or cell in known else cell.split(sign) for cell in cells]
-    is_spaced = sign.strip() and 2 * sum(f"{sign} " in cell for cell in cells) > sum(sign in cell for cell in cells)
-    names = [list(filter(None, map(str.strip, names))) for names in lists]
-    return SplitCells(names, separator=f"{sign} " if is_spaced else sign)
+    texts = pa.array(cells, pa.string())
+    if sign:
+        is_label = pa.array([cell in known for cell in cells], pa.bool_()) if known else False
+        texts = pc.if_else(is_label, texts, pc.replace_substring(texts, sign, "\0"))
+    pieces = pc.split_pattern(texts, "\0")
+    lists = pa.ListArray.from_arrays(pieces.offsets, pc.utf8_trim_whitespace(pieces.values))
+    text = "\n".join(cells[:SAMPLE])
+    is_spaced = sign.strip() and 2 * text.count(f"{sign} ") > text.count(sign)
+    return SplitCells(lists, separator=f"{sign} " if is_spaced else sign)
+
+
+def _evidence(cells: list[str]) -> list[str]:
+    """Enough cells to judge by: some from all over the column, and the first with each telling sign."""
+    if len(cells) <= SAMPLE:
+        return cells
+    texts = pa.array(cells, pa.string())
+    firsts = [pc.index(pc.match_substring(texts, sign), True).as_py() for sign in "|;,# {"]
+    return cells[:: len(cells) // SAMPLE] + [cells[place] for place in firsts if place >= 0]
 
 
 def _known_separator(cells: list[str], known: Collection[str]) -> str:
@@ -195,7 +226,7 @@ def _common_separator(cells: list[str], is_long: bool) -> str:
 
 def _note_spaces(split: SplitCells) -> None:
     """Say so if many labels of several words hold a word that is a label by itself."""
-    names = set(split.names)
+    names = split.distinct_names
     spaced = sorted(name for name in names if " " in name and " > " not in name)
     if 3 * sum(not names.isdisjoint(name.split()) for name in spaced) >= len(spaced) > 0:
         split.notes.append(f"Cells in the column {{column}} that were not split at their spaces: {examples(spaced)}.")
@@ -212,13 +243,16 @@ def _commas_are_in_steps(cells: list[str]) -> bool:
 
 def _split_strays(split: SplitCells, known: Collection[str], signs: str) -> None:
     """Where a few rows use another sign, split at it if that leaves only labels that other rows have."""
-    names = set(split.names)
+    names = split.distinct_names
     sign = re.compile(f"[{signs}]")
     strays = {name: [piece.strip() for piece in sign.split(name)] for name in sorted(names) if sign.search(name)}
     strays = {name: list(filter(None, pieces)) for name, pieces in strays.items() if name not in known}
     parted = {name: pieces for name, pieces in strays.items() if all(p in names or p in known for p in pieces)}
     if parted:
-        split.lists = [[piece for name in cell for piece in parted.get(name, [name])] for cell in split.lists]
+        cells = split.lists.to_pylist()
+        split.lists = pa.array(
+            [[piece for name in cell for piece in parted.get(name, [name])] for cell in cells], LISTS
+        )
         split.notes.append(f"Lists in the column {{column}} that were split at another sign: {examples(list(parted))}.")
     if whole := [name for name in strays if name not in parted]:
         split.notes.append(

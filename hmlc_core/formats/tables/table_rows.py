@@ -21,7 +21,7 @@ from hmlc_core.formats.parsed_rows import Hints, NamedColumns
 from hmlc_core.formats.tables.column_roles import column_roles
 from hmlc_core.formats.tables.columns import CellKind, Column
 from hmlc_core.formats.tables.label_columns import level_number
-from hmlc_core.formats.tables.label_lists import SplitCells, split_cells
+from hmlc_core.formats.tables.label_lists import LISTS, SplitCells, split_cells
 from hmlc_core.formats.tables.long_tables import ItemLines
 from hmlc_core.formats.tables.table import Table
 from hmlc_core.formats.tables.tidying import joined_columns, tidy
@@ -30,7 +30,6 @@ __all__ = ["FEW_VALUES", "TableRows", "number_matrix", "read_tables"]
 
 LEVEL_SEPARATOR = " > "
 FEW_VALUES = 50
-LISTS = pa.list_(pa.string())
 
 
 @dataclass
@@ -122,7 +121,7 @@ def _read_label_lists(rows: TableRows, hints: Hints, is_long: bool) -> None:
             codes, cells = column.coded()
             cells = [f"[{cell.replace(';', ',')}]" for cell in cells] if is_list(column.cells.type) else cells
             split = split_cells(cells, hints.known, hints.list_separator, is_long=is_long)
-            lists = pa.array([*split.lists, []], LISTS).take(np.where(codes < 0, len(cells), codes))
+            lists = split.of_rows(codes)
         rows.lists.append(lists)
         rows.notes += [note.replace("{column}", quoted(column.name), 1) for note in split.notes]
         if len(rows.lists) == 1 or split.separator:
