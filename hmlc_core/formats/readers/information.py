@@ -25,6 +25,8 @@ def read_information(source: Any) -> tuple[str, dict[str, float]]:
     if table.may_lack_header and not np.isnan(_numbers(table.header[1:])[0]):
         table = table.with_header_as_row(["label", "information"])
     labels, bits = table.texts(0), _numbers(table.texts(1))
+    if "" in labels:
+        raise table.places.error(labels.index(""), "the label is missing.")
     if (bad := first(np.isnan(bits))) is not None:
         raise table.places.error(bad, f"the information of {quoted(labels[bad])} is not a number.")
     found = dict(zip(labels, bits.tolist(), strict=True))
