@@ -94,6 +94,6 @@ def _sentence(others: int, holding: int, clue: str, label: str, is_removal: bool
     if holding == 0:
         return f"None of the {others:,} other rows with {clue} has {label}."
     if holding == others:
-        return f"All {others:,} other rows with {clue} have {label}."
+        return f"{'Both' if others == 2 else f'All {others:,}'} other rows with {clue} have {label}."
     count = f"Only {holding:,}" if is_removal else f"{holding:,}"
     return f"{count} of the {others:,} other rows with {clue} {'has' if holding == 1 else 'have'} {label}."

@@ -135,7 +135,7 @@ def _status(remaining: int, skipped: int, alike: int) -> str:
     if skipped:
         counts.append(f"{skipped:,} skipped")
     if alike > 1:
-        counts.append(f"{alike:,} alike")
+        counts.append(f"{alike:,} with this suggestion")
     last = html_text(last_step_sentence())
     return (
         f'<p class="rv-status" role="status"><span>{" · ".join(counts)}</span><span class="rv-quiet">{last}</span></p>'

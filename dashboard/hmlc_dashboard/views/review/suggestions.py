@@ -36,6 +36,10 @@ class Suggestions:
     issues: pd.DataFrame
     n_edits: int
 
+    def __post_init__(self) -> None:
+        # A key press then costs one edit's work, however many came before.
+        self._last_open: tuple[tuple[Edit, ...], NDArray[np.bool_]] = (), np.ones(0, dtype=bool)
+
     @cached_property
     def columns(self) -> dict[str, int]:
         """Each label's column."""
@@ -69,9 +73,13 @@ class Suggestions:
 
     def open_entries(self) -> NDArray[np.bool_]:
         """Mark the entries that are neither decided nor overtaken by another edit of their row."""
-        is_open, edits = np.ones(len(self.issues), dtype=bool), state.edits()
-        is_open[[entry for entry in map(self.entry_of, edits) if entry is not None]] = False
-        edited = [row_index(self.data).find(edit.row) for edit in edits[self.n_edits :] if edit.action != "reject"]
+        edits, (seen, is_open) = state.edits(), self._last_open
+        if not seen or edits[: len(seen)] != seen:
+            seen, is_open = (), np.ones(len(self.issues), dtype=bool)
+        is_open = is_open.copy()
+        is_open[[entry for entry in map(self.entry_of, edits[len(seen) :]) if entry is not None]] = False
+        recent = edits[max(len(seen), self.n_edits) :]
+        edited = [row_index(self.data).find(edit.row) for edit in recent if edit.action != "reject"]
         doubtful = self.issues[is_open & self.issues["row"].isin(edited).to_numpy()]
         draft = self.draft(doubtful["row"].tolist())
         for issue in doubtful.itertuples():
@@ -79,6 +87,7 @@ class Suggestions:
             lost = issue.label if issue.action == "remove" else issue.replaces
             can_lose = not lost or self.columns[lost] in draft.specific_labels(issue.row)
             is_open[issue.Index] = can_lose and (bool(lost) or self.columns[issue.label] not in held)
+        self._last_open = edits, is_open
         return is_open
 
     def decisions(self, entries: Iterable[int], *, accept: bool) -> list[Edit]:
