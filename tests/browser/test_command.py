@@ -55,6 +55,8 @@ def test_files_on_the_command_line_open_and_their_scores_are_stepped_through(vis
     with serve(str(tmp_path / "edges.csv"), str(tmp_path / "scores.csv")) as server:
         page = visit(f"{server.url}/?step=1")
         expect(page.locator(".hp-sentence")).to_contain_text("condense into one supernode with mean 0.65")
+        page.get_by_text("The same in Python").click()
+        expect(page.get_by_test_id("stCode")).to_contain_text("hc.load('edges.csv', 'scores.csv')")
         page.goto("about:blank")
 
 

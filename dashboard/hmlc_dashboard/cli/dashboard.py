@@ -8,6 +8,7 @@ import sys
 import threading
 import webbrowser
 from importlib import metadata
+from pathlib import Path
 
 __all__ = ["main"]
 
@@ -27,6 +28,8 @@ def main(arguments: list[str]) -> int:
         from hmlc_core.datasets.loading import load
 
         startup.given = load(*options.sources)
+        # Pages show these, and visitors have no business with the server's folders.
+        startup.given.source = [Path(source).name for source in startup.given.source]
     if options.end_with_input:
         threading.Thread(target=_end_with_input, daemon=True).start()
     _serve(options)

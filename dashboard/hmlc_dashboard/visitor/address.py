@@ -56,14 +56,14 @@ def get(name: str, default: Value, *, among: Container[Any] | None = None, page:
     return value if usable and (among is None or value in among) else default
 
 
-def number(name: str, default: Value, low: Value, high: Value, *, page: str | None = None) -> Value:
+def number(name: str, default: Value, low: Value, high: Value) -> Value:
     """Like ``get``, pulled into a range."""
-    return min(max(get(name, default, page=page), low), high)
+    return min(max(get(name, default), low), high)
 
 
-def optional(name: str, *, page: str | None = None) -> float | None:
+def optional(name: str) -> float | None:
     """A number that can be off."""
-    value = get(name, math.nan, page=page)
+    value = get(name, math.nan)
     return None if math.isnan(value) else value
 
 

@@ -186,7 +186,11 @@ def follow_up() -> None:
     """Call ``then`` of the requests that have finished."""
     for request in requests():
         if request.then is not None and is_due(request):
-            request.then(request)
+            try:
+                request.then(request)
+            except Exception:
+                request.then = None  # or it would fail on every page, again and again
+                raise
             request.followed = True
             _awaited().discard(request.claim)
 

@@ -17,7 +17,7 @@ from hmlc_dashboard.visitor.kept_files import KeptFile, Slot
 from hmlc_dashboard.widgets.data_facts import file_size
 from hmlc_dashboard.widgets.page import progress_bar
 
-__all__ = ["KeptFile", "clear", "kept_files", "read_once", "uploader"]
+__all__ = ["KeptFile", "clear", "read_once", "uploader"]
 
 Result = TypeVar("Result")
 
@@ -75,11 +75,6 @@ def uploader(
         if problem := st.session_state.pop(f"{slot} problem", None):
             st.error(markdown_text(problem))
     return files
-
-
-def kept_files(slot: str, *, of_open_data: bool = True) -> list[KeptFile]:
-    """The files of a slot, without drawing it."""
-    return _slot(slot, of_open_data).files()
 
 
 def clear(slot: str, *, of_open_data: bool = True) -> None:
