@@ -107,7 +107,7 @@ def test_scores_are_counted_repaired_and_downloaded(visit, tmp_path):
     page = visit("data")
     drop(page, files, then="scores from your own model")
     open_dropped(page)
-    expect(page.get_by_text("2 of 4 rows came inconsistent")).to_contain_text("3 times, on 2 of 3 edges")
+    expect(page.get_by_text("2 of 4 scored rows came inconsistent")).to_contain_text("3 times, on 2 of 3 edges")
     for form, tolerance in (("Scores", 0), ("CAFA", 0.00051)):
         back = hc.load(download(page, form), *ex.uploads({"tree.csv": ex.EDGES}))
         np.testing.assert_allclose(ex.dense(back.scores), expected, rtol=0, atol=tolerance)
