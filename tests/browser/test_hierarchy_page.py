@@ -195,7 +195,7 @@ def test_the_overview_finds_a_long_name_and_draws_around_it(visit, genes):
     page.get_by_role("combobox", name="Find a label").click()
     page.keyboard.insert_text(genes.names[label])
     page.get_by_role("option").filter(has_text=genes.labels[label]).click()
-    page.locator(".hp-focused").wait_for()
+    page.locator(".hp-label.hp-focused").wait_for()
     settle(page)
     assert set(labels(page)) >= set(h.with_ancestors([column]))
     assert labels(page, "focused") == [column]
