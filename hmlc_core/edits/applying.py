@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
@@ -45,18 +45,18 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     return edited
 
 
-def for_scoring(data: Dataset) -> Dataset:
-    """The data set without the suggested edits of its test rows.
+def for_scoring(data: Dataset, rows: ArrayLike | None = None) -> Dataset:
+    """The data set without the suggested edits of the rows that will be scored: by default, its test rows.
 
     A model's suggestions move labels toward what models predict, so scoring on them would flatter it.
     """
     if data.original is None or not any(edit.suggested for edit in data.edits):
         return data
-    rows, test = row_index(data), set(data.test_rows.tolist())
+    index, scored = row_index(data), set(np.asarray(data.test_rows if rows is None else rows).tolist())
     fair = [
         edit
         for edit in data.edits
-        if not (edit.suggested and edit.action in ("add", "remove", "move") and rows.find(edit.row) in test)
+        if not (edit.suggested and edit.action in ("add", "remove", "move") and index.find(edit.row) in scored)
     ]
     return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
 

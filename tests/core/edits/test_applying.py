@@ -83,6 +83,7 @@ def test_scoring_leaves_out_only_the_suggested_edits_of_test_rows():
     data = hc.Dataset(Y=[[1, 0]] * 3, labels=["a", "b"], split=np.array(["train", "test", "test"]))
     edits = [Edit("add", f"row {row}", "b", suggested=row < 3) for row in (1, 2, 3)]
     assert for_scoring(apply_edits(data, edits)).Y.toarray()[:, 1].tolist() == [True, False, True]
+    assert for_scoring(apply_edits(data, edits), [0, 2]).Y.toarray()[:, 1].tolist() == [False, True, True]
 
 
 @pytest.mark.parametrize("rule", ["and", "or"])
