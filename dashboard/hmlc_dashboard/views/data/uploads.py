@@ -102,7 +102,7 @@ def _details(preview: Preview, corrections: Corrections) -> None:
     with st.container():
         if preview.columns:
             column_controls(preview.columns, corrections)
-    files, labels = st.columns(2, gap="large")
+    files, labels = st.columns(2, gap="large") if preview.files else (st.container(), st.container())
     with files:
         if preview.files:
             st.subheader("Files", anchor=False)
