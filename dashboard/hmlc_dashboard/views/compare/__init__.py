@@ -30,6 +30,6 @@ def show() -> None:
         scored = _for_scoring(data) if data.edits else data
         lines = TABS[chosen](scored)
         if scored.fingerprint != data.fingerprint:
-            st.caption("Test rows are scored without the edits that a model suggested.")
+            st.caption("Rows are scored without the edits that a model suggested.")
         if lines:
             python_lines(data, *lines)

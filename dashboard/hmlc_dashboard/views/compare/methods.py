@@ -50,10 +50,6 @@ def show(data: Dataset) -> list[str]:
     stop.button("Stop", icon=":material/stop:", disabled=not is_busy, on_click=jobs.stop)
     with st.container(key="compare-tuning"):
         tuning.note(plan)
-        if plan.folds and any(edit.suggested for edit in data.edits):
-            st.caption(
-                "Cross-validation also scores training rows that a model's suggestions changed, which flatters it."
-            )
 
     view = controls.view_choice(VIEWS)
     if view in ("x", "m"):
