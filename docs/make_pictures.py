@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 from tests.support.driving import chromium, serve, settle
 
 IMAGES = Path(__file__).with_name("images")
-STEPS = 11
+STEPS = 9
 FRAME, MOTION, PAUSE = 90, 840, 700  # milliseconds
 
 # The page's own animations are stopped and wound by hand, so that every run gives the same frames.

@@ -16,7 +16,7 @@ from hmlc_dashboard.drawing.names import distinct_names
 
 __all__ = ["ScoredRow", "number"]
 
-_NAME_LENGTH = 48
+_NAME_LENGTH = 56
 
 
 def number(value: float) -> str:

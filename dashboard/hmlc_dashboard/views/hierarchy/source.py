@@ -1,6 +1,7 @@
 """Where a row's scores come from, and which rows are worth a look."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,8 @@ OWN = "own"
 MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
 _READABLE_L = 12
-_READABLE_LABELS = 19
-_OPENING_CHOICES = 200
+_READABLE_LABELS, _READABLE_LEVELS = 19, 7
+_OPENING_CHOICES, _COMPARED_ROWS = 200, 20
 _SEARCHED_LETTERS = 120
 
 
@@ -151,7 +152,9 @@ def row_choices(data: Dataset) -> Rows:
     ]
     busiest = np.argsort(-counts[rows], kind="stable")[:_OPENING_CHOICES]
     readable = (k for k in busiest if counts[rows[k]] and _is_readable(scores[[k]], hierarchy, L, data.rule))
-    opening = next(readable, busiest[0])
+    # Bars are full from 1 on, so a regressor's scores above that would all look alike.
+    candidates = list(islice(readable, _COMPARED_ROWS)) or [busiest[0]]
+    opening = next((k for k in candidates if scores[[k]].max() <= 1), candidates[0])
     return Rows(Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening]))
 
 
@@ -159,7 +162,8 @@ def _is_readable(scores: Any, hierarchy: Hierarchy, L: int, rule: str) -> bool:
     """Whether a row's run makes a good first picture: it touches few labels, and its last supernode nearly fits."""
     steps = trace(score_array(scores, hierarchy)[0], hierarchy, L, rule=rule, most_steps=_READABLE_LABELS + 1)
     touched = hierarchy.with_ancestors([step.picked.first for step in steps])
-    return L <= steps[-1].assigned <= L + 2 and len(touched) <= _READABLE_LABELS
+    small = len(touched) <= _READABLE_LABELS and hierarchy.depth[touched].max() <= _READABLE_LEVELS
+    return small and L <= steps[-1].assigned <= L + 2
 
 
 def _row_titles(data: Dataset) -> list[str]:
