@@ -57,7 +57,7 @@ def _line(work: Work) -> None:
     title, is_data_set = _title(work), work.name != storage.DRAFTS
     with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"kept-{work.name}"):
         badge = " :blue-badge[open]" if work.name == state.name() else ""
-        st.markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{_contents(work)}]", width="stretch")
+        st.container().markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{_contents(work)}]")
         if is_data_set:
             if st.button("Open", key=f"open-kept-{work.name}"):
                 state.open_named(work.name)
