@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
@@ -34,7 +35,8 @@ class Dataset:
     labels : identifiers in column order
     names : what to show for each label; the identifiers by default
     namespaces : each label's namespace, if an OBO file gave them
-    X : float array or CSR of shape (n_rows, n_features), NaN for missing; None without features
+    X : float array or CSR of shape (n_rows, n_features), NaN for missing; None without features. A DataFrame or
+        another sparse format is converted
     hierarchy : None if the labels are flat
     split : "train", "valid" or "test" for each row; None if the data came without parts
     row_names : what to call each row; "row 1", "row 2", … by default
@@ -97,6 +99,11 @@ class Dataset:
         self.labels = list(self.labels)
         self.names = list(self.names) or self.labels
         self.row_names = list(self.row_names) or [f"row {row + 1}" for row in range(len(self))]
+        if hasattr(self.X, "columns") and not self.feature_names:
+            self.feature_names = list(map(str, self.X.columns))
+        if hasattr(self.scores, "columns") and set(self.scores.columns) == set(self.labels):
+            self.scores = self.scores[self.labels]
+        self.X, self.scores = _number_matrix(self.X, "X"), _number_matrix(self.scores, "scores")
         if self.X is not None and not self.feature_names:
             self.feature_names = [f"feature {column + 1}" for column in range(self.X.shape[1])]
         self._check_sizes()
@@ -246,6 +253,27 @@ class Dataset:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
+
+
+def _number_matrix(values: Any, name: str) -> Any:
+    """An array or a CSR matrix, copied only if it is neither; None if it has no columns."""
+    if values is None:
+        return None
+    if sparse.issparse(values):
+        matrix = values if isinstance(values, sparse.csr_matrix) else sparse.csr_matrix(values)
+    else:
+        try:
+            matrix = np.asarray(values)
+            if matrix.dtype.kind not in "biuf":
+                matrix = values.to_numpy(float, na_value=np.nan) if hasattr(values, "columns") else matrix.astype(float)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{name} must hold only numbers. hc.load reads a table with text in it.") from error
+    if matrix.ndim != 2:
+        raise InputError(f"{name} must have rows and columns, but has shape {matrix.shape}.")
+    blocks = [matrix.data] if sparse.issparse(matrix) else (matrix[rows] for rows in row_chunks(*matrix.shape))
+    if any(np.isinf(block).any() for block in blocks):
+        raise InputError(f"{name} holds an infinite value.")
+    return matrix if matrix.shape[1] else None
 
 
 def _digest_column(digest: Any, column: Any) -> None:

@@ -28,6 +28,8 @@ from hmlc_core.stratify import copy_groups, stratified_split
 
 __all__ = ["LabelFiles", "assemble"]
 
+PLACEHOLDERS = {"-", "N/A", "n/a", "#N/A", "nan", "NaN", "null", "NULL", "None", "none", "(none)"}
+
 
 @dataclass
 class LabelFiles:
@@ -81,7 +83,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         rule=rule,
         scores=scores,
         has_truth=rows.truth is not None,
-        notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels)])),
+        notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels), *_placeholders(labels)])),
         **own,
     )
 
@@ -100,6 +102,11 @@ def _path_separator(rows: Rows, values: LabelValues, files: LabelFiles) -> str:
     elif plain := list(filter(re.compile("|".join(map(re.escape, PATH_SEPARATORS))).search, values.labels)):
         rows.notes.append(f"Labels read as plain names, since few share a first step as paths do: {examples(plain)}.")
     return separator
+
+
+def _placeholders(labels: list[str]) -> list[str]:
+    found = sorted(PLACEHOLDERS.intersection(labels))
+    return [f"Labels that were kept, but may only mean that a row has none: {examples(found)}."] if found else []
 
 
 def _respell(values: LabelValues, separator: str) -> None:

@@ -50,8 +50,8 @@ PARTS = {
     **dict.fromkeys(["test", "testing", "tst"], "test"),
 }
 ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|identifier|name|key|item|row|index|entry|accession|gene|protein|orf|symbol|sample|target"
-    r"|doc|document|file|filename|image|unnamed: 0)|.*[a-z]I[dD]"
+    r"(?i:(.*[ _.-])?id|identifier|name|key|item|row|index|idx|entry|accession|gene|protein|orf|symbol|sample|target"
+    r"|pmid|doc|document|file|filename|image|unnamed: 0)|.*[a-z]I[dD]"
 )
 LIST_NAME = re.compile(
     r"(?i:([\w .-]*[ _.-])?(labels?|tags?|classes|categories|terms?|annotations?|genres|topics)"

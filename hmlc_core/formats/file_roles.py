@@ -40,11 +40,11 @@ FILE_ROLES = {
     "ignore": "left out",
 }
 ROW_ROLES = ("data", "train", "valid", "test")
-GO_KINDS = (Kind.GAF, Kind.GPAD, Kind.GENE2GO)
+GO_KINDS = (Kind.GAF, Kind.GPAD, Kind.GENE2GO, Kind.QUICKGO)
 # The roles that a file other than a table can have, the usual one first.
 POSSIBLE_ROLES: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys([Kind.ARFF, Kind.LIBSVM], ROW_ROLES),
-    **dict.fromkeys([Kind.OBO, Kind.JSON, Kind.GRAPH], ("hierarchy",)),
+    **dict.fromkeys([Kind.OBO, Kind.JSON, Kind.GRAPH, Kind.OUTLINE], ("hierarchy",)),
     **dict.fromkeys(GO_KINDS, ("annotations",)),
     Kind.MULAN: ("labels", "hierarchy"),
     Kind.FUNCAT: ("labels",),

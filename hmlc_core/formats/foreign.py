@@ -27,7 +27,7 @@ OPENING_SIGNS = {
     "XML, but not Mulan's list of labels": r"(?s)\s*<(\?xml|!|\w[^>]*>.*</)",
     "JSON below a comment or a Markdown fence (remove that line)": r"\s*(```|//|#).*\n\s*[{\[]\s*[{\"]",
     "a Git LFS pointer, which stands in for a file that was not downloaded": r"version https://git-lfs",
-    "a FASTA file of sequences": r">\S.*\n[A-Z*-]{10,}\n",
+    "a FASTA file of sequences": r">\S.*\n[A-Z*-]{3,}\n",
     "source code": r"#!/",
 }
 # A file is one of these if most of its first lines are.

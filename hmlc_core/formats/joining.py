@@ -38,7 +38,7 @@ from hmlc_core.formats.readers.mulan import read_mulan
 from hmlc_core.formats.readers.nested import read_nested
 from hmlc_core.formats.readers.obo import read_obo
 from hmlc_core.formats.readers.scores import read_scores
-from hmlc_core.formats.readers.taxonomy import read_hierarchy, read_label_list, read_scheme
+from hmlc_core.formats.readers.taxonomy import read_hierarchy, read_label_list, read_outline, read_scheme
 from hmlc_core.formats.rows import Rows, UnequalRowsError
 from hmlc_core.formats.tables.table_rows import read_tables
 from hmlc_core.progress import Progress, silent
@@ -166,6 +166,8 @@ class Reading:
             return read_hierarchy(item.table, used, child_first=item.role == CHILD_FIRST if item.is_stated else None)
         if item.kind is Kind.OBO:
             return read_obo(item.file)
+        if item.kind is Kind.OUTLINE:
+            return read_outline(item.file)
         return Ontology(read_mulan(item.file)) if item.kind is Kind.MULAN else read_nested(item.name, item.content)
 
     def _read_rows(self, hints: Hints, base: Dataset | None) -> Rows:

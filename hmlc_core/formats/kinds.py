@@ -33,7 +33,9 @@ class Kind(StrEnum):
     GAF = "GAF"
     GPAD = "GPAD"
     GENE2GO = "gene2go"
+    QUICKGO = "QuickGO"
     FUNCAT = "FunCat scheme"
+    OUTLINE = "outline"
     GRAPH = "hierarchy"
 
 
@@ -52,11 +54,13 @@ class UnreadKindError(InputError):
 
 
 COMMENTS = r"\A(?:[ \t]*+(?:[%!].*)?\n)*+"
+OUTLINE_NAME = r"[^\W_][\w&'/+.-]*+(?:,? [\w&'/+.()-]++){0,7}+ *"
 TEXT_SIGNS = {
     Kind.ARFF: rf"(?i){COMMENTS}(?:.*\n)?\s*@(relation|attribute)\s",
     Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
     r"<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
     Kind.OBO: r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version: *\d\.\d)",
+    Kind.QUICKGO: r"\A(?=.*GENE PRODUCT ID)(?=.*GO TERM)(?=.*QUALIFIER)(?=.*GO EVIDENCE CODE)",
     Kind.GAF: r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10}"
     r"|(?:[^,;\n]*[,;]){4}\"?GO:\d{7}\"?[,;][^,;\n]*[,;]\"?[A-Z]{2,3}\"?(?:[,;][^,;\n]*){8})",
     Kind.GPAD: r"(?m)^(!gpad?-version|(?:[^\t\n]*\t){3}GO:\d{7}\t[^\t\n]*\tECO:\d{7}(?:\t[^\t\n]*){4})",
@@ -69,6 +73,9 @@ TEXT_SIGNS = {
     rf"(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+(?:\d+:|#)|[ \t]*(?:\n|\Z))",
     Kind.FUNCAT: r"\A(?=(?:.*\n){0,50}?\d\d\.\d\d)(?:[ \t]*(?:#.*)?\n)*+(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+(?:\n+|\Z))"
     r"(?:(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n+){30}|(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n*)*+\Z)",
+    # One name a line, of which two or more are indented, under a first line that is no header.
+    Kind.OUTLINE: rf"\A(?!.*(?i:label|tag|,))(?=(?:(?:.*\n)+?(?:\t|  )){{2}})"
+    rf"{OUTLINE_NAME}(?:\n[ \t]*+(?:{OUTLINE_NAME})?)*+\Z",
 }
 
 

@@ -79,7 +79,8 @@ class Ontology:
             hierarchy, names = other.hierarchy, other.names | names
         elif len(self.paths) > len(self.hierarchy):
             repeated = [hierarchy.labels[column] for column in np.flatnonzero(np.diff(hierarchy.parent_start) > 1)]
-            notes.append(f"Names under several parents, each taken for one label: {examples(repeated)}.")
+            if repeated:
+                notes.append(f"Names under several parents, each taken for one label: {examples(repeated)}.")
         return Ontology(hierarchy, names, self.aliases, notes, self.namespaces)
 
     def _respelt(self, file: str, hierarchy: Hierarchy, used: set[str], n_found: int) -> Ontology | None:

@@ -7,7 +7,20 @@ from collections.abc import Collection
 
 __all__ = ["PATH_SEPARATORS", "find_path_separator", "path_steps", "respelt"]
 
-PATH_SEPARATORS = (" > ", ">", "::", "--", " / ", "/", "\\", " → ", " » ")
+PATH_SEPARATORS = (
+    " > ",
+    " -> ",
+    "->",
+    ">",
+    "::",
+    "--",
+    " / ",
+    "/",
+    "\\",
+    " → ",
+    " » ",
+    " \u203a ",
+)
 
 
 def find_path_separator(labels: Collection[str], separators: Collection[str] = PATH_SEPARATORS) -> str:
@@ -20,8 +33,8 @@ def find_path_separator(labels: Collection[str], separators: Collection[str] = P
         paths = [label for label in labels if separator in label and "://" not in label]
         tops = Counter(path_steps(label, separator)[0] for label in labels) if paths else Counter()
         shared = sum(count for count in tops.values() if count > 1)
-        # Nobody writes these two inside a name, so they need no shared step.
-        is_plain_path = separator in (" > ", "::") and 2 * len(paths) > len(labels)
+        # Nobody writes these inside a name, so they need no shared step.
+        is_plain_path = separator in (" > ", " -> ", "::") and 2 * len(paths) > len(labels)
         if paths and (2 * shared >= len(labels) or is_plain_path):
             return separator
     return ""

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-__all__ = ["LABEL_ROLES", "TableLayout"]
+__all__ = ["LABEL_ROLES", "TableLayout", "level_number"]
 
 LABEL_ROLES = ("label", "label list", "level")
+
+
+def level_number(heading: str) -> int:
+    """What orders the levels of a path: the number in a heading, or else how often it says "sub"."""
+    number = re.search(r"\d{1,9}", heading)
+    return int(number[0]) if number else heading.lower().count("sub")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +30,8 @@ class TableLayout:
     header : the headings as typed; empty if the file had none
     roles : the role of each column of the table
     is_long : whether an item had a line for each label; the table then holds lists wherever its lines differed
-    list_style : "separated", "native" (real lists), "python", "json", "choices", "braces", "r", "angles" or "vector"
+    list_style : "separated", "native" (real lists), "python", "json", "records", "choices", "braces", "r", "angles"
+        or "vector"
     list_separator : what stands between the labels of a cell, with its spaces
     path_separator : what stands between the steps of a label, if the labels are paths
     spelling : how the table writes a label, where that is not its identifier
@@ -48,6 +56,11 @@ class TableLayout:
         """The columns with one of the roles."""
         return [name for name, role in self.roles.items() if role in roles]
 
+    @property
+    def levels(self) -> list[str]:
+        """The columns of a path's steps, from the top."""
+        return sorted(self.columns("level"), key=level_number)
+
     def list_cell(self, labels: Sequence[str], all_labels: Sequence[str] = ()) -> Any:
         """The cell that lists some labels in the table's own style. Only the style "vector" needs ``all_labels``.
 
@@ -60,7 +73,7 @@ class TableLayout:
                 return names
             case "python":
                 return repr(names)
-            case "json":
+            case "json" | "records":
                 return json.dumps(names, ensure_ascii=False)
             case "choices":
                 return json.dumps({"choices": names}, ensure_ascii=False) if len(names) > 1 else "".join(names)

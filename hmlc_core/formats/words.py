@@ -1,7 +1,8 @@
 """Text as TF-IDF features.
 
 The words and weights are those of scikit-learn's ``TfidfVectorizer(sublinear_tf=True)``. Counting apart from weighing
-lets one pass over the text serve both the split and the fit, and a vocabulary is plain JSON.
+lets one pass over the text serve both the split and the fit, and a vocabulary is plain JSON. Chinese, Japanese and
+Thai, which have no spaces, count each pair of neighbouring characters as a word.
 """
 
 from __future__ import annotations
@@ -16,9 +17,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-__all__ = ["WordCounts", "count_words"]
+__all__ = ["UNSPACED", "WordCounts", "count_words"]
 
 WORD = re.compile(r"\w\w+")
+UNSPACED = re.compile(r"[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{2,}")
 MOST_WORDS = 20_000
 
 
@@ -53,7 +55,7 @@ def count_words(texts: list[str]) -> WordCounts:
     """Count the words of each text. Arrow splits at the spaces, so that Python sees each distinct piece only once."""
     pieces = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
     distinct = pieces.flatten().dictionary_encode()
-    words_of_piece = [WORD.findall(piece.lower()) for piece in distinct.dictionary.to_pylist()]
+    words_of_piece = [_words(piece.lower()) for piece in distinct.dictionary.to_pylist()]
     words = sorted(set(chain.from_iterable(words_of_piece)))
     place = {word: column for column, word in enumerate(words)}
     columns = [place[word] for word in chain.from_iterable(words_of_piece)]
@@ -63,3 +65,10 @@ def count_words(texts: list[str]) -> WordCounts:
     counts = sparse.csr_matrix(entries, shape=(len(texts), len(words_of_piece))) @ by_piece
     counts.sort_indices()
     return WordCounts(counts, words)
+
+
+def _words(piece: str) -> list[str]:
+    if piece.isascii():
+        return WORD.findall(piece)
+    pairs = [run[start : start + 2] for run in UNSPACED.findall(piece) for start in range(len(run) - 1)]
+    return WORD.findall(UNSPACED.sub(" ", piece)) + pairs

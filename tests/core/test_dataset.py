@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
+from scipy import sparse
 
 import hmlc_core as hc
 
@@ -36,3 +38,23 @@ def test_a_data_set_and_a_trace_show_themselves_in_a_notebook():
     for shown in ("3 rows, 3 features, 3 labels in a tree", "&lt;b&gt;purrs", "pet; cat", "Noted."):
         assert shown in html
     assert "{pet, cat}" in hc.trace([0.2, 0.9, 0.1], pets().hierarchy)._repr_html_()
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, sparse.coo_matrix, sparse.csc_array, np.ndarray.tolist])
+def test_features_and_scores_come_in_any_form(form):
+    values = np.array([[0.5, 0], [0, 0.25]])
+    data = hc.Dataset(Y=np.eye(2), labels=["a", "b"], X=form(values), scores=form(values)).subset([1])
+    for matrix in (data.X, data.scores):
+        assert sparse.csr_matrix(matrix).toarray().tolist() == [[0, 0.25]]
+
+
+def test_a_frame_names_the_features_and_orders_the_scores():
+    frame = pd.DataFrame({"b": [0.25], "a": [0.5]})
+    data = hc.Dataset(Y=[[1, 0]], labels=["a", "b"], X=frame, scores=frame)
+    assert data.feature_names == ["b", "a"] and data.scores.tolist() == [[0.5, 0.25]]
+
+
+@pytest.mark.parametrize(("X", "cause"), [([["red"]], "only numbers"), ([[np.inf]], "infinite"), ([1.0], "shape")])
+def test_features_that_no_model_could_use_are_refused(X, cause):
+    with pytest.raises(hc.InputError, match=cause):
+        hc.Dataset(Y=[[1]], labels=["a"], X=X)

@@ -1,4 +1,4 @@
-"""Gene Ontology annotations: GAF, GPAD and NCBI's gene2go. Each has a line for a gene and one of its terms."""
+"""Gene Ontology annotations: GAF, GPAD, gene2go and QuickGO's table. Each has a line for a gene and one term."""
 
 from __future__ import annotations
 
@@ -44,6 +44,15 @@ GENE2GO_HEADINGS = {
     "evidence": "evidence",
     "qualifier": "qualifier",
 }
+QUICKGO_HEADINGS = {
+    "database": "gene product db",
+    "id": "gene product id",
+    "symbol": "symbol",
+    "term": "go term",
+    "evidence": "go evidence code",
+    "qualifier": "qualifier",
+}
+OPTIONAL_FIELDS = ("species", "database", "symbol")
 DELIMITERS = "\t,;"  # the last two where a spreadsheet has saved the file
 TERM = re.compile(r"(?!RO:|BFO:)[A-Za-z]+[:_]\d{7}")  # GPAD 2 has a relation, from RO or BFO, before the term
 
@@ -103,8 +112,12 @@ def read_gaf(
 def _dialect(file: File) -> Dialect:
     """Told by where the first annotation has its term, since the header lines are often cut off."""
     lines = file.text[:1_000_000].split("\n")
-    if "geneid" in lines[0].lower() and "go_id" in lines[0].lower():
-        return _by_headings(file, lines[0].lower())
+    top = lines[0].lower()
+    if "geneid" in top and "go_id" in top:
+        is_old = top.startswith("#format:")  # older releases only describe the columns
+        return GENE2GO if is_old else _by_headings(file, top, "gene2go", GENE2GO_HEADINGS)
+    if QUICKGO_HEADINGS["id"] in top:
+        return _by_headings(file, top, "QuickGO's table", QUICKGO_HEADINGS)
     for line, delimiter in product(lines, DELIMITERS):
         cells = [cell.strip(' "') for cell in line.split(delimiter, 5)]
         if len(cells) < 6 or cells[0].startswith(("!", "#")):
@@ -118,16 +131,14 @@ def _dialect(file: File) -> Dialect:
     return GAF
 
 
-def _by_headings(file: File, line: str) -> Dialect:
-    """gene2go has a header, so its columns may have been moved."""
-    if line.startswith("#format:"):  # older releases only describe the columns
-        return GENE2GO
+def _by_headings(file: File, line: str, form: str, fields: dict[str, str]) -> Dialect:
+    """A format with a header, whose columns may have been moved. ``fields`` gives each field's heading."""
     delimiter = max(DELIMITERS, key=line.count)
     headings = [cell.strip(' "#') for cell in line.split(delimiter)]
-    places = {name: headings.index(heading) for name, heading in GENE2GO_HEADINGS.items() if heading in headings}
-    if lacking := [heading for name, heading in GENE2GO_HEADINGS.items() if name not in {*places, "species"}]:
-        raise file.error(1, f"gene2go has a column {lacking[0]}, which this file lacks.")
-    return Dialect("gene2go", places | {"last": len(headings) - 1}, delimiter, has_header=True)
+    places = {name: headings.index(heading) for name, heading in fields.items() if heading in headings}
+    if lacking := [heading for name, heading in fields.items() if name not in {*places, *OPTIONAL_FIELDS}]:
+        raise file.error(1, f"{form} has a column {lacking[0]}, which this file lacks.")
+    return Dialect(form, places | {"last": len(headings) - 1}, delimiter, has_header=True)
 
 
 def _annotations(file: File) -> pd.DataFrame:

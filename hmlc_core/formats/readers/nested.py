@@ -14,7 +14,7 @@ from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["is_nested_taxonomy", "read_nested"]
 
-CHILDREN_KEYS = ("children", "subcategories", "Subcategory")
+CHILDREN_KEYS = ("children", "child_ids", "subcategories", "Subcategory")
 NAME_KEYS = ("name", "label", "title", "LabelName")
 COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -26,6 +26,8 @@ def is_nested_taxonomy(value: Any) -> bool:
         return is_edges or any(map(_is_node, value[:100]))
     if _is_node(value):
         return True
+    if isinstance(value, dict) and {"columns", "data"} <= value.keys():  # a table, as pandas writes one
+        return False
     if not isinstance(value, dict) or any(map(LIST_NAME.fullmatch, value if len(value) > 1 else ())):
         return False
     for below in value.values():

@@ -33,7 +33,8 @@ def is_long_scores(table: Table) -> bool:
     if _score_column(table.header) is not None:
         return table.is_long or not any(_is_number(cell) or re.search("[|;]", cell) for cell in labels)
     if not table.may_lack_header:  # a DataFrame of a CAFA file, whose columns pandas has numbered
-        return table.header == ["0", "1", "2"] and not any(map(_is_graded, labels))
+        are_features = any(map(_is_graded, [*items, *labels])) or set(labels) <= {"0", "1"}
+        return table.header == ["0", "1", "2"] and not are_features
     if any(map(_is_graded, items)) and all(map(_is_number, [*items, *labels])):
         return False
     is_measured = _is_number(label) and not (_is_graded(score) and all(map(str.isdigit, [label, *labels])))

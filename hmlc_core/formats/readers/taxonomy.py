@@ -1,4 +1,4 @@
-"""What tables say about the labels themselves: edges, paths, levels, and lists of labels and their names."""
+"""What tables say about the labels themselves: edges, paths, levels, outlines, and lists of labels and their names."""
 
 from __future__ import annotations
 
@@ -15,19 +15,20 @@ from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
-from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME, level_number
+from hmlc_core.formats.table_layout import level_number
+from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME
 from hmlc_core.formats.tables.table import Table
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [
     "ARROW",
     "NUMBERED_PATH",
-    "Ontology",
     "edge_columns",
     "is_hierarchy_header",
     "is_names_header",
     "read_hierarchy",
     "read_label_list",
+    "read_outline",
     "read_scheme",
     "separator_of_paths",
 ]
@@ -97,7 +98,7 @@ def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: boo
         raise InputError(f"{file} has a hierarchy without labels.")
     if _is_levels_header(header):
         order = sorted(range(len(header)), key=lambda column: level_number(header[column]))
-        return Ontology.of_chains(file, [[row[column] for column in order if row[column]] for row in rows])
+        return Ontology.of_chains(file, _level_chains([[row[column] for column in order] for row in rows]))
     if len(columns) == 1:
         return _one_column(file, columns[0], used)
     if len(columns) == 2 and all(map(str.isdigit, columns[0])) and (separator := separator_of_paths(columns[1])):
@@ -111,6 +112,15 @@ def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: boo
 
 def _is_levels_header(header: list[str]) -> bool:
     return len(header) > 1 and all(LEVEL_NAME.fullmatch(name) or CATEGORY_NAME.fullmatch(name) for name in header)
+
+
+def _level_chains(rows: list[list[str]]) -> list[list[str]]:
+    """The labels from the top in each row. Blanks at its start, as merged cells leave, repeat the row above."""
+    chains: list[list[str]] = [[]]
+    for row in rows:
+        n_blanks = next((place for place, cell in enumerate(row) if cell), 0)
+        chains.append([*chains[-1][:n_blanks], *filter(None, row)])
+    return chains[1:]
 
 
 def _one_column(file: str, lines: list[str], used: Collection[str]) -> Ontology:
@@ -209,6 +219,18 @@ def _one_parent_each(pairs: list[tuple[str, str]], lists_every_label: bool) -> l
         return several if children.issuperset(several) else [cell]
 
     return [(parent, child) for cell, child in pairs for parent in parents(cell)]
+
+
+def read_outline(file: File) -> Ontology:
+    """Read one label a line, each below the nearest earlier one that is indented less."""
+    chains: list[list[str]] = []
+    above: dict[int, str] = {}
+    for line in filter(str.strip, file.text.expandtabs().split("\n")):
+        indent = len(line) - len(line.lstrip())
+        above = {place: label for place, label in above.items() if place < indent} | {indent: canonical(line.strip())}
+        chains.append(list(above.values()))
+        check_limit(file.name, "labels", len(chains))
+    return Ontology.of_chains(file.name, chains)
 
 
 def read_label_list(table: Table) -> Ontology:

@@ -7,14 +7,17 @@ import re
 from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, PARTS, canonical, is_id_name, quoted
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.parsed_rows import Hints
+from hmlc_core.formats.table_layout import LABEL_ROLES
 from hmlc_core.formats.tables.columns import SAMPLE, CellKind, Column
 from hmlc_core.formats.tables.label_columns import TARGET_NAME, TEXT_NAME, label_roles
 from hmlc_core.formats.tables.long_tables import long_table_roles
+from hmlc_core.formats.words import UNSPACED
 
 __all__ = ["column_roles"]
 
 SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
 NUMBERING_NAME = re.compile(r"(?i)(.*[ _])?(#|no\.?|nr\.?|number|sku|uuid|guid|ref)|\w+#")
+LABELS_AGAIN = re.compile(r"(?i)labels?[ _](names?|texts?|str|ids?)")  # as a feature, it would give the labels away
 LABEL_STUDIO_COLUMNS = {"annotation_id", "annotator", "lead_time", "agreement"}
 
 
@@ -38,7 +41,9 @@ def column_roles(columns: list[Column], hints: Hints, notes: list[str]) -> list[
         if named is None:
             roles |= label_roles(columns, free, stated, hints, notes)
         for column in free:
-            if roles[column.name] in ("category", "ignore") and _lists_codes(column):
+            if LABELS_AGAIN.fullmatch(column.name) and roles[column.name] not in LABEL_ROLES:
+                roles[column.name] = "ignore"
+            elif roles[column.name] in ("category", "ignore") and _lists_codes(column):
                 roles[column.name] = "text"
             if column.mixes_ones_and_ticks and not hints.is_new_rows and canonical(column.name) not in hints.known:
                 raise UnclearInputError(
@@ -62,11 +67,12 @@ def _feature_role(column: Column) -> str:
     """The role of a column that is neither the identifier nor labels."""
     if column.kind in (CellKind.FLAG, CellKind.NUMBER, CellKind.VECTOR) or column.name.startswith("feature:"):
         return "number"
-    if column.kind is not CellKind.WORDS:
+    if column.kind is not CellKind.WORDS or column.sample == ["[]"]:
         return "ignore"
     if SPLIT_NAME.fullmatch(column.name) and all(value.lower() in PARTS for value in column.sample):
         return "split"
-    words = sum(len(value.split()) for value in column.sample) / len(column.sample)
+    n_unspaced = sum(map(len, UNSPACED.findall(" ".join(value[:100] for value in column.sample))))
+    words = (sum(len(value.split()) for value in column.sample) + n_unspaced // 3) / len(column.sample)
     if TEXT_NAME.fullmatch(column.name) or words >= 6 or (words >= 3 and column.distinct_share > 0.5):
         return "text"
     return "ignore" if len(column) >= 30 and column.distinct_share > 0.9 else "category"
@@ -82,6 +88,10 @@ def _identifier(free: list[Column], columns: list[Column], hints: Hints) -> Colu
         if column is leftmost or canonical(column.name) not in hints.known
     ]
     named = [column for column in free if _is_named_as_identifier(column, column is leftmost)]
+    if (
+        not hints.labels_only and not hints.labels_elsewhere
+    ):  # a product's name, or a whole document, is there to be read
+        named = [column for column in named if column.name.lower() == "id" or not _is_distinct_text(column)]
     if shared := _shared_with_other_files(named or [c for c in free if c.is_whole_numbers], free, hints):
         return shared
     if leftmost in free and leftmost.is_index and not leftmost.is_unnamed:
@@ -129,6 +139,10 @@ def _shared_with_other_files(likely: list[Column], free: list[Column], hints: Hi
         if not is_id_name(column.name) and (column.distinct_share < 1 or 2 * shared[column] <= len(column.sample)):
             shared[column] = 0
     return max(shared, key=shared.__getitem__) if any(shared.values()) else None
+
+
+def _is_distinct_text(column: Column) -> bool:
+    return _feature_role(column) == "text" and column.distinct_share > 0.5
 
 
 def _holds_names(column: Column) -> bool:

@@ -38,7 +38,8 @@ MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,
 TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?(\d\d)?)?"
 DAY = (
     r"(19|20)\d\d([-/.])\d\d?\2\d\d?|\d\d?/\d\d?/\d\d(\d\d)?|\d\d?[-.]\d\d?[-.](19|20)\d\d"
-    rf"|\d\d?(st|nd|rd|th|\.)?[- ]{MONTH}[-, ]+\d\d(\d\d)?|{MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}|{MONTH}[- ]\d\d(\d\d)?"
+    rf"|\d\d?(st|nd|rd|th|\.)?[-/ ]{MONTH}[-/, ]+\d\d(\d\d)?"
+    rf"|{MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}|{MONTH}[- ]\d\d(\d\d)?"
 )
 DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}}, )?(?:{DAY})(,?[T ]{TIME})?|{TIME}")
 SHORT_DATE = re.compile(r"(0[1-9]|[12]\d|3[01])[-.](0[1-9]|1[0-2])[-.]\d\d")  # codes look like this too
@@ -142,6 +143,8 @@ class Column:
         cells = [cell for cell in self.text.unique()[:SAMPLE].to_pylist() if cell]
         split = split_cells(cells)
         names = split.names
+        if split.style == "records":  # under any other heading they are facts about the row
+            return LIST_NAME.fullmatch(self.name) is not None
         if split.style != "separated" and len(names) > len(cells):
             return are_names(names)
         is_short = sum(len(name.rpartition(">")[2].split()) for name in names) <= 3 * len(names)

@@ -15,7 +15,7 @@ from hmlc_core.formats.cells import LIST_NAME, is_list
 from hmlc_core.formats.files import File, damage_as_error
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.table_layout import TableLayout
-from hmlc_core.formats.tables.label_lists import chosen_labels
+from hmlc_core.formats.tables.label_lists import chosen_labels, entry_label
 from hmlc_core.formats.tables.table import Table
 
 __all__ = ["frame_table", "read_parquet"]
@@ -68,7 +68,7 @@ def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
         cells = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):
         cells = None
-    if cells is None or pa.types.is_struct(cells.type.value_type if is_list(cells.type) else cells.type):
+    if cells is None or _is_nested(cells.type, heading):
         cells = _mixed_cells([_plain(value, heading) for value in series.tolist()])
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     kind = cells.type
@@ -81,6 +81,13 @@ def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
     if pa.types.is_temporal(kind):
         return cells
     return pa.chunked_array([pa.nulls(len(cells))])
+
+
+def _is_nested(kind: pa.DataType, heading: str) -> bool:
+    """Whether cells are records, lists of records, or lists of labels that are each a list of steps."""
+    if not is_list(kind):
+        return bool(pa.types.is_struct(kind))
+    return pa.types.is_struct(kind.value_type) or (is_list(kind.value_type) and bool(LIST_NAME.fullmatch(heading)))
 
 
 def _plain_type(kind: pa.DataType) -> pa.DataType | None:
@@ -96,13 +103,12 @@ def _plain_type(kind: pa.DataType) -> pa.DataType | None:
 def _plain(value: Any, heading: str) -> str | list[str] | None:
     """A Python value as text or a list of texts; None if it is missing or nested."""
     if isinstance(value, Mapping):
-        if LIST_NAME.fullmatch(heading) and all(mark in (0, 1, None) for mark in value.values()):
+        is_labels = LIST_NAME.fullmatch(heading) or heading == "cats"  # as spaCy calls them
+        if is_labels and all(mark in (0, 1, None) for mark in value.values()):
             return [str(label) for label, mark in value.items() if mark]
         return chosen_labels(value)
     if isinstance(value, COLLECTIONS):
-        is_named = LIST_NAME.fullmatch(heading)  # labels may be records, as GitHub's are
-        named = (entry.get("name") if is_named and isinstance(entry, Mapping) else entry for entry in value)
-        entries = [_plain(entry, "") for entry in named]
+        entries = [_plain(entry, "") for entry in (map(entry_label, value) if LIST_NAME.fullmatch(heading) else value)]
         return [entry for entry in entries if isinstance(entry, str)]
     if isinstance(value, bytes) or pd.isna(value) is True:
         return None

@@ -14,19 +14,26 @@ from itertools import dropwhile, groupby
 from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, are_names, canonical, examples, quoted
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.parsed_rows import Hints
+from hmlc_core.formats.table_layout import level_number
 from hmlc_core.formats.tables.columns import CellKind, Column
 from hmlc_core.formats.tables.flag_columns import flag_stretches, unlike_pieces
 from hmlc_core.formats.tables.label_lists import split_cells
 
-__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles", "level_number"]
+__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles"]
 
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes|functions|y")
 TEXT_NAME = re.compile(
     r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot|message)"
 )
 SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
-LEVEL_NAME = re.compile(r"(?i)(\w+[ _])?(level|lvl|l|tier)[ _]?\d+|(l|level[ _]?)\d[ _](name|category|label)")
-CATEGORY_NAME = re.compile(r"(?i)(\w+[ _])?(cat|category|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category")
+LEVEL_NAME = re.compile(
+    r"(?i)(\w+[ _])?(level|lvl|l|tier|nivel|niveau|ebene|livello)[ _]?\d+"
+    r"|(l|level[ _]?)\d[ _](name|category|label)"
+)
+CATEGORY_NAME = re.compile(
+    r"(?i)(\w+[ _])?(cat|[ck]at[eé]gor(y|ie|[ií]a)|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category"
+)
+PLAIN_LEVEL_NAME = re.compile(r"(?i)(level|category)[ _]?\d+")  # cat1 and l1 are as often features
 GO_NAME = re.compile(r"(?i)gene ontology( ids| \(.*\))?")
 
 
@@ -91,12 +98,6 @@ def label_roles(
     return roles
 
 
-def level_number(heading: str) -> int:
-    """What orders the levels of a path: the number in a heading, or else how often it says "sub"."""
-    number = re.search(r"\d{1,9}", heading)
-    return int(number[0]) if number else heading.lower().count("sub")
-
-
 def _named_by_hierarchy(candidates: Candidates) -> list[Choice]:
     """The columns that the hierarchy names. A few 0/1 columns after them count too, so that a typo is reported."""
     known = {column for column in candidates.free if canonical(column.name) in candidates.hints.known}
@@ -126,7 +127,12 @@ def _headed_as_labels(candidates: Candidates) -> list[Choice]:
         named = [column for column in named if " " not in column.name or are_names(split_cells(column.sample).names)]
     if candidates.blocks and not candidates.hints.known and not any(column.has_lists for column in named):
         named = [column for column in named if column.name.lower() == "labels"]
-    return [Choice("label list", [column]) for column in named]
+    return [Choice("label list", [column, *_repeats(column, candidates.wordy)]) for column in named]
+
+
+def _repeats(column: Column, others: list[Column]) -> list[Column]:
+    """Labels.1, Labels.2 and so on, which were all headed Labels."""
+    return [other for other in others if re.fullmatch(rf"{re.escape(column.name)}\.\d+", other.name)]
 
 
 def _numbered_columns(candidates: Candidates) -> list[Choice]:
@@ -134,13 +140,21 @@ def _numbered_columns(candidates: Candidates) -> list[Choice]:
     for pattern in (LEVEL_NAME, CATEGORY_NAME, SLOT_NAME):
         columns = [column for column in candidates.wordy if pattern.fullmatch(column.name)]
         columns.sort(key=lambda column: level_number(column.name))
-        if len(columns) < 2 or columns[0].kind is not CellKind.WORDS or candidates.blocks:
+        if len(columns) < 2 or not _may_be_top_level(columns[0], candidates):
             continue
         above, below = set(columns[0].sample), set(columns[1].sample)
         if pattern is LEVEL_NAME or (pattern is CATEGORY_NAME and 4 * len(above & below) <= len(below)):
             return [Choice("level", columns, is_guess=True)]
         return [Choice("label list", columns, is_guess=True)]
     return []
+
+
+def _may_be_top_level(column: Column, candidates: Candidates) -> bool:
+    """Beside 0/1 columns, or with numbers for names, only the plainest headings count."""
+    is_plain = PLAIN_LEVEL_NAME.fullmatch(column.name) is not None
+    if column.kind is CellKind.WORDS:
+        return is_plain or not candidates.blocks
+    return is_plain and column.is_whole_numbers and not candidates.blocks
 
 
 def _naming_known_labels(candidates: Candidates) -> list[Choice]:

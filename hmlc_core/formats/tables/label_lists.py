@@ -10,22 +10,29 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hmlc_core.formats.cells import FLAGS, canonical, examples
 
-__all__ = ["LISTS", "NAMED_TERM", "SplitCells", "chosen_labels", "split_cells"]
+__all__ = ["LISTS", "NAMED_TERM", "SplitCells", "chosen_labels", "entry_label", "split_cells"]
 
 SIGNS = "|;,"
 SAMPLE = 2000
 LISTS = pa.list_(pa.string())
+# Chinese and Japanese punctuation, and the line break of a spreadsheet's cell. Names hold them too, so they come last.
+RARER_SIGNS = "\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}\N{FULLWIDTH COMMA}\n"
+SIGN_NAMES = {",": "Commas", " ": "Spaces", "\n": "Line breaks"}
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
-CODE = re.compile(r"\d+|\w+[.:_-][\w.-]*\w")  # 12, GO:0003674, math.CO, hep-ph
+CODE = re.compile(r"\d+|\w+[.:/_-][\w./-]*\w")  # 12, GO:0003674, math.CO, hep-ph, a/b
 ANGLES = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes tags
+RECORDS = re.compile(r"""\[\s*[\[{]\s*["']|\{\s*(["']).*?\1\s*:""")
+JOINING_WORDS = {">", "->", "&", "-", "/", "and", "of"}
+SMALL_WORDS = {*JOINING_WORDS, "or", "the", "a", "to", "for", "in", "on", "by", "with", "not"}
 CHOICES = re.compile(r'\[?\{\s*"(choices|taxonomy)"\s*:')  # as Label Studio writes them
 NAMED_TERM = re.compile(r"[^\s;].*? \[GO:\d{7}\]")  # as UniProt writes them
 
@@ -85,12 +92,12 @@ def split_cells(
     separator = _known_separator(unknown, known) or _common_separator(unknown, is_long)
     split = _split_at(cells, known, separator)
     if separator and separator not in "|;" and not known:
-        sign = {",": "Commas", " ": "Spaces"}.get(separator, f"The signs {separator}")
+        sign = SIGN_NAMES.get(separator, f"The signs {separator}")
         split.notes.append(f"{sign} were taken to separate the labels in the column {{column}}.")
     if separator:
         _split_strays(split, known, SIGNS.replace(separator, ""))
     elif not known and not is_long:
-        _note_spaces(split)
+        _note_unsplit(split)
     return _as_positions(split) if separator in " ," else split
 
 
@@ -103,6 +110,14 @@ def chosen_labels(value: Mapping[str, Any]) -> list[str] | None:
     return None
 
 
+def entry_label(entry: Any) -> Any:
+    """An entry in a list of labels may be a record with a name, as GitHub's are, or the steps of a path."""
+    if isinstance(entry, Mapping):
+        return entry.get("name")
+    is_path = isinstance(entry, list | tuple | np.ndarray) and all(isinstance(step, str) for step in entry)
+    return " > ".join(entry) if is_path else entry
+
+
 def _choices(cells: list[str], unknown: list[str]) -> SplitCells | None:
     def names(cell: str) -> list[str]:
         with suppress(ValueError, AttributeError, RecursionError):
@@ -113,6 +128,26 @@ def _choices(cells: list[str], unknown: list[str]) -> SplitCells | None:
         return [cell] if cell else []
 
     return SplitCells(list(map(names, cells)), "choices") if any(map(CHOICES.match, unknown)) else None
+
+
+def _records(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    """Printed lists of records or of paths, and printed dicts from a label to its mark or from a code to its label."""
+
+    def names(cell: str) -> list[str]:
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            try:
+                value = json.loads(cell)
+            except ValueError:
+                value = ast.literal_eval(cell)
+            if isinstance(value, dict):
+                return [mark if isinstance(mark, str) else str(key) for key, mark in value.items() if mark]
+            if isinstance(value, list):
+                return [name for name in map(entry_label, value) if isinstance(name, str)]
+        return [cell] if cell else []
+
+    if not any(map(RECORDS.match, unknown)) or not all(cell.startswith(("[", "{")) for cell in unknown):
+        return None
+    return SplitCells(list(map(names, cells)), "records")
 
 
 def _named_terms(cells: list[str], unknown: list[str]) -> SplitCells | None:
@@ -146,7 +181,13 @@ def _printed(cells: list[str], unknown: list[str]) -> SplitCells | None:
     return _as_positions(SplitCells([_printed_names(NUMPY_SCALAR.sub(r"\1", cell)) for cell in cells], style))
 
 
-STYLES: tuple[Callable[[list[str], list[str]], SplitCells | None], ...] = (_choices, _named_terms, _angles, _printed)
+STYLES: tuple[Callable[[list[str], list[str]], SplitCells | None], ...] = (
+    _choices,
+    _records,
+    _named_terms,
+    _angles,
+    _printed,
+)
 """Each gets all cells and a sample of those that are no known label, and splits them if it recognises their style."""
 
 
@@ -199,7 +240,7 @@ def _evidence(cells: list[str]) -> list[str]:
 
 def _known_separator(cells: list[str], known: Collection[str]) -> str:
     """The sign that leaves most cells with known labels alone."""
-    for sign in "|;,@# " if known else "":
+    for sign in f"{SIGNS}{RARER_SIGNS}@# " if known else "":
         having = [cell for cell in cells[:1000] if sign in cell][:100]
         are_known = [all(canonical(name.strip()) in known for name in cell.split(sign)) for cell in having]
         if 2 * sum(are_known) > len(having) and 2 * len(having) > min(len(cells), 100):
@@ -210,30 +251,55 @@ def _known_separator(cells: list[str], known: Collection[str]) -> str:
 def _common_separator(cells: list[str], is_long: bool) -> str:
     """The sign that most cells have. Names often hold commas, so those count little; # and spaces need evidence."""
     uses = {sign: sum(sign in cell for cell in cells) for sign in SIGNS}
-    uses[","] = 0 if is_long or _commas_are_in_steps(cells) else -(-uses[","] // 4)
+    uses[","] = 0 if is_long or _commas_are_in_names(cells) else -(-uses[","] // 4)
     if any(uses.values()):
         return max(uses, key=uses.__getitem__)
     text = "\n".join(cells)
     if is_long:
         return ""
+    if rarer := next((sign for sign in RARER_SIGNS if any(sign in cell for cell in cells)), ""):
+        return rarer
+    if between := next((sign for sign in "/+" if sign in text and _stand_in_any_place(cells, sign)), ""):
+        return between
     if "#" in text and not re.search(r"(?<![\w)])#|#(?!\w)", text):  # not C# or #1
         return "#"
-    words = set(text.split())
-    are_codes = all(map(CODE.fullmatch, words))
-    is_few_words = 4 * len(words) <= len(cells) and not words & {">", "&", "and", "of", "-", "/"}
-    return " " if " " in text and (are_codes or words <= set(cells) or is_few_words) else ""
+    return " " if " " in text and _words_are_labels(cells) else ""
 
 
-def _note_spaces(split: SplitCells) -> None:
-    """Say so if many labels of several words hold a word that is a label by itself."""
+def _stand_in_any_place(cells: list[str], sign: str) -> bool:
+    """Whether the names after a sign also start cells, as in Drama/Comedy and Comedy/Horror. A path's steps do not."""
+    lists = [[name.strip() for name in cell.split(sign)] for cell in cells]
+    later = {name for names in lists for name in names[1:]}
+    starting = {names[0] for names in lists if re.search(r"[^\W\d]{2}", names[0])}
+    return len(later) > 2 and "" not in later and 3 * len(later & starting) > 2 * len(later)
+
+
+def _words_are_labels(cells: list[str]) -> bool:
+    """Whether the words are codes, stand alone too, are few, or are many tags in lower case that make no phrases."""
+    text = " ".join(cells)
+    uses = text.split()
+    words = set(uses)
+    are_few = 4 * len(words) <= len(cells) and not words & JOINING_WORDS
+    are_tags = len(cells) >= 50 and text.islower() and not words & SMALL_WORDS
+    recur = len(uses) >= 2.5 * len(cells) and len(uses) >= 2 * len(words)
+    return all(map(CODE.fullmatch, words)) or words <= set(cells) or are_few or (are_tags and recur)
+
+
+def _note_unsplit(split: SplitCells) -> None:
+    """Say so if labels hold commas, or if many of several words hold a word that is a label by itself."""
     names = split.distinct_names
-    spaced = sorted(name for name in names if " " in name and " > " not in name)
+    if whole := sorted(name for name in names if "," in name):
+        split.notes.append(f"Cells in the column {{column}} that were not split at their commas: {examples(whole)}.")
+    spaced = sorted(name for name in names if " " in name and not re.search(" -?[>/] ", name))
     if 3 * sum(not names.isdisjoint(name.split()) for name in spaced) >= len(spaced) > 0:
         split.notes.append(f"Cells in the column {{column}} that were not split at their spaces: {examples(spaced)}.")
 
 
-def _commas_are_in_steps(cells: list[str]) -> bool:
-    """Whether the cells are paths such as "Pets > Food, Treats", in which no new path starts after a comma."""
+def _commas_are_in_names(cells: list[str]) -> bool:
+    """Whether the cells are like "Loans, cards, or other", or "Pets > Food, Treats" with no new path after a comma."""
+    having = [cell for cell in cells if "," in cell]
+    if 2 * sum(re.search(", (and|or|&) ", cell) is not None for cell in having) > len(having):
+        return True
     if 2 * sum(" > " in cell for cell in cells) <= len(cells):
         return False
     tops = {re.split("[>,]", cell)[0].strip() for cell in cells}

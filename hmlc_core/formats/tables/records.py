@@ -45,6 +45,10 @@ def json_records(value: Any) -> list[dict[str, Any]] | None:
         return value
     if not isinstance(value, dict) or not value:
         return None
+    match value:
+        case {"columns": list(names), "data": list(rows)}:
+            if all(isinstance(row, list) and len(row) == len(names) for row in rows):
+                return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     if len(lists := [entry for entry in value.values() if _is_records(entry)]) == 1:
         return lists[0]
     entries = list(value.values())

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import as_text, clean, first
+from hmlc_core.formats.cells import LIST_NAME, as_text, clean, first
 from hmlc_core.formats.parsed_rows import Places
 from hmlc_core.formats.table_layout import TableLayout
 
@@ -53,8 +53,12 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """The headings, with a name for each column that has none."""
-        return [name or f"column {place + 1}" for place, name in enumerate(self.header)]
+        """The headings, with a name for each column that has none. Jira's repeated Labels are numbered as by pandas."""
+        names = [name or f"column {place + 1}" for place, name in enumerate(self.header)]
+        for place, name in enumerate(self.header[1:], 1):
+            if name == self.header[place - 1] and LIST_NAME.fullmatch(name):
+                names[place] = f"{name}.{place - self.header.index(name)}"
+        return names
 
     @property
     def may_lack_header(self) -> bool:

@@ -18,9 +18,9 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, NUMBER, clean, first, is_list, lookalikes, quoted
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.parsed_rows import Hints, NamedColumns
+from hmlc_core.formats.table_layout import level_number
 from hmlc_core.formats.tables.column_roles import column_roles
 from hmlc_core.formats.tables.columns import CellKind, Column
-from hmlc_core.formats.tables.label_columns import level_number
 from hmlc_core.formats.tables.label_lists import LISTS, SplitCells, split_cells
 from hmlc_core.formats.tables.long_tables import ItemLines
 from hmlc_core.formats.tables.table import Table
@@ -30,6 +30,7 @@ __all__ = ["FEW_VALUES", "TableRows", "number_matrix", "read_tables"]
 
 LEVEL_SEPARATOR = " > "
 FEW_VALUES = 50
+NO_STEP = pa.array(["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null", "nan", "NaN"])
 
 
 @dataclass
@@ -142,7 +143,7 @@ def _is_marks(column: Column) -> bool:
 
 def _paths(levels: list[Column]) -> pa.ListArray:
     """Each row's path, which ends at its last filled level."""
-    steps = [pc.if_else(pc.is_in(level.text, pa.array(["", "NA", "N/A", "-"])), None, level.text) for level in levels]
+    steps = [pc.if_else(pc.is_in(level.text, NO_STEP), None, level.text) for level in levels]
     for above, below, level in zip(steps, steps[1:], levels, strict=False):
         if (bad := first(pc.and_(above.is_null(), below.is_valid()).to_numpy(zero_copy_only=False))) is not None:
             raise level.places.error(bad, "this level is blank, but the one below it is not.", level.name)

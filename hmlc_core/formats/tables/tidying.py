@@ -59,10 +59,8 @@ def tidy(table: Table, keeps_blank_lines: bool = False) -> Table:
     if len(table.header) > LIMITS["labels"]:
         check_limit(table.file, "labels", sum(cells[-1].lower() in FLAGS for cells in table.top if cells))
     numbers = [name for name in table.header if re.fullmatch(NUMBER, name)]
-    if lacks_header(table):
-        table = table.with_header_as_row(
-            ["item", "label", "aspect"][: len(table.header)] if table.header[1:] else ["labels"]
-        )
+    if names := _names_without_header(table):
+        table = table.with_header_as_row(names)
         table.notes.append(f"{table.file} has no header, so its first line was read as a row.")
     elif len(set(numbers)) < len(numbers):
         raise InputError(f"{table.file} starts with numbers. Its first row must name the columns.")
@@ -91,6 +89,26 @@ def joined_columns(tables: list[Table], decimal: str | None, notes: list[str]) -
         Column(name, _joined([part[name] for part in parts]), places, mark, notes, not heading, name in index)
         for name, heading in zip(names, tables[0].header, strict=True)
     ]
+
+
+def _names_without_header(table: Table) -> list[str]:
+    """What to call the columns, if the first row is a row like the others."""
+    header = table.header
+    if lacks_header(table):
+        return ["item", "label", "aspect"][: len(header)] if header[1:] else ["labels"]
+    if not table.may_lack_header or len(header) not in (2, 3) or any(map(LIST_NAME.fullmatch, header)):
+        return []
+    names = [_content_name(heading, cells) for heading, cells in zip(header, table.top, strict=True)]
+    return names if {"text", "labels"} <= set(names) and len(set(names)) == len(names) else []
+
+
+def _content_name(first_cell: str, cells: list[str]) -> str:
+    """A column holds "text", "labels" if it has lists and its first cell's names recur, or else an "id"."""
+    if sum(cell.count(" ") for cell in cells) >= 3 * len(cells) and " " in first_cell and first_cell not in cells:
+        return "text"
+    lists = [[name.strip() for name in re.split("[|;,]", cell)] for cell in (first_cell, *cells)]
+    recur = not set(lists[0]).isdisjoint(name for names in lists[1:] for name in names if NAME.fullmatch(name))
+    return "labels" if recur and max(map(len, lists)) > 1 else "id"
 
 
 def _decimal_mark(table: Table) -> DecimalMark:

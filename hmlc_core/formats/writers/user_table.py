@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.cells import MARKS, as_text, is_list
 from hmlc_core.formats.options import Options
-from hmlc_core.formats.table_layout import LABEL_ROLES
+from hmlc_core.formats.table_layout import LABEL_ROLES, level_number
 from hmlc_core.formats.tables.label_lists import split_cells
 from hmlc_core.formats.writers.safe_csv import BOM, cells
 from hmlc_core.formats.writers.text_blocks import beside, to_bytes
@@ -141,7 +141,7 @@ class UserTable:
         if ends.getnnz(axis=1).max() > 1 or steps.shape[1] > len(given):
             return {}
         steps = steps.reindex(columns=range(len(given)))
-        return {name: Column("level", steps[depth]) for depth, name in enumerate(given)}
+        return {name: Column("level", steps[depth]) for depth, name in enumerate(sorted(given, key=level_number))}
 
     def _lists(self, given: dict[str, Column], columns: dict[str, Column]) -> dict[str, Column]:
         """One column of lists. If it is still right, it stays as typed; otherwise labels keep their order in a cell."""

@@ -249,7 +249,7 @@ def test_libsvm():
         ({"t.csv": LISTED, "h.csv": EDGES + "café,top\n"}, "h.csv: The hierarchy has a cycle: .*café"),
         ({"t.csv": LISTED, "edges.csv": "".join(f"n{n},top\n" for n in range(9))}, "child before its parent"),
         ({"h.csv": EDGES}, "no rows"),
-        ({"t.csv": LISTED, "tree.txt": "top\n  b\n  c\n  café\n"}, "tree.txt has no edges"),
+        ({"t.csv": LISTED, "tree.txt": "top\nb\nc\ncafé\nb\n"}, "tree.txt has no edges"),
         ({"t.csv": "0.5,2,a;b\n0.7,3,a\n0.1,4,b;a\n"}, "first row must name the columns"),
         ({"f.csv": FEATURES.replace("r", "s"), "terms.tsv": LONG}, "share no identifier"),
         ({"t.txt": LIBSVM + "3 1:1 oops\n"}, "line 5: expected index:value"),
