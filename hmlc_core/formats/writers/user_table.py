@@ -153,8 +153,8 @@ class UserTable:
                 typed = [list(cell) if isinstance(cell, list | tuple | np.ndarray) else [] for cell in values]
             else:
                 texts = _text(values).dictionary_encode()
-                lists = split_cells(texts.dictionary.to_pylist(), set(self.data.labels), self.list_separator).lists
-                typed = [lists[place] for place in texts.indices.to_numpy()]
+                split = split_cells(texts.dictionary.to_pylist(), set(self.data.labels), self.list_separator)
+                typed = [list(filter(None, cell)) for cell in split.of_rows(texts.indices.to_numpy()).to_pylist()]
                 if all(set(old) == set(new) for old, new in zip(typed, self._labelsets, strict=True)):
                     return given
         all_names = "".join(self.data.labels)

@@ -80,8 +80,9 @@ def check_mutant(case, seed):
 def test_mutated_files_give_an_input_error_or_a_sound_data_set(case):
     ex.read(CASES[case])
     loaded = sum(check_mutant(case, seed) for seed in range(40))
-    # Refusing everything would pass otherwise. A checksum makes nearly all damage to an archive show.
-    assert loaded >= 4 or case in ("xlsx", "parquet", "zip")
+    # Refusing everything would pass otherwise. A checksum makes nearly all damage to an archive show,
+    # and so do two parts that must declare the same hierarchy.
+    assert loaded >= (1 if case == "dag" else 4) or case in ("xlsx", "parquet", "zip")
 
 
 @pytest.mark.parametrize(
