@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
+from hmlc_core.digests import digest_column, digest_stand_in, digest_values
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
@@ -220,17 +221,17 @@ class Dataset:
         """A digest of the whole content, to key caches on. An edit counts by what it changes."""
         texts = [self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes]
         settings = [self.namespaces, self.row_symbols, self.aliases, self.options, self.rule, self.has_truth]
-        digest = hashlib.sha256(json.dumps([texts, settings], default=_plain).encode())
+        digest = hashlib.sha256(json.dumps([texts, settings], default=digest_stand_in).encode())
         matrices = [self.Y, self.given, self.X, self.scores, self.split, self.groups, self.made_split]
         for values in (*matrices, self.original_rows):
-            _digest_values(digest, values)
+            digest_values(digest, values)
         if self.hierarchy is not None:
             digest.update(self.hierarchy.fingerprint.encode())
         if self.original is not None:
             digest.update(self.original.fingerprint.encode())  # the parts come from there, and so does the table
         elif self.table is not None:
             for name, column in self.table.items():
-                _digest_column(digest, column)
+                digest_column(digest, column)
                 digest.update(str(name).encode())
         return digest.hexdigest()
 
@@ -274,37 +275,3 @@ def _number_matrix(values: Any, name: str) -> Any:
     if any(np.isinf(block).any() for block in blocks):
         raise InputError(f"{name} holds an infinite value.")
     return matrix if matrix.shape[1] else None
-
-
-def _digest_column(digest: Any, column: Any) -> None:
-    import pandas as pd
-    import pyarrow as pa
-
-    if not pd.api.types.is_string_dtype(column.dtype) or column.dtype == object:
-        _digest_values(digest, np.asarray(column))
-        return
-    # Arrow's own bytes, since making a Python string of each cell would take seconds on a wide table.
-    texts = pa.array(column.array).cast(pa.large_string())
-    texts = texts.fill_null("\0") if texts.null_count else texts
-    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
-    _, offsets, content = texts.buffers()
-    ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    digest.update(np.diff(ends))
-    digest.update(memoryview(content or b"")[ends[0] : ends[-1]])
-
-
-def _digest_values(digest: Any, values: Any) -> None:
-    digest.update(b"|")
-    if sparse.issparse(values):
-        for array in (values.indptr.astype(np.int64), values.indices.astype(np.int64), values.data):
-            _digest_values(digest, array)
-    elif values is not None:
-        array = np.ascontiguousarray(values)
-        digest.update(json.dumps(array.tolist(), default=_plain).encode() if array.dtype == object else array.view("B"))
-
-
-def _plain(value: Any) -> Any:
-    """What stands in a digest for a value that JSON has no type for."""
-    if isinstance(value, np.ndarray):
-        return value.tolist() if value.dtype == object else hashlib.sha256(value.tobytes()).hexdigest()
-    return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)

@@ -31,8 +31,8 @@ from hmlc_core.formats.labels import LabelValues
 from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.parsed_rows import COLUMN_ROLES, Hints, NamedColumns
+from hmlc_core.formats.readers.annotations import read_annotations
 from hmlc_core.formats.readers.arff import read_arff
-from hmlc_core.formats.readers.gaf import read_gaf
 from hmlc_core.formats.readers.libsvm import read_libsvm
 from hmlc_core.formats.readers.mulan import read_mulan
 from hmlc_core.formats.readers.nested import read_nested
@@ -222,7 +222,9 @@ class Reading:
         if len(set(parts)) == 1 or all(item.is_stated for item in inputs):
             parts = ["data"] * len(inputs)
         if all(item.kind in GO_KINDS for item in inputs):
-            values, symbols = read_gaf([item.file for item in inputs], parts, self.options.evidence, self.evidence_seen)
+            values, symbols = read_annotations(
+                [item.file for item in inputs], parts, self.options.evidence, self.evidence_seen
+            )
             return replace(values, may_have_unknown=True), symbols
         columns = parse_rows(inputs, replace(hints, labels_only=True))
         rows = Rows.of_columns(columns, parts)

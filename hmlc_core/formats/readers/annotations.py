@@ -20,7 +20,7 @@ from hmlc_core.formats.files import File
 from hmlc_core.formats.labels import LabelValues, from_triples, in_two_parts
 from hmlc_core.formats.parsed_rows import Places
 
-__all__ = ["read_gaf"]
+__all__ = ["read_annotations"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ ECO_NUMBERS = {
 CODES = {f"ECO:{number:07}": code for code, numbers in ECO_NUMBERS.items() for number in numbers}
 
 
-def read_gaf(
+def read_annotations(
     files: list[File], parts: list[str], evidence: Collection[str] | None, seen: Counter[str]
 ) -> tuple[LabelValues, dict[str, str]]:
     """The annotations with one of the evidence codes (any, if None), and each item's symbol where the file has one.

@@ -4,7 +4,7 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.formats.files import File
-from hmlc_core.formats.readers.gaf import read_gaf
+from hmlc_core.formats.readers.annotations import read_annotations
 
 ANNOTATIONS = [
     ("11", "", "GO:0000004", "IDA", "ECO:0000314"),
@@ -23,7 +23,7 @@ LINES = {
 
 
 def terms(text, evidence=None):
-    annotations, _ = read_gaf([File("a", text.encode())], ["data"], evidence, Counter())
+    annotations, _ = read_annotations([File("a", text.encode())], ["data"], evidence, Counter())
     held = [[annotations.labels[column][-1] for column in row.indices] for row in annotations.values]
     return dict(zip(annotations.items, held, strict=True)), annotations.notes
 
