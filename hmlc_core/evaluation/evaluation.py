@@ -90,6 +90,8 @@ class Evaluation:
 
     def mistakes(self, predictor: str) -> Mistakes:
         """A predictor's labels at each namespace's threshold for Fmax, beside the truth, where that is known."""
+        if predictor not in self.scores:
+            raise InputError(f"predictor must be one of {', '.join(self.scores)}; not {predictor!r}.")
         entries = []
         for line in self.table[self.table.predictor == predictor].dropna(subset="threshold").itertuples():
             items, columns = self._part(predictor, line.namespace).reaching(line.threshold)

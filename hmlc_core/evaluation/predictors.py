@@ -41,9 +41,11 @@ def evaluate(
 ) -> Evaluation:
     """Measure the scores of your own predictors against the true labels, for each namespace. No features are needed.
 
+    The measures are CAFA's. A namespace is one of an ontology's separate parts; other labels make up one, "all".
+
     Parameters
     ----------
-    data : the true labels, and their hierarchy if they have one
+    data : the true labels, and their hierarchy if they have one. Edits that a model suggested do not count
     predictors : a dict from each predictor's name to its scores: a file, a DataFrame, or an array of shape
         (n_rows, n_labels). Or one of those, or a list of files. By default, the scores that were loaded with ``data``
     information : each label's information accretion, in bits, for Smin and weighted Fmax: a file with a label and a
@@ -55,7 +57,8 @@ def evaluate(
     Returns
     -------
     Evaluation
-        Its ``table`` has a line for each predictor and namespace.
+        Its ``table`` has a line for each predictor and namespace. ``lead()`` says whether the best one's lead is real,
+        ``figure()`` draws the curves, ``mistakes(name)`` shows where one goes wrong, and ``notes`` what was left out.
 
     Examples
     --------
@@ -88,7 +91,8 @@ def evaluate_scores(
     progress: Progress = silent,
 ) -> Evaluation:
     """``evaluate``, for scores that have been read."""
-    data, judged = for_scoring(data), _judged_rows(data, rows)
+    judged = _judged_rows(data, rows)
+    data = for_scoring(data, judged)
     Y = data.Y[judged]
     if not data.has_truth or not Y.nnz:
         raise InputError(f"Scores are measured against true labels, and these rows of {data.name} have none.")

@@ -23,8 +23,8 @@ NO_L, NO_T = np.inf, -np.inf
 class Candidates:
     """The row and label pairs that some L up to a limit, or some t down to one, would predict.
 
-    A pair is predicted when its budget is at most L and its score exceeds t. ``own`` is the prediction of a method
-    that is given neither.
+    A pair's budget is the smallest L that selects it. It is predicted when that is at most L and its score exceeds t.
+    ``own`` is the prediction of a method that is given neither.
     """
 
     rows: NDArray[np.int32]

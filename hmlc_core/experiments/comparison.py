@@ -49,15 +49,20 @@ def compare(
     Parameters
     ----------
     data : a data set with features and true labels
-    methods : names of ``METHODS`` and scikit-learn estimators, in a list, or in a dict that names them
-    L, m, x, t : the settings of the methods that follow them. Without m, or with neither L nor t, each chooses its own
+    methods : names of ``METHODS`` and scikit-learn estimators, in a list, or in a dict that names them. By default
+        a few quick ones
+    L, t : give a row L labels, or those that score above t. With neither, each method chooses where to stop
+    m : how many dimensions the labels are projected to, by the methods that project them
+    x : leave out the labels (for PPT, the labelsets) that x training rows or fewer hold
     folds : cross-validate over all rows in this many folds, instead of using the test rows
-    n_jobs : joblib's, as is the backend
+    n_jobs : how many fits run at once; -1 uses every core. They run on joblib's current backend
 
     Returns
     -------
     Comparison
-        A method that fails is listed in its ``failures``, and the others go on.
+        Its ``table`` has a line for each method, and ``lead()`` says whether the best one's lead is real.
+        ``by_label()``, ``by_depth()`` and ``mistakes(method)`` show where methods go wrong. A method that fails is
+        listed in ``failures``, and the others go on.
 
     Examples
     --------

@@ -18,7 +18,7 @@ from hmlc_core.evaluation.cafa import Namespace, find_namespaces
 from hmlc_core.evaluation.resampling import Resampling
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Experiment", "Fold"]
+__all__ = ["Experiment", "Fold", "validation_fold"]
 
 # Pooled measures rank all scores at once. Beyond this many, a seeded sample of the rows is scored.
 MOST_SCORES = 16_000_000
@@ -33,17 +33,32 @@ class Fold(NamedTuple):
     scored: NDArray[np.intp]
 
 
+def validation_fold(data: Dataset, rows: NDArray[np.intp], one_in: int) -> Fold:
+    """Score those of some rows that are in the valid part or, without one, a stratified one in ``one_in`` of them."""
+    is_valid = data.parts[rows] == "valid"
+    if not 0 < is_valid.sum() < len(rows):
+        is_valid = data.folds([(one_in - 1) / one_in, 1 / one_in], rows) == 1
+    return Fold(rows[~is_valid], rows[is_valid])
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """All that a worker needs of a data set, and its folds: one, unless it is cross-validated.
 
-    ``all_X``, ``all_Y`` and ``groups`` cover every row. ``fingerprint`` tells the data and the folds from any other.
+    Attributes
+    ----------
+    all_X, all_Y, groups : of every row
+    rows : the scored rows, fold after fold, numbered as the data set does
+    Y : their true labels. Edits that a model suggested are learnt from, but never scored against
+    fingerprint : tells the data and the folds from any other
     """
 
     all_X: Any
     all_Y: sparse.csr_matrix
     groups: NDArray[np.intp]
     folds: list[Fold]
+    rows: NDArray[np.intp]
+    Y: sparse.csr_matrix
     labels: list[str]
     hierarchy: Hierarchy | None
     rule: str
@@ -58,11 +73,8 @@ class Experiment:
     @classmethod
     def on_validation_rows(cls, data: Dataset) -> Experiment:
         """Leave the test rows out altogether. Without a valid part, a stratified third of the training rows is one."""
-        data, rows = _checked(data), data.train_rows
-        valid = data.parts[rows] == "valid"
-        if not 0 < valid.sum() < len(rows):
-            valid = data.folds([2 / 3, 1 / 3], rows) == 1
-        return cls._of(data, [Fold(rows[~valid], rows[valid])], "validation", MOST_VALIDATION_ROWS)
+        data = _checked(data)
+        return cls._of(data, [validation_fold(data, data.train_rows, one_in=3)], "validation", MOST_VALIDATION_ROWS)
 
     @classmethod
     def cross_validated(cls, data: Dataset, n_folds: int) -> Experiment:
@@ -77,23 +89,26 @@ class Experiment:
     @classmethod
     def _of(cls, data: Dataset, folds: list[Fold], kind: str, most_rows: int = MOST_SCORES) -> Experiment:
         if not all(len(fold.training) and len(fold.scored) for fold in folds):
-            raise InputError("There are too few rows to learn from some and score on others.")
+            raise InputError(
+                "There are too few rows to learn from some and score on others. Copies and groups count as one row."
+            )
         most = max(1, min(most_rows, MOST_SCORES // len(data.labels)) // len(folds))
         random = np.random.default_rng(0)
         folds = [fold._replace(scored=np.sort(random.permutation(fold.scored)[:most])) for fold in folds]
-        namespaces = find_namespaces(data.labels, data.hierarchy, data.namespaces)
-        about_labels = data.labels, data.hierarchy, data.rule, namespaces
-        return cls(data.X, data.Y, data.split_groups, folds, *about_labels, f"{data.fingerprint} {kind}")
-
-    @cached_property
-    def rows(self) -> NDArray[np.intp]:
-        """The scored rows, fold after fold, numbered as the data set does."""
-        return np.concatenate([fold.scored for fold in self.folds])
-
-    @cached_property
-    def Y(self) -> sparse.csr_matrix:
-        """The true labels of ``rows``."""
-        return self.all_Y[self.rows]
+        rows = np.concatenate([fold.scored for fold in folds])
+        return cls(
+            all_X=data.X,
+            all_Y=data.Y,
+            groups=data.split_groups,
+            folds=folds,
+            rows=rows,
+            Y=for_scoring(data, rows).Y[rows],
+            labels=data.labels,
+            hierarchy=data.hierarchy,
+            rule=data.rule,
+            namespaces=find_namespaces(data.labels, data.hierarchy, data.namespaces),
+            fingerprint=f"{data.fingerprint} {kind}",
+        )
 
     @cached_property
     def Y_train(self) -> sparse.csr_matrix:
@@ -112,7 +127,7 @@ class Experiment:
 
 
 def _checked(data: Dataset) -> Dataset:
-    if data.X is None:
+    if data.X is None or not data.X.shape[1]:
         raise InputError("Methods learn from features, and this data set has none.")
     if not data.has_truth or not data.Y.nnz:
         raise InputError("Methods learn from true labels, and this data set has none.")

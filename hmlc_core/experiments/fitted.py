@@ -20,24 +20,24 @@ from hmlc_core.experiments.methods import METHODS, Method, Settings
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.progress import Progress, silent, within
 
-__all__ = ["Fitted", "fit_method", "scores_and_budgets"]
+__all__ = ["FittedMethod", "fit_method"]
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedMethod:
     """A model for each fold, and the mean CPU seconds that one took to fit on one thread."""
 
     experiment: Experiment
     models: list[Any]
     seconds: float
 
-    def at_m(self, m: int) -> Fitted:
+    def at_m(self, m: int) -> FittedMethod:
         """The same models with only their first m components, which needs no new fit."""
         return replace(self, models=[copy.copy(model).set_params(m=m) for model in self.models])
 
     def scores_and_budgets(self) -> tuple[NDArray, NDArray | None]:
-        """``scores_and_budgets`` of the experiment's rows."""
-        parts = [scores_and_budgets(model, X) for model, X in self._with_features()]
+        """For the scored rows: every label's score and, if the method has an L, the smallest L that selects it."""
+        parts = [_scores_and_budgets(model, X) for model, X in self._with_features()]
         if len(parts) == 1:
             return parts[0]
         scores, budgets = zip(*parts, strict=True)
@@ -58,7 +58,7 @@ class Fitted:
             yield model, self.experiment.all_X[fold.scored]
 
 
-def fit_method(experiment: Experiment, method: Method, settings: Settings, progress: Progress = silent) -> Fitted:
+def fit_method(experiment: Experiment, method: Method, settings: Settings, progress: Progress = silent) -> FittedMethod:
     """Fit a method on the training rows of each fold. L and t are left to the model: they need no fit."""
     models, seconds, n_folds = [], 0.0, len(experiment.folds)
     with threadpool_limits(1):
@@ -71,14 +71,11 @@ def fit_method(experiment: Experiment, method: Method, settings: Settings, progr
             model.fit(X, Y, groups=groups, progress=within(progress, done / n_folds, (done + 1) / n_folds))
             seconds += time.thread_time() - start
             models.append(model)
-    return Fitted(experiment, models, seconds / n_folds)
+    return FittedMethod(experiment, models, seconds / n_folds)
 
 
-def scores_and_budgets(model: Any, X: Any) -> tuple[NDArray, NDArray | None]:
-    """Every label's score and, if the model has an L, the smallest L that selects it.
-
-    A pruned label ranks last, and its budget is one more than there are labels.
-    """
+def _scores_and_budgets(model: Any, X: Any) -> tuple[NDArray, NDArray | None]:
+    """A pruned label ranks last, and its budget is one more than there are labels."""
     if not hasattr(model, "kept_"):
         return model.ranking(X), None
     from hmlc_core.models.hierarchical.classifier import TopLClassifier

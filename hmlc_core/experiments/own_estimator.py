@@ -15,6 +15,7 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
+from hmlc_core.errors import InputError
 from hmlc_core.models.base import MultiLabelClassifier
 from hmlc_core.progress import Progress
 
@@ -30,7 +31,8 @@ class OwnEstimator(MultiLabelClassifier):
     """Any classifier or regressor. One that learns a single target is fitted once for each label.
 
     It gets the features as they are, but dense if it takes no sparse ones, and with the mean for a missing value if
-    it takes no NaN. Labels that all or none of the training rows hold are kept from it, since many refuse them.
+    it takes no NaN or gets them sparse. Labels that all or none of the training rows hold are kept from it, since
+    many refuse them.
     """
 
     sparse_output = False
@@ -44,14 +46,20 @@ class OwnEstimator(MultiLabelClassifier):
         self.takes_sparse_ = tags.input_tags.sparse
         # A pipeline hides whether it takes NaN. It does if its first step does.
         first = get_tags(model[0]) if isinstance(model, Pipeline) and model[0] != "passthrough" else tags
-        self.imputer_ = None if first.input_tags.allow_nan else SimpleImputer(keep_empty_features=True).fit(X)
+        takes_nan = first.input_tags.allow_nan and not (sparse.issparse(X) and self.takes_sparse_)  # as with trees
+        self.imputer_ = None if takes_nan else SimpleImputer(keep_empty_features=True).fit(X)
         self.shares_ = Y.getnnz(axis=0) / Y.shape[0]
         self.varies_ = (self.shares_ > 0) & (self.shares_ < 1)
-        if is_regressor(model):
+        targets = Y[:, self.varies_].toarray().astype(np.int8)
+        if not targets.size:
+            raise InputError("All training rows have the same labels, so there is nothing to learn.")
+        if targets.shape[1] == 1 and tags.target_tags.single_output:
+            targets = targets.ravel()
+        elif is_regressor(model):
             model = model if tags.target_tags.multi_output else MultiOutputRegressor(model)
         elif not _is_multilabel(model):
             model = OneVsRestClassifier(model)
-        self.model_ = model.fit(self._prepared(X), Y[:, self.varies_].toarray().astype(np.int8))
+        self.model_ = model.fit(self._prepared(X), targets)
 
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         X = self._prepared(X)

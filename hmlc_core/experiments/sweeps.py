@@ -40,15 +40,21 @@ def sweep(
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """Measure methods at each value of "x", "m", "L" or "t". The other arguments are those of ``compare``.
+    """See how the methods' quality changes as one setting moves.
 
-    Only x needs a fit for each value, and so does m while t is left to be learnt. A method that does not follow the
-    parameter repeats its figures. To choose a value use ``tune``, which leaves the test rows alone.
+    This scores on the test rows. To choose a value use ``tune``, which leaves them alone.
+
+    Parameters
+    ----------
+    parameter : "x", "m", "L" or "t". Each x takes a fit, and so does each m unless L or t is set
+    values : a list of the values to try; by default a usual range
+    data, methods, L, m, x, t, folds, n_jobs : as in ``compare``. A method without the parameter repeats its figures
 
     Returns
     -------
     DataFrame
-        A line for each method and value. Where a fit fails, the ``failure`` column says why.
+        A line for each method and value: ``accuracy``, ``f1``, ``average_precision`` and ``build_seconds``. Where a
+        fit fails, ``failure`` says why.
 
     Examples
     --------
@@ -110,7 +116,7 @@ def sweep_tasks(
     experiment: Experiment, methods: Sequence[Method], settings: Settings, parameter: str, values: Sequence[float]
 ) -> list[SweepTask]:
     """One task for each fit."""
-    if parameter not in ("x", "m", "L", "t") or not len(values):
+    if parameter not in ("x", "m", "L", "t") or not len(values) or None in values:
         raise InputError(f'A sweep needs one or more values of "x", "m", "L" or "t", not {values!r} of {parameter!r}.')
     for value in values:
         _at(settings, parameter, value).check()

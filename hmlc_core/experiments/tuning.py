@@ -60,12 +60,12 @@ class Tuning:
         rows, tried = f"the same {counted(self.n_rows, 'validation row')}", counted(len(self.tried), "setting")
         if self.changed:
             moves = [
-                f"{method_named(name).title} {self.before[name]:.3f} → {after:.3f}"
+                f"{method_named(name).title} {_figure(self.before[name])} → {after:.3f}"
                 for name, after in self.accuracy.items()
             ]
             return [
                 f"Tuned to {self.settings}, from {self.start}.",
-                f"Accuracy before and after, on {rows}: {'; '.join(moves).replace('nan', 'no fit')}.",
+                f"Accuracy before and after, on {rows}: {'; '.join(moves)}.",
             ]
         best = self.tried.groupby("method").accuracy.max()
         pairs = [f"{method_named(name).title} {now:.3f}, at best {best[name]:.3f}" for name, now in self.before.items()]
@@ -91,6 +91,12 @@ def tune(
     methods : the first decides the parameters that it follows, and each later one those still open. By default CSSAG
         decides all four; on flat labels with up to 10,000 training rows, PPT-n-c first decides x and t
     L, m, x, t : the settings to start from, as in ``compare``
+
+    Returns
+    -------
+    Tuning
+        Its ``settings`` has the ``L``, ``m``, ``x`` and ``t`` to use, and ``changed`` says whether they are new.
+        ``before`` and ``accuracy`` hold each method's accuracy with the given settings and with those.
 
     Examples
     --------
@@ -148,6 +154,10 @@ def tune_on(
         settings, after = start, before
     table = pd.concat(tables, ignore_index=True)[["method", "x", "m", "L", "t", "accuracy"]]
     return Tuning(settings, start, before, after, table, len(experiment.rows))
+
+
+def _figure(accuracy: float) -> str:
+    return "no fit" if np.isnan(accuracy) else f"{accuracy:.3f}"
 
 
 def _place(points: list[Settings], settings: Settings) -> int | None:

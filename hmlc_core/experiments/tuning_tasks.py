@@ -47,22 +47,21 @@ class TuneTask(Task):
         fitted = fit_method(experiment, self.method, settings, within(progress, 0, 0.6))
         Ls, ts, ms = self._values("L", NO_L), self._values("t", NO_T), self._values("m", None)
         # Of equally good settings the first is taken: so L off or small, and then t high.
-        cells = sorted(enumerate(product(Ls, ts)), key=lambda cell: (cell[1][0] != NO_L, cell[1][0], -cell[1][1]))
-        cells = [(place, stop) for place, stop in cells if stop != (NO_L, NO_T)]
+        off_first = sorted(Ls, key=lambda L: L != NO_L)
+        stops = [stop for stop in product(off_first, reversed(ts)) if stop != (NO_L, NO_T)]
+        places = [Ls.index(L) * len(ts) + ts.index(t) for L, t in stops]  # among the columns of Candidates.counts
+        largest_L, lowest_t = max(set(Ls) - {NO_L}, default=0), min(set(ts) - {NO_T}, default=np.inf)
         blocks, own = _blocks(experiment), fitted.predicted()
         points, sums = [], []
         if settings.L is None and settings.t is None:
             points.append(settings)
             sums.append([blocks @ row_accuracy(Y, own)])
-        for done, m in enumerate(ms if cells else []):
+        for done, m in enumerate(ms if stops else []):
             progress(0.6 + 0.4 * done / len(ms), f"Trying x = {settings.x}" + (f" and m = {m}" if m else ""))
             scores, budgets = (fitted if m is None else fitted.at_m(m)).scores_and_budgets()
-            largest_L, lowest_t = max(set(Ls) - {NO_L}, default=0), min(set(ts) - {NO_T}, default=np.inf)
             accuracy = Candidates.of(scores, budgets, own, largest_L, lowest_t).counts(Y, Ls, ts).accuracy
-            points += [
-                Settings(None if L == NO_L else L, m, settings.x, None if t == NO_T else t) for _, (L, t) in cells
-            ]
-            sums.append((blocks @ accuracy).T[[place for place, _ in cells]])
+            points += [Settings(None if L == NO_L else L, m, settings.x, None if t == NO_T else t) for L, t in stops]
+            sums.append((blocks @ accuracy).T[places])
         return TriedSettings(points, np.vstack(sums))
 
     def _values(self, parameter: str, off: Any) -> list[Any]:
@@ -83,14 +82,10 @@ def tuning_tasks(
 ) -> list[TuneTask]:
     """A fit for each x, with the components that any m needs; and for the present and first settings, if need be."""
     present, start = as_fitted(experiment, method, present), as_fitted(experiment, method, start)
-    widest = (
-        replace(present, m=max(present.m or 0, min(max(DIMENSIONS), len(experiment.labels))))
-        if "m" in free
-        else present
-    )
-    searched = [
-        replace(widest, x=x) for x in (_prunings(experiment, method, present.x) if "x" in free else [present.x])
-    ]
+    largest_m = min(max(DIMENSIONS), len(experiment.labels))
+    m = max(present.m or 0, largest_m) if "m" in free else present.m
+    xs = _prunings(experiment, method, present.x) if "x" in free else [present.x]
+    searched = [replace(present, m=m, x=x) for x in xs]
     others = [settings for settings in dict.fromkeys([present, start]) if settings not in searched]
     return [TuneTask(experiment, method, each, free if each in searched else "") for each in (*searched, *others)]
 

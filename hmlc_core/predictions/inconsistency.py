@@ -45,11 +45,8 @@ def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progr
     needs_one = check_rule(rule or data.rule) == "or"
     n_parents = np.diff(data.hierarchy.parent_start)
     parents, children = data.hierarchy.parent_columns, np.repeat(np.arange(len(data.labels)), n_parents)
-    per_row, per_edge, largest = (
-        np.zeros(len(data), dtype=np.int64),
-        np.zeros(len(parents), dtype=int),
-        np.zeros(len(parents)),
-    )
+    per_row = np.zeros(len(data), dtype=np.int64)
+    per_edge, largest = np.zeros(len(parents), dtype=int), np.zeros(len(parents))
     for rows in row_chunks(len(data), len(parents) + len(data.labels)):
         progress(rows.start / len(data), "Comparing each label with its parents")
         scores = dense(data.scores[rows])

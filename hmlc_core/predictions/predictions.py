@@ -86,7 +86,7 @@ class Predictions:
             texts = {"label": self.labels, "name": self.names}
             named = {key: np.array([*listed, ""], dtype=object)[columns] for key, listed in texts.items()}
             parts.append(pd.DataFrame({"id": [self.row_names[own[item]] for item in items], **named, "score": values}))
-        return pd.concat(parts, ignore_index=True)
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["id", "label", "name", "score"])
 
     def stream(self, form: str, progress: Progress = silent) -> Iterator[bytes]:
         """The chunks of a file: "labels" or "scores" as CSV, or "cafa"."""
@@ -144,8 +144,34 @@ class Predictions:
 
 
 def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None = None) -> Predictions:
-    """Apply one of our classifiers, fitted on ``data``, to rows from ``read_new_rows``, or else to the test rows."""
+    """Label rows with one of hmlc's estimators. A model from ``train`` has its own, simpler ``predict``.
+
+    Parameters
+    ----------
+    model : an estimator such as ``HierarchicalClassifier``, fitted on rows of ``data``
+    data : the data set, which names the labels
+    new : rows from ``read_new_rows``; by default the data set's test rows
+
+    Returns
+    -------
+    Predictions
+        Its ``table()`` has a line for each row and predicted label, and ``save(path, form)`` writes "labels", "scores"
+        or "cafa".
+
+    Examples
+    --------
+    >>> import hmlc_core as hc
+    >>> data = hc.load(pd.DataFrame({"weight": [3.5, 4.5, 30, 40], "labels": ["cat;pet"] * 2 + ["dog;pet"] * 2}))
+    >>> model = hc.HierarchicalClassifier().fit(data.X, data.Y)
+    >>> new = hc.read_new_rows(data, pd.DataFrame({"weight": [35]}))
+    >>> sorted(predict_rows(model, data, new).table().label)
+    ['dog', 'pet']
+    """
+    if new is not None and not isinstance(new, NewRows):
+        raise InputError(f"The new rows must come from read_new_rows, and not be a {type(new).__name__}.")
     if new is None:
+        if data.X is None:
+            raise InputError(f"{data.name} has no features, so no model can label its rows.")
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
     return predictions_of(in_order_of(model, data), new, data.labels, data.names, data.hierarchy)
 

@@ -39,6 +39,12 @@ def repair_scores(
     rule : "and" or "or"; by default the data set's
     method : "cssag" averages a label with the parents that it outscores. "max" raises each parent to its highest child
 
+    Returns
+    -------
+    Predictions
+        Its ``table()`` has a line for each row and selected label, and ``save(path, form)`` writes "labels", "scores"
+        or "cafa".
+
     Examples
     --------
     >>> from hmlc_core import Upload, load

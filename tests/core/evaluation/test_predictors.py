@@ -123,3 +123,14 @@ def test_files_with_one_name_stay_apart():
 def test_bad_requests_name_their_cause(call, cause):
     with pytest.raises(hc.InputError, match=cause):
         call()
+
+
+def test_a_suggested_edit_flatters_no_predictor_in_any_row():
+    edits = [hc.Edit("add", "b", "cat", suggested=True), hc.Edit("remove", "c", "dog", suggested=True)]
+    edits.append(hc.Edit("add", "d", "cat", suggested=True))
+    assert evaluate(hc.apply_edits(PETS, edits), SCORES).table.equals(evaluate(PETS, SCORES).table)
+
+
+def test_the_mistakes_of_an_unknown_predictor_are_refused():
+    with pytest.raises(hc.InputError, match="one of mine"):
+        evaluate(PETS, {"mine": SCORES}).mistakes("theirs")

@@ -166,6 +166,28 @@ def test_cross_validation_scores_each_row_by_a_model_that_saw_neither_it_nor_its
     assert (result.predictions["cssag"] != sparse.vstack(expected)).nnz == 0
 
 
+def test_suggested_edits_are_learnt_from_and_never_scored_against():
+    lacking = np.flatnonzero(~FLAT.Y.toarray()[:, 0])
+    edited = hc.apply_edits(FLAT, [hc.Edit("add", FLAT.row_names[row], "a", suggested=True) for row in lacking])
+    for on in (Experiment.cross_validated(edited, 3), Experiment.on_validation_rows(edited)):
+        assert not (FLAT.Y[on.rows] != on.Y).nnz
+        assert on.all_Y[edited.train_rows, 0].toarray().all()
+
+
+@pytest.mark.parametrize("estimator", [LogisticRegression(), LinearSVC(), Ridge(), RandomForestClassifier(5)])
+@pytest.mark.filterwarnings("error::sklearn.exceptions.DataConversionWarning")
+def test_the_users_estimator_learns_a_single_label(estimator):
+    result = compare(hc.Dataset(X=FLAT.X, Y=FLAT.X[:, :1] > 0, labels=["right"]), {"mine": estimator})
+    assert result.table.loc["mine", "exact_match"] > 0.85
+    same = compare(hc.Dataset(X=FLAT.X, Y=np.ones((180, 1)), labels=["all"]), {"mine": estimator})
+    assert "the same labels" in same.failures["mine"]
+
+
+def test_a_forest_gets_no_nan_in_a_sparse_matrix():
+    X = sparse.csr_matrix(np.where(FLAT.X > 2, np.nan, FLAT.X))
+    assert not compare(replace(FLAT, X=X), [RandomForestClassifier(5)]).failures
+
+
 def test_the_users_estimators_are_measured_as_scikit_learn_measures_them():
     forest = RandomForestClassifier(5, random_state=0)
     mine = {"forest": forest, "svm": make_pipeline(StandardScaler(), LinearSVC()), "ridge": Ridge(), "ours": "cssag"}
