@@ -45,7 +45,6 @@ def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: Arra
     thresholds, truth = np.asarray(thresholds), label_matrix(Y)
     total = np.zeros(len(thresholds))
     for chunk in row_chunks(truth.shape[0], max(truth.shape[1], len(thresholds))):
-        total += counts_by_row(truth[chunk], model.predict_proba(X[chunk]), thresholds, strict=True).accuracy.sum(
-            axis=0
-        )
+        counts = counts_by_row(truth[chunk], model.predict_proba(X[chunk]), thresholds, strict=True)
+        total += counts.accuracy.sum(axis=0)
     return total / truth.shape[0]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
+from hmlc_core.wording import counted
 
 __all__ = ["prune"]
 
@@ -33,7 +34,9 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
         rows, Y, kept = np.arange(len(data)), data.Y, data.counts > x
         note = f"{np.count_nonzero(~kept):,} of {len(kept):,} labels were dropped."
     if not kept.any():
-        raise InputError(f"Nothing is seen more than {x} times, so pruning leaves no label. Choose a smaller x.")
+        raise InputError(
+            f"Nothing is seen more than {counted(x, 'time')}, so pruning leaves no label. Choose a smaller x."
+        )
     columns = np.flatnonzero(kept)
     of_rows = data.subset(rows)
     return replace(

@@ -226,3 +226,11 @@ def test_new_rows_in_arff_and_libsvm():
 def test_a_full_cafa_header():
     text = CAFA_SCORES.replace("alignment.\n", "alignment, homolog\nACCURACY 1 PR=0.5; RC=0.3\n").replace("\t", " ")
     assert_same(read({"a": text, "h.csv": EDGES}), read({"a": CAFA_SCORES, "h.csv": EDGES}))
+
+
+def test_no_rows_give_an_empty_table_and_unread_rows_are_refused():
+    data = hc.Dataset(X=np.eye(3), Y=np.eye(3), labels=list("abc"))
+    model = hc.FrequencyClassifier().fit(data.X, data.Y)
+    assert predict_rows(model, data).table(slice(0)).shape == (0, 4)
+    with pytest.raises(hc.InputError, match="read_new_rows"):
+        predict_rows(model, data, data.X)
