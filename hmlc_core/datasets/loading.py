@@ -13,9 +13,9 @@ from hmlc_core.datasets.samples import SAMPLES, load_sample
 from hmlc_core.datasets.saved import load_saved
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Source
-from hmlc_core.formats.inputs import source_name
-from hmlc_core.formats.joining import Reading
+from hmlc_core.formats.joining.reading import Reading
 from hmlc_core.formats.options import Options
+from hmlc_core.formats.recognition.inputs import source_name
 from hmlc_core.formats.stored import is_stored
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.progress import Progress, silent

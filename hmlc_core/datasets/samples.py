@@ -9,7 +9,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.joining import Reading
+from hmlc_core.formats.joining.reading import Reading
 from hmlc_core.formats.shipped import read_shipped
 from hmlc_core.hierarchy import Hierarchy
 

@@ -11,10 +11,10 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.inputs import open_inputs
+from hmlc_core.formats.joining.rows import scored_rows
 from hmlc_core.formats.parsed_rows import Hints
 from hmlc_core.formats.readers.scores import read_scores
-from hmlc_core.formats.rows import scored_rows
+from hmlc_core.formats.recognition.inputs import open_inputs
 
 __all__ = ["PredictorScores", "read_predictor_scores"]
 

@@ -10,9 +10,9 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.encoder import Encoder
-from hmlc_core.formats.inputs import open_inputs
-from hmlc_core.formats.joining import parse_rows
+from hmlc_core.formats.joining.reading import parse_rows
 from hmlc_core.formats.parsed_rows import Hints
+from hmlc_core.formats.recognition.inputs import open_inputs
 
 __all__ = ["encoded_from_all_rows"]
 

@@ -12,11 +12,11 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import examples
 from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.files import Source
-from hmlc_core.formats.inputs import open_inputs
-from hmlc_core.formats.joining import parse_rows
-from hmlc_core.formats.kinds import Kind
+from hmlc_core.formats.joining.reading import parse_rows
+from hmlc_core.formats.joining.rows import row_identifiers
 from hmlc_core.formats.parsed_rows import Hints, ParsedRows
-from hmlc_core.formats.rows import row_identifiers
+from hmlc_core.formats.recognition.inputs import open_inputs
+from hmlc_core.formats.recognition.kinds import Kind
 
 __all__ = ["NewRows", "encode_new_rows", "encoder_of", "feature_columns", "read_new_rows"]
 

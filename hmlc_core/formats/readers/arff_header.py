@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, quoted
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies import from_pairs, from_paths
+from hmlc_core.formats.hierarchies.building import from_pairs, from_paths
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [

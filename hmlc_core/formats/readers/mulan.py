@@ -7,7 +7,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, quoted
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies import from_pairs
+from hmlc_core.formats.hierarchies.building import from_pairs
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["read_mulan"]

@@ -7,9 +7,9 @@ from typing import Any
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, canonical
-from hmlc_core.formats.hierarchies import from_pairs
+from hmlc_core.formats.hierarchies.building import from_pairs
+from hmlc_core.formats.hierarchies.ontology import DEEPEST_PATH, Ontology
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.ontology import DEEPEST_PATH, Ontology
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["is_nested_taxonomy", "read_nested"]

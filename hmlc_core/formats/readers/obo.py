@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, quoted
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies import from_pairs
+from hmlc_core.formats.hierarchies.building import from_pairs
+from hmlc_core.formats.hierarchies.ontology import Ontology
 from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.ontology import Ontology
 
 __all__ = ["read_obo"]
 

@@ -10,11 +10,11 @@ from itertools import pairwise, zip_longest
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, canonical, quoted
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies import from_pairs
+from hmlc_core.formats.hierarchies.building import from_pairs
+from hmlc_core.formats.hierarchies.ontology import Ontology
+from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
 from hmlc_core.formats.limits import LIMITS, check_limit
-from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.options import UnclearInputError
-from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
 from hmlc_core.formats.table_layout import level_number
 from hmlc_core.formats.tables.label_columns import CATEGORY_NAME, LEVEL_NAME
 from hmlc_core.formats.tables.table import Table

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from hmlc_core.formats.file_roles import FILE_ROLES
+from hmlc_core.formats.recognition.file_roles import FILE_ROLES
 from hmlc_core.formats.table_layout import TableLayout
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.data.preview import FileFacts, Preview

@@ -10,10 +10,10 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.loading import read_sources
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.inputs import Input
-from hmlc_core.formats.joining import Reading
-from hmlc_core.formats.kinds import Kind
+from hmlc_core.formats.joining.reading import Reading
 from hmlc_core.formats.options import Options, UnclearInputError
+from hmlc_core.formats.recognition.inputs import Input
+from hmlc_core.formats.recognition.kinds import Kind
 from hmlc_core.formats.tables.excel import sheet_names
 from hmlc_core.progress import Progress, silent
 

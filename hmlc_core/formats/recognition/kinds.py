@@ -11,7 +11,7 @@ from enum import StrEnum
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER
 from hmlc_core.formats.files import File
-from hmlc_core.formats.foreign import foreign_binary, foreign_text
+from hmlc_core.formats.recognition.foreign import foreign_binary, foreign_text
 
 __all__ = ["Kind", "UnreadKindError", "recognise"]
 

@@ -15,10 +15,10 @@ import pandas as pd
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS
 from hmlc_core.formats.files import File, Source, Upload, unpack
-from hmlc_core.formats.kinds import Kind, recognise
 from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.options import OPTIONS_KEY, Options
 from hmlc_core.formats.readers.nested import is_nested_taxonomy
+from hmlc_core.formats.recognition.kinds import Kind, recognise
 from hmlc_core.formats.tables.delimited import read_delimited, read_top
 from hmlc_core.formats.tables.excel import read_excel
 from hmlc_core.formats.tables.frames import frame_table, read_parquet

@@ -11,8 +11,8 @@ import numpy as np
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import examples, quoted
-from hmlc_core.formats.hierarchies import from_pairs, from_paths
-from hmlc_core.formats.paths import PATH_SEPARATORS, path_steps, respelt
+from hmlc_core.formats.hierarchies.building import from_pairs, from_paths
+from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, path_steps, respelt
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["DEEPEST_PATH", "Ontology"]

@@ -7,8 +7,6 @@ from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
-from hmlc_core.formats.inputs import Input
-from hmlc_core.formats.kinds import Kind, UnreadKindError
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.readers.arff_header import read_header
 from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
@@ -20,6 +18,8 @@ from hmlc_core.formats.readers.taxonomy import (
     is_names_header,
     separator_of_paths,
 )
+from hmlc_core.formats.recognition.inputs import Input
+from hmlc_core.formats.recognition.kinds import Kind, UnreadKindError
 from hmlc_core.formats.tables.long_tables import ABOUT_A_LABEL
 from hmlc_core.formats.tables.table import Table
 from hmlc_core.formats.tables.tidying import lacks_header, marks_labels

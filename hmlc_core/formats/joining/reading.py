@@ -13,22 +13,12 @@ import pyarrow as pa
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.assembly import LabelFiles, assemble
 from hmlc_core.formats.cells import examples, quoted
-from hmlc_core.formats.file_roles import (
-    CHILD_FIRST,
-    FILE_ROLES,
-    GO_KINDS,
-    ROW_ROLES,
-    assign_roles,
-    mentioned_labels,
-    refine_roles,
-)
 from hmlc_core.formats.files import BLOCK, Source
-from hmlc_core.formats.inputs import Input, open_inputs, source_name
-from hmlc_core.formats.kinds import Kind
+from hmlc_core.formats.hierarchies.ontology import Ontology
+from hmlc_core.formats.joining.assembly import LabelFiles, assemble
+from hmlc_core.formats.joining.rows import Rows, UnequalRowsError
 from hmlc_core.formats.labels import LabelValues
-from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.parsed_rows import COLUMN_ROLES, Hints, NamedColumns
 from hmlc_core.formats.readers.annotations import read_annotations
@@ -39,7 +29,17 @@ from hmlc_core.formats.readers.nested import read_nested
 from hmlc_core.formats.readers.obo import read_obo
 from hmlc_core.formats.readers.scores import read_scores
 from hmlc_core.formats.readers.taxonomy import read_hierarchy, read_label_list, read_outline, read_scheme
-from hmlc_core.formats.rows import Rows, UnequalRowsError
+from hmlc_core.formats.recognition.file_roles import (
+    CHILD_FIRST,
+    FILE_ROLES,
+    GO_KINDS,
+    ROW_ROLES,
+    assign_roles,
+    mentioned_labels,
+    refine_roles,
+)
+from hmlc_core.formats.recognition.inputs import Input, open_inputs, source_name
+from hmlc_core.formats.recognition.kinds import Kind
 from hmlc_core.formats.tables.table_rows import read_tables
 from hmlc_core.progress import Progress, silent
 

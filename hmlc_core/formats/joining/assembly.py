@@ -15,11 +15,11 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import GO_TERM, examples, lookalikes, quoted
 from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.hierarchies.ontology import Ontology
+from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
+from hmlc_core.formats.joining.rows import Rows
 from hmlc_core.formats.labels import LabelValues, flag_label
-from hmlc_core.formats.ontology import Ontology
 from hmlc_core.formats.parsed_rows import NamedColumns
-from hmlc_core.formats.paths import PATH_SEPARATORS, find_path_separator, respelt
-from hmlc_core.formats.rows import Rows
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.formats.tables.label_lists import NAMED_TERM
 from hmlc_core.formats.tables.table_rows import FEW_VALUES

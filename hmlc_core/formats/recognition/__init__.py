@@ -1,0 +1,1 @@
+"""Tell what each file is, and which role it has in a data set."""
