@@ -30,7 +30,7 @@ class Dialect:
     name: str
     places: dict[str, int]
     delimiter: str = "\t"
-    has_header: bool = False
+    header_end: int = 0  # where in the text the header ends, if there is one
 
 
 GAF = Dialect("GAF", {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "last": 14})
@@ -115,9 +115,10 @@ def _dialect(file: File) -> Dialect:
     top = lines[0].lower()
     if "geneid" in top and "go_id" in top:
         is_old = top.startswith("#format:")  # older releases only describe the columns
-        return GENE2GO if is_old else _by_headings(file, top, "gene2go", GENE2GO_HEADINGS)
-    if QUICKGO_HEADINGS["id"] in top:
-        return _by_headings(file, top, "QuickGO's table", QUICKGO_HEADINGS)
+        return GENE2GO if is_old else _by_headings(file, lines[:1], "gene2go", GENE2GO_HEADINGS)
+    for number, line in enumerate(lines[:20], 1):  # a title may stand above the header
+        if QUICKGO_HEADINGS["id"] in line.lower():
+            return _by_headings(file, lines[:number], "QuickGO's table", QUICKGO_HEADINGS)
     for line, delimiter in product(lines, DELIMITERS):
         cells = [cell.strip(' "') for cell in line.split(delimiter, 5)]
         if len(cells) < 6 or cells[0].startswith(("!", "#")):
@@ -131,14 +132,15 @@ def _dialect(file: File) -> Dialect:
     return GAF
 
 
-def _by_headings(file: File, line: str, form: str, fields: dict[str, str]) -> Dialect:
-    """A format with a header, whose columns may have been moved. ``fields`` gives each field's heading."""
+def _by_headings(file: File, top: list[str], form: str, fields: dict[str, str]) -> Dialect:
+    """A format whose ``top`` lines end in a header, so that its columns may have been moved."""
+    line = top[-1].lower()
     delimiter = max(DELIMITERS, key=line.count)
     headings = [cell.strip(' "#') for cell in line.split(delimiter)]
     places = {name: headings.index(heading) for name, heading in fields.items() if heading in headings}
     if lacking := [heading for name, heading in fields.items() if name not in {*places, *OPTIONAL_FIELDS}]:
-        raise file.error(1, f"{form} has a column {lacking[0]}, which this file lacks.")
-    return Dialect(form, places | {"last": len(headings) - 1}, delimiter, has_header=True)
+        raise file.error(len(top), f"{form} has a column {lacking[0]}, which this file lacks.")
+    return Dialect(form, places | {"last": len(headings) - 1}, delimiter, header_end=len("\n".join(top)))
 
 
 def _annotations(file: File) -> pd.DataFrame:
@@ -147,7 +149,7 @@ def _annotations(file: File) -> pd.DataFrame:
     width = dialect.places["last"] + 1
     header = dialect.delimiter.join(map(str, range(width)))
     tables = []
-    for first_line, block in file.blocks(len(file.text[:1_000_000].partition("\n")[0]) if dialect.has_header else 0):
+    for first_line, block in file.blocks(dialect.header_end):
         try:
             cells = pd.read_csv(
                 io.BytesIO(f"{header}\n{block}".encode()),
@@ -178,7 +180,7 @@ def _annotations(file: File) -> pd.DataFrame:
     if dialect.places is GPAD_2.places:
         table["database"] = table["id"].str.replace(":.*", "", regex=True)
         table["id"] = table["id"].str.replace("^[^:]*:", "", regex=True)
-    elif dialect.has_header:
+    elif dialect.header_end:
         table["id"] = table["id"].str.removesuffix(".0")
     places, codes = table["evidence"].factorize()
     return table.assign(evidence=codes.map(_code).take(places))

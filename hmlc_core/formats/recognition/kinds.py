@@ -60,7 +60,7 @@ TEXT_SIGNS = {
     Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
     r"<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
     Kind.OBO: r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version: *\d\.\d)",
-    Kind.QUICKGO: r"\A(?=.*GENE PRODUCT ID)(?=.*GO TERM)(?=.*QUALIFIER)(?=.*GO EVIDENCE CODE)",
+    Kind.QUICKGO: r"(?mi)^(?=.*GENE PRODUCT ID)(?=.*GO TERM)(?=.*QUALIFIER)(?=.*GO EVIDENCE CODE)",
     Kind.GAF: r"(?m)^(!gaf-version|(?:[^\t\n]*\t){4}GO:\d{7}(?:\t[^\t\n]*){10}"
     r"|(?:[^,;\n]*[,;]){4}\"?GO:\d{7}\"?[,;][^,;\n]*[,;]\"?[A-Z]{2,3}\"?(?:[,;][^,;\n]*){8})",
     Kind.GPAD: r"(?m)^(!gpad?-version|(?:[^\t\n]*\t){3}GO:\d{7}\t[^\t\n]*\tECO:\d{7}(?:\t[^\t\n]*){4})",

@@ -77,12 +77,13 @@ def test_paths_with_arrows_or_as_lists_of_steps():
     assert hc.load(steps).labels == ["tree", "tree > oak", "tree > pine"]
 
 
-def test_quickgo_has_no_label_from_not_or_nd():
+@pytest.mark.parametrize("title", ["", "Annotations of my genes\n\n"])
+def test_quickgo_has_no_label_from_not_or_nd(title):
     table = "GENE PRODUCT DB\tGENE PRODUCT ID\tSYMBOL\tQUALIFIER\tGO TERM\tGO EVIDENCE CODE\n" + "".join(
         f"UniProtKB\t{item}\tS\t{qualifier}\tGO:900000{term}\t{code}\n"
         for item, qualifier, term, code in [("P1", "", 2, "IDA"), ("P1", "NOT|enables", 4, "IDA"), ("P2", "", 1, "ND")]
     )
-    data = read({"go.obo": OBO, "download.tsv": table})
+    data = read({"go.obo": OBO, "download.tsv": title + table})
     assert data.row_names == ["P1"] and labelsets(data) == [{"GO:9000001", "GO:9000002"}] and data.X is None
 
 
