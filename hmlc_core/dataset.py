@@ -45,6 +45,7 @@ class Dataset:
     given : Y as it came, before closing
     rule : the rule under which Y is closed
     scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
+    scores_file : the name of the file that the scores came from, if they did
     has_truth : False when only scores came, so that an empty Y means "unknown"
     notes : a sentence for each thing that loading dropped or repaired, with its count
     source : the arguments of ``load`` that open it again: a sample or catalog name, or file names
@@ -79,6 +80,7 @@ class Dataset:
     given: Any = None
     rule: str = "and"
     scores: Any = None
+    scores_file: str = ""
     has_truth: bool = True
     name: str = "data"
     credit: str = ""
@@ -219,7 +221,8 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the whole content, to key caches on. An edit counts by what it changes."""
-        texts = [self.name, self.source, self.labels, self.names, self.row_names, self.feature_names, self.notes]
+        origin = [self.name, self.source, self.scores_file]
+        texts = [*origin, self.labels, self.names, self.row_names, self.feature_names, self.notes]
         settings = [self.namespaces, self.row_symbols, self.aliases, self.options, self.rule, self.has_truth]
         digest = hashlib.sha256(json.dumps([texts, settings], default=digest_stand_in).encode())
         matrices = [self.Y, self.given, self.X, self.scores, self.split, self.groups, self.made_split]

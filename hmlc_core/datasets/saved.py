@@ -36,6 +36,7 @@ def save_dataset(data: Dataset, target: Target) -> None:
     content["encoder"] = None if original.encoder is None else original.encoder.to_json()
     content["table"] = None if original.table is None else table_content(original.table)
     content["layout"] = None if original.layout is None else asdict(original.layout)
+    content["scores_file"] = original.scores_file
     content["edits"] = to_records(data.edits)
     write_stored(target, "data set", content)
 
@@ -53,6 +54,7 @@ def _dataset(content: dict[str, Any]) -> Dataset:
         raise ValueError("The features lack their names.")
     original = Dataset(
         **{name: content[name] for name in PLAIN_FIELDS},
+        scores_file=content.get("scores_file", ""),
         encoder=None if content["encoder"] is None else Encoder.from_json(content["encoder"]),
         table=None if content["table"] is None else table_from_content(content["table"]),
         layout=None if content["layout"] is None else TableLayout(**content["layout"]),

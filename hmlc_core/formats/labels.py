@@ -76,7 +76,7 @@ class LabelValues:
         if (bad := first(is_unknown)) is None:
             return
         if self.may_have_unknown and 2 * uses[is_unknown].sum() <= uses.sum():
-            what = "left out because the hierarchy or list of labels lacks their term, as one of another release may"
+            what = "left out because their term is unknown, perhaps from another release"
             self._note(what, is_unknown, uses)
             return
         label = self.labels[bad]

@@ -82,6 +82,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         row_symbols=rows.symbols,
         rule=rule,
         scores=scores,
+        scores_file=rows.scores_file,
         has_truth=rows.truth is not None,
         notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels), *_placeholders(labels)])),
         **own,

@@ -48,6 +48,7 @@ class Rows:
     split: NDArray[np.str_] | None = None
     truth: LabelValues | None = None
     scores: LabelValues | None = None
+    scores_file: str = ""
     hierarchy: Hierarchy | None = None
     labels: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -80,6 +81,7 @@ class Rows:
         if data.has_truth:
             rows.truth = LabelValues(data.given, data.labels, places, in_order=True)
         if data.scores is not None:
+            rows.scores_file = data.scores_file
             rows.scores = LabelValues(sparse.csr_matrix(data.scores), data.labels, places, in_order=True)
         return rows
 
@@ -127,6 +129,7 @@ class Rows:
                 self.truth.values = spread_rows(self.truth.values, np.arange(self.count), len(self.items))
             self.count, self.split, self.columns, self.base = len(self.items), None, None, None
         self.items = self.items or (scores.items if len(scores.items) == self.count else [])
+        self.scores_file = scores.places.files[0]
         self.scores = replace(scores, values=spread_rows(scores.values, positions, self.count))
 
     def _note(self, what: str, count: int | np.integer) -> None:

@@ -178,3 +178,9 @@ def test_a_data_set_made_from_pandas_columns_is_saved():
         saved(hc.Dataset(Y=np.eye(3), labels=list("abc"), X=rows[["x"]], split=rows["part"], groups=rows["author"]))
     )
     assert (again.X.tolist(), again.test_rows.tolist(), again.groups.tolist()) == ([[1.5], [2], [3]], [1], [0, 1, 0])
+
+
+def test_the_name_of_the_scores_file_is_kept(tmp_path):
+    data = hc.load(hc.Upload("rows.csv", b"id,x,labels\nr1,1.5,a\nr2,2.5,b\n"), hc.Upload("blast.txt", b"r1\ta\t0.5\n"))
+    data.save(tmp_path / "work.hmlc")
+    assert hc.load(tmp_path / "work.hmlc", {"top": ["a", "b"]}).scores_file == "blast.txt"
