@@ -136,6 +136,8 @@ class Reading:
         found = self._having(*roles)
         if len(found) > 1:
             cause = f"{found[0].name} and {found[1].name} both have the role {roles[0]!r}."
+            if roles[0] == "scores":
+                cause += " A data set holds one predictor's scores; give the others to Compare or to hc.evaluate."
             raise UnclearInputError(cause, "roles", "Give one another role.")
         return found[0] if found else None
 

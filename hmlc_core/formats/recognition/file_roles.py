@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
+from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.readers.arff_header import read_header
 from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
@@ -154,6 +154,8 @@ def _role_by_content(item: Input, is_alone: bool) -> str:
         return "hierarchy"
     if is_alone:
         return "data"
+    if len(header) == 2 and all(GO_TERM.fullmatch(term) and re.fullmatch(NUMBER, value) for term, value in rows):
+        return "ignore"  # CAFA's information accretion, which only an evaluation uses
     if is_names_header(header):
         return "labels"
     is_named = item.is_named(HIERARCHY_WORDS) and item.part is None and not _is_headed_as_rows(header)

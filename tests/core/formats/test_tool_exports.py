@@ -119,3 +119,9 @@ def test_levels_beside_yes_and_no_columns():
 def test_levels_out_of_order_are_exported_in_their_places():
     data = read({"t.csv": "x,level2,level1\n1.5,Pots,Home\n2.5,Cars,Toys\n"})
     assert labelsets(hc.load(export_dataset(data, "csv"))) == labelsets(data)
+
+
+def test_cafas_weights_are_no_hierarchy():
+    weights = "GO:9000001\t0.0\nGO:9000002\t1.5\n"
+    data = read({"go.obo": OBO, "terms.tsv": "EntryID\tterm\nP1\tGO:9000002\n", "IA.txt": weights})
+    assert data.row_names == ["P1"] and "Files left out: 1 ('IA.txt')." in data.notes

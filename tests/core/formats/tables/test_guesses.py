@@ -196,6 +196,6 @@ def test_uniprot_names_its_terms():
 def test_a_few_unknown_terms_are_left_out_and_most_are_refused():
     scores = "P1\tGO:9000002\t0.5\nP1\tGO:9000004\t0\nP1\tGO:1234567\t0.9\n"
     data = read({"s.tsv": scores, "go.obo": OBO})
-    assert "another release may: 1 (GO:1234567)" in notes(data) and np.isclose(data.scores.max(), 0.5)
+    assert "another release: 1 (GO:1234567)" in notes(data) and np.isclose(data.scores.max(), 0.5)
     with pytest.raises(hc.InputError, match="2 of its 3 labels"):
         read({"s.tsv": scores.replace("9000004", "7654321"), "go.obo": OBO})
