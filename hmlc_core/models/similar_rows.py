@@ -12,13 +12,15 @@ from sklearn.preprocessing import normalize
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.formats.encoder import FeatureKind
+from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 
 __all__ = ["SimilarRow", "similar_rows"]
 
 FEW_FEATURES = 10
+BESIDE_TEXT = 0.05  # what all other columns together weigh, where the text weighs 1
 
-_scaled: WeakKeyDictionary[Dataset, tuple[FeatureScaler, Any]] = WeakKeyDictionary()
+_scaled: WeakKeyDictionary[Dataset, tuple[FeatureScaler, Any, Any]] = WeakKeyDictionary()
 
 
 class SimilarRow(NamedTuple):
@@ -32,7 +34,7 @@ def similar_rows(data: Dataset, features: Any, n: int = 5, among: ArrayLike | No
     """Find the rows whose features are most like some given ones.
 
     The similarity is the cosine, once each kind of feature is scaled as the models scale it. With under ten features
-    an angle says little, and it falls with the distance instead.
+    an angle says little, and it falls with the distance instead. Beside a text, other columns count for little.
 
     Parameters
     ----------
@@ -56,14 +58,26 @@ def similar_rows(data: Dataset, features: Any, n: int = 5, among: ArrayLike | No
     by_angle = data.X.shape[1] >= FEW_FEATURES
     if data not in _scaled:
         scaler = FeatureScaler(data.X, Y=data.Y)
-        scaled = scaler(data.X).astype(np.float32)
-        _scaled[data] = scaler, normalize(scaled, copy=False) if by_angle else _dense(scaled)
-    scaler, rows = _scaled[data]
-    wanted = _dense(scaler(features)).astype(np.float32)
+        scaled = scaler(data.X)
+        weights = _column_weights(data, scaled)
+        scaled = (scaled @ weights).astype(np.float32)
+        _scaled[data] = scaler, weights, normalize(scaled, copy=False) if by_angle else _dense(scaled)
+    scaler, weights, rows = _scaled[data]
+    wanted = _dense(scaler(features) @ weights).astype(np.float32)
     similarity = rows @ normalize(wanted)[0] if by_angle else np.exp(-np.square(rows - wanted).mean(axis=1))
     candidates = np.arange(len(data)) if among is None else np.asarray(among, dtype=np.intp)
     best = candidates[np.argsort(-similarity[candidates], kind="stable")[:n]]
     return [SimilarRow(int(row), min(1.0, float(similarity[row]))) for row in best if similarity[row] > 0]
+
+
+def _column_weights(data: Dataset, scaled: Any) -> sparse.dia_matrix:
+    weights = np.ones(scaled.shape[1])
+    if data.encoder is not None:
+        is_word = np.array(data.encoder.kinds) == FeatureKind.WORD
+        if is_word.any() and not is_word.all():
+            ratio = mean_square_length(scaled[:, is_word]) / mean_square_length(scaled[:, ~is_word])
+            weights[~is_word] = min(1, BESIDE_TEXT * ratio) ** 0.5
+    return sparse.diags(weights)
 
 
 def _dense(X: Any) -> Any:
