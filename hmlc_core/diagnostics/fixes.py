@@ -10,6 +10,7 @@ from hmlc_core.diagnostics.checks.finding import Finding, listed, quoted
 from hmlc_core.edits.draft import feature_origins
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import counted
 
 __all__ = ["Fix", "fixes"]
@@ -74,13 +75,13 @@ def _fold_labels(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     """A label merges into its nearest parent, so that its rows keep their ancestors. The deepest go first."""
     if data.hierarchy is None:
         return _remove_labels(data, table)
-    found = []
+    found, titles = [], label_titles(data)
     for column in sorted(table.index, key=data.hierarchy.depth.__getitem__, reverse=True):
-        label, name, parents = data.labels[column], quoted(data.names[column]), data.hierarchy.parents(column)
+        label, name, parents = data.labels[column], quoted(titles[column]), data.hierarchy.parents(column)
         if len(parents):
             parent = max(parents, key=data.hierarchy.depth.__getitem__)
             edit = Edit("merge labels", label=label, to=data.labels[parent])
-            found.append(Fix(f"Merge {name} into its parent {quoted(data.names[parent])}", [edit]))
+            found.append(Fix(f"Merge {name} into its parent {quoted(titles[parent])}", [edit]))
         else:
             found.append(Fix(f"Remove {name}", [Edit("remove label", label=label)]))
     return found

@@ -7,6 +7,7 @@ from scipy.special import entr
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import feature_origins
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
@@ -101,8 +102,8 @@ def labels_per_row(data: Dataset) -> pd.DataFrame:
 
 def named_labels(data: Dataset, columns: ArrayLike) -> pd.DataFrame:
     """The identifier and name of some labels, indexed by their columns."""
-    chosen = np.asarray(columns, dtype=np.intp)
-    text = {"label": [data.labels[column] for column in chosen], "name": [data.names[column] for column in chosen]}
+    chosen, titles = np.asarray(columns, dtype=np.intp), label_titles(data)
+    text = {"label": [data.labels[column] for column in chosen], "name": [titles[column] for column in chosen]}
     return pd.DataFrame(text, index=chosen, dtype=str)
 
 

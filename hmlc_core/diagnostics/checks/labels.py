@@ -41,7 +41,7 @@ def rare_labels(data: Dataset) -> Iterator[Finding]:
         f"fewer: {listed(table['name'])}. That is {percent(counts[rare].sum() / counts.sum())} of all label "
         "assignments.",
         advice=(
-            f"Merge such a label into its parent, or let a model leave them all out with x = {RARE}. "
+            "Merge such a label into its parent, or collect more rows for it. "
             if data.hierarchy is not None
             else "Collect more rows for such a label, merge it into a broader one, or leave it out. "
         )

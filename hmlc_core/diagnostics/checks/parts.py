@@ -16,7 +16,7 @@ from hmlc_core.wording import counted
 
 __all__ = ["NO_PARTS", "label_drift", "unseen_labels", "unseen_labelsets"]
 
-NO_PARTS = Skipped("the data came without train and test parts")
+NO_PARTS = Skipped("hmlc chose the test rows itself, at random")
 
 
 def unseen_labels(data: Dataset) -> Iterator[Finding | Skipped]:

@@ -22,7 +22,8 @@ def broken_rows(data: Dataset) -> Iterator[Finding | Skipped]:
     if data.hierarchy is None:
         yield NO_HIERARCHY
         return
-    if data.given.nnz == data.Y.nnz:
+    # A path names its ancestors.
+    if data.given.nnz == data.Y.nnz or (data.layout is not None and data.layout.path_separator):
         return
     orphans = data.hierarchy.orphans(data.given, data.rule)
     n_rows, counts = int(np.count_nonzero(orphans.getnnz(axis=1))), orphans.getnnz(axis=0)
