@@ -167,6 +167,10 @@ class NamedColumns(ABC):
         """The values of a category that become features: all that the file declares."""
         return self.coded(column)[1]
 
+    def dates(self) -> list[int]:
+        """The ignored columns whose cells were taken for dates."""
+        return []
+
     def vector_length(self, column: int) -> int | None:
         """How many numbers each cell of a column holds; None if it holds no vectors."""
         return None

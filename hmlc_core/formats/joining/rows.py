@@ -62,7 +62,9 @@ class Rows:
         keys = [columns.names[column] for column in columns.having("id")]
         if rows.has_features and keys not in ([], ["id"]):
             rows.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
-        if ignored := [columns.names[column] for column in columns.having("ignore")]:
+        if dates := [columns.names[column] for column in columns.dates()]:
+            rows.notes.append(f"Columns of dates, not used unless you give them a role: {examples(dates)}.")
+        if ignored := [columns.names[c] for c in columns.having("ignore") if columns.names[c] not in dates]:
             rows.notes.append(f"Columns not used: {examples(ignored)}.")
         rows._note("Rows whose identifier is empty or repeats an earlier one", len(rows.items) - len(set(rows.items)))
         return rows

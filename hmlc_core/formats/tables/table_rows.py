@@ -62,6 +62,9 @@ class TableRows(NamedColumns):
             return sorted(values)
         return sorted(values[code] for code in np.unique(codes[training]) if code >= 0)
 
+    def dates(self) -> list[int]:
+        return [column for column in self.having("ignore") if self.columns[column].kind is CellKind.DATE]
+
     def vector_length(self, column: int) -> int | None:
         return self.columns[column].vector_length
 

@@ -61,7 +61,10 @@ def test_missing_cells_vectors_and_numbered_labels():
     data = hc.load(table.assign(when=datetime.date(2024, 1, 1), meta=[{"a": 1}] * 3, image=b"\xff"))
     np.testing.assert_array_equal(data.X, [[1, 2], [np.nan, np.nan], [3, 4]])
     assert labelsets(data) == [{"3", "17"}, set(), set()] and data.feature_names == ["v 1", "v 2"]
-    assert data.notes == ["Columns not used: 3 ('when', 'meta', 'image')."]
+    assert data.notes == [
+        "Columns of dates, not used unless you give them a role: 1 ('when').",
+        "Columns not used: 2 ('meta', 'image').",
+    ]
     marks = pd.DataFrame({"x": [0.5, 0.6], "labels": [np.array([1.0, 0, 0]), np.array([0, 1.0, 1])]})
     assert labelsets(hc.load(marks)) == [{"0"}, {"1", "2"}]
     printed = read({"t.csv": 'v,labels\n"[0.5, 1]",a\n[2. 3.5],b\n'})

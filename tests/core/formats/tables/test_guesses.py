@@ -104,7 +104,7 @@ def test_numbered_categories_that_do_not_nest_are_labels():
 @pytest.mark.parametrize("date", ["2/25/24", "25-Feb-24", "Feb 25, 2024", "2024-02-25 13:05", "25.02.2024", "2024/2/5"])
 def test_dates_are_ignored_and_named(date):
     data = read({"t.csv": f'seen,x,labels\n"{date}",.5,a\n"{date}",.6,b\n'})
-    assert data.feature_names == ["x"] and "not used: 1 ('seen')" in notes(data)
+    assert data.feature_names == ["x"] and "a role: 1 ('seen')" in notes(data)
 
 
 @pytest.mark.parametrize("key", ["Ticket #", "Order No.", "sku", "id", "customer"])
