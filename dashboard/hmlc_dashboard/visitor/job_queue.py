@@ -14,8 +14,9 @@ from hmlc_core.errors import InputError
 from hmlc_dashboard.visitor.caching import Cache, cache_key
 from hmlc_dashboard.visitor.workers import Task, Worker
 
-__all__ = ["Claim", "Job", "JobQueue", "State"]
+__all__ = ["MOST_SECONDS", "Claim", "Job", "JobQueue", "State"]
 
+MOST_SECONDS = 2 * 3600  # how long a job may run, unless it is given a limit of its own
 _SHORT_SECONDS = 3  # a job that has run for longer no longer holds up the start of others
 _IDLE_SECONDS = 60
 
@@ -45,7 +46,7 @@ class Job:
     task: Task
     key: Hashable
     large: bool = False
-    seconds: float | None = None
+    seconds: float = MOST_SECONDS
     state: State = State.WAITING
     share: float = 0.0
     message: str = "Waiting for a turn"
@@ -84,7 +85,7 @@ class JobQueue:
         job.ended.set()
         return job
 
-    def submit(self, claim: Claim, task: Task, *, large: bool = False, seconds: float | None = None) -> Job:
+    def submit(self, claim: Claim, task: Task, *, large: bool = False, seconds: float = MOST_SECONDS) -> Job:
         """Ask for a task, or join the job that is doing it. A failure is tried anew."""
         with self._lock:
             if job := self.known(task):

@@ -19,7 +19,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import identity, presence
 from hmlc_dashboard.visitor.caching import CACHE, cache_key, shared
-from hmlc_dashboard.visitor.job_queue import Claim, Job, JobQueue, State
+from hmlc_dashboard.visitor.job_queue import MOST_SECONDS, Claim, Job, JobQueue, State
 from hmlc_dashboard.visitor.presence import Owner
 from hmlc_dashboard.visitor.workers import Task
 
@@ -100,7 +100,7 @@ _REQUESTS: dict[Owner, _Requests] = {}
 _LOCK = threading.Lock()
 
 
-def run(task: Task, progress: Progress = silent, seconds: float | None = None, *, large: bool = False) -> Any:
+def run(task: Task, progress: Progress = silent, seconds: float = MOST_SECONDS, *, large: bool = False) -> Any:
     """Compute ``task(progress=…)`` in another process, once for all visitors, and wait for it.
 
     A failure, or passing ``seconds``, raises ``InputError``. Few ``large`` tasks run at once, to bound memory.

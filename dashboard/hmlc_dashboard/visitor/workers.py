@@ -37,7 +37,7 @@ class Worker:
         self._pool = pebble.ProcessPool(1, initializer=_prepare, initargs=[self._far_end], context=_CONTEXT)
         self.idle_since = time.monotonic()
 
-    def run(self, task: Task, progress: Progress, wanted: Callable[[], bool], seconds: float | None) -> Any:
+    def run(self, task: Task, progress: Progress, wanted: Callable[[], bool], seconds: float) -> Any:
         """The task's result, or None as soon as it is no longer wanted. Any failure is an ``InputError``."""
         try:
             future = self._pool.schedule(_run, [task], timeout=seconds)
@@ -51,7 +51,8 @@ class Worker:
         except InputError:
             raise
         except TimeoutError:
-            raise InputError(f"It was stopped after {seconds:g} seconds, the limit for this work.") from None
+            limit = f"{seconds:g} seconds" if seconds < 120 else f"{seconds / 60:g} minutes"
+            raise InputError(f"It was stopped after {limit}, the limit for this work.") from None
         except MemoryError:
             raise InputError("It ran out of memory.") from None
         except pebble.ProcessExpired:
