@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from hmlc_dashboard.condensation.cards import Card, fit_card
@@ -12,6 +13,7 @@ from hmlc_dashboard.drawing.layered import Edge, Layout, lay_out
 __all__ = ["Arrangement", "arrange"]
 
 _PROJECTOR_ROOM = (750, 480)  # the Hierarchy page's figure in a window of 1280 × 720
+_ROOMY, _TIGHT = (26, 40), (15, 23)  # the gaps within a level and between levels
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,10 @@ def _needed_code(scored: ScoredRow, column: int) -> str:
 def _arrange(captions: tuple[_Caption, ...], edges: tuple[Edge, ...], room: tuple[float, float]) -> Arrangement:
     shapes = [(True, 118), (False, 118)]
     if len(captions) <= 30:
-        shapes += [(True, 96), (True, 78), (True, 150), (False, 84)]
-    spacing = (26, 40) if len(captions) < 13 else (15, 23)
+        shapes += [(True, 96), (True, 78), (True, 150), (False, 96)]
+    spacings = [_ROOMY, _TIGHT] if len(captions) < 13 else [_TIGHT]
     tried = []
-    for downward, wrap_width in shapes:
+    for spacing, (downward, wrap_width) in product(spacings, shapes):
         cards = {
             column: fit_card(name, code, score_length, wrap_width) for column, name, code, score_length in captions
         }

@@ -1,6 +1,5 @@
 """The card that describes a clicked label."""
 
-from hmlc_core.condense.selection import consistent_scores
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
@@ -19,7 +18,6 @@ def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing, *, link_
     With ``link_to_rows``, each card has a button that requests the label's column from the page.
     """
     scored = replay.scored
-    consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)
     for column, box in drawing.layout.boxes.items():
         focused = {"focus": column}
         drawing.state("focused", column, focused)
@@ -28,7 +26,7 @@ def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing, *, link_
         scene.say("details", focused, f"<h4><b>{name}</b>{_CLOSE}</h4>")
         for when, verdict in _verdicts(replay, column):
             scene.say("details", focused | when, f'<p class="hp-verdict hp-spoiler">{verdict}</p>')
-        scene.say("details", focused, _facts(scored, column, consistent[column]))
+        scene.say("details", focused, _facts(scored, column))
         if link_to_rows:
             scene.say("details", focused, f'<button class="hp-link" data-request="{column}">Show its rows</button>')
     missing = f'<span class="hp-fallback">That label is not drawn yet. {_CLOSE}</span>'
@@ -56,10 +54,10 @@ def _verdicts(replay: Replay, column: int) -> list[tuple[When, str]]:
     ]
 
 
-def _facts(scored: ScoredRow, column: int, consistent: float) -> str:
+def _facts(scored: ScoredRow, column: int) -> str:
     parents, children = scored.hierarchy.parents(column).tolist(), scored.hierarchy.children(column).tolist()
     facts = {
-        "Score": f"{number(scored.scores[column])} raw, {number(consistent)} consistent",
+        "Score": scored.both_scores(column),
         "Parents": scored.listed(parents) or "none: it is at the top level",
         "Children": scored.listed(scored.best_first(children)) or "none",
     }

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_core.condense.selection import select, top_labels
+from hmlc_core.condense.selection import consistent_scores, select, top_labels
 from hmlc_core.condense.steps import Supernode
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_dashboard.drawing.escaping import html_text
@@ -16,7 +16,7 @@ from hmlc_dashboard.drawing.names import distinct_names
 
 __all__ = ["ScoredRow", "number"]
 
-_NAME_LENGTH = 56
+_NAME_LENGTH = 64
 
 
 def number(value: float) -> str:
@@ -53,6 +53,10 @@ class ScoredRow:
         return {name for name, count in Counter(self.names).items() if count > 1}
 
     @cached_property
+    def _consistent_scores(self) -> NDArray[np.float64]:
+        return consistent_scores(self.scores, self.hierarchy, self.rule)
+
+    @cached_property
     def _bar_range(self) -> tuple[float, float]:
         lowest, highest = float(self.scores.min()), float(self.scores.max())
         # A regressor's few scores below 0 or above 1 should not change what a bar means.
@@ -85,6 +89,10 @@ class ScoredRow:
         scores = {column: float(self.scores[column]) for column in columns}
         coarse = max(map(abs, scores.values())) >= 0.1
         return {column: number(round(score, 3) if coarse else score) for column, score in scores.items()}
+
+    def both_scores(self, column: int) -> str:
+        """A label's own score and its consistent score, as text."""
+        return f"{number(self.scores[column])} from the model, {number(self._consistent_scores[column])} after CSSAG"
 
     def members(self, supernode: Supernode) -> str | None:
         """A supernode's labels in braces, as text, if that is short."""

@@ -22,6 +22,7 @@ __all__ = ["DEFAULT_X", "X_HELP", "cooccurrence_scene", "graph_scene", "lay_out"
 DEFAULT_X = 2
 X_HELP = "prune what is in x rows or fewer"
 _LISTED = 12
+_LABELSET = "<small>A labelset is a row's whole set of labels.</small>"
 
 _DOTS = LegendEntry(
     f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"
@@ -94,7 +95,7 @@ def graph_scene(
     main = box("hp-main", slider(x), drawing, sentences, _left_out(graph, len(drawn)))
     chart = _survival(scene, graph, stops)
     ranking = box("hp-card hp-grow", slot("ranking"), '<div data-neighbours="list"></div>')
-    side = box("hp-side", box("hp-card", slot("survival"), chart), ranking)
+    side = box("hp-side", box("hp-card", slot("survival"), chart, _LABELSET), ranking)
     scene.html = STYLE + box("hp-stage co-graph", main, side, style="--reserved:max(165px, 100vh - 760px)")
     return scene
 

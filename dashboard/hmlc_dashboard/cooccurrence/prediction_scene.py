@@ -82,7 +82,7 @@ def _accuracy(scene: Scene, x: int, n_rows: int, accuracies: Sequence[float]) ->
         which = f"At best, with t = {stops[best + 1]:g}" if t == OFF else f"Summed, at t = {t:g}"
         scene.say("accuracy", {"t": t}, entry(BLUE, which, f"{accuracy:.3f}"))
     off = entry(GREY, "Best class only (t off)", f"{best_class:.3f}")
-    scene.say("accuracy", ALWAYS, off + "<small>Hits over labels predicted or true, averaged over rows.</small>")
+    scene.say("accuracy", ALWAYS, off + "<small>Hits ÷ (hits + false alarms + misses), averaged over rows.</small>")
     top = max(np.ceil(10 * max(accuracies)) / 10, 0.1)
     return curves(
         scene,

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from hmlc_dashboard.drawing.escaping import shorten
-
 __all__ = ["distinct_names"]
 
 
@@ -15,6 +13,8 @@ def distinct_names(names: Sequence[str], codes: Sequence[str], limit: int | None
 
     >>> distinct_names(["binding", "transport", "transport"], ["GO:1", "GO:2", "GO:3"])
     ['binding', 'transport (GO:2)', 'transport (GO:3)']
+    >>> distinct_names(["inorganic molecular entity transmembrane transporter activity"], ["GO:4"], 40)
+    ['inorganic molecular entity… activity']
     """
     shown = [_abridged(name, limit) for name in names]
     repeats = Counter(shown)
@@ -28,5 +28,7 @@ def _abridged(name: str, limit: int | None) -> str:
     whole = " ".join(name.split())
     if limit is None or len(whole) <= limit:
         return whole
-    tail = max(1, limit // 3)
-    return shorten(whole, limit - tail) + whole[-tail:]
+    # Both cuts fall between words, where there is a space to cut at.
+    end = whole[-max(1, limit // 3) :].split(" ", 1)[-1]
+    start = whole[: limit - len(end) - 2].rsplit(" ", 1)[0]
+    return f"{start}… {end}"

@@ -54,9 +54,9 @@ PARTS.graph = class {
     if (!shared.length) return `${name} has no edge, whatever x.`;
     const said = `At x = ${x}, ${name} keeps <b>${kept} of its ${all} ${all === "1" ? "edge" : "edges"}</b>.`;
     if (!this.map || shared.length === graph.degrees[node]) return `${said} Pruned ones are dotted.`;
-    const pruned = shared.filter(count => count <= x).length;
-    return `${said} Its ${shared.length} ${RANKINGS[this.ranking].phrase} are drawn${pruned ? `, ${pruned} of them pruned (dotted)` : ""}.
-      Thin arcs are strong ties among them.`;
+    const pruned = shared.filter(count => count <= x).length, dotted = pruned ? `, ${pruned} of them pruned (dotted)` : "";
+    const arcs = this.map.ring.querySelector(".co-edge:not(.co-own)") ? " Thin arcs are strong ties among them." : "";
+    return `${said} Its ${shared.length} ${RANKINGS[this.ranking].phrase} are drawn${dotted}.${arcs}`;
   }
 
   remove() {
@@ -84,8 +84,10 @@ function drawNeighbourhood(labelMap, moving) {
   const most = Math.max(graph.counts[focus], ...nodes.map(node => graph.counts[node]));
   const radius = node => 4 + 11 * Math.sqrt(graph.counts[node] / most);
   const fitted = (node, room) => {
-    const name = graph.names[node], letters = Math.floor(room / 5.9), tail = Math.floor(letters / 3);
-    return escapedText(name.length > letters ? `${name.slice(0, letters - tail - 1)}…${name.slice(-tail)}` : name);
+    const name = graph.names[node], letters = Math.floor(room / 5.9);
+    if (name.length <= letters) return escapedText(name);
+    const end = name.slice(-Math.floor(letters / 3) - 1).replace(/^\S* /, "");
+    return escapedText(`${name.slice(0, letters - end.length - 2).replace(/ \S*$/, "")}… ${end}`);
   };
   const edge = (path, node, count, width, opacity, classes = "") => `<path d="${path}" class="co-edge ${classes} ${count > x ? "" : "co-pruned"}"
     style="--hue:${map.colours[node]};--width:${width}px;--opacity:${opacity};--faint:${opacity}"/>`;

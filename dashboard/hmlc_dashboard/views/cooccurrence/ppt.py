@@ -7,7 +7,6 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
-from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.models.labelsets.classes import Pruning
@@ -24,6 +23,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
+from hmlc_dashboard.widgets.scoring import scoring_caption, scoring_data
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
 __all__ = ["show"]
@@ -33,7 +33,8 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
     """Return PPT's pruning, whether it splits, and the Python that fits and scores it."""
     with st.container(horizontal=True, vertical_alignment="center"):
         _title(f"What PPT learns at x = {x}")
-        split = st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", address.get("split", True)))
+        about = "On, a rare labelset's rows count for the classes that fit in it (PPT-n). Off, they are dropped."
+        split = st.toggle("Split pruned labelsets", help=about, **address.bind("split", address.get("split", True)))
         # A fit takes a while, and the accuracy of the earlier one must not stand beside the new heading.
         accuracy, settings = st.empty(), (data.fingerprint, x, split)
         if st.session_state.get("accuracy of") != settings:
@@ -49,9 +50,8 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
             raise InputError("This data has no features, so there is nothing to predict from.")
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out for testing.")
-        if (scored := for_scoring(data)) is not data:
-            st.caption("Test rows are scored without the edits that a model suggested.")
-        return pruning, split, _prediction(scored, x, split, accuracy)
+        scoring_caption(data)
+        return pruning, split, _prediction(scoring_data(data), x, split, accuracy)
     except InputError as error:
         st.info(markdown_text(error))
         return pruning, split, []

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from hmlc_core.condense.selection import consistent_scores, entry_budgets
+from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
-from hmlc_dashboard.condensation.scored_row import ScoredRow, number
+from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.views.hierarchy.source import Source, scored_row
@@ -90,7 +90,7 @@ def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour
         if colour == "score":
             values = np.full(len(data.labels), np.nan)
             values[kept] = scored.scores
-    title, branch = "raw score" if colour == "score" else "rows that hold it", root if root >= 0 else None
+    title, branch = "score" if colour == "score" else "rows that hold it", root if root >= 0 else None
     return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
@@ -144,13 +144,12 @@ def _run_facts(scored: ScoredRow, run: Run, code: str) -> list[str]:
     if column is None:
         return ["**Not selected:** at most x training rows hold it, so it is pruned and has no score."]
     share = scored.selection(run.L, run.t)[column]
-    consistent = consistent_scores(scored.scores, scored.hierarchy, scored.rule)[column]
     if share:
         verdict = f"**{'Selected' if share == 1 else 'Selected in part'}** at this L and t."
     else:
         smallest_L = entry_budgets(scored.scores, scored.hierarchy, scored.rule)[column]
         verdict = f"**Not selected** at this L and t. With t off, it needs L of {smallest_L:,} or more."
-    scores = f"**Score:** {number(scored.scores[column])} raw, {number(consistent)} consistent"
+    scores = f"**Score:** {scored.both_scores(column)}"
     return [verdict, "It is drawn above, with its ancestors and its best children.", scores]
 
 

@@ -36,9 +36,7 @@ def _own_example(_bar: Any) -> None:
 
 
 _LESSONS = {
-    "1": Lesson(
-        "1. Top-L", "Why not simply take the L best scores? (Made-up scores on real FunCat classes.)", condensing.top_L
-    ),
+    "1": Lesson("1. Top-L", "Why not simply take the L best scores? (Made-up scores for a gene.)", condensing.top_L),
     "2": Lesson("2. Condensing", "How does the algorithm run on a tree? (Made-up scores.)", condensing.tree),
     "3": Lesson("3. AND, OR", "What changes when a label has two parents? (A made-up DAG.)", condensing.rules),
     "4": Lesson("4. Optimal?", "Does the greedy choice find the best set? (Made-up examples.)", condensing.optimality),

@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 PAGE_ABOVE = 160  # pixels
-_ROOM = (490, 380)  # for a figure on a projector
+_ROOM = (400, 350)  # as wide as a phone, and as high as a projector leaves
 
 
 def example_row(text: str, rule: str = "and") -> ScoredRow:
@@ -55,7 +55,7 @@ def top_L_breaks(scored: ScoredRow) -> Scene:
         broken = [column for column, first, supported in spans if first <= L < supported]
         total = number(scored.scores[scored.ranking[:L]].sum())
         verdict = (
-            f"but <b>{len(broken)} of them {'lacks its' if len(broken) == 1 else 'lack their'}</b> parent"
+            f"but <b>{counted(len(broken), 'label lacks', 'labels lack')} a parent</b>"
             if broken
             else "and none lacks its parent"
         )
@@ -68,9 +68,10 @@ def top_L_breaks(scored: ScoredRow) -> Scene:
             "consistent", {"L": L}, f"Every label has its parent. The sum is {number(psi.dot(scored.scores))}.{sharing}"
         )
     text = (
-        "A model scores every label, and we want to predict <b>L</b> of them. A label implies its parent, yet the L "
-        "best scores can include <i>aerobic respiration</i> and leave out <i>respiration</i>. <b>CSSAG</b>, the "
-        "condensing sort and select algorithm for graphs, gives up some score to stay consistent. <b>Drag L.</b>"
+        "A model scores every label, and we want to predict <b>L</b> of them. A label implies its <b>parent</b>, the "
+        "broader label to its left, yet the L best scores can include <i>aerobic respiration</i> and leave out "
+        "<i>respiration</i>. <b>CSSAG</b>, the condensing sort and select algorithm for graphs, gives up some score so "
+        "that no label lacks its parent. <b>Drag L.</b>"
     )
     return as_lesson(scene, text, _pair({"Plain top-L": plain, "CSSAG": consistent}, markup.slider(scene.sliders[0])))
 
@@ -78,10 +79,9 @@ def top_L_breaks(scored: ScoredRow) -> Scene:
 def condensing(scored: ScoredRow) -> Scene:
     """Lesson 2: the whole player on a small tree."""
     text = (
-        "A label cannot be had without its parent, so the two <b>condense</b> into a <b>supernode</b>. Its value (SNV) "
-        "is their <b>mean</b> score: what each place in L would earn. Stop at a count, <b>L</b>, or at a quality, "
-        "<b>t</b>. A last supernode that does not fit in L is taken <b>fractionally</b>. Step through it, then try "
-        "Practice."
+        "A label cannot be had without its parent, so the two <b>condense</b> into a <b>supernode</b>. The supernode "
+        "value (SNV) is their <b>mean</b> score. The run stops at <b>L</b> labels, or when no SNV is above <b>t</b>. "
+        "If the last supernode does not fit in L, its labels share the places left. Step through it, then try Practice."
     )
     scene = own(scored, 5)
     return as_lesson(scene, text, scene.html)

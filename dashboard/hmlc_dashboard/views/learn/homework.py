@@ -4,7 +4,7 @@ import re
 import secrets
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -37,9 +37,7 @@ def for_teacher(_bar: Any) -> None:
             on_click=lambda: address.put(seed=secrets.randbelow(_LARGEST_SEED)),
         )
     code = sheet_code(seed)
-    st.caption("The link for students shows these exercises and no answers:")
-    link = urlencode({"lesson": "exercises", "sheet": code, "topic": topic, "count": how_many, "size": size})
-    st.code(f"{st.context.url or ''}?{link}", language=None, wrap_lines=True, width=840)
+    _link_for_students(sheet=code, topic=topic, count=how_many, size=size)
     chosen = _exercises(code, topic, how_many, size)
     papers = {"Sheet": question_sheet(chosen, code), "Key": answer_key(chosen, code, seed)}
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -65,6 +63,15 @@ def for_student() -> None:
     with buttons:
         _download("Sheet to print", paper, f"exercises-{code}")
     st.html(paper)
+
+
+def _link_for_students(**values: object) -> None:
+    page = st.context.url or ""
+    about = "The link for students shows these exercises and no answers."
+    if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
+        about += " This one opens on your computer only: for a class, start hmlc with `--host`, or print the sheet."
+    st.caption(about)
+    st.code(f"{page}?{urlencode({'lesson': 'exercises', **values})}", language=None, wrap_lines=True, width=840)
 
 
 def _choice() -> tuple[str, int, int]:
