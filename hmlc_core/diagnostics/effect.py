@@ -12,7 +12,7 @@ from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.draft import lists_ancestors
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy, row_f1
-from hmlc_core.evaluation.significance import bootstrap_interval
+from hmlc_core.evaluation.resampling import Resampling, mean_of
 from hmlc_core.models.heldout import fit_on_rows
 from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent, within
@@ -28,6 +28,9 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     No edit or dropping of a test row counts. Edits of whole labels, such as a merge, apply to the test rows and to the
     first model's predictions alike, so that both models are asked for the same labels.
 
+    ``label_issues`` draws on the test rows too. Accepting hundreds of its suggestions unread can therefore add about
+    .02 to the change.
+
     Parameters
     ----------
     data : what ``apply_edits`` returned
@@ -36,6 +39,7 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     -------
     DataFrame with a line for each measure
         ``before``, ``after``, their ``change``, and its 95% interval from ``low`` to ``high``, by resampling test rows.
+        Copies, and the rows of a group, are drawn together.
 
     Examples
     --------
@@ -50,8 +54,8 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
         raise InputError("There are no edits, so there is no before and after.")
     if original.X is None or data.X is None:
         raise InputError("Comparing models before and after the edits takes features, and there are none.")
-    if not len(data.train_rows):
-        raise InputError("The edits leave no training row.")
+    if not len(data.train_rows) or not len(original.test_rows):
+        raise InputError("Comparing models before and after the edits takes both training rows and test rows.")
     of_all_rows = [edit for edit in data.edits if not edit.row]
     test = original.subset(original.test_rows)
     truth = apply_edits(test, of_all_rows)
@@ -62,10 +66,11 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
     # A threshold chosen afresh would differ by chance, and pass for an effect of the edits.
     after = _fit(data, first.t_, within(progress, 0.5, 1)).predict(truth.X)
-    lines = {}
+    lines, resampling = {}, Resampling(original.split_groups[original.test_rows])
     for name, measure in MEASURES.items():
         old, new = (np.asarray(measure(truth.Y, labels), dtype=float) for labels in (before, after))
-        lines[name] = (old.mean(), new.mean(), (new - old).mean(), *bootstrap_interval(new - old))
+        change = mean_of(new - old).estimate(resampling)
+        lines[name] = (old.mean(), new.mean(), change.value, *change.interval())
     columns = ["before", "after", "change", "low", "high"]
     return pd.DataFrame.from_dict(lines, orient="index", columns=columns).rename_axis("measure")
 

@@ -25,7 +25,15 @@ from hmlc_core.progress import Progress, silent, within
 from hmlc_core.propagation import propagate_max
 from hmlc_core.wording import counted
 
-__all__ = ["LOADED_SCORES", "evaluate", "evaluate_scores", "loaded_scores", "predictor_names", "scored_rows"]
+__all__ = [
+    "LOADED_SCORES",
+    "evaluate",
+    "evaluate_scores",
+    "loaded_name",
+    "loaded_scores",
+    "predictor_names",
+    "scored_rows",
+]
 
 LOADED_SCORES = "loaded scores"
 
@@ -115,6 +123,11 @@ def evaluate_scores(
     return Evaluation(data, judged, namespaces, bits, scores, notes, within(progress, 0.3, 1))
 
 
+def loaded_name(data: Dataset) -> str:
+    """What to call the predictor whose scores came with a data set: after their file, if they had one."""
+    return predictor_names([data.scores_file])[0] if data.scores_file else LOADED_SCORES
+
+
 def loaded_scores(data: Dataset) -> PredictorScores:
     """The scores that came with a data set."""
     rows = scored_rows(data)
@@ -139,7 +152,7 @@ def predictor_names(files: Sequence[str]) -> list[str]:
 
 def _named(data: Dataset, predictors: Any) -> dict[str, Any]:
     if predictors is None:
-        sources = {} if data.scores is None else {LOADED_SCORES: data.scores}
+        sources = {} if data.scores is None else {loaded_name(data): data.scores}
     elif isinstance(predictors, Mapping):
         sources = {str(name): source for name, source in predictors.items()}
     else:

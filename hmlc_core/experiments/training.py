@@ -11,8 +11,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation.measures import f1
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
+from hmlc_core.experiments.experiment import validation_fold
 from hmlc_core.experiments.methods import Settings, method_named
 from hmlc_core.models.heldout import fit_on_rows, rows_to_learn_from
 from hmlc_core.models.selecting import SelectingClassifier
@@ -34,6 +37,8 @@ SMALLEST_LEAD = 0.003  # in average precision, for a slower method to be worth i
 
 @dataclass(frozen=True)
 class _Candidate:
+    """A method to try and, once it has been tried, its figures on the validation rows."""
+
     method: str
     settings: Settings
     average_precision: float = np.nan
@@ -59,7 +64,7 @@ def train(
     data : a data set with features and labels
     method : a name in ``METHODS``. By default the one with the best average precision among "cssag", "linear" and,
         unless the data is too large for them to be quick, PPT and "strong"
-    L, m, x, t : settings to keep, for the methods that follow them. The others are chosen
+    L, m, x, t : as in ``compare``. Those that you set are kept, and the others chosen
     progress : called with the share done and a few words
 
     Returns
@@ -78,8 +83,11 @@ def train(
     if data.X is None or not data.has_truth:
         lacking = "features" if data.X is None else "true labels"
         raise InputError(f"A model learns from features and true labels, and {data.name} has no {lacking}.")
-    rows = rows_to_learn_from(data)
-    candidates = _candidates(data, len(rows), method, Settings(L=L, m=m, x=x or 0, t=t), choose_x=x is None)
+    rows, given = rows_to_learn_from(data), Settings(L=L, m=m, x=x or 0, t=t)
+    given.check()
+    if not data.Y[rows].nnz:
+        raise InputError("No training row has a label, so there is nothing to learn.")
+    candidates = _candidates(data, len(rows), method, given, choose_x=x is None)
     tried = _validate(data, rows, candidates, within(progress, 0, 0.5))
     best = tried[0] if tried else candidates[0]
     for candidate in tried:
@@ -88,9 +96,8 @@ def train(
     if len(rows) == len(data):
         progress(0.5, "Reading the words and categories of all rows")
         data = encoded_from_all_rows(data)
-    estimator = fit_on_rows(
-        _estimator(data, best), data, rows, _titled(within(progress, 0.5, 1), f"{best.method}, all rows")
-    )
+    last_part = _titled(within(progress, 0.5, 1), f"{best.method}, all rows")
+    estimator = fit_on_rows(_estimator(data, best), data, rows, last_part)
     validation = pd.DataFrame(
         [(each.method, each.settings.x, each.average_precision, each.micro_f1, each is best) for each in tried],
         columns=["method", "x", "average_precision", "micro_f1", "chosen"],
@@ -120,15 +127,11 @@ def _candidates(data: Dataset, n_rows: int, method: str | None, given: Settings,
 
 def _validate(data: Dataset, rows: NDArray, candidates: list[_Candidate], progress: Progress) -> list[_Candidate]:
     """The candidates that can be fitted, with their figures. Nothing, if there are too few rows to judge by."""
-    is_valid = data.parts[rows] == "valid"
-    if not 0 < is_valid.sum() < len(rows):
-        is_valid = data.folds([3, 1], rows) == 1
-    known, valid = rows[~is_valid], rows[is_valid]
-    known, valid = (
-        known[sample_rows(len(known), MOST_ROWS)],
-        valid[sample_rows(len(valid), MOST_SCORES // len(data.labels))],
-    )
-    if len(rows) < FEWEST_ROWS or not data.Y[valid].nnz or not data.Y[known].nnz:
+    known, valid = validation_fold(data, rows, one_in=4)
+    known = known[sample_rows(len(known), MOST_ROWS)]
+    valid = valid[sample_rows(len(valid), MOST_SCORES // len(data.labels))]
+    truth = for_scoring(data, valid).Y[valid]
+    if len(rows) < FEWEST_ROWS or not truth.nnz or not data.Y[known].nnz:
         return []
     tried = []
     for done, candidate in enumerate(candidates):
@@ -140,23 +143,18 @@ def _validate(data: Dataset, rows: NDArray, candidates: list[_Candidate], progre
         except InputError:
             continue  # such as an x that prunes everything. If all fail, the fit on all rows says why
         part(1, "Scoring the validation rows")
-        tried.append(_measured(candidate, estimator, data.X[valid], data.Y[valid], scored_columns(data.labels)))
+        tried.append(_measured(candidate, estimator, data.X[valid], truth, scored_columns(data.labels)))
     return tried
 
 
 def _measured(candidate: _Candidate, estimator: Any, X: Any, Y: sparse.csr_matrix, columns: NDArray) -> _Candidate:
     scores, settings = estimator.ranking(X), candidate.settings
-    # CSSAG's estimators learn their own t.
-    if (
-        settings.t is None
-        and "t" in method_named(candidate.method).uses
-        and not isinstance(estimator, SelectingClassifier)
-    ):
+    learns_t = isinstance(estimator, SelectingClassifier)
+    if settings.t is None and "t" in method_named(candidate.method).uses and not learns_t:
         settings = replace(settings, t=best_threshold(Y, scores))
         estimator.set_params(t=settings.t or estimator.t)
-    predicted = estimator.predict_sparse(X)
-    f1 = 2 * predicted.multiply(Y).nnz / (predicted.nnz + Y.nnz)
-    return _Candidate(candidate.method, settings, average_precision(Y, scores, columns), f1)
+    micro_f1 = f1(Y, estimator.predict_sparse(X), average="micro")
+    return _Candidate(candidate.method, settings, average_precision(Y, scores, columns), micro_f1)
 
 
 def _estimator(data: Dataset, candidate: _Candidate) -> Any:

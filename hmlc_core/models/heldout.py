@@ -37,11 +37,24 @@ def rows_to_learn_from(data: Dataset) -> NDArray[np.intp]:
 
 
 class HeldOut:
-    """The model of all training rows, for test rows, and one model per fold, for the training rows themselves.
+    """For any row of a data set, a model that did not train on it, so that its prediction for that row is honest.
 
-    Each is fitted once, on first need, and may be shared between threads. They hold ``max_m`` components, so
-    ``kept_scores(X, m)`` serves every m up to that. An unfitted ``estimator`` of ours replaces the hierarchical
-    classifier and its settings.
+    A test row gets the model of all training rows, and a training row one of five that each left a fifth out. Each
+    model is fitted once, on first need, and may be shared between threads.
+
+    Parameters
+    ----------
+    data : a data set with features and labels
+    x, projection, regressor, rule, keep_rows : as in ``HierarchicalClassifier``. The rule is the data set's by default
+    max_m : how many components the models hold; their ``kept_scores(X, m)`` serves every m up to that
+    estimator : an unfitted estimator of hmlc's, to use in place of those settings
+
+    Examples
+    --------
+    >>> X = np.arange(30.0)[:, None]
+    >>> data = Dataset(X=X, Y=np.hstack([X < 15, X >= 15]), labels=["small", "large"])
+    >>> HeldOut(data).model_for(0).predict(X[:1]).tolist()
+    [[True, False]]
     """
 
     def __init__(
@@ -83,7 +96,7 @@ class HeldOut:
         return self._without(TEST, progress)
 
     def model_for(self, row: int, progress: Progress = silent) -> Any:
-        """A classifier that did not train on the row."""
+        """A classifier that did not train on the row at this position."""
         return self._without(TEST if self.data.parts[row] == "test" else int(self.folds[row]), progress)
 
     def _without(self, fold: int, progress: Progress) -> Any:

@@ -30,10 +30,15 @@ def default_m(X: Any, n_labels: int) -> int:
 
 
 class LabelProjection(TransformerMixin, BaseEstimator):
-    """The first m principal components of label vectors, capped at their rank.
+    """Sum up each row's labels in m numbers, their principal components, and turn such numbers back into scores.
 
-    ``kind="closed"`` is plain PCA. ``kind="ancestor"`` is kernel PCA under the kernel that counts two labels' shared
-    ancestors, decoded by least squares. Either way the components nest: the first few are a smaller projection.
+    The components nest: the first few are a smaller projection.
+
+    Parameters
+    ----------
+    m : how many components to keep; fewer if the labels vary in fewer ways
+    kind : "closed" is plain PCA. "ancestor" is kernel PCA, in which two labels are as alike as they share ancestors
+    hierarchy : the hierarchy over Y's columns, for "ancestor"
 
     Attributes
     ----------

@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.errors import InputError
 from hmlc_core.models.categories import category_weight, large_categories
 
 __all__ = ["FeatureScaler", "is_mostly_zero", "mean_square_length"]
 
 FEWEST_WORDS, SURELY_WORDS = 100, 300
 RARE = 0.1  # of the rows
+LARGEST_VALUE = 1e150  # beyond it, sums of squares overflow
 
 
 class FeatureScaler:
@@ -39,6 +41,11 @@ class FeatureScaler:
     def __init__(self, X: Any, scale: str | None = "kind", *, Y: sparse.csr_matrix | None = None) -> None:
         self.sparse = sparse.issparse(X)
         columns = _ColumnSummary(X)
+        if (too_large := np.flatnonzero(np.maximum(columns.high, -columns.low) > LARGEST_VALUE)).size:
+            raise InputError(
+                f"Feature {too_large[0] + 1:,} holds a number beyond ±{LARGEST_VALUE:g}, too large to compute with. "
+                "If it stands for a missing value, leave the cell empty."
+            )
         categories = list(large_categories(X, columns.is_binary))
         in_category = np.zeros(X.shape[1], dtype=bool)
         for category in categories:

@@ -25,11 +25,15 @@ def in_order_of(model: Any, data: Dataset) -> Any:
     """
     labels = getattr(model, "label_names_", None)
     if hasattr(model, "encoder"):
-        if model.encoder.feature_names != encoder_of(data).feature_names:
+        encoder = encoder_of(data)
+        # The same words can have other weights, if they were counted in other rows.
+        if model.encoder.feature_names != encoder.feature_names or model.encoder.vocabularies != encoder.vocabularies:
             raise InputError(
                 f"The model's features are not those of {data.name}. Give its predict method the file or table itself."
             )
         labels, model = model.labels, model.estimator
+    if not hasattr(model, "predict_sparse") or not hasattr(model, "classes_"):
+        raise InputError(f"The model must be one of hmlc's estimators, and fitted; this {type(model).__name__} is not.")
     if labels is None:
         if len(model.classes_) != len(data.labels):
             raise InputError(f"The model has {len(model.classes_):,} labels, and {data.name} has {len(data.labels):,}.")

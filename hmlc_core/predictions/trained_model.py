@@ -18,7 +18,7 @@ from hmlc_core.formats.files import Source
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.formats.stored import Target, read_stored, write_stored
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import MultiLabelClassifier
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.heldout import rows_to_learn_from
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.similar_rows import similar_rows
@@ -56,7 +56,7 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TrainedModel:
-    """What ``train`` and ``load_model`` give.
+    """A model that labels new rows and can be saved. ``train`` and ``load_model`` give one.
 
     Attributes
     ----------
@@ -110,7 +110,7 @@ class TrainedModel:
         return f"{method}, {counted(len(self.labels), 'label')}, learnt from {counted(self.n_rows, 'row')}"
 
     def predict(self, *sources: Source, L: int | None = None, t: float | None = None) -> Predictions:
-        """Label new rows.
+        """Label new rows. The result has ``table()`` and ``save(path)``.
 
         Parameters
         ----------
@@ -127,12 +127,13 @@ class TrainedModel:
         return self.predict_encoded(self.read(*sources), L=L, t=t)
 
     def read(self, *sources: Source) -> NewRows:
-        """New rows with the model's features."""
+        """Turn new rows into the model's features once, for several calls of ``predict_encoded``."""
         return encode_new_rows(self.encoder, *sources)
 
     def predict_encoded(self, new: NewRows, *, L: int | None = None, t: float | None = None) -> Predictions:
         """``predict``, for rows from ``read``."""
         estimator = self.estimator
+        L, t = None if L is None else check_count("L", L, 1), None if t is None else check_threshold(t)
         if L is not None or t is not None:
             follows = estimator.get_params(deep=False)
             for name, value in {"L": L, "t": t}.items():
@@ -145,7 +146,7 @@ class TrainedModel:
     def explain(
         self, source: Source, row: int = 0, *, label: str | None = None, n: int = 10, data: Dataset | None = None
     ) -> Explanation:
-        """Say why a row gets its labels.
+        """Say why a row gets its labels. The result has two DataFrames, ``features`` and ``similar_rows``.
 
         Parameters
         ----------
@@ -163,15 +164,14 @@ class TrainedModel:
         >>> why.features.feature.tolist(), bool(why.features.effect[0] > 0)
         (['weight'], True)
         """
-        X = self.read(source).X
-        if not 0 <= row < X.shape[0]:
-            raise InputError(f"There is no row at position {row}: the positions are 0 to {X.shape[0] - 1:,}.")
+        X, n = self.read(source).X, check_count("n", n, 1)
+        if row not in range(X.shape[0]):
+            raise InputError(f"There is no row at position {row!r}: the positions are 0 to {X.shape[0] - 1:,}.")
         effects = feature_effects(self.estimator, self.encoder, X[[row]], self._columns(label, X[[row]]))
         effects = effects.groupby("column").head(n).reset_index(drop=True)
         effects.insert(0, "label", [self.labels[column] for column in effects.pop("column")])
-        return Explanation(
-            effects, None if data is None else _similar_table(data, read_new_rows(data, source).X[[row]], n)
-        )
+        similar = None if data is None else _similar_table(data, read_new_rows(data, source).X[[row]], n)
+        return Explanation(effects, similar)
 
     def save(self, path: Target) -> None:
         """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it."""

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.encoder import FeatureKind
-from hmlc_core.models.ridge import sample_rows
+from hmlc_core.models.validation import sample_rows
 from hmlc_core.predictions.new_rows import encoder_of
 from hmlc_core.progress import Progress, silent
 

@@ -14,7 +14,7 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.duplicates import copied_rows
 from hmlc_core.diagnostics.checks.scan import scan_features
-from hmlc_core.diagnostics.wrong_labels.calibration import Calibration
+from hmlc_core.diagnostics.wrong_labels.evidence_weights import EvidenceWeights
 from hmlc_core.diagnostics.wrong_labels.features import Features, prepare_features
 from hmlc_core.diagnostics.wrong_labels.label_model import fold_models
 from hmlc_core.diagnostics.wrong_labels.own_scores import OwnScores
@@ -77,8 +77,8 @@ def label_issues(
     own = OwnScores(data, scores, labels)
     batches = _questions(data, groups, features, labels, own, within(progress, 0.1, 0.85))
     first = _first_questions(batches)
-    calibration, slips = Calibration(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1)), Slips(labels)
-    found = (slips.likeliest_edits(batch, calibration.odds(batch)) for batch in chain(first, batches))
+    weights, slips = EvidenceWeights(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1)), Slips(labels)
+    found = (slips.likeliest_edits(batch, weights.odds(batch)) for batch in chain(first, batches))
     edits = pd.concat([some[some["probability"] >= min_probability] for some in found])
     progress(0.85, "Giving reasons")
     edits = _once_each(edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True), labels)

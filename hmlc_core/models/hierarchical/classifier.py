@@ -28,6 +28,9 @@ REGRESSORS = ("ridge", "linear", "strong")
 class HierarchicalClassifier(SelectingClassifier):
     """Predict sets of labels that respect a tree or DAG (Bi and Kwok, ICML 2011).
 
+    A regression scores each label. CSSAG then merges a label with the parents that it outscores into a group, a
+    supernode, and selects the best groups, so that no label comes without its parents.
+
     Parameters
     ----------
     hierarchy : the hierarchy over Y's columns; None for flat labels

@@ -73,7 +73,7 @@ class SoftmaxRegression:
             self.offset_[:] = 0
             self.weights_ = _in_batches(features, targets, held_out, progress)
         else:
-            descent = _Descent(features, self.offset_, targets)
+            descent = _ConjugateGradients(features, self.offset_, targets)
             self.strength_ = self.strength or self._search(descent, held_out, progress)
             progress(0.7, "Fitting the logistic regression")
             descent.run(self.strength_, np.ones(X.shape[0], dtype=bool), self.tolerance)
@@ -87,7 +87,7 @@ class SoftmaxRegression:
     def _features(self, X: Any) -> Any:
         return (X if sparse.issparse(X) else X - self.mean_).astype(np.float32)
 
-    def _search(self, descent: _Descent, held_out: NDArray[np.bool_], progress: Progress) -> float:
+    def _search(self, descent: _ConjugateGradients, held_out: NDArray[np.bool_], progress: Progress) -> float:
         if held_out.sum() < FEWEST_HELD_OUT:
             return UNTESTED_STRENGTH
         losses: list[float] = []
@@ -100,7 +100,7 @@ class SoftmaxRegression:
         return STRENGTHS[np.argmin(losses)]
 
 
-class _Descent:
+class _ConjugateGradients:
     """The weights (the intercept last) and the logits of all rows, which move together."""
 
     def __init__(self, X: Any, offset: NDArray, targets: sparse.csr_matrix) -> None:

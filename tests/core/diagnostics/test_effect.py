@@ -33,3 +33,10 @@ def test_a_merge_does_not_flatter_the_second_model(data):
 
 def test_ignoring_the_telling_column_lowers_the_score(data):
     assert (edit_effect(hc.apply_edits(data, [hc.Edit("ignore column", column="feature 1")]))["high"] < 0).all()
+
+
+def test_copies_of_the_test_rows_do_not_narrow_the_interval(data):
+    edits = [hc.Edit("ignore column", column="feature 1")]
+    copied = replace(data.subset([*range(300), *np.repeat(data.test_rows, 9)]), row_names=[])
+    once, nine_times = (edit_effect(hc.apply_edits(each, edits)) for each in (data, copied))
+    np.testing.assert_allclose(nine_times["high"] - nine_times["low"], once["high"] - once["low"], rtol=0.25)

@@ -67,3 +67,15 @@ def test_the_words_of_every_row_are_learnt():
     data = hc.load(table)
     assert not set(data.feature_names) >= {f"text: only{row}" for row in range(40)}
     assert set(hc.train(data, "linear").encoder.feature_names) >= {f"text: only{row}" for row in range(40)}
+
+
+def test_suggested_edits_do_not_flatter_the_validation_figures():
+    X = np.random.default_rng(0).normal(size=(120, 2))
+    data = hc.Dataset(X=X, Y=X > 0, labels=["right", "up"])
+    rows, columns = np.nonzero(X <= 0)
+    edits = [
+        hc.Edit("add", data.row_names[row], data.labels[column], suggested=True)
+        for row, column in zip(rows, columns, strict=True)
+    ]
+    # Every row now has both labels, and about half of those are right.
+    assert hc.train(hc.apply_edits(data, edits), "cssag").validation.micro_f1[0] == pytest.approx(2 / 3, abs=0.1)

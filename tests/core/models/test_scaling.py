@@ -6,6 +6,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import StandardScaler, normalize
 
 import hmlc_core as hc
+from hmlc_core.errors import InputError
 from hmlc_core.models.scaling import FeatureScaler
 
 
@@ -42,3 +43,8 @@ def test_a_useless_category_costs_nothing(planted, regressor):
         model = hc.HierarchicalClassifier(hierarchy, regressor=regressor).fit(features[:1000], Y[:1000])
         quality.append(average_precision_score(Y[1000:], model.ranking(features[1000:]), average="micro"))
     assert quality[1] == pytest.approx(quality[0], abs=0.005)
+
+
+def test_a_number_whose_square_overflows_is_refused():
+    with pytest.raises(InputError, match="Feature 2 holds"):
+        FeatureScaler(np.array([[1, 2], [3, -1.79e308]]))

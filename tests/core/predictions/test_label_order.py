@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 import hmlc_core as hc
 from hmlc_core.predictions.label_order import in_order_of
+from hmlc_core.predictions.trained_model import TrainedModel
+from tests.support.tagged_texts import tagged_texts
 
 X = np.array([[1.0], [2.0], [30.0], [31.0]])
 PETS = pd.DataFrame({"cat": [1, 1, 0, 0], "dog": [0, 0, 1, 1], "pet": [1, 1, 1, 1]})
@@ -31,3 +36,18 @@ def test_other_labels_are_refused():
         in_order_of(hc.PPTClassifier().fit(X, PETS), other)
     with pytest.raises(hc.InputError, match="has 3 labels"):
         in_order_of(hc.PPTClassifier().fit(X, PETS.to_numpy()), other)
+
+
+def test_what_is_no_fitted_estimator_of_ours_is_refused():
+    for model in (hc.HierarchicalClassifier(), Ridge().fit(X, PETS)):
+        with pytest.raises(hc.InputError, match="hmlc's estimators, and fitted"):
+            hc.predict_rows(model, pets(list(PETS)))
+
+
+def test_the_same_words_with_other_weights_are_other_features():
+    data = hc.load(tagged_texts())
+    model = TrainedModel.of(hc.FrequencyClassifier(data.hierarchy).fit(data.X, data.Y), data, "frequencies", len(data))
+    assert in_order_of(model, data) is model.estimator
+    reweighted = {column: dict.fromkeys(words, 1.0) for column, words in data.encoder.vocabularies.items()}
+    with pytest.raises(hc.InputError, match="features are not those"):
+        in_order_of(model, replace(data, encoder=replace(data.encoder, vocabularies=reweighted)))

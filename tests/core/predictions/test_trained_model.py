@@ -126,3 +126,15 @@ def test_a_model_shows_itself_in_a_notebook(texts):
     model = hc.train(texts, "linear")
     assert "learnt from 160 rows" in model._repr_html_()
     assert "kitten" in model.explain(NEW, data=texts)._repr_html_()
+
+
+def test_a_bad_setting_is_refused_at_once(measured):
+    model, new = hc.train(measured, "cssag"), pd.DataFrame(measured.X, columns=measured.feature_names)
+    for call, options, cause in [
+        (model.predict, {"L": 0}, "L must"),
+        (model.predict, {"t": np.nan}, "t must"),
+        (model.explain, {"n": -1}, "n must"),
+        (model.explain, {"row": "row 1"}, "no row at"),
+    ]:
+        with pytest.raises(hc.InputError, match=cause):
+            call(new, **options)

@@ -10,10 +10,10 @@ from scipy import optimize, sparse
 
 from hmlc_core.diagnostics.wrong_labels.questions import Questions
 
-__all__ = ["Calibration"]
+__all__ = ["EvidenceWeights"]
 
 
-class Calibration:
+class EvidenceWeights:
     """Weights for the evidence. ``half`` is 0 or 1 for each row, and each half is judged by the other's weights."""
 
     def __init__(self, batches: Sequence[Questions], half: NDArray[np.intp]) -> None:
