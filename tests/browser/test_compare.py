@@ -117,7 +117,7 @@ def test_cafa_files_are_repaired_and_evaluated_without_features(visit, tmp_path)
     settle(page)
     expect(page.get_by_test_id("stAlert")).to_contain_text("notes.txt")
     others = {name: folder / "predictions" / f"{name}.tsv" for name in ("partial", "leaves")}
-    table = hc.evaluate(data, {"loaded scores": data.scores, **others}).table
+    table = hc.evaluate(data, {"full": data.scores, **others}).table
     assert bars(page, "bars-0") == pytest.approx(table[:3].set_index("predictor").fmax.to_dict())
     assert download(page, "Figure (PDF)").content.startswith(b"%PDF")
 

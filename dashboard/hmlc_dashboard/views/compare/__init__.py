@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from hmlc_core.edits.applying import for_scoring
 from hmlc_dashboard.views.compare import methods, predictors
 from hmlc_dashboard.visitor import address, state
-from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
@@ -13,7 +11,6 @@ __all__ = ["show"]
 METHODS_TAB, PREDICTORS_TAB = "Fit methods", "Your own predictors"
 # Each draws its tab and returns the Python that gives its result.
 TABS = {METHODS_TAB: methods.show, PREDICTORS_TAB: predictors.show}
-_for_scoring = shared()(for_scoring)
 
 
 def show() -> None:
@@ -27,9 +24,8 @@ def show() -> None:
     chosen = address.get("tab", PREDICTORS_TAB if opens_on_scores else METHODS_TAB, among=names)
     tabs = st.tabs(names, **address.bind("tab", chosen, resets=("view", "method", "row", "label", "pair")))
     with tabs[names.index(chosen)]:
-        scored = _for_scoring(data) if data.edits else data
-        lines = TABS[chosen](scored)
-        if scored.fingerprint != data.fingerprint:
+        lines = TABS[chosen](data)
+        if lines and any(edit.suggested for edit in data.edits):
             st.caption("Rows are scored without the edits that a model suggested.")
         if lines:
             python_lines(data, *lines)

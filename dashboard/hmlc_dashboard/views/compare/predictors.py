@@ -31,6 +31,7 @@ from hmlc_dashboard.widgets.page import chart, download_table
 __all__ = ["show"]
 
 VIEWS = {"results": "Results", "labels": "Where it goes wrong"}
+MOST_NOTES = 5
 KIND_OF_CURVE = {"weighted_fmax": "weighted", "smin": "information"}
 
 
@@ -41,8 +42,7 @@ def show(data: Dataset) -> list[str]:
         return []
     evaluation = files.evaluate()
     styles = predictor_styles(evaluation.scores)
-    if evaluation.notes:
-        st.caption("  \n".join(map(markdown_text, evaluation.notes)))
+    _notes(evaluation.notes)
     line = st.container(horizontal=True, vertical_alignment="center")
     with line:
         view = controls.view_choice(VIEWS)
@@ -57,6 +57,13 @@ def show(data: Dataset) -> list[str]:
         f'result.table, result.curves, result.lead("fmax", {next(iter(evaluation.namespaces))!r})',
         'result.figure().savefig("precision-recall.pdf", bbox_inches="tight")',
     ]
+
+
+def _notes(notes: list[str]) -> None:
+    """Many predictors have many notes, which would push the results off the screen."""
+    if notes:
+        place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
+        place.caption("  \n".join(map(markdown_text, notes)))
 
 
 def _measure_choice() -> str:

@@ -73,9 +73,15 @@ def score_files(data: Dataset) -> ScoreFiles:
         weights = uploader("**Information accretion** (optional)", "information", help=about)
         if len(weights) > 1:
             st.caption(f"Only {markdown_text(weights[-1].name)} is used.")
-    scores = {} if data.scores is None else {LOADED_SCORES: _loaded_scores(data)}
-    files = {}
-    for name, file in zip(predictor_names([file.name for file in dropped]), dropped, strict=True):
+    scores, files = {}, {}
+    file_names = [file.name for file in dropped]
+    if data.scores is None:
+        names = predictor_names(file_names)
+    else:
+        loaded, *names = predictor_names([data.scores_file or LOADED_SCORES, *file_names])
+        scores[loaded] = _loaded_scores(data)
+        left.caption(f"**{markdown_text(loaded)}** came with the data set.")
+    for name, file in zip(names, dropped, strict=True):
         try:
             scores[name], files[name] = read_once(read_predictor_scores, [file], data), file
         except InputError as error:
