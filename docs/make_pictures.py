@@ -1,4 +1,4 @@
-"""Record the Hierarchy page for the README and its guide: ``python -m docs.make_pictures``. It needs Chromium."""
+"""Record the two main pages for the README and their guides: ``python -m docs.make_pictures``. It needs Chromium."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -23,7 +23,7 @@ WIND = "time => motions.forEach(motion => (motion.currentTime = time))"
 
 
 def main() -> None:
-    """Write condensation.gif and hierarchy.png."""
+    """Write condensation.gif, hierarchy.png and cooccurrence.png."""
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.url)
@@ -33,6 +33,11 @@ def main() -> None:
             frames += _motion(page, '[data-move="next"]', PAUSE)
         page.screenshot(path=IMAGES / "hierarchy.png")
         frames += _motion(page, '[data-switch="collapse"]', 4 * PAUSE)
+
+        page.set_viewport_size({"width": 1440, "height": 900})
+        page.goto(f"{server.url}/cooccurrence?x=5")
+        settle(page)
+        page.screenshot(path=IMAGES / "cooccurrence.png")
     _save_gif(frames, IMAGES / "condensation.gif")
 
 

@@ -37,7 +37,7 @@ def test_every_lesson_makes_its_point_on_one_screen(visit, tmp_path):
     choose(page, "Condensing")
     page.keyboard.press("End")
     assert sorted(labels(page, "partial")) == [4, 5]
-    expect(page.locator("[data-slot=stop]")).to_contain_text("ψ = 1/2")
+    expect(page.locator("[data-slot=stop]")).to_contain_text("each counts as 1/2")
     nudge(page, "L", "Home")
     tree = read_example(teaching_example("funcat_tree"))
     table = download(page, "Steps as a table", tmp_path).read_text("utf-8")

@@ -46,8 +46,8 @@ def _say_stop(scene: Scene, replay: Replay, frame: int) -> None:
         scene.say("stop", end | {"L": count}, "<b>Done:</b> L is reached.")
         for L in replay.partial_budgets(frame):
             room, size = L - replay.assigned[frame - 1], count - replay.assigned[frame - 1]
-            sharing = f"the last {size} labels share the {counted(room, 'place')} left, so each has ψ = {room}/{size}"
-            scene.say("stop", end | {"L": L}, f"<b>Done:</b> {sharing}. A 0/1 prediction takes them all.")
+            sharing = f"the last {size} labels share the {counted(room, 'place')} left, so each counts as {room}/{size}"
+            scene.say("stop", end | {"L": L}, f"<b>Done:</b> {sharing}. A yes-or-no prediction takes them all.")
     if not waiting:
         text = "<b>Done:</b> no label is left."
     elif frame == len(replay):

@@ -69,7 +69,7 @@ def _link_for_students(**values: object) -> None:
     page = st.context.url or ""
     about = "The link for students shows these exercises and no answers."
     if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
-        about += " This one opens on your computer only: for a class, start hmlc with `--host`, or print the sheet."
+        about += " This one opens on your computer only: for a class, start hmlc with **--host**, or print the sheet."
     st.caption(about)
     st.code(f"{page}?{urlencode({'lesson': 'exercises', **values})}", language=None, wrap_lines=True, width=840)
 
