@@ -7,6 +7,7 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
+from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.models.labelsets.classes import Pruning
@@ -23,10 +24,11 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
-from hmlc_dashboard.widgets.scoring import scoring_caption, scoring_data
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
 __all__ = ["show"]
+
+_for_scoring = shared()(for_scoring)
 
 
 def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool, list[str]]:
@@ -50,8 +52,10 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
             raise InputError("This data has no features, so there is nothing to predict from.")
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out for testing.")
-        scoring_caption(data)
-        return pruning, split, _prediction(scoring_data(data), x, split, accuracy)
+        scored = _for_scoring(data) if data.edits else data
+        if scored.fingerprint != data.fingerprint:
+            st.caption("Rows are scored without the edits that a model suggested.")
+        return pruning, split, _prediction(scored, x, split, accuracy)
     except InputError as error:
         st.info(markdown_text(error))
         return pruning, split, []
