@@ -27,7 +27,9 @@ def column_controls(columns: Columns, corrections: Corrections) -> None:
                 _box(corrections, f"column-{place}-{corrections.slot}", name, *columns[name])
     else:
         _table(columns, names, corrections)
-    if len(names) > 4:
+    # A stretch is for many 0/1 columns. Beside a list of labels it only invites a wrong click.
+    has_label_list = any(role == "label list" for role, _ in columns.values())
+    if len(names) > (MOST_BOXES if has_label_list else 4):
         _stretch(list(columns), names, corrections)
 
 

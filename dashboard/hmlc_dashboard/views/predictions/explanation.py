@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.predictions.new_rows import encoder_of
@@ -30,7 +31,7 @@ SMALLEST_SHARE = 0.01  # of the largest effect. Near a score of 1 all effects ar
 
 def show(data: Dataset, estimator: Any, features: Any) -> None:
     """Draw both, for one row of X."""
-    names = distinct_names(data.names, data.labels)
+    names = distinct_names(label_titles(data), data.labels)
     # Side by side where there is room.
     both = st.container(horizontal=True, gap="medium")
     with both.container(width=HALF_WIDTH):
@@ -73,7 +74,8 @@ def _effects(encoder: Encoder, estimator: Any, features: Any, column: int) -> No
     taken = (
         "that word or feature" if effects.value.isna().all() else "that feature, or with its mean in place of a number"
     )
-    st.caption(f"A bar is the score that the label would lose without {taken}. Bars to the left speak against it.")
+    against = " Bars to the left speak against it." if (effects.effect < 0).any() else ""
+    st.caption(f"A bar is the score that the label would lose without {taken}.{against}")
 
 
 def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
@@ -128,7 +130,7 @@ def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -
         title = markdown_text(shorten(data.row_titles[row], 50))
         text = markdown_text(row_text(data, row, 140 if has_text else 50))
         held = " · ".join(shown[:MOST_LABELS]) or "no labels"
-        st.markdown(f":gray[{title} · similarity {similarity:.2f}]  \n{text}  \n:material/label: {held}{more}")
+        st.markdown(f":gray[{title} · {similarity:.0%} alike]  \n{text}  \n:material/label: {held}{more}")
     rows_button(
         "Show these rows", key="similar-rows", rows=[each.row for each in found], title="The similar training rows"
     )

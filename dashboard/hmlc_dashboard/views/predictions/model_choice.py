@@ -24,6 +24,10 @@ from hmlc_dashboard.widgets.stop_sliders import t_slider
 __all__ = ["ChosenModel", "choose", "downloads"]
 
 TITLES = {"ridge": "CSSAG, ridge", "linear": "CSSAG, linear", "strong": "CSSAG, strong (slower)", "ppt": "PPT"}
+ADVICE = (
+    "**Ridge** is the quickest. **Linear** suits text. **Strong** combines several models, and is mostly the best. "
+    "**PPT** treats each combination of labels as a class. The Compare page scores them on your data."
+)
 PAPERS_T = 0.21
 LARGEST_M = 200
 
@@ -43,7 +47,7 @@ def choose(data: Dataset, waiting_place: Any) -> ChosenModel | None:
     kind = "linear" if data.hierarchy is None else address.get("model", "ridge", among=TITLES, page="hierarchy")
     kind = address.get("model", kind, among=TITLES)
     label = f"**Model** fitted on {counted(len(data.train_rows), 'training row')}"
-    st.selectbox(label, list(TITLES), format_func=TITLES.__getitem__, **address.bind("model", kind))
+    st.selectbox(label, list(TITLES), format_func=TITLES.__getitem__, help=ADVICE, **address.bind("model", kind))
     x = address.number("x", DEFAULT_X if kind == "ppt" and len(data) >= 100 else 0, 0, len(data))
     x = parameters.slider("x", x, 0, max(15, x))
     return _ppt(data, x, waiting_place) if kind == "ppt" else _cssag(data, kind, x, waiting_place)
@@ -58,7 +62,7 @@ def downloads(data: Dataset, chosen: ChosenModel) -> None:
         download_button("Best model", partial(_best_model, data), f"{stem}-best-model.hmlc", key="download-best")
     st.caption(
         "**Best model** first tries several methods on validation rows, which takes a while. Neither file holds your "
-        "rows. Open one with **hmlc predict** or **hc.load_model**."
+        "rows, though it lists the words and categories in them. Open one with **hmlc predict** or **hc.load_model**."
     )
 
 

@@ -4,17 +4,22 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.formats.row_text import table_values
+from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, feature_columns, read_new_rows
-from hmlc_core.predictions.predictions import predict_rows
+from hmlc_core.predictions.predictions import Predictions, predict_rows
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import explanation, model_choice, results
 from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import download_table
 from hmlc_dashboard.widgets.row_view import show_row, show_values
 from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
@@ -45,6 +50,8 @@ def show(data: Dataset) -> list[str]:
     result = predict_rows(chosen.estimator, data, new)
     with side:
         results.downloads(result, files[0].name.partition(".")[0] if files else f"{data.name}-test")
+        if new is not None and new.table is not None:
+            _download_labelled(data, new.table, result, files[0].name.partition(".")[0])
         model_choice.downloads(data, chosen)
     with main:
         if new is None:
@@ -88,6 +95,28 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
     if new.notes:
         st.caption("  \n".join(map(markdown_text, new.notes)))
     return new
+
+
+def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
+    """The visitor's rows, with their labels in one more column."""
+    layout = data.layout
+    separator = layout.list_separator if layout is not None and layout.list_separator else "; "
+    spelling = {} if layout is None else layout.spelling
+
+    def content() -> bytes:
+        cells = []
+        for rows in row_chunks(len(table), len(data.labels)):
+            selected = sparse.csr_matrix(result.selected(rows), dtype=bool)
+            specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
+            for columns in specific.tolil().rows:
+                labels = [data.labels[column] for column in columns]
+                cells.append(separator.join(spelling.get(label, label) for label in labels))
+        labelled = table.reset_index(drop=True)
+        labelled.insert(labelled.shape[1], "predicted labels", cells, allow_duplicates=True)
+        return table_csv(labelled)
+
+    download_button("Your table, labelled", content, f"{file_stem(name)}-labelled.csv", key="download-labelled")
+    st.caption("Your columns as CSV, and one more that lists each row's most specific labels.")
 
 
 def _test_row(data: Dataset) -> tuple[int, Any, Any]:

@@ -1,7 +1,6 @@
 """A model before the edits beside one after them."""
 
-from collections import Counter
-from functools import partial
+from collections.abc import Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,18 +8,17 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.effect import edit_effect
+from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
-from hmlc_dashboard.visitor import jobs
-from hmlc_dashboard.widgets.page import chart, progress_bar
+from hmlc_dashboard.views.review.computing import computed
+from hmlc_dashboard.widgets.page import chart
 
 __all__ = ["show"]
-
-_QUICK_ROWS = 5000
 
 
 def show(data: Dataset) -> list[str]:
@@ -28,11 +26,16 @@ def show(data: Dataset) -> list[str]:
     if data.original is None or all(edit.action == "reject" for edit in data.edits):
         st.info("Once you have edited something, this tab trains a model before and after, and compares the two.")
         return []
-    st.markdown(_method(data, data.original))
-    task = partial(edit_effect, data)
+    n_training, n_test = _count_edits(data.edits, data.original)
+    if not n_training:
+        st.info(
+            "So far you have edited only test rows, which no model learns from. Edit a training row or a label, and "
+            "this tab compares a model before and after."
+        )
+        return []
+    st.markdown(_method(n_training, n_test, len(data.original.test_rows)))
     try:
-        with progress_bar() as progress:
-            table = jobs.run_here(task, progress) if len(data) <= _QUICK_ROWS else jobs.run(task, progress, large=True)
+        table = computed(edit_effect, data)
     except InputError as error:
         st.info(markdown_text(error))
         return []
@@ -43,23 +46,28 @@ def show(data: Dataset) -> list[str]:
                 st.metric(f"{measure}, before → after", f"{line['before']:.1%} → {line['after']:.1%}")
         chart(_figure(table), "effect-figure", config={"displayModeBar": False})
     st.caption(
-        "The test rows keep their own errors, so a model that has learnt better labels is marked wrong on some rows "
-        "where it is right. The true gain may be larger than this shows."
+        "F1 is 100% if a row gets all its labels and no other. The test rows keep their own errors, so a model that "
+        "has learnt better labels is marked wrong on some rows where it is right. A real gain may be larger than this."
     )
     return ["hc.edit_effect(data)"]
 
 
-def _method(data: Dataset, original: Dataset) -> str:
-    rows = [row_index(original).find(edit.row) for edit in data.edits if edit.row and edit.action != "reject"]
-    on_test = Counter(original.parts[row] == "test" for row in rows if row is not None)
-    of_all = sum(not edit.row for edit in data.edits)
+def _count_edits(edits: Sequence[Edit], original: Dataset) -> tuple[int, int]:
+    """How many edits change what a model learns from, and how many change only a test row."""
+    rows = [row_index(original).find(edit.row) for edit in edits if edit.row and edit.action != "reject"]
+    parts = [original.parts[row] for row in rows if row is not None]
+    n_test = parts.count("test")
+    return len(parts) - n_test + sum(not edit.row for edit in edits), n_test
+
+
+def _method(n_training: int, n_test: int, n_test_rows: int) -> str:
     text = (
         f"The same linear model is trained twice: on the original training rows, and after your "
-        f"{counted(on_test[False] + of_all, 'edit')} of training rows, labels or columns. Both are scored on the same "
-        f"{counted(len(original.test_rows), 'test row')}, **labelled as they were at first**."
+        f"{counted(n_training, 'edit')} of training rows, labels or columns. Both are scored on the same "
+        f"{counted(n_test_rows, 'test row')}, **labelled as they were at first**."
     )
-    if on_test[True]:
-        text += f" That leaves out your {counted(on_test[True], 'edit')} of test rows, which could flatter the model."
+    if n_test:
+        text += f" That leaves out your {counted(n_test, 'edit')} of test rows, which could flatter the model."
     return text
 
 

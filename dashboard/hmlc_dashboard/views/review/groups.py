@@ -46,26 +46,25 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
 
 
 def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
-    """The address names a group by one of its entries. Groups are ranked by the errors that they should hold."""
-    totals = issues["probability"].pow(2).groupby(issues["group"]).sum().sort_values(ascending=False, kind="stable")
-    entry = address.get("group", -1, among=issues.index)
-    chosen = totals.index[0] if entry < 0 else issues.at[entry, "group"]
-    offered = list(dict.fromkeys([*totals.index[:MOST_GROUPS], chosen]))
-    firsts, sizes = (
-        issues.drop_duplicates("group").reset_index(names="entry").set_index("group"),
-        issues["group"].value_counts(),
+    """The address names a group by one of its entries. Groups rank by their likely errors, and single rows go last."""
+    groups = (
+        issues.reset_index(names="entry")
+        .assign(promise=lambda table: table["probability"] ** 2)
+        .groupby("group")
+        .agg(entry=("entry", "first"), n_rows=("entry", "size"), promise=("promise", "sum"))
+        .assign(has_several=lambda table: table["n_rows"] > 1)
+        .sort_values(["has_several", "promise"], ascending=False)
     )
-    titles = {
-        int(
-            first.entry
-        ): f"{suggestions.title(first.action, first.label, first.replaces)} · {counted(sizes[first.Index], 'row')}"
-        for first in firsts.loc[offered].itertuples()
-    }
+    chosen = issues.at[address.get("group", int(groups["entry"].iloc[0]), among=issues.index), "group"]
+    titles = {}
+    for group in groups.loc[list(dict.fromkeys([*groups.index[:MOST_GROUPS], chosen]))].itertuples():
+        title = suggestions.title(*(issues.at[group.entry, field] for field in ("action", "label", "replaces")))
+        titles[int(group.entry)] = f"{title} · {counted(group.n_rows, 'row')}"
     st.selectbox(
         "Suggestion, the most promising first",
         titles,
         format_func=titles.__getitem__,
-        **address.bind("group", int(firsts.at[chosen, "entry"]), resets=("least",)),
+        **address.bind("group", int(groups.at[chosen, "entry"]), resets=("least",)),
     )
     return int(chosen)
 

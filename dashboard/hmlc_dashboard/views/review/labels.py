@@ -5,6 +5,7 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import listed
 from hmlc_core.edits.edit import Edit
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
@@ -41,7 +42,8 @@ def show(data: Dataset) -> list[str]:
 def _place(data: Dataset, column: int) -> str:
     if data.hierarchy is None:
         return "The labels have no hierarchy. Putting one under another starts it."
-    parents = [data.names[parent] for parent in data.hierarchy.parents(column)]
-    children = [data.names[child] for child in data.hierarchy.children(column)]
+    titles = label_titles(data)
+    parents = [titles[parent] for parent in data.hierarchy.parents(column)]
+    children = [titles[child] for child in data.hierarchy.children(column)]
     above = f"It lies under {listed(parents)}." if parents else "It is at the top."
     return f"{above} Below it: {listed(children) if children else 'nothing'}."

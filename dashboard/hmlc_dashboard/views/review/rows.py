@@ -47,7 +47,8 @@ def show(data: Dataset) -> list[str]:
     with right:
         if row >= 0:
             _row(data, row)
-        undo_bar()
+        else:
+            undo_bar()
     return [
         "data.table, data.row_names, data.Y",
         'hc.apply_edits(data, [hc.Edit("add", data.row_names[0], data.labels[0])])',
@@ -157,4 +158,5 @@ def _row(data: Dataset, row: int) -> None:
                 data, "Add or remove labels", specific, "row-labels", on_change=relabel, placeholder="None", wrap=True
             )
             st.button("Drop row", icon=":material/delete:", on_click=drop)
+    undo_bar()
     st.html(cards.similar_html(draft, names, cards.neighbours(data, row)))

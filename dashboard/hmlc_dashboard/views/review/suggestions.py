@@ -5,7 +5,7 @@ A search is of the data as it was then. Decisions since only strike entries off,
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,13 +19,11 @@ from hmlc_core.edits.edit import ROW_ACTIONS, Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import label_titles
 from hmlc_dashboard.drawing.names import distinct_names
-from hmlc_dashboard.visitor import jobs, state
+from hmlc_dashboard.views.review.computing import computed
+from hmlc_dashboard.visitor import state
 from hmlc_dashboard.visitor.caching import shared
-from hmlc_dashboard.widgets.page import progress_bar
 
 __all__ = ["Suggestions", "current_suggestions", "search_again", "searched_edits"]
-
-_QUICK_ROWS = 5000
 
 
 @dataclass(eq=False)
@@ -134,10 +132,7 @@ def current_suggestions() -> Suggestions:
     """Search, or take the result of the same search from the cache."""
     edits = searched_edits()
     data = _edited(state.original(), edits)
-    task = partial(label_issues, data)
-    with progress_bar() as progress:
-        issues = jobs.run_here(task, progress) if len(data) <= _QUICK_ROWS else jobs.run(task, progress, large=True)
-    return Suggestions(data, issues, len(edits))
+    return Suggestions(data, computed(label_issues, data), len(edits))
 
 
 _edited = shared("Applying your edits…")(apply_edits)

@@ -1,0 +1,21 @@
+"""Where the page's models are fitted."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from hmlc_core.dataset import Dataset
+from hmlc_dashboard.visitor import jobs
+from hmlc_dashboard.widgets.page import progress_bar
+
+__all__ = ["computed"]
+
+_QUICK_ROWS = 5000
+
+
+def computed(function: Callable[..., pd.DataFrame], data: Dataset) -> pd.DataFrame:
+    """``function(data)``, once for all visitors, with a progress bar. Large data goes to a worker."""
+    task = partial(function, data)
+    with progress_bar() as progress:
+        return jobs.run_here(task, progress) if len(data) <= _QUICK_ROWS else jobs.run(task, progress, large=True)
