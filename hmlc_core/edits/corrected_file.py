@@ -15,7 +15,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.corrected_table import corrected_table
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.table_layout import TableLayout
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 
 __all__ = ["corrected_file", "corrected_name"]
 
@@ -39,9 +39,17 @@ def corrected_file(data: Dataset) -> Upload:
     b'id;weight;tags\\n007;30;dog\\n008;4;kitten\\n'
     """
     table, layout = corrected_table(data), data.layout
-    if layout.format == "DataFrame" and not (table.index.name is None and table.index.dtype.kind == "i"):
-        table = table.reset_index(names=table.index.name or "id", allow_duplicates=True)
-    if layout.is_long or layout.columns("level"):
+    is_named = bool(layout.columns("id"))
+    if layout.format == "DataFrame" and any(table.index.names):
+        table, is_named = table.reset_index(allow_duplicates=True), True
+    has_own_index = layout.format == "DataFrame" and table.index.dtype.kind != "i"
+    has_several_lines = layout.is_long or any(
+        table[name].map(_is_list).any() for name in layout.levels if name in table
+    )
+    if not is_named and (has_own_index or has_several_lines):  # only an identifier ties an item's lines together
+        table = table.copy()
+        table.insert(0, "row id" if "id" in table else "id", data.row_names)
+    if has_several_lines:
         table = _one_line_each(table, layout)
     match layout.format:
         case "Excel":

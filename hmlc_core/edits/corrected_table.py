@@ -127,6 +127,9 @@ class _TableWriter:
                 if written != [self.before[column] for column in old[name]]:
                     cells[name][row] = written if self.layout.is_long else style.list_cell(written, self.before)
         for name, values in cells.items():
+            column = self.table[self.headings[name]]
+            if values and column.dtype.kind == "f":  # gaps made floats of labels that are whole numbers
+                self.table[self.headings[name]] = column.convert_dtypes()
             self._put(self.headings[name], values)
 
     def _in_order(self, columns: list[int], text: str, holds_all: bool) -> list[int]:
@@ -139,7 +142,7 @@ class _TableWriter:
 
     def _write_levels(self, changes: dict[int, set[int]]) -> None:
         """A row with several paths gets a list in each level's column, and a deeper path gets a further column."""
-        names = [self.headings[name] for name in self.layout.columns("level")]
+        names = [self.headings[name] for name in self.layout.levels]
         paths = {
             row: [
                 self.after[column].split(self.layout.path_separator)

@@ -19,7 +19,7 @@ from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.formats.stored import replacing
 from hmlc_core.formats.writers.cafa import CafaWriter, cafa_identifiers
-from hmlc_core.formats.writers.dataset_export import label_heading
+from hmlc_core.formats.writers.headings import label_heading
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy

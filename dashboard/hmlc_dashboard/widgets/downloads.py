@@ -11,7 +11,8 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import cooccurrence_graph, graphml
 from hmlc_core.diagnostics.pruning import prune
 from hmlc_core.errors import InputError
-from hmlc_core.formats.writers.dataset_export import export_dataset, export_name, file_stem
+from hmlc_core.formats.writers.dataset_export import export_dataset, export_name
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text

@@ -14,13 +14,13 @@ from hmlc_core.formats.files import Upload
 from hmlc_core.formats.limits import LIMITS
 from hmlc_core.formats.options import OPTIONS_KEY, Options
 from hmlc_core.formats.writers.arff import arff_chunks
-from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading, written_split
+from hmlc_core.formats.writers.headings import feature_headings, file_stem, written_split
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, listed, number_rows, packed, to_bytes
 from hmlc_core.formats.writers.user_table import UserTable
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["dataset_files", "export_dataset", "export_name", "file_stem", "label_heading"]
+__all__ = ["dataset_files", "export_dataset", "export_name"]
 
 
 def export_dataset(data: Dataset, form: str = "arff") -> Upload:

@@ -1,4 +1,8 @@
-"""The user's own table as CSV, with the labels that the data set has now, and the options that read it back."""
+"""The user's own table as CSV, with the labels that the data set has now, and the options that read it back.
+
+This export must open as the same data set whatever the source was, so it may add or merge columns.
+``edits.corrected_table`` instead changes only the edited cells, in the file's own style.
+"""
 
 from __future__ import annotations
 

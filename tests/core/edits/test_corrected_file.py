@@ -146,3 +146,19 @@ def test_a_list_finds_unnamed_rows_in_a_newer_copy_and_never_others():
     edits = [hc.Edit("add", row_index(old).identifiers[row], label) for row, label in ((0, "dog"), (1, "cat"))]
     edited = hc.apply_edits(new, hc.read_edits(hc.edits_csv(edits)))
     assert held(edited) == [*held(new)[:-1], {"cat", "dog"}] and "1 edit does not fit" in edited.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("source", "label"),
+    [
+        (hc.Upload("t.csv", b"x,level2,level1\n1.5,Pots,Home\n2.5,Cars,Toys\n"), "Toys > Cars"),
+        (pd.DataFrame({"x": [1.5, 2.5], "tags": ["a", "b"]}, pd.MultiIndex.from_tuples([("p", 1), ("p", 2)])), "b"),
+        (pd.DataFrame({"x": [1.5, 2.5, 3.5], "label": [1, 2, None]}), "2"),
+        (pd.DataFrame({"x": [1.5, 2.5], "labels": [["a", "c"], ["b", "c"]]}).explode("labels"), "b"),
+    ],
+    ids=["a second path in levels out of order", "two indexes", "numbers with gaps", "exploded"],
+)
+def test_tables_without_a_column_of_identifiers(source, label):
+    data = hc.load(source)
+    edited = hc.apply_edits(data, [hc.Edit("add", data.row_names[0], label)])
+    assert held(hc.load(corrected_file(edited))) == held(edited)

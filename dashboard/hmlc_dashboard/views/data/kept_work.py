@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from hmlc_core.datasets.samples import SAMPLES
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.data.named import go_to_data

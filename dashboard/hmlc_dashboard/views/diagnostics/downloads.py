@@ -9,7 +9,7 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import findings, overlap, statistics, suggestions
 from hmlc_core.diagnostics.cooccurrence import pruning_coverage
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import downloads, parameters

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X

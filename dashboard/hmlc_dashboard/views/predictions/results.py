@@ -9,7 +9,7 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.writers.cafa import CAFA_TERMS
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.text_blocks import dense, packed
 from hmlc_core.predictions.predictions import Predictions
 from hmlc_core.wording import counted
