@@ -15,6 +15,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.corrected_table import corrected_table
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.table_layout import TableLayout
+from hmlc_core.formats.tables.frames import plain_cell
 from hmlc_core.formats.writers.headings import file_stem
 
 __all__ = ["corrected_file", "corrected_name"]
@@ -43,9 +44,8 @@ def corrected_file(data: Dataset) -> Upload:
     if layout.format == "DataFrame" and any(table.index.names):
         table, is_named = table.reset_index(allow_duplicates=True), True
     has_own_index = layout.format == "DataFrame" and table.index.dtype.kind != "i"
-    has_several_lines = layout.is_long or any(
-        table[name].map(_is_list).any() for name in layout.levels if name in table
-    )
+    levels = [table[name] for name in layout.levels if name in table]
+    has_several_lines = layout.is_long or any(steps.map(_is_list).any() for steps in levels)
     if not is_named and (has_own_index or has_several_lines):  # only an identifier ties an item's lines together
         table = table.copy()
         table.insert(0, "row id" if "id" in table else "id", data.row_names)
@@ -55,7 +55,7 @@ def corrected_file(data: Dataset) -> Upload:
         case "Excel":
             content = _excel(table, _header(table, data), layout.sheet)
         case "Parquet":
-            content = _parquet(table)
+            content = _parquet(table, layout)
         case "JSON":
             content = json.dumps(_records(table), ensure_ascii=False, indent=1, default=_plain).encode()
         case "JSON Lines":
@@ -113,8 +113,12 @@ def _excel(table: pd.DataFrame, header: list[str], sheet: str) -> bytes:
     return content.getvalue()
 
 
-def _parquet(table: pd.DataFrame) -> bytes:
+def _parquet(table: pd.DataFrame, layout: TableLayout) -> bytes:
     """Without pandas' notes on its own types, some of which it cannot read back."""
+    table = table.copy(deep=False)
+    for name in layout.columns("label list"):
+        if table[name].dtype == object:  # edited cells hold names, and a column of Parquet has one type
+            table[name] = [plain_cell(cell, name) for cell in table[name]]
     content = io.BytesIO()
     parquet.write_table(pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata(), content)
     return content.getvalue()

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
-__all__ = ["PATH_SEPARATORS", "find_path_separator", "path_steps", "respelt"]
+__all__ = ["NUMBERED_PATH", "PATH_SEPARATORS", "find_path_separator", "path_steps", "respelt"]
 
+NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
 PATH_SEPARATORS = (
     " > ",
     " -> ",

@@ -108,9 +108,10 @@ class Reading:
         files = self._read_label_files(base)
         hints = Hints(options.columns, options.labels, seen=self.seen, is_list=files.ontology is None)
         hints.list_separator, hints.decimal = options.list_separator, options.decimal
-        if files.ontology or files.listed or base:
-            known = files.ontology.known if files.ontology else (files.listed or base).labels  # type: ignore[union-attr]
-            hints.known = set(known)
+        if files.ontology:
+            hints.known = set(files.ontology.known)
+        elif listing := files.listed or base:
+            hints.known = set(listing.labels)
         if files.listed and options.labels is None and any(item.kind is Kind.MULAN for item in self._having("labels")):
             hints.labels = files.listed.labels
         refine_roles(self.inputs, hints.known)

@@ -12,7 +12,7 @@ from hmlc_core.formats.cells import LIST_NAME, canonical, quoted
 from hmlc_core.formats.files import File
 from hmlc_core.formats.hierarchies.building import from_pairs
 from hmlc_core.formats.hierarchies.ontology import Ontology
-from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
+from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH, PATH_SEPARATORS, find_path_separator, respelt
 from hmlc_core.formats.limits import LIMITS, check_limit
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.table_layout import level_number
@@ -22,7 +22,6 @@ from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [
     "ARROW",
-    "NUMBERED_PATH",
     "edge_columns",
     "is_hierarchy_header",
     "is_names_header",
@@ -49,7 +48,6 @@ PAIRS = [
 NO_PARENT = {"NA", "N/A", "NULL", "null", "None", "none", "nan", "NaN", "\\N", "-", "0", "-1"}
 ARROW = re.compile(r"(?<!-)-++>|→")
 SCHEME_LINE = re.compile(r"^(\d\d(?:\.\d\d)*) ++(?=.*[A-Za-z])(.*\S) *$", re.MULTILINE)
-NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
 PATH_NAME = re.compile(r"(?i)(\w+[ _])?paths?|breadcrumbs?")
 
 

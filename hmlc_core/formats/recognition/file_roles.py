@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
+from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.readers.arff_header import read_header
 from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
 from hmlc_core.formats.readers.taxonomy import (
     ARROW,
-    NUMBERED_PATH,
     edge_columns,
     is_hierarchy_header,
     is_names_header,

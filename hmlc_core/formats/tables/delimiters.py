@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
 
 from hmlc_core.formats.cells import LIST_NAME, NUMBER
+from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH
 from hmlc_core.formats.tables.table import HEAD
 from hmlc_core.formats.tables.titles import Row
 
@@ -16,7 +17,6 @@ __all__ = ["NO_DELIMITER", "REMARK", "find_delimiter", "split_rows"]
 
 NO_DELIMITER = "\x1f"
 REMARK = re.compile(r"\s*(#+(\s.*)?|```\w*)\s*")
-NUMBERED_PATH = re.compile(r"\d+ - \S")
 
 
 def split_rows(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:

@@ -18,7 +18,7 @@ from hmlc_core.formats.table_layout import TableLayout
 from hmlc_core.formats.tables.label_lists import chosen_labels, entry_label
 from hmlc_core.formats.tables.table import Table
 
-__all__ = ["frame_table", "read_parquet"]
+__all__ = ["frame_table", "plain_cell", "read_parquet"]
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -69,7 +69,7 @@ def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
     except (pa.ArrowException, OverflowError, TypeError):
         cells = None
     if cells is None or _is_nested(cells.type, heading):
-        cells = _mixed_cells([_plain(value, heading) for value in series.tolist()])
+        cells = _mixed_cells([plain_cell(value, heading) for value in series.tolist()])
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     kind = cells.type
     if pa.types.is_dictionary(kind):
@@ -100,7 +100,7 @@ def _plain_type(kind: pa.DataType) -> pa.DataType | None:
     return kind if pa.types.is_integer(kind) or pa.types.is_floating(kind) else None
 
 
-def _plain(value: Any, heading: str) -> str | list[str] | None:
+def plain_cell(value: Any, heading: str) -> str | list[str] | None:
     """A Python value as text or a list of texts; None if it is missing or nested."""
     if isinstance(value, Mapping):
         is_labels = LIST_NAME.fullmatch(heading) or heading == "cats"  # as spaCy calls them
@@ -108,7 +108,9 @@ def _plain(value: Any, heading: str) -> str | list[str] | None:
             return [str(label) for label, mark in value.items() if mark]
         return chosen_labels(value)
     if isinstance(value, COLLECTIONS):
-        entries = [_plain(entry, "") for entry in (map(entry_label, value) if LIST_NAME.fullmatch(heading) else value)]
+        entries = [
+            plain_cell(entry, "") for entry in (map(entry_label, value) if LIST_NAME.fullmatch(heading) else value)
+        ]
         return [entry for entry in entries if isinstance(entry, str)]
     if isinstance(value, bytes) or pd.isna(value) is True:
         return None

@@ -25,6 +25,10 @@ FRAME = pd.DataFrame(
 CORRECTED = ["dog; cat", "fish; dog", "cat", "fish; cat; dog"]
 
 
+def parquet_of(labels):
+    return hc.Upload("t.parquet", pd.DataFrame({"x": [1.5, 2.5], "labels": labels}).to_parquet())
+
+
 def held(data):
     return [{data.labels[column] for column in row.indices} for row in data.Y]
 
@@ -155,8 +159,10 @@ def test_a_list_finds_unnamed_rows_in_a_newer_copy_and_never_others():
         (pd.DataFrame({"x": [1.5, 2.5], "tags": ["a", "b"]}, pd.MultiIndex.from_tuples([("p", 1), ("p", 2)])), "b"),
         (pd.DataFrame({"x": [1.5, 2.5, 3.5], "label": [1, 2, None]}), "2"),
         (pd.DataFrame({"x": [1.5, 2.5], "labels": [["a", "c"], ["b", "c"]]}).explode("labels"), "b"),
+        (parquet_of([[{"name": "a"}], [{"name": "b"}]]), "b"),
+        (parquet_of([[3, 7], [9]]), "9"),
     ],
-    ids=["a second path in levels out of order", "two indexes", "numbers with gaps", "exploded"],
+    ids=["a second path in levels out of order", "two indexes", "numbers with gaps", "exploded", "records", "numbers"],
 )
 def test_tables_without_a_column_of_identifiers(source, label):
     data = hc.load(source)
