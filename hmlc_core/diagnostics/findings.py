@@ -114,7 +114,9 @@ def _run_checks(data: Dataset, progress: Progress) -> Iterator[tuple[str, Iterab
     for done, (name, label_check) in enumerate(LABEL_CHECKS.items()):
         progress(0.3 * done / len(LABEL_CHECKS), f"Checking for {name}")
         yield name, label_check(data) if has_labels else [Skipped("there are no true labels")]
-    scan = scan_features(data, within(progress, 0.3, 0.8)) if data.X is not None and all(data.X.shape) else None
+    scan = None
+    if data.X is not None and all(data.X.shape):
+        scan = duplicates.told_apart_by_text(data, scan_features(data, within(progress, 0.3, 0.8)))
     for done, (name, feature_check) in enumerate(FEATURE_CHECKS.items()):
         progress(0.8 + 0.2 * done / len(FEATURE_CHECKS), f"Checking for {name}")
         yield name, [Skipped("there are no features")] if scan is None else feature_check(data, scan)

@@ -29,7 +29,6 @@ __all__ = [
     "LOADED_SCORES",
     "evaluate",
     "evaluate_scores",
-    "loaded_name",
     "loaded_scores",
     "predictor_names",
     "scored_rows",
@@ -123,11 +122,6 @@ def evaluate_scores(
     return Evaluation(data, judged, namespaces, bits, scores, notes, within(progress, 0.3, 1))
 
 
-def loaded_name(data: Dataset) -> str:
-    """What to call the predictor whose scores came with a data set: after their file, if they had one."""
-    return predictor_names([data.scores_file])[0] if data.scores_file else LOADED_SCORES
-
-
 def loaded_scores(data: Dataset) -> PredictorScores:
     """The scores that came with a data set."""
     rows = scored_rows(data)
@@ -152,7 +146,8 @@ def predictor_names(files: Sequence[str]) -> list[str]:
 
 def _named(data: Dataset, predictors: Any) -> dict[str, Any]:
     if predictors is None:
-        sources = {} if data.scores is None else {loaded_name(data): data.scores}
+        (name,) = predictor_names([data.scores_file or LOADED_SCORES])
+        sources = {} if data.scores is None else {name: data.scores}
     elif isinstance(predictors, Mapping):
         sources = {str(name): source for name, source in predictors.items()}
     else:

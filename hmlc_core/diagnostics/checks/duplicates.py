@@ -1,5 +1,6 @@
 """Checks on rows that have the same features."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["copied_rows", "duplicate_rows"]
+__all__ = ["copied_rows", "duplicate_rows", "row_words", "told_apart_by_text"]
 
 
 def duplicate_rows(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
@@ -50,6 +51,22 @@ def copied_rows(scan: Scan) -> NDArray[np.intp]:
     found, expected = np.cumsum(repeats), np.cumsum(len(keys) / 2 * np.exp(-scan.row_surprise[order]))
     beyond_chance = repeats & (expected <= found / 20) & (pdtrc(found - 1, expected) < ALPHA)
     return np.flatnonzero(np.isin(scan.row_keys, keys[repeats & np.logical_or.accumulate(beyond_chance[::-1])[::-1]]))
+
+
+def told_apart_by_text(data: Dataset, scan: Scan) -> Scan:
+    """The scan, with other keys for rows whose texts differ: a rare word is no feature, but such a row is no copy."""
+    if data.table is None or data.encoder is None or not data.encoder.vocabularies:
+        return scan
+    keys, rows = scan.row_keys.copy(), np.flatnonzero(pd.Series(scan.row_keys).duplicated(keep=False))
+    keys[rows] += pd.util.hash_array(np.array([" ".join(words) for words in row_words(data, rows)], dtype=object))
+    return replace(scan, row_keys=keys)
+
+
+def row_words(data: Dataset, rows: NDArray[np.intp]) -> list[list[str]]:
+    """The words of some rows' texts, in lower case. The data set has a table and an encoder."""
+    is_text = [data.encoder.roles.get(str(name)) == "text" for name in data.table.columns]
+    cells = data.table.iloc[rows, is_text].fillna("").to_numpy()
+    return [re.findall(r"\w+", " ".join(map(str, line)).lower()) for line in cells]
 
 
 def _leaking(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """A check on test rows whose text nearly repeats that of a training row."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.duplicates import copied_rows
+from hmlc_core.diagnostics.checks.duplicates import copied_rows, row_words
 from hmlc_core.diagnostics.checks.finding import Finding, Skipped, percent, quoted
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.formats.encoder import FeatureKind
@@ -78,9 +77,6 @@ def _candidates(data: Dataset, words: sparse.csr_matrix) -> pd.DataFrame:
 def _overlaps(data: Dataset, pairs: pd.DataFrame) -> NDArray[np.float64]:
     """The share of words in common, in the texts as written: the vocabulary lacks the words that are new or rare."""
     rows = np.unique(pairs.to_numpy())
-    is_text = [data.encoder.roles.get(str(name)) == "text" for name in data.table.columns]
-    cells = data.table.iloc[rows, is_text].fillna("").to_numpy()
-    texts = (" ".join(map(str, line)).lower() for line in cells)
-    words = {row: set(re.findall(r"\w+", text)) for row, text in zip(rows.tolist(), texts, strict=True)}
+    words = dict(zip(rows.tolist(), map(set, row_words(data, rows)), strict=True))
     both = [(words[test], words[train]) for test, train in pairs.to_numpy().tolist()]
     return np.array([len(a & b) / len(a | b) if min(len(a), len(b)) >= FEWEST_WORDS else 0 for a, b in both])

@@ -178,6 +178,16 @@ def test_copies_before_any_split():
     assert only(copied(clean(split=False), [0], [500]), "repeated_rows").table.index.tolist() == [0, 500]
 
 
+def test_texts_that_differ_only_in_rare_words_are_no_copies():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"word{number}" for number in random.integers(100, size=12)) for _ in range(200)]
+    texts[:4] = [f"{texts[0]} aardvark", f"{texts[0]} zebra", texts[2], f"{texts[2].upper()}!"]
+    data = hc.load(pd.DataFrame({"text": texts, "labels": ["a;b", "a;b", "a", "a"] * 50}))
+    assert not (data.X[0] != data.X[1]).nnz
+    (repeated,) = (finding for finding in diagnose(data) if finding.kind == "repeated_rows")
+    assert sorted(repeated.rows) == [2, 3]
+
+
 def test_an_identifier_does_not_hide_copies():
     data = clean()
     data = with_feature(copied(data, data.train_rows[:1], data.test_rows[:1]), np.arange(900))
