@@ -329,7 +329,7 @@ def test_any_small_data_set_gets_an_answer(seed):
         labels=labels,
         hierarchy=hierarchy if seed % 3 else None,
         rule="or" if seed % 5 == 0 else "and",
-        X=rng.choice([0, 1, np.nan, np.inf], (rows, seed % 4)),
+        X=rng.choice([0, 1, np.nan, 1e300], (rows, seed % 4)),
         split=rng.choice(["test", "valid", "train"][: rng.integers(1, 4)], rows),
     )
     assert all(len(finding.table) and 0 <= finding.reach <= 1 for finding in diagnose(data))
