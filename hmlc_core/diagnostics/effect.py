@@ -37,9 +37,9 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
 
     Returns
     -------
-    DataFrame with a line for each measure
-        ``before``, ``after``, their ``change``, and its 95% interval from ``low`` to ``high``, by resampling test rows.
-        Copies, and the rows of a group, are drawn together.
+    DataFrame
+        A line for each measure: ``before``, ``after``, their ``change``, and its 95% interval from ``low`` to ``high``.
+        The interval comes from resampling the test rows, with copies and groups kept together.
 
     Examples
     --------

@@ -69,7 +69,7 @@ class Findings(list[Finding]):
 
 
 def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
-    """Run every check that the data allows, and rank what they find by severity and then by reach.
+    """Run every check that the data allows, and list what they find, the worst first.
 
     Returns
     -------

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, listed, quoted
+from hmlc_core.diagnostics.checks.finding import Finding
+from hmlc_core.diagnostics.phrases import listed, quoted
 from hmlc_core.edits.draft import feature_origins
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
@@ -26,6 +27,8 @@ class Fix:
 
 def fixes(data: Dataset, finding: Finding) -> list[Fix]:
     """The fixes for a finding of ``diagnose(data)``, the worst case first. Some findings have none.
+
+    Each has a ``title`` that says what it does, and the ``edits`` to give to ``apply_edits``.
 
     Examples
     --------

@@ -27,8 +27,10 @@ MEASURES = ("count", "jaccard", "phi", "conditional")
 
 
 def labelset_table(data: Dataset, *, most: int | None = None) -> pd.DataFrame:
-    """One line per labelset, the most frequent first: its labels, size, rows, and the share of rows covered so far.
+    """One line per combination of labels, the most frequent first: its size, rows, and the share covered so far.
 
+    Examples
+    --------
     >>> labelset_table(Dataset(Y=[[1, 1], [1, 1], [0, 1], [0, 0]], labels=["a", "b"])).iloc[0].to_dict()
     {'labelset': 'a + b', 'size': 2, 'rows': 2, 'covered': 0.5}
     """
@@ -48,7 +50,7 @@ def labelset_names(data: Dataset, sets: Any) -> list[str]:
 
 
 def frequent_labels(data: Dataset, most: int, *, level: int | None = None) -> NDArray[np.intp]:
-    """The columns of the labels in most rows, the commonest first; ``level`` keeps to one level of a hierarchy."""
+    """The positions in ``data.labels`` of the ``most`` commonest labels; ``level`` keeps to one of a hierarchy."""
     used = data.counts > 0
     if level is not None and data.hierarchy is not None:
         used &= data.hierarchy.depth == level
@@ -64,8 +66,12 @@ def first_broad_level(data: Dataset) -> int | None:
 
 
 def intersections(data: Dataset, columns: ArrayLike) -> pd.Series:
-    """Count the rows by which of the given columns they hold, most first. The index has a boolean level per label.
+    """Count the rows with each combination of a few labels, most first. The index has a boolean level per label.
 
+    ``columns`` are positions in ``data.labels``, such as ``frequent_labels`` gives.
+
+    Examples
+    --------
     >>> intersections(Dataset(Y=[[1, 1, 0], [1, 1, 1], [0, 1, 0]], labels=["a", "b", "c"]), [0, 1]).to_dict()
     {(True, True): 2, (False, True): 1}
     """
@@ -76,12 +82,15 @@ def intersections(data: Dataset, columns: ArrayLike) -> pd.Series:
 
 
 def association(data: Dataset, columns: ArrayLike | None = None, *, measure: str = "jaccard") -> pd.DataFrame:
-    """A square table over the given columns (by default the 50 commonest), ordered so that alike labels are adjacent.
+    """How strongly each two labels go together, as a square table in which alike labels are adjacent.
 
+    ``columns`` are positions in ``data.labels``, such as ``frequent_labels`` gives; by default the 50 commonest.
     ``measure`` is "count" (rows with both), "jaccard" (those over the rows with either), "phi" (the correlation) or
     "conditional" (the share of the line's rows that hold the column's label). The order is the same for all four:
     average linkage on the correlation. A cell that the data does not define is NaN.
 
+    Examples
+    --------
     >>> association(Dataset(Y=[[1, 1], [1, 0]], labels=["a", "b"]), measure="conditional").loc["a", "b"].item()
     0.5
     """

@@ -21,6 +21,8 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
     in PPT: a row of one is repeated for each frequent subset that it splits into or, without ``split``, dropped. Labels
     that no row then holds go too.
 
+    Examples
+    --------
     >>> data = Dataset(Y=[[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], labels=["a", "b"])
     >>> len(prune(data, 1)), len(prune(data, 1, split=False))
     (6, 4)

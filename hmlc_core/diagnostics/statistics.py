@@ -18,9 +18,13 @@ __all__ = ["describe", "label_table", "labels_per_row", "level_table", "named_la
 def describe(data: Dataset) -> pd.Series:
     """Summarise all rows of a data set. A measure that the data does not define is NaN.
 
+    The result is a Series. ``cardinality`` is the mean number of labels in a row, ``labelsets`` the number of distinct
+    combinations, and ``mean_ir`` the mean of the labels' imbalance ratios (see ``label_table``).
     A hierarchy adds ``edges``, ``top_labels``, ``leaves``, ``depth``, ``mean_depth``, ``branching``,
     ``multi_parent_share``, ``specific_cardinality`` and ``rows_closed``.
 
+    Examples
+    --------
     >>> summary = describe(Dataset(Y=[[1, 0], [1, 1], [1, 0], [1, 0]], labels=["a", "b"]))
     >>> summary[["rows", "labelsets", "cardinality", "mean_ir"]].tolist()
     [4.0, 2.0, 1.25, 2.5]
@@ -55,7 +59,11 @@ def describe(data: Dataset) -> pd.Series:
 
 
 def label_table(data: Dataset) -> pd.DataFrame:
-    """One line per label, in column order: its rows (in each part too), share, IRLbl, SCUMBLE, entropy and place."""
+    """One line per label, in column order: its rows (in each part too), their share, and its place in the hierarchy.
+
+    ``irlbl``, the imbalance ratio, is the commonest label's count over this one's. ``scumble`` runs from 0 to 1, and is
+    high if the label's rows mix rare labels with common ones. ``entropy`` is in bits.
+    """
     table = named_labels(data, np.arange(len(data.labels))).assign(rows=data.counts)
     for part, rows in part_rows(data).items():
         table[part] = data.Y[rows].getnnz(axis=0)

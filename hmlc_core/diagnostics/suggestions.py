@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import percent
+from hmlc_core.diagnostics.phrases import percent
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
 from hmlc_core.models.projection import LabelProjection
@@ -19,10 +19,10 @@ LARGEST_M = 100
 
 
 def suggest(data: Dataset, *, spectrum: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The ``value`` and ``reason`` for each of x, m and L. Pass the ``label_spectrum`` if you have it already.
+    """Starting values for the settings x, m and L, each with its ``value`` and ``reason``. No model is fitted.
 
     x prunes as much as it can while 95% of the label assignments survive, m keeps 95% of the labels' variance
-    but stops at 100, and L is the mean label count.
+    but stops at 100, and L is the mean label count. Pass the ``label_spectrum`` if you have it already.
     """
     Y = data.Y[data.train_rows]
     if not Y.nnz:

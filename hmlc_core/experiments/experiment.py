@@ -127,7 +127,7 @@ class Experiment:
 
 
 def _checked(data: Dataset) -> Dataset:
-    if data.X is None or not data.X.shape[1]:
+    if data.X is None:
         raise InputError("Methods learn from features, and this data set has none.")
     if not data.has_truth or not data.Y.nnz:
         raise InputError("Methods learn from true labels, and this data set has none.")

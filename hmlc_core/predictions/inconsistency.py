@@ -34,6 +34,8 @@ class Inconsistencies:
 def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progress = silent) -> Inconsistencies:
     """Find the edges whose child scores above its parent or, under "or", above all its parents.
 
+    Examples
+    --------
     >>> from hmlc_core import Upload, load
     >>> data = load(Upload("tree.csv", b"parent,child\\nanimal,cat"), Upload("s.csv", b"id,animal,cat\\nTom,0.3,0.9"))
     >>> found = find_inconsistencies(data)

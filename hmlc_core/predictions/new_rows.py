@@ -39,6 +39,8 @@ def feature_columns(data: Dataset) -> list[str]:
 def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
     """Read a DataFrame, table, ARFF or LIBSVM file, matching its columns to the features of ``data`` by name.
 
+    Examples
+    --------
     >>> from hmlc_core import Upload, load
     >>> data = load(Upload("old.csv", b"size,weight,labels\\n1,5,a\\n2,6,a;b\\n3,4,b"))
     >>> read_new_rows(data, Upload("new.csv", b"weight,size\\n9,7")).X.tolist()

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.special import pdtrc
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
 from hmlc_core.diagnostics.checks.scan import Scan
+from hmlc_core.diagnostics.phrases import listed, percent
 from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted

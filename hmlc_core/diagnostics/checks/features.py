@@ -7,10 +7,11 @@ import pandas as pd
 from scipy.special import gammaln
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
 from hmlc_core.diagnostics.checks.identifiers import FEWEST_ROWS
 from hmlc_core.diagnostics.checks.parts import NO_PARTS
 from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, GIVEAWAY_ROWS, Scan
+from hmlc_core.diagnostics.phrases import listed, percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.wording import counted
 

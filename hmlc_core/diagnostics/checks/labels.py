@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, Skipped, listed, percent
+from hmlc_core.diagnostics.checks.finding import Finding, Skipped
+from hmlc_core.diagnostics.phrases import listed, percent
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.wording import counted
 

@@ -9,8 +9,9 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.duplicates import copied_rows, row_words
-from hmlc_core.diagnostics.checks.finding import Finding, Skipped, percent, quoted
+from hmlc_core.diagnostics.checks.finding import Finding, Skipped
 from hmlc_core.diagnostics.checks.scan import Scan
+from hmlc_core.diagnostics.phrases import percent, quoted
 from hmlc_core.formats.encoder import FeatureKind
 from hmlc_core.wording import counted
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtrc, rel_entr
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
 from hmlc_core.diagnostics.overlap import labelset_names
+from hmlc_core.diagnostics.phrases import listed, percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels, part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted

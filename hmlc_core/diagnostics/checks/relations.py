@@ -10,8 +10,9 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped, listed, percent, quoted
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
 from hmlc_core.diagnostics.checks.labels import RARE
+from hmlc_core.diagnostics.phrases import listed, percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets

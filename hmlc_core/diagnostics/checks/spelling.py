@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, listed
+from hmlc_core.diagnostics.checks.finding import Finding
+from hmlc_core.diagnostics.phrases import listed
 from hmlc_core.diagnostics.statistics import named_labels
 
 __all__ = ["similar_labels"]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import Finding, Skipped, percent, quoted
+from hmlc_core.diagnostics.checks.finding import Finding, Skipped
+from hmlc_core.diagnostics.phrases import percent, quoted
 from hmlc_core.diagnostics.statistics import named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted

@@ -38,7 +38,7 @@ CALIBRATING_QUESTIONS = 20_000
 def label_issues(
     data: Dataset, *, scores: Any = None, min_probability: float = 0.01, progress: Progress = silent
 ) -> pd.DataFrame:
-    """Rank single edits by the chance that the labels are wrong there.
+    """Find labels that are probably wrong or missing, and suggest an edit for each.
 
     A row is judged by its features, its other labels and the hierarchy, with models that saw neither it, nor its
     copies, nor its group. Features are optional.
@@ -46,16 +46,15 @@ def label_issues(
     Parameters
     ----------
     data : the data set
-    scores : a file, a DataFrame, or an array of shape (n_rows, n_labels)
-        Further evidence from your own model, which should not have trained on the rows that it scores. By default,
-        the scores that were loaded with the data.
+    scores : further evidence from your own model, as a file, a DataFrame, or an array of shape (n_rows, n_labels). That
+        model should not have trained on the rows that it scores. By default, the scores that were loaded with the data
     min_probability : less likely edits are left out
 
     Returns
     -------
-    DataFrame, the likeliest edit first
-        ``row`` (a position) and ``row_name``; ``action`` ("add", "remove" or "move"); ``label`` and its ``name``;
-        for a move, the label that it ``replaces``; ``probability``; and ``reason``.
+    DataFrame
+        A line for each edit, the likeliest first: ``row`` (a position) and ``row_name``; ``action`` ("add", "remove" or
+        "move"); ``label`` and its ``name``; for a move, the label that it ``replaces``; ``probability``; ``reason``.
 
     Examples
     --------

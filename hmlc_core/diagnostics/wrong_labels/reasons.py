@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import quoted
+from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.wrong_labels.features import Features
 from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
 from hmlc_core.edits.sentences import label_titles

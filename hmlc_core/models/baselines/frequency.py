@@ -21,6 +21,8 @@ class FrequencyClassifier(SelectingClassifier):
 
     With neither L nor t, L is the mean label count: all rows have the same scores, so a t would only be another L.
 
+    Examples
+    --------
     >>> FrequencyClassifier().fit([[0], [1]], [[1, 0], [1, 1]]).predict_proba([[7]]).tolist()
     [[1.0, 0.5]]
     """

@@ -54,7 +54,10 @@ class _Thresholded(MultiLabelClassifier):
 
 
 class PT1Classifier(_Thresholded):
-    """Binary relevance: one yes-or-no classifier per label."""
+    """Binary relevance: one yes-or-no classifier per label.
+
+    It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
+    """
 
     def __init__(self, estimator: Any = None, t: float = 0.5, sparse_output: bool = False) -> None:
         self.estimator = estimator
@@ -73,7 +76,10 @@ class PT1Classifier(_Thresholded):
 
 
 class PT2Classifier(_Thresholded):
-    """One classifier with a class per label, each row counting as an example of every label that it has."""
+    """One classifier with a class per label, each row counting as an example of every label that it has.
+
+    It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
+    """
 
     def __init__(self, estimator: Any = None, t: float = 0.1, sparse_output: bool = False) -> None:
         self.estimator = estimator
@@ -91,7 +97,7 @@ class PT2Classifier(_Thresholded):
 
 
 class PT3Classifier(PPTClassifier):
-    """Label powerset: every labelset is a class. This is PPT with nothing pruned."""
+    """Label powerset: every combination of labels is a class. This is PPT with nothing pruned."""
 
     x, split, t, hierarchy = 0, False, None, None
 

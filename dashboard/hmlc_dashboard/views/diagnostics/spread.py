@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import quoted
+from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.statistics import label_table, level_table
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.diagnostics import cached, layout

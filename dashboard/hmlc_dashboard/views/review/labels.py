@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import listed
+from hmlc_core.diagnostics.phrases import listed
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import counted

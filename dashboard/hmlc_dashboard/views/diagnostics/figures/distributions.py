@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import percent, quoted
 from hmlc_core.diagnostics.overlap import frequent_labels, labelset_table
+from hmlc_core.diagnostics.phrases import percent, quoted
 from hmlc_core.diagnostics.statistics import labels_per_row, part_rows
 from hmlc_core.diagnostics.suggestions import VARIANCE
 from hmlc_core.models.labelsets.classes import distinct_labelsets

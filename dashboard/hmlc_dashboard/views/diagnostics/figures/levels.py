@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import percent
+from hmlc_core.diagnostics.phrases import percent
 from hmlc_core.diagnostics.statistics import level_table
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing import theme
