@@ -24,8 +24,9 @@ def show() -> None:
     st.set_page_config("hmlc", _HERE / "icon.svg", layout="wide", initial_sidebar_state=230)
     st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg", size="large")
     st.html(_HERE / "app.css")
-    # Popovers lie outside the element on which Streamlit sets this.
-    st.html(f"<style>[data-testid=stPopoverBody] {{ color-scheme: {st.context.theme.type or 'light'}; }}</style>")
+    # Popovers and dialogs lie outside the element on which Streamlit sets this.
+    scheme = st.context.theme.type or "light"
+    st.html(f"<style>[data-testid=stPopoverBody], [data-testid=stDialog] {{ color-scheme: {scheme}; }}</style>")
     chosen = st.navigation([pages.page(name) for name in pages.TITLES], position="hidden")
     page = chosen.url_path or "hierarchy"
     just_opened = st.session_state.pop("data just opened", "data name" not in st.session_state)

@@ -76,6 +76,19 @@ def test_from_a_comparison_to_a_confusion_and_that_methods_prediction(visit, pub
     expect(page.get_by_role("button", name="Step through")).to_have_count(0)
 
 
+def test_stepping_through_a_worst_row_shows_its_labels_and_leaves_the_comparison_alone(visit):
+    page = visit("compare?data=human_EC&methods=cssag+linear&view=labels&method=linear")
+    press(page, "Run")
+    finish(page)
+    page.locator("[class*=st-key-worst-] button").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("What CSSAG, linear predicts", **PATIENT)
+    n_labels = re.search(r"\d+", page.get_by_text("This row gets").inner_text())[0]
+    press(page, "Step through")
+    expect(page.locator(".hmlc-player")).to_contain_text(re.compile(f"{n_labels} labels? selected"), **PATIENT)
+    go(page, "Compare")
+    expect(page.get_by_test_id("stSliderThumbValue").nth(3)).to_have_text("off")
+
+
 def test_a_sweep_then_tuning_and_its_undoing(visit, public, datasets, monkeypatch):
     data = public("music")
     page = visit("compare?data=music&methods=cssag&view=x&t=0.95&x=0")

@@ -22,12 +22,19 @@ def main(arguments: list[str]) -> int:
     # Imports and an ontology make many objects and little garbage, so collecting often is wasted time.
     gc.set_threshold(1_000_000)
     from hmlc_core.datasets.loading import load
+    from hmlc_core.evaluation.paper_figure import FORMATS
     from hmlc_core.evaluation.predictors import evaluate
 
+    if options.figure and _format(options.figure) not in FORMATS:
+        raise InputError(f"A figure's file must end in one of {', '.join(FORMATS)}; {options.figure} does not.")
     files = [file for path in options.scores for file in _files(path)]
     check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
     progress = console_progress()
     data = load(*options.sources, progress=within(progress, 0, 0.2))
+    if not files and data.scores is None:
+        raise InputError("There are no scores to measure. Name each predictor's file after --scores.")
+    if files and data.scores_file in [Path(source).name for source in options.sources]:
+        raise InputError(f"{data.scores_file} holds scores. Name it after --scores, with the other predictors.")
     rows = data.test_rows if options.test_rows else None
     evaluation = evaluate(
         data, files or None, information=options.information, rows=rows, progress=within(progress, 0.2, 1)
@@ -50,13 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     add("sources", nargs="+", metavar="FILE", help="the true labels and their hierarchy, or a data set's name")
     add("--scores", nargs="+", action="extend", default=[], type=Path, metavar="FILE",
         help="a file for each predictor, or a folder of them")  # fmt: skip
-    add(
-        "--information",
-        "--ia",
-        type=Path,
-        metavar="FILE",
-        help="each label's information accretion (default: computed)",
-    )
+    add("--information", "--ia", type=Path, metavar="FILE", help="information accretion (default: computed)")
     add("--test-rows", action="store_true", help="judge the data set's test rows only (default: every row)")
     add("--output", type=Path, metavar="CSV", help="write the table")
     add("--curves", type=Path, metavar="CSV", help="write the measures at every threshold")
@@ -71,6 +72,10 @@ def _files(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"The folder {path} holds no file of scores.")
     return found
+
+
+def _format(figure: Path) -> str:
+    return figure.suffix.lower().removeprefix(".")
 
 
 def _section(evaluation: "Evaluation", namespace: str) -> str:
@@ -102,4 +107,4 @@ def _write(evaluation: "Evaluation", options: argparse.Namespace) -> None:
                 file.write(table_csv(table))
     if options.figure:
         with replacing(options.figure) as file:
-            save_figure(evaluation.figure(), file, options.figure.suffix.lower().removeprefix("."))
+            save_figure(evaluation.figure(), file, _format(options.figure))

@@ -37,3 +37,20 @@ def test_it_waits_for_no_library_that_it_does_not_need():
     script = f"import sys; from hmlc_dashboard.cli.evaluate import main; main({FILES}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "streamlit", "plotly", "matplotlib"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["go.obo", "truth.tsv"], "after --scores"),
+        (
+            ["go.obo", "truth.tsv", "predictions/full.tsv", "--scores", "predictions/leaves.tsv"],
+            "full.tsv holds scores",
+        ),
+        ([*FILES, "--figure", "curves.doc"], "curves.doc does not"),
+    ],
+)
+def test_a_mistaken_command_says_what_to_change(arguments, cause, capsys):
+    with pytest.raises(hc.InputError, match=cause):
+        main(arguments)
+    assert not capsys.readouterr().out

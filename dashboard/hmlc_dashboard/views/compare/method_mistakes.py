@@ -9,11 +9,11 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.experiments.methods import BASELINE, Method
-from hmlc_dashboard.views.compare import mistakes
+from hmlc_dashboard.views.compare import detour, mistakes
 from hmlc_dashboard.views.compare.charts import against
 from hmlc_dashboard.views.compare.mistake_charts import label_cloud
 from hmlc_dashboard.views.compare.runs import Found, Plan
-from hmlc_dashboard.visitor import address, pages
+from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.page import chart, download_table
 
 __all__ = ["show"]
@@ -27,7 +27,10 @@ STEPPED = {"cssag": "ridge", "linear": "linear", "strong": "strong"}
 def show(plan: Plan, found: Found) -> None:
     """One chart on the left, and the rows that it leads to on the right."""
     data, comparison = plan.data, found.comparison
-    offered = list(comparison.results)
+    offered, wanted = list(comparison.results), address.get("method", "", among=plan.methods)
+    if wanted and wanted not in (*offered, *comparison.failures, *found.stopped, *found.not_run):
+        st.caption(f"**{found.styles[wanted].title}** is still being fitted.")
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -91,11 +94,9 @@ def _look_closer(data: Dataset, method: Method, used: dict[str, float], row: int
     if data.hierarchy is not None and method.name in STEPPED:
         about = "Watch CSSAG pick these labels on the Hierarchy page."
         if st.button("Step through", icon=":material/play_arrow:", help=about):
-            address.put(row=None)
             model = {"model": STEPPED[method.name], "rule": data.rule, "projection": None}
-            pages.go("hierarchy", row=row, **stops, **model, step="end", focus=None)
+            detour.go("hierarchy", row=row, **stops, **model, step="end", focus=None)
     elif data.hierarchy is None and method.estimator == "PPTClassifier":
         about = "See PPT's confidences in this row on the Co-occurrence page."
         if st.button("Look closer", icon=":material/search:", help=about):
-            address.put(row=None)
-            pages.go("cooccurrence", row=row, x=used["x"], t=stops["t"], split=method.fixed.get("split", True))
+            detour.go("cooccurrence", row=row, x=used["x"], t=stops["t"], split=method.fixed.get("split", True))

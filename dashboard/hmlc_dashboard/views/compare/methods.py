@@ -10,7 +10,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.methods import METHODS, suitable_methods
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.compare import controls, curves, method_mistakes, results, sweeps, tuning
+from hmlc_dashboard.views.compare import controls, curves, detour, method_mistakes, results, sweeps, tuning
 from hmlc_dashboard.views.compare.runs import Plan
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.job_progress import job_progress
@@ -31,6 +31,7 @@ _STYLE = "<style>.st-key-compare-buttons > :last-child { min-width: min(26rem, 1
 
 def show(data: Dataset) -> list[str]:
     """Draw the tab, and return the Python that gives its result."""
+    detour.come_back()
     try:
         plan = controls.plan(data)
     except InputError as error:

@@ -33,6 +33,8 @@ __all__ = ["show"]
 VIEWS = {"results": "Results", "labels": "Where it goes wrong"}
 MOST_NOTES = 5
 KIND_OF_CURVE = {"weighted_fmax": "weighted", "smin": "information"}
+# In a narrow window the curves go under the table, which would otherwise lose its last columns.
+_STYLE = "<style>[class*=st-key-namespace-] .stColumn:first-child { min-width: min(36rem, 100%); }</style>"
 
 
 def show(data: Dataset) -> list[str]:
@@ -83,11 +85,12 @@ def _measure_choice() -> str:
 
 def _results(evaluation: Evaluation, fingerprint: Any, measure: str, styles: dict[str, Style]) -> None:
     kind = KIND_OF_CURVE.get(measure, "precision-recall")
+    st.html(_STYLE)
     for number, (namespace, lines) in enumerate(evaluation.table.groupby("namespace", sort=False)):
         title = namespace_heading(namespace)
         st.markdown(f"##### {markdown_text(title)} :gray[· {counted(lines.rows.iloc[0], 'row')} with true labels]")
         lines, estimates = lines.set_index("predictor"), _estimates(fingerprint, measure, namespace, evaluation)
-        left, right = st.columns([3, 2], gap="medium")
+        left, right = st.container(key=f"namespace-{number}").columns([3, 2], gap="medium")
         with left:
             show_verdict(find_lead(estimates, MEASURES[measure]), styles)
             chart(measure_bars(lines[measure], estimates, MEASURES[measure], styles), f"bars-{number}")

@@ -66,12 +66,11 @@ def score_files(data: Dataset) -> ScoreFiles:
     with left:
         dropped = uploader("**Scores**: a file for each predictor. Further files are added to these", "predictors")
     with right:
-        about = (
-            "A label and its bits on each line, as in CAFA's IA.txt. Smin and weighted Fmax use it. "
-            "Without a file, it is computed from the true labels."
-        )
+        about = "A label and its bits on each line, as in CAFA's IA.txt. Smin and weighted Fmax use it."
         weights = uploader("**Information accretion** (optional)", "information", help=about)
-        if len(weights) > 1:
+        if not weights:
+            st.caption("Without a file, it is computed from the true labels.")
+        elif len(weights) > 1:
             st.caption(f"Only {markdown_text(weights[-1].name)} is used.")
     scores, files = {}, {}
     file_names = [file.name for file in dropped]

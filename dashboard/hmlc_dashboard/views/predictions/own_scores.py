@@ -36,6 +36,7 @@ def show(data: Dataset) -> list[str]:
         rule, span = results.rule(data), _span(data)
         L, t = results.stop_at(data, None, float(f"{sum(span) / 2:.3g}"), span)
         result = repair_scores(data, L, t, rule, method=method)
+        summary = st.container()
         results.downloads(result, data.name)
     with main:
         with progress_bar() as progress:
@@ -54,7 +55,7 @@ def show(data: Dataset) -> list[str]:
         lines.append(f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges')
     if found is not None and data.has_truth and data.Y.nnz:
         lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
-        repair_gains.show(data, rule, method, summary_in=side)
+        repair_gains.show(data, rule, method, summary_in=summary)
     if found is not None and found.rows:
         _broken_edges(data, found)
     return lines
