@@ -101,15 +101,16 @@ class Slot {
     this.node.innerHTML = this.html = html;
     if (!before.size) return;
     const timing = { duration: 320, delay: values.stepped > 0 ? 380 : 0, easing: "ease-in-out", fill: "backwards" };
-    for (const [key, { node, top }] of this.places()) {
-      const from = before.get(key)?.top;
-      if (from === undefined) node.animate({ opacity: [0, 1] }, timing);
-      else if (from !== top) node.animate({ translate: [`0 ${from - top}px`, "0 0"] }, timing);
+    for (const [key, { node, left, top }] of this.places()) {
+      const from = before.get(key);
+      // Lines that do not fit wait in a further column, out of sight. One that comes from there is new to the eye.
+      if (from?.left !== left) node.animate({ opacity: [0, 1] }, timing);
+      else if (from.top !== top) node.animate({ translate: [`0 ${from.top - top}px`, "0 0"] }, timing);
     }
   }
 
   places() {
     const nodes = [...this.node.querySelectorAll("[data-key]")];
-    return new Map(nodes.map(node => [node.dataset.key, { node, top: node.offsetTop }]));
+    return new Map(nodes.map(node => [node.dataset.key, { node, left: node.offsetLeft, top: node.offsetTop }]));
   }
 }
