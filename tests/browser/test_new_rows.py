@@ -13,7 +13,10 @@ NEW = b"id,definition\nq1,The directed movement of calcium ions across a <b>memb
 
 def test_a_new_row_is_shown_explained_and_kept_and_its_model_goes_home(visit):
     page = visit("predictions?data=GO_definitions")
-    drop(page, {"new.csv": NEW}, then="of your file")
+    page.get_by_placeholder("Or type a row to try").fill("The repair of damaged DNA, at once")
+    page.keyboard.press("Enter")
+    expect(page.locator(".row-view")).to_contain_text("damaged DNA, at once", timeout=60_000)
+    drop(page, {"new.csv": NEW}, then="calcium ions across")
     page.reload()
     settle(page)
     expect(page.locator(".row-view")).to_contain_text("calcium ions across a <b>membrane</b>")

@@ -16,7 +16,15 @@ __all__ = ["Corrections", "file_controls", "label_controls"]
 
 MOST_FILES = 20
 RULES = {"and": "all its parents (AND)", "or": "one parent (OR)"}
-LIST_SEPARATORS = {";": "a; b", ",": "a, b", "|": "a | b", "#": "a # b", " ": "a b (spaces)", "": "one label a cell"}
+LIST_SEPARATORS = {
+    ";": "a; b",
+    ",": "a, b",
+    "|": "a | b",
+    "#": "a # b",
+    " ": "a b (spaces)",
+    "\n": "one a line",
+    "": "one label a cell",
+}
 PATH_SEPARATORS = {sign: f"parent{sign}child" for sign in ("/", " > ", "::", "--", ".", "\\")} | {"": "not paths"}
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 DECIMALS = {".": "1,234.5 (point)", ",": "1.234,5 (comma)"}

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.findings import Finding, Findings
+from hmlc_core.diagnostics.findings import Finding
 from hmlc_core.diagnostics.fixes import fixes
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.diagnostics import cached, layout
@@ -38,12 +38,11 @@ def show(data: Dataset) -> list[str]:
                 format_func=lambda kind: f"{BADGES[findings[kind].severity]} {markdown_text(findings[kind].title)}",
                 **address.bind("finding", chosen.kind),
             )
-            _scope(found)
         with right, st.container(border=True, gap="xsmall", key="finding"):
             _finding(chosen, data)
     else:
         st.success("No check that could run found anything that will hurt a model.", icon=":material/check_circle:")
-        _scope(found)
+    st.caption("  \n".join(map(markdown_text, found.scope())))
     lines = [
         "for finding in hc.diagnose(data):",
         "    print(finding.title, finding.evidence, finding.table, sep='\\n')",
@@ -87,10 +86,6 @@ def _fixes(finding: Finding, data: Dataset) -> None:
             st.button(text, key="fix-all", icon=":material/done_all:", on_click=try_edits, args=[data, edits])
         if finding.kind in ONE_LABEL_KINDS and st.button("Rename, move or remove a label", icon=":material/edit:"):
             pages.go("review", tab="Labels", edit=finding.table.index[0])
-
-
-def _scope(findings: Findings) -> None:
-    st.caption("  \n".join(map(markdown_text, findings.scope())))
 
 
 def _suggestions(data: Dataset) -> None:

@@ -18,13 +18,17 @@ from hmlc_core.predictions.predictions import Predictions, predict_rows
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import explanation, model_choice, results
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.visitor.kept_files import Slot
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import download_table
 from hmlc_dashboard.widgets.row_view import show_row, show_values
 from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
 
 __all__ = ["show"]
+
+SLOT, TYPED_FILE = "new-rows", "typed-row.csv"
+MOST_TYPED_COLUMNS = 6
 
 
 def show(data: Dataset) -> list[str]:
@@ -73,17 +77,51 @@ def _upload(data: Dataset) -> list[KeptFile]:
         wanted = f"the column{'s' if len(columns) > 1 else ''} " + ", ".join(
             f"“{markdown_text(name)}”" for name in columns
         )
+
+    def forget_typed_row() -> None:
+        """A dropped file takes its place."""
+        slot = Slot(state.name(), SLOT)
+        slot.keep_only([file for file in slot.files() if file.name != TYPED_FILE])
+        address.put(row=None, why=None)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         files = uploader(
             f"**New rows** with {wanted}",
-            "new-rows",
-            on_change=lambda: address.put(row=None, why=None),
+            SLOT,
+            on_change=forget_typed_row,
             help="A table, an ARFF file or a LIBSVM file. Label columns are not needed.",
         )
         if not files:
             heading = columns if "id" in columns else ["id", *columns]
             download_table(pd.DataFrame(columns=heading), "new-rows", "Empty table")
+    roles = encoder_of(data).roles
+    if "text" in roles.values() and len(roles) <= MOST_TYPED_COLUMNS and all(file.name == TYPED_FILE for file in files):
+        _type_row(roles)
     return files
+
+
+def _type_row(roles: dict[str, str]) -> None:
+    """A box for each column. The row is kept and read as a dropped file is."""
+    with st.form("typed-row", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        cells = {
+            name: st.text_input(
+                markdown_text(name),
+                placeholder="Or type a row to try" if role == "text" else None,
+                width="stretch" if role == "text" else 110,
+            )
+            for name, role in roles.items()
+        }
+        is_sent = st.form_submit_button("Predict")
+    if is_sent and any(cell.strip() for cell in cells.values()):
+        try:
+            Slot(state.name(), SLOT).add(
+                TYPED_FILE, pd.DataFrame([{"id": "typed row"} | cells]).to_csv(index=False).encode()
+            )
+        except InputError as error:
+            st.error(markdown_text(error))
+            return
+        address.put(row=None, why=None)
+        st.rerun()
 
 
 def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:

@@ -20,7 +20,7 @@ PAGE = 15
 
 def show(data: Dataset) -> list[str]:
     """The edits, the newest first."""
-    left, right = st.container(key="edit-columns").columns([3, 2], gap="medium")
+    left, right = st.columns([3, 2], gap="medium")
     with left:
         _edits()
     with right:
@@ -36,7 +36,9 @@ def _edits() -> None:
         return
     rejected = sum(edit.action == "reject" for edit in edits)
     with st.container(horizontal=True, vertical_alignment="center"):
-        counts = f"**{counted(len(edits) - rejected, 'edit')}** and {counted(rejected, 'rejected suggestion')}"
+        counts = f"**{counted(len(edits) - rejected, 'edit')}**"
+        if rejected:
+            counts += f" and {counted(rejected, 'rejected suggestion')}"
         st.markdown(f"{counts}. The original is unchanged.", width="stretch")
         search = address.bind("find", address.get("find", ""), resets=("first",))
         wanted = st.text_input(

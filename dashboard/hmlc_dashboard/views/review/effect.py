@@ -34,6 +34,8 @@ def show(data: Dataset) -> list[str]:
         )
         return []
     st.markdown(_method(n_training, n_test, len(data.original.test_rows)))
+    if any(not edit.row and edit.label for edit in data.edits):
+        st.caption("Edits of whole labels, such as a merge, apply to the test rows and to both models' answers alike.")
     try:
         table = computed(edit_effect, data)
     except InputError as error:
@@ -49,6 +51,8 @@ def show(data: Dataset) -> list[str]:
         "F1 is 100% if a row gets all its labels and no other. The test rows keep their own errors, so a model that "
         "has learnt better labels is marked wrong on some rows where it is right. A real gain may be larger than this."
     )
+    if any(edit.suggested for edit in data.edits):
+        st.caption("Suggestions draw on the test rows too: accepting hundreds of them unread can add about 2 points.")
     return ["hc.edit_effect(data)"]
 
 

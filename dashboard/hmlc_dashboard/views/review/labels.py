@@ -22,7 +22,7 @@ def show(data: Dataset) -> list[str]:
     """One label with what can be done to it, beside the form for a new one."""
     choices = label_choices(data)
     column = address.get("edit", choices.order[0], among=range(len(data.labels)))
-    left, right = st.container(key="label-columns").columns([3, 2], gap="medium")
+    left, right = st.columns([3, 2], gap="medium")
     with left, st.container(border=True):
         finder("Label to edit", "edit", choices, column)
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -96,7 +96,7 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         # Shortcuts work behind a dialog too, where a label that is typed would press them.
         return st.button(text, key=key, shortcut=shortcut, disabled=is_editing or not enabled, **options)
 
-    with st.container(horizontal=True, gap="xsmall", key="queue-buttons"):
+    with st.container(horizontal=True, gap="xsmall"):
         is_open, last_skipped = entry is not None, int(entries[skipped - 1]) if skipped else 0
         button("Accept", "accept", "A", is_open, on_click=decide, args=[True], type="primary")
         button("Reject", "reject", "X", is_open, on_click=decide, args=[False])

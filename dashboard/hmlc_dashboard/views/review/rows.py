@@ -39,7 +39,7 @@ def show(data: Dataset) -> list[str]:
     page = rows[start : start + PAGE].tolist()
     # A row that an edit has just taken out of the filter stays open.
     row = address.get("row", page[0] if page else -1, among=range(len(data)))
-    left, right = st.container(key="rows-columns").columns([11, 9], gap="medium")
+    left, right = st.columns([11, 9], gap="medium")
     with left:
         _pager(start, len(page), len(rows))
         if page:
@@ -64,7 +64,7 @@ def _filtered(data: Dataset) -> NDArray[np.intp]:
     def choose_labels() -> None:
         address.replace(_OUTDATED, labels="-".join(map(str, labels_in(data, "row-filter"))) or None)
 
-    with st.container(horizontal=True, vertical_alignment="bottom", key="rows-filters"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         search = address.bind("search", query, resets=_OUTDATED)
         st.text_input(
             "Search", placeholder="Words in a row's name, cells or labels", icon=":material/search:", **search
@@ -150,7 +150,7 @@ def _row(data: Dataset, row: int) -> None:
         try_edits(data, [Edit("drop row", row_index(data).identifiers[row])])
         address.put(row=None)
 
-    with st.container(border=True, gap="xsmall", key="row-card"):
+    with st.container(border=True, gap="xsmall"):
         st.html(cards.row_card(data, row) + cards.labels_html(draft, held, held))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             specific = sorted(draft.specific_labels(row))

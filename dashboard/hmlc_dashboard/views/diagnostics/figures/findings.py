@@ -175,7 +175,7 @@ def _histograms(data: Dataset, column: int, groups: dict[str, tuple[NDArray, str
     names = [f"{start:.4g}" for start in starts[:13]]
     if len(starts) > 12:
         cuts = _round_cuts(*np.quantile(starts, [0.01, 0.99]))
-        starts, names = np.array([-np.inf, *cuts]), [f"< {cuts[0]:.8g}", *(f"{cut:.8g}…" for cut in cuts)]
+        starts, names = np.array([-np.inf, *cuts]), [f"< {cuts[0]:.8g}", *(f"{cut:.8g}+" for cut in cuts)]
     if not known.all():
         names.append("missing")
     bins = np.where(known, np.searchsorted(starts, values, side="right") - 1, len(starts))
