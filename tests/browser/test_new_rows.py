@@ -13,7 +13,7 @@ NEW = b"id,definition\nq1,The directed movement of calcium ions across a <b>memb
 
 def test_a_new_row_is_shown_explained_and_kept_and_its_model_goes_home(visit):
     page = visit("predictions?data=GO_definitions")
-    page.get_by_placeholder("Or type a row to try").fill("The repair of damaged DNA, at once")
+    page.get_by_role("textbox", name="definition").fill("The repair of damaged DNA, at once")
     page.keyboard.press("Enter")
     expect(page.locator(".row-view")).to_contain_text("damaged DNA, at once", timeout=60_000)
     drop(page, {"new.csv": NEW}, then="calcium ions across")

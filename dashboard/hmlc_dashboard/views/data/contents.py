@@ -31,7 +31,7 @@ def notes(data: Dataset) -> None:
         sizes = {part: np.count_nonzero(data.split == part) for part in ("train", "valid", "test")}
         lines.insert(0, f"Parts: {', '.join(f'{size:,} {part}' for part, size in sizes.items() if size)}.")
     if closed := np.count_nonzero(data.Y.getnnz(axis=1) > data.given.getnnz(axis=1)):
-        lines.append(f"A label brings the broader labels above it. These were added to {counted(closed, 'row')}.")
+        lines.append(f"A label brings the broader labels above it. These were added to {counted(int(closed), 'row')}.")
     if lines:
         st.info("\n".join(f"- {markdown_text(line)}" for line in lines))
 
