@@ -8,7 +8,7 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import address, history
 
-__all__ = ["TITLES", "go", "link", "page"]
+__all__ = ["TITLES", "go", "link", "page", "say_on_arrival"]
 
 TITLES = {
     "hierarchy": "Hierarchy",
@@ -38,5 +38,12 @@ def go(name: str, **values: object) -> NoReturn:
     st.switch_page(page(name), query_params=history.leave_for(name))
 
 
+def say_on_arrival(notice: str) -> None:
+    """Show a passing notice on the next page. A toast would be lost in the switch."""
+    st.session_state["notice"] = notice
+
+
 def _show(name: str) -> None:
+    if notice := st.session_state.pop("notice", None):
+        st.toast(notice, duration="long")
     import_module(f"hmlc_dashboard.views.{name}").show()

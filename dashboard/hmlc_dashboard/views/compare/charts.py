@@ -130,7 +130,8 @@ def against(
         figure.add_scatter(x=[None], y=[None], name=f"{parameter} = {now:g} now", mode="markers", marker=key)
         figure.add_vline(now, line=upright)
     if len(values) <= 20:
-        figure.update_xaxes(tickvals=values, tickangle=0, type="log" if parameter == "m" else "linear")
+        ticks = values if len(values) <= 10 else values[::2]
+        figure.update_xaxes(tickvals=ticks, tickangle=0, type="log" if parameter == "m" else "linear")
     if measure == "build_seconds":
         figure.update_yaxes(type="log", tickvals=[step * 10.0**power for power in range(-3, 4) for step in (1, 3)])
     return figure.update_layout(hovermode="x unified")

@@ -13,7 +13,7 @@ from hmlc_dashboard.views.compare import detour, mistakes
 from hmlc_dashboard.views.compare.charts import against
 from hmlc_dashboard.views.compare.mistake_charts import label_cloud
 from hmlc_dashboard.views.compare.runs import Found, Plan
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.widgets.page import chart, download_table
 
 __all__ = ["show"]
@@ -99,4 +99,5 @@ def _look_closer(data: Dataset, method: Method, used: dict[str, float], row: int
     elif data.hierarchy is None and method.estimator == "PPTClassifier":
         about = "See PPT's confidences in this row on the Co-occurrence page."
         if st.button("Look closer", icon=":material/search:", help=about):
+            pages.say_on_arrival("The row is further down this page, under the graph.")
             detour.go("cooccurrence", row=row, x=used["x"], t=stops["t"], split=method.fixed.get("split", True))
