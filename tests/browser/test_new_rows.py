@@ -28,5 +28,4 @@ def test_a_new_row_is_shown_explained_and_kept_and_its_model_goes_home(visit):
     assert on_page.label.tolist() == at_home.label.tolist()
     labelled = pd.read_csv(io.BytesIO(download(page, "Your table, labelled").content))
     assert labelled.iloc[:, :-1].equals(pd.read_csv(io.BytesIO(NEW)))
-    listed = set(re.findall(r"GO:\d+", labelled["predicted labels"][0]))
-    assert listed and listed < set(at_home.label)
+    assert set(labelled["predicted labels"][0].split("; ")) < set(at_home.name)
