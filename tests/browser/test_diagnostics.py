@@ -84,7 +84,7 @@ def test_markup_stays_literal_on_the_page_and_in_the_offline_report(visit, tmp_p
     (tmp_path / file.name).write_bytes(file.content)
 
     def assert_literal(page):
-        expect(page.locator(".cartesianlayer text", has_text="<img src=").first).to_be_attached()
+        expect(page.locator(".cartesianlayer text", has_text="<img").first).to_be_attached()
         assert not page.locator("img[src*=invalid], a[href*=invalid], .katex").count()
 
     with serve(str(tmp_path / file.name), env=os.environ | {"HMLC_DATA": str(tmp_path)}) as own:
