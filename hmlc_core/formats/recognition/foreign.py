@@ -36,7 +36,7 @@ LINE_SIGNS = {
     "YAML or a list of settings": r"\s*(- |---$|[\w.\"'-]+:( |$)|[\w.-]+ ?= ?\S|\[[\w .-]+\]$)",
     "source code": r"\s*((def|class|import|from|return|if|for|var|let|const|function|public|package|SELECT) .*[:;{(.=]"
     r"|import \w+$|//|/\*|#include|[})\]];?$|.*(\{|\);)$|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*\)$)",
-    "running text": r"(?=(?:[^\s,;|\"]+,? ){6})[^\t|\"]*$(?<![,;])",
+    "running text": r"(?!.*\D,\S)(?=(?:[^\s,;|\"]+,? ){6})[^\t|\"]*$(?<![,;])",
 }
 
 

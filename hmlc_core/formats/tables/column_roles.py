@@ -88,9 +88,9 @@ def _identifier(free: list[Column], columns: list[Column], hints: Hints) -> Colu
         if column is leftmost or canonical(column.name) not in hints.known
     ]
     named = [column for column in free if _is_named_as_identifier(column, column is leftmost)]
-    if (
-        not hints.labels_only and not hints.labels_elsewhere
-    ):  # a product's name, or a whole document, is there to be read
+    # A product's name, or a whole document, is there to be read, unless another column has the text.
+    has_other_text = any(_is_distinct_text(column) for column in free if column not in named)
+    if not (hints.labels_only or hints.labels_elsewhere or has_other_text):
         named = [column for column in named if column.name.lower() == "id" or not _is_distinct_text(column)]
     if shared := _shared_with_other_files(named or [c for c in free if c.is_whole_numbers], free, hints):
         return shared
