@@ -8,11 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmlc_core.condense.kernels.record import CONDENSE, DISSOLVE, FREE, MERGE, SELECT
 from hmlc_core.condense.run import Run, score_array
-from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.display import summary_html
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
@@ -20,7 +18,7 @@ from hmlc_core.wording import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Step", "Supernode", "Trace", "count_steps", "selection_steps", "trace", "trace_table"]
+__all__ = ["Step", "Supernode", "Trace", "count_steps", "trace", "trace_table"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,13 +145,6 @@ def trace(
 def count_steps(row: Any, hierarchy: Hierarchy, L: int | None = None, t: float | None = None, rule: str = "and") -> int:
     """The length of the trace, without building it."""
     return int(np.count_nonzero(Run(row, hierarchy, L, t, rule).log()[:, 0] <= CONDENSE))
-
-
-def selection_steps(row: Any, hierarchy: Hierarchy, rule: str = "and") -> NDArray[np.int64]:
-    """For each label, the number of the step that selects it in a run to the end, counted from 1."""
-    events = Run(row, hierarchy, None, None, rule).log()[:, 0]
-    selections = np.flatnonzero(events[events <= CONDENSE] == SELECT) + 1
-    return selections[np.unique(entry_budgets(row, hierarchy, rule), return_inverse=True)[1]]
 
 
 def trace_table(steps: Sequence[Step], names: Sequence[str] | None = None) -> pd.DataFrame:

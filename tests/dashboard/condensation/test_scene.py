@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
-from hmlc_core.condense.steps import Supernode, selection_steps
+from hmlc_core.condense.steps import Supernode
 from hmlc_dashboard.condensation.arrangement import arrange
 from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.gap import Gap
@@ -91,13 +91,10 @@ def test_each_question_has_one_right_answer_and_it_is_what_happens(rule):
 def test_the_queue_is_what_waits_in_order_of_value(rule):
     for scored, replay, expected, _ in runs(rule):
         waiting = {frozenset([column]) for column in range(len(scored.hierarchy))}
-        for queue, (kind, picked, _, partners, results, dissolved) in zip(replay.queues, expected, strict=False):
+        for queue, (_, picked, _, partners, results, dissolved) in zip(replay.queues, expected, strict=False):
             assert {frozenset(supernode.columns) for supernode in queue} == waiting
             assert (np.diff([supernode.value for supernode in queue]) < 1e-9).all()
             waiting = (waiting - {picked} - partners - dissolved) | results
-            if kind == "select":
-                steps = selection_steps(scored.scores, scored.hierarchy, rule)[list(picked)]
-                assert {expected[step - 1][1] for step in steps} == {picked}
 
 
 @RULES
