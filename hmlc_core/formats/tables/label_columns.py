@@ -92,6 +92,9 @@ def label_roles(
     roles = {column.name: choice.role for choice in choices for column in choice.columns}
     if choices and choices[0].is_guess:
         notes.append(f"{GUESSES[choices[0].role]}: {examples(list(roles))}.")
+    levels = [column.name for choice in _numbered_columns(candidates) for column in choice.columns]
+    if choices and levels and roles.keys().isdisjoint(levels):
+        notes.append(f"Numbered columns read as features, not labels: {examples(levels)}.")
     flags = [column.name for column in free if column.kind is CellKind.FLAG and column.name not in roles]
     if flags and "label" in roles.values() and not stated:
         notes.append(f"0/1 columns read as features, not labels: {examples(flags)}.")

@@ -171,3 +171,11 @@ def test_excel_sheets_escapes_and_types():
     book.active["XFD1048576"] = "far away"
     with pytest.raises(hc.InputError, match="past the limit"):
         read(saved(book))
+
+
+def test_level_columns_that_lose_to_a_column_of_tags_are_noted():
+    data = hc.load(
+        hc.Upload("rows.csv", b"level1,level2,tags\nhome,kitchen,sale;new\nhome,bath,new\ngarden,tools,sale\n")
+    )
+    assert data.labels == ["new", "sale"]
+    assert "Numbered columns read as features, not labels: 2 ('level1', 'level2')." in data.notes
