@@ -36,8 +36,9 @@ def nudge(page, slider, key="ArrowRight", times=1):
 
 def drag(page, slider, share):
     """Drag one of the player's sliders to a share of its length with the mouse, and wait for the page."""
-    box = page.get_by_role("slider", name=slider, exact=True).bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    control = page.get_by_role("slider", name=slider, exact=True)
+    control.hover()
+    box = control.bounding_box()
     page.mouse.down()
     page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=3)
     page.mouse.up()
