@@ -30,14 +30,14 @@ def visit(browser, server):
     """Open a path or address as a new visitor. A script error, traceback or outside request fails the test."""
     visitors, faults = [], []
 
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
+    def check_host(request):
+        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+            faults.append(f"request to {request.url}")
 
     def open_page(path="", width=1440, height=900, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(40_000)
-        context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+        context.on("request", check_host)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         visitors.append(page)

@@ -105,6 +105,8 @@ def test_stale_results_fade_nobody_is_held_up_and_nothing_outlasts_its_visitor(v
     click(page, "Run")
     wait_for(lambda: read(work / "held"))
     worker = int((work / "held").read_text())
+    psutil.Process(worker).suspend()  # this job stays under way, while the other visitor's may run
+    (work / "hold").unlink()
 
     other = visit(dense_example_link())
     assert len(labels(other)) == 60

@@ -17,13 +17,15 @@ def job_progress() -> bool:
 
     Call it before reading any result, so that a job which ends in between still brings another run.
     """
-    st.session_state["jobs shown"] = True
+    st.session_state["jobs shown on"] = st.session_state["page"]
     return _watch(lambda: len(jobs.pending()))
 
 
 def job_progress_unless_shown() -> None:
     """On a page that does not show the jobs itself: the bar and Stop, and a rerun when a request has ended."""
-    if not st.session_state.pop("jobs shown", False) and _watch(_count_requests):
+    # A run that was cut short by a click in the menu leaves the name of the page before.
+    is_shown = st.session_state.pop("jobs shown on", None) == st.session_state["page"]
+    if not is_shown and _watch(_count_requests):
         st.button("Stop", key="stop-jobs", icon=":material/stop:", on_click=jobs.stop)
 
 

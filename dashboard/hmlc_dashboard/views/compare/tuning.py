@@ -8,15 +8,11 @@ from typing import Any
 
 import streamlit as st
 
-from hmlc_core.dataset import Dataset
-from hmlc_core.errors import InputError
-from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import METHODS
-from hmlc_core.experiments.tuning import deciding_methods, tune_on
+from hmlc_core.experiments.tuning import deciding_methods, tune
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare.runs import Plan, is_large
 from hmlc_dashboard.visitor import address, jobs, state
-from hmlc_dashboard.visitor.caching import shared
 
 __all__ = ["button", "note", "tuned_methods"]
 
@@ -49,17 +45,9 @@ def note(plan: Plan) -> None:
             st.button("Undo", icon=":material/undo:", on_click=_undo, args=[kept["undo"]], help="Back to your settings")
 
 
-@shared("Splitting the rows…")
-def _validation(data: Dataset) -> Experiment:
-    return Experiment.on_validation_rows(data)
-
-
 def _start(plan: Plan, names: list[str]) -> None:
-    try:
-        task = partial(tune_on, _validation(plan.data), names, plan.settings)
-    except InputError as error:
-        _failed(str(error))
-        return
+    # All the work is in the job: going to another page cuts a slow callback short.
+    task = partial(tune, plan.data, names, **asdict(plan.settings))
     state.remember(_KEY, None)
     jobs.start(_KEY, [task], title="Tuning", large=is_large(plan.data), then=partial(_apply, plan))
 
