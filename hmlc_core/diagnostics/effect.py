@@ -11,8 +11,8 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.draft import lists_ancestors
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy, row_f1
-from hmlc_core.evaluation.resampling import Resampling, mean_of
 from hmlc_core.models.heldout import fit_on_rows
 from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
 from hmlc_core.progress import Progress, silent, within

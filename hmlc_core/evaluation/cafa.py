@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measure_names import ALL_LABELS
 from hmlc_core.evaluation.measures import ratio
-from hmlc_core.evaluation.resampling import Statistic
 from hmlc_core.evaluation.thresholds import Counts
 from hmlc_core.hierarchy import Hierarchy
 

@@ -13,10 +13,10 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import cafa
+from hmlc_core.evaluation.lead_interval import Estimate, Lead, Resampling, find_lead
 from hmlc_core.evaluation.measure_names import ALL_LABELS, MEASURES, namespace_heading
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.evaluation.namespace_scores import EVALUATED, NamespaceScores
-from hmlc_core.evaluation.resampling import Estimate, Lead, Resampling, find_lead
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import counted

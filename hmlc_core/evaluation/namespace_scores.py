@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.evaluation import cafa
+from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.evaluation.ranking import area_statistic, pr_curve
-from hmlc_core.evaluation.resampling import Statistic, mean_of
 from hmlc_core.evaluation.thresholds import Counts, counts_by_row, score_entries
 
 __all__ = ["EVALUATED", "NamespaceScores"]

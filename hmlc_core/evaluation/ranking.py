@@ -13,8 +13,8 @@ from scipy import sparse
 from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation import cafa
+from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measures import check_shapes, ratio
-from hmlc_core.evaluation.resampling import Statistic
 from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 

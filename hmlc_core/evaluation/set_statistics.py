@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.evaluation.measures import outcomes, ratio
-from hmlc_core.evaluation.resampling import Statistic, mean_of
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["set_statistics"]

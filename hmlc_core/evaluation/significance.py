@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr
 
+from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.evaluation.ranking import area_statistic, pr_curve
-from hmlc_core.evaluation.resampling import Resampling, mean_of
 
 __all__ = ["average_precision_interval", "bootstrap_interval", "mcnemar", "mcnemar_on_rows"]
 

@@ -15,7 +15,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.cafa import Namespace, find_namespaces
-from hmlc_core.evaluation.resampling import Resampling
+from hmlc_core.evaluation.lead_interval import Resampling
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["Experiment", "Fold", "validation_fold"]

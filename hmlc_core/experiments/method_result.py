@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.evaluation import cafa, ranking
-from hmlc_core.evaluation.resampling import Estimate, Resampling
+from hmlc_core.evaluation.lead_interval import Estimate, Resampling
 from hmlc_core.evaluation.thresholds import counts_by_row, score_entries
 from hmlc_core.experiments.candidates import NO_L, NO_T, Candidates
 from hmlc_core.experiments.experiment import Experiment

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from hmlc_core.evaluation.lead_interval import Estimate
 from hmlc_core.evaluation.measure_names import MEASURES, Measure
 from hmlc_core.evaluation.paper_figure import CurveKind
-from hmlc_core.evaluation.resampling import Estimate
 from hmlc_core.experiments.methods import BASELINE
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text

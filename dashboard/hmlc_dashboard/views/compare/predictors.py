@@ -10,10 +10,10 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.evaluation import Evaluation
+from hmlc_core.evaluation.lead_interval import Estimate, find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.namespace_scores import EVALUATED
 from hmlc_core.evaluation.paper_figure import CURVE_KINDS, save_figure
-from hmlc_core.evaluation.resampling import Estimate, find_lead
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text

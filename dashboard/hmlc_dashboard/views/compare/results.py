@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.lead_interval import find_lead
 from hmlc_core.evaluation.measure_names import measure_named
 from hmlc_core.evaluation.published import PUBLISHED
-from hmlc_core.evaluation.resampling import find_lead
 from hmlc_core.experiments.comparison import Comparison
 from hmlc_dashboard.views.compare.charts import measure_bars
 from hmlc_dashboard.views.compare.runs import Found

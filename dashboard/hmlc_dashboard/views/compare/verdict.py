@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from hmlc_core.evaluation.resampling import Lead
+from hmlc_core.evaluation.lead_interval import Lead
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare.styles import Style
 

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.lead_interval import Estimate, find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.predictors import scored_rows
-from hmlc_core.evaluation.resampling import Estimate, find_lead
 from hmlc_core.predictions.repair import AS_GIVEN, REPAIRS, evaluate_repairs
 from hmlc_core.progress import Progress
 from hmlc_dashboard.drawing.escaping import markdown_text

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from hmlc_core.evaluation.lead_interval import Resampling, find_lead, mean_of
 from hmlc_core.evaluation.measure_names import MEASURES
-from hmlc_core.evaluation.resampling import Resampling, find_lead, mean_of
 
 
 def lead_of(measure="accuracy", groups=None, **per_row):
