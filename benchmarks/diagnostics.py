@@ -120,7 +120,7 @@ def _large_texts() -> Iterator[Result]:
             started = time.perf_counter()
             page.get_by_role("tab", name="Queue").click()
             while not page.locator(".rv-entry").count():
-                peak = max([peak, *(worker.memory_info().rss for worker in process.children())])
+                peak = max([peak, *(worker.memory_info().rss for worker in process.children(recursive=True))])
                 page.wait_for_timeout(100)
             waited, note = time.perf_counter() - started, f"the search peaks at {peak / 1e9:.1f} GB"
             yield Result("The first suggestion, 100,000 texts with 1,000 tags", waited, "a minute", 60, note=note)
