@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -135,8 +136,12 @@ def _score_column(header: list[str]) -> int | None:
 
 
 def _is_number(cell: str) -> bool:
-    return re.fullmatch(NUMBER, cell.replace(",", ".")) is not None
+    return re.fullmatch(NUMBER, _plain_digits(cell)) is not None
+
+
+def _plain_digits(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).replace(",", ".")
 
 
 def _is_graded(cell: str) -> bool:
-    return _is_number(cell) and (cell.startswith("-") or not float(cell.replace(",", ".")).is_integer())
+    return _is_number(cell) and (cell.startswith("-") or not float(_plain_digits(cell)).is_integer())

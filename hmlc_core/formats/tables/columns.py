@@ -42,6 +42,8 @@ DAY = (
     rf"|{MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}|{MONTH}[- ]\d\d(\d\d)?"
 )
 DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}}, )?(?:{DAY})(,?[T ]{TIME})?|{TIME}")
+DATE_NAME = re.compile(r"(?i)(^|[ _])(date|datum|created|updated)($|[ _])")
+SERIAL_DAY = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts the days from 1954 to 2064
 SHORT_DATE = re.compile(r"(0[1-9]|[12]\d|3[01])[-.](0[1-9]|1[0-2])[-.]\d\d")  # codes look like this too
 PRINTED_VECTOR = re.compile(rf"\[\s*{NUMBER}([,\s]+{NUMBER})+\s*\]")
 
@@ -100,7 +102,8 @@ class Column:
         if 0 < len(present) <= 8 and _mark(present[0]) is not None and not self._n_stray_marks:
             return CellKind.FLAG
         if re.fullmatch(rf"(?:{NUMBER}\n)*+", "\n".join([*present, ""])):
-            return CellKind.NUMBER
+            is_date = DATE_NAME.search(self.name) and present and all(map(SERIAL_DAY.fullmatch, present))
+            return CellKind.DATE if is_date else CellKind.NUMBER
         is_date_name = re.search("(?i)dat[eu]|day|time", self.name)
         if all(DATE.fullmatch(value) or (is_date_name and SHORT_DATE.fullmatch(value)) for value in present):
             return CellKind.DATE

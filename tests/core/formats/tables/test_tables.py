@@ -394,3 +394,14 @@ def test_wide_scores_without_identifiers():
     assert edges(data) == {("p", "a"), ("p", "b")} and data.scores.tolist() == [[0.5, 0.9, 0.1]]
     data = read({"a.txt": "1\n1.1\n2\n", "b.txt": "1,1.1,2\n.5,.9,.1\n"})
     assert edges(data) == {("1", "1.1")} and data.scores.tolist() == [[0.5, 0.9, 0.1]]
+
+
+def test_a_date_that_a_spreadsheet_wrote_as_a_number_is_no_feature():
+    rows = b"order date,salary,labels\n45347,45347,a;b\n45350,51000,b\n45351,38000,a\n"
+    assert hc.load(hc.Upload("rows.csv", rows)).feature_names == ["salary"]
+
+
+def test_a_first_score_in_wide_digits_is_not_taken_for_a_header():
+    scores = hc.Upload("scores.tsv", "P1\tcat\t０.９\nP1\tdog\t0.2\nP2\tdog\t0.7\n".encode())
+    with pytest.raises(hc.InputError, match="line 1"):
+        hc.load(scores, {"animal": ["cat", "dog"]})
