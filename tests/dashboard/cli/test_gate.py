@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from http.cookies import SimpleCookie
 
 import pytest
@@ -19,7 +20,9 @@ def ask(hosts, kind="http", **headers):
 
     pairs = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
     scope = {"type": kind, "scheme": "http", "path": "/", "headers": [*pairs, (b"accept", b"text/html")]}
-    asyncio.run(Gate(PlainTextResponse("in"), hosts, "/hmlc")(scope, None, send))
+    # In a thread, because after the browser tests this one runs Playwright's event loop.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, Gate(PlainTextResponse("in"), hosts, "/hmlc")(scope, None, send)).result()
     return sent[0]
 
 
