@@ -50,12 +50,8 @@ def run() -> Iterator[Result]:
                 page = context.new_page()
                 page.goto(f"{server.url}/cooccurrence?data={name}")
                 settle(page)
-                yield Result(
-                    f"Dragging {slider} on Co-occurrence, {name}",
-                    paint_time(page, slider, stops),
-                    "two frames at 60 Hz",
-                    1 / 30,
-                )
+                work, paint = f"Dragging {slider} on Co-occurrence, {name}", paint_time(page, slider, stops)
+                yield Result(work, paint.seconds, "two frames at 60 Hz", 1 / 30, note=paint.note)
 
 
 def _layouts() -> Iterator[Result]:

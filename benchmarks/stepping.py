@@ -51,11 +51,12 @@ def run() -> Iterator[Result]:
         with serve() as server:
             for name, query in [("150 labels of eisen_GO", "data=eisen_GO&labels=150"), ("the default sample", "")]:
                 page = _open(browser, f"{server.url}/?{query}")
-                frame = frame_time(page)
-                yield Result(f"One step, {name}", step_time(page, 13), "an empty frame", frame)
+                frame, paint = frame_time(page), step_time(page, 13)
+                yield Result(f"One step, {name}", paint.seconds, "an empty frame", frame, note=paint.note)
                 for slider, (work, stops) in _DRAGS.items():
                     settle(page)
-                    yield Result(f"{work}, {name}", paint_time(page, slider, stops), "an empty frame", frame)
+                    paint = paint_time(page, slider, stops)
+                    yield Result(f"{work}, {name}", paint.seconds, "an empty frame", frame, note=paint.note)
                 page.context.close()
             page = _open(browser, f"{server.url}/?data=eisen_GO")
             yield Result("A new row, eisen_GO", _choose_rows(page), against, rerun)

@@ -134,7 +134,7 @@ def full_scene(
     footer = box("hp-footer", legend(), _what_is_drawn(drawing))
     figure = markup.figure(drawing.figure, description, *map(markup.switch, scene.switches), footer=footer)
     scene.html = box(
-        "hp-stage",
+        "hp-stage hp-with-dials hp-with-bar",
         box("hp-dials", *map(markup.slider, sliders)),
         box("hp-main", figure),
         box("hp-bar", markup.transport(), slot("hierarchy", "hp-sentence", live=True)),

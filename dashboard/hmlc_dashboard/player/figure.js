@@ -43,7 +43,7 @@ class Figure {
       node.animate({ transform: [from, to] }, timing);
       this.svg.classList.add("hp-rearranged");
     }
-    const [x, y] = ["left", "top"].map(side => parseFloat(earlier.sheet.style[side]) - parseFloat(this.sheet.style[side]));
+    const [x, y] = this.offset.map((at, axis) => earlier.offset[axis] - at);
     this.sheet.animate({ transform: [`translate(${x}px, ${y}px) scale(${earlier.scale / this.scale})`, "none"] }, timing);
   }
 
@@ -65,8 +65,9 @@ class Figure {
     const [x, y] = this.centre.map((at, axis) => at - seen[axis] / 2);
     const [left, top] = [x, y].map(at => Math.round(-at * this.scale));
     this.sheet.classList.toggle("hp-gliding", animated);
-    // Placed and sized with no transform, so that text stays sharp and the browser paints only what is in view.
-    Object.assign(this.sheet.style, { left: `${left}px`, top: `${top}px` });
+    // Moved by whole pixels and sized with no scaling, so that text stays sharp.
+    this.offset = [left, top];
+    this.sheet.style.translate = `${left}px ${top}px`;
     Object.assign(this.svg.style, { width: `${size[0] * this.scale}px`, height: `${size[1] * this.scale}px` });
     // To lose only some of the figure's blank edge does not count.
     this.cropped = size.some((length, axis) => length - 2 * EDGE > seen[axis]);

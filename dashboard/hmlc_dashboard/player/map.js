@@ -122,7 +122,7 @@ class LabelMap {
     const opened = focus !== this.focus || ranking !== this.ranking;
     Object.assign(this, { x, stop, focus, ranking, paper });
     this.edges.show(stop);
-    this.box.classList.toggle("co-opened", focus >= 0);
+    this.frame.classList.toggle("co-opened", focus >= 0);
     if (!this.view) return;
     if (changed) this.followX();
     if (changed || opened) this.drawRing(opened);

@@ -94,13 +94,24 @@ class Slot {
     Object.assign(this, { node, pieces, html: "" });
   }
 
+  // What stays the same keeps its element, and so needs no new layout.
   draw(values) {
     const html = this.pieces.filter(([when]) => holds(when, values)).map(([, text]) => text).join("");
     if (html === this.html) return;
-    const before = values.stepped && mayMove() ? this.places() : new Map();
-    this.node.innerHTML = this.html = html;
+    const { content } = Object.assign(document.createElement("template"), { innerHTML: (this.html = html) });
+    const unmatched = [...this.node.childNodes];
+    for (const wanted of [...content.childNodes]) {
+      const place = unmatched.findIndex(old => old.isEqualNode(wanted));
+      if (place < 0) this.node.insertBefore(wanted, unmatched[0] ?? null);
+      else for (const passed of unmatched.splice(0, place + 1).slice(0, -1)) passed.remove();
+    }
+    for (const old of unmatched) old.remove();
+  }
+
+  // After a step, lines slide from the places that they had before it.
+  slide(before, stepped) {
     if (!before.size) return;
-    const timing = { duration: 320, delay: values.stepped > 0 ? 380 : 0, easing: "ease-in-out", fill: "backwards" };
+    const timing = { duration: 320, delay: stepped > 0 ? 380 : 0, easing: "ease-in-out", fill: "backwards" };
     for (const [key, { node, left, top }] of this.places()) {
       const from = before.get(key);
       // Lines that do not fit wait in a further column, out of sight. One that comes from there is new to the eye.

@@ -86,18 +86,27 @@ class Player {
   draw(animated = false) {
     const { root } = this, values = this.values(), distance = values.step - root.dataset.step;
     if (animated && Math.abs(distance) === 1 && mayMove()) values.stepped = distance;
+    // Measuring comes before and after all the changes, so that the browser lays the page out only once.
+    const before = values.stepped ? this.slots.map(slot => slot.places()) : [];
     root.classList.toggle("hp-animated", animated);
     root.classList.toggle("hp-practising", !!values.practice);
     for (const slot of this.slots) slot.draw(values);
     for (const shown of [...this.figures, ...this.parts, this.quiz]) shown.draw(values, animated);
     this.drawControls(values);
-    for (const entry of root.querySelectorAll("[data-explains]:not([data-explains=''])")) {
-      const marks = this.figures.flatMap(({ svg }) => [...svg.getElementsByClassName(entry.dataset.explains)]);
-      entry.hidden = !marks.some(mark => getComputedStyle(mark).visibility === "visible");
-    }
     Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
+    before.forEach((places, index) => this.slots[index].slide(places, values.stepped));
+    this.drawLegend();
     // Laying out now uses the wait for the next frame.
     root.getBoundingClientRect();
+  }
+
+  drawLegend() {
+    const entries = [...this.root.querySelectorAll("[data-explains]:not([data-explains=''])")];
+    const shown = entries.map(({ dataset }) => {
+      const marks = this.figures.flatMap(({ svg }) => [...svg.getElementsByClassName(dataset.explains)]);
+      return marks.some(mark => getComputedStyle(mark).visibility === "visible");
+    });
+    entries.forEach((entry, index) => entry.toggleAttribute("hidden", !shown[index]));
   }
 
   drawControls(values) {

@@ -60,7 +60,7 @@ def rebuilding(data: Dataset, projection: LabelProjection, row: int, reserved: i
     )
     side = box("hp-side", box("hp-card", "<h4>Variance kept</h4>", curve), slot("loadings", "hp-card"))
     scene.html = STYLE + markup.lesson(
-        text, box("hp-stage", box("hp-dials", markup.slider(scene.sliders[0])), main, side), reserved
+        text, box("hp-stage hp-with-dials", box("hp-dials", markup.slider(scene.sliders[0])), main, side), reserved
     )
     return scene
 

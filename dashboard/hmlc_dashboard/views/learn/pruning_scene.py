@@ -62,7 +62,7 @@ def pruning_scene(example: PPTExample, reserved: int) -> Scene:
         slot("verdict", "hp-sentence", live=True),
     )
     halves = box("hp-row co-lesson", learning, predicting)
-    scene.html = STYLE + box("hp-stage hp-alone", halves, style=f"--reserved:{reserved}px")
+    scene.html = STYLE + box("hp-stage hp-alone co-lesson-stage", halves, style=f"--reserved:{reserved}px")
     return scene
 
 
