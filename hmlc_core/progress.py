@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-__all__ = ["Progress", "silent", "within"]
+__all__ = ["Progress", "silent", "with_time", "within"]
 
 Progress = Callable[[float, str], object]
 """Called with the share done, from 0 to 1, and a few words on the work at hand."""
@@ -15,3 +15,12 @@ def silent(share: float, message: str) -> None:
 def within(progress: Progress, start: float, end: float) -> Progress:
     """Report one part of a fit as its stretch of the whole."""
     return lambda share, work: progress(start + share * (end - start), work)
+
+
+def with_time(work: str, seconds: float) -> str:
+    """A message with the time so far, which shows that a step without reports of its own is still going.
+
+    >>> with_time("Growing the tree", 75)
+    'Growing the tree (1:15)'
+    """
+    return f"{work} ({int(seconds) // 60}:{int(seconds) % 60:02})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from hmlc_core.condense.selection import consistent_scores, entry_budgets
 from hmlc_core.experiments.experiment import Experiment
@@ -21,6 +22,9 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.progress import Progress, silent, within
 
 __all__ = ["FittedMethod", "fit_method"]
+
+# Two threads that import scikit-learn at once, as a Dask worker's do, can each get a half-made module.
+_IMPORTING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +64,18 @@ class FittedMethod:
 
 def fit_method(experiment: Experiment, method: Method, settings: Settings, progress: Progress = silent) -> FittedMethod:
     """Fit a method on the training rows of each fold. L and t are left to the model: they need no fit."""
-    models, seconds, n_folds = [], 0.0, len(experiment.folds)
-    with threadpool_limits(1):
+    seconds, n_folds, settings = 0.0, len(experiment.folds), replace(settings, L=None, t=None)
+    with _IMPORTING:
+        models = [method.build(settings, experiment.hierarchy, experiment.rule) for _ in range(n_folds)]
         if isinstance(method.estimator, str) and method.name in METHODS:
             _warm_up(method.name)
-        for done, (rows, _) in enumerate(experiment.folds):
-            model = method.build(replace(settings, L=None, t=None), experiment.hierarchy, experiment.rule)
+        thread_pools = ThreadpoolController()
+    with thread_pools.limit(limits=1):
+        for done, (model, (rows, _)) in enumerate(zip(models, experiment.folds, strict=True)):
             X, Y, groups = experiment.all_X[rows], experiment.all_Y[rows], experiment.groups[rows]
             start = time.thread_time()
             model.fit(X, Y, groups=groups, progress=within(progress, done / n_folds, (done + 1) / n_folds))
             seconds += time.thread_time() - start
-            models.append(model)
     return FittedMethod(experiment, models, seconds / n_folds)
 
 

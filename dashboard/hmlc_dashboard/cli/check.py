@@ -8,7 +8,9 @@ from hmlc_core.datasets.loading import load
 from hmlc_core.diagnostics.findings import Findings, diagnose
 from hmlc_core.errors import InputError
 from hmlc_core.formats.stored import replacing
+from hmlc_core.progress import within
 from hmlc_core.wording import counted
+from hmlc_dashboard.cli.console import console_progress
 
 __all__ = ["main"]
 
@@ -25,8 +27,10 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if options.report and options.report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so its name ends in .html; {options.report} does not.")
-    data = load(*options.files)
-    findings = diagnose(data)
+    with console_progress() as progress:
+        data = load(*options.files, progress=within(progress, 0, 0.6))
+        progress(0.6, "Checking")
+        findings = diagnose(data)
     print(f"{data.name}: {counted(len(data), 'row')}, {counted(len(data.labels), 'label')}")
     for note in data.notes:
         _print(note)

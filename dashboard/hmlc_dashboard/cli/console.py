@@ -1,29 +1,41 @@
 """What the subcommands share: progress on the terminal, and a check of the files that they will write."""
 
 import sys
+import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hmlc_core.errors import InputError
-from hmlc_core.progress import Progress
+from hmlc_core.progress import Progress, with_time
 
 __all__ = ["check_targets", "console_progress"]
 
-_SECONDS_BETWEEN_LINES = 1.0
+_SECONDS_BETWEEN_LINES = 1.5
 
 
-def console_progress() -> Progress:
-    """Print how far long work has come, a line a second at most. Quick work prints nothing."""
-    last = time.monotonic()
+@contextmanager
+def console_progress(work: str = "Starting") -> Iterator[Progress]:
+    """Print how far long work has come at a steady pace, however seldom it reports. Quick work prints nothing."""
+    latest, started, ended = (0.0, work), time.monotonic(), threading.Event()
 
     def report(share: float, work: str) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            print(f"{share:4.0%} {work}", file=sys.stderr, flush=True)
+        nonlocal latest
+        latest = share, work
 
-    return report
+    def print_lines() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_LINES):
+            share, work = latest
+            print(f"{share:4.0%} {with_time(work, time.monotonic() - started)}", file=sys.stderr, flush=True)
+
+    printer = threading.Thread(target=print_lines, daemon=True)
+    printer.start()
+    try:
+        yield report
+    finally:
+        ended.set()
+        printer.join()
 
 
 def check_targets(targets: Iterable[Path | None], sources: Iterable[Path | str | None]) -> None:

@@ -26,8 +26,10 @@ def main(arguments: list[str]) -> int:
 
     if options.sources:
         from hmlc_core.datasets.loading import load
+        from hmlc_dashboard.cli.console import console_progress
 
-        startup.given = load(*options.sources)
+        with console_progress() as progress:
+            startup.given = load(*options.sources, progress=progress)
         # Pages show these, and visitors have no business with the server's folders.
         startup.given.source = [Path(source).name for source in startup.given.source]
     if options.end_with_input:

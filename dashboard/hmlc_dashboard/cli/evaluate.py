@@ -29,16 +29,16 @@ def main(arguments: list[str]) -> int:
         raise InputError(f"A figure's file must end in one of {', '.join(FORMATS)}; {options.figure} does not.")
     files = [file for path in options.scores for file in _files(path)]
     check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
-    progress = console_progress()
-    data = load(*options.sources, progress=within(progress, 0, 0.2))
-    if not files and data.scores is None:
-        raise InputError("There are no scores to measure. Name each predictor's file after --scores.")
-    if files and data.scores_file in [Path(source).name for source in options.sources]:
-        raise InputError(f"{data.scores_file} holds scores. Name it after --scores, with the other predictors.")
-    rows = data.test_rows if options.test_rows else None
-    evaluation = evaluate(
-        data, files or None, information=options.information, rows=rows, progress=within(progress, 0.2, 1)
-    )
+    with console_progress() as progress:
+        data = load(*options.sources, progress=within(progress, 0, 0.2))
+        if not files and data.scores is None:
+            raise InputError("There are no scores to measure. Name each predictor's file after --scores.")
+        if files and data.scores_file in [Path(source).name for source in options.sources]:
+            raise InputError(f"{data.scores_file} holds scores. Name it after --scores, with the other predictors.")
+        rows = data.test_rows if options.test_rows else None
+        evaluation = evaluate(
+            data, files or None, information=options.information, rows=rows, progress=within(progress, 0.2, 1)
+        )
     for note in (*data.notes, *evaluation.notes):
         print(f"Note: {note}", file=sys.stderr)
     print("\n\n".join(_section(evaluation, namespace) for namespace in evaluation.namespaces))

@@ -23,6 +23,10 @@ def main() -> None:
     except InputError as error:
         print(f"hmlc: {error}", file=sys.stderr)
         sys.exit(_BAD_INPUT)
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough. Python would complain again as it flushes the output at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(0 if name == "dashboard" else 130)
 

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from hmlc_dashboard.cli.console import check_targets, console_progress
@@ -18,15 +17,17 @@ def main(arguments: list[str]) -> int:
     from hmlc_core.predictions.trained_model import load_model
     from hmlc_core.wording import counted
 
-    predictions = load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
+    with console_progress("Reading the model and the rows"):
+        predictions = load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
     for note in predictions.notes:
         print(f"Note: {note}", file=sys.stderr)
     if options.output:
-        predictions.save(options.output, options.form, console_progress())
+        with console_progress() as progress:
+            predictions.save(options.output, options.form, progress)
         print(f"Wrote the predictions for {counted(len(predictions.row_names), 'row')} to {options.output}.")
     else:
-        # A reader such as `head` may stop early. The mark of the encoding is for spreadsheets, not for pipes.
-        with suppress(BrokenPipeError), sys.stdout.buffer as output:
+        # The mark of the encoding is for spreadsheets, not for pipes.
+        with sys.stdout.buffer as output:
             output.writelines(chunk.removeprefix(BOM) for chunk in predictions.stream(options.form))
     return 0
 

@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from importlib import import_module
 from typing import Any
 
 from starlette.middleware import Middleware
@@ -79,17 +78,15 @@ def app_arguments(
 
 
 def _show() -> None:
-    import_module("hmlc_dashboard.app").show()
+    startup.imported("hmlc_dashboard.app").show()
 
 
 def _show_error(error: Exception) -> bool:
-    return import_module("hmlc_dashboard.app").show_error(error)
+    return startup.imported("hmlc_dashboard.app").show_error(error)
 
 
 def _keep_house(stopping: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
-    with startup.loading_kernels:
-        housekeeping = import_module("hmlc_dashboard.cli.housekeeping")
-    housekeeping.keep_house(stopping, loop)
+    startup.imported("hmlc_dashboard.cli.housekeeping").keep_house(stopping, loop)
 
 
 def _to_first_page(request: Request) -> RedirectResponse:

@@ -17,12 +17,14 @@ def main(arguments: list[str]) -> int:
     from hmlc_core.experiments.training import train
     from hmlc_core.wording import counted
 
-    progress = console_progress()
-    data = load(*options.sources, progress=progress)
+    with console_progress() as progress:
+        data = load(*options.sources, progress=progress)
     for note in data.notes:
         print(f"Note: {note}", file=sys.stderr)
-    model = train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
-    model.save(options.output)
+    with console_progress() as progress:
+        model = train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
+        progress(1, "Saving the model")
+        model.save(options.output)
     if len(model.validation):
         table = model.validation.assign(chosen=model.validation.chosen.map({True: "chosen", False: ""}))
         header = ["Method", "x", "Average precision", "Micro-F1", ""]

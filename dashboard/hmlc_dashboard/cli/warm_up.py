@@ -11,7 +11,8 @@ __all__ = ["begin"]
 
 
 def begin() -> None:
-    """Load the kernels and the first page's modules, in the background."""
+    """Load the first page's modules and the kernels, in the background."""
+    startup.importing.acquire()
     startup.loading_kernels.acquire()
     threading.Thread(target=_warm_up, daemon=True).start()
 
@@ -20,11 +21,15 @@ def _warm_up() -> None:
     # Imports make many objects and little garbage; collecting among them again and again is wasted time.
     gc.set_threshold(100_000)
     try:
+        # The models bring in scikit-learn, SciPy and pandas, which pages would otherwise import side by side.
+        import_module("hmlc_core.models.heldout")
+        import_module("hmlc_dashboard.views.hierarchy")
+    finally:
+        startup.importing.release()
+    try:
         _load_kernels()
     finally:
         startup.loading_kernels.release()
-    import_module("hmlc_dashboard.views.hierarchy")
-    import_module("hmlc_core.models.heldout")
     gc.freeze()
 
 

@@ -60,6 +60,7 @@ class Request:
     stopped: bool = False
     followed: bool = False
     claim: Claim = field(default_factory=lambda: Claim(""))
+    started: float = field(default_factory=time.monotonic)
 
     @property
     def tasks(self) -> list[Any]:

@@ -1,12 +1,11 @@
 """The pages, and moving between them."""
 
 from functools import partial
-from importlib import import_module
 from typing import Any, NoReturn
 
 import streamlit as st
 
-from hmlc_dashboard.visitor import address, history
+from hmlc_dashboard.visitor import address, history, startup
 
 __all__ = ["TITLES", "go", "link", "page", "say_on_arrival"]
 
@@ -46,4 +45,4 @@ def say_on_arrival(notice: str) -> None:
 def _show(name: str) -> None:
     if notice := st.session_state.pop("notice", None):
         st.toast(notice, duration="long")
-    import_module(f"hmlc_dashboard.views.{name}").show()
+    startup.imported(f"hmlc_dashboard.views.{name}").show()

@@ -21,10 +21,9 @@ __all__ = ["Task", "Worker"]
 Task = Callable[..., Any]
 """Anything that can be pickled and then called with ``progress=``, such as a ``functools.partial``."""
 
-# A fork server imports the library once, so that a new worker starts in milliseconds and not in seconds.
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 if sys.platform == "linux":
-    _CONTEXT.set_forkserver_preload([__name__, "hmlc_core.experiments.tuning", "hmlc_core.datasets.loading"])
+    _CONTEXT.set_forkserver_preload(["hmlc_dashboard.visitor.preloaded"])
 
 _reports: Connection  # in a worker, where progress goes
 

@@ -1,10 +1,12 @@
 """The progress of a visitor's background jobs."""
 
+import time
 from collections.abc import Callable, Iterator
 from itertools import count
 
 import streamlit as st
 
+from hmlc_core.progress import with_time
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import jobs
@@ -56,5 +58,6 @@ def _bar(remaining: Callable[[], int], at_first: int, calls: Iterator[int]) -> N
                 text = f"{request.title}: {job.message[:1].lower()}{job.message[1:]}" if request.title else job.message
     if len(batch) > 1:
         text = f"{len(jobs.pending())} of {counted(len(batch), 'fit')} to go. {text}"
+    text = with_time(text, time.monotonic() - min(request.started for request in requests)) if batch else "Done"
     share = sum(job.share for job in batch) / len(batch) if batch else 1.0
-    st.progress(min(max(share, 0.0), 1.0), markdown_text(f"{text}…" if batch else "Done"))
+    st.progress(min(max(share, 0.0), 1.0), markdown_text(text))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.progress import Progress
+from hmlc_core.progress import Progress, with_time
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.widgets.download_button import download_button
 
@@ -28,18 +28,27 @@ def heading(title: str, question: str) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A progress callback for the library. The bar appears only for slow work, and floats so that nothing moves."""
-    place, started = st.empty(), time.monotonic()
+def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progress]:
+    """A progress callback for the library. The bar appears only for slow work, and floats so that nothing moves.
+
+    ``meanwhile`` draws something to look at, which goes with the bar.
+    """
+    place, stand_in, started = st.empty(), st.empty(), time.monotonic()
 
     def report(share: float, message: str) -> None:
-        if time.monotonic() - started > _PATIENCE:
-            place.progress(min(max(share, 0.0), 1.0), markdown_text(message))
+        nonlocal meanwhile
+        if (waited := time.monotonic() - started) > _PATIENCE:
+            place.progress(min(max(share, 0.0), 1.0), markdown_text(with_time(message, waited)))
+        if meanwhile:
+            with stand_in.container():
+                meanwhile()
+            meanwhile = None
 
     try:
         yield report
     finally:
         place.empty()
+        stand_in.empty()
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

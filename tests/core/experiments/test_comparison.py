@@ -262,7 +262,7 @@ def test_a_dask_cluster_gives_equal_results():
 
     # Even without a dashboard, the scheduler would take port 8787 for its health check.
     no_dashboard = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **no_dashboard)
+    cluster = LocalCluster(n_workers=1, threads_per_worker=4, host="127.0.0.1", **no_dashboard)
     with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
         on_cluster = results(-1)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0

@@ -1,5 +1,6 @@
 """The Hierarchy page: step through CSSAG on one row."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -39,11 +40,13 @@ def show() -> None:
         st.info("This data set has no features to fit a model on, and no scores. Add either on the Data page.")
         overview.show(data, None)
     else:
+        if data.scores is None and len(data.test_rows):
+            first = models.hierarchical(data)
+            with progress_bar(partial(overview.show_while_fitting, data) if first.in_worker else None) as progress:
+                first.model(progress)
+        with top:
+            source = choices.show(data)
         with progress_bar() as progress:
-            if data.scores is None and len(data.test_rows):
-                models.hierarchical(data).model(progress)
-            with top:
-                source = choices.show(data)
             if source.model != OWN:
                 source.fitted(data).model_for(source.row, progress)
         _show_run(data, source)

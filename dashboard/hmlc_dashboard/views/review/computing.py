@@ -14,8 +14,13 @@ __all__ = ["computed"]
 _QUICK_ROWS = 5000
 
 
-def computed(function: Callable[..., pd.DataFrame], data: Dataset) -> pd.DataFrame:
-    """``function(data)``, once for all visitors, with a progress bar. Large data goes to a worker."""
-    task = partial(function, data)
-    with progress_bar() as progress:
-        return jobs.run_here(task, progress) if len(data) <= _QUICK_ROWS else jobs.run(task, progress, large=True)
+def computed(
+    function: Callable[..., pd.DataFrame], data: Dataset, meanwhile: Callable[[], None] | None = None
+) -> pd.DataFrame:
+    """``function(data)``, once for all visitors, with a progress bar.
+
+    Large data goes to a worker, and ``meanwhile`` draws what is shown until then.
+    """
+    task, is_quick = partial(function, data), len(data) <= _QUICK_ROWS
+    with progress_bar(None if is_quick else meanwhile) as progress:
+        return jobs.run_here(task, progress) if is_quick else jobs.run(task, progress, large=True)

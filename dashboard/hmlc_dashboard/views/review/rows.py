@@ -7,18 +7,17 @@ from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.findings import finding_rows
-from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.row_search import rows_with_labels, rows_with_words
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import label_titles
-from hmlc_core.formats.row_text import row_text
 from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.views.review import cards
 from hmlc_dashboard.views.review.row_editor import relabelling
+from hmlc_dashboard.views.review.row_table import show_rows
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
@@ -106,35 +105,13 @@ def _pager(start: int, shown: int, total: int) -> None:
 
 
 def _table(data: Dataset, page: list[int], chosen: int) -> None:
-    table = pd.DataFrame(
-        {
-            "row": [data.row_titles[row] for row in page],
-            "what it holds": [row_text(data, row, 300) for row in page],
-            "labels": [shorten(text, 300) for text in labelset_names(data, data.Y[page])],
-        }
-    )
     key = f"rows-{hash((chosen, *page))}" if chosen not in page else f"rows-{hash(tuple(page))}"
 
     def choose() -> None:
         for line, _ in st.session_state[key].selection.cells:
             address.put(row=page[line])
 
-    shading = np.where(np.equal(page, chosen), "background-color: #2b7bd033", "")
-    st.dataframe(
-        table.style.apply(lambda _: shading),
-        hide_index=True,
-        height=min(465, 36 + 33 * len(page)),
-        row_height=33,
-        column_config={
-            "row": st.column_config.Column(width=150),
-            "what it holds": st.column_config.Column(width=270)
-            if data.X is not None or data.table is not None
-            else None,
-        },
-        key=key,
-        on_select=choose,
-        selection_mode="single-cell",
-    )
+    show_rows(data, page, chosen, key=key, on_select=choose, selection_mode="single-cell")
     st.caption("Click a row to see and edit it.")
 
 

@@ -5,10 +5,11 @@ A search is of the data as it was then. Decisions since only strike entries off,
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
+import streamlit as st
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
@@ -20,6 +21,7 @@ from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import label_titles
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.views.review.computing import computed
+from hmlc_dashboard.views.review.row_table import show_rows
 from hmlc_dashboard.visitor import state
 from hmlc_dashboard.visitor.caching import shared
 
@@ -132,7 +134,15 @@ def current_suggestions() -> Suggestions:
     """Search, or take the result of the same search from the cache."""
     edits = searched_edits()
     data = _edited(state.original(), edits)
-    return Suggestions(data, computed(label_issues, data), len(edits))
+    return Suggestions(data, computed(label_issues, data, partial(_show_first_rows, data)), len(edits))
+
+
+def _show_first_rows(data: Dataset) -> None:
+    st.caption(
+        f"Models are looking through all {len(data):,} rows for labels that seem missing or wrong. "
+        "Until their suggestions come, here are the first rows."
+    )
+    show_rows(data, list(range(100)))
 
 
 _edited = shared("Applying your edits…")(apply_edits)
