@@ -1,4 +1,4 @@
-"""How often greedy CSSAG falls short of the optimum on real scores: prints the table of docs/algorithm.md."""
+"""How often greedy CSSAG falls short of the optimum on real scores: the table of docs/reference/cssag.md."""
 
 import numpy as np
 
