@@ -79,9 +79,9 @@ class Experiment:
     @classmethod
     def cross_validated(cls, data: Dataset, n_folds: int) -> Experiment:
         """Score every row by a model of the other folds. Copies and groups stay in one fold."""
+        data = _checked(data)
         if not isinstance(n_folds, int | np.integer) or not 2 <= n_folds <= len(data):
             raise InputError(f"folds must be a whole number from 2 to the number of rows, not {n_folds!r}.")
-        data = _checked(data)
         fold = data.folds(int(n_folds))
         folds = [Fold(np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in np.unique(fold)]
         return cls._of(data, folds, f"{n_folds} folds")
@@ -127,6 +127,8 @@ class Experiment:
 
 
 def _checked(data: Dataset) -> Dataset:
+    if not isinstance(data, Dataset):
+        raise InputError(f"Methods learn from a data set, not a {type(data).__name__}. Open it with hc.load first.")
     if data.X is None:
         raise InputError("Methods learn from features, and this data set has none.")
     if not data.has_truth or not data.Y.nnz:

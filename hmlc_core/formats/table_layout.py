@@ -30,8 +30,8 @@ class TableLayout:
     header : the headings as typed; empty if the file had none
     roles : the role of each column of the table
     is_long : whether an item had a line for each label; the table then holds lists wherever its lines differed
-    list_style : "separated", "native" (real lists), "python", "json", "records", "choices", "braces", "r", "angles"
-        or "vector"
+    list_style : "separated", "native" (real lists), "python", "json", "records", "choices", "braces", "r", "angles",
+        "quoted" or "vector"
     list_separator : what stands between the labels of a cell, with its spaces
     path_separator : what stands between the steps of a label, if the labels are paths
     spelling : how the table writes a label, where that is not its identifier
@@ -71,6 +71,8 @@ class TableLayout:
         match self.list_style:
             case "native":
                 return names
+            case "quoted":
+                return self.list_separator.join(f"'{name}'" if '"' in name else f'"{name}"' for name in names)
             case "python":
                 return repr(names)
             case "json" | "records":

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import hmlc_core as hc
 from hmlc_core.datasets.typed_examples import random_example, read_example, teaching_example
 from tests.support.browsing import press
-from tests.support.driving import serve, settle
+from tests.support.driving import settle
 from tests.support.player import address, download, labels, means, nudge, state
 
 PROJECTOR = {"width": 1280, "height": 720}
@@ -133,11 +133,9 @@ def test_practice_by_keyboard_explains_a_wrong_answer_and_keeps_a_tally(visit):
     expect(quiz).to_contain_text("2 of 3 right")
 
 
-def test_the_exported_file_plays_with_the_server_stopped(visit, tmp_path):
-    with serve("human_EC") as own_server:
-        page = visit(f"{own_server.url}/learn?lesson=own&example=%3C/script%3E%3D0.2%0AB%3D0.9+under+%3C/script%3E")
-        file = download(page, "Offline player", tmp_path)
-        page.goto("about:blank")
+def test_the_exported_file_plays_with_no_network(visit, tmp_path):
+    page = visit("learn?lesson=own&example=%3C/script%3E%3D0.2%0AB%3D0.9+under+%3C/script%3E")
+    file = download(page, "Offline player", tmp_path)
     offline = visit(file.as_uri(), offline=True)
     offline.get_by_role("button", name="Play").click()
     offline.wait_for_selector('[data-step="2"]')

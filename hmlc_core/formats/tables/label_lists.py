@@ -27,6 +27,7 @@ SIGN_NAMES = {",": "Commas", " ": "Spaces", "\n": "Line breaks"}
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""
 PRINTED = re.compile(rf"\[{INSIDE}\]|\{{{INSIDE}\}}|(?:c|set|(?=.*,|\(\)))\({INSIDE}\)")
+QUOTED_NAMES = re.compile(rf"(?:{QUOTED})(?:\s*[,;|]\s*(?:{QUOTED}))*+")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
 CODE = re.compile(r"\d+|\w+[.:/_-][\w./-]*\w")  # 12, GO:0003674, math.CO, hep-ph, a/b
 ANGLES = re.compile(r"(<[^<>]+> ?)+")  # as Stack Exchange writes tags
@@ -181,12 +182,25 @@ def _printed(cells: list[str], unknown: list[str]) -> SplitCells | None:
     return _as_positions(SplitCells([_printed_names(NUMPY_SCALAR.sub(r"\1", cell)) for cell in cells], style))
 
 
+def _quoted(cells: list[str], unknown: list[str]) -> SplitCells | None:
+    """Names in quotes with no brackets around them, as in ``"a", "b"``."""
+    in_quotes = list(filter(QUOTED_NAMES.fullmatch, unknown))
+    if 2 * len(in_quotes) <= len(unknown):
+        return None
+    between = re.search(r"[,;|] ?", re.sub(QUOTED, "", "".join(in_quotes)))
+    separator = between[0] if between else "; "
+    name = re.compile(rf"{QUOTED}|([^{separator[0]}\s][^{separator[0]}]*)")
+    lists = [["".join(parts).strip() for parts in name.findall(cell)] for cell in cells]
+    return SplitCells(lists, "quoted", separator)
+
+
 STYLES: tuple[Callable[[list[str], list[str]], SplitCells | None], ...] = (
     _choices,
     _records,
     _named_terms,
     _angles,
     _printed,
+    _quoted,
 )
 """Each gets all cells and a sample of those that are no known label, and splits them if it recognises their style."""
 

@@ -63,7 +63,7 @@ class ClusHMC(MultiLabelClassifier):
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         check_threshold(self.t)
         self.scaler_ = FeatureScaler(X, None)
-        X, Y, seed = self.scaler_(X).astype(np.float32), self._closed(Y).astype(float), seed_of(self.random_state)
+        X, Y, seed = _single_precision(self.scaler_(X)), self._closed(Y).astype(float), seed_of(self.random_state)
         columns = _telling_columns(X, Y)
         values_per_row = max(1, X.size // X.shape[0])  # the size of a sparse matrix counts its entries
         rows = sample_rows(X.shape[0], min(MOST_ROWS, MOST_VALUES // min(values_per_row, len(columns))), seed)
@@ -103,7 +103,7 @@ class ClusHMC(MultiLabelClassifier):
         return weighted @ axes if axes.size else np.zeros(Y.shape[0])
 
     def _leaves(self, X: Any) -> sparse.csr_matrix:
-        X = X.astype(np.float32, copy=False)
+        X = _single_precision(X)
         return leaf_indicator(np.column_stack([tree.leaves(X) for tree in self.trees_]), 2 * MOST_LEAVES)
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
@@ -138,6 +138,14 @@ class ClusHMCForest(ClusHMC):
             draws = np.bincount(np.random.default_rng(own_seed).integers(n_rows, size=n_rows), minlength=n_rows)
             trees.append(_tree(MOST_LEAVES, own_seed, "sqrt").fit(X, targets, sample_weight=draws))
         return trees
+
+
+def _single_precision(X: Any) -> Any:
+    """As scikit-learn's trees take it. A number that is too large for that becomes the largest one."""
+    with np.errstate(over="ignore"):
+        X = X.astype(np.float32, copy=False)
+    np.nan_to_num(X.data if sparse.issparse(X) else X, copy=False)
+    return X
 
 
 def _telling_columns(X: Any, Y: sparse.csr_matrix) -> NDArray[np.intp]:

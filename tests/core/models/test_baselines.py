@@ -64,3 +64,9 @@ def test_clus_is_a_regression_tree_on_weighted_labels(planted):
 def test_clus_stays_small_on_noise(planted):
     X, Y, hierarchy = planted(n_rows=600)
     assert ClusHMC(hierarchy).fit(X[::-1], Y).n_leaves_ <= 6 < ClusHMC(hierarchy).fit(X, Y).n_leaves_
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_clus_splits_off_numbers_beyond_single_precision():
+    X = np.tile([[1.0], [1e99]], (20, 1))
+    assert (hc.ClusHMC().fit(X, np.c_[X > 1, X == 1]).predict(X) == np.c_[X > 1, X == 1]).all()

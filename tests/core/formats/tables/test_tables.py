@@ -405,3 +405,12 @@ def test_a_first_score_in_wide_digits_is_not_taken_for_a_header():
     scores = hc.Upload("scores.tsv", "P1\tcat\t０.９\nP1\tdog\t0.2\nP2\tdog\t0.7\n".encode())
     with pytest.raises(hc.InputError, match="line 1"):
         hc.load(scores, {"animal": ["cat", "dog"]})
+
+
+@pytest.mark.parametrize("cells", [['"a", "b"', '"b, c"', '"a"', "d"], ["'a';'b'", "'b, c'", "'a'", "'d'"]])
+def test_labels_in_quotes_lose_them_and_are_corrected_in_quotes(cells):
+    text = pd.DataFrame({"size": [1.5, 2.5, 3.5, 4.5], "tags": cells}).to_csv(index=False)
+    data = hc.load(hc.Upload("rows.csv", text.encode()))
+    assert labelsets(data) == [{"a", "b"}, {"b, c"}, {"a"}, {"d"}]
+    corrected = hc.corrected_file(hc.apply_edits(data, [hc.Edit("add", data.row_names[1], "a")]))
+    assert labelsets(hc.load(corrected)) == [{"a", "b"}, {"a", "b, c"}, {"a"}, {"d"}]
