@@ -5,12 +5,10 @@ needs an environment of its own: set CAFAEVAL_PROTEA to the ``cafaeval`` command
 """
 
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +17,7 @@ import pandas as pd
 import hmlc_core as hc
 from benchmarks import shapes
 from benchmarks.scale_data import write_gene_ontology
-from benchmarks.timing import Result, seconds
+from benchmarks.timing import Result, command_seconds, seconds
 from hmlc_core.evaluation.ranking import information_accretion
 
 SITE_LIBRARY = Path("/usr/lib/R/site-library")
@@ -65,25 +63,18 @@ def write_round(folder: Path) -> None:
 def _commands(folder: Path) -> Iterator[Result]:
     ours = [sys.executable, "-m", "hmlc_dashboard.cli.main", "evaluate", "go.obo", "truth.tsv", "--ia", "ia.txt"]
     ours += ["--scores", "predictions", "--output", "table.csv", "--curves", "curves.csv"]
-    _cpu_seconds(ours, folder)  # the first run ever compiles
-    taken = _cpu_seconds(ours, folder)
+    command_seconds(ours, folder)  # the first run ever compiles
+    taken = command_seconds(ours, folder)
     others = {"cafaeval 1.3.0": [sys.executable, "-m", "cafaeval"]}
     if protea := os.environ.get("CAFAEVAL_PROTEA"):
         others["cafaeval-protea 0.1.0"] = [protea]
     for name, command in others.items():
         arguments = ["go.obo", "predictions", "truth.tsv", "-ia", "ia.txt", "-no_orphans", "-threads", "1"]
-        theirs = _cpu_seconds([*command, *arguments], folder)
+        theirs = command_seconds([*command, *arguments], folder)
         their_fmax = pd.read_csv(folder / "results/evaluation_best_f.tsv", sep="\t").sort_values(["ns", "filename"]).f
         gap = np.abs(pd.read_csv(folder / "table.csv").fmax.round(3).to_numpy() - their_fmax.to_numpy()).max()
         work = "`hmlc evaluate`, whole process: four predictors, 490,000 lines, the whole GO"
         yield Result(work, taken, name, theirs, "CPU s", f"Fmax differs by at most {gap:.3f}")
-
-
-def _cpu_seconds(command: Sequence[str], folder: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def _score_lines(folder: Path, share: float) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Ridge, the linear SVMs, strong and the scaler, each beside its library, and what a new m costs the dashboard."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import hmlc_core as hc
+from benchmarks import clus
 from benchmarks.text_baselines import DEBIAN, load, svm
 from benchmarks.timing import Result, seconds
 from hmlc_core.models.descent import Descent
@@ -34,6 +36,8 @@ def run() -> Iterator[Result]:
     model, row = hc.HeldOut(data).model(), data.X[data.test_rows[:1]]
     refit, new_m = seconds(lambda: hc.HeldOut(data).model(), 3), seconds(lambda: model.kept_scores(row, 20))
     yield Result("Ridge on eisen_GO: one row's scores at a new m", new_m, "a refit with 200 components", refit)
+    if os.environ.get("CLUS_JAR"):
+        yield from clus.run()
 
 
 def _yeast() -> Iterator[Result]:

@@ -1,11 +1,14 @@
 """One line of a benchmark: a piece of work beside its baseline, measured in the same run."""
 
+import resource
 import statistics
+import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-__all__ = ["Result", "seconds"]
+__all__ = ["Result", "command_seconds", "seconds"]
 
 
 @dataclass(frozen=True)
@@ -35,3 +38,11 @@ def seconds(work: Callable[[], object], repeats: int = 5, clock: Callable[[], fl
         work()
         times.append(clock() - started)
     return statistics.median(times)
+
+
+def command_seconds(command: Sequence[str], folder: Path) -> float:
+    """The CPU time of a whole command, run in a folder."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

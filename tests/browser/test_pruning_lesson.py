@@ -55,3 +55,5 @@ def test_homework_has_a_sheet_a_key_and_a_link_without_answers(visit):
         assert secret in key
         assert secret not in link + sheet + student.content()
     assert student.locator(".hw-paper").evaluate("paper => paper.scrollWidth <= paper.clientWidth")
+    arrow = student.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert student.locator(".st-key-menu a").first.bounding_box()["x"] >= arrow["x"] + arrow["width"]

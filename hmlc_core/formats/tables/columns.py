@@ -42,7 +42,7 @@ DAY = (
     rf"|{MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}|{MONTH}[- ]\d\d(\d\d)?"
 )
 DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}}, )?(?:{DAY})(,?[T ]{TIME})?|{TIME}")
-DATE_NAME = re.compile(r"(?i)(^|[ _])(date|datum|created|updated)($|[ _])")
+DATE_NAME = re.compile(r"(?i)(^|[ _])(date|datum|created|updated|modified|opened|closed|published)($|[ _])")
 SERIAL_DAY = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts the days from 1954 to 2064
 SHORT_DATE = re.compile(r"(0[1-9]|[12]\d|3[01])[-.](0[1-9]|1[0-2])[-.]\d\d")  # codes look like this too
 PRINTED_VECTOR = re.compile(rf"\[\s*{NUMBER}([,\s]+{NUMBER})+\s*\]")

@@ -91,7 +91,7 @@ def _contents(work: Work) -> str:
 def _where() -> str:
     private = "Only this browser can open it: a cookie is the key, so download what you need before you clear cookies."
     if storage.limits is None:
-        folder = f"`{storage.place()}`"
+        folder = f"**{markdown_text(storage.place())}**"
         return f"Your work and settings are stored on this computer, in {folder}, until you delete them. {private}"
     return (
         f"Your work and settings are stored on the server: {file_size(storage.size())} of this browser's "
