@@ -23,7 +23,7 @@ SHAPES = {
 }
 # Each page, and the first thing on it that is of use: a figure, a table, or the control that starts its work.
 PAGES = {
-    "Hierarchy": ".hmlc-player[data-step], .js-plotly-plot .trace",
+    "Hierarchy": ".hmlc-player[data-step], .hmlc-top-labels",
     "Co-occurrence": ".hmlc-player[data-step]",
     "Diagnostics": ".st-key-findings, [data-testid=stAlert]",
     "Review": ".rv-entry, [data-testid=stDataFrame], [data-testid=stAlert]",

@@ -31,7 +31,7 @@ def heading(title: str, question: str) -> None:
 def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progress]:
     """A progress callback for the library. The bar appears only for slow work, and floats so that nothing moves.
 
-    ``meanwhile`` draws something to look at, which goes with the bar.
+    ``meanwhile`` draws something to look at if the wait goes on. It goes with the bar.
     """
     place, stand_in, started = st.empty(), st.empty(), time.monotonic()
 
@@ -39,7 +39,7 @@ def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progre
         nonlocal meanwhile
         if (waited := time.monotonic() - started) > _PATIENCE:
             place.progress(min(max(share, 0.0), 1.0), markdown_text(with_time(message, waited)))
-        if meanwhile:
+        if meanwhile and waited > 2 * _PATIENCE:
             with stand_in.container():
                 meanwhile()
             meanwhile = None

@@ -9,16 +9,17 @@ from hmlc_dashboard.visitor import jobs, models
 from tests.support.pages import open_page
 
 
-@pytest.mark.parametrize(("page", "element"), [("hierarchy", "plotly_chart"), ("review", "dataframe")])
+@pytest.mark.parametrize(("page", "said"), [("hierarchy", "top of the hierarchy"), ("review", "the first rows")])
 @pytest.mark.parametrize("finishes", [False, True])
-def test_something_stands_in_until_the_result_comes(monkeypatch, page, element, finishes):
+def test_something_stands_in_until_the_result_comes(monkeypatch, page, said, finishes):
     def run(task, progress, large):
         progress(0.1, "Working")
         return jobs.run_here(task) if finishes else st.stop()
 
     monkeypatch.setattr(models, "_QUICK_RIDGE_CELLS", 0)
     monkeypatch.setattr(computing, "_QUICK_ROWS", 0)
+    monkeypatch.setattr("hmlc_dashboard.widgets.page._PATIENCE", 0)
     monkeypatch.setattr(jobs, "run", run)
     app = open_page(monkeypatch, page, hc.load("human_EC"))
     assert not app.exception
-    assert any("Until" in caption.value for caption in app.caption) == bool(app.get(element)) != finishes
+    assert any(said in text.value for text in (*app.caption, *app.markdown)) != finishes

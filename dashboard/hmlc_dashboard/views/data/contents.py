@@ -1,4 +1,4 @@
-"""What a data set holds: its sizes, its notes, its first rows and the top of its hierarchy."""
+"""What a data set holds: its sizes, its notes and its first rows."""
 
 import numpy as np
 import pandas as pd
@@ -8,14 +8,12 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.row_text import cell_text
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import html_text, markdown_text, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.widgets.data_facts import facts
 
-__all__ = ["first_rows", "notes", "summary", "top_labels"]
+__all__ = ["first_rows", "notes", "summary"]
 
 ROWS, COLUMNS, LABELS = 6, 12, 12
-TOPS, CHILDREN, FLAT_LABELS = 6, 4, 15
-BRANCH = "margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886"
 
 
 def summary(data: Dataset) -> None:
@@ -58,41 +56,6 @@ def first_rows(data: Dataset) -> None:
     st.dataframe(pd.DataFrame(read), hide_index=True, placeholder="missing", column_config=widths)
     some = f", and {COLUMNS} of their {n_columns:,} columns" if n_columns > COLUMNS else ""
     st.caption(f"The first {counted(len(rows), 'row')}{some}.")
-
-
-def top_labels(data: Dataset) -> None:
-    """The commonest labels: those at the top of the hierarchy with their children, or flat ones."""
-    hierarchy = data.hierarchy
-    if hierarchy is None:
-        st.html(_label_list(data, np.arange(len(data.labels)), FLAT_LABELS))
-        st.caption("The commonest labels, with their numbers of rows. They have no hierarchy.")
-        return
-    tops = np.flatnonzero(np.diff(hierarchy.parent_start) == 0)
-    lines = [
-        f"<div><b>{_label(data, top)}</b><div style='{BRANCH}'>"
-        f"{_label_list(data, hierarchy.children(top), CHILDREN)}</div></div>"
-        for top in _commonest(data, tops)[:TOPS]
-    ]
-    st.html(f"<div style='font-size:.92em;overflow-wrap:anywhere'>{''.join(lines)}</div>")
-    some = f"{TOPS} of the {len(tops):,} top labels" if len(tops) > TOPS else "The top labels"
-    counts = ", with their numbers of rows" if data.has_truth else ""
-    st.caption(f"{some} and their children{counts}. The hierarchy has {counted(int(hierarchy.depth.max()), 'level')}.")
-
-
-def _commonest(data: Dataset, columns: np.ndarray) -> list[int]:
-    return columns[np.argsort(-data.counts[columns], kind="stable")].tolist()
-
-
-def _label(data: Dataset, column: int) -> str:
-    count = (
-        f"&nbsp;<span style='opacity:.75;font-weight:400'>({data.counts[column]:,})</span>" if data.has_truth else ""
-    )
-    return html_text(shorten(data.names[column], 40)) + count
-
-
-def _label_list(data: Dataset, columns: np.ndarray, most: int) -> str:
-    shown = [_label(data, column) for column in _commonest(data, columns)[:most]]
-    return " · ".join([*shown, f"and {len(columns) - most:,} more"] if len(columns) > most else shown)
 
 
 def _given_cells(data: Dataset) -> tuple[dict[str, list], int]:

@@ -21,6 +21,7 @@ from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import open_rows
+from hmlc_dashboard.widgets.top_labels import top_labels
 
 __all__ = ["show"]
 
@@ -41,15 +42,20 @@ def show() -> None:
         overview.show(data, None)
     else:
         if data.scores is None and len(data.test_rows):
-            first = models.hierarchical(data)
-            with progress_bar(partial(overview.show_while_fitting, data) if first.in_worker else None) as progress:
-                first.model(progress)
+            with progress_bar(partial(_show_while_fitting, data)) as progress:
+                models.hierarchical(data).model(progress)
         with top:
             source = choices.show(data)
         with progress_bar() as progress:
             if source.model != OWN:
                 source.fitted(data).model_for(source.row, progress)
         _show_run(data, source)
+
+
+def _show_while_fitting(data: Dataset) -> None:
+    learning = f"A model is learning from {counted(len(data.train_rows), 'row')}, to score the labels."
+    st.markdown(f"{learning} Until it is ready, here is the top of the hierarchy.")
+    top_labels(data)
 
 
 def _show_run(data: Dataset, source: Source) -> None:

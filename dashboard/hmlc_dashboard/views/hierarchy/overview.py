@@ -19,7 +19,7 @@ from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["Run", "show", "show_while_fitting"]
+__all__ = ["Run", "show"]
 
 _MOST_LISTED = 6
 
@@ -41,15 +41,6 @@ def show(data: Dataset, run: Run | None) -> None:
     with st.expander(title, opened, icon=":material/search:", **address.bind("overview", opened)):
         if opened:
             _show_open(data, run)
-
-
-def show_while_fitting(data: Dataset) -> None:
-    """The whole hierarchy, until a slow model has scores for a run."""
-    st.caption(
-        f"A model is learning from {len(data.train_rows):,} rows, to score the labels. Until then, here is the "
-        "hierarchy: each column is a level, and a slice is as tall as its branch is large."
-    )
-    chart(_figure(data, None, (), "frequency", -1, -1), "overview while fitting", config={"displayModeBar": False})
 
 
 def _show_open(data: Dataset, run: Run | None) -> None:

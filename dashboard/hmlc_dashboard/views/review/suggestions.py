@@ -142,7 +142,7 @@ def _show_first_rows(data: Dataset) -> None:
         f"Models are looking through all {len(data):,} rows for labels that seem missing or wrong. "
         "Until their suggestions come, here are the first rows."
     )
-    show_rows(data, list(range(100)))
+    show_rows(data, list(range(min(len(data), 100))))
 
 
 _edited = shared("Applying your edits…")(apply_edits)
