@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import hmlc_core as hc
 from hmlc_core.diagnostics.overlap import association, frequent_labels
 from hmlc_core.formats.writers.dataset_export import export_dataset
-from tests.support import browsing
+from tests.support.browsing import download_to, go
 from tests.support.driving import serve, settle
 from tests.support.faulty_data import HOSTILE, faulty_data
 
@@ -23,12 +23,6 @@ def open_tab(page, name, view=None):
         settle(page)
 
 
-def download(page, name, folder):
-    file = browsing.download(page, name)
-    (folder / file.name).write_bytes(file.content)
-    return folder / file.name
-
-
 def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_path):
     data, page = hc.load("human_EC"), visit("diagnostics?data=human_EC")
     findings = hc.diagnose(data)
@@ -38,7 +32,9 @@ def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_pa
     expect(page.locator(".st-key-finding")).to_contain_text(giveaway.evidence)
     page.wait_for_url("**finding=giveaway_features**")
     settle(page)
-    assert pd.read_csv(download(page, "CSV", tmp_path), dtype=str)["label"].tolist() == giveaway.table["label"].tolist()
+    assert (
+        pd.read_csv(download_to(page, "CSV", tmp_path), dtype=str)["label"].tolist() == giveaway.table["label"].tolist()
+    )
 
     open_tab(page, "Labels", "Levels")
     page.locator(".st-key-hierarchy-by-support .point path").last.click(force=True)
@@ -47,7 +43,7 @@ def test_findings_lead_to_their_evidence_and_the_suggestions_apply(visit, tmp_pa
     expect(page.locator(".st-key-branch").get_by_role("button", name="Zoom out")).to_be_enabled()
     page.get_by_role("button", name="Show the rows of").click()
     expect(page.locator(".st-key-rows-pager")).to_contain_text(f"{data.counts[root]:,}")
-    browsing.go(page, "Diagnostics")
+    go(page, "Diagnostics")
     open_tab(page, "Findings")
     page.get_by_role("button", name="Apply and open Hierarchy").click()
     page.wait_for_url(lambda url: "diagnostics" not in url and "m=" in url)
@@ -67,10 +63,10 @@ def test_figures_and_downloads_equal_the_library(visit, public, tmp_path):
     assert drawn[~np.eye(9, dtype=bool)] == pytest.approx(expected.to_numpy()[~np.eye(9, dtype=bool)])
 
     open_tab(page, "Downloads")
-    saved = download(page, "Pruned data (ARFF)", tmp_path)
+    saved = download_to(page, "Pruned data (ARFF)", tmp_path)
     pruned, loaded = hc.prune(data, 2), hc.load(saved)
     assert (loaded.labels, loaded.Y.toarray().tolist()) == (pruned.labels, pruned.Y.toarray().tolist())
-    assert nx.read_graphml(download(page, "GraphML", tmp_path)).number_of_edges() == 16
+    assert nx.read_graphml(download_to(page, "GraphML", tmp_path)).number_of_edges() == 16
 
     open_tab(page, "Statistics", "Beside another")
     mean_ir = page.locator(".hmlc-measures tr", has_text="MeanIR").locator(".value")
@@ -94,7 +90,7 @@ def test_markup_stays_literal_on_the_page_and_in_the_offline_report(visit, tmp_p
         open_tab(page, "Combinations", "Pairs")
         assert_literal(page)
         open_tab(page, "Downloads")
-        saved = download(page, "Report (HTML)", tmp_path)
+        saved = download_to(page, "Report (HTML)", tmp_path)
         assert not page.get_by_test_id("stException").count()
         page.goto("about:blank")
 

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 import hmlc_core as hc
 from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.models.projection import default_m
-from tests.support.browsing import go
+from tests.support.browsing import download_to, go
 from tests.support.driving import settle
-from tests.support.player import address, download, drag, labels, means, nudge, state, switch
+from tests.support.player import address, drag, labels, means, nudge, state, switch
 
 MOTIONS_AFTER_CLICK = """button => {
     button.click();
@@ -138,12 +138,11 @@ def test_a_large_run_follows_the_pick_and_practice_keeps_its_score(visit, public
     data = public("eisen_GO")
     page = visit("?data=eisen_GO&row=199&labels=150&L=40")
     expect(page.locator(".hp-map")).to_be_visible()
-    view = page.locator(".hp-view").bounding_box()
     scores, h = scores_of(data, 199)
     for share in (0.3, 0.6, 1):
         drag(page, "Step", share)
         pick = hc.trace(scores, h, 40)[int(state(page, "step")) - 1].picked.first
-        card = page.locator(f'.hp-label[data-focus="{pick}"]').bounding_box()
+        view, card = (page.locator(part).bounding_box() for part in (".hp-view", f'.hp-label[data-focus="{pick}"]'))
         assert 0 <= card["x"] - view["x"] <= view["width"] - card["width"]
         assert 0 <= card["y"] - view["y"] <= view["height"] - card["height"]
     assert_ends_as_the_library(page, scores, h, L=40)
@@ -166,14 +165,14 @@ def test_a_training_row_under_or_with_the_optimum_and_its_downloads(visit, genes
     best = hc.optimum(scores, h, np.count_nonzero(hc.select(scores, h, 9, rule="or")), "or")
     assert scores[labels(page, "optimum")].sum() == pytest.approx(best @ scores)
 
-    steps = list(csv.DictReader(download(page, "Steps as a table", tmp_path).read_text("utf-8-sig").splitlines()))
+    steps = list(csv.DictReader(download_to(page, "Steps as a table", tmp_path).read_text("utf-8-sig").splitlines()))
     assert [line["action"] for line in steps] == [step.kind for step in hc.trace(scores, h, 9, rule="or")]
-    picture = ElementTree.parse(download(page, "SVG", tmp_path))
+    picture = ElementTree.parse(download_to(page, "SVG", tmp_path))
     words = {word for text in picture.iterfind(".//{*}text") for line in text.itertext() for word in line.split()}
     assert words >= {"selected", *(f"{scores[column]:.3f}".rstrip("0") for column in labels(page, "selected"))}
-    assert download(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+    assert download_to(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
 
-    file, framed = download(page, "Offline player", tmp_path), tmp_path / "framed.html"
+    file, framed = download_to(page, "Offline player", tmp_path), tmp_path / "framed.html"
     assert file.stat().st_size < 300_000
     framed.write_text(f'<iframe width=1100 height=680 srcdoc="{html.escape(file.read_text("utf-8"))}">', "utf-8-sig")
     for preference, moves in (("no-preference", True), ("reduce", False)):

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 import hmlc_core as hc
 from hmlc_core.datasets.typed_examples import random_example, read_example, teaching_example
-from tests.support.browsing import press
+from tests.support.browsing import download_to, press
 from tests.support.driving import settle
-from tests.support.player import address, download, labels, means, nudge, state
+from tests.support.player import address, labels, means, nudge, state
 
 PROJECTOR = {"width": 1280, "height": 720}
 
@@ -40,7 +40,7 @@ def test_every_lesson_makes_its_point_on_one_screen(visit, tmp_path):
     expect(page.locator("[data-slot=stop]")).to_contain_text("each counts as 1/2")
     nudge(page, "L", "Home")
     tree = read_example(teaching_example("funcat_tree"))
-    table = download(page, "Steps as a table", tmp_path).read_text("utf-8")
+    table = download_to(page, "Steps as a table", tmp_path).read_text("utf-8")
     assert len(table.splitlines()) - 1 == len(hc.trace(tree.scores, tree.hierarchy, L=1))
 
     choose(page, "AND, OR")
@@ -135,7 +135,7 @@ def test_practice_by_keyboard_explains_a_wrong_answer_and_keeps_a_tally(visit):
 
 def test_the_exported_file_plays_with_no_network(visit, tmp_path):
     page = visit("learn?lesson=own&example=%3C/script%3E%3D0.2%0AB%3D0.9+under+%3C/script%3E")
-    file = download(page, "Offline player", tmp_path)
+    file = download_to(page, "Offline player", tmp_path)
     offline = visit(file.as_uri(), offline=True)
     offline.get_by_role("button", name="Play").click()
     offline.wait_for_selector('[data-step="2"]')

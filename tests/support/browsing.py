@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import hmlc_core as hc
 from tests.support.driving import settle
+from tests.support.firefox import FIREFOX, next_download
 
 
 def go(page, title):
@@ -40,6 +41,17 @@ def open_dropped(page):
 
 def download(page, name, within=None):
     """Click a download button, and return its file."""
+    button = (within or page).get_by_role("button", name=name).filter(visible=True).first
+    if FIREFOX:
+        button.click()
+        return hc.Upload(*next_download())
     with page.expect_download() as started:
-        (within or page).get_by_role("button", name=name).filter(visible=True).first.click()
+        button.click()
     return hc.Upload(started.value.suggested_filename, Path(started.value.path()).read_bytes())
+
+
+def download_to(page, name, folder):
+    """Like ``download``, and return the file's path in a folder."""
+    file = download(page, name)
+    (folder / file.name).write_bytes(file.content)
+    return folder / file.name

@@ -47,11 +47,3 @@ def drag(page, slider, share):
 
 def switch(page, name):
     page.get_by_role("checkbox", name=name).click()
-
-
-def download(page, button, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).first.click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
