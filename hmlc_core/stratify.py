@@ -77,7 +77,9 @@ def stratified_folds(
     rarest[labelled] = np.minimum.reduceat(counts[held.indices], held.indptr[:-1][labelled])
     order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), rarest, -sizes))
     arrays = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
-    return _deal(*arrays, sizes, order, counts, portions / portions.sum())[group_of_row]
+    portions = portions / portions.sum()
+    capacity = np.diff(np.rint(np.append(0.0, np.cumsum(portions)) * n_rows))
+    return _deal(*arrays, sizes, order, counts, portions, capacity, n_rows)[group_of_row]
 
 
 def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
@@ -170,14 +172,21 @@ def _label_rows(Y: Any) -> sparse.csr_matrix:
 
 @kernel
 def _deal(
-    start: NDArray, columns: NDArray, held: NDArray, sizes: NDArray, order: NDArray, counts: NDArray, shares: NDArray
+    start: NDArray,
+    columns: NDArray,
+    held: NDArray,
+    sizes: NDArray,
+    order: NDArray,
+    counts: NDArray,
+    shares: NDArray,
+    capacity: NDArray,
+    n_rows: int,
 ) -> NDArray:
     """Give each group to the fold that is furthest behind on its labels, a rare label weighing more than a common one.
 
     Judging by the rarest label alone would send every row with a unique label, the richest rows, to the largest fold.
     """
-    n_rows, n_folds = sizes.sum(), len(shares)
-    capacity = np.diff(np.rint(np.append(0.0, np.cumsum(shares)) * n_rows))
+    n_folds = len(shares)
     folds, dealt = np.empty(len(order), np.int64), np.zeros(n_folds)
     behind = np.zeros((len(counts), n_folds))
     seen = 0

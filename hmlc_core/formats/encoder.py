@@ -122,9 +122,10 @@ class Encoder:
         """The features of new rows, their columns matched by name. ``rows.notes`` counts the unseen categories."""
         position = {name: column for column, name in enumerate(rows.names)}
         if absent := [name for name in self.roles if name not in position]:
+            some = f"{len(absent):,} of the {len(self.roles):,} feature columns"
             raise InputError(
-                f"{rows.places.files[0]} lacks {len(absent):,} of the {len(self.roles):,} feature columns that the "
-                f"model learns from, such as {', '.join(map(quoted, absent[:3]))}."
+                f"{rows.places.files[0]} lacks {some if len(self.roles) > 1 else 'the column'} that the model learns "
+                f"from: {', '.join(map(quoted, absent[:3]))}{' and others' if len(absent) > 3 else ''}."
             )
         for name, role in self.roles.items():
             expected = self.vector_lengths.get(name, 1)

@@ -21,7 +21,7 @@ def main() -> None:
     try:
         sys.exit(import_module(f"hmlc_dashboard.cli.{name}").main(arguments))
     except InputError as error:
-        print(f"hmlc: {error}", file=sys.stderr)
+        print(f"hmlc: {_message(error)}", file=sys.stderr)
         sys.exit(_BAD_INPUT)
     except BrokenPipeError:
         # A reader such as `head` has seen enough. Python would complain again as it flushes the output at exit.
@@ -29,6 +29,18 @@ def main() -> None:
         sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(0 if name == "dashboard" else 130)
+
+
+def _message(error: InputError) -> str:
+    """The library's advice names Python arguments, which the command does not have."""
+    from hmlc_core.formats.options import UnclearInputError
+
+    if not isinstance(error, UnclearInputError):
+        return str(error)
+    return (
+        f"{error.cause} Make that clear in the file, or settle it on the Data page of the dashboard (run hmlc), "
+        "and use the .hmlc file that you can download there."
+    )
 
 
 if __name__ == "__main__":

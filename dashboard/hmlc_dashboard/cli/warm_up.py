@@ -31,14 +31,25 @@ def _warm_up() -> None:
     finally:
         startup.loading_kernels.release()
     gc.freeze()
+    _load_or_rule()
+
+
+def _load_or_rule() -> None:
+    """The first page does without it, and so need not wait while it compiles."""
+    from hmlc_core.condense.selection import select
+    from hmlc_core.hierarchy import Hierarchy
+
+    select([0, 0, 0], Hierarchy.from_edges([("A", "C"), ("B", "C")]), L=1, rule="or")
 
 
 def _load_kernels() -> None:
     """Numba compiles a kernel on its first use ever, and afterwards reads it from disk."""
+    import numpy as np
     from numba.core import event
 
     from hmlc_core.condense.selection import select
     from hmlc_core.hierarchy import Hierarchy
+    from hmlc_core.stratify import stratified_folds
 
     class Notice(event.Listener):
         def on_start(self, _event: Any) -> None:
@@ -48,7 +59,7 @@ def _load_kernels() -> None:
             """One compilation is enough to know that this is the first start."""
 
     with event.install_listener("numba:compile", Notice()):
-        hierarchy = Hierarchy.from_edges([("A", "C"), ("B", "C")])
-        hierarchy.close([[0, 1, 0]])
-        for rule in ("and", "or"):
-            select([0, 0, 0], hierarchy, L=1, rule=rule)
+        hierarchy = Hierarchy.from_edges([("A", "B")])
+        hierarchy.close([[0, 1]])
+        select([0, 0], hierarchy, L=1)
+        stratified_folds(np.eye(2), 2)

@@ -27,7 +27,7 @@ def download_button(label: str, content: Callable[[], bytes | str], file_name: s
     if st.session_state.get("download asked") != key:
         return
     try:
-        with st.spinner("Making the file…"):
+        with st.spinner("Making the file…", show_time=True):
             made = content()
     except InputError as error:
         st.toast(markdown_text(error), icon=":material/error:", duration="long")

@@ -65,7 +65,11 @@ def last_step_sentence() -> str:
     if not step:
         return ""
     sentence = edit_sentences(state.original(), [state.edits()[step[0]]])[0]
-    return f"{sentence}." if len(step) == 1 else f"{sentence}, and made {counted(len(step) - 1, 'more edit')} with it."
+    if len(step) == 1:
+        return f"{sentence}."
+    if all(edit.action == "drop row" for edit in state.edits()[step.start :]):
+        return f"Dropped {counted(len(step), 'row')}."
+    return f"{sentence}, and made {counted(len(step) - 1, 'more edit')} with it."
 
 
 def undo_bar() -> None:

@@ -101,8 +101,8 @@ def _repeated(data: Dataset, table: pd.DataFrame) -> Iterator[Finding]:
         reach=repeats / len(data),
         title=f"{counted(repeats, 'row repeats', 'rows repeat')} the features of another",
         evidence=f"That is {percent(repeats / len(data))} of rows. For example, {_first_group(table)} are the same.",
-        advice="Keep one row of each group before you split or cross-validate. Otherwise copies land on both sides, "
-        "and scores reward memory.",
+        advice="Keep one row of each group, or it counts several times. hmlc keeps copies in one part, but a split "
+        "made elsewhere would put them on both sides, and its scores would reward memory.",
         table=table,
         rows=table.index,
     )

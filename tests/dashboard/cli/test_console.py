@@ -2,7 +2,10 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from hmlc_dashboard.cli import console
+from hmlc_dashboard.cli.main import main
 
 
 def test_a_step_without_reports_still_prints_lines_until_it_ends(capsys, monkeypatch):
@@ -24,3 +27,13 @@ def test_a_reader_that_leaves_early_brings_no_traceback():
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 141
+
+
+def test_an_unclear_file_gets_no_advice_about_python_arguments(tmp_path, capsys, monkeypatch):
+    (tmp_path / "new.csv").write_text("size,weight\n1.5,2.5\n3.5,4.5\n")
+    monkeypatch.setattr(sys, "argv", ["hmlc", "check", str(tmp_path / "new.csv")])
+    with pytest.raises(SystemExit):
+        main()
+    message = capsys.readouterr().err
+    assert "Data page" in message
+    assert "labels=" not in message

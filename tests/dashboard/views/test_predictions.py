@@ -35,3 +35,12 @@ def test_each_repair_is_called_a_gain_or_a_loss(monkeypatch):
     data = hc.Dataset(Y=Y, labels=TREE.labels, hierarchy=TREE, scores=scores)
     for repair, said in (("cssag", "0.857 → 1.000, :green[a real gain]"), ("max", "0.857 → 0.800, :red[a real loss]")):
         assert any(said in text.value for text in open_page(monkeypatch, "predictions", data, repair=repair).markdown)
+
+
+def test_an_l_from_another_page_can_be_given_up_for_the_learnt_t(monkeypatch):
+    app = open_page(monkeypatch, "predictions", hc.load("human_EC"), L=13)
+    assert [slider.value for slider in app.select_slider] == ["13", "off"]
+    app.button("own-stop").click().run()
+    learnt = hc.HeldOut(hc.load("human_EC")).model().t_
+    assert [slider.value for slider in app.select_slider] == ["off", f"{learnt:g}"]
+    assert "own-stop" not in [button.key for button in app.button]

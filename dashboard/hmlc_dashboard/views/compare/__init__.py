@@ -26,6 +26,8 @@ def show() -> None:
     with tabs[names.index(chosen)]:
         lines = TABS[chosen](data)
         if lines and any(edit.suggested for edit in data.edits):
-            st.caption("Rows are scored without the edits that a model suggested.")
+            st.caption(
+                "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
+            )
         if lines:
             python_lines(data, *lines)

@@ -60,7 +60,7 @@ def show(data: Dataset) -> list[str]:
         return [f"hc.sweep(data, {view!r}, None, {_arguments(plan)})"]
     found = plan.gather()
     if not is_busy:
-        status.caption(found.shortfall() or plan.rows_used())
+        status.caption(found.shortfall() or plan.rows_used() + _advice_on_L(plan))
     for name, reason in found.comparison.failures.items():
         st.warning(f"**{METHODS[name].title}** failed. {markdown_text(reason)}", icon=":material/error:")
     if not found.comparison.results:
@@ -79,6 +79,15 @@ def show(data: Dataset) -> list[str]:
         f"result.results[{plan.methods[-1]!r}].curves, result.mistakes({plan.methods[-1]!r}).confusions()",
         f"tuning = hc.tune(data, {tuning.tuned_methods(plan)!r}, {_written(asdict(plan.settings))})",
     ]
+
+
+def _advice_on_L(plan: Plan) -> str:
+    """An L may have been left behind on another page, and would decide the comparison."""
+    if plan.settings.L is None or plan.settings.t is not None:
+        return ""
+    if not any("L" in METHODS[name].uses for name in plan.methods):
+        return ""
+    return f" **L = {plan.settings.L} holds for every row**; off is usually more accurate."
 
 
 def _arguments(plan: Plan) -> str:

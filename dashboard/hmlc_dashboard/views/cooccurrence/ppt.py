@@ -54,7 +54,9 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
             raise InputError("There are too few rows to hold one out for testing.")
         scored = _for_scoring(data) if data.edits else data
         if scored.fingerprint != data.fingerprint:
-            st.caption("Rows are scored without the edits that a model suggested.")
+            st.caption(
+                "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
+            )
         return pruning, split, _prediction(scored, x, split, accuracy)
     except InputError as error:
         st.info(markdown_text(error))

@@ -93,8 +93,10 @@ def _cssag(data: Dataset, kind: str, x: int, waiting_place: Any) -> ChosenModel:
     own_L, own_t = fitted.stopping()
     # An L that was set alone, here or on another page, is not cut short by the model's own t.
     L, t = results.stop_at(data, own_L, own_t if address.optional("L") is None else None)
-    if t is not None and t == own_t:
-        st.caption(f"t = {t:g} did best on training rows that were held out.")
+    if own_t is not None:
+        st.caption(f"With L off, t = {own_t:g} did best on training rows that were held out.")
+        if (L, t) != (None, own_t):
+            st.button("Use those", key="own-stop", on_click=address.put, kwargs={"L": None, "t": None})
     settings |= {"L": L, "t": t, "rule": results.rule(data)}
     estimator = copy.copy(fitted).set_params(**settings)
     learning = {"m": fitted.m, "x": x, "rule": fitted.rule, "projection": projection, "regressor": kind} | options
