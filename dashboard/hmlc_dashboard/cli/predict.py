@@ -27,8 +27,8 @@ def main(arguments: list[str]) -> int:
         print(f"Wrote the predictions for {counted(len(predictions.row_names), 'row')} to {options.output}.")
     else:
         # The mark of the encoding is for spreadsheets, not for pipes.
-        with sys.stdout.buffer as output:
-            output.writelines(chunk.removeprefix(BOM) for chunk in predictions.stream(options.form))
+        sys.stdout.buffer.writelines(chunk.removeprefix(BOM) for chunk in predictions.stream(options.form))
+        sys.stdout.flush()
     return 0
 
 

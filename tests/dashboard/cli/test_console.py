@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+import hmlc_core as hc
 from hmlc_dashboard.cli import console
 from hmlc_dashboard.cli.main import main
 
@@ -21,9 +22,12 @@ def test_a_step_without_reports_still_prints_lines_until_it_ends(capsys, monkeyp
     assert not capsys.readouterr().err
 
 
-def test_a_reader_that_leaves_early_brings_no_traceback():
-    command = [sys.executable, "-u", "-m", "hmlc_dashboard.cli.main", "check", "human_compartments"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("arguments", [["check", "rows.csv"], ["predict", "model.hmlc", "rows.csv"]])
+def test_a_reader_that_leaves_early_brings_no_traceback(arguments, tmp_path):
+    (tmp_path / "rows.csv").write_text("size,labels\n1.5,cat\n2.5,cat\n30,dog\n40,dog\n")
+    hc.train(hc.load(tmp_path / "rows.csv"), "cssag").save(tmp_path / "model.hmlc")
+    command = [sys.executable, "-u", "-m", "hmlc_dashboard.cli.main", *arguments]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 141
