@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Models", "hierarchical", "is_slow", "ppt", "pruning"]
 
-_QUICK_RIDGE_CELLS = 25_000_000  # rows × (labels + features): a few seconds at most
+_QUICK_RIDGE_CELLS = 40_000_000  # rows × (labels + features): seconds, and less than sending them to a worker takes
 _QUICK_PPT_CELLS = 3_000_000  # rows × classes
 _SLOW_PPT_CELLS = 30_000_000
 
