@@ -18,7 +18,7 @@ from hmlc_core.evaluation.cafa import Namespace, find_namespaces
 from hmlc_core.evaluation.lead_interval import Resampling
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Experiment", "Fold", "validation_fold"]
+__all__ = ["Experiment", "Fold", "check_dataset", "validation_fold"]
 
 # Pooled measures rank all scores at once. Beyond this many, a seeded sample of the rows is scored.
 MOST_SCORES = 16_000_000
@@ -126,9 +126,14 @@ class Experiment:
         return min(len(self.labels), max(10, 3 * default_L(self.Y_train)))
 
 
-def _checked(data: Dataset) -> Dataset:
+def check_dataset(data: object) -> None:
+    """Refuse a name, a file or a DataFrame that was not loaded."""
     if not isinstance(data, Dataset):
         raise InputError(f"Methods learn from a data set, not a {type(data).__name__}. Open it with hc.load first.")
+
+
+def _checked(data: Dataset) -> Dataset:
+    check_dataset(data)
     if data.X is None:
         raise InputError("Methods learn from features, and this data set has none.")
     if not data.has_truth or not data.Y.nnz:

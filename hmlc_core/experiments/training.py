@@ -15,7 +15,7 @@ from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import f1
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
-from hmlc_core.experiments.experiment import validation_fold
+from hmlc_core.experiments.experiment import check_dataset, validation_fold
 from hmlc_core.experiments.methods import Settings, method_named
 from hmlc_core.models.heldout import fit_on_rows, rows_to_learn_from
 from hmlc_core.models.selecting import SelectingClassifier
@@ -78,8 +78,7 @@ def train(
     >>> model.method, list(model.settings)
     ('linear', ['x', 't'])
     """
-    if not isinstance(data, Dataset):
-        raise InputError(f"train takes a data set, not a {type(data).__name__}. Open it with hc.load first.")
+    check_dataset(data)
     if data.X is None or not data.has_truth:
         lacking = "features" if data.X is None else "true labels"
         raise InputError(f"A model learns from features and true labels, and {data.name} has no {lacking}.")

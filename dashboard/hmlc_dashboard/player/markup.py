@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hmlc_dashboard.player.scene import Figure, Slider, Switch
 
-__all__ = ["LegendEntry", "box", "figure", "legend", "lesson", "quiz", "slider", "slot", "switch", "transport"]
+__all__ = ["LegendEntry", "box", "figure", "legend", "lesson", "quiz", "slider", "slot", "stage", "switch", "transport"]
 
 # Each move's key and icon.
 _MOVES = {
@@ -92,9 +92,14 @@ def legend(entries: Iterable[LegendEntry]) -> str:
     return box("hp-legend", *items)
 
 
-def lesson(text: str, stage: str, reserved: int) -> str:
+def stage(control: Slider, main: str, side: str, *, style: str = "") -> str:
+    """A main part, and beside it one slider above some cards."""
+    return box("hp-stage hp-with-dials", box("hp-dials", slider(control)), main, side, style=style)
+
+
+def lesson(text: str, staged: str, reserved: int) -> str:
     """A few sentences above a stage, together one screen high. ``reserved`` is the height of the page above."""
-    return box("hp-lesson", f"<p>{text}</p>", stage, style=f"--reserved:{reserved}px")
+    return box("hp-lesson", f"<p>{text}</p>", staged, style=f"--reserved:{reserved}px")
 
 
 def _icon_button(action: str, label: str, hint: str, icon: str) -> str:

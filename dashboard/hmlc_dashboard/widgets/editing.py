@@ -14,7 +14,9 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, state
 
-__all__ = ["last_step", "last_step_sentence", "make_edits", "try_edits", "undo_bar", "undo_edits"]
+__all__ = ["NOT_SCORED", "last_step", "last_step_sentence", "make_edits", "try_edits", "undo_bar", "undo_edits"]
+
+NOT_SCORED = "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
 
 
 def make_edits(edits: Iterable[Edit]) -> None:

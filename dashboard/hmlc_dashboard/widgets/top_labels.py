@@ -7,13 +7,13 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import html_text, shorten
 
-__all__ = ["top_labels"]
+__all__ = ["show_top_labels"]
 
 TOPS, CHILDREN, FLAT_LABELS = 6, 4, 15
 BRANCH = "margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886"
 
 
-def top_labels(data: Dataset) -> None:
+def show_top_labels(data: Dataset) -> None:
     """The commonest labels: those at the top of the hierarchy with their children, or flat ones."""
     hierarchy = data.hierarchy
     if hierarchy is None:

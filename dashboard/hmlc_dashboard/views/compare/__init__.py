@@ -4,6 +4,7 @@ import streamlit as st
 
 from hmlc_dashboard.views.compare import methods, predictors
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
@@ -26,8 +27,6 @@ def show() -> None:
     with tabs[names.index(chosen)]:
         lines = TABS[chosen](data)
         if lines and any(edit.suggested for edit in data.edits):
-            st.caption(
-                "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
-            )
+            st.caption(NOT_SCORED)
         if lines:
             python_lines(data, *lines)

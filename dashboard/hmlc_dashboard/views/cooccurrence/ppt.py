@@ -21,6 +21,7 @@ from hmlc_dashboard.player.component import play, position
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.visitor import address, models, state
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
@@ -54,9 +55,7 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
             raise InputError("There are too few rows to hold one out for testing.")
         scored = _for_scoring(data) if data.edits else data
         if scored.fingerprint != data.fingerprint:
-            st.caption(
-                "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
-            )
+            st.caption(NOT_SCORED)
         return pruning, split, _prediction(scored, x, split, accuracy)
     except InputError as error:
         st.info(markdown_text(error))

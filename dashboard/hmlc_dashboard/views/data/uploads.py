@@ -13,7 +13,7 @@ from hmlc_dashboard.views.data.preview import Preview, read_preview
 from hmlc_dashboard.visitor import state, storage
 from hmlc_dashboard.visitor.kept_files import Slot
 from hmlc_dashboard.widgets.data_facts import facts
-from hmlc_dashboard.widgets.top_labels import top_labels
+from hmlc_dashboard.widgets.top_labels import show_top_labels
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["show"]
@@ -111,7 +111,7 @@ def _details(preview: Preview, corrections: Corrections) -> None:
     with labels:
         if data is not None:
             st.subheader("Labels" if data.hierarchy is None else "The top of the hierarchy", anchor=False)
-            top_labels(data)
+            show_top_labels(data)
 
 
 def _guide() -> None:

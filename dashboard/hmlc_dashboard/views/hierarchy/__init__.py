@@ -21,7 +21,7 @@ from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import open_rows
-from hmlc_dashboard.widgets.top_labels import top_labels
+from hmlc_dashboard.widgets.top_labels import show_top_labels
 
 __all__ = ["show"]
 
@@ -55,7 +55,7 @@ def show() -> None:
 def _show_while_fitting(data: Dataset) -> None:
     learning = f"A model is learning from {counted(len(data.train_rows), 'row')}, to score the labels."
     st.markdown(f"{learning} Until it is ready, here is the top of the hierarchy.")
-    top_labels(data)
+    show_top_labels(data)
 
 
 def _show_run(data: Dataset, source: Source) -> None:

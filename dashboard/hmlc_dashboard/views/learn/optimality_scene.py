@@ -72,9 +72,7 @@ def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
         panels.queue(scene, replay),
     )
     text = _TEXT + _POINTS["tree" if hierarchy.is_tree else scored.rule]
-    return as_lesson(
-        scene, text, box("hp-stage hp-with-dials", box("hp-dials", markup.slider(scene.sliders[0])), main, side)
-    )
+    return as_lesson(scene, text, markup.stage(scene.sliders[0], main, side))
 
 
 def _verdict(sums: Sums, L: int) -> str:

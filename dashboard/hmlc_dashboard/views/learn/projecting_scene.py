@@ -59,9 +59,7 @@ def rebuilding(data: Dataset, projection: LabelProjection, row: int, reserved: i
         y_ticks={0: "0%", 0.5: "50%", 1: "100%"},
     )
     side = box("hp-side", box("hp-card", "<h4>Variance kept</h4>", curve), slot("loadings", "hp-card"))
-    scene.html = STYLE + markup.lesson(
-        text, box("hp-stage hp-with-dials", box("hp-dials", markup.slider(scene.sliders[0])), main, side), reserved
-    )
+    scene.html = STYLE + markup.lesson(text, markup.stage(scene.sliders[0], main, side), reserved)
     return scene
 
 

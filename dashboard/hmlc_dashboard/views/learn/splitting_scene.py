@@ -59,10 +59,7 @@ def splitting_scene(data: Dataset, reserved: int) -> Scene:
         slot("sentence", "hp-sentence", live=True),
     )
     side = box("hp-side", markup.quiz(), slot("rules", "hp-card co-rules"), slot("result", "hp-card"))
-    stage = box(
-        "hp-stage hp-with-dials", box("hp-dials", markup.slider(x_slider)), main, side, style=f"--reserved:{reserved}px"
-    )
-    scene.html = STYLE + stage
+    scene.html = STYLE + markup.stage(x_slider, main, side, style=f"--reserved:{reserved}px")
     return scene
 
 
