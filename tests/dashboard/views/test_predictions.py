@@ -1,9 +1,13 @@
 """The Predictions page and its outline, without a browser."""
 
+import io
+
 import numpy as np
+import pandas as pd
 
 import hmlc_core as hc
 from hmlc_dashboard.drawing.outline import Row, row_outline
+from hmlc_dashboard.views.predictions import new_rows
 from tests.support.pages import open_page
 
 TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", "c", "d", "e"])
@@ -44,3 +48,12 @@ def test_an_l_from_another_page_can_be_given_up_for_the_learnt_t(monkeypatch):
     learnt = hc.HeldOut(hc.load("human_EC")).model().t_
     assert [slider.value for slider in app.select_slider] == ["off", f"{learnt:g}"]
     assert "own-stop" not in [button.key for button in app.button]
+
+
+def test_a_labelled_table_quotes_its_labels_if_the_training_table_did(monkeypatch):
+    data = hc.load(pd.DataFrame({"size": [1.5, 2.5, 30, 40], "tags": ['"a", "b, c"'] * 2 + ['"d"'] * 2}))
+    rows, files = hc.read_new_rows(data, pd.DataFrame({"size": [2.0]})), []
+    result = hc.predict_rows(hc.HierarchicalClassifier().fit(data.X, data.Y), data, rows)
+    monkeypatch.setattr(new_rows, "download_button", lambda label, content, *_, **__: files.append(content()))
+    new_rows._download_labelled(data, rows.table, result, "new")
+    assert pd.read_csv(io.BytesIO(files[0]))["predicted labels"].tolist() == ['"a", "b, c"']

@@ -1,5 +1,6 @@
 """Apply a model of the open data set to uploaded rows, or to its test rows."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.formats.row_text import table_values
+from hmlc_core.formats.table_layout import TableLayout
 from hmlc_core.formats.writers.dataset_export import file_stem
 from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, feature_columns, read_new_rows
@@ -137,18 +139,16 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
 
 def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
     """The visitor's rows, with their labels in one more column."""
-    layout = data.layout
-    separator = layout.list_separator if layout is not None and layout.list_separator else "; "
-    spelling = {} if layout is None else layout.spelling
+    layout = data.layout or TableLayout(format="delimited")
+    if not layout.list_separator:
+        layout = replace(layout, list_style="separated", list_separator="; ")
 
     def content() -> bytes:
         cells = []
         for rows in row_chunks(len(table), len(data.labels)):
             selected = sparse.csr_matrix(result.selected(rows), dtype=bool)
             specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
-            for columns in specific.tolil().rows:
-                labels = [data.labels[column] for column in columns]
-                cells.append(separator.join(spelling.get(label, label) for label in labels))
+            cells += [layout.list_cell([data.labels[column] for column in row]) for row in specific.tolil().rows]
         labelled = table.reset_index(drop=True)
         labelled.insert(labelled.shape[1], "predicted labels", cells, allow_duplicates=True)
         return table_csv(labelled)
