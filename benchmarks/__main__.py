@@ -43,7 +43,8 @@ def main() -> None:
 
 
 def _replace_section(title: str, body: str) -> None:
-    page, section = PAGE.read_text("utf-8"), f"## {title}\n\n{body}\n\n"
+    page = PAGE.read_text("utf-8")
+    section = f"## {title}\n\n{body}\n\n"
     page, found = re.subn(rf"(?ms)^## {re.escape(title)}\n.*?(?=^## |\Z)", lambda _: section, page)
     PAGE.write_text((page if found else f"{page}\n{section}").rstrip() + "\n", "utf-8")
 

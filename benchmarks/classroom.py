@@ -22,7 +22,9 @@ from benchmarks.timing import Result
 from tests.support.driving import chromium, dense_example_link, serve, settle
 from tests.support.player import labels
 
-VISITORS, ROUNDS, UPLOAD_MB = 30, 4, 100
+VISITORS = 30
+ROUNDS = 4
+UPLOAD_MB = 100
 _X = (0, 1, 2)
 _COUNTED = (sys.executable, "-m", "benchmarks.counted_server", "--no-browser")
 _FAULTS = "[data-testid=stException], .st-key-unexpected-error"
@@ -33,11 +35,13 @@ def run() -> Iterator[Result]:
     model = cache(lambda x: hc.HeldOut(data, x=x).model())
     rows = data.test_rows[:VISITORS].tolist()
     with TemporaryDirectory() as folder, chromium() as browser:
-        fits, upload = Path(folder, "fits"), Path(folder, "large.csv")
+        fits = Path(folder, "fits")
+        upload = Path(folder, "large.csv")
         _write_table(upload)
         environment = os.environ | {"HMLC_FITS": str(fits), "OPENBLAS_NUM_THREADS": "1"}
         with serve(command=_COUNTED, env=environment) as server:
-            process, faults = psutil.Process(server.process.pid), list[str]()
+            process = psutil.Process(server.process.pid)
+            faults = list[str]()
             links = [f"?row={row}&x={_X[k % 3]}&L={4 + k % 7}&m={20 + k}" for k, row in enumerate(rows)]
             *pages, dense, uploader = [
                 _visit(browser, f"{server.url}/{link}", faults) for link in [*links, "learn", "data"]
@@ -125,7 +129,8 @@ def _beside_tuning(page: Page, tuner: Page, url: str) -> Result:
 def _new_m(page: Page) -> float:
     times = []
     for _ in range(5):
-        scene, started = page.query_selector(".hp-figure svg"), time.perf_counter()
+        scene = page.query_selector(".hp-figure svg")
+        started = time.perf_counter()
         page.locator('[data-slider="m"]').press("ArrowRight")
         page.wait_for_function("scene => !scene.isConnected", arg=scene)
         times.append(time.perf_counter() - started)

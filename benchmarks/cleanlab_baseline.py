@@ -17,14 +17,16 @@ __all__ = ["cleanlab_suspicion"]
 
 def cleanlab_suspicion(data: hc.Dataset) -> NDArray[np.float64]:
     """Minus each row's label quality, from five-fold logistic regression for each label."""
-    X, Y = data.X, data.Y[:, data.counts > 0].toarray()
+    X = data.X
+    Y = data.Y[:, data.counts > 0].toarray()
     if not sparse.issparse(X):
         is_binary = np.isin(X, (0, 1)).all()
         X = sparse.csr_matrix(X) if is_binary else np.nan_to_num(StandardScaler().fit_transform(X))
     probabilities = np.zeros(Y.shape)
     with warnings.catch_warnings(action="ignore"):
         for train, test in KFold(5, shuffle=True, random_state=0).split(Y):
-            X_train, X_test = X[train], X[test]
+            X_train = X[train]
+            X_test = X[test]
             for label, y in enumerate(Y[train].T):
                 if y.min() == y.max():
                     probabilities[test, label] = y[0]

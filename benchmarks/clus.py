@@ -50,7 +50,8 @@ def run() -> Iterator[Result]:
     """CPU time of whole processes, and the average precision of the scores that they write."""
     for name in ("cellcycle_FUN", "eisen_GO"):
         data = hc.load(name)
-        truth, judged = data.Y[data.test_rows], scored_columns(data.labels)
+        truth = data.Y[data.test_rows]
+        judged = scored_columns(data.labels)
         with TemporaryDirectory() as place:
             folder = Path(place)
             _write_files(data, folder)

@@ -19,7 +19,8 @@ def run() -> Iterator[Result]:
         with threadpool_limits(1):
             yield from _library(hc.load(name), name)
     yield _page()
-    tenth, whole = _on_texts(0.1), _on_texts(1)
+    tenth = _on_texts(0.1)
+    whole = _on_texts(1)
     for work, taken in whole.items():
         yield Result(f"{work} on 100,000 texts with 1,000 tags", taken, "a tenth of them", tenth[work], "CPU s")
 
@@ -32,7 +33,8 @@ def _on_texts(share: float) -> dict[str, float]:
 
 
 def _library(data: hc.Dataset, name: str) -> Iterator[Result]:
-    X, Y = data.X[data.test_rows], data.Y[data.test_rows].toarray()
+    X = data.X[data.test_rows]
+    Y = data.Y[data.test_rows].toarray()
     model = hc.HierarchicalClassifier(data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
     scores = model.ranking(X)
     ours = seconds(lambda: average_precision(Y, scores), 3, time.process_time)

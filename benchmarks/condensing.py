@@ -60,7 +60,8 @@ def _against_sorting(name: str, scores: NDArray, h: hc.Hierarchy, L: int, in_det
 
 def _among_zeros() -> Result:
     """A CAFA predictor scores a few terms of a large ontology."""
-    rng, n = np.random.default_rng(0), 30_000
+    rng = np.random.default_rng(0)
+    n = 30_000
     children = np.r_[1:n, 100:n:3]
     h = hc.Hierarchy(map(str, range(n)), np.c_[(rng.random(len(children)) * children / 4).astype(int), children])
     scores = np.zeros(n)

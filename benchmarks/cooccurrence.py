@@ -50,7 +50,8 @@ def run() -> Iterator[Result]:
                 page = context.new_page()
                 page.goto(f"{server.url}/cooccurrence?data={name}")
                 settle(page)
-                work, paint = f"Dragging {slider} on Co-occurrence, {name}", paint_time(page, slider, stops)
+                work = f"Dragging {slider} on Co-occurrence, {name}"
+                paint = paint_time(page, slider, stops)
                 yield Result(work, paint.seconds, "two frames at 60 Hz", 1 / 30, note=paint.note)
 
 
@@ -82,7 +83,8 @@ def _layouts() -> Iterator[Result]:
 
 
 def _packing() -> Result:
-    sizes, room = np.random.default_rng(0).uniform([60, 30], [300, 160], (40, 2)), (860, 600)
+    sizes = np.random.default_rng(0).uniform([60, 30], [300, 160], (40, 2))
+    room = (860, 600)
     theirs = pygraphviz.AGraph()
     for part, (width, height) in enumerate(sizes / 72):
         theirs.add_node(part, shape="box", width=width, height=height)

@@ -89,7 +89,8 @@ def _page() -> Result:
 
 def _chain() -> Result:
     def diagnosing(n_labels: int) -> float:
-        random, labels = np.random.default_rng(0), [f"c{label}" for label in range(n_labels)]
+        random = np.random.default_rng(0)
+        labels = [f"c{label}" for label in range(n_labels)]
         hierarchy = hc.Hierarchy(labels, [(label, label + 1) for label in range(n_labels - 1)])
         Y = sparse.identity(n_labels, format="csr")[random.integers(n_labels, size=2000)]
         data = hc.Dataset(X=random.normal(size=(2000, 20)), Y=Y, labels=labels, hierarchy=hierarchy)
@@ -114,7 +115,9 @@ def _large_texts() -> Iterator[Result]:
         file = Path(folder) / "texts.csv"
         shapes.texts().to_csv(file, index=False)
         with serve(str(file)) as server:
-            page, process, peak = browser.new_page(), psutil.Process(server.process.pid), 0
+            page = browser.new_page()
+            process = psutil.Process(server.process.pid)
+            peak = 0
             page.goto(f"{server.url}/review?tab=Labels")
             settle(page)
             started = time.perf_counter()
@@ -122,7 +125,8 @@ def _large_texts() -> Iterator[Result]:
             while not page.locator(".rv-entry").count():
                 peak = max([peak, *(worker.memory_info().rss for worker in process.children(recursive=True))])
                 page.wait_for_timeout(100)
-            waited, note = time.perf_counter() - started, f"the search peaks at {peak / 1e9:.1f} GB"
+            waited = time.perf_counter() - started
+            note = f"the search peaks at {peak / 1e9:.1f} GB"
             yield Result("The first suggestion, 100,000 texts with 1,000 tags", waited, "a minute", 60, note=note)
             times = []
             for key in "axs" * 5:

@@ -21,7 +21,9 @@ from benchmarks.timing import Result, command_seconds, seconds
 from hmlc_core.evaluation.ranking import information_accretion
 
 SITE_LIBRARY = Path("/usr/lib/R/site-library")
-PROTEINS, PREDICTORS, TERMS_EACH = 400, 4, 306
+PROTEINS = 400
+PREDICTORS = 4
+TERMS_EACH = 306
 
 
 def run() -> Iterator[Result]:
@@ -32,7 +34,8 @@ def run() -> Iterator[Result]:
             write_round(folder)
             yield from _commands(folder)
         _score_lines(folder, 0.001)  # loads the compiled code
-        tenth, whole = _score_lines(folder, 0.1), _score_lines(folder, 1)
+        tenth = _score_lines(folder, 0.1)
+        whole = _score_lines(folder, 1)
     for work, taken in whole.items():
         yield Result(f"5 million lines of scores: {work}", taken, "a tenth of them", tenth[work], "CPU s")
 
@@ -40,9 +43,11 @@ def run() -> Iterator[Result]:
 def write_round(folder: Path) -> None:
     """The whole GO, the terms of 400 human genes, their information accretion, and four made-up predictors."""
     ontology, annotations, _ = write_gene_ontology(folder, SITE_LIBRARY, 0.02)
-    data, random = hc.load(ontology, annotations), np.random.default_rng(0)
+    data = hc.load(ontology, annotations)
+    random = np.random.default_rng(0)
     assert data.hierarchy is not None
-    items, terms = np.array(data.row_names[:PROTEINS]), np.array(data.labels)
+    items = np.array(data.row_names[:PROTEINS])
+    terms = np.array(data.labels)
 
     def write(name: str, *columns: np.ndarray) -> None:
         pd.DataFrame(dict(enumerate(columns))).to_csv(folder / name, sep="\t", header=False, index=False)
@@ -51,7 +56,8 @@ def write_round(folder: Path) -> None:
     write("truth.tsv", items[rows], terms[columns])
     write("ia.txt", terms, information_accretion(data.Y, data.hierarchy) * (data.hierarchy.depth > 1))
     (folder / "predictions").mkdir()
-    true, prior = data.Y[:PROTEINS].toarray(), np.log(data.counts + 0.05)
+    true = data.Y[:PROTEINS].toarray()
+    prior = np.log(data.counts + 0.05)
     for number in range(PREDICTORS):
         logits = prior + (1 + 0.4 * number) * true + random.normal(size=true.shape)
         rows = np.arange(len(items)).repeat(TERMS_EACH)
@@ -78,11 +84,15 @@ def _commands(folder: Path) -> Iterator[Result]:
 
 
 def _score_lines(folder: Path, share: float) -> dict[str, float]:
-    lines, scores, truth, tree = shapes.score_lines(share), folder / "s.tsv", folder / "t.csv", folder / "tree.csv"
+    lines = shapes.score_lines(share)
+    scores = folder / "s.tsv"
+    truth = folder / "t.csv"
+    tree = folder / "tree.csv"
     lines.to_csv(scores, sep="\t", header=False, index=False)
     lines[lines.score > 0.99].groupby("item").term.agg(";".join).rename("labels").rename_axis("id").to_csv(truth)
     shapes.taxonomy().to_csv(tree, index=False)
-    labelled, scored = hc.load(truth, tree), hc.load(scores, tree)
+    labelled = hc.load(truth, tree)
+    scored = hc.load(scores, tree)
     works = {
         "reading and evaluating": lambda: hc.evaluate(labelled, scores),
         "finding inconsistencies": lambda: hc.find_inconsistencies(scored),

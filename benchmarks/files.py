@@ -62,7 +62,8 @@ def _libsvm(rng: np.random.Generator) -> Result:
 
 def _cafa(h: hc.Hierarchy, rng: np.random.Generator) -> Result:
     scores = sparse.random(5_000, TERMS, 0.025, format="csr", rng=rng)
-    items, writer = [f"P{row:05}" for row in range(5_000)], CafaWriter(h.labels, h)
+    items = [f"P{row:05}" for row in range(5_000)]
+    writer = CafaWriter(h.labels, h)
 
     def by_pandas() -> str:
         cells = scores[:500].tocoo()
@@ -79,10 +80,12 @@ def _cafa(h: hc.Hierarchy, rng: np.random.Generator) -> Result:
 
 def _saving() -> Iterator[Result]:
     rng = np.random.default_rng(0)
-    X, Y = rng.normal(size=(10_000, 1_280)), sparse.random(10_000, 200, 0.02, rng=rng)
+    X = rng.normal(size=(10_000, 1_280))
+    Y = sparse.random(10_000, 200, 0.02, rng=rng)
     data = hc.Dataset(X=X, Y=Y, labels=[f"label {column}" for column in range(200)])
     with tempfile.TemporaryDirectory() as folder:
-        ours, theirs = Path(folder, "work.hmlc"), Path(folder, "X.npz")
+        ours = Path(folder, "work.hmlc")
+        theirs = Path(folder, "X.npz")
         saving = seconds(lambda: data.save(ours), 3), seconds(lambda: np.savez(theirs, X), 3)
         yield Result("Saving 10,000 rows of 1,280 numbers", saving[0], "`np.savez` of the numbers", saving[1])
         yield Result(

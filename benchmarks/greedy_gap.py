@@ -13,10 +13,12 @@ def main() -> None:
     lines = []
     for name in SETS:
         data = hc.load(name)
-        X, Y = data.X[data.train_rows], data.Y[data.train_rows]
+        X = data.X[data.train_rows]
+        Y = data.Y[data.train_rows]
         L = default_L(Y)
         model = hc.HierarchicalClassifier(data.hierarchy, L=L).fit(X, Y)
-        scores, h = model.kept_scores(data.X[data.test_rows]), model.hierarchy_
+        scores = model.kept_scores(data.X[data.test_rows])
+        h = model.hierarchy_
         line = [name, f"{len(scores):,}", L]
         for rule in ("and", "or"):
             greedy = hc.select(scores, h, L, rule=rule) > 0

@@ -41,7 +41,8 @@ def planted(names: list[str]) -> str:
     runs = pd.DataFrame(run for name in names for run in _planted_runs(name))
     precision = runs.pivot_table("precision", "set", ["plausible", "tool"], sort=False)
     seconds = runs.pivot_table("seconds", "set", "tool", sort=False)
-    precision.loc["Mean"], seconds.loc["Mean"] = precision.mean(), seconds.mean()
+    precision.loc["Mean"] = precision.mean()
+    seconds.loc["Mean"] = seconds.mean()
     by_run = runs.pivot_table("precision", ["set", "plausible", "rate"], "tool")
     lines = [
         [name, *(f"{value:.2f}" for value in precision.loc[name]), *(f"{value:.1f}" for value in seconds.loc[name])]
@@ -75,7 +76,8 @@ def _suspicion(data: hc.Dataset) -> NDArray[np.float64]:
 
 def real(site_library: Path) -> str:
     """How many of human_GO's first additions the electronic annotations confirm, which the sample leaves out."""
-    data, source = hc.load("human_GO"), Annotations(site_library)
+    data = hc.load("human_GO")
+    source = Annotations(site_library)
     electronic = closed(source.go_terms("mf", "evidence = 'IEA'"), nx.DiGraph(source.go_edges("mf")))
     by_name = {"{} ({})".format(*names): electronic.get(gene, set()) for gene, names in source.genes().items()}
     is_confirmed = np.array([[label in by_name[name] for label in data.labels] for name in data.row_names])

@@ -43,7 +43,8 @@ class Wait(NamedTuple):
 def run() -> Iterator[Result]:
     """Wall time, as a user waits it."""
     with TemporaryDirectory() as folder, chromium() as browser:
-        file, taxonomy = Path(folder, "rows.csv"), Path(folder, "taxonomy.csv")
+        file = Path(folder, "rows.csv")
+        taxonomy = Path(folder, "taxonomy.csv")
         for name, shape in SHAPES.items():
             waits = []
             for share in (0.1, 1):
@@ -65,7 +66,8 @@ def _results(name: str, tenth: dict[str, Wait], whole: dict[str, Wait]) -> Itera
 
 
 def _commands(file: Path) -> dict[str, Wait]:
-    model, labels = file.with_name("model.hmlc"), file.with_name("labels.csv")
+    model = file.with_name("model.hmlc")
+    labels = file.with_name("labels.csv")
     commands: dict[str, list[str | Path]] = {
         "`hmlc check`": ["check", file],
         "`hmlc train --method cssag`": ["train", file, "--method", "cssag", "--output", model],

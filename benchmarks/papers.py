@@ -48,7 +48,9 @@ WORD_MEMBERS = ("the SVMs", "the network")
 def ours(name: str, method: str) -> dict[str, float]:
     """Fit with the default settings on the train and valid rows, and score the test rows."""
     data = load(name)
-    X, Y, scored = data.X[data.test_rows], data.Y[data.test_rows], scored_columns(data.labels)
+    X = data.X[data.test_rows]
+    Y = data.Y[data.test_rows]
+    scored = scored_columns(data.labels)
     model = METHODS[method](data.hierarchy).fit(data.X[data.train_rows], data.Y[data.train_rows])
     swept = scores = model.ranking(X)
     if isinstance(model, SelectingClassifier):
@@ -70,10 +72,8 @@ def ours(name: str, method: str) -> dict[str, float]:
 def baseline(name: str, method: str) -> dict[str, float]:
     """The same rows and features for another library's model. Its F1 is the best at any threshold."""
     data = load(name)
-    Y, scores = (
-        data.Y[data.test_rows],
-        BASELINES[method](data.X[data.train_rows], data.Y[data.train_rows], data.X[data.test_rows]),
-    )
+    Y = data.Y[data.test_rows]
+    scores = BASELINES[method](data.X[data.train_rows], data.Y[data.train_rows], data.X[data.test_rows])
     curve = pr_curve(Y, scores)
     f1 = 2 * curve.precision * curve.recall / np.maximum(curve.precision + curve.recall, 1e-12)
     return {"average precision": curve.average_precision, "macro": _macro(Y, scores), "micro-F1": f1.max()}
@@ -92,7 +92,8 @@ def _without_members(scorer: Any) -> Iterator[str]:
             scorer.calibration.slopes = (left * slopes.sum(axis=0) / left.sum(axis=0)).ravel()
             yield name
         return
-    shares, regressors = scorer.shares, ("networks", "kernel", "ridge")
+    shares = scorer.shares
+    regressors = ("networks", "kernel", "ridge")
     for dropped in (["networks"], ["kernel"], ["ridge"], ["neighbours"], ["kernel", "neighbours"]):
         left = shares | dict.fromkeys(dropped, 0.0)
         gain = sum(shares[name] for name in regressors) / sum(left[name] for name in regressors)

@@ -18,7 +18,8 @@ from hmlc_core.models.labelsets.softmax import SoftmaxRegression
 from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 
 BASELINE = "scikit-multilearn-ng's label powerset, linear SVM"
-X_PRUNED, PAPERS_T = 2, 0.21
+X_PRUNED = 2
+PAPERS_T = 0.21
 STRENGTH = 10
 
 
@@ -43,7 +44,8 @@ def _learners() -> Iterator[Result]:
         data = hc.load(name)
         targets = ppt_pruning(data.Y[data.train_rows], X_PRUNED).targets()
         used = targets.getnnz(axis=1) > 0
-        X, targets = FeatureScaler(data.X)(data.X[data.train_rows][used]), targets[used]
+        X = FeatureScaler(data.X)(data.X[data.train_rows][used])
+        targets = targets[used]
         rows, classes = targets.nonzero()
         library = LogisticRegression(C=STRENGTH / mean_square_length(X))
         with threadpool_limits(1):
@@ -55,7 +57,9 @@ def _learners() -> Iterator[Result]:
 
 
 def _measure(model: Any, data: hc.Dataset, repeats: int) -> tuple[float, float]:
-    X, Y, X_test = data.X[data.train_rows], data.Y[data.train_rows].astype(int), data.X[data.test_rows]
+    X = data.X[data.train_rows]
+    Y = data.Y[data.train_rows].astype(int)
+    X_test = data.X[data.test_rows]
     predictions = []
     with threadpool_limits(1):
         taken = seconds(lambda: predictions.append(model.fit(X, Y).predict(X_test)), repeats, time.process_time)

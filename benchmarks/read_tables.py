@@ -15,7 +15,8 @@ from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.significance import mcnemar
 
 FOLDS = 5
-METHODS, MEASURES = ("PPT", "RAKEL"), ("accuracy", "f1", "hamming_loss")
+METHODS = ("PPT", "RAKEL")
+MEASURES = ("accuracy", "f1", "hamming_loss")
 PAPERS_SETTINGS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "medical": ({"x": 1}, {"n_models": 20, "k": 27}),
     "scene": ({"x": 4, "split": False}, {"n_models": 15, "k": 4}),
@@ -31,7 +32,8 @@ LEARNERS = {
 @kept
 def cross_validated(name: str, learner: str) -> dict[str, float]:
     """PPT and RAKEL with the paper's settings."""
-    data, (ppt_settings, rakel_settings) = hc.load(name), PAPERS_SETTINGS[name]
+    data = hc.load(name)
+    (ppt_settings, rakel_settings) = PAPERS_SETTINGS[name]
     predicted = {
         "PPT": _cross_predict(hc.PPTClassifier(LEARNERS[learner], **ppt_settings), data),
         "RAKEL": _cross_predict(hc.RAKELClassifier(LEARNERS[learner], **rakel_settings), data),
@@ -102,7 +104,8 @@ Average precision.
 
 def _cross_predict(model: Any, data: hc.Dataset) -> NDArray[np.bool_]:
     """Each row's prediction by a model that did not train on it."""
-    folds, predicted = hc.stratified_folds(data.Y, FOLDS), np.zeros(data.Y.shape, dtype=bool)
+    folds = hc.stratified_folds(data.Y, FOLDS)
+    predicted = np.zeros(data.Y.shape, dtype=bool)
     for fold in range(FOLDS):
         predicted[folds == fold] = model.fit(data.X[folds != fold], data.Y[folds != fold]).predict(
             data.X[folds == fold]

@@ -33,8 +33,10 @@ def run() -> Iterator[Result]:
         yield from _text()
         yield from _pieces()
     data = load("eisen_GO")
-    model, row = hc.HeldOut(data).model(), data.X[data.test_rows[:1]]
-    refit, new_m = seconds(lambda: hc.HeldOut(data).model(), 3), seconds(lambda: model.kept_scores(row, 20))
+    model = hc.HeldOut(data).model()
+    row = data.X[data.test_rows[:1]]
+    refit = seconds(lambda: hc.HeldOut(data).model(), 3)
+    new_m = seconds(lambda: model.kept_scores(row, 20))
     yield Result("Ridge on eisen_GO: one row's scores at a new m", new_m, "a refit with 200 components", refit)
     if os.environ.get("CLUS_JAR"):
         yield from clus.run()
@@ -42,7 +44,8 @@ def run() -> Iterator[Result]:
 
 def _yeast() -> Iterator[Result]:
     for name in ("cellcycle_FUN", "eisen_GO"):
-        data, (X, Y, X_test) = load(name), _parts(name)
+        data = load(name)
+        (X, Y, X_test) = _parts(name)
         regressor = TransformedTargetRegressor(
             RidgeCV(PENALTIES, alpha_per_target=True), transformer=PCA(50), check_inverse=False
         )
@@ -67,7 +70,8 @@ def _pieces() -> Iterator[Result]:
     for name in ("cellcycle_FUN", "seq_FUN", "bibtex"):
         X, Y, _ = _parts(name)
         scaler = make_pipeline(SimpleImputer(), StandardScaler(with_mean=False))
-        ours, theirs = _cpu(partial(FeatureScaler, X), 3), _cpu(partial(scaler.fit, X), 3)
+        ours = _cpu(partial(FeatureScaler, X), 3)
+        theirs = _cpu(partial(scaler.fit, X), 3)
         yield Result(
             f"Fitting the scaler on {name}",
             ours,
@@ -76,12 +80,15 @@ def _pieces() -> Iterator[Result]:
             "CPU s",
             "ours tells kinds of feature apart",
         )
-        X, Z = FeatureScaler(X)(X), hc.LabelProjection(50).fit_transform(Y)
+        X = FeatureScaler(X)(X)
+        Z = hc.LabelProjection(50).fit_transform(Y)
         work: Callable[[], object]
         if name == "bibtex":
-            library, work = Ridge(mean_square_length(X)), partial(Descent(X, hinge=False).fit, Z, 1)
+            library = Ridge(mean_square_length(X))
+            work = partial(Descent(X, hinge=False).fit, Z, 1)
         else:
-            library, work = RidgeCV(PENALTIES, alpha_per_target=True), partial(leave_one_out_ridge, X, Z)
+            library = RidgeCV(PENALTIES, alpha_per_target=True)
+            work = partial(leave_one_out_ridge, X, Z)
         theirs = _cpu(partial(library.fit, X, Z), 2)
         yield Result(f"Ridge alone, 50 targets on {name}", _cpu(work, 2), type(library).__name__, theirs, "CPU s")
 

@@ -73,7 +73,8 @@ def measure_refusal(file: Path) -> tuple[float, float]:
 def _stages(sources: Sequence[Any]) -> Iterator[str]:
     """Do each stage, then yield its name."""
     data = hc.load(*sources)
-    train, test = data.train_rows, data.test_rows
+    train = data.train_rows
+    test = data.test_rows
     yield "load and split"
     hc.describe(data), hc.diagnose(data), hc.suggest(data)
     yield "diagnostics"

@@ -15,7 +15,9 @@ from sample_data.build import frequent, indicator
 
 NAMESPACES = {"bp": "biological_process", "cc": "cellular_component", "mf": "molecular_function"}
 ASPECTS = {"bp": ("involved_in", "P"), "cc": ("located_in", "C"), "mf": ("enables", "F")}
-ROWS, LABELS, FEATURES = 200_000, 5_000, 10_000
+ROWS = 200_000
+LABELS = 5_000
+FEATURES = 10_000
 
 
 def write_gene_ontology(folder: Path, site_library: Path, share: float = 1.0) -> list[Path]:
@@ -29,7 +31,8 @@ def write_gene_ontology(folder: Path, site_library: Path, share: float = 1.0) ->
         for branch in NAMESPACES
         for gene, term, evidence in source.query(f"SELECT DISTINCT _id, go_id, evidence FROM go_{branch}")
     ]
-    described, domains = source.genes(), defaultdict(set, source.domains())
+    described = source.genes()
+    domains = defaultdict(set, source.domains())
     annotated = sorted({gene for gene, *_ in annotations})
     genes = annotated[:: round(1 / share)]
     identifier = dict(source.query("SELECT _id, gene_id FROM genes"))
@@ -77,7 +80,8 @@ def write_sparse(folder: Path, share: float = 1.0) -> list[Path]:
     A row has three labels, drawn with a long tail from near each other, and words that each of them favours.
     """
     random = np.random.default_rng(0)
-    n_rows, top = round(ROWS * share), 20
+    n_rows = round(ROWS * share)
+    top = 20
     child = np.arange(top, LABELS)
     parent = (child - top) // 6
     second = (random.random(len(child)) < 0.1) & (parent > 0)
@@ -98,7 +102,8 @@ def write_sparse(folder: Path, share: float = 1.0) -> list[Path]:
 
 def write_oversized(folder: Path) -> dict[str, Path]:
     """Well-formed files that are each just past one limit, by what they are."""
-    rows, labels = LIMITS["rows"] + 1, range(LIMITS["labels"] + 1)
+    rows = LIMITS["rows"] + 1
+    labels = range(LIMITS["labels"] + 1)
     mebibyte = (b"1," + b"0" * 1021 + b"\n") * 1024
     unpacked = LIMITS["bytes after decompression"] // 2**20 + 1
     attributes = "".join(f"@attribute l{label} {{0,1}}\n" for label in labels)

@@ -9,7 +9,8 @@ __all__ = ["categories", "embeddings", "score_lines", "taxonomy", "texts"]
 
 def texts(share: float = 1) -> pd.DataFrame:
     """100,000 texts of 40 words, with three of 1,000 tags each. A third of the words come from the tags."""
-    rng, n_rows = np.random.default_rng(0), int(100_000 * share)
+    rng = np.random.default_rng(0)
+    n_rows = int(100_000 * share)
     tags = _skewed(rng, 1000, (n_rows, 3))
     telling = rng.integers(500, 50_000, (1000, 12))[tags[:, :, None], rng.integers(12, size=(n_rows, 3, 4))]
     words = rng.permuted(np.hstack([telling.reshape(n_rows, -1), _skewed(rng, 50_000, (n_rows, 28))]), axis=1)
@@ -19,7 +20,8 @@ def texts(share: float = 1) -> pd.DataFrame:
 
 def embeddings(share: float = 1) -> pd.DataFrame:
     """20,000 rows of 1,280 numbers, each a noisy sum of the vectors of its two tags out of 200."""
-    rng, n_rows = np.random.default_rng(0), int(20_000 * share)
+    rng = np.random.default_rng(0)
+    n_rows = int(20_000 * share)
     tags = _skewed(rng, 200, (n_rows, 2))
     values = rng.normal(0, 0.12, (200, 1280))[tags].sum(axis=1) + rng.normal(size=(n_rows, 1280))
     table = pd.DataFrame(values.round(4), columns=[f"e{column}" for column in range(1280)])
@@ -28,7 +30,9 @@ def embeddings(share: float = 1) -> pd.DataFrame:
 
 def categories(share: float = 1) -> pd.DataFrame:
     """200,000 rows with a price and one of 50,000 sellers, who decides the first of two tags."""
-    rng, n_rows, n_sellers = np.random.default_rng(0), int(200_000 * share), int(50_000 * share)
+    rng = np.random.default_rng(0)
+    n_rows = int(200_000 * share)
+    n_sellers = int(50_000 * share)
     sellers = rng.integers(n_sellers, size=n_rows)
     tags = np.column_stack([_skewed(rng, 100, (n_sellers,))[sellers], _skewed(rng, 100, (n_rows,))])
     price = (tags[:, 1] + rng.gamma(2, 5, n_rows)).round(2)
@@ -43,7 +47,8 @@ def taxonomy() -> pd.DataFrame:
 
 def score_lines(share: float = 1) -> pd.DataFrame:
     """5 million lines that each give an item, a label of ``taxonomy`` and a score; 500 for each item."""
-    rng, n_items = np.random.default_rng(0), int(10_000 * share)
+    rng = np.random.default_rng(0)
+    n_items = int(10_000 * share)
     labels = np.concatenate([rng.choice(6000, 500, replace=False) for _ in range(n_items)])
     return pd.DataFrame(
         {

@@ -47,11 +47,13 @@ _WATCH = """event => {
 
 def run() -> Iterator[Result]:
     with chromium() as browser:
-        rerun, against = _bare_rerun(browser), "a bare Streamlit rerun of 150 points"
+        rerun = _bare_rerun(browser)
+        against = "a bare Streamlit rerun of 150 points"
         with serve() as server:
             for name, query in [("150 labels of eisen_GO", "data=eisen_GO&labels=150"), ("the default sample", "")]:
                 page = _open(browser, f"{server.url}/?{query}")
-                frame, paint = frame_time(page), step_time(page, 13)
+                frame = frame_time(page)
+                paint = step_time(page, 13)
                 yield Result(f"One step, {name}", paint.seconds, "an empty frame", frame, note=paint.note)
                 for slider, (work, stops) in _DRAGS.items():
                     settle(page)
@@ -120,7 +122,8 @@ def _move_slider(page: Page, name: str) -> float:
 
 def _start(browser: Browser, server: AbstractContextManager[Server], picture: str) -> float:
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page, started = context.new_page(), time.perf_counter()
+        page = context.new_page()
+        started = time.perf_counter()
         with server as running:
             page.goto(running.url, wait_until="commit")
             page.wait_for_function("picture => document.querySelector(picture)", arg=picture, timeout=120_000)

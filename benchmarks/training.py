@@ -30,7 +30,8 @@ def run() -> Iterator[Result]:
     with threadpool_limits(1):
         for title, fit, shape in work:
             _timed(fit, _data(shape, 0.01))  # loads the compiled code
-            (tenth, _), (whole, silence) = _timed(fit, _data(shape, 0.1)), _timed(fit, _data(shape, 1))
+            (tenth, _) = _timed(fit, _data(shape, 0.1))
+            (whole, silence) = _timed(fit, _data(shape, 1))
             yield Result(
                 title, whole, "a tenth of the rows", tenth, "CPU s", f"progress at least every {silence:.1f} s"
             )

@@ -14,7 +14,8 @@ for option, value in STREAMLIT_OPTIONS.items():
     if not config.is_manually_set(option):
         config.set_option(option, value)
 
-host, base_path = st.get_option("server.address"), st.get_option("server.baseUrlPath")
+host = st.get_option("server.address")
+base_path = st.get_option("server.baseUrlPath")
 allowed_hosts = st.get_option("server.allowedHosts")
 config.set_option("server.allowedHosts", [])
 

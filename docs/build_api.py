@@ -38,7 +38,8 @@ def page() -> str:
             sections[title][f"hc.{name}"] = thing
     sections["Notebooks"] = {f"notebook.{name}": getattr(notebook, name) for name in notebook.__all__}
 
-    index, entries = [], []
+    index = []
+    entries = []
     for title, things in sections.items():
         links = [f"[`{name.split('.')[1]}`](#{name.replace('.', '').lower()})" for name in things]
         index.append(f"- **{title}:** {', '.join(links)}")

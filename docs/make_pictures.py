@@ -11,7 +11,10 @@ from tests.support.driving import chromium, serve, settle
 
 IMAGES = Path(__file__).with_name("images")
 STEPS = 9
-FRAME, MOTION, PAUSE = 90, 840, 700  # milliseconds
+# milliseconds
+FRAME = 90
+MOTION = 840
+PAUSE = 700
 
 # The page's own animations are stopped and wound by hand, so that every run gives the same frames.
 START = """control => {

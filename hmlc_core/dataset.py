@@ -106,7 +106,8 @@ class Dataset:
             self.feature_names = list(map(str, self.X.columns))
         if hasattr(self.scores, "columns") and set(self.scores.columns) == set(self.labels):
             self.scores = self.scores[self.labels]
-        self.X, self.scores = _number_matrix(self.X, "X"), _number_matrix(self.scores, "scores")
+        self.X = _number_matrix(self.X, "X")
+        self.scores = _number_matrix(self.scores, "scores")
         if self.X is not None and not self.feature_names:
             self.feature_names = [f"feature {column + 1}" for column in range(self.X.shape[1])]
         self._check_sizes()
@@ -118,7 +119,8 @@ class Dataset:
         if self.hierarchy is not None:
             self.Y = self.hierarchy.close(self.Y, self.rule)
         if self.hierarchy is not None and sparse.issparse(self.scores):
-            listed, self.scores = self.scores.nnz, fill_ancestors(self.scores, self.hierarchy)
+            listed = self.scores.nnz
+            self.scores = fill_ancestors(self.scores, self.hierarchy)
             if filled := self.scores.nnz - listed:
                 self.notes = [
                     *self.notes,

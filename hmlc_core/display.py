@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 __all__ = ["summary_html"]
 
-_ROWS, _COLUMNS, _CHARACTERS = 30, 14, 200
+_ROWS = 30
+_COLUMNS = 14
+_CHARACTERS = 200
 
 
 def summary_html(heading: str, table: pd.DataFrame | None = None, notes: Iterable[str] = ()) -> str:

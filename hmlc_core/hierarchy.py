@@ -65,8 +65,10 @@ class Hierarchy:
         parent, child = np.asarray(edges, dtype=np.int32).reshape(-1, 2).T
         down = sparse.csr_matrix((np.ones(len(parent), dtype=bool), (parent, child)), shape=(n, n))
         up = down.T.tocsr()
-        self.child_start, self.child_columns = down.indptr.astype(np.int32), down.indices.astype(np.int32)
-        self.parent_start, self.parent_columns = up.indptr.astype(np.int32), up.indices.astype(np.int32)
+        self.child_start = down.indptr.astype(np.int32)
+        self.child_columns = down.indices.astype(np.int32)
+        self.parent_start = up.indptr.astype(np.int32)
+        self.parent_columns = up.indices.astype(np.int32)
         self.edges = np.column_stack([np.repeat(np.arange(n), np.diff(self.child_start)), self.child_columns])
         self.order = self._topological_order()
         self.rank = np.argsort(self.order).astype(np.int32)
@@ -197,7 +199,8 @@ class Hierarchy:
     def _topological_order(self) -> NDArray[np.int32]:
         """Kahn's algorithm. On the whole Gene Ontology, NetworkX takes over ten times as long."""
         waiting = np.diff(self.parent_start).tolist()
-        start, children = self.child_start.tolist(), self.child_columns.tolist()
+        start = self.child_start.tolist()
+        children = self.child_columns.tolist()
         ready = [column for column, count in enumerate(waiting) if count == 0]
         order = []
         while ready:

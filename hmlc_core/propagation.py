@@ -55,14 +55,18 @@ def _walk_up(
 ) -> tuple[NDArray, NDArray, NDArray]:
     """Return the CSR arrays. A row's scores climb from the highest down, so the first to reach a label wins."""
     n_labels = len(parent_start) - 1
-    reached_in, listed_in = np.full(n_labels, -1, np.int64), np.full(n_labels, -1, np.int64)
+    reached_in = np.full(n_labels, -1, np.int64)
+    listed_in = np.full(n_labels, -1, np.int64)
     start = np.zeros(len(row_start), np.int64)
-    columns, values = np.empty(len(row_columns) + n_labels, np.int32), np.empty(len(row_columns) + n_labels)
+    columns = np.empty(len(row_columns) + n_labels, np.int32)
+    values = np.empty(len(row_columns) + n_labels)
     end = 0
     for row in range(len(row_start) - 1):
         if end + n_labels > len(columns):
-            columns, values = np.concatenate((columns, columns)), np.concatenate((values, values))
-        first, last = row_start[row], row_start[row + 1]
+            columns = np.concatenate((columns, columns))
+            values = np.concatenate((values, values))
+        first = row_start[row]
+        last = row_start[row + 1]
         for entry in range(first, last):
             listed_in[row_columns[entry]] = row
         for entry in first + np.argsort(-row_values[first:last]):
@@ -70,7 +74,8 @@ def _walk_up(
                 continue
             reached_in[row_columns[entry]] = row
             columns[end] = row_columns[entry]
-            cursor, end = end, end + 1
+            cursor = end
+            end = end + 1
             while cursor < end:
                 values[cursor] = row_values[entry]
                 for edge in range(parent_start[columns[cursor]], parent_start[columns[cursor] + 1]):

@@ -165,7 +165,8 @@ def _label_rows(Y: Any) -> sparse.csr_matrix:
     columns, labels = pd.Series([label for labels in lists for label in labels], dtype=object).factorize(sort=True)
     if len(set(lengths)) == 1 and set(labels) <= {0, 1} and (columns >= 0).all():
         return label_matrix(lists)
-    rows, present = np.repeat(np.arange(len(lists)), lengths), columns >= 0
+    rows = np.repeat(np.arange(len(lists)), lengths)
+    present = columns >= 0
     arrays = np.ones(present.sum(), dtype=bool), (rows[present], columns[present])
     return sparse.csr_matrix(arrays, shape=(len(lists), len(labels)))
 
@@ -187,19 +188,22 @@ def _deal(
     Judging by the rarest label alone would send every row with a unique label, the richest rows, to the largest fold.
     """
     n_folds = len(shares)
-    folds, dealt = np.empty(len(order), np.int64), np.zeros(n_folds)
+    folds = np.empty(len(order), np.int64)
+    dealt = np.zeros(n_folds)
     behind = np.zeros((len(counts), n_folds))
     seen = 0
     for group in order:
         seen += sizes[group]
-        best, most = -1, -np.inf
+        best = -1
+        most = -np.inf
         for fold in range(n_folds):
             need = (seen * shares[fold] - dealt[fold]) / n_rows
             for entry in range(start[group], start[group + 1]):
                 behind[columns[entry], fold] += shares[fold] * held[entry]
                 need += behind[columns[entry], fold] / counts[columns[entry]]
             if dealt[fold] + sizes[group] <= capacity[fold] and need > most:
-                best, most = fold, need
+                best = fold
+                most = need
         if best < 0:
             best = int(np.argmax(capacity - dealt))
         folds[group] = best

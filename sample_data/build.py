@@ -22,9 +22,13 @@ from sample_data.bioconductor import Annotations, Sets
 HERE = Path(__file__).parent
 SAMPLES = HERE / "hmlc_samples"
 LABEL_GENES = 5  # a label stays if at least this many of the sample's genes have it
-MOLECULAR_FUNCTION, PROTEIN_BINDING = "GO:0003674", "GO:0005515"
-BIOLOGICAL_PROCESS, REGULATION = "GO:0008150", "GO:0065007"
-TEXTS, LABEL_TEXTS = 2400, 25  # a label stays if at least that many of the texts lie under it
+MOLECULAR_FUNCTION = "GO:0003674"
+PROTEIN_BINDING = "GO:0005515"
+BIOLOGICAL_PROCESS = "GO:0008150"
+REGULATION = "GO:0065007"
+# a label stays if at least that many of the texts lie under it
+TEXTS = 2400
+LABEL_TEXTS = 25
 # None lies inside another, and those that hold most proteins (nucleus, cytosol, membrane) are left out.
 COMPARTMENTS = [
     *("chromatin", "nucleolus", "nuclear speck", "PML body", "Cajal body", "nuclear envelope"),
@@ -70,7 +74,8 @@ def compartments(source: Annotations) -> dict[str, Any]:
 
 def definitions(source: Annotations) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Definitions of biological processes, each tagged with the broad processes above it; and those tags' edges."""
-    names, texts = source.go_names(), source.go_definitions()
+    names = source.go_names()
+    texts = source.go_definitions()
     ontology = nx.DiGraph(source.go_edges("bp"))
     # "Regulation of" terms are made from a template, and would be two fifths of the rows.
     ontology.remove_nodes_from([BIOLOGICAL_PROCESS, REGULATION, *nx.descendants(ontology, REGULATION)])
@@ -115,18 +120,21 @@ def sample(
     domain_genes: int,
 ) -> dict[str, Any]:
     """The most studied genes that have both a frequent domain and a frequent label."""
-    described, domains = source.genes(), source.domains()
+    described = source.genes()
+    domains = source.domains()
     candidates = [gene for gene in described if gene in domains and labelsets.get(gene)]
     while True:
         genes = candidates[:rows]
-        features, labels = frequent(domains, genes, domain_genes), frequent(labelsets, genes, LABEL_GENES)
+        features = frequent(domains, genes, domain_genes)
+        labels = frequent(labelsets, genes, LABEL_GENES)
         bare = {gene for gene in genes if not (domains[gene] & features and labelsets[gene] & labels)}
         if not bare:
             break
         candidates = [gene for gene in candidates if gene not in bare]
     feature_order = sorted(features)
     label_order = sorted(labels, key=lambda label: [part.zfill(4) for part in label.split(".")])
-    X, Y = indicator(domains, genes, feature_order), indicator(labelsets, genes, label_order)
+    X = indicator(domains, genes, feature_order)
+    Y = indicator(labelsets, genes, label_order)
     return {
         "row_names": ["{} ({})".format(*described[gene]) for gene in genes],
         "feature_names": feature_order,

@@ -94,7 +94,8 @@ class _Search:
         if ranked[0] == ranked[-1]:
             return chosen
         scale = max(abs(ranked[0]), abs(ranked[-1]))
-        scores, best = np.where(undecided, scores, 0) / scale, ranked[: np.count_nonzero(chosen & undecided)] / scale
+        scores = np.where(undecided, scores, 0) / scale
+        best = ranked[: np.count_nonzero(chosen & undecided)] / scale
         slack = math.fsum([*best, *-scores[chosen]])
         if slack <= 0:
             return chosen
@@ -112,7 +113,9 @@ class _Search:
         The solver would otherwise try the ways to fill up one by one. None if the tied labels cannot fill up.
         """
         values, counts = np.unique(scores[free], return_counts=True)
-        tied, L, kept = values[counts.argmax()], chosen.sum(), chosen & ~free
+        tied = values[counts.argmax()]
+        L = chosen.sum()
+        kept = chosen & ~free
         if counts.max() <= L:
             return None
         useful = np.zeros(len(scores), dtype=bool)

@@ -40,7 +40,8 @@ class Run:
             raise InputError(f"t must be a number, not {t!r}.")
         if n > MAX_LABELS:
             raise InputError(f"CSSAG takes at most {MAX_LABELS:,} labels, not {n:,}.")
-        self.hierarchy, self.wanted = hierarchy, wanted
+        self.hierarchy = hierarchy
+        self.wanted = wanted
         self.L = n if L is None else min(int(L), n)
         self.t = -math.inf if t is None else float(t)
         if self.scores.itemsize == 4 and abs(self.t) < 1e38 and float(np.float32(self.t)) == self.t:
@@ -64,7 +65,8 @@ class Run:
         """The events of one row."""
         if self.scores.ndim != 1:
             raise InputError(f"A trace takes one row of scores, not a matrix of shape {self.scores.shape}.")
-        log, events = _NO_LOG, 2 * len(self.scores)
+        log = _NO_LOG
+        events = 2 * len(self.scores)
         while events >= len(log):
             log = np.empty((events + 1, 4))
             self._fill(self.scores[None], np.zeros((1, len(self.scores))), log)
@@ -104,7 +106,8 @@ class Run:
         hierarchy = self.hierarchy
         # Numba takes in plain tuples sooner than named ones, which counts in a call for one row.
         graph = (hierarchy.order, hierarchy.parent_start, hierarchy.parent_columns)
-        rows, record = self._keyed(scores, sort_all), (self.wanted, outcomes, log)
+        rows = self._keyed(scores, sort_all)
+        record = (self.wanted, outcomes, log)
         if len(log):
             log[0, 0] = 0
         if self.needs_replicas:

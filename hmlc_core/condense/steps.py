@@ -34,7 +34,9 @@ class Supernode:
     @cached_property
     def columns(self) -> tuple[int, ...]:
         """The members' columns, in ascending order."""
-        found, seen, pending = set(), set(), [self]
+        found = set()
+        seen = set()
+        pending = [self]
         while pending:
             part = pending.pop()
             found.update(vars(part).get("columns", (part.first,)))

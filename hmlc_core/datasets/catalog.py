@@ -82,7 +82,8 @@ def _download(entry: Entry, file: str, checksum: str, meter: _Meter) -> Path:
     folder = _cache() / entry.name
     downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=STALL_SECONDS)
     pooch.get_logger().setLevel("WARNING")
-    received, tries = meter.received, 0
+    received = meter.received
+    tries = 0
     while True:
         tries += 1
         try:
@@ -130,7 +131,8 @@ class _Meter:
     """The progress bar that Pooch expects, reporting the share of the whole entry."""
 
     def __init__(self, entry: Entry, progress: Progress) -> None:
-        self.entry, self.progress = entry, progress
+        self.entry = entry
+        self.progress = progress
         self.received = 0
         self.finishing = False
 

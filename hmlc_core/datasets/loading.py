@@ -115,14 +115,18 @@ def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> 
         hint = f" Did you mean {close[0]}?" if close else ""
         raise InputError(f"There is no sample, catalog entry or file named {name!r}.{hint}")
     entry = catalog.CATALOG[name]
-    paths, notes = catalog.fetch(entry, progress), []
+    paths = catalog.fetch(entry, progress)
+    notes = []
     if name.endswith("_FUN"):
         try:
             paths += catalog.fetch(catalog.FUNCAT_NAMES)
         except InputError as error:
             notes.append(f"The classes show their codes, without names: {error}")
     data = Reading(Options(rule)).read(paths)
-    data.name, data.credit, data.source, data.notes = name, entry.credit, [name], data.notes + notes
+    data.name = name
+    data.credit = entry.credit
+    data.source = [name]
+    data.notes = data.notes + notes
     return data
 
 

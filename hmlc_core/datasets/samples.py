@@ -65,7 +65,9 @@ def load_sample(name: str) -> Dataset:
     if name not in SAMPLES:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
     data = _texts() if name == "GO_definitions" else _genes(name)
-    data.name, data.credit, data.source = name, SAMPLES[name].credit, [name]
+    data.name = name
+    data.credit = SAMPLES[name].credit
+    data.source = [name]
     return data
 
 
@@ -92,5 +94,6 @@ def _genes(name: str) -> Dataset:
 
 
 def _ones(stored: dict[str, list[int]], n_columns: int) -> sparse.csr_matrix:
-    indices, indptr = stored["indices"], stored["indptr"]
+    indices = stored["indices"]
+    indptr = stored["indptr"]
     return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))

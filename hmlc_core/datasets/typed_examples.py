@@ -19,7 +19,8 @@ from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["MOST_CHARACTERS", "Example", "Line", "random_example", "read_example", "read_lines", "teaching_example"]
 
-MOST_LABELS, MOST_CHARACTERS = 60, 4000
+MOST_LABELS = 60
+MOST_CHARACTERS = 4000
 _NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 _LINE = re.compile(rf"([^=]*?[^\s=:])(?:\s*[=:]\s*|\s+)({_NUMBER})[,;]?(?: under\b ?(.+))?", re.IGNORECASE)
 _BETWEEN_PARENTS = re.compile(r"( ?[,;] ?(?:and |or )?| and | or )")
@@ -98,7 +99,8 @@ def _split_parents(text: str, known: Collection[str]) -> list[str]:
     """Split at commas, "and" and "or", but not inside a known name: the longest one wins."""
     most_pieces = max(len(_BETWEEN_PARENTS.split(name)) for name in known)
     pieces = _BETWEEN_PARENTS.split(text)  # with the separators, at the odd places
-    parents, start = [], 0
+    parents = []
+    start = 0
     while start < len(pieces):
         ends = range(start + 1, min(start + most_pieces, len(pieces)) + 1, 2)
         end = max((end for end in ends if "".join(pieces[start:end]) in known), default=start + 1)

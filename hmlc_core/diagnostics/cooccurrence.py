@@ -34,7 +34,8 @@ class Cooccurrence:
 
     def __init__(self, data: Dataset, *, ancestor_pairs: bool = False, level: int | None = None) -> None:
         self._excluded = None if ancestor_pairs else data.hierarchy
-        self.columns, self.Y = np.arange(len(data.labels)), data.Y
+        self.columns = np.arange(len(data.labels))
+        self.Y = data.Y
         if level is not None:
             depth = np.ones(len(data.labels)) if data.hierarchy is None else data.hierarchy.depth
             self.columns = np.flatnonzero(depth == level)
@@ -56,7 +57,8 @@ class Cooccurrence:
 
     def coverage(self) -> pd.DataFrame:
         """The table of ``pruning_coverage``."""
-        pairs, labelsets = self.pairs(x=self.Y.shape[0]), distinct_labelsets(self.Y)
+        pairs = self.pairs(x=self.Y.shape[0])
+        labelsets = distinct_labelsets(self.Y)
         n_rows = self.Y.shape[0]
         size = max(labelsets.counts.max(initial=0), np.flatnonzero(pairs.histogram).max(initial=0)) + 1
 

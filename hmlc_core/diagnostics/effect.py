@@ -66,7 +66,8 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
     # A threshold chosen afresh would differ by chance, and pass for an effect of the edits.
     after = _fit(data, first.t_, within(progress, 0.5, 1)).predict(truth.X)
-    lines, resampling = {}, Resampling(original.split_groups[original.test_rows])
+    lines = {}
+    resampling = Resampling(original.split_groups[original.test_rows])
     for name, measure in MEASURES.items():
         old, new = (np.asarray(measure(truth.Y, labels), dtype=float) for labels in (before, after))
         change = mean_of(new - old).estimate(resampling)

@@ -78,9 +78,12 @@ def _fold_labels(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     """A label merges into its nearest parent, so that its rows keep their ancestors. The deepest go first."""
     if data.hierarchy is None:
         return _remove_labels(data, table)
-    found, titles = [], label_titles(data)
+    found = []
+    titles = label_titles(data)
     for column in sorted(table.index, key=data.hierarchy.depth.__getitem__, reverse=True):
-        label, name, parents = data.labels[column], quoted(titles[column]), data.hierarchy.parents(column)
+        label = data.labels[column]
+        name = quoted(titles[column])
+        parents = data.hierarchy.parents(column)
         if len(parents):
             parent = max(parents, key=data.hierarchy.depth.__getitem__)
             edit = Edit("merge labels", label=label, to=data.labels[parent])
@@ -92,7 +95,8 @@ def _fold_labels(data: Dataset, table: pd.DataFrame) -> list[Fix]:
 
 def _ignore_features(data: Dataset, table: pd.DataFrame) -> list[Fix]:
     """One telling word is no reason to lose a whole column of text."""
-    origins, roles = feature_origins(data), {} if data.encoder is None else data.encoder.roles
+    origins = feature_origins(data)
+    roles = {} if data.encoder is None else data.encoder.roles
     columns = [name for name in dict.fromkeys(origins[column] for column in table.index) if roles.get(name) != "text"]
     return [Fix(f"Ignore the column {quoted(name)}", [Edit("ignore column", column=name)]) for name in columns]
 

@@ -35,7 +35,8 @@ def labelset_table(data: Dataset, *, most: int | None = None) -> pd.DataFrame:
     {'labelset': 'a + b', 'size': 2, 'rows': 2, 'covered': 0.5}
     """
     labelsets = distinct_labelsets(data.Y)
-    sets, counts = labelsets.sets[:most], labelsets.counts[:most]
+    sets = labelsets.sets[:most]
+    counts = labelsets.counts[:most]
     table = {"labelset": labelset_names(data, sets), "size": np.diff(sets.indptr), "rows": counts}
     return pd.DataFrame(table).assign(covered=np.cumsum(counts) / len(data))
 
@@ -45,7 +46,8 @@ def labelset_names(data: Dataset, sets: Any) -> list[str]:
     if data.hierarchy is not None:
         sets = data.hierarchy.most_specific(sets)
     titles = label_titles(data)
-    names, start = [titles[column] for column in sets.indices.tolist()], sets.indptr.tolist()
+    names = [titles[column] for column in sets.indices.tolist()]
+    start = sets.indptr.tolist()
     return [" + ".join(names[start[row] : start[row + 1]]) or "(no label)" for row in range(sets.shape[0])]
 
 
@@ -98,7 +100,8 @@ def association(data: Dataset, columns: ArrayLike | None = None, *, measure: str
         raise InputError(f"measure must be one of {', '.join(MEASURES)}, not {measure!r}.")
     chosen = frequent_labels(data, 50) if columns is None else np.asarray(columns, dtype=np.intp)
     Y = data.Y[:, chosen].astype(np.int64)
-    both, n = (Y.T @ Y).toarray(), len(data)
+    both = (Y.T @ Y).toarray()
+    n = len(data)
     counts = both.diagonal().astype(float)
     spread = np.sqrt(counts * (n - counts))
     with np.errstate(invalid="ignore"):

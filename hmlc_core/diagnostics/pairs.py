@@ -71,7 +71,8 @@ def _sweep(
     parents: NDArray,
     x: int,
 ) -> tuple[NDArray, NDArray, NDArray]:
-    n_rows, n_labels = len(row_start) - 1, len(column_start) - 1
+    n_rows = len(row_start) - 1
+    n_labels = len(column_start) - 1
     no_pair = n_rows + 1
     shared = np.zeros(n_labels, np.int32)
     touched = np.empty(n_labels, np.int32)
@@ -85,7 +86,9 @@ def _sweep(
         if len(holders) == 0:
             continue
         # Marking the label and its ancestors with no_pair keeps them out of the counts and of every minimum.
-        touched[0], n_touched, n_related = label, 1, 0
+        touched[0] = label
+        n_touched = 1
+        n_related = 0
         while n_related < n_touched:
             for parent in parents[parent_start[touched[n_related]] : parent_start[touched[n_related] + 1]]:
                 if shared[parent] == 0:
@@ -110,7 +113,9 @@ def _sweep(
         for other in touched[n_related:n_touched]:
             histogram[shared[other]] += 1
             if shared[other] > x:
-                found[end], found[end + 1], found[end + 2] = other, label, shared[other]
+                found[end] = other
+                found[end + 1] = label
+                found[end + 2] = shared[other]
                 end += 3
         for other in touched[:n_touched]:
             shared[other] = 0

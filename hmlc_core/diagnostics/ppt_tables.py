@@ -31,7 +31,8 @@ def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
     def spelled(sets: Any) -> list[str]:
         return [" + ".join(labels[column] for column in columns) for columns in sets.tolil().rows]
 
-    labelsets, classes = pruning.labelsets, spelled(pruning.classes)
+    labelsets = pruning.labelsets
+    classes = spelled(pruning.classes)
     fate = np.where(pruning.pieces.getnnz(axis=1), "split", "dropped")
     fate[: pruning.n_kept] = "kept"
     pieces = [" ".join(f"{{{classes[piece]}}}" for piece in row) for row in pruning.pieces.tolil().rows]
@@ -42,7 +43,8 @@ def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
 
 def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
     """The mean Jaccard index of ``model.predict_proba(X) > t`` for each of some rising thresholds, in one pass."""
-    thresholds, truth = np.asarray(thresholds), label_matrix(Y)
+    thresholds = np.asarray(thresholds)
+    truth = label_matrix(Y)
     total = np.zeros(len(thresholds))
     for chunk in row_chunks(truth.shape[0], max(truth.shape[1], len(thresholds))):
         counts = counts_by_row(truth[chunk], model.predict_proba(X[chunk]), thresholds, strict=True)

@@ -33,7 +33,9 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
         rows, Y, note = _prune_labelsets(data, x, split)
         kept = Y.getnnz(axis=0) > 0
     else:
-        rows, Y, kept = np.arange(len(data)), data.Y, data.counts > x
+        rows = np.arange(len(data))
+        Y = data.Y
+        kept = data.counts > x
         note = f"{np.count_nonzero(~kept):,} of {len(kept):,} labels were dropped."
     if not kept.any():
         raise InputError(

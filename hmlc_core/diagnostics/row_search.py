@@ -35,7 +35,8 @@ def rows_with_words(data: Dataset, query: str) -> NDArray[np.bool_]:
     >>> rows_with_words(Dataset(Y=[[1, 0], [0, 1]], labels=["cat", "dog"], row_names=["Tom", "Rex"]), "re DOG").tolist()
     [False, True]
     """
-    found, texts = np.ones(len(data), dtype=bool), _texts(data) if query.strip() else []
+    found = np.ones(len(data), dtype=bool)
+    texts = _texts(data) if query.strip() else []
     for word in query.split():
         labels = _contains(data.labels, word) | _contains(data.names, word)
         hits = np.logical_or.reduce([data.Y @ labels, *(_contains(text, word) for text in texts)])

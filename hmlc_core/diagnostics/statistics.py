@@ -110,7 +110,8 @@ def labels_per_row(data: Dataset) -> pd.DataFrame:
 
 def named_labels(data: Dataset, columns: ArrayLike) -> pd.DataFrame:
     """The identifier and name of some labels, indexed by their columns."""
-    chosen, titles = np.asarray(columns, dtype=np.intp), label_titles(data)
+    chosen = np.asarray(columns, dtype=np.intp)
+    titles = label_titles(data)
     text = {"label": [data.labels[column] for column in chosen], "name": [titles[column] for column in chosen]}
     return pd.DataFrame(text, index=chosen, dtype=str)
 
@@ -122,7 +123,8 @@ def part_rows(data: Dataset) -> dict[str, NDArray[np.intp]]:
 
 
 def _describe_hierarchy(data: Dataset, hierarchy: Hierarchy) -> dict[str, float]:
-    parents, children = np.diff(hierarchy.parent_start), np.diff(hierarchy.child_start)
+    parents = np.diff(hierarchy.parent_start)
+    children = np.diff(hierarchy.child_start)
     return {
         "edges": len(hierarchy.edges),
         "top_labels": int(np.count_nonzero(parents == 0)),
@@ -143,7 +145,8 @@ def _imbalance_ratios(data: Dataset) -> NDArray[np.float64]:
 
 def _row_scumble(data: Dataset) -> NDArray[np.float64]:
     """One minus the geometric over the arithmetic mean of each row's IRLbl values."""
-    ratios, sizes = _imbalance_ratios(data), np.diff(data.Y.indptr)
+    ratios = _imbalance_ratios(data)
+    sizes = np.diff(data.Y.indptr)
     mixed = sizes > 1
     geometric = np.exp((data.Y @ np.log(ratios))[mixed] / sizes[mixed])
     scumble = np.zeros(len(data))

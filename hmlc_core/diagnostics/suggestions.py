@@ -75,13 +75,15 @@ def _suggest_x(data: Dataset) -> tuple[int, str]:
         return counts @ (pruning.pieces @ np.diff(pruning.classes.indptr)) / Y.nnz
 
     # Only an x that some count equals prunes anything new.
-    x, kept = 0, 1.0
+    x = 0
+    kept = 1.0
     for larger in np.unique(counts[(counts > 0) & (counts <= LARGEST_X)]).tolist():
         if (share := coverage(larger)) < COVERAGE:
             if not x:
                 return 0, f"Even x = {larger} would keep only {percent(share)} of the label assignments."
             break
-        x, kept = larger, share
+        x = larger
+        kept = share
     if not x:
         return 0, f"Every {what} is seen more than {LARGEST_X} times, so there is nothing to prune."
     return x, (

@@ -41,7 +41,9 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     edited = replace(original, **_label_fields(draft), **_feature_fields(draft), notes=original.notes + _notes(draft))
     if draft.dropped_rows:
         edited = edited.subset(rows)
-    edited.original, edited.original_rows, edited.edits = original, rows, tuple(draft.edits)
+    edited.original = original
+    edited.original_rows = rows
+    edited.edits = tuple(draft.edits)
     return edited
 
 
@@ -52,7 +54,8 @@ def for_scoring(data: Dataset, rows: ArrayLike | None = None) -> Dataset:
     """
     if data.original is None or not any(edit.suggested for edit in data.edits):
         return data
-    index, scored = row_index(data), set(np.asarray(data.test_rows if rows is None else rows).tolist())
+    index = row_index(data)
+    scored = set(np.asarray(data.test_rows if rows is None else rows).tolist())
     fair = [
         edit
         for edit in data.edits
@@ -73,7 +76,8 @@ def _label_fields(draft: Draft) -> dict[str, Any]:
     rows, columns = original.given.nonzero()
     untouched = ~np.isin(rows, list(draft.given))
     edited = np.array([(row, column) for row, held in draft.given.items() for column in held], dtype=int).reshape(-1, 2)
-    rows, columns = np.append(rows[untouched], edited[:, 0]), target[np.append(columns[untouched], edited[:, 1])]
+    rows = np.append(rows[untouched], edited[:, 0])
+    columns = target[np.append(columns[untouched], edited[:, 1])]
     pairs = (rows[columns >= 0], columns[columns >= 0])
     Y = sparse.csr_matrix((np.ones(len(pairs[0]), dtype=bool), pairs), shape=(len(original), len(kept)))
     if hierarchy is not None and lists_ancestors(original):

@@ -39,10 +39,12 @@ def corrected_file(data: Dataset) -> Upload:
     >>> corrected_file(hc.apply_edits(data, [hc.Edit("rename label", label="cat", to="kitten")])).content
     b'id;weight;tags\\n007;30;dog\\n008;4;kitten\\n'
     """
-    table, layout = corrected_table(data), data.layout
+    table = corrected_table(data)
+    layout = data.layout
     is_named = bool(layout.columns("id"))
     if layout.format == "DataFrame" and any(table.index.names):
-        table, is_named = table.reset_index(allow_duplicates=True), True
+        table = table.reset_index(allow_duplicates=True)
+        is_named = True
     has_own_index = layout.format == "DataFrame" and table.index.dtype.kind != "i"
     levels = [table[name] for name in layout.levels if name in table]
     has_several_lines = layout.is_long or any(steps.map(_is_list).any() for steps in levels)

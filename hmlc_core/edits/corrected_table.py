@@ -69,10 +69,13 @@ def corrected_taxonomy(data: Dataset) -> pd.DataFrame:
 
 class _TableWriter:
     def __init__(self, draft: Draft) -> None:
-        self.draft, self.original, self.layout = draft, draft.original, draft.original.layout
+        self.draft = draft
+        self.original = draft.original
+        self.layout = draft.original.layout
         self.table = self.original.table.copy()
         self.headings = {str(name): name for name in self.table.columns}
-        self.before, self.after = spellings(Draft(self.original)), spellings(draft)
+        self.before = spellings(Draft(self.original))
+        self.after = spellings(draft)
         self.with_ancestors = lists_ancestors(self.original) and not self.layout.columns("level")
 
     def corrected(self) -> pd.DataFrame:
@@ -87,7 +90,8 @@ class _TableWriter:
         return self.table
 
     def _touched_rows(self) -> list[int]:
-        hierarchy, draft = self.original.hierarchy, self.draft
+        hierarchy = self.original.hierarchy
+        draft = self.draft
         touched = [
             column
             for column, text in enumerate(self.before)
@@ -165,10 +169,13 @@ class _TableWriter:
         marks = {name: self._marks(name, held) for name in columns}
         if not self.layout.columns("label list", "level"):
             for column in sorted(set().union(*changes.values()) - set(columns.values())):
-                name, (no, yes) = self.after[column], next(iter(marks.values()))
+                name = self.after[column]
+                (no, yes) = next(iter(marks.values()))
                 name = f"label:{name}" if name in self.table else name
                 self.table[name] = no
-                columns[name], held[name], marks[name] = column, np.zeros(len(self.table), dtype=bool), (no, yes)
+                columns[name] = column
+                held[name] = np.zeros(len(self.table), dtype=bool)
+                marks[name] = (no, yes)
         for name, column in columns.items():
             flipped = [row for row, labels in changes.items() if (column in labels) != held[name][row]]
             self._put(name, {row: marks[name][not held[name][row]] for row in flipped})

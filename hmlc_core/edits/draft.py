@@ -41,7 +41,8 @@ class Draft:
 
     def __init__(self, original: Dataset, edits: Iterable[Edit] = ()) -> None:
         self.original = original
-        self.labels, self.names = list(original.labels), list(original.names)
+        self.labels = list(original.labels)
+        self.names = list(original.names)
         self.columns = {label: column for column, label in enumerate(self.labels)}
         self.edits: list[Edit] = []
         self.skipped: dict[int, str] = {}
@@ -82,7 +83,8 @@ class Draft:
 
     def given_labels(self, row: int) -> set[int]:
         """The labels that a row lists."""
-        start, columns = self.original.given.indptr, self.original.given.indices
+        start = self.original.given.indptr
+        columns = self.original.given.indices
         listed = self.given[row] if row in self.given else columns[start[row] : start[row + 1]].tolist()
         return {column for column in map(self.current, listed) if column is not None}
 
@@ -163,7 +165,8 @@ class Draft:
 
     def _without(self, row: int, column: int) -> set[int]:
         """What a row lists once a label is gone, with all that depended on it."""
-        held, gone = self.row_labels(row), {column}
+        held = self.row_labels(row)
+        gone = {column}
         depends = any if self.original.rule == "and" else all
         while more := {
             label
@@ -214,7 +217,8 @@ class Draft:
             if column in parents:
                 parents.remove(column)
                 parents |= self.parents[column] if child in above else {into}
-        self.successor[column], self.parents[column] = into, set()
+        self.successor[column] = into
+        self.parents[column] = set()
 
     def _remove_label(self, column: int) -> None:
         if len(self.successor) + 1 == len(self.labels):
@@ -223,7 +227,8 @@ class Draft:
             if column in parents:
                 parents.remove(column)
                 parents |= self.parents[column]
-        self.successor[column], self.parents[column] = None, set()
+        self.successor[column] = None
+        self.parents[column] = set()
 
     def _move_label(self, column: int, parents: set[int]) -> None:
         listed = {}

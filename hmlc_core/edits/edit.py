@@ -91,7 +91,9 @@ def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
     >>> undo([Edit("rename label", label="kat", to="cat"), Edit("add", row="Tom", label="cat")], [0])
     [Edit('add', row='Tom', label='kat')]
     """
-    kept, old_names, undone = [], dict[str, str](), set(positions)
+    kept = []
+    old_names = dict[str, str]()
+    undone = set(positions)
     for position, edit in enumerate(edits):
         naming = ("label",) if edit.action == "rename label" else ("label", "replaces", "to")
         changes: dict[str, Any] = {
@@ -171,7 +173,8 @@ def _from_cells(cells: dict[str, str]) -> Edit:
     row, label, replaces, to, column = (
         re.sub(f"^'(?={FORMULA})", "", cells.get(name, "")) for name in ("row", "label", "replaces", "to", "column")
     )
-    action, batch = cells["action"].strip().lower(), _number(cells, "batch")
+    action = cells["action"].strip().lower()
+    batch = _number(cells, "batch")
     return Edit(action, row, label, replaces, to, column, suggested in ("yes", "true", "1"), batch)
 
 

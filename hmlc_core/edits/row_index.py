@@ -25,7 +25,8 @@ class RowIndex:
     """
 
     def __init__(self, identifiers: list[str], has_checksums: bool) -> None:
-        self.identifiers, self.has_checksums = identifiers, has_checksums
+        self.identifiers = identifiers
+        self.has_checksums = has_checksums
         self._rows = {identifier: row for row, identifier in enumerate(identifiers)}
         if has_checksums:
             parts = [identifier.split(" #") for identifier in identifiers]
@@ -59,7 +60,8 @@ def _of_original(data: Dataset) -> RowIndex:
         checked = data.table.rename(columns=str)[sorted(features)[:MOST_CHECKED_COLUMNS]]
         checksums = (zlib.crc32("\t".join(map(str, cells)).encode()) for cells in checked.to_numpy(dtype=object))
         return RowIndex([f"{name} #{crc:08x}" for name, crc in zip(data.row_names, checksums, strict=True)], True)
-    seen, identifiers = Counter[str](), []
+    seen = Counter[str]()
+    identifiers = []
     for name in data.row_names:
         seen[name] += 1
         identifiers.append(name if seen[name] == 1 else f"{name} (no. {seen[name]})")

@@ -40,7 +40,9 @@ def edit_sentences(data: Dataset, edits: Iterable[Edit]) -> list[str]:
     >>> edit_sentences(Dataset(Y=[[1]], labels=["GO:1"], names=["binding"]), [Edit("remove", "row 1", "GO:1")])
     ['Removed “binding” from row 1']
     """
-    names, rows, sentences = dict(zip(data.labels, label_titles(data), strict=True)), row_index(data), []
+    names = dict(zip(data.labels, label_titles(data), strict=True))
+    rows = row_index(data)
+    sentences = []
     for edit in edits:
         row = rows.find(edit.row)
         shown = [names.get(label, label) for label in (edit.label, edit.replaces, edit.to)]

@@ -7,7 +7,8 @@ __all__ = ["spellings"]
 
 def spellings(draft: Draft) -> list[str]:
     """Each label as the user's table wrote it, unless it was renamed or, being a path, has moved."""
-    original, layout = draft.original, draft.original.layout
+    original = draft.original
+    layout = draft.original.layout
     typed = {} if layout is None else layout.spelling
     written = list(draft.labels)
     for column, (label, name) in enumerate(zip(original.labels, original.names, strict=True)):
@@ -15,7 +16,8 @@ def spellings(draft: Draft) -> list[str]:
             written[column] = draft.names[column] if typed.get(label) == name else typed.get(label, label)
     if layout is None or not layout.path_separator or original.hierarchy is None:
         return written
-    separator, respelt = layout.path_separator, set[int]()
+    separator = layout.path_separator
+    respelt = set[int]()
     for column in sorted(range(len(written)), key=lambda column: len(draft.closed([column]))):
         is_new = column >= len(original.labels)
         before = [] if is_new else original.hierarchy.parents(column).tolist()

@@ -48,8 +48,14 @@ class Evaluation:
         notes: list[str],
         progress: Progress = silent,
     ) -> None:
-        self.rows, self.scores, self.notes, self.information = rows, scores, notes, information
-        self.Y, self.labels, self.hierarchy, self.rule = data.Y[rows], data.labels, data.hierarchy, data.rule
+        self.rows = rows
+        self.scores = scores
+        self.notes = notes
+        self.information = information
+        self.Y = data.Y[rows]
+        self.labels = data.labels
+        self.hierarchy = data.hierarchy
+        self.rule = data.rule
         self.groups = rows if data.groups is None else data.groups[rows]
         self.namespaces = {namespace.name: namespace for namespace in namespaces}
         lines: list[dict[str, Any]] = []
@@ -57,12 +63,14 @@ class Evaluation:
         for namespace in self.namespaces:
             for predictor in scores:
                 progress(len(lines) / (len(scores) * len(namespaces)), f"Measuring {predictor}")
-                part, named = self._part(predictor, namespace), {"predictor": predictor, "namespace": namespace}
+                part = self._part(predictor, namespace)
+                named = {"predictor": predictor, "namespace": namespace}
                 curve = part.curve()
                 area = self._part(predictor, namespace, "average_precision").average_precision
                 lines.append(named | part.summary(curve) | {"average_precision": area})
                 curves.append(pd.DataFrame(named | dict(curve[curve.coverage > 0])))
-        self.table, self.curves = pd.DataFrame(lines), pd.concat(curves, ignore_index=True)
+        self.table = pd.DataFrame(lines)
+        self.curves = pd.concat(curves, ignore_index=True)
 
     def __repr__(self) -> str:
         return self.table.to_string(index=False, float_format="{:.3f}".format)
@@ -119,6 +127,7 @@ class Evaluation:
         return self.namespaces[namespace].rows(self.Y)
 
     def _part(self, predictor: str, name: str, measure: str = "fmax") -> NamespaceScores:
-        namespace, rows = self.namespaces[name], self._rows(name, measure)
+        namespace = self.namespaces[name]
+        rows = self._rows(name, measure)
         Y, scores = (namespace.part(matrix, rows) for matrix in (self.Y, self.scores[predictor]))
         return NamespaceScores(Y, scores, namespace.judged, self.information[namespace.columns])

@@ -34,7 +34,8 @@ class Resampling:
         self.blocks = sparse.csr_matrix((np.ones(len(block)), (block, np.arange(len(block)))))
         if among is not None:
             self.blocks = self.blocks[:, among]
-        self.n_blocks, self.seed = int(np.count_nonzero(self.blocks.getnnz(axis=1))), seed
+        self.n_blocks = int(np.count_nonzero(self.blocks.getnnz(axis=1)))
+        self.seed = seed
 
     def sums(self, per_row: Any) -> NDArray[np.float64]:
         """Each draw's sum over its rows: (n_rows, …), dense or sparse, becomes (1,000, …)."""
@@ -57,7 +58,8 @@ class Estimate:
     @classmethod
     def mean(cls, estimates: Sequence[Estimate]) -> Estimate:
         """The mean of some estimates from the same draws."""
-        values, resampled = [each.value for each in estimates], [each.resampled for each in estimates]
+        values = [each.value for each in estimates]
+        resampled = [each.resampled for each in estimates]
         return cls(float(np.mean(values)), np.mean(resampled, axis=0), max(each.n_blocks for each in estimates))
 
     def __sub__(self, other: Estimate) -> Estimate:
@@ -123,7 +125,9 @@ class Lead:
 
     def sentence(self, title: Callable[[str], str] = str) -> str:
         """The verdict in words. ``title`` says how to write a name."""
-        first, second, digits = title(self.leader), title(self.runner_up), self.measure.digits
+        first = title(self.leader)
+        second = title(self.runner_up)
+        digits = self.measure.digits
         gap = f"{self.gap:{digits}}"
         if not gap.strip("0.%"):
             gap = "almost nothing"

@@ -38,7 +38,8 @@ def ratio(part: Any, whole: Any, empty: float) -> NDArray[np.float64]:
 
 def outcomes(Y: Any, predicted: Any, *, by: str = "row") -> tuple[NDArray, NDArray, NDArray]:
     """Count the hits, false alarms and misses of each "row" or each "label"."""
-    true, chosen = label_matrix(Y), label_matrix(predicted)
+    true = label_matrix(Y)
+    chosen = label_matrix(predicted)
     check_shapes(true, chosen)
     axis = {"row": 1, "label": 0}[by]
     hits = label_matrix(true.multiply(chosen)).getnnz(axis)
@@ -94,7 +95,8 @@ def hierarchical_prf(Y: Any, predicted: Any, hierarchy: Hierarchy, rule: str = "
     """Pooled precision, recall and F1 once both sides hold their ancestors, so that a near miss earns part credit."""
     counts = outcomes(hierarchy.close(Y, rule), hierarchy.close(predicted, rule))
     hits, alarms, misses = (count.sum() for count in counts)
-    precision, recall = ratio(hits, hits + alarms, 0), ratio(hits, hits + misses, 0)
+    precision = ratio(hits, hits + alarms, 0)
+    recall = ratio(hits, hits + misses, 0)
     return float(precision), float(recall), float(ratio(2 * hits, 2 * hits + alarms + misses, 0))
 
 

@@ -61,7 +61,9 @@ class Mistakes:
         for number, each in enumerate(self.namespaces):
             namespace[each.columns] = number
         order = order[namespace[pairs.row[order]] == namespace[pairs.col[order]]]
-        true, predicted, labels = pairs.row[order], pairs.col[order], np.array(self.labels, dtype=object)
+        true = pairs.row[order]
+        predicted = pairs.col[order]
+        labels = np.array(self.labels, dtype=object)
         return pd.DataFrame(
             {
                 "true": labels[true],
@@ -84,6 +86,7 @@ class Mistakes:
         if self.hierarchy is None:
             return label_matrix(self.predicted < self.Y), label_matrix(self.predicted > self.Y)
         shallow = self.hierarchy.depth <= (depth or len(self.labels))
-        true, chosen = self.Y, self.hierarchy.close(self.predicted, self.rule)
+        true = self.Y
+        chosen = self.hierarchy.close(self.predicted, self.rule)
         true_ends, chosen_ends = (self.hierarchy.most_specific(sets.multiply(shallow)) for sets in (true, chosen))
         return label_matrix(true_ends > chosen), label_matrix(chosen_ends > true)

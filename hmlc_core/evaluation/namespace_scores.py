@@ -37,7 +37,8 @@ class NamespaceScores:
     @cached_property
     def thresholds(self) -> NDArray[np.float64]:
         """CAFA's, and more on either side if the scores go past 0 or 1, as margins and percentages do."""
-        low, high = self.scores.min(), self.scores.max()
+        low = self.scores.min()
+        high = self.scores.max()
         below = np.linspace(low, 0, OUTER_THRESHOLDS + 1)[1:] if low < 0 else np.empty(0)
         above = np.linspace(1, high, OUTER_THRESHOLDS) if high > 1 else np.empty(0)
         return np.concatenate([below, cafa.THRESHOLDS, above])
@@ -60,7 +61,8 @@ class NamespaceScores:
             rates = {"precision": precision, "recall": recall, "f1": cafa.harmonic_mean(precision, recall)}
             columns |= {prefix + name: values for name, values in rates.items()}
         hits, predicted, true = (part.mean(axis=0) for part in self._bits)
-        missed, false = true - hits, predicted - hits
+        missed = true - hits
+        false = predicted - hits
         columns |= {"remaining_uncertainty": missed, "misinformation": false, "distance": np.hypot(missed, false)}
         return pd.DataFrame(columns)
 

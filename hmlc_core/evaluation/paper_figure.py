@@ -84,7 +84,9 @@ def save_figure(figure: Any, target: Any, form: str) -> None:
 
 
 def _panel(axes: Any, lines: pd.DataFrame, curves: pd.DataFrame, kind: CurveKind) -> None:
-    measure, handles, keys = MEASURES[kind.measure], [], []
+    measure = MEASURES[kind.measure]
+    handles = []
+    keys = []
     for line, colour, dash in zip(lines.itertuples(), cycle(COLOURS), cycle(DASHES)):
         curve = curves[curves.predictor == line.predictor]
         handles += axes.plot(curve[kind.across], curve[kind.up], color=colour, linestyle=dash, linewidth=1.4)
@@ -95,7 +97,8 @@ def _panel(axes: Any, lines: pd.DataFrame, curves: pd.DataFrame, kind: CurveKind
             axes.plot(best[kind.across], best[kind.up], "o", color=colour, markeredgecolor="white", clip_on=False)
     if not measure.lower_is_better:
         recall, precision = np.meshgrid(*[np.linspace(0.005, 1, 200)] * 2)
-        f1, levels = 2 * precision * recall / (precision + recall), np.arange(1, 10) / 10
+        f1 = 2 * precision * recall / (precision + recall)
+        levels = np.arange(1, 10) / 10
         axes.contour(recall, precision, f1, levels, colors="#bbbbbb", linewidths=0.5, zorder=0)
         for level in levels:
             axes.text(1.01, level / (2 - level), f"F = {level:g}", fontsize=6, color="#666666", va="center")

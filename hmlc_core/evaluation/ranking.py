@@ -151,12 +151,14 @@ def smin(Y: Any, scores: ArrayLike, information: ArrayLike) -> float:
 def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray[np.float64]:
     """The bits that each label adds to its parents: −log₂ P(label | parents), with one extra row that holds all."""
     true = label_matrix(Y)
-    present, possible = true.getnnz(0), np.full(true.shape[1], true.shape[0])
+    present = true.getnnz(0)
+    possible = np.full(true.shape[1], true.shape[0])
     if hierarchy is not None:
         needed = np.diff(hierarchy.parent_start)
         links = (np.ones(len(hierarchy.edges), dtype=np.int32), tuple(hierarchy.edges.T))
         down = sparse.csr_matrix(links, shape=(len(hierarchy),) * 2)
-        present, possible = present * (needed == 0), possible * (needed == 0)
+        present = present * (needed == 0)
+        possible = possible * (needed == 0)
         for first in range(0, true.shape[0], 1000):
             rows = true[first : first + 1000]
             supported = rows @ down
@@ -167,7 +169,8 @@ def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray
 
 
 def _checked(Y: Any, scores: Any, columns: Any = None) -> tuple[sparse.csr_matrix, Any]:
-    true, values = label_matrix(Y), scores.tocsr() if sparse.issparse(scores) else np.atleast_2d(scores)
+    true = label_matrix(Y)
+    values = scores.tocsr() if sparse.issparse(scores) else np.atleast_2d(scores)
     check_shapes(true, values)
     if np.isnan(values.max()):
         raise InputError("The scores hold NaN, which has no rank.")

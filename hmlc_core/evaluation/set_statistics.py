@@ -22,7 +22,8 @@ def set_statistics(
     hits, alarms, misses = outcomes(Y, predicted)
     wrong = alarms + misses
     used = np.union1d(Y.indices, predicted.indices)
-    true, chosen = Y[:, used].astype(float), predicted[:, used].astype(float)
+    true = Y[:, used].astype(float)
+    chosen = predicted[:, used].astype(float)
     found = {
         "accuracy": mean_of(ratio(hits, hits + wrong, 1)),
         "exact_match": mean_of(wrong == 0),

@@ -24,7 +24,8 @@ def mcnemar_on_rows(first_right: NDArray[np.bool_], second_right: NDArray[np.boo
     >>> mcnemar_on_rows(np.array([True] * 5), np.array([False] * 5))
     0.0625
     """
-    wins, losses = np.count_nonzero(first_right & ~second_right), np.count_nonzero(second_right & ~first_right)
+    wins = np.count_nonzero(first_right & ~second_right)
+    losses = np.count_nonzero(second_right & ~first_right)
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 

@@ -46,13 +46,15 @@ def counts_by_row(
     >>> counts.hits.tolist(), counts.predicted.tolist()
     ([[2.0, 1.0]], [[3.0, 2.0]])
     """
-    truth, thresholds = label_matrix(Y), np.asarray(thresholds)
+    truth = label_matrix(Y)
+    thresholds = np.asarray(thresholds)
     scores = scores.tocsr() if sparse.issparse(scores) else np.asarray(scores)
     weight = np.ones(truth.shape[1]) if weights is None else np.asarray(weights, dtype=float)
     hits, predicted = np.empty((2, truth.shape[0], len(thresholds)))
     for chunk in row_chunks(*truth.shape):
         rows, columns, values = score_entries(scores[chunk], thresholds[0])
-        is_true, n_rows = truth[chunk].toarray()[rows, columns], chunk.stop - chunk.start
+        is_true = truth[chunk].toarray()[rows, columns]
+        n_rows = chunk.stop - chunk.start
         for counts, some in ((hits, is_true), (predicted, slice(None))):
             counts[chunk] = count_by_threshold(
                 rows[some], values[some], n_rows, thresholds, weights=weight[columns[some]], strict=strict

@@ -15,7 +15,8 @@ from hmlc_core.evaluation.thresholds import Counts, count_by_threshold
 
 __all__ = ["NO_L", "NO_T", "Candidates"]
 
-NO_L, NO_T = np.inf, -np.inf
+NO_L = np.inf
+NO_T = -np.inf
 """The values at which L and t stop nothing."""
 
 
@@ -53,7 +54,8 @@ class Candidates:
 
     def counts(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> Counts:
         """Each row's hits and predictions at every pair of a rising L and a rising t, with t changing fastest."""
-        n_rows, n_steps = Y.shape[0], len(Ls) + 1
+        n_rows = Y.shape[0]
+        n_steps = len(Ls) + 1
         step = self.rows.astype(np.int64) * n_steps + np.searchsorted(Ls, self.budgets)
 
         def count(some: NDArray | slice) -> NDArray:

@@ -82,7 +82,8 @@ def compare_on(
     """``compare``, on the rows of any experiment."""
     settings.check()
     tasks = [MeasureTask(experiment, method, settings) for method in chosen_methods(methods, experiment.hierarchy)]
-    results, failures = {}, {}
+    results = {}
+    failures = {}
     for task, result in zip(tasks, run_in_parallel(tasks, n_jobs, progress), strict=True):
         if isinstance(result, Failure):
             failures[task.method.name] = result.reason
@@ -152,7 +153,8 @@ class Comparison:
 
     def by_label(self) -> pd.DataFrame:
         """Each method's hits, false alarms, misses, F1 and average precision on each label, by column."""
-        experiment, frames = self.experiment, []
+        experiment = self.experiment
+        frames = []
         about = {
             "column": np.arange(len(experiment.labels)),
             "label": experiment.labels,
@@ -201,5 +203,6 @@ class Comparison:
 
 
 def _with_rates(frame: pd.DataFrame) -> pd.DataFrame:
-    chosen, true = frame.hits + frame.false_alarms, frame.hits + frame.misses
+    chosen = frame.hits + frame.false_alarms
+    true = frame.hits + frame.misses
     return frame.assign(precision=frame.hits / chosen, recall=frame.hits / true, f1=2 * frame.hits / (chosen + true))

@@ -64,7 +64,9 @@ class FittedMethod:
 
 def fit_method(experiment: Experiment, method: Method, settings: Settings, progress: Progress = silent) -> FittedMethod:
     """Fit a method on the training rows of each fold. L and t are left to the model: they need no fit."""
-    seconds, n_folds, settings = 0.0, len(experiment.folds), replace(settings, L=None, t=None)
+    seconds = 0.0
+    n_folds = len(experiment.folds)
+    settings = replace(settings, L=None, t=None)
     with _IMPORTING:
         models = [method.build(settings, experiment.hierarchy, experiment.rule) for _ in range(n_folds)]
         if isinstance(method.estimator, str) and method.name in METHODS:
@@ -72,7 +74,9 @@ def fit_method(experiment: Experiment, method: Method, settings: Settings, progr
         thread_pools = ThreadpoolController()
     with thread_pools.limit(limits=1):
         for done, (model, (rows, _)) in enumerate(zip(models, experiment.folds, strict=True)):
-            X, Y, groups = experiment.all_X[rows], experiment.all_Y[rows], experiment.groups[rows]
+            X = experiment.all_X[rows]
+            Y = experiment.all_Y[rows]
+            groups = experiment.groups[rows]
             start = time.thread_time()
             model.fit(X, Y, groups=groups, progress=within(progress, done / n_folds, (done + 1) / n_folds))
             seconds += time.thread_time() - start

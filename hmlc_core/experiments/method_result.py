@@ -66,7 +66,8 @@ class MethodResult:
 
     def row_scores(self, place: int) -> NDArray[np.float64]:
         """The scores of one of the experiment's rows. A label that is neither true nor a candidate gets 0."""
-        scores, own = self.true_scores[place].toarray()[0], self.candidates.rows == place
+        scores = self.true_scores[place].toarray()[0]
+        own = self.candidates.rows == place
         scores[self.candidates.columns[own]] = self.candidates.scores[own]
         return scores
 
@@ -76,7 +77,9 @@ class MeasureTask(Task):
 
     def __call__(self, progress: Progress = silent) -> MethodResult:
         """Do the work."""
-        experiment, settings, Y = self.experiment, self.settings, self.experiment.Y
+        experiment = self.experiment
+        settings = self.settings
+        Y = self.experiment.Y
         fitted = fit_method(experiment, self.method, settings, within(progress, 0, 0.75))
         progress(0.75, "Scoring the rows")
         scores, budgets = fitted.scores_and_budgets()
@@ -90,7 +93,9 @@ class MeasureTask(Task):
 
         progress(0.85, "Measuring the ranking")
         judged = ranking.scored_columns(experiment.labels)
-        true, kept, by_L = Y[:, judged], scores.compress(judged, axis=1), scores if budgets is None else -budgets
+        true = Y[:, judged]
+        kept = scores.compress(judged, axis=1)
+        by_L = scores if budgets is None else -budgets
         curves = {"average_precision": ranking.pr_curve(true, kept), "auprc": ranking.pr_curve(Y, by_L)}
         areas = {
             "average_precision": ranking.area_statistic(true, kept, curves["average_precision"]),

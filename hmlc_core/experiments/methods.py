@@ -99,7 +99,8 @@ class Method:
 
 
 BASELINE = "frequencies"
-_HIERARCHY, _BOTH = ("hierarchy",), ("hierarchy", "rule")
+_HIERARCHY = ("hierarchy",)
+_BOTH = ("hierarchy", "rule")
 
 _METHODS = [
     Method(

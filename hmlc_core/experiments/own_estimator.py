@@ -42,7 +42,8 @@ class OwnEstimator(MultiLabelClassifier):
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         progress(0, "Fitting")
-        tags, model = get_tags(self.estimator), clone(self.estimator)
+        tags = get_tags(self.estimator)
+        model = clone(self.estimator)
         self.takes_sparse_ = tags.input_tags.sparse
         # A pipeline hides whether it takes NaN. It does if its first step does.
         first = get_tags(model[0]) if isinstance(model, Pipeline) and model[0] != "passthrough" else tags

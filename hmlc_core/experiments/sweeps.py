@@ -79,7 +79,9 @@ class SweepTask(Task):
 
     def __call__(self, progress: Progress = silent) -> list[dict[str, float]]:
         """A line of measures for each value."""
-        experiment, method, Y = self.experiment, self.method, self.experiment.Y
+        experiment = self.experiment
+        method = self.method
+        Y = self.experiment.Y
         fitted = fit_method(experiment, method, self.settings, within(progress, 0, 0.7))
         points = [method.relevant(_at(self.settings, self.parameter, value)) for value in self.values]
         largest_L = max(point.L or 0 for point in points)

@@ -82,7 +82,8 @@ def train(
     if data.X is None or not data.has_truth:
         lacking = "features" if data.X is None else "true labels"
         raise InputError(f"A model learns from features and true labels, and {data.name} has no {lacking}.")
-    rows, given = rows_to_learn_from(data), Settings(L=L, m=m, x=x or 0, t=t)
+    rows = rows_to_learn_from(data)
+    given = Settings(L=L, m=m, x=x or 0, t=t)
     given.check()
     if not data.Y[rows].nnz:
         raise InputError("No training row has a label, so there is nothing to learn.")
@@ -147,7 +148,8 @@ def _validate(data: Dataset, rows: NDArray, candidates: list[_Candidate], progre
 
 
 def _measured(candidate: _Candidate, estimator: Any, X: Any, Y: sparse.csr_matrix, columns: NDArray) -> _Candidate:
-    scores, settings = estimator.ranking(X), candidate.settings
+    scores = estimator.ranking(X)
+    settings = candidate.settings
     learns_t = isinstance(estimator, SelectingClassifier)
     if settings.t is None and "t" in method_named(candidate.method).uses and not learns_t:
         settings = replace(settings, t=best_threshold(Y, scores))

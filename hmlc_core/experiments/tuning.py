@@ -57,7 +57,8 @@ class Tuning:
 
     def sentences(self) -> list[str]:
         """The outcome, and then the accuracies, in words."""
-        rows, tried = f"the same {counted(self.n_rows, 'validation row')}", counted(len(self.tried), "setting")
+        rows = f"the same {counted(self.n_rows, 'validation row')}"
+        tried = counted(len(self.tried), "setting")
         if self.changed:
             moves = [
                 f"{method_named(name).title} {_figure(self.before[name])} → {after:.3f}"
@@ -123,8 +124,12 @@ def tune_on(
 ) -> Tuning:
     """``tune``, on the rows of any experiment."""
     start.check()
-    settings, decided, failures = start, "", []
-    before, after, tables = {}, {}, []
+    settings = start
+    decided = ""
+    failures = []
+    before = {}
+    after = {}
+    tables = []
     for done, method in enumerate(map(method_named, names)):
         free = "".join(parameter for parameter in method.uses if parameter not in decided)
         tasks = tuning_tasks(experiment, method, free, settings, start)
@@ -151,7 +156,8 @@ def tune_on(
         raise InputError(failures[0])
     # The settings are shared, so one method's gain may be a better method's loss.
     if np.isfinite(list(before.values())).all() and max(after.values()) < max(before.values()):
-        settings, after = start, before
+        settings = start
+        after = before
     table = pd.concat(tables, ignore_index=True)[["method", "x", "m", "L", "t", "accuracy"]]
     return Tuning(settings, start, before, after, table, len(experiment.rows))
 
@@ -177,7 +183,8 @@ def _choose(block_sums: NDArray, allowed: list[int], present: int | None) -> int
     if not allowed:
         return None
     sums = block_sums[allowed]
-    totals, n_blocks = sums.sum(axis=1, keepdims=True), sums.shape[1]
+    totals = sums.sum(axis=1, keepdims=True)
+    n_blocks = sums.shape[1]
     best = allowed[int(totals.round(9).argmax())]
     if present is None:
         return best

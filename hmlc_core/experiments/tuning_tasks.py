@@ -43,16 +43,23 @@ class TuneTask(Task):
 
     def __call__(self, progress: Progress = silent) -> TriedSettings:
         """Do the work."""
-        experiment, settings, Y = self.experiment, self.settings, self.experiment.Y
+        experiment = self.experiment
+        settings = self.settings
+        Y = self.experiment.Y
         fitted = fit_method(experiment, self.method, settings, within(progress, 0, 0.6))
-        Ls, ts, ms = self._values("L", NO_L), self._values("t", NO_T), self._values("m", None)
+        Ls = self._values("L", NO_L)
+        ts = self._values("t", NO_T)
+        ms = self._values("m", None)
         # Of equally good settings the first is taken: so L off or small, and then t high.
         off_first = sorted(Ls, key=lambda L: L != NO_L)
         stops = [stop for stop in product(off_first, reversed(ts)) if stop != (NO_L, NO_T)]
         places = [Ls.index(L) * len(ts) + ts.index(t) for L, t in stops]  # among the columns of Candidates.counts
-        largest_L, lowest_t = max(set(Ls) - {NO_L}, default=0), min(set(ts) - {NO_T}, default=np.inf)
-        blocks, own = _blocks(experiment), fitted.predicted()
-        points, sums = [], []
+        largest_L = max(set(Ls) - {NO_L}, default=0)
+        lowest_t = min(set(ts) - {NO_T}, default=np.inf)
+        blocks = _blocks(experiment)
+        own = fitted.predicted()
+        points = []
+        sums = []
         if settings.L is None and settings.t is None:
             points.append(settings)
             sums.append([blocks @ row_accuracy(Y, own)])
@@ -81,7 +88,8 @@ def tuning_tasks(
     experiment: Experiment, method: Method, free: str, present: Settings, start: Settings
 ) -> list[TuneTask]:
     """A fit for each x, with the components that any m needs; and for the present and first settings, if need be."""
-    present, start = as_fitted(experiment, method, present), as_fitted(experiment, method, start)
+    present = as_fitted(experiment, method, present)
+    start = as_fitted(experiment, method, start)
     largest_m = min(max(DIMENSIONS), len(experiment.labels))
     m = max(present.m or 0, largest_m) if "m" in free else present.m
     xs = _prunings(experiment, method, present.x) if "x" in free else [present.x]
@@ -93,7 +101,8 @@ def tuning_tasks(
 def _prunings(experiment: Experiment, method: Method, present: int) -> list[int]:
     if "L" not in method.uses:  # PPT, which prunes labelsets
         return sorted({present, *PRUNINGS})
-    counts, worthwhile = experiment.Y_train.getnnz(axis=0), [present]
+    counts = experiment.Y_train.getnnz(axis=0)
+    worthwhile = [present]
     for x in PRUNINGS:
         differences = (counts[(counts <= x) != (counts <= other)].sum() for other in worthwhile)
         if min(differences) > LEAST_PRUNED * counts.sum():

@@ -199,9 +199,11 @@ def _inflate(name: str, stream: Any, spent: int, size_check: SizeCheck) -> bytes
     if len(start) < 16 * BLOCK:
         return start
     check_lines = size_check(File(name, start[: start.rfind(b"\n", 0, BLOCK) + 1]))
-    size, lines = len(start), start.count(b"\n")
+    size = len(start)
+    lines = start.count(b"\n")
     while block := stream.read(BLOCK):
-        size, lines = size + len(block), lines + block.count(b"\n")
+        size = size + len(block)
+        lines = lines + block.count(b"\n")
         check_limit(name, "bytes after decompression", spent + size)
         if check_lines:
             check_lines(lines)

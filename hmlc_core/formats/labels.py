@@ -61,7 +61,9 @@ class LabelValues:
             self.notes.append(f"Entries of {file} moved from an old identifier to the current term: {n_moved:,}.")
         self._note("dropped because their term is obsolete and has no replacement", is_old & (sizes == 0), uses)
         entries = self.values.tocoo()
-        values, rows, columns = [], [], []
+        values = []
+        rows = []
+        columns = []
         for rank in range(max(sizes.max(initial=0), 1)):
             moved = np.array([named[rank] if rank < len(named) else -1 for named in targets], np.int32)[entries.col]
             kept = moved >= 0
@@ -107,7 +109,8 @@ def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: 
     for what, cells in (("item", items), ("label", labels)):
         if (bad := first(pc.binary_length(cells).to_numpy() == 0)) is not None:
             raise places.error(bad, f"the {what} is missing.")
-    rows, columns = items.dictionary_encode(), labels.dictionary_encode()
+    rows = items.dictionary_encode()
+    columns = labels.dictionary_encode()
     shape = len(rows.dictionary), len(columns.dictionary)
     check_limit(places.files[0], "rows", shape[0])
     check_limit(places.files[0], "labels", shape[1])
@@ -132,7 +135,8 @@ def in_two_parts(item: str, files: list[str]) -> InputError:
 
 def own_labels(rows: NamedColumns) -> LabelValues | None:
     """The labels in the rows' own columns; None if they have none."""
-    flags, lists = rows.having("label"), rows.label_lists()
+    flags = rows.having("label")
+    lists = rows.label_lists()
     if not flags and not lists:
         return None
     file = rows.places.files[0]

@@ -21,7 +21,9 @@ class UnclearInputError(InputError):
 
     def __init__(self, cause: str, option: str, advice: str) -> None:
         super().__init__(cause, option, advice)
-        self.cause, self.option, self.advice = cause, option, advice
+        self.cause = cause
+        self.option = option
+        self.advice = advice
 
     def __str__(self) -> str:
         return f"{self.cause} {self.advice}"
@@ -74,7 +76,8 @@ class Options:
         if stored[OPTIONS_KEY] != 1:
             raise InputError(f"{file} was written by a newer hmlc. Upgrade to open it.")
         try:
-            ours, theirs = self.stated(), {name: value for name, value in stored.items() if name != OPTIONS_KEY}
+            ours = self.stated()
+            theirs = {name: value for name, value in stored.items() if name != OPTIONS_KEY}
             merged = {name: {**theirs.get(name, {}), **ours.get(name, {})} for name in ("roles", "columns")}
             combined: dict[str, Any] = theirs | ours | merged
             return Options(**combined)

@@ -150,7 +150,8 @@ def _unpack(value: dict[str, Any], archive: zipfile.ZipFile, unread: dict[str, z
     match value.get(TAG):
         case "array":
             # Each member is read once, so that the arrays together stay within the limit.
-            entry, dtype = unread.pop(value["member"]), np.dtype(value["dtype"])
+            entry = unread.pop(value["member"])
+            dtype = np.dtype(value["dtype"])
             if dtype.kind not in "biufU" or math.prod(value["shape"]) * dtype.itemsize != entry.file_size:
                 raise ValueError("An array is not what the document declares.")
             raw = np.empty(entry.file_size, np.uint8)

@@ -24,27 +24,32 @@ class Calibration:
     """
 
     def __init__(self, n_margins: int) -> None:
-        self.slopes, self.intercept = np.tile([5.0, 3.0], n_margins) / n_margins, -1.5
+        self.slopes = np.tile([5.0, 3.0], n_margins) / n_margins
+        self.intercept = -1.5
 
     def fit(self, margins: Sequence[NDArray], Y: sparse.csr_matrix) -> None:
         """Learn from each model's margins on held-out rows, all shaped like Y."""
-        truth, first = Y.toarray().ravel(), margins[0].ravel()
+        truth = Y.toarray().ravel()
+        first = margins[0].ravel()
         # Nearly all pairs are plain negatives, so a weighted sample stands for them.
         doubt = expit(5 * first)
         chance = np.where(truth, 1, np.clip(doubt * (MOST_NEGATIVES / doubt.sum()), 0.005, 1))
         pairs = np.flatnonzero(np.random.default_rng(0).random(len(truth), np.float32) < chance)
         design = np.column_stack([*_pieces([each.ravel()[pairs] for each in margins]), np.ones(len(pairs))])
         design *= np.where(truth[pairs], 1, -1)[:, None]
-        weights, usual = 1 / chance[pairs], np.append(self.slopes, self.intercept)
+        weights = 1 / chance[pairs]
+        usual = np.append(self.slopes, self.intercept)
 
         def loss(coefficients: NDArray) -> tuple[float, NDArray]:
-            logits, drift = design @ coefficients, coefficients - usual
+            logits = design @ coefficients
+            drift = coefficients - usual
             value = TRUST_IN_USUAL / 2 * drift @ drift - weights @ log_expit(logits)
             return value, TRUST_IN_USUAL * drift - (weights * expit(-logits)) @ design
 
         bounds = [(0.01, None)] * len(self.slopes) + [(None, None)]
         found = optimize.minimize(loss, usual, jac=True, bounds=bounds, options={"ftol": 1e-6}).x
-        self.slopes, self.intercept = found[:-1], float(found[-1])
+        self.slopes = found[:-1]
+        self.intercept = float(found[-1])
 
     def __call__(self, margins: Sequence[NDArray]) -> NDArray[np.float64]:
         logits = np.full(margins[0].shape, self.intercept)

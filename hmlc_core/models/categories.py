@@ -42,7 +42,8 @@ def category_weight(one_hot: sparse.csr_matrix, Y: sparse.csr_matrix) -> float:
     """From 0 to 1, by how the labels of two rows with the same value correlate (the intraclass correlation)."""
     labels = Y.astype(float)
     mean = np.asarray(labels.mean(axis=0)).ravel()
-    sizes, sums = one_hot.getnnz(axis=0).astype(float), one_hot.T @ labels
+    sizes = one_hot.getnnz(axis=0).astype(float)
+    sums = one_hot.T @ labels
     square_deviations = labels.getnnz(axis=1) - 2 * (labels @ mean) + mean @ mean
     # The square of a value's summed deviations holds each row with itself, and each pair of rows twice.
     total = sums.power(2).sum() - 2 * sizes @ (sums @ mean) + sizes @ sizes * (mean @ mean)

@@ -34,7 +34,8 @@ class Descent:
     """
 
     def __init__(self, X: Any, *, hinge: bool, seed: int = 0) -> None:
-        self.hinge, self.seed = hinge, seed
+        self.hinge = hinge
+        self.seed = seed
         self.unit = mean_square_length(X) ** 0.5
         self.X = sparse.csr_matrix(X / self.unit, dtype=np.float32)
 
@@ -52,12 +53,14 @@ class Descent:
         ``focus`` holds the weights of an earlier fit. A weight is then penalised the less, the larger it was there.
         """
         rows = np.arange(self.X.shape[0]) if rows is None else rows
-        n_targets, orders = targets.shape[1], self._orders(rows, _passes(penalty))
+        n_targets = targets.shape[1]
+        orders = self._orders(rows, _passes(penalty))
         weights = np.empty((self.X.shape[1] + 1, n_targets), np.float32)
         for first in range(0, n_targets, BLOCK):
             columns = slice(first, first + BLOCK)
             block = self._block(targets[:, columns])
-            duals, found = np.zeros_like(block), np.zeros((len(weights), block.shape[1]), np.float32)
+            duals = np.zeros_like(block)
+            found = np.zeros((len(weights), block.shape[1]), np.float32)
             freedom = None if focus is None else self._freedom(focus[:-1, columns])
             for done, order in enumerate(orders):
                 progress((first + block.shape[1] * done / len(orders)) / n_targets, "Fitting the linear models")
@@ -70,13 +73,16 @@ class Descent:
         """Lower the penalty for as long as that ranks the commonest labels of the first held-out fold better."""
         if not folds.held:
             return USUAL_PENALTY
-        held, rows = folds.held[0], folds.others(folds.held[0])
+        held = folds.held[0]
+        rows = folds.others(folds.held[0])
         labels = Y[:, np.argsort(-Y.getnnz(axis=0), kind="stable")[:BLOCK]]
         if not labels[held].nnz:
             return USUAL_PENALTY
         block = self._block(labels)
-        duals, weights = np.zeros_like(block), np.zeros((self.X.shape[1] + 1, block.shape[1]), np.float32)
-        best, best_quality = PENALTIES[0], -1.0
+        duals = np.zeros_like(block)
+        weights = np.zeros((self.X.shape[1] + 1, block.shape[1]), np.float32)
+        best = PENALTIES[0]
+        best_quality = -1.0
         for done, penalty in enumerate(PENALTIES):
             # Each fit goes on from the last, and so needs fewer passes.
             for order in self._orders(rows, _passes(penalty) // 2):
@@ -86,7 +92,8 @@ class Descent:
             if quality < best_quality - 0.002:
                 break
             if quality > best_quality or (quality == best_quality and penalty >= USUAL_PENALTY):
-                best, best_quality = penalty, quality
+                best = penalty
+                best_quality = quality
         return best
 
     def _block(self, targets: Any) -> NDArray[np.float32]:
@@ -136,14 +143,20 @@ def _update_rows(
     freedom: NDArray | None,
 ) -> None:
     """Give each row in turn its best dual variables. The weights stay the sum of the rows times their duals."""
-    width, zero, intercept = weights.shape[1], np.float32(0), weights[-1]
-    scores, curvatures, steps = np.empty(width, np.float32), np.empty(width, np.float32), np.empty(width, np.float32)
+    width = weights.shape[1]
+    zero = np.float32(0)
+    intercept = weights[-1]
+    scores = np.empty(width, np.float32)
+    curvatures = np.empty(width, np.float32)
+    steps = np.empty(width, np.float32)
     for row in order:
         shared_curvature = np.float32(1) + penalty
         for target in range(width):
-            scores[target], curvatures[target] = intercept[target], zero
+            scores[target] = intercept[target]
+            curvatures[target] = zero
         for entry in range(start[row], start[row + 1]):
-            value, feature = values[entry], weights[columns[entry]]
+            value = values[entry]
+            feature = weights[columns[entry]]
             for target in range(width):
                 scores[target] += value * feature[target]
             if freedom is None:
@@ -152,7 +165,9 @@ def _update_rows(
                 free = freedom[columns[entry]]
                 for target in range(width):
                     curvatures[target] += value * value * free[target]
-        wanted, dual, moved = targets[row], duals[row], zero
+        wanted = targets[row]
+        dual = duals[row]
+        moved = zero
         for target in range(width):
             step = (wanted[target] - scores[target] - penalty * dual[target]) / (shared_curvature + curvatures[target])
             if hinge and (dual[target] + step) * wanted[target] < zero:
@@ -164,7 +179,8 @@ def _update_rows(
         if moved == zero:
             continue
         for entry in range(start[row], start[row + 1]):
-            value, feature = values[entry], weights[columns[entry]]
+            value = values[entry]
+            feature = weights[columns[entry]]
             if freedom is None:
                 for target in range(width):
                     feature[target] += value * steps[target]

@@ -21,7 +21,9 @@ class LinearClassifiers:
 
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress = silent) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
-        descent, self.calibration, held_out = Descent(X, hinge=True, seed=folds.seed), Calibration(1), None
+        descent = Descent(X, hinge=True, seed=folds.seed)
+        self.calibration = Calibration(1)
+        held_out = None
         penalty = descent.best_penalty(Y, folds, within(progress, 0, 0.1))
         if folds.held:
             margins = folds.predict(

@@ -16,7 +16,8 @@ from hmlc_core.models.scaling import is_mostly_zero
 
 __all__ = ["LabelProjection", "default_m", "principal_axes"]
 
-USUAL_M, LARGEST_M = 50, 200
+USUAL_M = 50
+LARGEST_M = 200
 MOST_COMPONENT_CELLS = 200_000
 
 
@@ -75,7 +76,8 @@ class LabelProjection(TransformerMixin, BaseEstimator):
             self.encoder_ = ancestors @ axes
             # The coordinates are centred and orthogonal, so least squares is one product.
             decoder = labels.T @ self.transform(labels) / variances
-        self.m_, self.components_ = len(variances), decoder.T
+        self.m_ = len(variances)
+        self.components_ = decoder.T
         total = labels.shape[0] * (self.mean_ * (1 - self.mean_)).sum()
         self.explained_variance_ratio_ = variances * np.einsum("ij,ij->j", decoder, decoder) / total
         return self
@@ -104,7 +106,8 @@ def _column_means(matrix: sparse.csr_matrix) -> NDArray[np.float64]:
 def principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
     """The largest sums of squares of the centred rows, and their axes as columns. The rows stay sparse."""
     n_rows, width = rows.shape
-    mean, columns = _column_means(rows), rows.T.tocsr()
+    mean = _column_means(rows)
+    columns = rows.T.tocsr()
 
     def onto_rows(vectors: NDArray) -> NDArray:
         return rows @ vectors - mean @ vectors
@@ -129,7 +132,8 @@ def principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
         values, vectors = linalg.eigh((columns @ rows).toarray() - n_rows * np.outer(mean, mean), driver="evd")
     best = np.argsort(-values)[:m]
     best = best[values[best] > 1e-10 * max(values.max(), 1)]
-    values, axes = values[best], vectors[:, best]
+    values = values[best]
+    axes = vectors[:, best]
     if n_rows < width:
         axes = onto_columns(axes) / np.sqrt(values)
     return values, np.ascontiguousarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(values))]))

@@ -19,7 +19,8 @@ from hmlc_core.progress import Progress, silent
 __all__ = ["leave_one_out_ridge", "ridge_solver"]
 
 PENALTIES = np.geomspace(0.1, 1e6, 15)
-LARGEST_DECOMPOSITION, LARGEST_IF_SPARSE = 2000, 500
+LARGEST_DECOMPOSITION = 2000
+LARGEST_IF_SPARSE = 500
 JUDGING_ROWS = 4000
 LARGEST_GROUP = 20
 
@@ -56,12 +57,14 @@ def leave_one_out_ridge(X: Any, Z: NDArray, groups: NDArray | None = None) -> ND
     One eigendecomposition, over the rows or the features, whichever are fewer, serves every penalty and target. This is
     scikit-learn's ``RidgeCV``, but over twice as fast, and it leaves copies of a row out together.
     """
-    centred, n_rows = _Centred(X), X.shape[0]
+    centred = _Centred(X)
+    n_rows = X.shape[0]
     wide = X.shape[1] > n_rows
     values, vectors = centred.spectrum(of_rows=wide)
     judges = _left_out_together(np.arange(n_rows) if groups is None else groups)
     if wide:
-        basis, targets = judges @ vectors, vectors.T @ Z
+        basis = judges @ vectors
+        targets = vectors.T @ Z
     else:
         vectors /= np.sqrt(values)
         basis = (judges @ X) @ vectors - np.outer(judges.sum(axis=1), centred.mean @ vectors)
@@ -90,7 +93,8 @@ class _Centred:
     """Products with X minus its column means, which is never formed: it would not be sparse."""
 
     def __init__(self, X: Any) -> None:
-        self.X, self.mean = X, np.asarray(X.mean(axis=0)).ravel()
+        self.X = X
+        self.mean = np.asarray(X.mean(axis=0)).ravel()
 
     def transposed_times(self, targets: NDArray) -> NDArray:
         return self.X.T @ targets - np.outer(self.mean, targets.sum(axis=0))

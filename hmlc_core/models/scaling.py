@@ -14,7 +14,8 @@ from hmlc_core.models.categories import category_weight, large_categories
 
 __all__ = ["FeatureScaler", "is_mostly_zero", "mean_square_length"]
 
-FEWEST_WORDS, SURELY_WORDS = 100, 300
+FEWEST_WORDS = 100
+SURELY_WORDS = 300
 RARE = 0.1  # of the rows
 LARGEST_VALUE = 1e150  # beyond it, sums of squares overflow
 
@@ -54,7 +55,8 @@ class FeatureScaler:
         self.is_measurement = ~in_category & ~words
         self.is_word = words & (scale == "kind")  # the columns that are brought to one length
         self.word_length = 1.0
-        self.shift, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        self.shift = np.zeros(X.shape[1])
+        spread = np.ones(X.shape[1])
         if scale == "kind":
             # A column that is mostly zero is not shifted, so that a sparse matrix stays sparse.
             self.shift = np.where(self.is_measurement & ~columns.is_mostly_zero, columns.mean, 0)
@@ -63,7 +65,8 @@ class FeatureScaler:
         elif scale == "range" and self.sparse:
             spread = np.maximum(columns.high, -columns.low)
         elif scale == "range":
-            self.shift, spread = columns.low, columns.high - columns.low
+            self.shift = columns.low
+            spread = columns.high - columns.low
         # Constant features become zero: left large and unshifted, they would swamp the others in rounding errors.
         self.factor = np.divide(1, spread, out=np.zeros_like(spread), where=(columns.high > columns.low) & (spread > 0))
         if scale == "kind":
@@ -129,11 +132,14 @@ class _ColumnSummary:
 
                 X = sparse.csc_matrix(X, dtype=np.float64)
                 mean, variance = mean_variance_axis(X, axis=0)
-                low, high = X.nanmin(axis=0).toarray().ravel(), X.nanmax(axis=0).toarray().ravel()
+                low = X.nanmin(axis=0).toarray().ravel()
+                high = X.nanmax(axis=0).toarray().ravel()
                 missing = np.asarray((X != X).sum(axis=0)).ravel()
             else:
-                mean, variance = np.nanmean(X, axis=0), np.nanvar(X, axis=0)
-                low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+                mean = np.nanmean(X, axis=0)
+                variance = np.nanvar(X, axis=0)
+                low = np.nanmin(X, axis=0)
+                high = np.nanmax(X, axis=0)
                 missing = np.isnan(X).sum(axis=0)
         self.mean, self.deviation, self.low, self.high = np.nan_to_num([mean, np.sqrt(variance), low, high])
         self.filled = (np.asarray((X != 0).sum(axis=0)).ravel() - missing) / np.maximum(X.shape[0] - missing, 1)

@@ -37,7 +37,8 @@ class SelectingClassifier(MultiLabelClassifier):
 
     def stopping(self) -> tuple[int | None, float | None]:
         """The L and t that selection stops at. With neither set it is ``t_``, or ``L_`` if no t could be learnt."""
-        L, t = self.L, self.t
+        L = self.L
+        t = self.t
         if L is None and t is None:
             L, t = (self.L_, None) if self.t_ is None else (None, self.t_)
         return (
@@ -60,7 +61,8 @@ class SelectingClassifier(MultiLabelClassifier):
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
         whole = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
         self.hierarchy_ = whole.subset(self.kept_)
-        self.L_, self.t_ = default_L(Y), None
+        self.L_ = default_L(Y)
+        self.t_ = None
         self.stopping()  # refuses a bad L or t before the work
         return Y[:, self.kept_]
 

@@ -17,7 +17,8 @@ from hmlc_core.stratify import stratified_folds
 __all__ = ["THRESHOLDS", "Folds", "HeldOutScores", "best_threshold", "sample_rows"]
 
 FEWEST_ROWS = 10
-ENOUGH_HELD, MOST_HELD = 300, 2500
+ENOUGH_HELD = 300
+MOST_HELD = 2500
 MOST_SCORES = 2_000_000
 THRESHOLDS = np.arange(2, 96) / 100
 

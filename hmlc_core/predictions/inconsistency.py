@@ -46,9 +46,11 @@ def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progr
         raise InputError(f"{data.name} needs both scores and a hierarchy for them to be inconsistent.")
     needs_one = check_rule(rule or data.rule) == "or"
     n_parents = np.diff(data.hierarchy.parent_start)
-    parents, children = data.hierarchy.parent_columns, np.repeat(np.arange(len(data.labels)), n_parents)
+    parents = data.hierarchy.parent_columns
+    children = np.repeat(np.arange(len(data.labels)), n_parents)
     per_row = np.zeros(len(data), dtype=np.int64)
-    per_edge, largest = np.zeros(len(parents), dtype=int), np.zeros(len(parents))
+    per_edge = np.zeros(len(parents), dtype=int)
+    largest = np.zeros(len(parents))
     for rows in row_chunks(len(data), len(parents) + len(data.labels)):
         progress(rows.start / len(data), "Comparing each label with its parents")
         scores = dense(data.scores[rows])
@@ -65,7 +67,8 @@ def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progr
         per_edge[active] += (excess > 0).sum(axis=0)
         largest[active] = np.maximum(largest[active], excess.max(axis=0))
     broken = np.lexsort((-largest, -per_edge))[: np.count_nonzero(per_edge)]
-    labels, names = np.array(data.labels, dtype=object), np.array(data.names, dtype=object)
+    labels = np.array(data.labels, dtype=object)
+    names = np.array(data.names, dtype=object)
     edges = {
         "parent": labels[parents[broken]],
         "parent name": names[parents[broken]],

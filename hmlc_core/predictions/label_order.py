@@ -31,7 +31,8 @@ def in_order_of(model: Any, data: Dataset) -> Any:
             raise InputError(
                 f"The model's features are not those of {data.name}. Give its predict method the file or table itself."
             )
-        labels, model = model.labels, model.estimator
+        labels = model.labels
+        model = model.estimator
     if not hasattr(model, "predict_sparse") or not hasattr(model, "classes_"):
         raise InputError(f"The model must be one of hmlc's estimators, and fitted; this {type(model).__name__} is not.")
     if labels is None:

@@ -103,7 +103,8 @@ class Predictions:
 
     def _label_lines(self, progress: Progress) -> Iterator[bytes]:
         yield BOM + csv_line(["id", "label", "name", "score"])
-        labels, names = _cells([*self.labels, ""]), _cells([*self.names, ""])
+        labels = _cells([*self.labels, ""])
+        names = _cells([*self.names, ""])
         for rows in self._chunks(progress):
             items, columns, values = self._selected_entries(rows)
             ids = _cells(self.row_names[rows]).take(items)
@@ -113,7 +114,8 @@ class Predictions:
         yield BOM + csv_line(["id", *map(label_heading, self.labels)] if self.is_wide else ["id", "label", "score"])
         labels = _cells(self.labels)
         for rows in self._chunks(progress):
-            ids, scores = _cells(self.row_names[rows]), self.scores(rows)
+            ids = _cells(self.row_names[rows])
+            scores = self.scores(rows)
             if self.is_wide:
                 yield to_bytes(beside([ids, number_rows(scores)]))
             else:
@@ -123,7 +125,8 @@ class Predictions:
                 yield to_bytes(beside([ids.take(items), labels.take(columns), values]))
 
     def _cafa_lines(self, progress: Progress) -> Iterator[bytes]:
-        writer, identifiers = CafaWriter(self.labels, self.hierarchy, self.span), cafa_identifiers(self.row_names)
+        writer = CafaWriter(self.labels, self.hierarchy, self.span)
+        identifiers = cafa_identifiers(self.row_names)
         for rows in self._chunks(progress):
             yield writer.lines(identifiers[rows], self.scores(rows))
 
@@ -134,11 +137,13 @@ class Predictions:
 
     def _selected_entries(self, rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Row, column and score of each selected label. One column past the last stands for "none"."""
-        chosen, scores = sparse.csr_matrix(self.selected(rows)), self.selected_scores(rows)
+        chosen = sparse.csr_matrix(self.selected(rows))
+        scores = self.selected_scores(rows)
         items, columns = chosen.nonzero()
         bare = np.flatnonzero(chosen.getnnz(axis=1) == 0)
         values = np.append(scores[items, columns], np.full(len(bare), np.nan))
-        items, columns = np.append(items, bare), np.append(columns, np.full(len(bare), len(self.labels)))
+        items = np.append(items, bare)
+        columns = np.append(columns, np.full(len(bare), len(self.labels)))
         order = np.lexsort((-values, items))
         return items[order], columns[order], values[order]
 

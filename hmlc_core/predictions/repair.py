@@ -58,9 +58,11 @@ def repair_scores(
         raise InputError(f"{data.name} came without scores.")
     if method not in REPAIRS:
         raise InputError(f'method must be "cssag" or "max", not {method!r}.')
-    hierarchy, rule = data.hierarchy or Hierarchy(data.labels), check_rule(rule or data.rule)
+    hierarchy = data.hierarchy or Hierarchy(data.labels)
+    rule = check_rule(rule or data.rule)
     t = 0.5 if L is None and t is None else t
-    span, is_scored = score_span(data), np.isin(np.arange(len(data)), scored_rows(data))
+    span = score_span(data)
+    is_scored = np.isin(np.arange(len(data)), scored_rows(data))
 
     def to_select_from(rows: slice) -> NDArray[np.float64]:
         return dense(propagate_max(data.scores[rows], hierarchy) if method == "max" else data.scores[rows])
@@ -99,7 +101,8 @@ def evaluate_repairs(data: Dataset, rule: str | None = None, progress: Progress 
     [0.8, 1.0, 1.0]
     """
     given = loaded_scores(data)
-    repaired, parts = repair_scores(data, rule=rule).scores, []
+    repaired = repair_scores(data, rule=rule).scores
+    parts = []
     for rows in row_chunks(len(data), len(data.labels)):
         progress(0.6 * rows.start / len(data), "Repairing the scores")
         parts.append(sparse.csr_matrix(repaired(rows)))

@@ -133,7 +133,8 @@ class TrainedModel:
     def predict_encoded(self, new: NewRows, *, L: int | None = None, t: float | None = None) -> Predictions:
         """``predict``, for rows from ``read``."""
         estimator = self.estimator
-        L, t = None if L is None else check_count("L", L, 1), None if t is None else check_threshold(t)
+        L = None if L is None else check_count("L", L, 1)
+        t = None if t is None else check_threshold(t)
         if L is not None or t is not None:
             follows = estimator.get_params(deep=False)
             for name, value in {"L": L, "t": t}.items():
@@ -164,7 +165,8 @@ class TrainedModel:
         >>> why.features.feature.tolist(), bool(why.features.effect[0] > 0)
         (['weight'], True)
         """
-        X, n = self.read(source).X, check_count("n", n, 1)
+        X = self.read(source).X
+        n = check_count("n", n, 1)
         if row not in range(X.shape[0]):
             raise InputError(f"There is no row at position {row!r}: the positions are 0 to {X.shape[0] - 1:,}.")
         effects = feature_effects(self.estimator, self.encoder, X[[row]], self._columns(label, X[[row]]))

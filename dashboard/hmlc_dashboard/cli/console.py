@@ -18,7 +18,9 @@ _SECONDS_BETWEEN_LINES = 1.5
 @contextmanager
 def console_progress(work: str = "Starting") -> Iterator[Progress]:
     """Print how far long work has come at a steady pace, however seldom it reports. Quick work prints nothing."""
-    latest, started, ended = (0.0, work), time.monotonic(), threading.Event()
+    latest = (0.0, work)
+    started = time.monotonic()
+    ended = threading.Event()
 
     def report(share: float, work: str) -> None:
         nonlocal latest

@@ -78,7 +78,8 @@ def _serve(options: argparse.Namespace) -> None:
     from hmlc_dashboard.cli.server import STREAMLIT_OPTIONS, app_arguments
     from hmlc_dashboard.visitor.storage import Limits
 
-    host, base_path = options.host, options.base_path.strip("/")
+    host = options.host
+    base_path = options.base_path.strip("/")
 
     def announce() -> None:
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host

@@ -23,7 +23,9 @@ class Gate:
     """Refuses host names but for ``hosts``, if there are any, and requests that another site's page makes."""
 
     def __init__(self, app: ASGIApp, hosts: Sequence[str], base_path: str) -> None:
-        self.app, self.hosts, self.base_path = app, hosts, base_path
+        self.app = app
+        self.hosts = hosts
+        self.base_path = base_path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -45,9 +47,11 @@ class Gate:
         await self.app(scope, receive, send_with_cookie if is_page else send)
 
     def _problem(self, request: HTTPConnection) -> str | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        host = request.headers.get("host", "")
+        origin = request.headers.get("origin")
         try:
-            name, caller = urlsplit(f"//{host}").hostname or "", urlsplit(origin or f"//{host}")
+            name = urlsplit(f"//{host}").hostname or ""
+            caller = urlsplit(origin or f"//{host}")
         except ValueError:
             return "The request's address cannot be read."
         if self.hosts and not self._is_listed(name):

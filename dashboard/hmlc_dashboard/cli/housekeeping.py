@@ -22,17 +22,21 @@ _EXPIRY_SECONDS = 60
 def keep_house(stopping: threading.Event, loop: AbstractEventLoop) -> None:
     """Tidy up every second, until the server stops. Then end the workers."""
     server = runtime.get_instance()
-    last_visit, is_emptied, next_expiry = time.monotonic(), True, 0.0
+    last_visit = time.monotonic()
+    is_emptied = True
+    next_expiry = 0.0
     while not stopping.wait(1):
         try:
-            now, present = time.monotonic(), presence.open_tabs(server.is_active_session)
+            now = time.monotonic()
+            present = presence.open_tabs(server.is_active_session)
             jobs.withdraw_unattended(present)
             outbox.remove_unfetched()
             # Streamlit would keep these, and the data that their callbacks hold, until the next visitor comes.
             for session in presence.remove_closed(_CLOSED_SECONDS):
                 loop.call_soon_threadsafe(_close_unless_back, session)
             if present:
-                last_visit, is_emptied = now, False
+                last_visit = now
+                is_emptied = False
             elif not is_emptied and now - last_visit > _EMPTY_SECONDS:
                 is_emptied = True
                 jobs.forget_unattended()

@@ -12,7 +12,8 @@ _BAD_INPUT = 2  # as argparse ends; `hmlc check` ends with 1 for a serious findi
 
 def main() -> None:
     """Run the subcommand that the first argument names, or else the dashboard."""
-    name, arguments = "dashboard", sys.argv[1:]
+    name = "dashboard"
+    arguments = sys.argv[1:]
     if arguments and arguments[0] in _SUBCOMMANDS:
         name, *arguments = arguments
     else:

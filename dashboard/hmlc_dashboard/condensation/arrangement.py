@@ -13,7 +13,9 @@ from hmlc_dashboard.drawing.layered import Edge, Layout, lay_out
 __all__ = ["Arrangement", "arrange"]
 
 _PROJECTOR_ROOM = (750, 480)  # the Hierarchy page's figure in a window of 1280 × 720
-_ROOMY, _TIGHT = (26, 40), (15, 23)  # the gaps within a level and between levels
+# the gaps within a level and between levels
+_ROOMY = (26, 40)
+_TIGHT = (15, 23)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class _Caption(NamedTuple):
 
 def arrange(scored: ScoredRow, columns: Iterable[int], room: tuple[float, float] = _PROJECTOR_ROOM) -> Arrangement:
     """Lay some labels out top-down or left to right, whichever can be shown larger in ``room``."""
-    hierarchy, drawn = scored.hierarchy, set(columns)
+    hierarchy = scored.hierarchy
+    drawn = set(columns)
     ordered = sorted(drawn, key=hierarchy.rank.__getitem__)
     scores = scored.written_scores(drawn)
     # Nearly every score gets the same room, so that new scores for the same labels seldom move anything.
@@ -44,7 +47,8 @@ def arrange(scored: ScoredRow, columns: Iterable[int], room: tuple[float, float]
 
 def _needed_code(scored: ScoredRow, column: int) -> str:
     """The code of a label whose name repeats. A path would only name the parents, which are drawn."""
-    name, code = scored.names[column], scored.code(column)
+    name = scored.names[column]
+    code = scored.code(column)
     return code if name in scored.repeated_names and not code.endswith(name) else ""
 
 

@@ -9,8 +9,10 @@ from hmlc_dashboard.drawing.lettering import text_width, wrap
 __all__ = ["NAME_SIZE", "Card", "fit_card"]
 
 NAME_SIZE = 13
-_LINE, _INSET = 14, 6
-_NARROWEST, _WIDEST = 66, 170
+_LINE = 14
+_INSET = 6
+_NARROWEST = 66
+_WIDEST = 170
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Card:
             f'<tspan x="{_INSET}" y="{16 + _LINE * number}">{html_text(line)}</tspan>'
             for number, line in enumerate(self.lines)
         )
-        length, bar = self.width - 2 * _INSET, f"M{_INSET} {self.height - 6}h"
+        length = self.width - 2 * _INSET
+        bar = f"M{_INSET} {self.height - 6}h"
         return (
             f'<text class="hp-name">{lines}</text>'
             f'<text class="hp-score" x="{self.width - _INSET}" y="{self.height - 13}">{score}</text>'

@@ -24,7 +24,8 @@ _MOST_CLOSED_UP = 40  # cards; a larger figure is zoomed in, where moving everyt
 
 def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
     """What the drawing shows while ``collapse`` is on. A supernode stands where its first label did."""
-    layout, heads = drawing.layout, _heads(drawing, replay)
+    layout = drawing.layout
+    heads = _heads(drawing, replay)
     small = len(layout.boxes) <= _MOST_CLOSED_UP
     # In each frame, the box of the card that stands for each label.
     frames: list[dict[int, Box]] = []
@@ -38,7 +39,8 @@ def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
     for life in replay.lives:
         _draw_supernode(drawing, life.supernode, {"collapse": 1, "step": life.shown})
     for moment in replay.moments:
-        picked, when = moment.step.picked.first, {"collapse": 1, "step": moment.number}
+        picked = moment.step.picked.first
+        when = {"collapse": 1, "step": moment.number}
         if picked in layout.boxes:
             drawing.state("picked", heads[moment.number][picked], when)
             drawing.gaze([frames[moment.number][picked]], when)
@@ -57,7 +59,8 @@ def _slide(drawing: HierarchyDrawing, column: int, heads: list[dict[int, int]], 
 
 def _reattach(drawing: HierarchyDrawing, edge: Edge, frames: list[dict[int, Box]], *, around_cards: bool) -> None:
     """An edge within a supernode shrinks to a point in its card."""
-    layout, (parent, child) = drawing.layout, edge
+    layout = drawing.layout
+    (parent, child) = edge
     curve = layout.edges[edge]
     drawing.edge_state("directed", edge, {"collapse": 1})
     between = [None if frame[parent] is frame[child] else (frame[parent], frame[child]) for frame in frames]
@@ -118,9 +121,11 @@ def _draw_supernode(drawing: HierarchyDrawing, supernode: Supernode, when: When)
     """In place of its first label's face: its members or that label's name, its mean, and its size."""
     if (card := drawing.cards.get(supernode.first)) is None:
         return
-    members, size = drawing.scored.members(supernode), f"+{len(supernode) - 1}"
+    members = drawing.scored.members(supernode)
+    size = f"+{len(supernode) - 1}"
     if members and card.holds_on_one_line(members):
-        card, size = replace(card, lines=(members,)), f"{len(supernode)} labels"
+        card = replace(card, lines=(members,))
+        size = f"{len(supernode)} labels"
     elif members and len(members) < 16:
         size = members
     face = card.face(number(supernode.value), drawing.scored.bar_share(supernode.value))

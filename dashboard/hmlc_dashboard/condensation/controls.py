@@ -7,7 +7,8 @@ from hmlc_dashboard.player.scene import Slider, Switch, When
 
 __all__ = ["COLLAPSE", "L_OFF", "TOP_L", "TRUTH", "T_OFF", "L_slider", "stopping_at", "t_slider", "t_stops"]
 
-L_OFF, T_OFF = 10**9, -1e308
+L_OFF = 10**9
+T_OFF = -1e308
 
 COLLAPSE = Switch("collapse", "Collapse supernodes", "Draw each supernode as one node")
 TRUTH = Switch("truth", "Truth", "Mark the hits, false alarms and misses")
@@ -33,9 +34,11 @@ def L_slider(largest: int, default: int | None, replay: Replay | None = None, *,
 def t_stops(replay: Replay) -> list[float]:
     """About a hundred round numbers at most, across the scores that matter."""
     scores = replay.scored.scores
-    low, high = min(0.0, *(moment.step.picked.value for moment in replay.moments)), max(0.0, float(scores.max()))
+    low = min(0.0, *(moment.step.picked.value for moment in replay.moments))
+    high = max(0.0, float(scores.max()))
     if low > -0.5 and 0.1 < high < 2:
-        low, high = 0, 1
+        low = 0
+        high = 1
     digits = -math.ceil(math.log10(max(high / 100 - low / 100, 1e-300)) - 1e-9) if high > low else 2
     ticks = range(math.floor(low * 10.0**digits), math.ceil(high * 10.0**digits) + 1)
     return [round(tick / 10.0**digits, digits) for tick in ticks]

@@ -21,7 +21,8 @@ def choose_labels(replay: Replay, last_step: int, budget: int, wanted: Sequence[
 def grow(scored: ScoredRow, drawn: set[int], columns: Iterable[int], limit: int) -> set[int]:
     """Add each label with its ancestors, if the drawing stays within the limit."""
     for column in columns:
-        added, climbing = set[int](), [column]
+        added = set[int]()
+        climbing = [column]
         while climbing and len(drawn) + len(added) <= limit:
             if (label := climbing.pop()) not in drawn and label not in added:
                 added.add(label)

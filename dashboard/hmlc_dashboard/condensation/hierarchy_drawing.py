@@ -32,7 +32,9 @@ class HierarchyDrawing:
     """
 
     def __init__(self, name: str, scored: ScoredRow, arrangement: Arrangement, *, max_scale: float = 1.5) -> None:
-        self.scored, self.cards, self.layout = scored, arrangement.cards, arrangement.layout
+        self.scored = scored
+        self.cards = arrangement.cards
+        self.layout = arrangement.layout
         self.figure = Figure(name, self.layout.width, self.layout.height, _READABLE, max_scale)
 
         self.figure.add(f"<defs><style>{_STYLE}</style>{_ARROW}</defs>")
@@ -85,7 +87,8 @@ class HierarchyDrawing:
     def gaze(self, boxes: Iterable[Box], when: When) -> None:
         """Keep some cards in view, with a little of what is around them."""
         if corners := [corner for box in boxes for corner in (box.corner, box.corner + box.size)]:
-            low, high = np.min(corners, axis=0) - 50, np.max(corners, axis=0) + 50
+            low = np.min(corners, axis=0) - 50
+            high = np.max(corners, axis=0) + 50
             self.figure.gaze(when, [*low, *(high - low)])
 
     def _key(self, column: int) -> str:
@@ -93,7 +96,8 @@ class HierarchyDrawing:
         return f"label {self.scored.hierarchy.labels[column]}"
 
     def _draw_card(self, column: int, score: str) -> None:
-        card, box = self.cards[column], self.layout.boxes[column]
+        card = self.cards[column]
+        box = self.layout.boxes[column]
         title = f"<title>{html_text(self.scored.names[column])}\n{html_text(self.scored.code(column))}</title>"
         size = f'width="{card.width}" height="{card.height}" rx="6"'
         body = f'<rect class="hp-glow" {size}/><rect class="hp-body" {size}/>'

@@ -43,7 +43,8 @@ def _verdicts(replay: Replay, column: int) -> list[tuple[When, str]]:
             ({"last": len(replay), "L": (None, held)}, "<b>Not selected</b> at this L and t."),
             ({"last": len(replay), "L": (held + 1, None)}, "<b>Not selected</b> in the steps that the player holds."),
         ]
-    smallest_L, whole_L = replay.assigned[step - 1] + 1, replay.assigned[step]
+    smallest_L = replay.assigned[step - 1] + 1
+    whole_L = replay.assigned[step]
     lowest = min(moment.step.picked.value for moment in replay.moments[:step])
     needs = f"It needs L of {smallest_L} or more, and t below {number(lowest)}."
     reached = {"last": (step, None)}
@@ -55,7 +56,8 @@ def _verdicts(replay: Replay, column: int) -> list[tuple[When, str]]:
 
 
 def _facts(scored: ScoredRow, column: int) -> str:
-    parents, children = scored.hierarchy.parents(column).tolist(), scored.hierarchy.children(column).tolist()
+    parents = scored.hierarchy.parents(column).tolist()
+    children = scored.hierarchy.children(column).tolist()
     facts = {
         "Score": scored.both_scores(column),
         "Parents": scored.listed(parents) or "none: it is at the top level",

@@ -32,7 +32,8 @@ def mark_set(drawing: HierarchyDrawing, chosen: Collection[int], when: When, par
 
 
 def _mark_picks(drawing: HierarchyDrawing, replay: Replay) -> None:
-    boxes, steps = drawing.layout.boxes, defaultdict(set)
+    boxes = drawing.layout.boxes
+    steps = defaultdict(set)
     for moment in replay.moments:
         step = moment.step
         # When a supernode is selected its band lights up, which is calmer than a ring on each of its labels.

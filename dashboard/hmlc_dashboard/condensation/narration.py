@@ -42,7 +42,9 @@ def narrate(scored: ScoredRow, moment: Moment) -> str:
 
 def reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> str:
     """The clause on the picked supernode's parents that decides the step."""
-    step, waiting, selected = moment.step, moment.waiting_parents, moment.selected_parents
+    step = moment.step
+    waiting = moment.waiting_parents
+    selected = moment.selected_parents
     if step.kind == "select":
         if not selected:
             return "it is at the top level"
@@ -60,7 +62,8 @@ def reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> s
 
 
 def _dissolution(scored: ScoredRow, moment: Moment) -> str:
-    dissolved, freed = moment.step.dissolved, [result.first for result in moment.step.results]
+    dissolved = moment.step.dissolved
+    freed = [result.first for result in moment.step.results]
     if not dissolved:
         return ""
     which = scored.spell(dissolved[0]) if len(dissolved) == 1 else counted(len(dissolved), "supernode")

@@ -19,7 +19,8 @@ __all__ = ["change_card", "gap_card", "progress", "pseudo_code", "queue", "top_L
 
 def progress(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
     """How many labels are selected, how they compare with the truth, and why the run stopped."""
-    truth, selected = replay.scored.truth, set[int]()
+    truth = replay.scored.truth
+    selected = set[int]()
     for frame, count in enumerate(replay.assigned):
         if frame and replay.moments[frame - 1].step.kind == "select":
             selected.update(replay.moments[frame - 1].step.picked.columns)
@@ -41,11 +42,13 @@ def progress(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
 
 def _say_stop(scene: Scene, replay: Replay, frame: int) -> None:
     end: When = {"step": frame, "ended": 1}
-    count, waiting = replay.assigned[frame], replay.queues[frame]
+    count = replay.assigned[frame]
+    waiting = replay.queues[frame]
     if frame and replay.moments[frame - 1].step.kind == "select":
         scene.say("stop", end | {"L": count}, "<b>Done:</b> L is reached.")
         for L in replay.partial_budgets(frame):
-            room, size = L - replay.assigned[frame - 1], count - replay.assigned[frame - 1]
+            room = L - replay.assigned[frame - 1]
+            size = count - replay.assigned[frame - 1]
             sharing = f"the last {size} labels share the {counted(room, 'place')} left, so each counts as {room}/{size}"
             scene.say("stop", end | {"L": L}, f"<b>Done:</b> {sharing}. A yes-or-no prediction takes them all.")
     if not waiting:
@@ -59,7 +62,8 @@ def _say_stop(scene: Scene, replay: Replay, frame: int) -> None:
 
 def queue(scene: Scene, replay: Replay) -> str:
     """The waiting supernodes, best first. Each is listed once, with the frames in which it shows."""
-    scored, frames = replay.scored, defaultdict[Supernode, set[int]](set)
+    scored = replay.scored
+    frames = defaultdict[Supernode, set[int]](set)
     for frame, waiting in enumerate(replay.queues):
         for supernode in waiting:
             frames[supernode].add(frame)
@@ -77,11 +81,17 @@ def pseudo_code(scene: Scene, replay: Replay) -> str:
     """The algorithm, with the lines of the present step lit."""
     scored = replay.scored
     if scored.hierarchy.is_tree:
-        rule, test, partner = "on a tree", "its parent is", "its parent"
+        rule = "on a tree"
+        test = "its parent is"
+        partner = "its parent"
     elif scored.rule == "or":
-        rule, test, partner = "under OR", "one of its parents is", "each parent"
+        rule = "under OR"
+        test = "one of its parents is"
+        partner = "each parent"
     else:
-        rule, test, partner = "under AND", "all its parents are", "its weakest parent"
+        rule = "under AND"
+        test = "all its parents are"
+        partner = "its weakest parent"
     lines = {
         "start": (0, "each label is a supernode"),
         "loop": (0, "<b>until</b> L or t stops the run:"),

@@ -53,7 +53,8 @@ def _actions(scored: ScoredRow, moment: Moment) -> list[Choice]:
 
 def _partners(scored: ScoredRow, moment: Moment, rivals: list[Supernode]) -> list[Choice]:
     step = moment.step
-    partner, several = step.partners[0], len(step.partners) > 1
+    partner = step.partners[0]
+    several = len(step.partners) > 1
     parents = [partner, *(parent for parent in moment.waiting_parents if parent.first != partner.first)][:3]
     above = {parent.first for parent in moment.waiting_parents}
     strangers = [rival for rival in rivals if rival.first not in above][: 3 - len(parents)]

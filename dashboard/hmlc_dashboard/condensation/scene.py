@@ -145,5 +145,6 @@ def full_scene(
 
 
 def _what_is_drawn(drawing: HierarchyDrawing) -> str:
-    drawn, whole = len(drawing.cards), len(drawing.scored.hierarchy)
+    drawn = len(drawing.cards)
+    whole = len(drawing.scored.hierarchy)
     return box("hp-hidden", f"{drawn:,} of {whole:,} labels drawn") if drawn < whole else ""

@@ -58,7 +58,8 @@ class ScoredRow:
 
     @cached_property
     def _bar_range(self) -> tuple[float, float]:
-        lowest, highest = float(self.scores.min()), float(self.scores.max())
+        lowest = float(self.scores.min())
+        highest = float(self.scores.max())
         # A regressor's few scores below 0 or above 1 should not change what a bar means.
         return 0 if highest > -lowest else lowest, 1 if 0.2 < highest < 1.5 else max(highest, 0)
 

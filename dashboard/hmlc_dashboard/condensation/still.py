@@ -17,7 +17,8 @@ def still_svg(scored: ScoredRow, room: tuple[float, float] = (640, 300)) -> str:
     layout = arrangement.layout
     parts = [f'<path d="{svg_path(curve)}" fill="none" stroke="#555"/>' for curve in layout.edges.values()]
     for column, score in scored.written_scores(arrangement.cards).items():
-        card, box = arrangement.cards[column], layout.boxes[column]
+        card = arrangement.cards[column]
+        box = layout.boxes[column]
         body = f'<rect width="{card.width}" height="{card.height}" rx="6" fill="#fff" stroke="#555"/>'
         face = card.face(score, scored.bar_share(scored.scores[column]))
         parts.append(f'<g transform="translate({box.left} {box.top})">{body}{face}</g>')

@@ -31,7 +31,9 @@ T_SLIDER = Slider(
 )
 _COLOURS = [BLUE, PINK, OLIVE, PURPLE, SKY]  # none of them an outcome's
 _OTHERS = tint(GREY, 0.6)
-_TOP, _BOTTOM, _OUTCOME_WIDTH = 24, 22, 98
+_TOP = 24
+_BOTTOM = 22
+_OUTCOME_WIDTH = 98
 _BAR = f'<path d="M1 2h11v10H1z" fill="{BLUE}"/><path d="M13 2h6v10h-6z" fill="{PINK}"/>'
 BARS_LEGEND = legend(
     [
@@ -83,7 +85,8 @@ class ConfidenceBars:
         self.figure = figure = Figure("confidences", width, _TOP + pitch * len(names) + _BOTTOM, max_scale=1.2)
         names = [wrap(name, 0.42 * width, 13, 1)[0] for name in names]
         self._left = 16 + max(text_width(name, 13) for name in names)
-        self._length, self._height = width - self._left - _OUTCOME_WIDTH, round(0.68 * pitch)
+        self._length = width - self._left - _OUTCOME_WIDTH
+        self._height = round(0.68 * pitch)
         self._y = _TOP + pitch * (np.arange(len(names)) + 0.5)
         bottom = _TOP + pitch * len(names)
         for tick in (0, 0.25, 0.5, 0.75, 1):
@@ -103,7 +106,8 @@ class ConfidenceBars:
         colours = [*_COLOURS[: len(held)], _OTHERS]
         predicted = np.array([vote.predicted(t)[columns] for t in T_SLIDER.stops])
         for bar, column in enumerate(columns):
-            y, key = self._y[bar], f"bar {column}"
+            y = self._y[bar]
+            key = f"bar {column}"
             blocks = (
                 f'<rect x="{self._x(start)}" y="{y - self._height / 2:g}" width="{self._length * (end - start):.1f}"'
                 f' height="{self._height}" fill="{colour}"/>'

@@ -70,7 +70,8 @@ def graph_scene(
     picture: SmallGraph | LabelMap, stops: Sequence[int], opening_x: int = DEFAULT_X, rows_address: str | None = None
 ) -> Scene:
     """The upper half of the Co-occurrence page. ``rows_address``, with columns added, is a link to their rows."""
-    graph, x = picture.graph, Slider("x", X_HELP, stops, opening_x, labels=list(map(str, stops)))
+    graph = picture.graph
+    x = Slider("x", X_HELP, stops, opening_x, labels=list(map(str, stops)))
     scene = Scene(
         sliders=[x],
         name="cooccurrence",
@@ -101,7 +102,8 @@ def graph_scene(
 
 
 def _sentence(graph: LabelGraph, x: int, n_drawn: int) -> str:
-    edges, alone = graph.coverage["edges"], np.count_nonzero(graph.heaviest <= x)
+    edges = graph.coverage["edges"]
+    alone = np.count_nonzero(graph.heaviest <= x)
     if not edges[0]:
         return "No two of these labels occur in one row, so there is no edge to prune."
     kept = edges.get(x, 0)
@@ -127,7 +129,8 @@ def _left_out(graph: LabelGraph, n_drawn: int) -> str:
 
 def _survival(scene: Scene, graph: LabelGraph, stops: Sequence[int]) -> str:
     coverage = graph.coverage
-    whole, table = coverage.iloc[0], coverage.iloc[np.minimum(stops, len(coverage) - 1)]
+    whole = coverage.iloc[0]
+    table = coverage.iloc[np.minimum(stops, len(coverage) - 1)]
     for x, (edges, pairs, rows, labelsets) in zip(stops, table.itertuples(index=False), strict=True):
         entries = [
             entry(BLUE, "Rows that keep all their pairs", f"{pairs:.1%}"),
@@ -152,7 +155,8 @@ def _survival(scene: Scene, graph: LabelGraph, stops: Sequence[int]) -> str:
 
 def _commonest_pairs(scene: Scene, graph: LabelGraph, rows_address: str | None) -> None:
     """The list while no label is clicked. What x prunes is pale."""
-    when, edges = {"focus": -1}, sparse.triu(graph.shared, format="coo")
+    when = {"focus": -1}
+    edges = sparse.triu(graph.shared, format="coo")
     if not edges.nnz:
         return
     names = graph.short_names(42)
@@ -161,7 +165,8 @@ def _commonest_pairs(scene: Scene, graph: LabelGraph, rows_address: str | None) 
     heaviest = edges.data.max()
     top = np.argpartition(-edges.data, min(_LISTED, edges.nnz - 1))[:_LISTED]
     for edge in sorted(top, key=lambda edge: (-edges.data[edge], edge)):
-        count, ends = int(edges.data[edge]), [edges.row[edge], edges.col[edge]]
+        count = int(edges.data[edge])
+        ends = [edges.row[edge], edges.col[edge]]
         pair = " <b>+</b> ".join(
             f'<button data-focus="{graph.columns[end]}">{html_text(names[end])}</button>' for end in ends
         )

@@ -19,7 +19,9 @@ from hmlc_dashboard.drawing.theme import GREY
 __all__ = ["MOST_EDGES", "LabelMap", "label_map"]
 
 MOST_EDGES = 250_000
-_TIES, _FEWEST_TIES = 8, 4  # of each label, that place it
+# of each label, that place it
+_TIES = 8
+_FEWEST_TIES = 4
 _QUICK_TIES = 20_000  # in all; Louvain's method takes about a second on these
 _NAME_SIZE = 12
 _FIRST_NAMES = 1.25  # screen pixels for one of the map's, below which only regions are named
@@ -38,9 +40,11 @@ class LabelMap:
 
     def for_player(self, stops: Sequence[int]) -> dict[str, Any]:
         """What the script needs. At each stop of x, the first ``edgesKept`` edges show."""
-        colours, hubs = np.full(len(self.points), GREY), self.points.copy()
+        colours = np.full(len(self.points), GREY)
+        hubs = self.points.copy()
         for region in self.regions:
-            colours[region.nodes], hubs[region.nodes] = region.colour, region.centre
+            colours[region.nodes] = region.colour
+            hubs[region.nodes] = region.centre
         names = self.graph.short_names(40)
         name_sizes = np.array([(text_width(name, _NAME_SIZE) + 10, 19) for name in names])
         return {
@@ -60,7 +64,9 @@ class LabelMap:
 
     def _ink(self) -> NDArray:
         """How dark each edge is, up to 1. Most add up to a haze; the heaviest and each label's strongest stand out."""
-        first, second, shared = self.edges.row, self.edges.col, self.edges.data
+        first = self.edges.row
+        second = self.edges.col
+        shared = self.edges.data
         lengths = np.hypot(*(self.points[first] - self.points[second]).T)
         as_heavy = np.searchsorted(-shared, -shared, side="right")
         strength = tie_strength(shared, self.graph.counts[first], self.graph.counts[second])
@@ -99,7 +105,8 @@ def label_map(graph: LabelGraph) -> LabelMap:
 def _placing_ties(graph: LabelGraph) -> sparse.csr_matrix:
     """The strongest ties and, more weakly, the hierarchy's edges, so that a label with no tie lies by its parent."""
     each = min(max(_QUICK_TIES // len(graph), _FEWEST_TIES), _TIES)
-    ties, hierarchy = graph.strongest_ties(each), graph.hierarchy
+    ties = graph.strongest_ties(each)
+    hierarchy = graph.hierarchy
     if hierarchy is None:
         return ties
     parent, child = hierarchy.edges.T
@@ -122,7 +129,8 @@ def _drawn_edges(graph: LabelGraph) -> sparse.coo_matrix:
 def _scales_without_overlap(points: NDArray, sizes: NDArray, least: float) -> NDArray:
     """The scale from which each name has room beside the earlier ones that show. Names keep their size on screen."""
     scales = np.full(len(points), float(least))
-    (x, y), (width, height) = points.T.copy(), sizes.T / 2
+    (x, y) = points.T.copy()
+    (width, height) = sizes.T / 2
     with np.errstate(divide="ignore"):
         for name in range(1, len(points)):
             across = (width[:name] + width[name]) / np.abs(x[:name] - x[name])

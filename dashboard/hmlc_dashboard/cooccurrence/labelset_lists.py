@@ -19,7 +19,8 @@ _MOST_PARTS = 8
 
 def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool, rows_address: str | None = None) -> str:
     """The two lists side by side, the most frequent labelsets first."""
-    counts, n_kept = pruning.labelsets.counts, pruning.n_kept
+    counts = pruning.labelsets.counts
+    n_kept = pruning.n_kept
     fate = "each is split into classes, and <s>struck</s> labels are lost" if split else "their rows are dropped"
     lists = [
         ("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names, rows_address)),
@@ -42,7 +43,8 @@ def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool, rows_
 
 def kept_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None = None) -> str:
     """Each kept labelset with its rows, and the rows that splitting adds to it."""
-    labelsets, n_kept = pruning.labelsets, pruning.n_kept
+    labelsets = pruning.labelsets
+    n_kept = pruning.n_kept
     gained = labelsets.counts[n_kept:] @ pruning.pieces[n_kept:].astype(int)
     return "".join(
         _line(
@@ -58,7 +60,8 @@ def kept_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None 
 
 def pruned_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None = None) -> str:
     """Each pruned labelset as a dashed box around the classes that it is split into and the labels that it loses."""
-    labelsets, lines = pruning.labelsets, []
+    labelsets = pruning.labelsets
+    lines = []
     for rare in range(pruning.n_kept, min(len(labelsets), pruning.n_kept + _LISTED)):
         pieces = [pruning.classes[piece].indices for piece in pruning.pieces_of(rare)]
         lost = np.setdiff1d(labelsets.columns(rare), np.concatenate([[], *pieces]))

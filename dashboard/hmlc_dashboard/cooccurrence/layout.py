@@ -110,7 +110,9 @@ def _untangled(
     centres: NDArray, boxes: NDArray, to_dot: NDArray, radii: NDArray, bold: NDArray, size: NDArray
 ) -> NDArray:
     """Move one node at a time to the free spot nearby where edges least graze dots and cross each other."""
-    home, centres, edges = centres, centres.copy(), np.argwhere(np.triu(bold))
+    home = centres
+    centres = centres.copy()
+    edges = np.argwhere(np.triu(bold))
     for node in np.tile(np.arange(len(centres)), 3):
         others = np.arange(len(centres)) != node
         spots = centres[node] + _MOVES
@@ -118,8 +120,10 @@ def _untangled(
         free[0] = True
         spots = spots[free]
         # Points are complex numbers here. The axes are spots, the node's own edges, and everything else.
-        dots, dot = (centres + to_dot) @ [1, 1j], ((spots + to_dot[node]) @ [1, 1j])[:, None, None]
-        ends, (first, second) = dots[bold[node], None], dots[edges[(edges != node).all(axis=1)]].T
+        dots = (centres + to_dot) @ [1, 1j]
+        dot = ((spots + to_dot[node]) @ [1, 1j])[:, None, None]
+        ends = dots[bold[node], None]
+        (first, second) = dots[edges[(edges != node).all(axis=1)]].T
         grazed = _grazing(dot, first, second, radii[node]) + _grazing(dots[others], dot, ends, radii[others])
         crossings = (_straddles(dot, ends, first, second) & _straddles(first, second, dot, ends)).sum(axis=(1, 2))
         crowding = _overlaps(spots, boxes[node] + 16, centres[others], boxes[others])

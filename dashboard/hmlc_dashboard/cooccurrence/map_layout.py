@@ -14,13 +14,15 @@ __all__ = ["FRAME", "place_on_map"]
 FRAME = np.array([1000.0, 670.0])
 _MARGIN = 30
 _ACROSS_COMMUNITIES = 0.15  # the share of its pull that a tie between two communities keeps
-_ROUNDS, _GATHERING_ROUNDS = 360, 110
+_ROUNDS = 360
+_GATHERING_ROUNDS = 110
 _REPELLING = 512  # labels that push each other one away in a round
 
 
 def place_on_map(strengths: sparse.csr_matrix, community: NDArray[np.intp], radii: NDArray) -> NDArray[np.float64]:
     """Positions in ``FRAME``, of shape (n, 2), from a symmetric matrix of each label's strongest ties."""
-    n, random = len(community), np.random.default_rng(0)
+    n = len(community)
+    random = np.random.default_rng(0)
     ties = strengths.tocoo()
     # Every label pulls equally hard in all, however strong its ties are.
     pull = ties.data / np.bincount(ties.row, ties.data, n)[ties.row]
@@ -40,19 +42,26 @@ def _embed(
 
     scikit-learn's TSNE takes over ten times as long (benchmarks/cooccurrence.py), and cannot hold lone labels near.
     """
-    n, one = len(x), np.float32(1)
-    push, force, speed = np.zeros((n, 2)), np.zeros((n, 2)), np.zeros((n, 2))
+    n = len(x)
+    one = np.float32(1)
+    push = np.zeros((n, 2))
+    force = np.zeros((n, 2))
+    speed = np.zeros((n, 2))
     for turn in range(len(samples)):
-        other_x, other_y, total = x[samples[turn]], y[samples[turn]], 0.0
+        other_x = x[samples[turn]]
+        other_y = y[samples[turn]]
+        total = 0.0
         for node in range(n):
             push_x = push_y = nearness_sum = np.float32(0)
             for other in range(len(other_x)):
-                dx, dy = x[node] - other_x[other], y[node] - other_y[other]
+                dx = x[node] - other_x[other]
+                dy = y[node] - other_y[other]
                 nearness = one / (one + dx * dx + dy * dy)
                 nearness_sum += nearness
                 push_x += nearness * nearness * dx
                 push_y += nearness * nearness * dy
-            push[node, 0], push[node, 1] = push_x, push_y
+            push[node, 0] = push_x
+            push[node, 1] = push_y
             total += float(nearness_sum)
         gathering = turn < _GATHERING_ROUNDS
         for node in range(n):
@@ -60,8 +69,10 @@ def _embed(
             force[node, 0] = 2 * n * push[node, 0] / total - 0.00012 * x[node]
             force[node, 1] = 2 * n * push[node, 1] / total - 0.0003 * y[node]
         for tie in range(len(pull)):
-            a, b = first[tie], second[tie]
-            dx, dy = x[a] - x[b], y[a] - y[b]
+            a = first[tie]
+            b = second[tie]
+            dx = x[a] - x[b]
+            dy = y[a] - y[b]
             tension = (3.0 if gathering else 1.2) * pull[tie] / (1 + dx * dx + dy * dy)
             force[a, 0] -= tension * dx
             force[a, 1] -= tension * dy

@@ -54,7 +54,8 @@ def prediction_scene(
 def verdict(vote: Vote, t: float) -> str:
     """A sentence on how a row's prediction at t came about, and how good it is."""
     predicted = vote.predicted(t)
-    n, hits = int(predicted.sum()), int((predicted & vote.truth).sum())
+    n = int(predicted.sum())
+    hits = int((predicted & vote.truth).sum())
     how = (
         f"With t off, the best class is the prediction: <b>{counted(n, 'label')}</b>."
         if t == OFF
@@ -75,7 +76,8 @@ def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.
 
 
 def _accuracy(scene: Scene, x: int, n_rows: int, accuracies: Sequence[float]) -> str:
-    stops, (best_class, *summed) = T_SLIDER.stops, accuracies
+    stops = T_SLIDER.stops
+    (best_class, *summed) = accuracies
     best = int(np.argmax(summed))
     scene.say("accuracy", ALWAYS, f"<h4>Accuracy at x = {x} <span>{counted(n_rows, 'test row')}</span></h4>")
     for t, accuracy in zip(stops, [summed[best], *summed], strict=True):

@@ -41,9 +41,11 @@ def find_regions(
         nodes = np.flatnonzero(community == number)
         if len(nodes) < _FEWEST_LABELS:
             break
-        centre, lines = np.median(points[nodes], axis=0), wrap(_typical_name(graph, nodes), 132, _FONT_SIZE, 3)
+        centre = np.median(points[nodes], axis=0)
+        lines = wrap(_typical_name(graph, nodes), 132, _FONT_SIZE, 3)
         size = np.array([max(text_width(line, _FONT_SIZE) for line in lines), 15 * len(lines)])
-        outline, place = _outline(points[nodes], centre, padding), _name_place(centre, size, points, radii, regions)
+        outline = _outline(points[nodes], centre, padding)
+        place = _name_place(centre, size, points, radii, regions)
         regions.append(Region(nodes, centre, outline, _colour(centre, regions), lines, size, place))
     return regions
 
@@ -59,7 +61,8 @@ def _typical_name(graph: LabelGraph, nodes: NDArray) -> str:
 
 def _name_place(centre: NDArray, size: NDArray, points: NDArray, radii: NDArray, earlier: list[Region]) -> NDArray:
     """Near the centre, clear of the earlier names, and covering few dots."""
-    places, half = centre + _NUDGES, size / 2 / _USUAL_SCALE
+    places = centre + _NUDGES
+    half = size / 2 / _USUAL_SCALE
     near = (np.abs(points - centre) < half + _NUDGES.max() + radii.max()).all(axis=1)
     covered = (np.abs(places[:, None] - points[near]) < half + radii[near, None]).all(axis=2) @ radii[near] ** 2
     cost = 0.1 * covered + (_NUDGES**2).sum(axis=1) / 100

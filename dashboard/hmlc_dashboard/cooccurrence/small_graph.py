@@ -17,7 +17,8 @@ from hmlc_dashboard.player.scene import Figure
 
 __all__ = ["SmallGraph", "frame_for", "small_graph"]
 
-_FONT_SIZE, _LINE_HEIGHT = 13, 16
+_FONT_SIZE = 13
+_LINE_HEIGHT = 16
 _MOST_LABELS = 64
 _TIES = 3  # of each label, that place it
 _MARGIN = 10
@@ -51,7 +52,8 @@ class SmallGraph:
 
     def _edges(self, figure: Figure, edges: NDArray, shared: NDArray, when: dict[str, Any]) -> None:
         """Edges that look alike and go at the same x are one path."""
-        counts, (first, second) = shared[tuple(edges.T)], edges.T
+        counts = shared[tuple(edges.T)]
+        (first, second) = edges.T
         colours = np.array(self.colours)
         inside = (colours[first] == colours[second]) | (when["focus"] >= 0)
         faint = float(np.clip(35 / max(len(edges), 1), 0.14, 0.5))
@@ -69,8 +71,11 @@ class SmallGraph:
             figure.mark(key, "co-pruned", when | {"x": (count, None)})
 
     def _label(self, figure: Figure, node: int, shared: NDArray, clickable: bool) -> None:
-        graph, key, lines = self.graph, f"label {node}", self.lines[node]
-        column, (x, y) = int(graph.columns[node]), self.placement.dots[node] + _MARGIN
+        graph = self.graph
+        key = f"label {node}"
+        lines = self.lines[node]
+        column = int(graph.columns[node])
+        (x, y) = self.placement.dots[node] + _MARGIN
         left, top = self.placement.names[node] + _MARGIN - [0, _LINE_HEIGHT * (len(lines) - 1) / 2]
         name = html_text(graph.names[node])
         text = "".join(
@@ -104,7 +109,8 @@ def frame_for(graph: LabelGraph) -> tuple[int, int] | None:
 def small_graph(graph: LabelGraph, frame: tuple[int, int], *, coloured: bool = True) -> SmallGraph:
     """Lay a graph out once for every x, by each label's strongest ties. Colours stand for communities."""
     ties = graph.strongest_ties(_TIES)
-    community, backbone = graph.communities(ties), ties.toarray() > 0
+    community = graph.communities(ties)
+    backbone = ties.toarray() > 0
     together = community[:, None] == community
     lengths = (0.6 - 0.35 * np.log(graph.strengths.toarray().clip(0.02))) * np.where(together, 1, 1.8)
     bold = backbone | (together & (graph.shared.toarray() > 4))

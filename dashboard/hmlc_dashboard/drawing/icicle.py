@@ -20,7 +20,10 @@ from hmlc_dashboard.drawing.theme import ORANGE
 __all__ = ["MOST_SLICES", "overview"]
 
 MOST_SLICES = 1500
-_WIDTH, _HEIGHT, _LINE = 680, 600, 16  # pixels
+# pixels
+_WIDTH = 680
+_HEIGHT = 600
+_LINE = 16
 _SHADES = [[0, "#d3dae5"], [0.3, "#9cc3ec"], [1, "#14549c"]]
 
 
@@ -44,7 +47,8 @@ def overview(
     widths = 0.25 + np.sqrt(np.bincount(level, pixels * (pixels > _LINE)) / _HEIGHT)
     widths *= _WIDTH / widths.sum()
     lefts = np.cumsum(widths) - widths
-    shown, outlined = np.asarray(values, dtype=float)[columns], np.isin(columns, list(marked))
+    shown = np.asarray(values, dtype=float)[columns]
+    outlined = np.isin(columns, list(marked))
     written = ["none" if np.isnan(value) else f"{value:,.0f}" if log else f"{value:.3g}" for value in shown]
     shading = _shading(shown, title, log)
     slices = {
@@ -93,18 +97,25 @@ def _slices(hierarchy: Hierarchy, root: int | None, marked: Collection[int]) -> 
 
     A label with several parents hangs under the deepest one that is inside the picture.
     """
-    n, edges = len(hierarchy), hierarchy.edges
-    inside, parent = [root in (None, column) for column in range(n)], [n] * n  # n stands for the implicit root
+    n = len(hierarchy)
+    edges = hierarchy.edges
+    # n stands for the implicit root
+    inside = [root in (None, column) for column in range(n)]
+    parent = [n] * n
     for above, below in edges[np.argsort(hierarchy.depth[edges[:, 0]], kind="stable")].tolist():
         if inside[above]:
-            inside[below], parent[below] = True, above
-    size, pinned = [*map(int, inside), 0], [*(np.isin(np.arange(n), list(marked)) & inside), False]
+            inside[below] = True
+            parent[below] = above
+    size = [*map(int, inside), 0]
+    pinned = [*(np.isin(np.arange(n), list(marked)) & inside), False]
     for column in hierarchy.order[::-1].tolist():
         size[parent[column]] += size[column]
         pinned[parent[column]] |= pinned[column]
     sizes = np.array(size[:n])
     columns = np.lexsort((-sizes, ~np.array(pinned[:n])))[: min(MOST_SLICES, size[n])]
-    level, top, filled = {n: -1}, {}, {n: 0}
+    level = {n: -1}
+    top = {}
+    filled = {n: 0}
     for column in sorted(columns.tolist(), key=lambda column: -size[column]):
         level[column] = level[parent[column]] + 1
         top[column] = filled[column] = filled[parent[column]]
@@ -115,7 +126,8 @@ def _slices(hierarchy: Hierarchy, root: int | None, marked: Collection[int]) -> 
 
 def _shading(values: NDArray, title: str, log: bool) -> dict[str, Any]:
     shade = np.log10(1 + values) if log else values
-    lowest, highest = np.nanmin(shade, initial=0), np.nanmax(shade, initial=0)
+    lowest = np.nanmin(shade, initial=0)
+    highest = np.nanmax(shade, initial=0)
     bar: dict[str, Any] = {"title": {"text": title, "side": "right"}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
     if log:
         ticks = np.array([0, *(10**power for power in range(1, 7))])

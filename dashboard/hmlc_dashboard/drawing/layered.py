@@ -98,7 +98,8 @@ def curve_between(start: Box, end: Box, downward: bool, segments: int = 1, avoid
     """
     along = np.array([0.0, 1.0] if downward else [1.0, 0.0])
     across = 1 - along
-    source, target = start.corner + start.size / 2, end.corner + end.size / 2
+    source = start.corner + start.size / 2
+    target = end.corner + end.size / 2
     # It leaves by the side that faces the other box: along the levels if there is room, else across them.
     gap = abs((target - source) @ along) - (start.size + end.size) @ along / 2
     axis, other = (along, across) if gap > 8 else (across, along)
@@ -148,7 +149,8 @@ def _cut(cubic: NDArray, segments: int) -> NDArray:
 def _affordable(spans: dict[Edge, int]) -> list[Edge]:
     """One edge from the level above for each node, then the shortest others while the budget lasts."""
     chosen = set({child: (parent, child) for (parent, child), span in spans.items() if span == 1}.values())
-    crossed, most_edges = len(chosen), 2 * len(chosen) + 10
+    crossed = len(chosen)
+    most_edges = 2 * len(chosen) + 10
     for edge in sorted(spans.keys() - chosen, key=lambda edge: (spans[edge], edge)):
         crossed += spans[edge]
         if crossed > _MOST_CROSSED or len(chosen) >= most_edges:
@@ -172,10 +174,13 @@ def _dot(
         graph = pygraphviz.AGraph(string="".join(source))
         drawn = graph.draw(format="plain", prog="dot").decode()
         graph.close()
-    boxes, curves = {}, {}
+    boxes = {}
+    curves = {}
     for kind, *fields in map(str.split, drawn.replace("\\\n", "").splitlines()):
         if kind == "node":
-            node, x, y = int(fields[0]), float(fields[1]) * 72, float(fields[2]) * -72
+            node = int(fields[0])
+            x = float(fields[1]) * 72
+            y = float(fields[2]) * -72
             width, height = sizes[node]
             boxes[node] = Box(x - width / 2, y - height / 2, width, height)
         elif kind == "edge":

@@ -30,7 +30,8 @@ def text_width(text: str, size: float) -> float:
 
 def wrap(text: str, width: float, size: float, most_lines: int) -> list[str]:
     """Break text into lines no wider than ``width``, at spaces and hyphens where it can; the last may end in "…"."""
-    rest, lines = " ".join(text.split()), list[str]()
+    rest = " ".join(text.split())
+    lines = list[str]()
     while rest and len(lines) < most_lines:
         fits = bisect_right(list(accumulate(_ems(rest[:200]))), width / size)
         if fits == len(rest):

@@ -14,8 +14,13 @@ from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
 
 __all__ = ["Row", "row_outline"]
 
-_MOST_SELECTED, _RUNNERS_UP, _MOST_MISSED, _MOST_CHANGED = 50, 4, 4, 6
-_INDENTS, _DEEPEST = 40, 12  # indents in the outline's width, and the most that a name gets
+_MOST_SELECTED = 50
+_RUNNERS_UP = 4
+_MOST_MISSED = 4
+_MOST_CHANGED = 6
+# indents in the outline's width, and the most that a name gets
+_INDENTS = 40
+_DEEPEST = 12
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ class Row:
 def row_outline(row: Row, t: float | None) -> go.Figure:
     """A line for each label shown: a bar for its score, then its name, indented under its nearest ancestor."""
     columns, indents, above = np.array(_outline(row)).T
-    places, scores = np.arange(len(columns)), row.scores[columns]
+    places = np.arange(len(columns))
+    scores = row.scores[columns]
     figure = go.Figure()
     figure.add_bar(
         x=scores,

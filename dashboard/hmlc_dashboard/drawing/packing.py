@@ -18,11 +18,14 @@ def pack(sizes: NDArray, room: tuple[float, float], line: Line | None = None) ->
     With ``line`` they keep their order and stand in one row or column.
     """
     padded = sizes + _GAPS
-    widest, total = padded[:, 0].max(), padded[:, 0].sum()
+    widest = padded[:, 0].max()
+    total = padded[:, 0].sum()
     if line is None:
-        order, widths = np.argsort(-padded.prod(axis=1), kind="stable"), np.unique(np.geomspace(widest, total, 8))
+        order = np.argsort(-padded.prod(axis=1), kind="stable")
+        widths = np.unique(np.geomspace(widest, total, 8))
     else:
-        order, widths = np.arange(len(sizes)), np.array([total if line == "row" else 0])
+        order = np.arange(len(sizes))
+        widths = np.array([total if line == "row" else 0])
     packings = [_drop(padded, order, width) for width in widths]
     corners = max(packings, key=lambda corners: min(room / (corners + sizes).max(axis=0)))
     return corners, (corners + sizes).max(axis=0)

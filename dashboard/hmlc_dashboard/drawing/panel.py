@@ -65,7 +65,8 @@ def axis_names(data: Dataset, columns: Iterable[int]) -> list[str]:
 
 def full_name(data: Dataset, column: int) -> str:
     """A label's whole name with its code beside it, or its whole path."""
-    name, code = data.names[column], data.labels[column]
+    name = data.names[column]
+    code = data.labels[column]
     return code if code.endswith(name) else f"{name} ({code})"
 
 

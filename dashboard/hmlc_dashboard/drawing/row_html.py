@@ -9,7 +9,8 @@ from hmlc_dashboard.drawing.escaping import html_text, shorten
 __all__ = ["row_html", "values_html"]
 
 MOST_SHORT_VALUES = 12
-LONGEST_VALUE, LONGEST_TEXT = 60, 5000
+LONGEST_VALUE = 60
+LONGEST_TEXT = 5000
 HEADING = "opacity:.75;font-size:.85em;margin-right:.35em"
 PARAGRAPH = "max-height:7.5em;overflow-y:auto;white-space:pre-line;overflow-wrap:anywhere;margin-bottom:.25em"
 
@@ -21,7 +22,8 @@ def row_html(data: Dataset, row: int) -> str:
 
 def values_html(values: Mapping[str, str], texts: Collection[str] = ()) -> str:
     """A paragraph for each long value and each column in ``texts``, then the short values side by side."""
-    paragraphs, short = [], []
+    paragraphs = []
+    short = []
     for name, value in values.items():
         heading = f'<span style="{HEADING}">{html_text(shorten(name, LONGEST_VALUE))}</span>'
         if name in texts or len(value) > LONGEST_VALUE:

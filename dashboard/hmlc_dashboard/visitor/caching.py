@@ -40,7 +40,8 @@ class Cache:
     """Drops what was used longest ago. The largest entry is not counted, or a very large data set could never stay."""
 
     def __init__(self, most_bytes: int, most_seconds: float) -> None:
-        self.most_bytes, self.most_seconds = most_bytes, most_seconds
+        self.most_bytes = most_bytes
+        self.most_seconds = most_seconds
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.RLock()
 
@@ -70,7 +71,8 @@ class Cache:
         with self._lock:
             if most_bytes is None:
                 most_bytes = self.most_bytes + max((sum(e.blocks.values()) for e in self._entries.values()), default=0)
-            oldest, before = time.monotonic() - self.most_seconds, len(self._entries)
+            oldest = time.monotonic() - self.most_seconds
+            before = len(self._entries)
             held: Footprint = {}
             total = kept = 0
             for key, entry in reversed(list(self._entries.items())):
@@ -79,7 +81,8 @@ class Cache:
                     del self._entries[key]
                 else:
                     held.update(entry.blocks)
-                    total, kept = total + size, kept + 1
+                    total = total + size
+                    kept = kept + 1
             return before - kept
 
 

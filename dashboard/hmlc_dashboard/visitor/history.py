@@ -28,7 +28,9 @@ def enter(page: str) -> View | None:
     """Start a run on a page. Returns the browser's address if it is news: a link, a reload, Back or Forward."""
     arrived = st.session_state.get("page") != page
     st.session_state["page"] = page
-    incoming, written, context = st.query_params.to_dict(), _written(page), get_script_run_ctx()
+    incoming = st.query_params.to_dict()
+    written = _written(page)
+    context = get_script_run_ctx()
     if context is not None and context.is_history_navigation:
         incoming = dict(written.stand_ins.get(frozenset(incoming.items()), incoming))
         # A page's last address may lack what was typed as it was left, or tuned since.
@@ -44,8 +46,10 @@ def enter(page: str) -> View | None:
 
 def publish() -> None:
     """Show the present view in the browser's address."""
-    page, shown = st.session_state["page"], st.query_params.to_dict()
-    present, written = address.of_page(page), _written(page)
+    page = st.session_state["page"]
+    shown = st.query_params.to_dict()
+    present = address.of_page(page)
+    written = _written(page)
     st.session_state["address edited"] = False
     written.stand_ins.pop(frozenset(present.items()), None)
     _note(written.published, shown)

@@ -69,7 +69,8 @@ class JobQueue:
     """
 
     def __init__(self, processes: int, cache: Cache) -> None:
-        self.processes, self._cache = processes, cache
+        self.processes = processes
+        self._cache = cache
         self._open: dict[Hashable, Job] = {}
         self._running: dict[Job, _Turn] = {}
         self._idle: list[Worker] = []
@@ -152,7 +153,8 @@ class JobQueue:
             if self._may_start(job, claim)
         ]:
             job, visitor = min(turns, key=lambda turn: len(self._jobs_of(turn[1])))
-            job.state, job.message = State.RUNNING, "Starting"
+            job.state = State.RUNNING
+            job.message = "Starting"
             self._running[job] = _Turn(visitor, time.monotonic())
             worker = self._idle.pop() if self._idle else Worker()
             threading.Thread(target=self._see_through, args=[worker, job], daemon=True).start()
@@ -174,7 +176,8 @@ class JobQueue:
 
     def _see_through(self, worker: Worker, job: Job) -> None:
         def report(share: float, message: str) -> None:
-            job.share, job.message = share, message
+            job.share = share
+            job.message = message
 
         try:
             job.result = worker.run(job.task, report, lambda: job.state is State.RUNNING, job.seconds)

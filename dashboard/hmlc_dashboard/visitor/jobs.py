@@ -139,7 +139,8 @@ def start(
 
     ``then`` is called when all have ended, once in each tab, before whichever page is open is drawn.
     """
-    own, claim = _own(), Claim(identity.visitor(), object())
+    own = _own()
+    claim = Claim(identity.visitor(), object())
     request = Request([QUEUE.submit(claim, task, large=large) for task in tasks], title, then, claim=claim)
     if before := own.latest.get(name):
         if before.finished:

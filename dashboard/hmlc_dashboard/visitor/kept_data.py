@@ -67,12 +67,14 @@ def titles() -> dict[str, str]:
 
 def listing() -> list[Work]:
     """Everything that this visitor keeps besides settings, the last changed first."""
-    own, found = titles(), []
+    own = titles()
+    found = []
     for name in storage.names():
         files = [file.name for slot in slots(name) for file in slot.files()]
         n_edits = len(storage.read(name, "edits", []))
         if name in own or files or n_edits:
-            summary, changed = storage.read(name, "summary", ""), storage.folder(name).stat().st_mtime
+            summary = storage.read(name, "summary", "")
+            changed = storage.folder(name).stat().st_mtime
             found.append(Work(name, own.get(name), summary, n_edits, files, storage.size(name), changed))
     return sorted(found, key=lambda work: -work.changed)
 

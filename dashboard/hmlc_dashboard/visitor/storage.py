@@ -99,7 +99,8 @@ def parse(text: str) -> Any:
     """The value in what ``read_text`` gave."""
     try:
         stored = json.loads(text)
-        version, value = stored["version"], stored["value"]
+        version = stored["version"]
+        value = stored["value"]
     except (ValueError, KeyError, TypeError):
         raise InputError("A file of your kept work is damaged. The Data page can delete that work.") from None
     if version > _VERSION:

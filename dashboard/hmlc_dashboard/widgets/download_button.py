@@ -44,7 +44,8 @@ def download_frame() -> None:
 
 
 def _fetch() -> None:
-    frame, address = st.session_state.get("download frame"), st.session_state.get("download address")
+    frame = st.session_state.get("download frame")
+    address = st.session_state.get("download address")
     if frame is not None and address is not None:
         # Only the browser knows the base path, if a proxy takes it off.
         base = urlsplit(st.context.url or "").path.rstrip("/").removesuffix(f"/{st.session_state['page']}")

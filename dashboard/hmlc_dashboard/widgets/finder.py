@@ -22,7 +22,8 @@ class Choices:
         shown = [text if len(text) <= _MOST_CHARACTERS else shorten(text, _MOST_CHARACTERS) for text in texts]
         repeats = Counter(shown)
         self.texts = [text if repeats[text] == 1 else f"{text} (no. {k + 1})" for k, text in enumerate(shown)]
-        self.order, self._whole = order, texts
+        self.order = order
+        self._whole = texts
         self.listed = {self.texts[number]: number for number in order[:_MOST_LISTED]}
         # The browser can search only what it was sent.
         self.all_sent = len(order) <= _MOST_LISTED and shown == list(texts)
@@ -40,7 +41,8 @@ def finder(
     label: str, name: str, entries: Choices, value: int | None, resets: tuple[str, ...] = (), **options: Any
 ) -> None:
     """Choose an entry into the address. What the list is too short for is found by typing and pressing Enter."""
-    key, chosen = f"{st.session_state['page']}-{name}", None if value is None else entries.texts[value]
+    key = f"{st.session_state['page']}-{name}"
+    chosen = None if value is None else entries.texts[value]
     st.session_state[key] = chosen
 
     def write() -> None:

@@ -51,7 +51,8 @@ def _bar(remaining: Callable[[], int], at_first: int, calls: Iterator[int]) -> N
     if next(calls) and (remaining() != at_first or _is_follow_up_due()):
         st.rerun()
     requests = [request for request in jobs.requests() if request.pending]
-    batch, text = [job for request in requests for job in request.jobs], "Waiting for a turn"
+    batch = [job for request in requests for job in request.jobs]
+    text = "Waiting for a turn"
     for request in reversed(requests):
         for job in reversed(request.pending):
             if job.state is jobs.State.RUNNING:

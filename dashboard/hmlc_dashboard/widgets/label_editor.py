@@ -15,7 +15,8 @@ __all__ = ["label_editor"]
 
 def label_editor(data: Dataset, column: int) -> None:
     """A line for each thing that can be done to a label."""
-    label, name = data.labels[column], data.names[column]
+    label = data.labels[column]
+    name = data.names[column]
     parents = [] if data.hierarchy is None else data.hierarchy.parents(column).tolist()
     key = f"{len(data.edits)}-{column}"  # the boxes are empty again after each edit
 

@@ -33,7 +33,9 @@ def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progre
 
     ``meanwhile`` draws something to look at if the wait goes on. It goes with the bar.
     """
-    place, stand_in, started = st.empty(), st.empty(), time.monotonic()
+    place = st.empty()
+    stand_in = st.empty()
+    started = time.monotonic()
 
     def report(share: float, message: str) -> None:
         nonlocal meanwhile

@@ -9,7 +9,9 @@ from hmlc_dashboard.drawing.escaping import html_text, shorten
 
 __all__ = ["show_top_labels"]
 
-TOPS, CHILDREN, FLAT_LABELS = 6, 4, 15
+TOPS = 6
+CHILDREN = 4
+FLAT_LABELS = 15
 BRANCH = "margin:0 0 .3em .4em;padding-left:.7em;border-left:2px solid #8886"
 
 

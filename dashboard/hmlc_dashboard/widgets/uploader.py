@@ -40,7 +40,8 @@ def uploader(
     key = f"upload-{slot}-{st.session_state.get(f'{slot} drops', 0)}"
 
     def take() -> None:
-        files, context = st.session_state[key], get_script_run_ctx()
+        files = st.session_state[key]
+        context = get_script_run_ctx()
         st.session_state[f"{slot} drops"] = st.session_state.get(f"{slot} drops", 0) + 1
         for file in files:
             try:

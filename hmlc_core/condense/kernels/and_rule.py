@@ -16,8 +16,11 @@ __all__ = ["condense_and"]
 @kernel
 def condense_and(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple) -> NDArray:
     """Run every row, and count its condensations."""
-    rows, graph, record = KeyedRows(*row_fields), Graph(*graph_fields), Record(*record_fields)
-    nodes, heap = supernodes.allocate(graph), np.empty(len(graph.order) + 2, np.int64)
+    rows = KeyedRows(*row_fields)
+    graph = Graph(*graph_fields)
+    record = Record(*record_fields)
+    nodes = supernodes.allocate(graph)
+    heap = np.empty(len(graph.order) + 2, np.int64)
     condensations = np.empty(len(rows.keys), np.int64)
     for row in range(len(rows.keys)):
         condensations[row] = _condense_row(rows, row, L, record, nodes, heap)
@@ -27,16 +30,21 @@ def condense_and(row_fields: tuple, graph_fields: tuple, L: int, record_fields: 
 @inner
 def _condense_row(rows: KeyedRows, row: int, L: int, record: Record, nodes: Supernodes, heap: NDArray) -> int:
     """The numbers in the comments are the lines of Algorithm 3."""
-    key, scale, order = rows.keys[row], rows.scales[row], nodes.graph.order
+    key = rows.keys[row]
+    scale = rows.scales[row]
+    order = nodes.graph.order
     supernodes.reset(nodes)  # 1: each label is a supernode, and none is assigned
     queue = new_queue(rows.candidates[row], heap)
-    assigned, condensations, score = 0, 0, np.inf
+    assigned = 0
+    condensations = 0
+    score = np.inf
     while assigned < L:  # 2
         best, queue = pop(queue, key, order)  # 3: pick the unassigned supernode with the largest SNV
         if best >= rows.t_keys[row]:
             return NEEDS_CANDIDATES if best == GONE else condensations
         picked = order[best & RANK]
-        size, value = supernodes.size(nodes, picked), supernodes.value(nodes, key, picked) / scale
+        size = supernodes.size(nodes, picked)
+        value = supernodes.value(nodes, key, picked) / scale
         parent = supernodes.weakest_parent(nodes, key, picked)  # 8: its unassigned parent with the smallest SNV
         if parent == NONE:  # 4: all its parents are assigned
             score = min(score, value)

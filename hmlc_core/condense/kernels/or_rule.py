@@ -27,8 +27,11 @@ __all__ = ["condense_or"]
 @kernel
 def condense_or(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple, room: int) -> NDArray:
     """Run every row with ``room`` for that many replicas, and count its condensations."""
-    rows, graph, record = KeyedRows(*row_fields), Graph(*graph_fields), Record(*record_fields)
-    nodes, heap = replicas.allocate(graph, room), np.empty(room + len(graph.order) + 2, np.int64)
+    rows = KeyedRows(*row_fields)
+    graph = Graph(*graph_fields)
+    record = Record(*record_fields)
+    nodes = replicas.allocate(graph, room)
+    heap = np.empty(room + len(graph.order) + 2, np.int64)
     condensations = np.empty(len(rows.keys), np.int64)
     for row in range(len(rows.keys)):
         condensations[row] = _condense_row(rows, row, L, record, nodes, heap)
@@ -38,10 +41,14 @@ def condense_or(row_fields: tuple, graph_fields: tuple, L: int, record_fields: t
 @inner
 def _condense_row(rows: KeyedRows, row: int, L: int, record: Record, nodes: Replicas, heap: NDArray) -> int:
     """The numbers in the comments are the lines of Algorithm 4."""
-    own, scale, graph = rows.keys[row], rows.scales[row], nodes.graph
+    own = rows.keys[row]
+    scale = rows.scales[row]
+    graph = nodes.graph
     replicas.reset(nodes, own)  # 1: each label is a supernode, and none is assigned
     queue = new_queue(rows.candidates[row], heap)
-    assigned, condensations, score = 0, 0, np.inf
+    assigned = 0
+    condensations = 0
+    score = np.inf
     while assigned < L:  # 2
         if queue.heaped > len(nodes.links):
             return NEEDS_ROOM
@@ -49,7 +56,8 @@ def _condense_row(rows: KeyedRows, row: int, L: int, record: Record, nodes: Repl
         if best >= rows.t_keys[row]:
             return NEEDS_CANDIDATES if best == GONE else condensations
         top = graph.order[best & RANK]
-        value, nodes.key[top] = replicas.value(nodes, top) / scale, GONE
+        value = replicas.value(nodes, top) / scale
+        nodes.key[top] = GONE
         members = nodes.labels[: replicas.release(nodes, top)]
         parents = graph.parents[graph.parent_start[top] : graph.parent_start[top + 1]]
         if replicas.is_supported(nodes, parents):  # 4: one of its parents is assigned

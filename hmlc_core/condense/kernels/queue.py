@@ -40,7 +40,8 @@ def pop(queue: Queue, key: NDArray, order: NDArray) -> tuple[int, Queue]:
             best = candidates[taken]
             taken += 1
         elif newest < heap[0]:
-            best, newest = newest, GONE
+            best = newest
+            newest = GONE
         else:
             best = heap[0]
             heap_pop(heap, heaped)
@@ -75,10 +76,12 @@ def heap_pop(heap: NDArray, size: int) -> None:
     size -= 1
     last = heap[size]
     heap[size] = GONE
-    hole, child = 0, 1
+    hole = 0
+    child = 1
     while child < size:
         child += heap[child + 1] < heap[child]
         heap[hole] = heap[child]
-        hole, child = child, 2 * child + 1
+        hole = child
+        child = 2 * child + 1
     if size:
         heap_push(heap, hole, last)

@@ -14,7 +14,8 @@ PSI, SCORE, BUDGET = range(3)
 SELECT, CONDENSE, MERGE, DISSOLVE, FREE = range(5)
 
 # A kernel returns each row's number of condensations, or why the row must run again.
-NEEDS_CANDIDATES, NEEDS_ROOM = -1, -2
+NEEDS_CANDIDATES = -1
+NEEDS_ROOM = -2
 
 
 class Record(NamedTuple):
@@ -41,4 +42,7 @@ def log_event(record: Record, event: int, supernode: int, result: int, value: fl
         log[0, 0] += 1
         line = int(log[0, 0])
         if line < len(log):
-            log[line, 0], log[line, 1], log[line, 2], log[line, 3] = event, supernode, result, value
+            log[line, 0] = event
+            log[line, 1] = supernode
+            log[line, 2] = result
+            log[line, 3] = value

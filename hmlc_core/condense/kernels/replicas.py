@@ -59,8 +59,11 @@ def reset(nodes: Replicas, own: NDArray) -> None:
     """Start a row whose labels have the keys ``own``."""
     for label in range(len(own)):
         nodes.key[label] = own[label]
-    nodes.first_member[:], nodes.first_holder[:], nodes.is_assigned[:] = _NONE, _NONE, False
-    nodes.counts[0].first_recycled, nodes.counts[0].ever_used = _NONE, 0
+    nodes.first_member[:] = _NONE
+    nodes.first_holder[:] = _NONE
+    nodes.is_assigned[:] = False
+    nodes.counts[0].first_recycled = _NONE
+    nodes.counts[0].ever_used = 0
 
 
 @inner
@@ -81,22 +84,27 @@ def is_supported(nodes: Replicas, parents: NDArray) -> bool:
 @inner
 def assign(nodes: Replicas, labels: NDArray, outcomes: NDArray, number: float) -> None:
     for label in labels:
-        outcomes[label], nodes.is_assigned[label] = number, True
+        outcomes[label] = number
+        nodes.is_assigned[label] = True
 
 
 @inner
 def find_holders(nodes: Replicas, labels: NDArray) -> int:
     """Put the waiting supernodes that hold one of the labels in ``nodes.found``, and count them."""
-    search, count = _new_search(nodes), 0
+    search = _new_search(nodes)
+    count = 0
     for label in labels:
-        holder, link = label, nodes.first_holder[label]
+        holder = label
+        link = nodes.first_holder[label]
         while True:
             if nodes.key[holder] != GONE and nodes.last_search[holder] != search:
-                nodes.last_search[holder], nodes.found[count] = search, holder
+                nodes.last_search[holder] = search
+                nodes.found[count] = holder
                 count += 1
             if link == _NONE:
                 break
-            holder, link = nodes.links[link].holder, nodes.links[link].next_holder
+            holder = nodes.links[link].holder
+            link = nodes.links[link].next_holder
     return count
 
 
@@ -105,11 +113,13 @@ def replicate(nodes: Replicas, own: NDArray, labels: NDArray, holders: NDArray) 
     """Add each label to each of the holders that lacks it. False if there is no room."""
     for holder in holders:
         if nodes.first_member[holder] == _NONE:
-            nodes.sums[holder].total, nodes.sums[holder].size = decode(own[holder]), 1
+            nodes.sums[holder].total = decode(own[holder])
+            nodes.sums[holder].size = 1
     for label in labels:
         if nodes.counts[0].ever_used + len(holders) > len(nodes.links):
             return False
-        search, link = _new_search(nodes), nodes.first_holder[label]
+        search = _new_search(nodes)
+        link = nodes.first_holder[label]
         while link != _NONE:
             nodes.last_search[nodes.links[link].holder] = search
             link = nodes.links[link].next_holder
@@ -126,7 +136,8 @@ def replicate(nodes: Replicas, own: NDArray, labels: NDArray, holders: NDArray) 
 @inner
 def release(nodes: Replicas, top: int) -> int:
     """Empty a supernode into ``nodes.labels``, and count its labels."""
-    nodes.labels[0], count = top, 1
+    nodes.labels[0] = top
+    count = 1
     while nodes.first_member[top] != _NONE:
         place = nodes.first_member[top]
         link = nodes.links[place]
@@ -136,8 +147,10 @@ def release(nodes: Replicas, top: int) -> int:
             nodes.links[link.previous_holder].next_holder = link.next_holder
         if link.next_holder != _NONE:
             nodes.links[link.next_holder].previous_holder = link.previous_holder
-        nodes.labels[count], nodes.first_member[top] = link.label, link.next_member
-        link.next_member, nodes.counts[0].first_recycled = nodes.counts[0].first_recycled, place
+        nodes.labels[count] = link.label
+        nodes.first_member[top] = link.next_member
+        link.next_member = nodes.counts[0].first_recycled
+        nodes.counts[0].first_recycled = place
         count += 1
     return count
 
@@ -152,8 +165,11 @@ def _link(nodes: Replicas, holder: int, label: int) -> None:
         place = counts.first_recycled
         counts.first_recycled = nodes.links[place].next_member
     link = nodes.links[place]
-    link.label, link.holder, link.previous_holder = label, holder, _NONE
-    link.next_member, link.next_holder = nodes.first_member[holder], nodes.first_holder[label]
+    link.label = label
+    link.holder = holder
+    link.previous_holder = _NONE
+    link.next_member = nodes.first_member[holder]
+    link.next_holder = nodes.first_holder[label]
     if link.next_holder != _NONE:
         nodes.links[link.next_holder].previous_holder = place
     nodes.first_member[holder] = nodes.first_holder[label] = place

@@ -14,7 +14,9 @@ from hmlc_core.condense.kernels.keys import GONE, RANK, Graph, decode, encode
 __all__ = ["NONE", "Supernodes", "allocate", "assign", "merge", "reset", "size", "value", "weakest_parent"]
 
 NONE = -1
-_UNOPENED, _ASSIGNED = -1, -2  # in place of a leader
+# in place of a leader
+_UNOPENED = -1
+_ASSIGNED = -2
 _SET = np.dtype([("total", "f8"), ("size", "i4"), ("next_member", "i4"), ("first_edge", "i4"), ("last_edge", "i4")])
 
 
@@ -52,15 +54,18 @@ def value(nodes: Supernodes, key: NDArray, node: int) -> float:
 @inner
 def weakest_parent(nodes: Supernodes, key: NDArray, node: int) -> int:
     """The unassigned parent with the smallest SNV, or NONE. Edges that lead to no such parent are dropped for good."""
-    graph, leader = nodes.graph, nodes.leader
+    graph = nodes.graph
+    leader = nodes.leader
     if leader[node] == _UNOPENED:
         # Most picks are one label under one or two assigned parents; a loop would mispredict its branches.
-        first, last = graph.parent_start[node], graph.parent_start[node + 1] - 1
+        first = graph.parent_start[node]
+        last = graph.parent_start[node + 1] - 1
         if 0 <= last - first <= 1 and max(leader[graph.parents[first]], leader[graph.parents[last]]) == _ASSIGNED:
             return NONE
         _open(nodes, key, node)
     own = nodes.sets[node]
-    weakest, edge = -GONE, own.first_edge
+    weakest = -GONE
+    edge = own.first_edge
     own.first_edge = NONE
     while edge != NONE:
         following = nodes.next_edge[edge]
@@ -77,9 +82,11 @@ def assign(nodes: Supernodes, key: NDArray, node: int, outcomes: NDArray, number
     """Take a supernode out of the running, and write a number for each of its labels."""
     key[node] = GONE
     for _ in range(size(nodes, node) - 1):
-        outcomes[node], nodes.leader[node] = number, _ASSIGNED
+        outcomes[node] = number
+        nodes.leader[node] = _ASSIGNED
         node = nodes.sets[node].next_member
-    outcomes[node], nodes.leader[node] = number, _ASSIGNED
+    outcomes[node] = number
+    nodes.leader[node] = _ASSIGNED
 
 
 @inner
@@ -90,7 +97,8 @@ def merge(nodes: Supernodes, key: NDArray, node: int, parent: int) -> int:
     rank = min(key[node] & RANK, key[parent] & RANK)
     first = nodes.graph.order[rank]
     second = node + parent - first
-    merged, other = nodes.sets[first], nodes.sets[second]
+    merged = nodes.sets[first]
+    other = nodes.sets[second]
     nodes.leader[second] = first
     merged.total += other.total
     merged.size += other.size
@@ -98,7 +106,8 @@ def merge(nodes: Supernodes, key: NDArray, node: int, parent: int) -> int:
     if other.first_edge != NONE:
         _add_edge(nodes, first, other.last_edge)
         merged.first_edge = other.first_edge
-    key[first], key[second] = encode(merged.total / merged.size) | rank, GONE
+    key[first] = encode(merged.total / merged.size) | rank
+    key[second] = GONE
     return first
 
 
@@ -106,7 +115,9 @@ def merge(nodes: Supernodes, key: NDArray, node: int, parent: int) -> int:
 def _open(nodes: Supernodes, key: NDArray, label: int) -> None:
     own = nodes.sets[label]
     nodes.leader[label] = own.next_member = label
-    own.total, own.size, own.first_edge = decode(key[label]), 1, NONE
+    own.total = decode(key[label])
+    own.size = 1
+    own.first_edge = NONE
     for edge in range(nodes.graph.parent_start[label], nodes.graph.parent_start[label + 1]):
         _add_edge(nodes, label, edge)
 

@@ -49,7 +49,8 @@ def copied_rows(scan: Scan) -> NDArray[np.intp]:
     order = np.lexsort((scan.row_keys, -scan.row_surprise))
     keys = pd.Series(scan.row_keys[order])
     repeats = keys.duplicated().to_numpy()
-    found, expected = np.cumsum(repeats), np.cumsum(len(keys) / 2 * np.exp(-scan.row_surprise[order]))
+    found = np.cumsum(repeats)
+    expected = np.cumsum(len(keys) / 2 * np.exp(-scan.row_surprise[order]))
     beyond_chance = repeats & (expected <= found / 20) & (pdtrc(found - 1, expected) < ALPHA)
     return np.flatnonzero(np.isin(scan.row_keys, keys[repeats & np.logical_or.accumulate(beyond_chance[::-1])[::-1]]))
 
@@ -58,7 +59,8 @@ def told_apart_by_text(data: Dataset, scan: Scan) -> Scan:
     """The scan, with other keys for rows whose texts differ: a rare word is no feature, but such a row is no copy."""
     if data.table is None or data.encoder is None or not data.encoder.vocabularies:
         return scan
-    keys, rows = scan.row_keys.copy(), np.flatnonzero(pd.Series(scan.row_keys).duplicated(keep=False))
+    keys = scan.row_keys.copy()
+    rows = np.flatnonzero(pd.Series(scan.row_keys).duplicated(keep=False))
     keys[rows] += pd.util.hash_array(np.array([" ".join(words) for words in row_words(data, rows)], dtype=object))
     return replace(scan, row_keys=keys)
 

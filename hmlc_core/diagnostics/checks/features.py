@@ -25,7 +25,8 @@ def constant_features(data: Dataset, scan: Scan) -> Iterator[Finding]:
     """Attributes with one value. A nominal value that is declared but never used is no fault."""
     by_attribute = scan.features.groupby("attribute")
     constant = (by_attribute["distinct"].transform("max") <= 1) & (scan.features["missing"] <= MOSTLY)
-    table, total = _attribute_table(scan, constant, "missing"), by_attribute.ngroups
+    table = _attribute_table(scan, constant, "missing")
+    total = by_attribute.ngroups
     if len(table) and len(data) > 1:
         yield Finding(
             kind="constant_features",
@@ -79,7 +80,8 @@ def identifier_features(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped
 
 def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     """Features that predict a label almost perfectly with a single cut."""
-    found, n = scan.giveaways, len(data)
+    found = scan.giveaways
+    n = len(data)
     # In a small data set one of many features may sort a label's rows to one end by luck.
     sizes = np.minimum(data.counts, n - data.counts)
     log_perfect = gammaln(sizes + 1) + gammaln(n - sizes + 1) - gammaln(n + 1)
@@ -100,7 +102,8 @@ def giveaway_features(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     table = named_labels(data, found["label"]).set_axis(found["column"].to_numpy())
     table.insert(0, "feature", scan.features["feature"][found["column"]].to_numpy())
     table = table.assign(**{column: found[column].to_numpy() for column in ("rows", "rule", "f1")})
-    first, n_features = table.iloc[0], table.index.nunique()
+    first = table.iloc[0]
+    n_features = table.index.nunique()
     yield Finding(
         kind="giveaway_features",
         severity="serious" if ((table["f1"] >= 0.99) & (table["rows"] >= n / 20)).any() else "warning",
@@ -122,7 +125,8 @@ def feature_drift(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     held_out = [part for part in parts if part in scan.features]
     if not held_out:
         yield NO_PARTS
-    features, tables = scan.features[scan.features["identifier"] == ""], []
+    features = scan.features[scan.features["identifier"] == ""]
+    tables = []
     for part in held_out:
         # Smirnov's bound on the distance that chance reaches, shared out over all the tests.
         spread = (1 / len(parts["train"]) + 1 / len(parts[part])) / 2
@@ -134,7 +138,8 @@ def feature_drift(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     if not sum(map(len, tables)):
         return
     table = pd.concat(tables).sort_values("distance", ascending=False, kind="stable")
-    first, n_features = table.iloc[0], table.index.nunique()
+    first = table.iloc[0]
+    n_features = table.index.nunique()
     yield Finding(
         kind="feature_drift",
         severity="serious" if first["distance"] >= 0.5 else "warning",

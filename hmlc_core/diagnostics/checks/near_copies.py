@@ -19,7 +19,9 @@ __all__ = ["near_copies"]
 
 OVERLAP = 0.75
 FEWEST_WORDS = 6
-BANDS, HASHES_PER_BAND = 16, 3  # a pair at the least overlap is missed once in 6,000 times
+# a pair at the least overlap is missed once in 6,000 times
+BANDS = 16
+HASHES_PER_BAND = 3
 
 
 def near_copies(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
@@ -36,11 +38,13 @@ def near_copies(data: Dataset, scan: Scan) -> Iterator[Finding | Skipped]:
     if not len(pairs):
         return
     pairs = pairs.sort_values(["overlap", "test"], ascending=[False, True])
-    titles, n_test = np.array(data.row_titles, dtype=object), pairs["test"].nunique()
+    titles = np.array(data.row_titles, dtype=object)
+    n_test = pairs["test"].nunique()
     same_labels = (data.Y[pairs["test"].to_numpy()] != data.Y[pairs["train"].to_numpy()]).getnnz(axis=1) == 0
     columns = {"test_row": titles[pairs["test"]], "training_row": titles[pairs["train"]]}
     table = pd.DataFrame(columns | {"word_share": pairs["overlap"].to_numpy(), "same_labels": same_labels})
-    share, first = n_test / len(data.test_rows), table.iloc[0]
+    share = n_test / len(data.test_rows)
+    first = table.iloc[0]
     yield Finding(
         kind="near_copies",
         severity="serious" if share >= 0.05 and same_labels.mean() >= 0.5 else "warning",
@@ -60,8 +64,10 @@ def _candidates(data: Dataset, words: sparse.csr_matrix) -> pd.DataFrame:
     """Pairs of a test and a training row that overlap enough in the vocabulary's words. MinHash avoids trying all."""
     sizes = words.getnnz(axis=1)
     rows = np.flatnonzero(sizes >= FEWEST_WORDS - 1)
-    long_enough, is_test = words[rows], data.parts[rows] == "test"
-    random, found = np.random.default_rng(0), []
+    long_enough = words[rows]
+    is_test = data.parts[rows] == "test"
+    random = np.random.default_rng(0)
+    found = []
     for _ in range(BANDS):
         hashes = random.integers(2**60, size=(HASHES_PER_BAND, words.shape[1]))
         keys = sum(np.minimum.reduceat(one[long_enough.indices], long_enough.indptr[:-1]) for one in hashes)
@@ -70,7 +76,8 @@ def _candidates(data: Dataset, words: sparse.csr_matrix) -> pd.DataFrame:
         # Each row meets one row of the other part, so a template that thousands share does not make millions of pairs.
         found += [test.merge(train.drop_duplicates("key")), train.merge(test.drop_duplicates("key"))]
     pairs = pd.concat(found)[["test", "train"]].drop_duplicates()
-    tests, trains = pairs["test"].to_numpy(), pairs["train"].to_numpy()
+    tests = pairs["test"].to_numpy()
+    trains = pairs["train"].to_numpy()
     shared = words[tests].multiply(words[trains]).getnnz(axis=1)
     return pairs[shared >= OVERLAP * (sizes[tests] + sizes[trains] - shared)]
 

@@ -51,12 +51,14 @@ def unseen_labelsets(data: Dataset) -> Iterator[Finding | Skipped]:
     if "test" not in part_rows(data):
         yield NO_PARTS
         return
-    labelsets, n_test = distinct_labelsets(data.Y), len(data.test_rows)
+    labelsets = distinct_labelsets(data.Y)
+    n_test = len(data.test_rows)
     counts = np.bincount(labelsets.of_row[data.test_rows], minlength=len(labelsets))
     unseen = np.flatnonzero(counts == labelsets.counts)
     if not len(unseen):
         return
-    share, test_share = counts[unseen].sum() / n_test, n_test / len(data)
+    share = counts[unseen].sum() / n_test
+    test_share = n_test / len(data)
     # A random split puts all k rows of a labelset in the test part with a chance of at most test_share ** k.
     chances = test_share ** labelsets.counts.astype(float)
     largest = counts[unseen[0]]
@@ -88,13 +90,15 @@ def label_drift(data: Dataset) -> Iterator[Finding | Skipped]:
         yield NO_PARTS
         return
     train = parts.pop("train")
-    in_train, tables = data.Y[train].getnnz(axis=0), []
+    in_train = data.Y[train].getnnz(axis=0)
+    tables = []
     tests = max(int(np.count_nonzero(data.counts)) * len(parts), 1)
     for part, rows in parts.items():
         if _surprise(len(train), len(train), 0, len(rows)) <= np.log(2 * tests / ALPHA):
             yield Skipped(f"the train and {part} parts have too few rows", partly=len(parts) > 1)
         in_part = data.Y[rows].getnnz(axis=0)
-        before, after = in_train / len(train), in_part / len(rows)
+        before = in_train / len(train)
+        after = in_part / len(rows)
         surprise = _surprise(in_train, len(train), in_part, len(rows))
         large = (np.abs(after - before) >= 0.1) | (np.maximum(before, after) >= 1.5 * np.minimum(before, after))
         columns = np.flatnonzero(large & (surprise > np.log(2 * tests / ALPHA)))
@@ -103,7 +107,8 @@ def label_drift(data: Dataset) -> Iterator[Finding | Skipped]:
     table = pd.concat(tables).sort_values("surprise", ascending=False, kind="stable").drop(columns="surprise")
     if not len(table):
         return
-    first, n_labels = table.iloc[0], table.index.nunique()
+    first = table.iloc[0]
+    n_labels = table.index.nunique()
     yield Finding(
         kind="label_drift",
         severity="serious" if (table["part_share"] - table["train_share"]).abs().max() >= 0.2 else "warning",

@@ -65,7 +65,8 @@ def identical_labels(data: Dataset) -> Iterator[Finding | Skipped]:
 def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
     """Labels that never occur without some other label, which is not their ancestor."""
     hierarchy = data.hierarchy or Hierarchy(data.labels)
-    by_label, counts = data.Y.T.tocsr(), data.counts
+    by_label = data.Y.T.tocsr()
+    counts = data.counts
     narrow, wide = _candidates(data, hierarchy, by_label)
     limit = np.log(ALPHA) - 2 * np.log(np.count_nonzero(counts > RARE) or 1)
     used = counts[counts >= PROBES]
@@ -73,18 +74,22 @@ def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
         yield TOO_FEW_ROWS
         return
     unlikely = (counts[narrow] < counts[wide]) & (_log_chance_within(counts[narrow], counts[wide], len(data)) < limit)
-    narrow, wide = narrow[unlikely], wide[unlikely]
+    narrow = narrow[unlikely]
+    wide = wide[unlikely]
     always = _shared_rows(data.Y, by_label, narrow, wide) == counts[narrow]
-    narrow, wide = narrow[always], wide[always]
+    narrow = narrow[always]
+    wide = wide[always]
     if len(narrow) and len(hierarchy.edges):
         news = _is_news(data, hierarchy, by_label, narrow, wide, limit)
-        narrow, wide = narrow[news], wide[news]
+        narrow = narrow[news]
+        wide = wide[news]
     if not len(narrow):
         return
     implied = named_labels(data, wide).add_prefix("implied_").set_axis(narrow)
     table = named_labels(data, narrow).assign(rows=counts[narrow], **implied, implied_rows=counts[wide])
     table = table.iloc[np.argsort(_log_chance_within(counts[narrow], counts[wide], len(data)), kind="stable")]
-    first, n_labels = table.iloc[0], len(np.unique(narrow))
+    first = table.iloc[0]
+    n_labels = len(np.unique(narrow))
     yield Finding(
         kind="implied_labels",
         severity="note",
@@ -102,7 +107,8 @@ def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
 def _candidates(data: Dataset, hierarchy: Hierarchy, by_label: Any) -> tuple[Columns, Columns]:
     """Pair each label with those that are in a few of its rows, evenly spread. That avoids counting all pairs."""
     # A row that is one path down the hierarchy shows that none of its labels implies anything off that path.
-    sizes, starts = np.diff(data.Y.indptr), data.Y.indptr[:-1]
+    sizes = np.diff(data.Y.indptr)
+    starts = data.Y.indptr[:-1]
     is_path = np.maximum.reduceat(np.append(hierarchy.depth[data.Y.indices], 0), starts) == sizes
     on_a_path = by_label @ is_path
     columns = np.flatnonzero((data.counts >= PROBES) & ~on_a_path & ~_same_as_a_neighbour(data, end=1))
@@ -119,12 +125,14 @@ def _is_news(
     data: Dataset, hierarchy: Hierarchy, by_label: Any, narrow: Columns, wide: Columns, limit: float
 ) -> NDArray[np.bool_]:
     """Mark the implications that follow neither from the hierarchy nor from another implication."""
-    n, counts = len(hierarchy), data.counts
+    n = len(hierarchy)
+    counts = data.counts
     up = _marks(hierarchy.edges[:, 1], hierarchy.edges[:, 0], n, n)
     implied = _marks(narrow, wide, n, n)
     news = ~np.asarray((implied @ up + up @ implied)[narrow, wide]).ravel()
     pairs = np.flatnonzero(news)
-    narrow, wide = narrow[pairs], wide[pairs]
+    narrow = narrow[pairs]
+    wide = wide[pairs]
     # Rows that hold a descendant of both labels are no evidence.
     downward = Hierarchy(hierarchy.labels, hierarchy.edges[:, ::-1])
     specific = hierarchy.most_specific(data.Y).T.tocsr()

@@ -43,22 +43,28 @@ class Scan:
 
 def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
     """Scan a data set that has features."""
-    n, parts = len(data), part_rows(data)
+    n = len(data)
+    parts = part_rows(data)
     held_out = [part for part in parts if part != "train" and "train" in parts]
     weights = np.zeros((len(held_out), n))
     for weight, part in zip(weights, held_out, strict=True):
-        weight[parts["train"]], weight[parts[part]] = 1 / len(parts["train"]), -1 / len(parts[part])
+        weight[parts["train"]] = 1 / len(parts["train"])
+        weight[parts[part]] = -1 / len(parts[part])
     # A label in most rows is given away by whatever finds the rest.
     common = data.counts > n / 2
     targets = sparse.hstack([data.Y, sparse.csr_matrix(~data.Y[:, common].toarray())], format="csr")
     targets.sort_indices()
     target_label = np.concatenate([np.arange(len(common)), np.flatnonzero(common)])
     sizes = np.concatenate([np.where(common, 0, data.counts), n - data.counts[common]])
-    start, held = targets.indptr.astype(np.int64), targets.indices.astype(np.int32)
-    keys, surprise, shared_surprise = np.zeros(n, np.uint64), np.zeros(n), 0.0
+    start = targets.indptr.astype(np.int64)
+    held = targets.indices.astype(np.int32)
+    keys = np.zeros(n, np.uint64)
+    surprise = np.zeros(n)
+    shared_surprise = 0.0
     origins = feature_origins(data)
     one_hot = pd.Index(origins).duplicated(keep=False)
-    lines, giveaways = [], []
+    lines = []
+    giveaways = []
     for column, (rows, values) in enumerate(_sorted_columns(data.X)):
         if column % 50 == 0:
             progress(column / data.X.shape[1], "Reading each feature")
@@ -93,7 +99,8 @@ def _sorted_columns(X: Any) -> Iterator[tuple[NDArray[np.int64], NDArray[np.floa
     for column in range(X.shape[1]):
         if sparse.issparse(X):
             entries = slice(X.indptr[column], X.indptr[column + 1])
-            rows, values = X.indices[entries].astype(np.int64), X.data[entries].astype(float)
+            rows = X.indices[entries].astype(np.int64)
+            values = X.data[entries].astype(float)
         else:
             values = X[:, column].astype(float)
             rows = np.flatnonzero(values)
@@ -101,7 +108,8 @@ def _sorted_columns(X: Any) -> Iterator[tuple[NDArray[np.int64], NDArray[np.floa
         if n / 2 <= len(rows) < n:
             every = np.zeros(n)
             every[rows] = values
-            rows, values = np.arange(n), every
+            rows = np.arange(n)
+            values = every
         order = values.argsort()
         yield rows[order], values[order]
 
@@ -126,13 +134,15 @@ def _profile(rows: NDArray, values: NDArray, known: int, weights: NDArray) -> tu
     distances = np.zeros(len(weights))
     for part in range(len(weights)):
         # All weights sum to zero, which gives the weight of the zeros that were left out.
-        zeros, gap = 0.0, 0.0
+        zeros = 0.0
+        gap = 0.0
         for row in rows:
             zeros -= weights[part, row]
         for entry in range(known + 1):
             if entry == known or values[entry] > 0:
                 distances[part] = max(distances[part], abs(gap + zeros) if zeros else 0.0)
-                gap, zeros = gap + zeros, 0.0
+                gap = gap + zeros
+                zeros = 0.0
             if entry < known:
                 gap += weights[part, rows[entry]]
                 if entry + 1 == known or values[entry + 1] != values[entry]:
@@ -146,7 +156,8 @@ def _add_to_rows(
 ) -> None:
     """Mix one column into its rows' keys, and add what their values surprise by more than a left-out zero does."""
     n = len(keys)
-    matches, first = 2.0, 0
+    matches = 2.0
+    first = 0
     for entry in range(known):
         first = first if values[entry] == values[first] else entry
         matches += 2 * (entry - first)
@@ -175,25 +186,33 @@ def _best_cut(
 
     Such a target is in one of the first few rows, and most others are ruled out a few rows later.
     """
-    best, best_f1, best_cut = 0, 0.0, 0.0
+    best = 0
+    best_f1 = 0.0
+    best_cut = 0.0
     targets = np.unique(np.array([target for row in rows[:4] for target in held[start[row] : start[row + 1]]]))
     targets = targets[(sizes[targets] >= GIVEAWAY_ROWS) & (sizes[targets] * 0.9 <= len(rows))]
     hits = np.zeros(len(targets), np.int64)
     remaining = len(targets)
     for seen in range(1, len(rows) + 1):
         is_cut = seen == len(rows) or values[seen] != values[seen - 1]
-        entry, end, kept = start[rows[seen - 1]], start[rows[seen - 1] + 1], 0
+        entry = start[rows[seen - 1]]
+        end = start[rows[seen - 1] + 1]
+        kept = 0
         # The targets and the row's labels are both in ascending order, so one walk along them finds the hits.
         for place in range(remaining):
-            target, size = targets[place], sizes[targets[place]]
+            target = targets[place]
+            size = sizes[targets[place]]
             while entry < end and held[entry] < target:
                 entry += 1
             count = hits[place] + (entry < end and held[entry] == target)
             if seen - count <= min(5 + seen / 5, size / 9):
-                targets[kept], hits[kept] = target, count
+                targets[kept] = target
+                hits[kept] = count
                 kept += 1
                 if is_cut and 2 * count / (seen + size) > best_f1:
-                    best, best_f1, best_cut = target, 2 * count / (seen + size), values[seen - 1]
+                    best = target
+                    best_f1 = 2 * count / (seen + size)
+                    best_cut = values[seen - 1]
         remaining = kept
         if not remaining:
             break

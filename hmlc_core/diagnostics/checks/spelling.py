@@ -44,7 +44,8 @@ def similar_labels(data: Dataset) -> Iterator[Finding]:
 
 def _key(data: Dataset, column: int) -> str:
     """A label known by a code is compared by its name, and only with its siblings: many branches have an "other"."""
-    label, name = data.labels[column], data.names[column]
+    label = data.labels[column]
+    name = data.names[column]
     if name in label:
         return _plain(label)
     return f"{[] if data.hierarchy is None else data.hierarchy.parents(column).tolist()} {_plain(name)}"

@@ -27,7 +27,8 @@ def broken_rows(data: Dataset) -> Iterator[Finding | Skipped]:
     if data.given.nnz == data.Y.nnz or (data.layout is not None and data.layout.path_separator):
         return
     orphans = data.hierarchy.orphans(data.given, data.rule)
-    n_rows, counts = int(np.count_nonzero(orphans.getnnz(axis=1))), orphans.getnnz(axis=0)
+    n_rows = int(np.count_nonzero(orphans.getnnz(axis=1)))
+    counts = orphans.getnnz(axis=0)
     columns = np.flatnonzero(counts)
     by_label = orphans.tocsc()
     examples = [data.row_titles[row] for row in by_label.indices[by_label.indptr[columns]]]
@@ -85,14 +86,17 @@ def redundant_edges(data: Dataset) -> Iterator[Finding | Skipped]:
 
 def _shortcuts(hierarchy: Hierarchy) -> Iterator[tuple[int, int, int]]:
     """Yield (parent, another parent below it, child) for each edge that a longer path implies."""
-    depth, start, above = hierarchy.depth.tolist(), hierarchy.parent_start.tolist(), hierarchy.parent_columns.tolist()
+    depth = hierarchy.depth.tolist()
+    start = hierarchy.parent_start.tolist()
+    above = hierarchy.parent_columns.tolist()
     # Levels follow the longest path, so only an edge that skips a level can have a detour.
     skipping = hierarchy.edges[np.diff(hierarchy.depth[hierarchy.edges]).ravel() > 1]
     for child in np.unique(skipping[:, 1]).tolist():
         parents = above[start[child] : start[child + 1]]
         wanted = {parent for parent in parents if depth[parent] < depth[child] - 1}
         highest = min(depth[parent] for parent in wanted)
-        climbing, seen = deque((parent, parent) for parent in parents), set(parents)
+        climbing = deque((parent, parent) for parent in parents)
+        seen = set(parents)
         while climbing and wanted:
             label, via = climbing.popleft()
             for parent in above[start[label] : start[label + 1]]:

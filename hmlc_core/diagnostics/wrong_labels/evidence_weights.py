@@ -18,7 +18,9 @@ class EvidenceWeights:
 
     def __init__(self, batches: Sequence[Questions], half: NDArray[np.intp]) -> None:
         evidence = np.vstack([batch.evidence for batch in batches])
-        self._half, self._mean, self._spread = half, evidence.mean(axis=0), evidence.std(axis=0) + 1e-3
+        self._half = half
+        self._mean = evidence.mean(axis=0)
+        self._spread = evidence.std(axis=0) + 1e-3
         starts = np.cumsum([0, *(len(batch.row) for batch in batches[:-1])])
         question = np.concatenate([start + batch.question for start, batch in zip(starts, batches, strict=True)])
         stands_for = np.concatenate([batch.stands_for for batch in batches])
@@ -61,7 +63,8 @@ def _conditional_logit(terms: NDArray, question: NDArray, stands_for: NDArray, i
         means = options_of @ weighted
         return weighted.T @ terms - means.T @ means + np.eye(len(weights))
 
-    start, tolerance = np.zeros(terms.shape[1]), {"gtol": 1e-3 * (len(asked) + 1)}
+    start = np.zeros(terms.shape[1])
+    tolerance = {"gtol": 1e-3 * (len(asked) + 1)}
     return optimize.minimize(
         loss_and_gradient, start, jac=True, hess=hessian, method="trust-exact", options=tolerance
     ).x

@@ -29,7 +29,8 @@ def fold_models(
     blocks = [*features.blocks, labels.held]
     products = _products(blocks)
     for fold in np.unique(folds):
-        rows, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        rows = np.flatnonzero(folds == fold)
+        others = np.flatnonzero(folds != fold)
         yield rows, LabelModel(features, labels, others, products - _products([block[rows] for block in blocks]))
 
 
@@ -52,7 +53,8 @@ class LabelModel:
     """
 
     def __init__(self, features: Features, labels: SpecificLabels, rows: NDArray[np.intp], products: NDArray) -> None:
-        self.features, self.labels = features, labels
+        self.features = features
+        self.labels = labels
         held = labels.held[rows]
         counts = held.getnnz(axis=0)
         shares = (counts + 0.5) / (len(rows) + 1)
@@ -95,7 +97,8 @@ class LabelModel:
 
     def _fit_regression(self, products: NDArray, variances: NDArray) -> None:
         n = len(products) - len(self.labels)
-        inputs, crossed = products[:n, :n] + FEATURE_PENALTY * np.eye(n, dtype=np.float32), products[:n, n:]
+        inputs = products[:n, :n] + FEATURE_PENALTY * np.eye(n, dtype=np.float32)
+        crossed = products[:n, n:]
         weights = linalg.cho_solve(linalg.cho_factor(inputs, check_finite=False), crossed, check_finite=False)
         self._weights = np.split(
             np.ascontiguousarray(weights), np.cumsum([b.shape[1] for b in self.features.blocks[:-1]])
@@ -114,5 +117,6 @@ class LabelModel:
         in_branch = (supports > 0).astype(np.float32)
         # A label is no evidence for itself, so its own branches count only where another label lies in them.
         alone = ((supports == 1).astype(np.float32).T @ held).multiply(self.labels.ancestors.T)
-        together, shares = (in_branch.T @ held - alone).toarray(), shares.astype(np.float32)
+        together = (in_branch.T @ held - alone).toarray()
+        shares = shares.astype(np.float32)
         self.branch_lifts = np.log((together / shares + 3) / (in_branch.getnnz(axis=0)[:, None].astype(np.float32) + 3))

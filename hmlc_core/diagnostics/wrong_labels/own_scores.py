@@ -20,11 +20,13 @@ class OwnScores:
     """The scores of the judged labels, from ``source`` or the data set, between 0 and 1. A row with none is NaN."""
 
     def __init__(self, data: Dataset, source: Any, labels: SpecificLabels) -> None:
-        self._values, self._lines = None, np.full(len(data), -1)
+        self._values = None
+        self._lines = np.full(len(data), -1)
         if source is None and data.scores is None:
             return
         read = read_predictor_scores(data, data.scores if source is None else source)
-        self._values, self._lines[read.rows] = read.values[:, labels.columns], np.arange(len(read.rows))
+        self._values = read.values[:, labels.columns]
+        self._lines[read.rows] = np.arange(len(read.rows))
         self._span = min(self._values.min(), 0), max(self._values.max(), 1)
 
     def of(self, rows: NDArray[np.intp]) -> NDArray[np.float32] | None:

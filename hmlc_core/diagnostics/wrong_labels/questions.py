@@ -49,15 +49,18 @@ class Questions:
 
 def ask(model: LabelModel, rows: NDArray[np.intp], own_scores: Any, random: np.random.Generator) -> Questions:
     """The questions about some rows. ``own_scores`` are the user's for these rows, from 0 to 1 or NaN; or None."""
-    labels, held = model.labels, model.labels.held[rows]
+    labels = model.labels
+    held = model.labels.held[rows]
     holders, hidden = held.nonzero()
-    row, hidden = np.append(np.arange(len(rows)), holders), np.append(np.full(len(rows), NOTHING), hidden)
+    row = np.append(np.arange(len(rows)), holders)
+    hidden = np.append(np.full(len(rows), NOTHING), hidden)
     hiding = np.flatnonzero(hidden != NOTHING)
     taken = sparse.csr_matrix((np.ones(len(hiding), np.float32), (hiding, hidden[hiding])), (len(row), len(labels)))
     shown = held[row] - taken
     is_known = (shown @ sparse.csr_matrix(labels.implies) + labels.unjudged[rows][row]).astype(bool).toarray()
 
-    by_features, by_words = model.feature_scores(rows), model.word_scores(rows)
+    by_features = model.feature_scores(rows)
+    by_words = model.word_scores(rows)
     by_all = (by_features + (held.toarray() - by_features) @ model.label_weights)[row] - taken @ model.label_weights
     branches = (shown @ labels.ancestors).astype(bool).astype(np.float32)
     by_branches = branches @ model.branch_lifts
@@ -69,10 +72,13 @@ def ask(model: LabelModel, rows: NDArray[np.intp], own_scores: Any, random: np.r
     is_known[hiding, hidden[hiding]] = True
     question, label, stands_for, is_sampled = _options(promise, is_known, hidden, model.log_shares, random)
 
-    sizes, at = shown.getnnz(axis=1)[question], (row[question], label)
+    sizes = shown.getnnz(axis=1)[question]
+    at = (row[question], label)
     without, with_label = (np.log(count + 0.3) for count in model.labelset_counts(shown, question, label))
     score, log_score = _plain_and_log(by_all[question, label])
-    usual, growth, predictability = model.log_shares[label], model.growth(sizes), model.predictability[label]
+    usual = model.log_shares[label]
+    growth = model.growth(sizes)
+    predictability = model.predictability[label]
     terms = [
         *(score, log_score, *_plain_and_log(by_features[at]), *_plain_and_log(by_words[at])),
         by_branches[question, label] / np.sqrt(branches.getnnz(axis=1) + 1)[question],
@@ -104,7 +110,8 @@ def _options(
     is_offered[:, 0] = hidden != NOTHING
     is_offered[:, 1 + count :] &= (sampled[:, :, None] != best[:, None, :]).all(axis=2)
     question, place = is_offered.nonzero()
-    label, is_sampled = offered[question, place], place > count
+    label = offered[question, place]
+    is_sampled = place > count
     return question, label, np.where(is_sampled, 1 / (SAMPLED_OPTIONS * chances[label]), 1), is_sampled
 
 

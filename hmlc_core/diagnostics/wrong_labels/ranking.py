@@ -72,11 +72,13 @@ def label_issues(
             f"Finding wrong labels takes at least {FEWEST_ROWS} rows, with copies and groups counted once."
         )
     progress(0.03, "Preparing the features")
-    features, labels = prepare_features(data, within(progress, 0.03, 0.1)), SpecificLabels(data)
+    features = prepare_features(data, within(progress, 0.03, 0.1))
+    labels = SpecificLabels(data)
     own = OwnScores(data, scores, labels)
     batches = _questions(data, groups, features, labels, own, within(progress, 0.1, 0.85))
     first = _first_questions(batches)
-    weights, slips = EvidenceWeights(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1)), Slips(labels)
+    weights = EvidenceWeights(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
+    slips = Slips(labels)
     found = (slips.likeliest_edits(batch, weights.odds(batch)) for batch in chain(first, batches))
     edits = pd.concat([some[some["probability"] >= min_probability] for some in found])
     progress(0.85, "Giving reasons")
@@ -104,7 +106,8 @@ def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
     """Number the rows so that copies, and the rows of a group, share a number. Rows that match by chance do not."""
     if data.X is None or len(np.unique(data.split_groups)) == len(data):
         return data.split_groups
-    scan, numbers = scan_features(data, progress), np.arange(len(data))
+    scan = scan_features(data, progress)
+    numbers = np.arange(len(data))
     copies = copied_rows(scan)
     numbers[copies] = len(data) + pd.factorize(scan.row_keys[copies])[0]
     return copy_groups(numbers[:, None], data.groups)
@@ -113,7 +116,8 @@ def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
 def _questions(
     data: Dataset, groups: NDArray, features: Features, labels: SpecificLabels, own: OwnScores, progress: Progress
 ) -> Iterator[Questions]:
-    random, done = np.random.default_rng(0), 0
+    random = np.random.default_rng(0)
+    done = 0
     width = max(len(labels), 500) * (2 + labels.held.nnz // len(data))
     for rows, model in fold_models(features, labels, stratified_folds(data.Y, FOLDS, groups=groups)):
         shuffled = random.permutation(rows)
@@ -151,7 +155,8 @@ def _table(
     row, gained, lost = (edits[name].to_numpy() for name in ("row", "gained", "lost"))
     action = np.select([lost == NOTHING, gained == NOTHING], ["add", "remove"], "move")
     judged = np.where(gained == NOTHING, lost, gained)
-    column, identifiers = labels.columns[judged], np.array(data.labels, dtype=object)
+    column = labels.columns[judged]
+    identifiers = np.array(data.labels, dtype=object)
     facts = edits.assign(action=action, column=column, own_score=own.at(row, judged))
     texts = {
         "row_name": np.array(data.row_titles, dtype=object)[row],

@@ -29,7 +29,8 @@ def reasons(data: Dataset, features: Features, labels: SpecificLabels, issues: p
     is_empty = np.diff(data.Y.indptr) == 0
     texts = []
     for issue, word, label in zip(issues.itertuples(), by_word, by_label, strict=True):
-        name, is_removal = quoted(titles[issue.column]), issue.action == "remove"
+        name = quoted(titles[issue.column])
+        is_removal = issue.action == "remove"
         sentences = ["The row has no label." if is_empty[issue.row] else "", word, label]
         if not word and data.X is not None and (issue.feature_lift < 0.5 if is_removal else issue.feature_lift > 1.5):
             sentences.append(f"Its features are {'unlike' if is_removal else 'like'} those of rows with {name}.")
@@ -44,7 +45,9 @@ def _word_names(data: Dataset, features: Features) -> list[str]:
     if data.X is None:
         return []
     encoder = encoder_of(data)
-    kinds, origins, names = encoder.kinds, encoder.origins, data.feature_names
+    kinds = encoder.kinds
+    origins = encoder.origins
+    names = data.feature_names
     return [
         f"the word {quoted(names[column].removeprefix(f'{origins[column]}: '))}"
         if kinds[column] == FeatureKind.WORD
@@ -61,16 +64,20 @@ def _counts(
     labels: SpecificLabels | None = None,
 ) -> list[str]:
     """For each issue, a sentence on the row's most telling clue, or "". With ``labels``, the clues are those."""
-    together, totals = (clues.T @ data.Y.astype(np.float32)).tocsr(), clues.getnnz(axis=0)
+    together = (clues.T @ data.Y.astype(np.float32)).tocsr()
+    totals = clues.getnnz(axis=0)
     together.sort_indices()
-    sentences, titles = [""] * len(issues), label_titles(data)
+    sentences = [""] * len(issues)
+    titles = label_titles(data)
     for start in range(0, len(issues), AT_ONCE):
         some = issues.iloc[start : start + AT_ONCE]
         issue, clue = clues[some["row"].to_numpy()].nonzero()
-        column, is_removal = some["column"].to_numpy()[issue], (some["action"] == "remove").to_numpy()[issue]
+        column = some["column"].to_numpy()[issue]
+        is_removal = (some["action"] == "remove").to_numpy()[issue]
         if not len(issue):
             continue
-        others, holding = totals[clue] - 1, np.ravel(together[clue, column]).astype(int) - is_removal
+        others = totals[clue] - 1
+        holding = np.ravel(together[clue, column]).astype(int) - is_removal
         strength = _strength(others, holding, data.counts[column] / len(data), is_removal)
         if labels is not None:
             strength[labels.columns[clue] == column] = 0

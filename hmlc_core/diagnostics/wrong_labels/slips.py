@@ -26,7 +26,8 @@ class Slips:
     """
 
     def __init__(self, labels: SpecificLabels) -> None:
-        self.labels, self.sizes = labels, labels.held.getnnz(axis=1)
+        self.labels = labels
+        self.sizes = labels.held.getnnz(axis=1)
         self.stray = (labels.shares + 1 / len(labels)) / 2
         self.sibling_shares = labels.siblings @ labels.shares
 
@@ -35,8 +36,11 @@ class Slips:
 
         A label's probability is that of its being wrong, whichever edit would mend it.
         """
-        question, label, is_answer = questions.question, questions.label, questions.is_answer
-        row, lost = questions.row[question], questions.hidden[question]
+        question = questions.question
+        label = questions.label
+        is_answer = questions.is_answer
+        row = questions.row[question]
+        lost = questions.hidden[question]
         as_given = np.ones(len(questions.row))
         as_given[question[is_answer]] = odds[is_answer]
         gained = np.where(is_answer, NOTHING, label)

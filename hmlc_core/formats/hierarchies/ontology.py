@@ -65,7 +65,9 @@ class Ontology:
 
     def as_used(self, file: str, used: Collection[str]) -> Ontology:
         """The hierarchy in the spelling of the labels ``used``, and without a header or an unused "root"."""
-        hierarchy, names, notes = self.hierarchy, self.names, list(self.notes)
+        hierarchy = self.hierarchy
+        names = self.names
+        notes = list(self.notes)
         if self.heading and not any(label in used for label in self.heading):
             notes.append(f"{' and '.join(map(quoted, self.heading))} head the list of edges, and are not labels.")
             hierarchy = hierarchy.subset([label not in self.heading for label in hierarchy.labels])
@@ -76,7 +78,8 @@ class Ontology:
             hierarchy = hierarchy.subset([label != top for label in hierarchy.labels])
         n_found = sum(label in hierarchy.column or label in self.aliases for label in used)
         if n_found < len(used) and (other := self._respelt(file, hierarchy, set(used), n_found)):
-            hierarchy, names = other.hierarchy, other.names | names
+            hierarchy = other.hierarchy
+            names = other.names | names
         elif len(self.paths) > len(self.hierarchy):
             repeated = [hierarchy.labels[column] for column in np.flatnonzero(np.diff(hierarchy.parent_start) > 1)]
             if repeated:

@@ -44,7 +44,8 @@ class LabelFiles:
 def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | None) -> Dataset:
     """Make the data set. Labels that are paths make the hierarchy, if no file gives one."""
     given = [values for values in (rows.truth, rows.scores) if values is not None]
-    ontology, separator = files.ontology, ""
+    ontology = files.ontology
+    separator = ""
     if ontology is None and rows.hierarchy is None:
         separator = _path_separator(rows, given[0], files) if path_separator is None else path_separator
     if separator:
@@ -146,7 +147,8 @@ def _flat_labels(rows: Rows, files: LabelFiles, used: dict[str, None], names: di
 
 def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str]:
     """The numbers by which rows refer to the lines of a label list, counting from 0 or from 1."""
-    from_zero, from_one = "0" in rows.labels or "0" in used, str(len(listed)) in used
+    from_zero = "0" in rows.labels or "0" in used
+    from_one = str(len(listed)) in used
     if from_zero == from_one:
         raise InputError(
             f"{rows.file} numbers its labels, but it is unclear how they match the {len(listed):,} listed ones. "

@@ -75,7 +75,8 @@ class Reading:
             if isinstance(error, UnclearInputError):
                 raise UnclearInputError(f"In {min(archives)}: {error.cause}", error.option, error.advice) from error
             raise InputError(f"In {min(archives)}: {error}") from error
-        data.source, data.options = [*(base.source if base else []), *map(source_name, sources)], self._stated(base)
+        data.source = [*(base.source if base else []), *map(source_name, sources)]
+        data.options = self._stated(base)
         data.name, data.credit = (base.name, base.credit) if base else (self._name(), "")
         if sum(len(item.file.content) for item in self.inputs) > 4 * BLOCK:
             pa.default_memory_pool().release_unused()  # Arrow would otherwise keep the memory that reading needed
@@ -107,7 +108,8 @@ class Reading:
         progress(0.3, "Reading the hierarchy")
         files = self._read_label_files(base)
         hints = Hints(options.columns, options.labels, seen=self.seen, is_list=files.ontology is None)
-        hints.list_separator, hints.decimal = options.list_separator, options.decimal
+        hints.list_separator = options.list_separator
+        hints.decimal = options.decimal
         if files.ontology:
             hints.known = set(files.ontology.known)
         elif listing := files.listed or base:
@@ -157,7 +159,8 @@ class Reading:
                 files.ontology = files.ontology or (Ontology(files.listed) if len(files.listed.edges) else None)
             else:
                 found = read_label_list(item.table)
-                files.listed, files.names = files.listed or found.hierarchy, files.names | found.names
+                files.listed = files.listed or found.hierarchy
+                files.names = files.names | found.names
         files.notes = [
             n for item in self._having("hierarchy", CHILD_FIRST, "labels") if item.is_table for n in item.table.notes
         ]
@@ -184,7 +187,9 @@ class Reading:
             return self._join_rows(replace(hints, keep_blank_lines=[item.name for item in lone]), base)
 
     def _join_rows(self, hints: Hints, base: Dataset | None) -> Rows:
-        parts, annotating, scoring = self._having(*ROW_ROLES), self._having("annotations"), self._single("scores")
+        parts = self._having(*ROW_ROLES)
+        annotating = self._having("annotations")
+        scoring = self._single("scores")
         if base is not None and (extra := parts + annotating):
             cause = f"{base.name} can take a hierarchy, names or scores, but {extra[0].name} seems to hold rows."
             raise UnclearInputError(cause, "roles", "If it does not, state its role.")
@@ -240,7 +245,8 @@ class Reading:
 
     def _stated(self, base: Dataset | None) -> dict[str, Any]:
         """The options for ``Dataset.options``: those of the base, and these."""
-        earlier, stated = dict(base.options) if base else {}, self.options.stated()
+        earlier = dict(base.options) if base else {}
+        stated = self.options.stated()
         stated.pop("rule", None)
         if "roles" in stated:
             stated["roles"] = {**earlier.get("roles", {}), **stated["roles"]}

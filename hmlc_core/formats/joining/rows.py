@@ -57,8 +57,11 @@ class Rows:
     def of_columns(cls, columns: NamedColumns, parts: list[str]) -> Rows:
         """``parts`` gives the role of each of the columns' files."""
         rows = cls(columns.places.files[0], len(columns), row_identifiers(columns), columns=columns)
-        rows.split, rows.truth, rows.notes = _split(columns, parts), own_labels(columns), columns.notes
-        rows.hierarchy, rows.labels = columns.hierarchy, columns.labels
+        rows.split = _split(columns, parts)
+        rows.truth = own_labels(columns)
+        rows.notes = columns.notes
+        rows.hierarchy = columns.hierarchy
+        rows.labels = columns.labels
         keys = [columns.names[column] for column in columns.having("id")]
         if rows.has_features and keys not in ([], ["id"]):
             rows.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
@@ -78,7 +81,8 @@ class Rows:
     def of_dataset(cls, data: Dataset) -> Rows:
         """The rows of an open data set, to which more files are to be added."""
         rows = cls(data.name, len(data), data.row_names, data.row_symbols, base=data, split=data.split)
-        rows.hierarchy, rows.notes = data.hierarchy, list(data.notes)
+        rows.hierarchy = data.hierarchy
+        rows.notes = list(data.notes)
         places = Places.of({data.name: np.zeros(len(data.labels), dtype=np.int64)})
         if data.has_truth:
             rows.truth = LabelValues(data.given, data.labels, places, in_order=True)
@@ -95,7 +99,8 @@ class Rows:
 
     def annotate(self, annotations: LabelValues, synonyms: Mapping[str, str]) -> None:
         """Give the rows their labels, and their parts if they have none. ``synonyms`` are other names of the items."""
-        items, file = annotations.items, annotations.places.files[0]
+        items = annotations.items
+        file = annotations.places.files[0]
         if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
             items = [synonyms[item] for item in items]
         if self.items and items:
@@ -129,7 +134,10 @@ class Rows:
             self.items = [*(self.items or [""] * self.count), *(scores.items[item] for item in unmatched)]
             if self.truth is not None:
                 self.truth.values = spread_rows(self.truth.values, np.arange(self.count), len(self.items))
-            self.count, self.split, self.columns, self.base = len(self.items), None, None, None
+            self.count = len(self.items)
+            self.split = None
+            self.columns = None
+            self.base = None
         self.items = self.items or (scores.items if len(scores.items) == self.count else [])
         self.scores_file = scores.places.files[0]
         self.scores = replace(scores, values=spread_rows(scores.values, positions, self.count))
@@ -174,7 +182,8 @@ def spread_rows(values: sparse.csr_matrix, positions: NDArray[np.intp], n_rows: 
 
 def _check_same_length(file: str, count: int, other: LabelValues) -> str:
     """Refuse files that cannot be joined by position, or give the note that they were."""
-    other_file, other_count = other.places.files[0], other.values.shape[0]
+    other_file = other.places.files[0]
+    other_count = other.values.shape[0]
     if other_count != count:
         raise UnequalRowsError(
             f"{file} has {count:,} rows and {other_file} has {other_count:,}. "

@@ -78,7 +78,8 @@ def read_annotations(
     counts = table["evidence"].value_counts().drop("ND", errors="ignore")
     seen.update(counts.to_dict())
     wanted = counts.index if evidence is None else [_code(code) for code in evidence]
-    is_kept, notes = np.ones(len(table), dtype=bool), []
+    is_kept = np.ones(len(table), dtype=bool)
+    notes = []
     for what, is_skipped in {
         "Lines without an identifier or a term, skipped": (table["id"] == "") | (table["term"] == ""),
         "NOT annotations skipped": table["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[| _])"),

@@ -63,7 +63,8 @@ def _set_classes(rows: ParsedRows, column: int, attribute: Attribute, spelling: 
     used = dict.fromkeys(label.strip() for cell in cells for label in cell.split("@") if label.strip())
     if attribute.values or (used and not hints.known):
         rows.hierarchy = clus_hierarchy(rows.places.files[0], attribute.values or used, used)
-    rows.levels[column], rows.separator = cells, "@"
+    rows.levels[column] = cells
+    rows.separator = "@"
     if spelling and rows.hierarchy is not None:
         rows.hierarchy = Hierarchy(
             [spelling.get(label, label) for label in rows.hierarchy.labels], rows.hierarchy.edges
@@ -104,7 +105,8 @@ def _shared_attributes(files: list[File], headers: list[Header]) -> list[Attribu
 
 def _set_levels(rows: ParsedRows, attributes: list[Attribute], vocabulary: list[str]) -> None:
     """Give each column of text its levels, and turn yes/no attributes into numbers."""
-    cells, yes_first = rows.cells, []
+    cells = rows.cells
+    yes_first = []
     for column, (_, kind, values) in enumerate(attributes):
         if values == ("0", "1"):
             continue

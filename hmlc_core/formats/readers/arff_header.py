@@ -93,7 +93,9 @@ def read_header(file: File, parsed: dict[str, Attribute]) -> Header:
     data = DATA.search(file.text)
     if data is None:
         raise InputError(f"{file.name} has no @data line.")
-    relation, attributes, spelling = "", [], {}
+    relation = ""
+    attributes = []
+    spelling = {}
     for number, line in enumerate(file.text[: data.start()].split("\n"), 1):
         if line in parsed:
             attributes.append(parsed[line])

@@ -46,7 +46,8 @@ class RowReader:
     """
 
     def __init__(self, attributes: list[Attribute], first_index: int) -> None:
-        self.attributes, self.first_index = attributes, first_index
+        self.attributes = attributes
+        self.first_index = first_index
         self.is_numeric = np.array([attribute.kind == "numeric" for attribute in attributes])
         self.vocabulary = {"": 0}
         self.set_aside: dict[str, str] = {}
@@ -68,14 +69,17 @@ class RowReader:
             for values, domain in domains.items()
             for place, value in enumerate(values)
         }
-        self.keys, self.places = pa.array(list(places), pa.int64()), np.array([*places.values(), -1])
+        self.keys = pa.array(list(places), pa.int64())
+        self.places = np.array([*places.values(), -1])
 
     def read(self, starts: dict[File, int]) -> tuple[Any, Places]:
         """The rows of each file from a position in its text on, as an array or, if they are mostly zeros, as CSC."""
         numbers: dict[str, list[NDArray[np.int64]]] = {file.name: [] for file in starts}
         most_rows = sum(self._most_rows(file, start) for file, start in starts.items())
-        width, filled = len(self.attributes), 0
-        array, blocks = None, []
+        width = len(self.attributes)
+        filled = 0
+        array = None
+        blocks = []
         for file, start in starts.items():
             for first_line, text in file.blocks(start):
                 lines, line_numbers = self._lines(first_line, text)
@@ -122,13 +126,15 @@ class RowReader:
 
     def _read_block(self, file: File, lines: pa.Array, numbers: NDArray[np.int64]) -> Any:
         """An array if all rows are dense, or else CSR."""
-        self.file, self.numbers = file, numbers
+        self.file = file
+        self.numbers = numbers
         if weighted := pc.match_substring_regex(lines.filter(pc.ends_with(lines, "}")), WEIGHT).true_count:
             self.weighted_rows += weighted
             lines = pc.replace_substring_regex(lines, WEIGHT, r"\1")
         braced = pc.starts_with(lines, "{").to_numpy(zero_copy_only=False)
         self.is_sparse |= bool(braced.any())
-        shape, matrices = (len(lines), len(self.attributes)), []
+        shape = (len(lines), len(self.attributes))
+        matrices = []
         if not braced.any():
             return self._values(self._dense(lines, np.arange(len(lines)))).reshape(shape)
         for rows, split in ((np.flatnonzero(~braced), self._dense), (np.flatnonzero(braced), self._sparse)):
@@ -162,9 +168,11 @@ class RowReader:
         if (bad := first(counts % 2 == 1)) is not None:
             raise self._error(rows[filled[bad]], "each entry of a sparse row must be an index and a value.")
         rows = np.repeat(rows[filled], counts // 2)
-        words, at = listed.flatten(), np.arange(len(rows)) * 2
+        words = listed.flatten()
+        at = np.arange(len(rows)) * 2
         indices = parse_numbers(words.take(at), lambda entry, cause: self._error(rows[entry], f"the index {cause}"))
-        low, high = self.first_index, self.first_index + len(self.attributes) - 1
+        low = self.first_index
+        high = self.first_index + len(self.attributes) - 1
         if (bad := first(indices != np.clip(np.floor(indices), low, high))) is not None:
             raise self._error(rows[bad], f"the index {indices[bad]:g} is not among the attributes, {low} to {high}.")
         columns = indices.astype(np.intp) - low
@@ -190,7 +198,8 @@ class RowReader:
         encoded = cells.tokens.filter(textual).dictionary_encode()
         texts = [self.set_aside.get(token, token) for token in encoded.dictionary.to_pylist()]
         known = np.array([self.vocabulary.setdefault(text, len(self.vocabulary)) for text in texts], dtype=np.int64)
-        words, domains = known[encoded.indices.to_numpy()], self.domain[cells.columns[textual]]
+        words = known[encoded.indices.to_numpy()]
+        domains = self.domain[cells.columns[textual]]
         places = self.places[pc.index_in(domains << 32 | words, self.keys).fill_null(-1).to_numpy()]
         if (bad := first((places < 0) & (domains >= 0))) is not None:
             text = texts[encoded.indices[bad].as_py()]

@@ -24,7 +24,8 @@ def read_information(source: Any) -> tuple[str, dict[str, float]]:
         raise table.misfit
     if table.may_lack_header and not np.isnan(_numbers(table.header[1:])[0]):
         table = table.with_header_as_row(["label", "information"])
-    labels, bits = table.texts(0), _numbers(table.texts(1))
+    labels = table.texts(0)
+    bits = _numbers(table.texts(1))
     if "" in labels:
         raise table.places.error(labels.index(""), "the label is missing.")
     if (bad := first(np.isnan(bits))) is not None:

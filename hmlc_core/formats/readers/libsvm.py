@@ -113,11 +113,15 @@ def _blank_rows(text: str, start: int, written: int, promised: int | None) -> li
     of the file, nor if the file is double-spaced.
     """
     text = f"\n{text}"
-    top, bottom = len(text) - len(text.lstrip()), len(text.rstrip())
-    spaced, between, outer = [], [], []
+    top = len(text) - len(text.lstrip())
+    bottom = len(text.rstrip())
+    spaced = []
+    between = []
+    outer = []
     number = counted = 0
     for found in BLANK_LINE.finditer(text, start):
-        number, counted = number + text.count("\n", counted, found.end()), found.end()
+        number = number + text.count("\n", counted, found.end())
+        counted = found.end()
         if found[1]:
             spaced.append(number)
         elif top < found.start() + 1 < bottom:
@@ -147,14 +151,16 @@ def _read_block(file: File, first_line: int, block: str, width: int) -> Lines:
         block = re.sub("#.*", "", block)
     lines, numbers = split_lines(block.replace(", ", ","), first_line)
     listed = pc.ascii_split_whitespace(lines)
-    words, starts = listed.flatten(), listed.offsets.to_numpy()
+    words = listed.flatten()
+    starts = listed.offsets.to_numpy()
     pairs = pc.split_pattern(words, ":")
     is_label = np.zeros(len(words), dtype=bool)
     is_label[starts[:-1]] = pairs.value_lengths().to_numpy()[starts[:-1]] == 1
     rows = np.repeat(np.arange(len(lines)), np.diff(starts))
     if (bad := first(~is_label & (pairs.value_lengths().to_numpy() != 2))) is not None:
         raise file.error(numbers[rows[bad]], f"expected index:value, but found {quoted(words[bad].as_py())}.")
-    rows, halves = rows[~is_label], pairs.filter(~is_label).flatten()
+    rows = rows[~is_label]
+    halves = pairs.filter(~is_label).flatten()
     indices, values = (
         parse_numbers(halves, lambda half, cause: file.error(numbers[rows[half // 2]], cause)).reshape(-1, 2).T
     )

@@ -128,7 +128,8 @@ def _resolved(successors: dict[str, list[str]], current: dict[str, Term]) -> dic
     """Follow the replacements of each old identifier to the current terms; to none if it is simply obsolete."""
     aliases: dict[str, list[str]] = {}
     for old in reversed(successors):
-        reached, waiting = {old: None}, [old]
+        reached = {old: None}
+        waiting = [old]
         while waiting:
             key = waiting.pop()
             further = [new for new in aliases.get(key, successors.get(key, [])) if new not in reached]

@@ -30,7 +30,8 @@ def is_long_scores(table: Table) -> bool:
     table = table.without_row_numbers()
     if len(table.header) != 3:
         return False
-    (item, label, score), (items, labels, _) = table.header, table.top
+    (item, label, score) = table.header
+    (items, labels, _) = table.top
     if _score_column(table.header) is not None:
         return table.is_long or not any(_is_number(cell) or re.search("[|;]", cell) for cell in labels)
     if not table.may_lack_header:  # a DataFrame of a CAFA file, whose columns pandas has numbered
@@ -69,7 +70,8 @@ def _read_long(table: Table) -> LabelValues:
         table = table.with_header_as_row(["item", "label", "score"])
     if not len(table):
         raise InputError(f"{table.file} has a header but no rows.")
-    columns, places = list(table.columns), table.places
+    columns = list(table.columns)
+    places = table.places
     cells = columns.pop(2 if place is None else place)
     items, labels = columns if place != 0 else reversed(columns)
     values = Column("score", cells, places, _decimal_mark(table)).numbers()
@@ -86,7 +88,8 @@ def _read_long(table: Table) -> LabelValues:
 
 def _read_wide(table: Table, hints: Hints) -> LabelValues:
     table = tidy(table)
-    file, notes = table.file, table.notes
+    file = table.file
+    notes = table.notes
     columns = joined_columns([table], _decimal_mark(table).sign, notes)
     key, scored = _wide_columns(columns, hints)
     check_limit(file, "labels", len(scored))

@@ -81,7 +81,8 @@ def read_hierarchy(table: Table, used: Collection[str] = (), *, child_first: boo
     ``used`` are labels that the rows have. With ``child_first`` None, edges that seem to be so are asked about.
     """
     table = table.without_row_numbers()
-    file, header = table.file, table.header
+    file = table.file
+    header = table.header
     if len(table) > LIMITS["labels"]:
         check_limit(file, "labels", max(len(cells.unique()) for cells in table.columns))
     if edge_columns(header):
@@ -167,7 +168,8 @@ def _bare_edges(
     may_be_headed = len(firsts) > 1 and ends.isdisjoint(["", *firsts[1:], *seconds[1:]])
     if child_first is None and len(set(firsts)) == len(firsts) > len(set(seconds)):
         # Each label of a tree has one parent, and rows mostly name leaves.
-        only_first, only_second = set(firsts) - set(seconds), set(seconds) - set(firsts)
+        only_first = set(firsts) - set(seconds)
+        only_second = set(seconds) - set(firsts)
         are_leaves = sum(label in used for label in only_first) > sum(label in used for label in only_second)
         if may_be_headed or are_leaves or len(firsts) >= max(8, 2 * len(set(seconds))):
             raise UnclearInputError(
@@ -182,7 +184,8 @@ def _bare_edges(
 
 
 def _headed_edges(table: Table) -> Ontology:
-    file, header = table.file, table.header
+    file = table.file
+    header = table.header
     parent, child = edge_columns(header) or (0, 1)
     parents, children = (list(map(canonical, table.texts(column))) for column in (parent, child))
     notes = []

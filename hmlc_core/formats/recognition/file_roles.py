@@ -145,7 +145,8 @@ def _undecided(inputs: list[Input]) -> list[Input]:
 def _role_by_content(item: Input, is_alone: bool) -> str:
     """What a table is by itself."""
     table = item.table.without_row_numbers()
-    header, rows = table.header, [table.header, *map(list, zip(*table.top, strict=True))]
+    header = table.header
+    rows = [table.header, *map(list, zip(*table.top, strict=True))]
     if marks_labels(table) or "level" in map(item.options.columns.get, header):
         return "data"
     if is_long_scores(table):

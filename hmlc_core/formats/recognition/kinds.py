@@ -44,7 +44,8 @@ class UnreadKindError(InputError):
 
     def __init__(self, name: str, what: str) -> None:
         super().__init__(name, what)
-        self.name, self.what = name, what
+        self.name = name
+        self.what = what
 
     def __str__(self) -> str:
         return (

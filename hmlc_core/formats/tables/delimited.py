@@ -87,7 +87,8 @@ def read_top(file: File, delimiter: str | None = None) -> Top:
 
 def read_delimited(file: File, delimiter: str | None = None) -> Table:
     """Read all of a file, keeping each cell as typed."""
-    top, content = read_top(file, delimiter), file.utf8
+    top = read_top(file, delimiter)
+    content = file.utf8
     n_lines = content.count(b"\n") + (not content.endswith(b"\n"))
     top.check_size(n_lines)
     header_row, *rows = top.rows
@@ -112,7 +113,8 @@ def read_delimited(file: File, delimiter: str | None = None) -> Table:
         header=header,
     )
     table = Table(file.name, header, body.columns, body.lines, layout, line_range=range(header_row.line, n_lines + 1))
-    table.titles, table.notes = [row.trimmed for row in top.titles], title_notes(file.name, len(top.titles))
+    table.titles = [row.trimmed for row in top.titles]
+    table.notes = title_notes(file.name, len(top.titles))
     if body.n_remarks:
         table.notes.append(f"Lines of {file.name} skipped as remarks: {body.n_remarks:,}.")
     return text_table(table, body.lengths)
@@ -166,7 +168,9 @@ def _has_plain_quotes(content: bytes, start: int, delimiter: str) -> bool:
 
 def _read_irregular(file: File, stream: io.BytesIO, delimiter: str, first_line: int) -> Body:
     """The rows, each filled up to the width of the longest."""
-    chunks, lines, n_remarks = [], [], 0
+    chunks = []
+    lines = []
+    n_remarks = 0
     rows = _rows(file, stream, delimiter, first_line)
     while batch := list(islice(rows, 2000)):
         n_remarks += sum(_is_remark(row) and row.cells[0].startswith("#") for row in batch)
@@ -174,7 +178,8 @@ def _read_irregular(file: File, stream: io.BytesIO, delimiter: str, first_line: 
         chunks.append(pa.array([row.cells for row in batch], pa.list_(pa.string())))
         lines += [row.line for row in batch]
     lists = pa.chunked_array(chunks, pa.list_(pa.string())).combine_chunks()
-    starts, lengths = lists.offsets.to_numpy()[:-1], lists.value_lengths().to_numpy()
+    starts = lists.offsets.to_numpy()[:-1]
+    lengths = lists.value_lengths().to_numpy()
     check_limit(file.name, "cells in a table", len(lists) * int(lengths.max(initial=0)))
     columns = [
         pa.chunked_array([lists.values.take(pa.array(starts + place, mask=lengths <= place)).fill_null("")])

@@ -47,7 +47,8 @@ def find_delimiter(lines: list[str]) -> str:
 
 def _merit(lines: list[str], sign: str) -> tuple[bool, float, int] | None:
     """Whether the quotes are sound, how many rows agree in width, and how few quotes remain. None rules a sign out."""
-    rows, is_sound = [], True
+    rows = []
+    is_sound = True
     try:
         for row in islice(split_rows(lines, sign), HEAD):
             if len(row.cells) > 1 or (row.trimmed and not REMARK.fullmatch(row.cells[0]) and row.cells != ["END"]):

@@ -81,7 +81,8 @@ def _sheet_table(file: str, sheet: str, values: list[list[Any]]) -> Table:
     if not rows:
         raise InputError(f"{file} is empty.")
     count = count_titles(rows)
-    start, header = rows[count].line, [unicodedata.normalize("NFC", cell).strip() for cell in rows[count].cells]
+    start = rows[count].line
+    header = [unicodedata.normalize("NFC", cell).strip() for cell in rows[count].cells]
     columns = [pa.chunked_array([[row[place] for row in texts[start:]]], pa.string()) for place in range(len(header))]
     layout = TableLayout(format="Excel", sheet=sheet)
     table = text_table(Table(file, header, columns, np.arange(start, len(texts)) + 1, layout))

@@ -73,7 +73,8 @@ def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     kind = cells.type
     if pa.types.is_dictionary(kind):
-        cells, kind = cells.cast(kind.value_type), kind.value_type
+        cells = cells.cast(kind.value_type)
+        kind = kind.value_type
     if is_list(kind) and (entries := _plain_type(kind.value_type)):
         return cells.cast(pa.list_(entries))
     if plain := _plain_type(kind):

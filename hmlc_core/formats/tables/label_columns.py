@@ -145,7 +145,8 @@ def _numbered_columns(candidates: Candidates) -> list[Choice]:
         columns.sort(key=lambda column: level_number(column.name))
         if len(columns) < 2 or not _may_be_top_level(columns[0], candidates):
             continue
-        above, below = set(columns[0].sample), set(columns[1].sample)
+        above = set(columns[0].sample)
+        below = set(columns[1].sample)
         if pattern is LEVEL_NAME or (pattern is CATEGORY_NAME and 4 * len(above & below) <= len(below)):
             return [Choice("level", columns, is_guess=True)]
         return [Choice("label list", columns, is_guess=True)]
@@ -162,7 +163,8 @@ def _may_be_top_level(column: Column, candidates: Candidates) -> bool:
 
 def _naming_known_labels(candidates: Candidates) -> list[Choice]:
     """A column most of whose names are in the hierarchy."""
-    known, choices = candidates.hints.known, []
+    known = candidates.hints.known
+    choices = []
     for column in candidates.wordy if known else ():
         if column.kind is not CellKind.NUMBER or column.is_whole_numbers or column.sample[0] in known:
             names = split_cells(column.sample, known).names

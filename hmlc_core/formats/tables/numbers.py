@@ -51,7 +51,8 @@ def typed_numbers(cells: pa.Array, mark: DecimalMark, blame: Blame) -> tuple[NDA
         # A bare amount is in the column's currency, but a bare 50 beside 50% may be a half or fifty.
         differs = (signs != signs[signed]) & ((signs != "") | ((signs[signed] == "%") & (np.abs(values) > 0)))
         if (bad := first(differs)) is not None:
-            one, other = quoted(cells[bad].as_py()), quoted(cells[signed].as_py())
+            one = quoted(cells[bad].as_py())
+            other = quoted(cells[signed].as_py())
             raise blame(bad, f"{one} and {other} are in different units.")
     return np.where(signs == "%", values / 100, values), guessed
 
@@ -68,7 +69,8 @@ def _with_decimal_points(cells: pa.Array, mark: DecimalMark, blame: Blame) -> tu
         if "," in cell and not mark.sign:
             cause = blame(row, f"in {quoted(cell)} the comma may mark decimals or thousands.")
             raise UnclearInputError(str(cause), "decimal", 'Or pass decimal="," or decimal=".".')
-        fits_comma, guessed = mark.sign == ",", cell if mark.sign and not mark.is_certain else ""
+        fits_comma = mark.sign == ","
+        guessed = cell if mark.sign and not mark.is_certain else ""
     if fits_comma:
         return pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", "."), guessed
     return pc.replace_substring(cells, ",", "") if fits_point else cells, guessed

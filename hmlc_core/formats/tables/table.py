@@ -95,7 +95,8 @@ class Table:
             pa.chunked_array([[heading], *cells.chunks], pa.string())
             for heading, cells in zip(self.header, self.columns, strict=True)
         ]
-        lines, layout = np.append(self.line_range.start, self.lines), replace(self.layout, header=[])
+        lines = np.append(self.line_range.start, self.lines)
+        layout = replace(self.layout, header=[])
         return replace(self, header=names, columns=columns, lines=lines, frame=None, layout=layout)
 
     def without_row_numbers(self) -> Table:

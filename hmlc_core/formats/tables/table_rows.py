@@ -101,7 +101,8 @@ def number_matrix(columns: list[Column], *, as_sparse: bool) -> Any:
     if as_sparse:
         empty = sparse.csc_matrix((0, 0))
         return sparse.hstack([sparse.csc_matrix(block) for block in _blocks(columns)], "csc") if columns else empty
-    matrix, start = np.empty((len(columns[0]), sum(column.vector_length or 1 for column in columns))), 0
+    matrix = np.empty((len(columns[0]), sum(column.vector_length or 1 for column in columns)))
+    start = 0
     for block in _blocks(columns):
         matrix[:, start : start + block.shape[1]] = block
         start += block.shape[1]
@@ -187,7 +188,8 @@ def _gather_items(rows: TableRows, lines: ItemLines, hints: Hints) -> None:
     has_lists = any(pc.max(lists.value_lengths()).as_py() > 1 for lists in rows.lists)
     if has_features and not is_long_feature and (hints.labels_elsewhere or has_lists):
         return
-    table, columns = rows.table.iloc[lines.firsts], list(map(lines.first_cells, rows.columns))
+    table = rows.table.iloc[lines.firsts]
+    columns = list(map(lines.first_cells, rows.columns))
     for place, column in enumerate(rows.columns):
         if rows.roles[place] == "label list" or not lines.agree_on(column):
             gathered = lines.gather(clean(column.cells))
@@ -199,7 +201,9 @@ def _gather_items(rows: TableRows, lines: ItemLines, hints: Hints) -> None:
         hints.seen[rows.names[1]] = (rows.roles[1], rows.columns[1].sample[:4])
     if has_features:
         rows.notes.append(f"Lines that share an identifier were joined: {len(rows):,} lines make {len(lines):,} rows.")
-    rows.columns, rows.places, rows.lists = columns, columns[0].places, list(map(lines.merge, rows.lists))
+    rows.columns = columns
+    rows.places = columns[0].places
+    rows.lists = list(map(lines.merge, rows.lists))
     rows.table = table.reset_index(drop=True) if isinstance(rows.table.index, pd.RangeIndex) else table
     rows.layout = replace(rows.layout, is_long=True)
 

@@ -33,7 +33,8 @@ def marks_labels(table: Table) -> bool:
 
 def lacks_header(table: Table) -> bool:
     """Whether a narrow table starts straight with an item and a label, or with a row's labels."""
-    top, below = table.header, table.top
+    top = table.header
+    below = table.top
     if not table.may_lack_header or len(top) > 3 or is_id_name(top[0]) or any(map(LIST_NAME.fullmatch, top)):
         return False
     if len(top) > 1 and GO_TERM.fullmatch(re.split("[;|, ]", top[1])[0]):

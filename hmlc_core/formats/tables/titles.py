@@ -34,7 +34,8 @@ def count_titles(rows: list[Row]) -> int:
     usual_width = median_high(map(len, cells[len(cells) // 2 :]))
     count = 0
     for place in range(1, min(len(rows) - 1, MOST_TITLES)):
-        above, below = cells[place - 1], cells[place]
+        above = cells[place - 1]
+        below = cells[place]
         stands_apart = rows[place].line > rows[place - 1].line + 1
         if usual_width == 1 and len(below) == 1:
             is_title = place == 1 and stands_apart and above[0].count(" ") >= 2

@@ -50,7 +50,8 @@ def arff_chunks(data: Dataset) -> Iterator[bytes]:
     labels = pa.array(classes.labels if classes else [], pa.string())
     for rows in row_chunks(len(data), 8 * (width if is_sparse or classes else width + len(data.labels))):
         first = [pa.array(map(_quoted, values[rows])) for values in keys.values()]
-        blocks, last = [matrix[rows] for matrix in matrices], []
+        blocks = [matrix[rows] for matrix in matrices]
+        last = []
         if classes:
             Y = data.given[rows]
             last = [pa.array([text or EMPTY_SET for text in listed(labels.take(Y.indices), Y.indptr, "@").to_pylist()])]
@@ -93,7 +94,8 @@ def _as_paths(hierarchy: Hierarchy) -> Classes | None:
 
 def _as_edges(hierarchy: Hierarchy) -> Classes:
     """Clus splits a label at colons, slashes, commas and more, so those are left out or replaced."""
-    written, taken = [], set(RESERVED_STEPS)
+    written = []
+    taken = set(RESERVED_STEPS)
     for column, label in enumerate(hierarchy.labels):
         word = "_".join(STEP.findall(re.sub(r"^GO:(?=\d{7}$)", "GO", label))) or "label"
         while canonical(word) in taken:

@@ -87,7 +87,8 @@ class CafaWriter:
 
     def _best(self, values: np.ndarray, columns: np.ndarray) -> np.ndarray:
         last = np.partition(values, -CAFA_TERMS)[-CAFA_TERMS]
-        is_best, tied = values > last, np.flatnonzero(values == last)
+        is_best = values > last
+        tied = np.flatnonzero(values == last)
         highest_first = tied[np.argsort(self.depth[columns[tied]], kind="stable")]
         is_best[highest_first[: CAFA_TERMS - is_best.sum()]] = True
         return is_best

@@ -40,7 +40,8 @@ class UserTable:
     """Nothing is worked out until a file is asked for."""
 
     def __init__(self, data: Dataset) -> None:
-        self.data, self.layout = data, data.layout
+        self.data = data
+        self.layout = data.layout
         self.delimiter = self.layout.delimiter if self.layout.delimiter in (";", "\t") else ","
         self.list_separator = data.options.get("list_separator")
         self.path_separator = self.layout.path_separator if self.layout.columns("level") else ""
@@ -48,7 +49,8 @@ class UserTable:
     @property
     def stands_alone(self) -> bool:
         """Whether it is the one file that the data set came from, which was read with no option."""
-        data, layout = self.data, self.layout
+        data = self.data
+        layout = self.layout
         if layout.format != "delimited" or layout.delimiter != self.delimiter or layout.is_long or layout.spelling:
             return False
         if len(data.source) != 1 or data.original is not None or data.options or data.rule != "and":
@@ -82,7 +84,8 @@ class UserTable:
     @cached_property
     def columns(self) -> dict[str, Column]:
         """The user's columns in their order, and any for identifiers, parts and labels that the table lacked."""
-        data, columns = self.data, self._given_columns()
+        data = self.data
+        columns = self._given_columns()
         given = {name: column for name, column in columns.items() if column.role in LABEL_ROLES}
         labels = self._flags(given) or self._levels(given) or self._lists(given, columns)
         columns = {name: column for name, column in columns.items() if name in labels or name not in given} | labels
@@ -95,7 +98,8 @@ class UserTable:
         return columns
 
     def _given_columns(self) -> dict[str, Column]:
-        table, encoder = self.data.table, self.data.encoder
+        table = self.data.table
+        encoder = self.data.encoder
         features, vectors = (encoder.roles, encoder.vector_lengths) if encoder else ({}, {})
         indexes = [(name, table.index.get_level_values(name)) for name in table.index.names if name]
         columns: dict[str, Column] = {}
@@ -124,7 +128,8 @@ class UserTable:
         if {column.role for column in given.values()} != {"label"}:
             return {}
         heading = {label: name for name, label in self.layout.flag_labels.items() if name in given}
-        held, columns = self.data.given.tocsc(), {}
+        held = self.data.given.tocsc()
+        columns = {}
         for place, label in enumerate(self.data.labels):
             flags = held[:, place].toarray().ravel()
             if label in heading:

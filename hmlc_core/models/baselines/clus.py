@@ -27,7 +27,8 @@ SMALLEST_LEAF = 5
 MOST_LEAVES = 1024
 MOST_TARGETS = 64
 MOST_FEATURES = 2000
-MOST_ROWS, MOST_VALUES = 50_000, 5_000_000
+MOST_ROWS = 50_000
+MOST_VALUES = 5_000_000
 
 
 def depth_weights(hierarchy: Hierarchy) -> NDArray[np.float64]:
@@ -63,7 +64,9 @@ class ClusHMC(MultiLabelClassifier):
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         check_threshold(self.t)
         self.scaler_ = FeatureScaler(X, None)
-        X, Y, seed = _single_precision(self.scaler_(X)), self._closed(Y).astype(float), seed_of(self.random_state)
+        X = _single_precision(self.scaler_(X))
+        Y = self._closed(Y).astype(float)
+        seed = seed_of(self.random_state)
         columns = _telling_columns(X, Y)
         values_per_row = max(1, X.size // X.shape[0])  # the size of a sparse matrix counts its entries
         rows = sample_rows(X.shape[0], min(MOST_ROWS, MOST_VALUES // min(values_per_row, len(columns))), seed)
@@ -131,7 +134,9 @@ class ClusHMCForest(ClusHMC):
     def _grow(
         self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress
     ) -> list[DecisionTreeRegressor]:
-        targets, n_rows, trees = self._targets(Y), Y.shape[0], []
+        targets = self._targets(Y)
+        n_rows = Y.shape[0]
+        trees = []
         for done in range(check_count("n_estimators", self.n_estimators, 1)):
             progress(done / self.n_estimators, "Growing trees")
             own_seed = (seed * self.n_estimators + done) % 2**32

@@ -40,7 +40,8 @@ class HierarchicalSVM(MultiLabelClassifier):
         X = self.scaler_(X)
         cost = 1 / mean_square_length(X) if self.C is None else self.C
         self.edges_ = tree.edges[np.argsort(tree.rank[tree.edges[:, 0]])]
-        self.weights_, self.intercepts_ = np.zeros((len(tree), X.shape[1])), np.zeros(len(tree))
+        self.weights_ = np.zeros((len(tree), X.shape[1]))
+        self.intercepts_ = np.zeros(len(tree))
         for label in range(len(tree)):
             progress(label / len(tree), "Fitting an SVM per label")
             parent = tree.parents(label)
@@ -48,7 +49,8 @@ class HierarchicalSVM(MultiLabelClassifier):
             positive = np.isin(rows, holders[label].indices)
             if positive.any() and not positive.all():
                 svm = LinearSVC(C=cost, dual=False, intercept_scaling=10).fit(X[rows], positive)
-                self.weights_[label], self.intercepts_[label] = svm.coef_[0], svm.intercept_[0]
+                self.weights_[label] = svm.coef_[0]
+                self.intercepts_[label] = svm.intercept_[0]
             else:
                 self.intercepts_[label] = np.inf if positive.any() else -np.inf
 

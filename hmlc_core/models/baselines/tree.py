@@ -16,12 +16,15 @@ class Splits:
 
     def __init__(self, fitted: Any, columns: NDArray[np.intp]) -> None:
         tree = fitted.tree_
-        self.feature, self.threshold = columns[np.maximum(tree.feature, 0)], tree.threshold.copy()
-        self.left, self.right = tree.children_left.copy(), tree.children_right.copy()
+        self.feature = columns[np.maximum(tree.feature, 0)]
+        self.threshold = tree.threshold.copy()
+        self.left = tree.children_left.copy()
+        self.right = tree.children_right.copy()
 
     def leaves(self, X: Any) -> NDArray[np.intp]:
         """The node that each row ends in. X is in single precision, as the tree saw it."""
-        nodes, rows = np.zeros(X.shape[0], dtype=np.intp), np.arange(X.shape[0])
+        nodes = np.zeros(X.shape[0], dtype=np.intp)
+        rows = np.arange(X.shape[0])
         # A child comes after its parent, so no path is longer than this.
         for _ in self.left:
             rows = rows[self.left[nodes[rows]] > 0]

@@ -43,7 +43,8 @@ class RegressedComponents:
     """A scikit-learn regressor. One that takes a single target is fitted once for each component."""
 
     def __init__(self, projection: LabelProjection, regressor: Any) -> None:
-        self.projection, self.regressor = projection, clone(regressor)
+        self.projection = projection
+        self.regressor = clone(regressor)
         if projection.m_ > 1 and not get_tags(regressor).target_tags.multi_output:
             from sklearn.multioutput import MultiOutputRegressor
 
@@ -51,11 +52,14 @@ class RegressedComponents:
 
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """As in ``RidgeComponents``. Only the first fold is held out, as a fit may be slow."""
-        X, Z, held_out = self._accepted(X), self.projection.transform(Y), None
+        X = self._accepted(X)
+        Z = self.projection.transform(Y)
+        held_out = None
         Z = Z.ravel() if Z.shape[1] == 1 else Z
         if folds.held:
             progress(0, "Trying the regressor on held-out training rows")
-            held, rows = folds.held[0], folds.others(folds.held[0])
+            held = folds.held[0]
+            rows = folds.others(folds.held[0])
             self.regressor.fit(X[rows], Z[rows])
             held_out = HeldOutScores(held, self.scores(X[held]))
         progress(0.5, "Fitting the regressor")

@@ -75,7 +75,8 @@ def distinct_labelsets(Y: Any) -> Labelsets:
     """
     rows = label_matrix(Y)
     # Big-endian bytes sort as the columns that they spell do.
-    packed, start = rows.indices.astype(">u4").tobytes(), (rows.indptr.astype(np.int64) * 4).tolist()
+    packed = rows.indices.astype(">u4").tobytes()
+    start = (rows.indptr.astype(np.int64) * 4).tolist()
     keys = [packed[start[row] : start[row + 1]] for row in range(rows.shape[0])]
     place = {key: index for index, key in enumerate(sorted(set(keys)))}
     in_label_order = np.array([place[key] for key in keys], dtype=np.intp)
@@ -95,7 +96,8 @@ def prune_labelsets(labelsets: Labelsets, x: int, *, split: bool = True, leftove
     (2, [0, 1])
     """
     n_kept = int(np.count_nonzero(labelsets.counts > x))
-    classes, rare = labelsets.sets[:n_kept], labelsets.sets[n_kept:]
+    classes = labelsets.sets[:n_kept]
+    rare = labelsets.sets[n_kept:]
     pieces = _split(rare, classes) if split else sparse.csr_matrix((rare.shape[0], n_kept), dtype=bool)
     pieces = sparse.vstack([sparse.identity(n_kept, dtype=bool, format="csr"), pieces], format="csr")
     if leftovers:
@@ -168,7 +170,8 @@ def _take_pieces(
                 fitting[n_fitting] = under[place]
                 n_fitting += 1
         while n_fitting:
-            best, still_fitting = len(under), 0
+            best = len(under)
+            still_fitting = 0
             for place in range(n_fitting):
                 candidate = fitting[place]
                 entry = class_start[candidate]

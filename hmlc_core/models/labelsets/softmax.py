@@ -22,7 +22,9 @@ TINY = 1e-30
 # No logit moves further in one step, as the curvature that set the step holds only nearby.
 LONGEST_STEP = 5.0
 MOST_CELLS_AT_ONCE = 35_000_000
-BATCH_ROWS, MOST_PASSES, RATE = 256, 10, 1.0
+BATCH_ROWS = 256
+MOST_PASSES = 10
+RATE = 1.0
 MOST_DIRECTIONS = 192
 MOST_PRODUCTS = 10**10
 
@@ -43,7 +45,8 @@ class SoftmaxRegression:
     """
 
     def __init__(self, strength: float | None = None, tolerance: float = 2e-3) -> None:
-        self.strength, self.tolerance = strength, tolerance
+        self.strength = strength
+        self.tolerance = tolerance
 
     def fit(
         self,
@@ -62,7 +65,8 @@ class SoftmaxRegression:
         self.mean_ = X.T @ targets.getnnz(axis=1) / targets.nnz
         # A sparse X is centred inside each product instead.
         self.offset_ = (self.mean_ * sparse.issparse(X)).astype(np.float32)
-        features, held_out = self._features(X), _held_out(targets, groups)
+        features = self._features(X)
+        held_out = _held_out(targets, groups)
         is_wide = not sparse.issparse(X) and X.shape[1] > 2 * MOST_DIRECTIONS
         if labelsets is not None and is_wide and X.size * targets.shape[1] > MOST_PRODUCTS:
             progress(0, "Finding the directions that predict the labels")
@@ -104,7 +108,9 @@ class _ConjugateGradients:
     """The weights (the intercept last) and the logits of all rows, which move together."""
 
     def __init__(self, X: Any, offset: NDArray, targets: sparse.csr_matrix) -> None:
-        self.X, self.offset, self.targets = X, offset, targets
+        self.X = X
+        self.offset = offset
+        self.targets = targets
         self.transposed = X.T.tocsr() if sparse.issparse(X) else X.T
         self.repeats = targets.getnnz(axis=1).astype(np.float32)
         self.share = (targets.getnnz(axis=0) / targets.nnz).astype(np.float32)
@@ -120,7 +126,8 @@ class _ConjugateGradients:
 
     def run(self, strength: float, used: NDArray[np.bool_], tolerance: float) -> None:
         """Descend on the rows in use."""
-        n_examples, repeats = self.targets.nnz, self.repeats * used
+        n_examples = self.targets.nnz
+        repeats = self.repeats * used
         rows, classes = self.targets.nonzero()
         examples = rows[used[rows]], classes[used[rows]]
         penalty = max(float(self.spread.sum()) / n_examples, 1e-6) / strength
@@ -133,7 +140,9 @@ class _ConjugateGradients:
             )
 
         confidences, objective = evaluate()
-        direction, last_gradient, last_size = np.zeros_like(curvature), np.zeros_like(curvature), np.inf
+        direction = np.zeros_like(curvature)
+        last_gradient = np.zeros_like(curvature)
+        last_size = np.inf
         for _ in range(MOST_STEPS):
             errors = confidences * repeats[:, None]
             errors[examples] -= 1
@@ -145,13 +154,15 @@ class _ConjugateGradients:
             momentum = max(0, (size - _dot(scaled, last_gradient)) / last_size)
             direction *= momentum if momentum * _dot(gradient, direction) < size / 2 else 0
             direction -= scaled
-            last_gradient, last_size = gradient, size
+            last_gradient = gradient
+            last_size = size
             # Newton's step along it, halved for as long as it makes things worse.
             change = _logits(self.X, self.offset, direction)
             confidences *= change
             variance = np.maximum(np.vecdot(confidences, change) - confidences.sum(axis=1) ** 2, 0)
             bend = _dot(variance, repeats) + penalty * _dot(direction[:-1], direction[:-1]) + TINY
-            slope, before = _dot(gradient, direction), objective
+            slope = _dot(gradient, direction)
+            before = objective
             length = min(-slope / bend, LONGEST_STEP / max(float(change.max()), -float(change.min()), TINY))
             for share in (1, -1 / 2, -1 / 4, -1 / 8, -1 / 16, -1 / 16):
                 self.weights += share * length * direction
@@ -174,7 +185,8 @@ class _ConjugateGradients:
 
 def _label_directions(X: NDArray, Y: sparse.csr_matrix) -> NDArray[np.float32]:
     """Orthonormal columns that span ridge regression's weights for the labels' leading components."""
-    labels, gram = Y.astype(float), X.T @ X
+    labels = Y.astype(float)
+    gram = X.T @ X
     gram[np.diag_indices_from(gram)] += np.trace(gram) / len(gram) + 1e-6
     covariances = ((labels.T @ X).T @ principal_axes(labels, MOST_DIRECTIONS)[1]).astype(np.float32)
     return np.linalg.qr(linalg.solve(gram, covariances, assume_a="pos")).Q
@@ -182,19 +194,24 @@ def _label_directions(X: NDArray, Y: sparse.csr_matrix) -> NDArray[np.float32]:
 
 def _in_batches(X: Any, targets: sparse.csr_matrix, held_out: NDArray[np.bool_], progress: Progress) -> NDArray:
     """AdaGrad, touching only the features that a batch holds, until a pass gains under 1% on held-out rows."""
-    is_sparse, ones = sparse.issparse(X), np.ones((X.shape[0], 1), np.float32)
+    is_sparse = sparse.issparse(X)
+    ones = np.ones((X.shape[0], 1), np.float32)
     X = sparse.hstack([X, ones], format="csr") if is_sparse else np.hstack([X, ones])
     weights = np.zeros((X.shape[1], targets.shape[1]), dtype=np.float32)
     weights[-1] = np.log(targets.getnnz(axis=0) / targets.nnz)
     # Longer rows take shorter steps, so that the logits move alike.
-    rate, squares = RATE / mean_square_length(X) ** 0.5, np.full_like(weights, 0.1)
+    rate = RATE / mean_square_length(X) ** 0.5
+    squares = np.full_like(weights, 0.1)
     watched = np.flatnonzero(held_out)[: max(BATCH_ROWS, min(X.shape[0] // 20, 4 * BATCH_ROWS))]
-    used, random, last_loss = np.setdiff1d(np.arange(X.shape[0]), watched), np.random.default_rng(0), np.inf
+    used = np.setdiff1d(np.arange(X.shape[0]), watched)
+    random = np.random.default_rng(0)
+    last_loss = np.inf
     for done in range(MOST_PASSES):
         batches = np.array_split(random.permutation(used), len(used) // BATCH_ROWS + 1)
         for number, rows in enumerate(batches):
             progress((done + number / len(batches)) / MOST_PASSES, f"Fitting the logistic regression, pass {done + 1}")
-            batch, marks = X[rows], targets[rows]
+            batch = X[rows]
+            marks = targets[rows]
             errors = _softmax(batch @ weights) * marks.getnnz(axis=1).astype(np.float32)[:, None]
             errors[marks.nonzero()] -= 1
             held = np.unique(batch.indices) if is_sparse else slice(None)

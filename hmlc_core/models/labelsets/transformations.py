@@ -41,7 +41,8 @@ class _Thresholded(MultiLabelClassifier):
         self, X: Any, Y: sparse.csr_matrix, subsets: list[NDArray], groups: NDArray, progress: Progress
     ) -> None:
         """For each subset of the labels, learn which of its combinations a row has."""
-        self.members_, by_label = [], Y.tocsc()
+        self.members_ = []
+        by_label = Y.tocsc()
         for done, columns in enumerate(subsets):
             progress(done / len(subsets), f"Fitting model {done + 1:,} of {len(subsets):,}")
             found = distinct_labelsets(by_label[:, columns])
@@ -99,7 +100,10 @@ class PT2Classifier(_Thresholded):
 class PT3Classifier(PPTClassifier):
     """Label powerset: every combination of labels is a class. This is PPT with nothing pruned."""
 
-    x, split, t, hierarchy = 0, False, None, None
+    x = 0
+    split = False
+    t = None
+    hierarchy = None
 
     def __init__(self, estimator: Any = None, sparse_output: bool = False) -> None:
         self.estimator = estimator

@@ -9,7 +9,8 @@ from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
 
-METHODS_TAB, PREDICTORS_TAB = "Fit methods", "Your own predictors"
+METHODS_TAB = "Fit methods"
+PREDICTORS_TAB = "Your own predictors"
 # Each draws its tab and returns the Python that gives its result.
 TABS = {METHODS_TAB: methods.show, PREDICTORS_TAB: predictors.show}
 
@@ -17,7 +18,8 @@ TABS = {METHODS_TAB: methods.show, PREDICTORS_TAB: predictors.show}
 def show() -> None:
     """Draw the page."""
     heading("Compare", "Which method or predictor is best here, is its lead real, and where does it go wrong?")
-    data, names = state.current(), list(TABS)
+    data = state.current()
+    names = list(TABS)
     if not data.has_truth or not data.Y.nnz:
         st.info("Predictions are judged against true labels, and this data set has none. Add them on the Data page.")
         return

@@ -39,7 +39,8 @@ def measure_bars(
         [estimates[name].interval() if name in estimates else (value, value) for name, value in values.items()]
     )
     names = [_title(styles[name]) for name in values.index]
-    above, below = (ends[:, 1] - values).clip(0).tolist(), (values - ends[:, 0]).clip(0).tolist()
+    above = (ends[:, 1] - values).clip(0).tolist()
+    below = (values - ends[:, 0]).clip(0).tolist()
     figure = go.Figure()
     figure.add_bar(
         x=values.tolist(),
@@ -57,10 +58,12 @@ def measure_bars(
         },
         hovertemplate="%{y}: %{x:.4f}<extra></extra>",
     )
-    written, reach = values.tolist(), np.nan_to_num(np.fmax(ends[:, 1], values)).tolist()
+    written = values.tolist()
+    reach = np.nan_to_num(np.fmax(ends[:, 1], values)).tolist()
     if published is not None and len(published):
         names += [f"{method}, published" for method in published.method]
-        written, reach = [*written, *published.value], [*reach, *published.value]
+        written = [*written, *published.value]
+        reach = [*reach, *published.value]
         figure.add_bar(
             x=published.value.tolist(),
             y=names[len(values) :],

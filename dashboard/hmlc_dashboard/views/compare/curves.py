@@ -17,7 +17,9 @@ __all__ = ["show"]
 
 def show(data: Dataset, found: Found) -> None:
     """Both curves, with the sliders' values marked."""
-    results, L, t = found.comparison.results, found.comparison.L, found.comparison.t
+    results = found.comparison.results
+    L = found.comparison.L
+    t = found.comparison.t
     left, right = st.columns(2, gap="medium")
     with left:
         # Read off the curve itself, which leaves out GO's top terms where the other measures count them.

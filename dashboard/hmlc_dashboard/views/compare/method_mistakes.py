@@ -26,8 +26,10 @@ STEPPED = {"cssag": "ridge", "linear": "linear", "strong": "strong"}
 
 def show(plan: Plan, found: Found) -> None:
     """One chart on the left, and the rows that it leads to on the right."""
-    data, comparison = plan.data, found.comparison
-    offered, wanted = list(comparison.results), address.get("method", "", among=plan.methods)
+    data = plan.data
+    comparison = found.comparison
+    offered = list(comparison.results)
+    wanted = address.get("method", "", among=plan.methods)
     if wanted and wanted not in (*offered, *comparison.failures, *found.stopped, *found.not_run):
         st.caption(f"**{found.styles[wanted].title}** is still being fitted.")
         return
@@ -49,7 +51,8 @@ def show(plan: Plan, found: Found) -> None:
         else:
             _by_depth(found, method)
     result = comparison.results[method]
-    used, closer = result.arguments(comparison.L, comparison.t), None
+    used = result.arguments(comparison.L, comparison.t)
+    closer = None
     if method not in found.outdated and not plan.folds:
         closer = partial(_look_closer, data, result.method, used)
     with right:

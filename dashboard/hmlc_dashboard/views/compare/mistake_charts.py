@@ -24,7 +24,8 @@ def confusion_bars(pairs: pd.DataFrame, names: Sequence[str], chosen: str) -> go
     def marked(outcome: Outcome, column: int) -> str:
         return f' <span style="color:{outcome.colour}">{outcome.sign}</span> {plotly_text(names[column])}'
 
-    places, widest = list(range(len(pairs))), int(pairs.rows.max())
+    places = list(range(len(pairs)))
+    widest = int(pairs.rows.max())
     texts = [
         f"{marked(MISS, pair.true_column)}<br>{marked(FALSE_ALARM, pair.predicted_column)}"
         for pair in pairs.itertuples()
@@ -64,7 +65,8 @@ def label_cloud(
     labels: pd.DataFrame, baseline: pd.DataFrame, style: Style, names: Sequence[str], chosen: int | None
 ) -> go.Figure:
     """One method's average precision on each label against the label's training rows. A point carries its column."""
-    figure, size = go.Figure(), 5 if len(labels) > 200 else 9
+    figure = go.Figure()
+    size = 5 if len(labels) > 200 else 9
     for rows, own, scale in ((baseline, METHOD_STYLES[BASELINE], 0.6), (labels, style, 1)):
         figure.add_scatter(
             x=rows.training_rows.clip(lower=0.7).tolist(),

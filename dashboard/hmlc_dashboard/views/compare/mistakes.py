@@ -67,13 +67,15 @@ def choose(label: str, offered: list[str], default: str, styles: Mapping[str, St
 
 def confusions(data: Dataset, mistakes: Mistakes) -> None:
     """The commonest pairs of a miss and a false alarm. A click on one chooses it."""
-    depth, levels = _depth(data), 1 if data.hierarchy is None else int(data.hierarchy.depth.max())
+    depth = _depth(data)
+    levels = 1 if data.hierarchy is None else int(data.hierarchy.depth.max())
     if levels > 1:
         about = "A deeper label counts for its ancestors at this level. The top level is 1."
         st.slider(
             "Fold the hierarchy at level", 1, levels, help=about, **address.bind("depth", depth, resets=("pair",))
         )
-    pairs, names = mistakes.confusions(depth), label_names(data)
+    pairs = mistakes.confusions(depth)
+    names = label_names(data)
     if pairs.empty:
         st.caption("No row has both a miss and a false alarm here, so no label is mistaken for another.")
         return
@@ -95,11 +97,13 @@ def confusions(data: Dataset, mistakes: Mistakes) -> None:
 
 def show_rows(data: Dataset, prediction: Prediction) -> None:
     """The worst rows: of the chosen pair, of the chosen label, or of all. The row in the address opens."""
-    mistakes, names = prediction.mistakes, label_names(data)
+    mistakes = prediction.mistakes
+    names = label_names(data)
     wrong = (mistakes.predicted != mistakes.Y).getnnz(axis=0)
     order = np.argsort(-wrong, kind="stable")[: np.count_nonzero(wrong)].tolist()
     label = address.get("label", -1, among=range(len(names)))
-    chosen, pair = None if label < 0 else label, _chosen_pair(data)
+    chosen = None if label < 0 else label
+    pair = _chosen_pair(data)
     choices = Choices(label_names(data, None), order)
     finder("The worst rows with a mistake on", "label", choices, chosen, ("pair",), index=None, placeholder="any label")
     if pair:
@@ -156,7 +160,8 @@ def _listed_row(data: Dataset, mistakes: Mistakes, line: Any) -> None:
         more = f" :gray[and {len(columns) - 2} more]" if len(columns) > 2 else ""
         return [f":small[{_sign(outcome)} {named}{more}]"] if len(columns) else []
 
-    true, predicted = mistakes.Y[line.Index], mistakes.predicted[line.Index]
+    true = mistakes.Y[line.Index]
+    predicted = mistakes.predicted[line.Index]
     title = markdown_text(shorten(data.row_titles[line.row], 50))
     counts = outcome_counts(line.hits, line.false_alarms, line.misses)
     lines = [f"**{title}** :small[· {counts}]"]

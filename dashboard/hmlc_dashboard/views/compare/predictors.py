@@ -89,7 +89,8 @@ def _results(evaluation: Evaluation, fingerprint: Any, measure: str, styles: dic
     for number, (namespace, lines) in enumerate(evaluation.table.groupby("namespace", sort=False)):
         title = namespace_heading(namespace)
         st.markdown(f"##### {markdown_text(title)} :gray[· {counted(lines.rows.iloc[0], 'row')} with true labels]")
-        lines, estimates = lines.set_index("predictor"), _estimates(fingerprint, measure, namespace, evaluation)
+        lines = lines.set_index("predictor")
+        estimates = _estimates(fingerprint, measure, namespace, evaluation)
         left, right = st.container(key=f"namespace-{number}").columns([3, 2], gap="medium")
         with left:
             show_verdict(find_lead(estimates, MEASURES[measure]), styles)

@@ -55,10 +55,12 @@ def _bars(found: Found, methods: list[str], side: str, default: str, published: 
         label_visibility="collapsed",
         **address.bind(side, column),
     )
-    measure, estimates = measure_named(column), comparison.estimates(column)
+    measure = measure_named(column)
+    estimates = comparison.estimates(column)
     # Room for the most published figures, so that the two measures keep their rows level.
     n_rows = len(methods) + max(published.measure.value_counts(), default=0)
-    values, theirs = comparison.table[column].reindex(methods), published[published.measure == column]
+    values = comparison.table[column].reindex(methods)
+    theirs = published[published.measure == column]
     chart(measure_bars(values, estimates, measure, found.styles, theirs, n_rows), f"measure-{side}")
     show_verdict(find_lead(estimates, measure), found.styles)
     spread = "Whiskers are each method's own 95% interval." if estimates else "It is timed once, so it has no interval."

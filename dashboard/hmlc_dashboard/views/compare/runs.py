@@ -72,10 +72,14 @@ class Plan:
 
     def gather(self) -> Found:
         """Each method's result at these settings or, failing that, its last one on the same rows."""
-        results, failures = {}, {}
-        outdated, stopped, not_run = [], [], []
+        results = {}
+        failures = {}
+        outdated = []
+        stopped = []
+        not_run = []
         for name in self.methods:
-            asked, latest = [self._task(name)], jobs.latest(self.request_name(name))
+            asked = [self._task(name)]
+            latest = jobs.latest(self.request_name(name))
             if latest is not None and not latest.is_for(asked):
                 latest = None
             if (latest is None or latest.stopped) and jobs.known(asked):
@@ -100,7 +104,8 @@ class Plan:
 
     def rows_used(self) -> str:
         """A sentence on which rows the figures count."""
-        scored, offered = len(self.experiment.rows), len(self.data if self.folds else self.data.test_rows)
+        scored = len(self.experiment.rows)
+        offered = len(self.data if self.folds else self.data.test_rows)
         sample = f"a random {scored:,} of the " if scored < offered else ""
         if self.folds:
             return f"Scored on {sample or 'all '}{counted(offered, 'row')}, each by a model of the other folds."
@@ -113,13 +118,15 @@ class Plan:
 
     def _task(self, name: str) -> MeasureTask:
         """One fit serves the usual L and t. Only a value beyond those is part of the task."""
-        L, t = self.settings.L, self.settings.t
+        L = self.settings.L
+        t = self.settings.t
         L = L if L is not None and self.experiment.largest_L < L else None
         t = t if t is not None and t < THRESHOLDS[0] else None
         return MeasureTask(self.experiment, METHODS[name], METHODS[name].relevant(replace(self.settings, L=L, t=t)))
 
     def _start(self, name: str) -> jobs.Request:
-        title, large = METHODS[name].title, is_large(self.data)
+        title = METHODS[name].title
+        large = is_large(self.data)
         return jobs.start(self.request_name(name), [self._task(name)], title=title, large=large)
 
     def _earlier(self, name: str) -> MethodResult | None:

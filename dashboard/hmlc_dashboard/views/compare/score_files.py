@@ -72,7 +72,8 @@ def score_files(data: Dataset) -> ScoreFiles:
             st.caption("Without a file, it is computed from the true labels.")
         elif len(weights) > 1:
             st.caption(f"Only {markdown_text(weights[-1].name)} is used.")
-    scores, files = {}, {}
+    scores = {}
+    files = {}
     file_names = [file.name for file in dropped]
     if data.scores is None:
         names = predictor_names(file_names)
@@ -82,7 +83,8 @@ def score_files(data: Dataset) -> ScoreFiles:
         left.caption(f"**{markdown_text(loaded)}** came with the data set.")
     for name, file in zip(names, dropped, strict=True):
         try:
-            scores[name], files[name] = read_once(read_predictor_scores, [file], data), file
+            scores[name] = read_once(read_predictor_scores, [file], data)
+            files[name] = file
         except InputError as error:
             st.error(markdown_text(error))
     if not scores:

@@ -48,7 +48,8 @@ def stops(found: Found) -> None:
 
 def refitting(plan: Plan, parameter: str) -> None:
     """A sweep over x or m, drawn as its fits arrive."""
-    values, name = sweep_values(plan.experiment, parameter, plan.settings), plan.request_name(f"sweep of {parameter}")
+    values = sweep_values(plan.experiment, parameter, plan.settings)
+    name = plan.request_name(f"sweep of {parameter}")
     tasks = sweep_tasks(plan.experiment, [METHODS[method] for method in plan.methods], plan.settings, parameter, values)
     line = st.container(horizontal=True, vertical_alignment="center")
 

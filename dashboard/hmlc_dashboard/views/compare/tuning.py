@@ -58,7 +58,8 @@ def _apply(plan: Plan, request: jobs.Request) -> None:
     if job.error:
         _failed(job.error)
         return
-    tuning, undo = job.result, {}
+    tuning = job.result
+    undo = {}
     values = asdict(tuning.settings)
     if tuning.changed:
         undo = {name: address.get(name, "", page="compare") or None for name in values}

@@ -39,7 +39,8 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
         about = "On, a rare labelset's rows count for the classes that fit in it (PPT-n). Off, they are dropped."
         split = st.toggle("Split pruned labelsets", help=about, **address.bind("split", address.get("split", True)))
         # A fit takes a while, and the accuracy of the earlier one must not stand beside the new heading.
-        accuracy, settings = st.empty(), (data.fingerprint, x, split)
+        accuracy = st.empty()
+        settings = (data.fingerprint, x, split)
         if st.session_state.get("accuracy of") != settings:
             accuracy.markdown("&nbsp;", width="content")
         st.session_state["accuracy of"] = settings
@@ -128,8 +129,10 @@ def _usual_row(data: Dataset, x: int, split: bool) -> int:
 @shared()
 def _opening_row(data: Dataset, x: int, split: bool) -> int:
     """Among the first test rows, one that summing gets right and the best class does not."""
-    model, rows = models.ppt(data, x, split).model(), data.test_rows[:300]
-    X, Y = data.X[rows], data.Y[rows]
+    model = models.ppt(data, x, split).model()
+    rows = data.test_rows[:300]
+    X = data.X[rows]
+    Y = data.Y[rows]
     summed = row_accuracy(Y, model.predict_proba(X) > T_SLIDER.default)
     return int(rows[np.argmax(1.2 * summed - row_accuracy(Y, model.predict(X)))])
 
@@ -142,7 +145,9 @@ def _lists(data: Dataset, x: int, split: bool, rows_address: str) -> str:
 
 @shared("Scoring the test rows…")
 def _accuracies(data: Dataset, x: int, split: bool) -> list[float]:
-    model, X, Y = models.ppt(data, x, split).model(), data.X[data.test_rows], data.Y[data.test_rows]
+    model = models.ppt(data, x, split).model()
+    X = data.X[data.test_rows]
+    Y = data.Y[data.test_rows]
     return [model.score(X, Y), *accuracy_by_threshold(model, X, Y, T_SLIDER.stops[1:])]
 
 

@@ -12,13 +12,17 @@ from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
 
-_OWN, _SAMPLES, _PUBLIC, _OPEN = "Your files", "Samples", "Public benchmarks", "The open data set"
+_OWN = "Your files"
+_SAMPLES = "Samples"
+_PUBLIC = "Public benchmarks"
+_OPEN = "The open data set"
 
 
 def show() -> None:
     """Draw the page."""
     heading("Data", "Open your own files, your earlier work, a sample or a public benchmark.")
-    data, names = None, [_OWN, _SAMPLES, _PUBLIC]
+    data = None
+    names = [_OWN, _SAMPLES, _PUBLIC]
     notice = st.empty()
     try:
         data = state.current()

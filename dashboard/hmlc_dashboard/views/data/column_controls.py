@@ -9,7 +9,8 @@ from hmlc_dashboard.views.data.corrections import Corrections
 
 __all__ = ["column_controls"]
 
-MOST_BOXES, MOST_COLUMNS = 12, 3000
+MOST_BOXES = 12
+MOST_COLUMNS = 3000
 ROLES = list(COLUMN_ROLES)
 Columns = dict[str, tuple[str, list[str]]]
 

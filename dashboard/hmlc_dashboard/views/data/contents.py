@@ -13,7 +13,9 @@ from hmlc_dashboard.widgets.data_facts import facts
 
 __all__ = ["first_rows", "notes", "summary"]
 
-ROWS, COLUMNS, LABELS = 6, 12, 12
+ROWS = 6
+COLUMNS = 12
+LABELS = 12
 
 
 def summary(data: Dataset) -> None:

@@ -54,7 +54,8 @@ def download_whole(name: str, title: str, label: str) -> None:
 
 
 def _line(work: Work) -> None:
-    title, is_data_set = _title(work), work.name != storage.DRAFTS
+    title = _title(work)
+    is_data_set = work.name != storage.DRAFTS
     with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"kept-{work.name}"):
         badge = " :blue-badge[open]" if work.name == state.name() else ""
         st.container().markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{_contents(work)}]")

@@ -53,17 +53,20 @@ class Preview:
 
 def read_preview(base: Dataset | None, *uploads: Upload, progress: Progress = silent, **options: Any) -> Preview:
     """Read the files under the options of ``load``, adding them to ``base`` if there is one."""
-    preview, reading = Preview(), Reading(Options(**options))
+    preview = Preview()
+    reading = Reading(Options(**options))
     try:
         preview.data = read_sources(reading, [*([] if base is None else [base]), *uploads], progress)
     except UnclearInputError as error:
-        preview.error, preview.unclear = error.cause, error.option
+        preview.error = error.cause
+        preview.unclear = error.option
     except InputError as error:
         preview.error = str(error)
     except MemoryError:
         return Preview(error="These files need more memory than the server has free.")
     preview.files = list(map(_facts, reading.inputs))
-    preview.columns, preview.evidence = reading.seen, dict(reading.evidence_seen.most_common())
+    preview.columns = reading.seen
+    preview.evidence = dict(reading.evidence_seen.most_common())
     return preview
 
 
@@ -72,7 +75,8 @@ def _facts(item: Input) -> FileFacts:
     with suppress(InputError):
         facts.kind = str(item.kind)
         if item.kind is Kind.EXCEL:
-            facts.sheets, facts.sheet = list(sheet_names(item.file)), item.table.layout.sheet
+            facts.sheets = list(sheet_names(item.file))
+            facts.sheet = item.table.layout.sheet
         elif item.kind is not Kind.PARQUET:
             facts.encoding = item.file.encoding
         if item.kind is Kind.DELIMITED and item.role != "ignore":

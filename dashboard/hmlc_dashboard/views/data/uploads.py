@@ -45,7 +45,8 @@ ADVICE = {
 def show(slot: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
     """Draw an uploader with its preview, and return the data set that the files make, if they do."""
     place = Slot(storage.DRAFTS if base is None else state.name(), slot)
-    corrections, before = Corrections(place.folder, slot), {file.name for file in place.files()}
+    corrections = Corrections(place.folder, slot)
+    before = {file.name for file in place.files()}
 
     def forget_removed_files() -> None:
         if before - {file.name for file in place.files()}:
@@ -67,7 +68,8 @@ def show(slot: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
 
 def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
     """The error, or the sizes with the button that opens the data set; and the button that undoes corrections."""
-    data, is_opened = preview.data, False
+    data = preview.data
+    is_opened = False
     with st.container(horizontal=True, vertical_alignment="center"):
         if data is None:
             st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.files else ''}")

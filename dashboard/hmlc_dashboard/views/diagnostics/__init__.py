@@ -25,7 +25,8 @@ def show() -> None:
     """Draw the page."""
     heading("Diagnostics", "What is in this data set, and what will hurt a model?")
     st.html(Path(__file__).with_name("page.css"))
-    data, names = state.current(), list(TABS)
+    data = state.current()
+    names = list(TABS)
     if not data.Y.nnz:
         st.info(
             "No row has a true label, so only the features and the hierarchy are checked. Add labels on the Data page."

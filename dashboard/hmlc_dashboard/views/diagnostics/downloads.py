@@ -50,7 +50,8 @@ def _pruned(data: Dataset) -> list[str]:
     what = "labelsets" if data.hierarchy is None else "labels"
     st.markdown(f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        x, split = address.number("x", 2, 0, len(data)), address.get("split", True)
+        x = address.number("x", 2, 0, len(data))
+        split = address.get("split", True)
         st.number_input(f"**x** {parameters.MEANINGS['x']}", 0, len(data), width=200, **address.bind("x", x))
         if data.hierarchy is None:
             st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", split))

@@ -29,7 +29,8 @@ def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) ->
     """A title, the sentence and the figure. Figures in narrow columns stay level if their sentences go below."""
     with st.container(gap="xxsmall", key=f"panel-{panel.name}"):
         show_heading(panel.title, panel.name, panel.table)
-        first, second = st.container(), st.container()
+        first = st.container()
+        second = st.container()
         (second if sentence_below else first).caption(markdown_text(panel.sentence))
         with first if sentence_below else second:
             chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
@@ -37,7 +38,8 @@ def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) ->
 
 def show_table(table: pd.DataFrame, key: str | None = None) -> int | None:
     """The top of a table whose whole is in its download. With a key, the index of a line that is clicked comes back."""
-    shown, total = table.head(MOST_LINES), len(table)
+    shown = table.head(MOST_LINES)
+    total = len(table)
     names = [column for column in shown if column.endswith("name")]
     shown = shown.drop(columns=[name for name in names if shown[name].equals(shown.get(name.replace("name", "label")))])
     config = {column: _column(column, values) for column, values in shown.items()}

@@ -61,7 +61,8 @@ def _show_while_fitting(data: Dataset) -> None:
 def _show_run(data: Dataset, source: Source) -> None:
     assert data.hierarchy is not None
     scored = scored_row(data, source)
-    L_is_off, t = address.get("L", "") == "off", address.optional("t")
+    L_is_off = address.get("L", "") == "off"
+    t = address.optional("t")
     L = None if L_is_off else address.number("L", opening_L(data), 1, min(len(scored.hierarchy), LARGEST_L))
     change = follow_change(data, source, L, t)
     label = address.get("label", -1, among=range(len(data.labels)))

@@ -41,7 +41,8 @@ def follow_change(data: Dataset, source: Source, L: int | None, t: float | None)
     if shown.earlier is None:
         return None
     scored = scored_row(data, source)
-    before, now = _selected(scored_row(data, shown.earlier), L, t), _selected(scored, L, t)
+    before = _selected(scored_row(data, shown.earlier), L, t)
+    now = _selected(scored, L, t)
     column = scored.hierarchy.column
     return Change(
         _cause(shown.earlier, source),

@@ -22,7 +22,8 @@ def drawn_budget(data: Dataset) -> int:
 def show(data: Dataset) -> Source:
     """Draw the controls in one line, and return what they and the player's m and x say."""
     assert data.hierarchy is not None
-    rows, kinds = row_choices(data), sources(data)
+    rows = row_choices(data)
+    kinds = sources(data)
     source = Source(
         row=address.get("row", rows.opening, among=range(len(data))),
         model=address.get("model", next(iter(kinds)), among=kinds),

@@ -82,7 +82,8 @@ def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour
     from hmlc_dashboard.drawing.icicle import overview
 
     assert data.hierarchy is not None
-    values, marked = data.counts.astype(float), [label]
+    values = data.counts.astype(float)
+    marked = [label]
     if source is not None:
         scored = scored_row(data, source)
         kept = np.array([data.hierarchy.column[code] for code in scored.hierarchy.labels])
@@ -90,7 +91,8 @@ def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour
         if colour == "score":
             values = np.full(len(data.labels), np.nan)
             values[kept] = scored.scores
-    title, branch = "score" if colour == "score" else "rows that hold it", root if root >= 0 else None
+    title = "score" if colour == "score" else "rows that hold it"
+    branch = root if root >= 0 else None
     return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
@@ -127,7 +129,8 @@ def _take_click() -> None:
 
 def _show_facts(data: Dataset, run: Run | None, label: int) -> None:
     assert data.hierarchy is not None
-    name, code = data.names[label], data.labels[label]
+    name = data.names[label]
+    code = data.labels[label]
     lines = [f"**{markdown_text(name)}** {'' if code == name else markdown_text(code)}"]
     if run is not None:
         lines += _run_facts(scored_row(data, run.source), run, code)

@@ -26,7 +26,9 @@ from hmlc_dashboard.widgets.parameters import MEANINGS
 
 __all__ = ["Picture", "View", "picture_of"]
 
-_PAGE_ABOVE, _ROW_TEXT = 118, 53  # pixels
+# pixels
+_PAGE_ABOVE = 118
+_ROW_TEXT = 53
 _LARGEST_X = 50
 
 

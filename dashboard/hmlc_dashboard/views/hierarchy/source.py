@@ -35,8 +35,10 @@ OWN = "own"
 MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows
 _READABLE_L = 12
-_READABLE_LABELS, _READABLE_LEVELS = 19, 7
-_OPENING_CHOICES, _COMPARED_ROWS = 200, 20
+_READABLE_LABELS = 19
+_READABLE_LEVELS = 7
+_OPENING_CHOICES = 200
+_COMPARED_ROWS = 20
 _SEARCHED_LETTERS = 120
 
 
@@ -113,12 +115,16 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
     truth = np.zeros(len(data.labels), dtype=bool)
     truth[data.Y[source.row].indices] = True
     if source.model == OWN:
-        hierarchy, kept = data.hierarchy, np.arange(len(data.labels))
-        scores, counts = score_array(data.scores[[source.row]], hierarchy)[0], None
+        hierarchy = data.hierarchy
+        kept = np.arange(len(data.labels))
+        scores = score_array(data.scores[[source.row]], hierarchy)[0]
+        counts = None
     else:
         model = source.fitted(data).model_for(source.row)
-        hierarchy, kept = model.hierarchy_, np.flatnonzero(model.kept_)
-        scores, counts = model.kept_scores(data.X[[source.row]], source.m)[0], model.counts_[kept]
+        hierarchy = model.hierarchy_
+        kept = np.flatnonzero(model.kept_)
+        scores = model.kept_scores(data.X[[source.row]], source.m)[0]
+        counts = model.counts_[kept]
     return ScoredRow(
         hierarchy,
         [data.names[column] for column in kept.tolist()],
@@ -142,9 +148,12 @@ def row_choices(data: Dataset) -> Rows:
     else:
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out and still train a model.")
-        rows, model = data.test_rows[:most], models.hierarchical(data).model()
-        scores, hierarchy = model.kept_scores(data.X[rows], opening_m(data)), model.hierarchy_
-    L, counts = opening_L(data), np.full(len(data), -1)
+        rows = data.test_rows[:most]
+        model = models.hierarchical(data).model()
+        scores = model.kept_scores(data.X[rows], opening_m(data))
+        hierarchy = model.hierarchy_
+    L = opening_L(data)
+    counts = np.full(len(data), -1)
     counts[rows] = count_condensations(scores, hierarchy, L, rule=data.rule)
     texts = [
         f"{title} · {counted(count, 'condensation')}" if count > 0 else title

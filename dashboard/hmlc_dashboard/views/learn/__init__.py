@@ -27,7 +27,8 @@ class Lesson(NamedTuple):
 def _own_example(_bar: Any) -> None:
     method = address.get("method", "CSSAG", among=_EDITORS)
     with st.container(horizontal=True, key="own-example"):
-        editing, playing = st.container(width=262), st.container()
+        editing = st.container(width=262)
+        playing = st.container()
     bound = address.bind("method", method, resets=_OF_ONE_LESSON)
     editing.segmented_control(
         "Method", list(_EDITORS), required=True, label_visibility="collapsed", width="stretch", **bound

@@ -43,11 +43,10 @@ def example_row(text: str, rule: str = "and") -> ScoredRow:
 
 def top_L_breaks(scored: ScoredRow) -> Scene:
     """Lesson 1: the L best scores beside CSSAG's choice."""
-    n, layout = len(scored.hierarchy), arranged(scored)
-    plain, consistent = (
-        HierarchyDrawing("plain", scored, layout),
-        HierarchyDrawing("consistent", scored, layout),
-    )
+    n = len(scored.hierarchy)
+    layout = arranged(scored)
+    plain = HierarchyDrawing("plain", scored, layout)
+    consistent = HierarchyDrawing("consistent", scored, layout)
     scene = Scene(figures=[plain.figure, consistent.figure], sliders=[L_slider(n, 3)], name="top-L")
     mark_top_L(plain, n)
     spans = list(top_picks(scored, n))
@@ -89,7 +88,8 @@ def condensing(scored: ScoredRow) -> Scene:
 
 def and_beside_or(under_and: ScoredRow, under_or: ScoredRow) -> Scene:
     """Lesson 3: one DAG under both rules, in step."""
-    scene, layout = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)}), arranged(under_and)
+    scene = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)})
+    layout = arranged(under_and)
     replays = {scored.rule: Replay(scored, len(scored.hierarchy)) for scored in (under_and, under_or)}
     drawings = {rule: add_run(scene, replay, layout, rule, max_scale=2) for rule, replay in replays.items()}
     scene.say("and", {"step": 0}, "D has the best score, but it needs <b>both</b> A and B. Press <b>→</b> to step.")

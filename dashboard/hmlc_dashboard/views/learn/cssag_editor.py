@@ -20,13 +20,15 @@ from hmlc_dashboard.widgets import run_widgets
 __all__ = ["show"]
 
 # An example with more edges goes to a worker, where it holds up no other visitor.
-_QUICK_TO_DRAW, _QUICK_TO_SOLVE = 100, 20
+_QUICK_TO_DRAW = 100
+_QUICK_TO_SOLVE = 20
 
 
 def show(editing: Any, playing: Any) -> None:
     """Draw the editor in one container and the player in the other. A wrong text leaves the last right one playing."""
     starter = teaching_example("starter")
-    typed, form = address.get("example", starter), address.get("edit", "Text", among=_EDITORS)
+    typed = address.get("example", starter)
+    form = address.get("edit", "Text", among=_EDITORS)
     with editing:
         options: dict[str, Any] = {"label_visibility": "collapsed", "width": "stretch"}
         st.segmented_control("Edit as", list(_EDITORS), required=True, **options, **address.bind("edit", form))
@@ -35,7 +37,8 @@ def show(editing: Any, playing: Any) -> None:
         rule = run_widgets.rule_choice("and", **options)
         optimum = st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
 
-    scored, t = condensing_scenes.example_row(text, rule), address.optional("t")
+    scored = condensing_scenes.example_row(text, rule)
+    t = address.optional("t")
     L = address.number("L", _opening_L(scored), 1, len(scored.hierarchy))
     task = partial(_scene, text, rule, t, L if optimum else None)
     with playing:

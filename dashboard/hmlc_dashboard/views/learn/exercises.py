@@ -64,7 +64,8 @@ def exercise(code: str, place: int, topic: str, size: int) -> Exercise:
 
 
 def _on_cssag(seeds: Iterator[int], topic: str, size: int) -> Exercise:
-    L, rule = size // 2 + 1, "or" if topic == "or" else "and"
+    L = size // 2 + 1
+    rule = "or" if topic == "or" else "and"
     while True:
         scored = example_row(random_example(next(seeds), size, tree=topic == "tree"), rule)
         steps = trace(scored.scores, scored.hierarchy, L, rule=rule)
@@ -83,7 +84,8 @@ def _on_cssag(seeds: Iterator[int], topic: str, size: int) -> Exercise:
         + _table(heads, ([step, "", "", ""] for step in range(1, size + 3))),
         "Which labels are selected, and which of them only in part?" + _lines(1),
     )
-    top, orphans = sorted(scored.names[column] for column in scored.ranking[:L]), _orphans(scored, L)
+    top = sorted(scored.names[column] for column in scored.ranking[:L])
+    orphans = _orphans(scored, L)
     lines = (
         [place, _set(step.picked.labels), number(step.picked.value), _outcome(step)]
         for place, step in enumerate(steps, 1)
@@ -125,7 +127,8 @@ def _outcome(step: Step) -> str:
 
 def _selection(scored: ScoredRow, L: int) -> str:
     shares = select(scored.scores, scored.hierarchy, L, rule=scored.rule)
-    whole, part = np.compress(shares == 1, scored.names), np.compress((shares > 0) & (shares < 1), scored.names)
+    whole = np.compress(shares == 1, scored.names)
+    part = np.compress((shares > 0) & (shares < 1), scored.names)
     in_part = f"{_set(part)}, {L - len(whole)}/{len(part)} of each" if len(part) else "none"
     return f"Wholly: {_set(whole) if len(whole) else 'none'}. In part: {in_part}."
 
@@ -182,7 +185,8 @@ def _vote(random: np.random.Generator) -> tuple[str, str]:
     subsets = np.array([[bool(bits >> place & 1) for place in range(4)] for bits in range(1, 15)])
     classes = random.permutation(subsets)[:4]
     confidences = random.permutation([[45, 30, 15, 10], [40, 30, 25, 5], [40, 35, 15, 10], [35, 30, 20, 15]])[0] / 100
-    t, sums = random.choice([0.42, 0.48, 0.52, 0.58]), summed_confidences(confidences, classes)
+    t = random.choice([0.42, 0.48, 0.52, 0.58])
+    sums = summed_confidences(confidences, classes)
     listed = ", ".join(f"{_set(labels[held])}&nbsp;{share:g}" for held, share in zip(classes, confidences, strict=True))
     task = (
         f"Another PPT model gives a row these confidences in its classes: {listed}. What does it predict at t = {t:g}?"

@@ -16,7 +16,8 @@ from hmlc_dashboard.widgets.page import heading, progress_bar
 
 __all__ = ["for_student", "for_teacher"]
 
-_MOST_EXERCISES, _LARGEST_SEED = 500, 10**9
+_MOST_EXERCISES = 500
+_LARGEST_SEED = 10**9
 _QUICK_EXERCISES = 12  # more are set in a worker
 
 
@@ -76,7 +77,8 @@ def _link_for_students(**values: object) -> None:
 
 def _choice() -> tuple[str, int, int]:
     """The topic, the number of exercises and their size."""
-    how_many, size = address.number("count", 4, 1, _MOST_EXERCISES), address.number("size", 7, SIZES[0], SIZES[-1])
+    how_many = address.number("count", 4, 1, _MOST_EXERCISES)
+    size = address.number("size", 7, SIZES[0], SIZES[-1])
     return address.get("topic", "mixed", among=TOPICS), how_many, size
 
 

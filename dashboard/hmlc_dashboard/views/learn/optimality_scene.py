@@ -46,17 +46,22 @@ def greedy_beside_optimum(scored: ScoredRow, opening_L: int) -> Scene:
     """The greedy run, the best whole set, and the sums of both."""
     from hmlc_core.condense.exact import optimum, relaxed_total
 
-    scores, hierarchy, n = scored.scores, scored.hierarchy, len(scored.hierarchy)
-    layout, replay = arranged(scored, (340, 320)), Replay(scored, n)
+    scores = scored.scores
+    hierarchy = scored.hierarchy
+    n = len(scored.hierarchy)
+    layout = arranged(scored, (340, 320))
+    replay = Replay(scored, n)
     scene = Scene(
         sliders=[L_slider(n, opening_L, replay)], opening_step=replay.last_step_for_L(opening_L), name="greedy"
     )
-    greedy, best = add_run(scene, replay, layout, "greedy"), HierarchyDrawing("best", scored, layout)
+    greedy = add_run(scene, replay, layout, "greedy")
+    best = HierarchyDrawing("best", scored, layout)
     scene.figures.append(best.figure)
     scene.say("greedy", {"step": 0}, "Press <b>→</b> to follow the greedy run.")
     sums = {}
     for L in range(1, n + 1):
-        chosen, shares = optimum(scores, hierarchy, L, scored.rule), select(scores, hierarchy, L, rule=scored.rule)
+        chosen = optimum(scores, hierarchy, L, scored.rule)
+        shares = select(scores, hierarchy, L, rule=scored.rule)
         mark_set(best, np.flatnonzero(chosen).tolist(), {"L": L})
         fractional = relaxed_total(scores, hierarchy, L) if scored.rule == "and" else None
         sums[L] = Sums(shares.dot(scores), not (shares % 1).any(), chosen.dot(scores), fractional)

@@ -19,7 +19,8 @@ _STAGES = {"Split": "Prune and split", "Predict": "Predict"}
 
 def show(editing: Any, playing: Any) -> None:
     """Draw the editor in one container and the player in the other."""
-    typed, stage = address.get("labelsets", ALBUM), address.get("stage", "Split", among=_STAGES)
+    typed = address.get("labelsets", ALBUM)
+    stage = address.get("stage", "Split", among=_STAGES)
     with editing:
         bound = address.bind("stage", stage, resets=("step", "practice"))
         options: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "width": "stretch"}

@@ -14,7 +14,10 @@ from hmlc_core.errors import InputError
 
 __all__ = ["ALBUM", "PPTExample", "random_ppt_example", "read_ppt_example"]
 
-_MOST_LABELS, _MOST_LABELSETS, _MOST_ROWS, _LONGEST_NAME = 10, 16, 99, 24
+_MOST_LABELS = 10
+_MOST_LABELSETS = 16
+_MOST_ROWS = 99
+_LONGEST_NAME = 24
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[×*:=]|[xX](?= )| ) ?(?P<labels>.+)")
 _COUNT_LAST = re.compile(r"(?P<labels>.+?) ?[×*:=] ?(?P<count>\d{1,9})")
 _NEW_ROW = re.compile(r"new ?:(?P<labels>.*)", re.IGNORECASE)
@@ -82,7 +85,8 @@ def read_ppt_example(text: str) -> PPTExample:
 
 def random_ppt_example(seed: int, size: int = 8) -> str:
     """The text of ``size`` labelsets, from 4 to 16, of the labels A to F. The commoner half are the smaller."""
-    random, labelsets = np.random.default_rng(seed), list[str]()
+    random = np.random.default_rng(seed)
+    labelsets = list[str]()
     counts = [*sorted(random.choice(np.arange(3, 13), size // 2, replace=False), reverse=True)]
     counts += sorted(random.integers(1, 4, size - len(counts)), reverse=True)
     while len(labelsets) < size:

@@ -17,7 +17,8 @@ from hmlc_dashboard.player.scene import Scene, Slider
 
 __all__ = ["rebuilding"]
 
-_MOST_TRUE, _OTHERS = 14, 5
+_MOST_TRUE = 14
+_OTHERS = 5
 _SWATCH = '<rect x="3" y="3" width="14" height="8" fill="{}"/>'
 _LEGEND = [
     LegendEntry(_SWATCH.format(BLUE), "a true label of this gene, frequent ones first"),
@@ -74,7 +75,8 @@ def _shown(true: list[int], rebuilt: dict[int, NDArray]) -> list[int]:
 def _bars(names: Sequence[str], columns: list[int], true: list[int], values: NDArray) -> str:
     lines = []
     for column in columns:
-        name, colour = html_text(names[column]), BLUE if column in true else GREY
+        name = html_text(names[column])
+        colour = BLUE if column in true else GREY
         bar = f'<i style="width:{values[column].clip(0, 1):.0%};background:{colour}"></i>'
         lines.append(box("", f'<span title="{name}">{name}</span>', box("co-track", bar)))
     axis = box("", "<span>rebuilt value</span>", box("co-axis", "<div>0</div><div>0.5</div><div>1</div>"))

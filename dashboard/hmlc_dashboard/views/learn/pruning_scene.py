@@ -22,14 +22,17 @@ def pruning_scene(example: PPTExample, reserved: int) -> Scene:
     """Both sliders act in the browser, so PPT is fitted for every x in advance."""
     from hmlc_core.models.labelsets.ppt import PPTClassifier
 
-    data, stops = example.data, x_slider_stops(example.data)
+    data = example.data
+    stops = x_slider_stops(example.data)
     x_slider = Slider("x", X_HELP, stops, min(DEFAULT_X, stops[-1]))
     # Colour stands for a class here, so the graph does without its communities.
     labels = label_graph(data)
     frame = (230, 300) if len(labels) <= 6 and frame_for(labels) else (320, 420)
     graph = small_graph(labels, frame, coloured=False).figure(clickable=False)
     bars = ConfidenceBars(data.names, 400, pitch=min(32, 220 // len(data.labels)))
-    graph.tools, graph.min_scale, bars.figure.tools = False, 0, False
+    graph.tools = False
+    graph.min_scale = 0
+    bars.figure.tools = False
     scene = Scene(sliders=[x_slider, T_SLIDER], figures=[graph, bars.figure], name="pruning")
     for x in stops:
         model = PPTClassifier(x=x).fit(data.X, data.Y)
@@ -67,16 +70,19 @@ def pruning_scene(example: PPTExample, reserved: int) -> Scene:
 
 
 def _labelsets(pruning: Pruning, data: Dataset) -> str:
-    kept, pruned = kept_lines(pruning, data.names), pruned_lines(pruning, data.names)
+    kept = kept_lines(pruning, data.names)
+    pruned = pruned_lines(pruning, data.names)
     heading = "<h4>Pruned and split <span><s>struck</s> labels are lost</span></h4>"
     return f"<h4>Kept as classes</h4>{kept}{heading + pruned if pruned else ''}"
 
 
 def _pruning_sentence(pruning: Pruning, x: int) -> str:
-    counts, n_kept = pruning.labelsets.counts, pruning.n_kept
+    counts = pruning.labelsets.counts
+    n_kept = pruning.n_kept
     if n_kept == len(counts):
         return "Nothing is pruned: <b>every labelset is a class</b>, however few rows it has to learn from."
-    pruned, dropped = counts[n_kept:].sum(), counts[pruning.pieces.getnnz(axis=1) == 0].sum()
+    pruned = counts[n_kept:].sum()
+    dropped = counts[pruning.pieces.getnnz(axis=1) == 0].sum()
     return (
         f"Classes: <b>{n_kept} of {len(counts)} labelsets</b>, those on more than {counted(x, 'row')}. "
         f"Of the {counted(pruned, 'other row')}, {counted(pruned - dropped, 'is', 'are')} "

@@ -42,7 +42,8 @@ class Splitting:
 
     def pruning_sentence(self) -> str:
         """What x keeps."""
-        n, often = len(self.counts), f"more than {counted(self.x, 'time')}"
+        n = len(self.counts)
+        often = f"more than {counted(self.x, 'time')}"
         if self.n_kept == n:
             return f"Every labelset is seen {often}, so <b>each is a class</b> and none is pruned."
         if not self.n_kept:
@@ -54,7 +55,8 @@ class Splitting:
 
     def sentence(self, split: Split) -> str:
         """What happens in a step, and why."""
-        whole, rows = self.labelsets[split.labelset], counted(self.counts[split.labelset], "row")
+        whole = self.labelsets[split.labelset]
+        rows = counted(self.counts[split.labelset], "row")
         source = self.spell(whole) if split.left == whole else f"what is left, {self.spell(split.left)}"
         if split.piece is not None:
             return f"{self._why(split)} that fits in {source}. It is <b>split off</b>, and gains {rows}."

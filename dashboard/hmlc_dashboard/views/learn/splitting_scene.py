@@ -14,8 +14,12 @@ from hmlc_dashboard.views.learn.splitting import Split, Splitting, splitting
 
 __all__ = ["splitting_scene", "x_slider_stops"]
 
-_TOP, _PITCH, _CUT_ROOM = 26, 28, 24
-_LEFT, _RIGHT = 44, 84  # room for a labelset's rows, and for what a class gains
+_TOP = 26
+_PITCH = 28
+_CUT_ROOM = 24
+# room for a labelset's rows, and for what a class gains
+_LEFT = 44
+_RIGHT = 84
 _OPENING = "Each line is a <b>labelset</b>, with the rows that have just those labels. Press <b>→</b> to prune."
 _RULES = [
     "A labelset seen more than x times is a class. Prune the others.",
@@ -136,7 +140,9 @@ class _LabelsetTable:
             self._split(run, split, step)
 
     def _split(self, run: Splitting, split: Split, step: int) -> None:
-        figure, now, from_now = self.figure, {"x": run.x, "step": step}, {"x": run.x, "step": (step, None)}
+        figure = self.figure
+        now = {"x": run.x, "step": step}
+        from_now = {"x": run.x, "step": (step, None)}
         figure.mark(f"line {split.labelset}", "co-current", now)
         for column in split.left if split.piece is None else run.labelsets[split.piece]:
             figure.mark(f"chip {split.labelset} {column}", "co-lost" if split.piece is None else "co-taken", from_now)
@@ -165,7 +171,8 @@ class _LabelsetTable:
         return _TOP + _PITCH * (number + 0.5) + (_CUT_ROOM if pruned else 0)
 
     def _chip(self, column: int, css_class: str = "") -> str:
-        left, width = self._lefts[column], self._widths[column]
+        left = self._lefts[column]
+        width = self._widths[column]
         name = svg_text(left + width / 2, 0, self._names[column], "middle")
         outline = f'<rect x="{left:.0f}" y="-11" width="{width:.0f}" height="22" rx="11"/>'
         return f'<g class="co-chip {css_class}">{outline}{name}</g>'

@@ -15,7 +15,8 @@ TABS = {"Apply a model": new_rows.show, "Repair your own scores": own_scores.sho
 def show() -> None:
     """Draw the page."""
     heading("Predictions", "Which labels does each row get? Look at them, and download them all.")
-    data, names = state.current(), list(TABS)
+    data = state.current()
+    names = list(TABS)
     chosen = address.get("tab", names[data.scores is not None], among=names)
     with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
         if lines := TABS[chosen](data):

@@ -29,7 +29,8 @@ from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
 
 __all__ = ["show"]
 
-SLOT, TYPED_FILE = "new-rows", "typed-row.csv"
+SLOT = "new-rows"
+TYPED_FILE = "typed-row.csv"
 MOST_TYPED_COLUMNS = 6
 
 
@@ -161,7 +162,8 @@ def _test_row(data: Dataset) -> tuple[int, Any, Any]:
     """Choose and show a test row. Returns its place among them, its features and its true labels."""
     names = [data.row_titles[row] for row in data.test_rows]
     place = results.choose_row("**Row** among the test rows, until you drop a file", names, range(len(names)))
-    row, fair = int(data.test_rows[place]), for_scoring(data)
+    row = int(data.test_rows[place])
+    fair = for_scoring(data)
     show_row(data, row)
     if (fair.Y[row] != data.Y[row]).nnz:
         st.caption("This row is judged without the edits that a model suggested.")

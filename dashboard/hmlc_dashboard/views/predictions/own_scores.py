@@ -33,7 +33,8 @@ def show(data: Dataset) -> list[str]:
     main, side = st.columns([2, 1], gap="medium")
     with side:
         method = "cssag" if data.hierarchy is None else _repair_choice()
-        rule, span = results.rule(data), _span(data)
+        rule = results.rule(data)
+        span = _span(data)
         L, t = results.stop_at(data, None, float(f"{sum(span) / 2:.3g}"), span)
         result = repair_scores(data, L, t, rule, method=method)
         summary = st.container()
@@ -101,7 +102,8 @@ def _verdict(data: Dataset, found: Inconsistencies | None, rule: str) -> str:
     if not found.rows:
         filled = "An ancestor that your scores leave out has its children's highest score."
         return f"**Every row is consistent**, so the repair changes no score. {filled}"
-    rows, edges = counted(len(scored_rows(data)), "scored row"), counted(len(data.hierarchy.edges), "edge")
+    rows = counted(len(scored_rows(data)), "scored row")
+    edges = counted(len(data.hierarchy.edges), "edge")
     return (
         f"**{found.rows:,} of {rows}** came inconsistent: a label scored above "
         f"{'a parent' if rule == 'and' else 'all its parents'}. That happened {counted(found.per_row.sum(), 'time')}, "

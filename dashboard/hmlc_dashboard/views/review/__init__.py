@@ -19,7 +19,8 @@ def show() -> None:
     """Draw the page."""
     heading("Review", "Which rows are labelled wrongly, and what have I changed?")
     st.html(f"<style>body {{ {theme.CSS_VARIABLES} }}{Path(__file__).with_name('page.css').read_text('utf-8')}</style>")
-    data, names = state.current(), list(TABS)
+    data = state.current()
+    names = list(TABS)
     chosen = address.get("tab", names[0], among=names)
     with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
         python_lines(data, *TABS[chosen](data))

@@ -38,7 +38,8 @@ def row_card(data: Dataset, row: int) -> str:
 
 def labels_html(draft: Draft, before: set[int], after: set[int]) -> str:
     """A row's labels under their ancestors, with those that come and go marked. The changed branches stand first."""
-    shown, names = before | after, draft.names
+    shown = before | after
+    names = draft.names
     below = _tree(draft, sorted(shown, key=names.__getitem__), before ^ after)
     inner = set().union(*(draft.parents[column] for column in shown))
 
@@ -79,7 +80,8 @@ def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[list[
     waiting = [(0, column) for column in reversed(below.get(None, []))]
     while waiting:
         indent, column = waiting.pop()
-        path, children = [[column]], below.get(column, [])
+        path = [[column]]
+        children = below.get(column, [])
         while len(children) == 1 or (children and below.keys().isdisjoint(children)):
             path.append(children)
             children = below.get(children[0], [])
@@ -94,7 +96,8 @@ def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
         source = data.original if data.original is not None and data.original.X is data.X else data
         found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1)
     else:
-        shared, sizes = data.Y @ data.Y[row].toarray()[0].astype(int), np.diff(data.Y.indptr)
+        shared = data.Y @ data.Y[row].toarray()[0].astype(int)
+        sizes = np.diff(data.Y.indptr)
         overlap = shared / (sizes + sizes[row] - shared).clip(1)
         best = np.argsort(-overlap, kind="stable")[: MOST_SIMILAR + 1].tolist()
         found = [SimilarRow(other, overlap[other]) for other in best if overlap[other]]
@@ -103,7 +106,8 @@ def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
 
 def similar_html(draft: Draft, names: Sequence[str], similar: list[SimilarRow], marked: Collection[int] = ()) -> str:
     """Rows with their most specific labels. Those in ``marked`` stand out, also where they are ancestors."""
-    data, items = draft.original, []
+    data = draft.original
+    items = []
     for row, similarity in similar:
         wanted = draft.row_labels(row).intersection(marked)
         columns = [*sorted(wanted), *sorted(draft.specific_labels(row) - wanted)]

@@ -21,6 +21,7 @@ def computed(
 
     Large data goes to a worker, and ``meanwhile`` draws what is shown until then.
     """
-    task, is_quick = partial(function, data), len(data) <= _QUICK_ROWS
+    task = partial(function, data)
+    is_quick = len(data) <= _QUICK_ROWS
     with progress_bar(None if is_quick else meanwhile) as progress:
         return jobs.run_here(task, progress) if is_quick else jobs.run(task, progress, large=True)

@@ -30,7 +30,8 @@ def show(data: Dataset) -> list[str]:
 
 
 def _edits() -> None:
-    edits, original = state.edits(), state.original()
+    edits = state.edits()
+    original = state.original()
     if not edits:
         st.info("No edits yet. Accept a suggestion in the Queue, or change a row or a label. Each can be undone here.")
         return
@@ -44,10 +45,12 @@ def _edits() -> None:
         wanted = st.text_input(
             "Find an edit", placeholder="Find an edit", label_visibility="collapsed", width=190, **search
         )
-    sentences, skipped = edit_sentences(original, edits), Draft(original, edits).skipped
+    sentences = edit_sentences(original, edits)
+    skipped = Draft(original, edits).skipped
     found = [place for place in reversed(range(len(edits))) if wanted.casefold() in sentences[place].casefold()]
     first = address.number("first", 0, 0, max(len(found) - 1, 0)) // PAGE * PAGE
-    batch_sizes, last_batch = Counter(edit.batch for edit in edits if edit.batch), None
+    batch_sizes = Counter(edit.batch for edit in edits if edit.batch)
+    last_batch = None
     with st.container(gap=None, key="edit-list"):
         for place in found[first : first + PAGE]:
             batch = edits[place].batch

@@ -51,7 +51,8 @@ def other_list(data: Dataset) -> None:
 
 
 def _offer(data: Dataset, edits: list[Edit], key: str) -> None:
-    original, made = state.original(), state.edits()
+    original = state.original()
+    made = state.edits()
     known = {_essence(edit) for edit in made}
     new = [edit for edit in edits if _essence(edit) not in known]
     skipped = {

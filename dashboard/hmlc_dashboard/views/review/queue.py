@@ -27,7 +27,8 @@ VIEWS = {"one": "One by one", "groups": "In groups"}
 def show(data: Dataset) -> list[str]:
     """The filters, then the next entry or the groups."""
     view = address.get("view", "one", among=VIEWS)
-    kind, column = address.get("kind", "all", among=KINDS), address.get("label", -1, among=range(len(data.labels)))
+    kind = address.get("kind", "all", among=KINDS)
+    column = address.get("label", -1, among=range(len(data.labels)))
     with st.container(horizontal=True, vertical_alignment="center", key="queue-filters"):
         hidden: dict[str, Any] = {"label_visibility": "collapsed", "required": True}
         st.segmented_control("View", VIEWS, format_func=VIEWS.__getitem__, **hidden, **address.bind("view", view))
@@ -55,7 +56,8 @@ def show(data: Dataset) -> list[str]:
 
 def _filtered(suggestions: Suggestions, kind: str, column: int) -> NDArray[np.bool_]:
     """Mark the entries of one kind that concern a label, or any below it."""
-    data, issues = suggestions.data, suggestions.issues
+    data = suggestions.data
+    issues = suggestions.issues
     wanted = (issues["action"] == kind) | (kind == "all")
     if column >= 0:
         branch = np.arange(len(data.labels)) == column
@@ -90,14 +92,16 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         undo_edits(step, step.stop)
         go_to(min((one for one in reopened if one is not None), default=entry or 0))
 
-    step, is_editing = last_step(), st.session_state.pop("editing entry", False)
+    step = last_step()
+    is_editing = st.session_state.pop("editing entry", False)
 
     def button(text: str, key: str, shortcut: str, enabled: bool, **options: Any) -> bool:
         # Shortcuts work behind a dialog too, where a label that is typed would press them.
         return st.button(text, key=key, shortcut=shortcut, disabled=is_editing or not enabled, **options)
 
     with st.container(horizontal=True, gap="xsmall"):
-        is_open, last_skipped = entry is not None, int(entries[skipped - 1]) if skipped else 0
+        is_open = entry is not None
+        last_skipped = int(entries[skipped - 1]) if skipped else 0
         button("Accept", "accept", "A", is_open, on_click=decide, args=[True], type="primary")
         button("Reject", "reject", "X", is_open, on_click=decide, args=[False])
         button("Skip", "skip", "S", is_open, on_click=go_to, args=[(entry or 0) + 1])
@@ -143,12 +147,15 @@ def _status(remaining: int, skipped: int, alike: int) -> str:
 
 
 def _card(suggestions: Suggestions, entry: int) -> str:
-    data, issue = suggestions.data, suggestions.issues.iloc[entry]
-    row, similar = int(issue["row"]), cards.neighbours(suggestions.data, int(issue["row"]))
+    data = suggestions.data
+    issue = suggestions.issues.iloc[entry]
+    row = int(issue["row"])
+    similar = cards.neighbours(suggestions.data, int(issue["row"]))
     draft = suggestions.draft([row, *(other.row for other in similar)])
     before = draft.row_labels(row)
     draft.extend(suggestions.decisions([entry], accept=True))
-    after, marked = draft.row_labels(row), [suggestions.columns[issue["label"]]]
+    after = draft.row_labels(row)
+    marked = [suggestions.columns[issue["label"]]]
     fault = "it is missing" if issue["action"] == "add" else "it is wrong"
     if issue["replaces"]:
         old = suggestions.columns[issue["replaces"]]
@@ -165,7 +172,8 @@ def _card(suggestions: Suggestions, entry: int) -> str:
 
 @st.dialog("Edit this row's labels", width="medium", on_dismiss="rerun")
 def _edit(suggestions: Suggestions, entry: int) -> None:
-    data, row = suggestions.data, int(suggestions.issues["row"].iat[entry])
+    data = suggestions.data
+    row = int(suggestions.issues["row"].iat[entry])
     draft = suggestions.draft([row])
 
     def save() -> None:

@@ -57,7 +57,8 @@ def show(data: Dataset) -> list[str]:
 def _filtered(data: Dataset) -> NDArray[np.intp]:
     written = address.get("labels", "").split("-")
     columns = list(dict.fromkeys(int(text) for text in written if text.isdecimal() and int(text) < len(data.labels)))
-    query, exact = address.get("search", ""), address.get("exact", False)
+    query = address.get("search", "")
+    exact = address.get("exact", False)
     rows, title = _linked_rows(data)
 
     def choose_labels() -> None:
@@ -116,7 +117,8 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
 
 
 def _row(data: Dataset, row: int) -> None:
-    draft, names = Draft(data), distinct_names(label_titles(data), data.labels, 90)
+    draft = Draft(data)
+    names = distinct_names(label_titles(data), data.labels, 90)
     held = draft.row_labels(row)
 
     def relabel() -> None:

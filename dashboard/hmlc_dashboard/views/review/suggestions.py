@@ -73,9 +73,11 @@ class Suggestions:
 
     def open_entries(self) -> NDArray[np.bool_]:
         """Mark the entries that are neither decided nor overtaken by another edit of their row."""
-        edits, (seen, is_open) = state.edits(), self._last_open
+        edits = state.edits()
+        (seen, is_open) = self._last_open
         if not seen or edits[: len(seen)] != seen:
-            seen, is_open = (), np.ones(len(self.issues), dtype=bool)
+            seen = ()
+            is_open = np.ones(len(self.issues), dtype=bool)
         is_open = is_open.copy()
         is_open[[entry for entry in map(self.entry_of, edits[len(seen) :]) if entry is not None]] = False
         recent = edits[max(len(seen), self.n_edits) :]

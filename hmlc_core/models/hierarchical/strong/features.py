@@ -57,12 +57,14 @@ class LearnedFeatures:
         self.columns = np.sort(np.argsort(-association, kind="stable")[:MOST_FEATURES])
         rows = sample_rows(X.shape[0], MOST_ROWS)
         values = self._dense(X[rows])
-        self.centre, self.table = values.mean(axis=0), np.sort(values.T.copy())
+        self.centre = values.mean(axis=0)
+        self.table = np.sort(values.T.copy())
         if not keep_rows:
             levels = np.linspace(0, 1, min(MOST_QUANTILES, len(rows) // 4 + 1) + 2)[1:-1]
             self.table = np.quantile(self.table, levels, axis=1).T.astype(np.float32, order="C")
         normal = self._normal_scores(values)
-        self.normal_centre, self.spread = normal.mean(axis=0), normal.std(axis=0)
+        self.normal_centre = normal.mean(axis=0)
+        self.spread = normal.std(axis=0)
         normal -= self.normal_centre
         variances, axes = linalg.eigh(normal.T @ normal / len(rows), driver="evd")
         self.rotation = (axes * (variances + 0.05) ** -0.25)[:, -ROTATED:]
@@ -95,7 +97,9 @@ class LearnedFeatures:
 
     def network_inputs(self, X: Any) -> NDArray[np.float32]:
         """Each feature's normal score, its value and how extreme it is, and the components."""
-        values, normal, weight = self._dense(X), self.normal(X), np.sqrt(self.importance)
+        values = self._dense(X)
+        normal = self.normal(X)
+        weight = np.sqrt(self.importance)
         graded = [0.7 * (values - self.centre).clip(-4, 4), np.abs(normal) - 0.8 * self.spread]
         return np.hstack(
             [0.7 * normal * weight, *((each * weight)[:, self.graded] for each in graded), 0.7 * normal @ self.rotation]

@@ -38,7 +38,8 @@ def _average_with_meetings(kernel: NDArray, leaves: NDArray, others_by_tree: NDA
     for row in range(len(leaves)):
         meetings[:] = 0
         for tree in range(len(others_by_tree)):
-            leaf, others = leaves[row, tree], others_by_tree[tree]
+            leaf = leaves[row, tree]
+            others = others_by_tree[tree]
             for other in range(len(meetings)):
                 meetings[other] += others[other] == leaf
         for other in range(len(meetings)):
@@ -51,7 +52,8 @@ class KernelRidge:
     def __init__(
         self, features: LearnedFeatures, X: Any, Z: NDArray, penalty: float, progress: Progress = silent
     ) -> None:
-        self.features, self.mean = features, Z.mean(axis=0)
+        self.features = features
+        self.mean = Z.mean(axis=0)
         self.landmarks = features.kernel_inputs(X[sample_rows(X.shape[0], MOST_LANDMARKS)])
         system = similarity(self.landmarks, self.landmarks).astype(float)
         diagonal = np.diag_indices_from(system)

@@ -37,14 +37,16 @@ class StrongOnMeasurements:
     """
 
     def __init__(self, projection: LabelProjection, *, keep_rows: bool = True) -> None:
-        self.projection, self.keep_rows = projection, keep_rows
+        self.projection = projection
+        self.keep_rows = keep_rows
         self.columns = np.sort(np.argsort(-projection.mean_, kind="stable")[:NETWORK_LABELS])
 
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that some rows got while they were held out."""
         # The products are small: more threads would spin, not help.
         with threadpool_limits(1):
-            guide, Z = LabelProjection(GUIDE_COMPONENTS).fit(Y), self.projection.transform(Y)
+            guide = LabelProjection(GUIDE_COMPONENTS).fit(Y)
+            Z = self.projection.transform(Y)
             penalty, self.shares, held_out = validate_members(
                 X, Y, folds, guide, self.columns, self.keep_rows, within(progress, 0, 0.25)
             )
@@ -56,17 +58,21 @@ class StrongOnMeasurements:
                 self.kernel = KernelRidge(self.features, X, Z, penalty, within(progress, 0.4, 0.48))
                 self.neighbours = NearNeighbours(self.features, X[rows], Y[rows])
             self.ridge = ridge_solver(X, Y, Z, folds)(None, within(progress, 0.48, 0.5))
-            inputs, truth = self.features.network_inputs(X[rows]), Y[rows][:, self.columns].toarray()
+            inputs = self.features.network_inputs(X[rows])
+            truth = Y[rows][:, self.columns].toarray()
             self.networks: list[Network] = []
             stages = np.linspace(0.5, 1, len(AUGMENTATIONS) + 1).tolist()
             for done, augmentation in enumerate(AUGMENTATIONS):
-                seed, report = len(AUGMENTATIONS) * folds.seed + done, within(progress, *stages[done : done + 2])
+                seed = len(AUGMENTATIONS) * folds.seed + done
+                report = within(progress, *stages[done : done + 2])
                 self.networks.append(Network(inputs, truth, self.features.noise, augmentation, seed, report))
         return held_out
 
     def scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         """Every label's score, with the regressors held to their first m components."""
-        projection, columns, shares = self.projection, self.columns, self.shares
+        projection = self.projection
+        columns = self.columns
+        shares = self.shares
         inputs = self.features.network_inputs(X)
         probabilities = np.mean([network.predict(inputs) for network in self.networks], axis=0)
         direct = shares["networks"] * (probabilities - projection.mean_[columns])

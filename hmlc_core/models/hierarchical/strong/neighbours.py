@@ -15,14 +15,18 @@ from hmlc_core.models.hierarchical.strong.features import LearnedFeatures
 __all__ = ["NearNeighbours"]
 
 # A training row's vote grows with its cosine, in standard deviations above the new row's mean cosine.
-FIRST_VOTE, WHOLE_VOTE, SHARPNESS = 2.2, 4.2, 3
+FIRST_VOTE = 2.2
+WHOLE_VOTE = 4.2
+SHARPNESS = 3
 
 
 class NearNeighbours:
     """A weighted vote in which the label frequencies have one vote, so a row without neighbours gets just those."""
 
     def __init__(self, features: LearnedFeatures, X: Any, Y: sparse.csr_matrix) -> None:
-        self.features, self.Y, self.frequencies = features, Y, Y.getnnz(axis=0) / Y.shape[0]
+        self.features = features
+        self.Y = Y
+        self.frequencies = Y.getnnz(axis=0) / Y.shape[0]
         self.directions = normalize(features.normal(X))
 
     def predict(self, X: Any) -> NDArray[np.float64]:

@@ -19,7 +19,8 @@ BATCH = 128
 DROPOUT = 0.5
 LEARNING_RATE = 0.005
 WEIGHT_DECAY = 0.3
-FEWEST_STEPS, MOST_STEPS = 200, 3000
+FEWEST_STEPS = 200
+MOST_STEPS = 3000
 FEW_ROWS = 2500
 
 
@@ -61,7 +62,8 @@ class Network:
         self.weights = [rng.standard_normal(size, np.float32) * (0.7 / size[0] ** 0.5) for size in sizes]
         self.biases = [np.zeros(size[1], np.float32) for size in sizes]
         # The network starts as the label frequencies.
-        self.weights[-1][:], self.biases[-1][:] = 0, logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
+        self.weights[-1][:] = 0
+        self.biases[-1][:] = logit(Y.mean(axis=0).clip(1e-4, 1 - 1e-4))
         self._train(inputs, Y, noise_scale, augmentation, rng, progress)
 
     def predict(self, inputs: NDArray) -> NDArray[np.float32]:
@@ -110,10 +112,12 @@ class Network:
                 progress(step / n_steps, "Training the networks")
             if step % per_epoch == 0:
                 batches = np.array_split(rng.permutation(len(inputs)), per_epoch)
-            rows, truth = inputs[batches[step % per_epoch]], Y[batches[step % per_epoch]].astype(np.float32)
+            rows = inputs[batches[step % per_epoch]]
+            truth = Y[batches[step % per_epoch]].astype(np.float32)
             if augmentation.mixup:
                 share = rng.beta(augmentation.mixup, augmentation.mixup, (len(rows), 1)).astype(np.float32)
-                rows, truth = rows + share * (rows[::-1] - rows), truth + share * (truth[::-1] - truth)
+                rows = rows + share * (rows[::-1] - rows)
+                truth = truth + share * (truth[::-1] - truth)
             rows *= input_dropout.like(rows)
             rows += gaussian.like(rows) * noise
             optimiser.step(step, self.gradients(rows, truth, dropout))

@@ -25,7 +25,8 @@ PENALTIES = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 USUAL_SHARES = {"networks": 0.6, "kernel": 0.4, "ridge": 0.0, "neighbours": 0.3}
 USUAL_WITHOUT_ROWS = {"networks": 1.0, "ridge": 0.0}
 TRUST_IN_USUAL = 3
-FEWEST_ROWS, MOST_ROWS = 20, 4000
+FEWEST_ROWS = 20
+MOST_ROWS = 4000
 N_TREES = 64
 
 
@@ -50,15 +51,18 @@ def validate_members(
 
     Leave-one-out formulas would not do: the kernel's trees have seen every row's labels.
     """
-    usual, penalty = USUAL_SHARES if keep_rows else USUAL_WITHOUT_ROWS, 1.0
+    usual = USUAL_SHARES if keep_rows else USUAL_WITHOUT_ROWS
+    penalty = 1.0
     rows = sample_rows(X.shape[0], MOST_ROWS, folds.seed)
     is_held = stratified_folds(Y[rows], [3, 1], groups=folds.groups[rows], seed=folds.seed) == 1
-    held, train = rows[is_held], rows[~is_held]
+    held = rows[is_held]
+    train = rows[~is_held]
     if len(rows) < FEWEST_ROWS or not 0 < len(held) < len(train):
         return Validated(penalty, usual, None)
     Z = guide.transform(Y)
     features = LearnedFeatures(X[train], Z[train], N_TREES, folds.seed, within(progress, 0, 0.3))
-    inputs, truth = features.network_inputs(X[train]), Y[train][:, columns].toarray()
+    inputs = features.network_inputs(X[train])
+    truth = Y[train][:, columns].toarray()
     network = Network(inputs, truth, features.noise, AUGMENTATIONS[0], folds.seed, within(progress, 0.3, 0.7))
     probabilities = network.predict(features.network_inputs(X[held]))
     members = {
@@ -79,7 +83,8 @@ def _best_kernel_ridge(
 ) -> tuple[float, NDArray]:
     """The best penalty, and the predictions under it."""
     known = features.kernel_inputs(X)
-    among, across = similarity(known, known), similarity(features.kernel_inputs(X_held), known)
+    among = similarity(known, known)
+    across = similarity(features.kernel_inputs(X_held), known)
     identity = np.eye(len(among), dtype=np.float32)
     predicted = {
         penalty: across @ linalg.cho_solve(linalg.cho_factor(among + penalty * identity), Z.astype(np.float32))

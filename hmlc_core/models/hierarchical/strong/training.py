@@ -17,7 +17,10 @@ class AdamW:
     """Changes the parameters in place. The rate falls to 0 over the second half of the steps; only matrices decay."""
 
     def __init__(self, parameters: list[NDArray], rate: float, decay: float, n_steps: int) -> None:
-        self.parameters, self.rate, self.decay, self.n_steps = parameters, rate, decay, n_steps
+        self.parameters = parameters
+        self.rate = rate
+        self.decay = decay
+        self.n_steps = n_steps
         self.moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
 
     def slowing(self, step: int) -> float:
@@ -37,7 +40,8 @@ class RandomPool:
     """Random numbers drawn once and handed out from random offsets: drawing afresh would double the training time."""
 
     def __init__(self, values: NDArray, rng: np.random.Generator) -> None:
-        self.values, self.rng = values.astype(np.float32), rng
+        self.values = values.astype(np.float32)
+        self.rng = rng
         self.largest = self.values.max()
 
     def like(self, array: NDArray) -> NDArray[np.float32]:

@@ -20,9 +20,12 @@ __all__ = ["WordNetwork"]
 HIDDEN = 256
 BATCH = 128
 EPOCHS = 12
-FEWEST_STEPS, MOST_STEPS = 150, 3000
-DROPOUT, WORD_DROPOUT = 0.5, 0.2
-LEARNING_RATE, WORD_RATE = 0.005, 0.12
+FEWEST_STEPS = 150
+MOST_STEPS = 3000
+DROPOUT = 0.5
+WORD_DROPOUT = 0.2
+LEARNING_RATE = 0.005
+WORD_RATE = 0.12
 WEIGHT_DECAY = 0.1
 
 
@@ -59,7 +62,8 @@ class WordNetwork:
                 progress(step / n_steps, "Training the network")
             if step % per_epoch == 0:
                 order = rng.permutation(X.shape[0])
-                shuffled, truth = X[order], Y[order]
+                shuffled = X[order]
+                truth = Y[order]
                 shuffled.data *= (rng.random(shuffled.nnz, np.float32) >= WORD_DROPOUT) / np.float32(1 - WORD_DROPOUT)
                 shuffled.eliminate_zeros()
             rows = slice(step % per_epoch * BATCH, (step % per_epoch + 1) * BATCH)
@@ -83,8 +87,10 @@ def _adagrad(
         error = errors[row]
         mean_square = (error * error).mean()
         for entry in range(start[row], start[row + 1]):
-            word, value = words[entry], values[entry]
+            word = words[entry]
+            value = values[entry]
             squares[word] += value * value * mean_square
-            vector, stride = vectors[word], rate * value / np.sqrt(squares[word])
+            vector = vectors[word]
+            stride = rate * value / np.sqrt(squares[word])
             for unit in range(len(vector)):
                 vector[unit] -= stride * error[unit]

@@ -25,7 +25,9 @@ class StrongOnWords:
 
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
-        X, self.calibration, held_out = sparse.csr_matrix(X), Calibration(2), None
+        X = sparse.csr_matrix(X)
+        self.calibration = Calibration(2)
+        held_out = None
         descent = Descent(X, hinge=True, seed=folds.seed)
         penalty = descent.best_penalty(Y, folds, within(progress, 0, 0.03))
 

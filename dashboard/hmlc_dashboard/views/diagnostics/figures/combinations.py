@@ -30,7 +30,9 @@ def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
     found = intersections(data, columns)
     held = found.index.to_frame().to_numpy()
     shown = np.flatnonzero(held.any(axis=1))[:_MOST_INTERSECTIONS]
-    marks, rows, names = held[shown], found.to_numpy()[shown], np.array(hover_names(data, columns))
+    marks = held[shown]
+    rows = found.to_numpy()[shown]
+    names = np.array(hover_names(data, columns))
     figure = canvas(height=290 + 26 * len(columns))
     dots = {"yaxis": "y2", "mode": "markers", "hoverinfo": "skip"}
     figure.add_bar(
@@ -94,7 +96,8 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
     order = [column_of[label] for label in table.index]
     values = table.to_numpy(dtype=float, copy=True)
     np.fill_diagonal(values, np.nan)
-    hover, names = hover_names(data, order), axis_names(data, order)
+    hover = hover_names(data, order)
+    names = axis_names(data, order)
     largest = np.nan_to_num(np.abs(values)).max() or 1.0
     digits = ",.0f" if measure == "count" else ".2f"
     cells = go.Heatmap(
@@ -109,7 +112,8 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
         hovertemplate=f"%{{hovertext}}<br><b>%{{z:{digits}}}</b><extra></extra>",
         hoverongaps=False,
     )
-    span, font = [-0.5, len(order) - 0.5], {"size": 12 if len(order) <= 26 else 10}
+    span = [-0.5, len(order) - 0.5]
+    font = {"size": 12 if len(order) <= 26 else 10}
     figure = canvas(
         cells,
         height=max(560, 170 + 14 * len(order)),

@@ -42,7 +42,8 @@ def commonest_labels(data: Dataset, most: int = 20) -> Panel:
     ]
     names = name_axis(axis_names(data, columns), range=[max(len(columns), 4) - 0.5, -0.5])
     figure = canvas(*bars, height=110 + 24 * max(len(columns), 9), barmode="stack", yaxis=names, xaxis_title="rows")
-    used, top = np.count_nonzero(data.counts), columns[0]
+    used = np.count_nonzero(data.counts)
+    top = columns[0]
     sentence = (
         f"{quoted(data.names[top])} is in {percent(data.counts[top] / len(data))} of all rows."
         if len(columns) == used
@@ -54,7 +55,8 @@ def commonest_labels(data: Dataset, most: int = 20) -> Panel:
 
 def label_frequencies(*sets: Dataset) -> Panel:
     """Every label in use, from the commonest to the rarest."""
-    curves, sentences = [], []
+    curves = []
+    sentences = []
     for data, name, colour in _styled(sets):
         columns = frequent_labels(data, len(data.labels))
         counts = data.counts[columns]
@@ -113,10 +115,13 @@ def row_sizes(*sets: Dataset) -> Panel:
 
 def labelset_tail(*sets: Dataset) -> Panel:
     """Every labelset, from the commonest to the rarest."""
-    curves, sentences = [], []
+    curves = []
+    sentences = []
     for data, name, colour in _styled(sets):
-        counts, names = distinct_labelsets(data.Y).counts, labelset_table(data, most=SPELLED_OUT)["labelset"]
-        shown, covered = _corners(counts), np.cumsum(counts) / len(data)
+        counts = distinct_labelsets(data.Y).counts
+        names = labelset_table(data, most=SPELLED_OUT)["labelset"]
+        shown = _corners(counts)
+        covered = np.cumsum(counts) / len(data)
         curves.append(
             go.Scatter(
                 x=shown + 1,

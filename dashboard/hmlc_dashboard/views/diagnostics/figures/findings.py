@@ -38,7 +38,8 @@ def _bars(
 ) -> go.Figure:
     """The first few cases by name."""
     every = list(names)
-    shown, digits = every[:MOST_BARS], ".1%" if shares else ","
+    shown = every[:MOST_BARS]
+    digits = ".1%" if shares else ","
     colours = [theme.ORANGE] if len(series) == 1 else theme.CATEGORIES
     bars = [
         go.Bar(
@@ -64,7 +65,8 @@ def _bars(
 def _binned(counts: NDArray, flagged: range, legend: tuple[str, str], axes: tuple[str, str]) -> go.Figure:
     """A histogram of counts in widening bins, with those of the finding picked out."""
     heights = np.bincount(np.searchsorted(_BIN_STARTS, counts, side="right") - 1)
-    starts, ends = _BIN_STARTS[: len(heights)], _BIN_STARTS[1 : len(heights) + 1] - 1
+    starts = _BIN_STARTS[: len(heights)]
+    ends = _BIN_STARTS[1 : len(heights) + 1] - 1
     names = [
         _short(start) if start == end else f"{_short(start)}–{_short(end)}"
         for start, end in zip(starts, ends, strict=True)
@@ -136,7 +138,8 @@ def _near_copies(table: pd.DataFrame, data: Dataset) -> go.Figure:
 
 def _redundant(table: pd.DataFrame, data: Dataset) -> go.Figure:
     """The first few shortcuts, each as an arc over the longer way."""
-    lines, along = table.head(3), np.linspace(0, 2, 21)
+    lines = table.head(3)
+    along = np.linspace(0, 2, 21)
     figure = canvas(xaxis={"visible": False, "range": [-0.5, 2.5]}, yaxis={"visible": False, "range": [2.6, -0.5]})
     for y, line in enumerate(lines.itertuples()):
         first = {"showlegend": y == 0, "hoverinfo": "skip"}
@@ -175,7 +178,8 @@ def _histograms(data: Dataset, column: int, groups: dict[str, tuple[NDArray, str
     names = [f"{start:.4g}" for start in starts[:13]]
     if len(starts) > 12:
         cuts = _round_cuts(*np.quantile(starts, [0.01, 0.99]))
-        starts, names = np.array([-np.inf, *cuts]), [f"< {cuts[0]:.8g}", *(f"{cut:.8g}+" for cut in cuts)]
+        starts = np.array([-np.inf, *cuts])
+        names = [f"< {cuts[0]:.8g}", *(f"{cut:.8g}+" for cut in cuts)]
     if not known.all():
         names.append("missing")
     bins = np.where(known, np.searchsorted(starts, values, side="right") - 1, len(starts))

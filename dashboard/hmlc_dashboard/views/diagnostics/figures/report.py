@@ -45,7 +45,8 @@ def report(data: Dataset, findings: Findings | None = None) -> str:
     sections = dict(_sections(data, diagnose(data) if findings is None else findings))
     links = "".join(f'<a href="#section-{place}">{title}</a>' for place, title in enumerate(sections))
     body = "".join(f'<h2 id="section-{n}">{title}</h2>{html}' for n, (title, html) in enumerate(sections.items()))
-    title, style = f"Diagnostics of {html_text(data.name)}", Path(__file__).with_suffix(".css").read_text("utf-8")
+    title = f"Diagnostics of {html_text(data.name)}"
+    style = Path(__file__).with_suffix(".css").read_text("utf-8")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
         f'<meta name="viewport" content="width=device-width"><meta http-equiv="Content-Security-Policy" '
