@@ -46,6 +46,7 @@ class Hierarchy:
     ----------
     labels : list of str
     edges : int array of shape (n_edges, 2), the (parent, child) columns, without repeats
+    adjacency : CSR of shape (n_labels, n_labels), 1 at each (parent, child)
     order : int array, the topological order that prefers lower columns
     rank : int array, each column's place in ``order``
 
@@ -64,12 +65,13 @@ class Hierarchy:
             raise InputError(f"The label {Counter(self.labels).most_common(1)[0][0]!r} is listed more than once.")
         parent, child = np.asarray(edges, dtype=np.int32).reshape(-1, 2).T
         down = sparse.csr_matrix((np.ones(len(parent), dtype=bool), (parent, child)), shape=(n, n))
+        self.adjacency = down.astype(np.int32)
         up = down.T.tocsr()
         self.child_start = down.indptr.astype(np.int32)
         self.child_columns = down.indices.astype(np.int32)
         self.parent_start = up.indptr.astype(np.int32)
         self.parent_columns = up.indices.astype(np.int32)
-        self.edges = np.column_stack([np.repeat(np.arange(n), np.diff(self.child_start)), self.child_columns])
+        self.edges = np.column_stack([np.repeat(np.arange(n), self.n_children), self.child_columns])
         self.order = self._topological_order()
         self.rank = np.argsort(self.order).astype(np.int32)
 
@@ -110,7 +112,7 @@ class Hierarchy:
     @cached_property
     def is_tree(self) -> bool:
         """Whether no label has two parents."""
-        return bool((np.diff(self.parent_start) <= 1).all())
+        return bool((self.n_parents <= 1).all())
 
     @cached_property
     def depth(self) -> NDArray[np.int64]:
@@ -119,6 +121,16 @@ class Hierarchy:
         for parent, child in self.edges[np.argsort(self.rank[self.edges[:, 0]])].tolist():
             depth[child] = max(depth[child], depth[parent] + 1)
         return np.array(depth, dtype=np.int64)
+
+    @cached_property
+    def n_parents(self) -> NDArray[np.int32]:
+        """How many parents each label has."""
+        return np.diff(self.parent_start)
+
+    @cached_property
+    def n_children(self) -> NDArray[np.int32]:
+        """How many children each label has."""
+        return np.diff(self.child_start)
 
     def parents(self, column: int) -> NDArray[np.int32]:
         """The columns directly above a column."""
@@ -130,8 +142,8 @@ class Hierarchy:
 
     def with_ancestors(self, columns: ArrayLike) -> NDArray[np.int32]:
         """The given columns and everything above them, sorted."""
-        chosen = np.unique(np.asarray(columns, dtype=np.int32))
-        row = sparse.csr_matrix((np.ones(len(chosen), dtype=bool), chosen, [0, len(chosen)]), shape=(1, len(self)))
+        row = np.zeros((1, len(self)), dtype=bool)
+        row[0, np.asarray(columns, dtype=np.intp)] = True
         return self.close(row).indices
 
     def close(self, Y: Any, rule: str = "and") -> sparse.csr_matrix:
@@ -151,22 +163,15 @@ class Hierarchy:
     def orphans(self, Y: Any, rule: str = "and") -> sparse.csr_matrix:
         """Mark the entries of Y that break the rule: labels that lack a parent ("and") or all parents ("or")."""
         given = self._rows(Y)
-        needed = np.diff(self.parent_start)
-        if check_rule(rule) == "or":
-            needed = np.minimum(needed, 1)
-        down = sparse.csr_matrix(
-            (np.ones(len(self.edges), dtype=np.int32), self.child_columns, self.child_start), shape=(len(self),) * 2
-        )
-        present = (given @ down).multiply(given)
+        needed = self.n_parents if check_rule(rule) == "and" else np.minimum(self.n_parents, 1)
+        present = (given @ self.adjacency).multiply(given)
         return label_matrix(sparse.csr_matrix(given.multiply(needed)) > present)
 
     def most_specific(self, Y: Any) -> sparse.csr_matrix:
         """Keep the labels of each closed row that have no child in it."""
         given = self._rows(Y)
-        up = sparse.csr_matrix(
-            (np.ones(len(self.edges), dtype=bool), self.parent_columns, self.parent_start), shape=(len(self),) * 2
-        )
-        return label_matrix(given > given @ up)
+        has_child = label_matrix(given @ self.adjacency.T)
+        return label_matrix(given > has_child)
 
     def subset(self, kept: ArrayLike) -> Hierarchy:
         """The hierarchy over the columns that a boolean mask marks, with the edges between them."""
@@ -198,7 +203,7 @@ class Hierarchy:
 
     def _topological_order(self) -> NDArray[np.int32]:
         """Kahn's algorithm. On the whole Gene Ontology, NetworkX takes over ten times as long."""
-        waiting = np.diff(self.parent_start).tolist()
+        waiting = self.n_parents.tolist()
         start = self.child_start.tolist()
         children = self.child_columns.tolist()
         ready = [column for column, count in enumerate(waiting) if count == 0]

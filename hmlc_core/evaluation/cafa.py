@@ -61,7 +61,7 @@ def find_namespaces(labels: Sequence[str], hierarchy: Hierarchy | None, stated: 
     names = np.array(stated if any(stated) else _go_branches(labels, hierarchy))
     is_root = np.zeros(len(labels), dtype=bool)
     if hierarchy is not None:
-        is_root = (np.diff(hierarchy.parent_start) == 0) & (names != "")
+        is_root = (hierarchy.n_parents == 0) & (names != "")
     found = []
     for name in np.unique(names).tolist():
         columns = np.flatnonzero(names == name)
@@ -109,8 +109,7 @@ def _go_branches(labels: Sequence[str], hierarchy: Hierarchy | None) -> list[str
         return [""] * len(labels)
     from scipy.sparse.csgraph import connected_components  # slow to import, and an OBO file needs none
 
-    links = sparse.coo_matrix((np.ones(len(hierarchy.edges)), tuple(hierarchy.edges.T)), shape=(len(labels),) * 2)
-    _, branch = connected_components(links, directed=False)
+    _, branch = connected_components(hierarchy.adjacency, directed=False)
     names: dict[int, list[str]] = {}
     for column, label in enumerate(labels):
         if name := GO_TOP_TERMS.get(str(label).replace(":", "")):

@@ -28,18 +28,17 @@ class Resampling:
     same, but only the rows at those places are summed.
     """
 
-    def __init__(self, groups: ArrayLike, seed: int = 0, *, among: ArrayLike | None = None) -> None:
+    def __init__(self, groups: ArrayLike, *, among: ArrayLike | None = None) -> None:
         distinct, group = np.unique(groups, return_inverse=True)
-        block = np.random.default_rng(seed).permutation(len(distinct))[group] % MOST_BLOCKS
+        block = np.random.default_rng(0).permutation(len(distinct))[group] % MOST_BLOCKS
         self.blocks = sparse.csr_matrix((np.ones(len(block)), (block, np.arange(len(block)))))
         if among is not None:
             self.blocks = self.blocks[:, among]
         self.n_blocks = int(np.count_nonzero(self.blocks.getnnz(axis=1)))
-        self.seed = seed
 
     def sums(self, per_row: Any) -> NDArray[np.float64]:
         """Each draw's sum over its rows: (n_rows, …), dense or sparse, becomes (1,000, …)."""
-        return _times_drawn(self.blocks.shape[0], self.seed) @ (self.blocks @ per_row)
+        return _times_drawn(self.blocks.shape[0]) @ (self.blocks @ per_row)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +49,9 @@ class Estimate:
     resampled: NDArray[np.float64]
     n_blocks: int
 
-    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
-        """The percentile interval."""
-        low, high = np.quantile(self.resampled, [(1 - confidence) / 2, (1 + confidence) / 2])
+    def interval(self) -> tuple[float, float]:
+        """The 95% percentile interval."""
+        low, high = np.quantile(self.resampled, [0.025, 0.975])
         return float(low), float(high)
 
     @classmethod
@@ -160,6 +159,6 @@ def find_lead(estimates: Mapping[str, Estimate], measure: Measure) -> Lead | Non
 
 
 @lru_cache(maxsize=3)
-def _times_drawn(n: int, seed: int) -> NDArray[np.float64]:
-    random = np.random.default_rng(seed)
+def _times_drawn(n: int) -> NDArray[np.float64]:
+    random = np.random.default_rng(0)
     return np.array([np.bincount(random.integers(n, size=n), minlength=n) for _ in range(RESAMPLES)], dtype=float)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "ratio",
     "row_accuracy",
     "row_f1",
+    "set_statistics",
 ]
 
 
@@ -69,37 +71,67 @@ def accuracy(Y: Any, predicted: Any) -> float:
 
 def exact_match(Y: Any, predicted: Any) -> float:
     """The share of rows with every label right."""
-    return float((row_accuracy(Y, predicted) == 1).mean())
+    return set_statistics(Y, predicted)["exact_match"].value
 
 
 def f1(Y: Any, predicted: Any, *, average: str = "rows") -> float:
     """F1 averaged over the "rows", pooled ("micro"), or averaged over the labels true or predicted at all ("macro")."""
-    if average == "rows":
-        return float(row_f1(Y, predicted).mean())
-    if average not in ("micro", "macro"):
+    if average not in ("rows", "micro", "macro"):
         raise InputError(f'average must be "rows", "micro" or "macro", not {average!r}.')
-    hits, alarms, misses = outcomes(Y, predicted, by="label")
-    sizes = 2 * hits + alarms + misses
-    if not sizes.any():
-        return 1.0
-    return float(2 * hits.sum() / sizes.sum() if average == "micro" else np.nanmean(ratio(2 * hits, sizes, np.nan)))
+    return set_statistics(Y, predicted)["f1" if average == "rows" else f"{average}_f1"].value
 
 
 def hamming_loss(Y: Any, predicted: Any) -> float:
     """The share of all row and label pairs that are wrong."""
-    hits, alarms, misses = outcomes(Y, predicted)
-    return float((alarms + misses).sum() / (len(hits) * np.shape(Y)[1]))
+    return set_statistics(Y, predicted)["hamming_loss"].value
 
 
-def hierarchical_prf(Y: Any, predicted: Any, hierarchy: Hierarchy, rule: str = "and") -> tuple[float, float, float]:
+def hierarchical_prf(Y: Any, predicted: Any, hierarchy: Hierarchy, rule: str = "and") -> tuple[float, ...]:
     """Pooled precision, recall and F1 once both sides hold their ancestors, so that a near miss earns part credit."""
-    counts = outcomes(hierarchy.close(Y, rule), hierarchy.close(predicted, rule))
-    hits, alarms, misses = (count.sum() for count in counts)
-    precision = ratio(hits, hits + alarms, 0)
-    recall = ratio(hits, hits + misses, 0)
-    return float(precision), float(recall), float(ratio(2 * hits, 2 * hits + alarms + misses, 0))
+    found = set_statistics(Y, predicted, hierarchy, rule)
+    return tuple(found[f"hierarchical_{name}"].value for name in ("precision", "recall", "f1"))
 
 
 def inconsistent_share(predicted: Any, hierarchy: Hierarchy, rule: str = "and") -> float:
     """The share of rows that hold a label without the parents that the rule asks for."""
-    return float((hierarchy.orphans(predicted, rule).getnnz(1) > 0).mean())
+    return set_statistics(predicted, predicted, hierarchy, rule)["inconsistent_rows"].value
+
+
+def set_statistics(
+    Y: Any, predicted: Any, hierarchy: Hierarchy | None = None, rule: str = "and"
+) -> dict[str, Statistic]:
+    """Every measure, ready to resample, by its column in a comparison's table."""
+    Y = label_matrix(Y)
+    predicted = label_matrix(predicted)
+    hits, alarms, misses = outcomes(Y, predicted)
+    wrong = alarms + misses
+    used = np.union1d(Y.indices, predicted.indices)
+    true = Y[:, used].astype(float)
+    chosen = predicted[:, used].astype(float)
+    found = {
+        "accuracy": mean_of(ratio(hits, hits + wrong, 1)),
+        "exact_match": mean_of(wrong == 0),
+        "f1": mean_of(ratio(2 * hits, 2 * hits + wrong, 1)),
+        "micro_f1": _pooled(2 * hits, 2 * hits + wrong, 1),
+        "macro_f1": Statistic((true.multiply(chosen), true + chosen), _macro_f1),
+        "hamming_loss": mean_of(wrong / Y.shape[1]),
+        "labels_per_row": mean_of(hits + alarms),
+    }
+    if hierarchy is None:
+        return found
+    closed = hierarchy.close(predicted, rule)
+    hits, alarms, misses = outcomes(hierarchy.close(Y, rule), closed)
+    return found | {
+        "hierarchical_precision": _pooled(hits, hits + alarms, 0),
+        "hierarchical_recall": _pooled(hits, hits + misses, 0),
+        "hierarchical_f1": _pooled(2 * hits, 2 * hits + alarms + misses, 0),
+        "inconsistent_rows": mean_of(closed.getnnz(axis=1) > predicted.getnnz(axis=1)),
+    }
+
+
+def _pooled(part: NDArray, whole: NDArray, empty: float) -> Statistic:
+    return Statistic((part, whole), lambda parts, wholes: ratio(parts, wholes, empty))
+
+
+def _macro_f1(hits: Any, sizes: Any) -> NDArray[np.float64]:
+    return ratio(ratio(2 * hits, sizes, 0).sum(axis=-1), np.count_nonzero(sizes, axis=-1), 1)

@@ -15,7 +15,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation import cafa
 from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measures import check_shapes, ratio
-from hmlc_core.evaluation.thresholds import counts_by_row
+from hmlc_core.evaluation.thresholds import Counts, counts_by_row
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
 __all__ = [
@@ -134,18 +134,14 @@ def fmax(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> float:
     Precision is averaged over the rows with a prediction, and recall over all. CAFA takes this for each namespace
     by itself, as ``evaluate`` does.
     """
-    true, scores = _checked(Y, scores, columns)
-    rows = np.flatnonzero(true.getnnz(1))
-    return cafa.fmax_statistic(counts_by_row(true[rows], scores[rows], cafa.THRESHOLDS)).value if len(rows) else np.nan
+    counts = _cafa_counts(Y, scores, columns)
+    return cafa.fmax_statistic(counts).value if len(counts.true) else np.nan
 
 
 def smin(Y: Any, scores: ArrayLike, information: ArrayLike) -> float:
     """The least semantic distance, in bits: missed and false information per row that has labels, by Pythagoras."""
-    true, scores = _checked(Y, scores)
-    rows = np.flatnonzero(true.getnnz(1))
-    if not len(rows):
-        return np.nan
-    return cafa.smin_statistic(counts_by_row(true[rows], scores[rows], cafa.THRESHOLDS, weights=information)).value
+    counts = _cafa_counts(Y, scores, weights=information)
+    return cafa.smin_statistic(counts).value if len(counts.true) else np.nan
 
 
 def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray[np.float64]:
@@ -154,18 +150,22 @@ def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray
     present = true.getnnz(0)
     possible = np.full(true.shape[1], true.shape[0])
     if hierarchy is not None:
-        needed = np.diff(hierarchy.parent_start)
-        links = (np.ones(len(hierarchy.edges), dtype=np.int32), tuple(hierarchy.edges.T))
-        down = sparse.csr_matrix(links, shape=(len(hierarchy),) * 2)
+        needed = hierarchy.n_parents
         present = present * (needed == 0)
         possible = possible * (needed == 0)
         for first in range(0, true.shape[0], 1000):
             rows = true[first : first + 1000]
-            supported = rows @ down
+            supported = rows @ hierarchy.adjacency
             supported.data = supported.data == needed[supported.indices]
             possible += label_matrix(supported).getnnz(0)
             present += label_matrix(supported.multiply(rows)).getnnz(0)
     return np.log2((possible + 1) / (present + 1))
+
+
+def _cafa_counts(Y: Any, scores: Any, columns: Any = None, weights: ArrayLike | None = None) -> Counts:
+    true, scores = _checked(Y, scores, columns)
+    labelled = true.getnnz(1) > 0
+    return counts_by_row(true[labelled], scores[labelled], cafa.THRESHOLDS, weights=weights)
 
 
 def _checked(Y: Any, scores: Any, columns: Any = None) -> tuple[sparse.csr_matrix, Any]:

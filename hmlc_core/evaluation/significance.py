@@ -3,14 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import bdtr
 
-from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy
-from hmlc_core.evaluation.ranking import area_statistic, pr_curve
 
-__all__ = ["average_precision_interval", "bootstrap_interval", "mcnemar", "mcnemar_on_rows"]
+__all__ = ["mcnemar", "mcnemar_on_rows"]
 
 
 def mcnemar(Y: Any, first: Any, second: Any) -> float:
@@ -27,16 +25,3 @@ def mcnemar_on_rows(first_right: NDArray[np.bool_], second_right: NDArray[np.boo
     wins = np.count_nonzero(first_right & ~second_right)
     losses = np.count_nonzero(second_right & ~first_right)
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
-
-
-def bootstrap_interval(values: ArrayLike, *, confidence: float = 0.95, seed: int = 0) -> tuple[float, float]:
-    """The percentile interval of the mean of one value per row. For a paired test, pass the rows' differences."""
-    return mean_of(values).estimate(Resampling(np.arange(np.size(values)), seed)).interval(confidence)
-
-
-def average_precision_interval(
-    Y: Any, scores: ArrayLike, *, confidence: float = 0.95, seed: int = 0
-) -> tuple[float, float]:
-    """The percentile interval of micro-averaged average precision, resampling rows."""
-    resampling = Resampling(np.arange(np.shape(Y)[0]), seed)
-    return area_statistic(Y, scores, pr_curve(Y, scores)).estimate(resampling).interval(confidence)

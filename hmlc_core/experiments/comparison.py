@@ -16,9 +16,8 @@ from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.lead_interval import Estimate, Lead, Statistic, find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, measure_named
-from hmlc_core.evaluation.measures import outcomes
+from hmlc_core.evaluation.measures import outcomes, set_statistics
 from hmlc_core.evaluation.mistakes import Mistakes
-from hmlc_core.evaluation.set_statistics import set_statistics
 from hmlc_core.evaluation.significance import mcnemar_on_rows
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.method_result import MeasureTask, MethodResult

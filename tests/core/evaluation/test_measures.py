@@ -6,7 +6,7 @@ from sklearn import metrics
 
 from hmlc_core import Hierarchy, InputError
 from hmlc_core.evaluation import measures, ranking, significance
-from hmlc_core.evaluation.set_statistics import set_statistics
+from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.thresholds import counts_by_row
 
 DAG = Hierarchy.from_edges([("a", "c"), ("b", "c"), ("b", "d"), ("c", "e"), ("d", "e"), ("a", "f")], list("abcdef"))
@@ -28,6 +28,7 @@ def test_set_measures_equal_scikit_learn(example):
     true = sparse.csr_matrix(Y)
     jaccard = metrics.jaccard_score(Y, predicted, average="samples", zero_division=1)
     assert measures.accuracy(true, predicted) == pytest.approx(jaccard)
+    assert measures.set_statistics(true, predicted)["accuracy"].value == pytest.approx(jaccard)
     assert measures.exact_match(true, predicted) == pytest.approx(metrics.accuracy_score(Y, predicted))
     assert measures.hamming_loss(true, predicted) == pytest.approx(metrics.hamming_loss(Y, predicted))
     for ours, theirs in [("rows", "samples"), ("micro", "micro"), ("macro", "macro")]:
@@ -84,22 +85,6 @@ def test_cafa_measures_equal_their_definitions(example):
     assert ranking.smin(Y, scores, information) == pytest.approx(best_s)
 
 
-def test_the_measures_that_can_be_resampled_equal_the_plain_ones(example):
-    Y, predicted = DAG.close(example[0]), sparse.csr_matrix(example[1] > 0.5)
-    found = {name: statistic.value for name, statistic in set_statistics(Y, predicted, DAG, "and").items()}
-    assert list(found.values()) == pytest.approx(
-        [
-            measures.accuracy(Y, predicted),
-            measures.exact_match(Y, predicted),
-            *(measures.f1(Y, predicted, average=average) for average in ("rows", "micro", "macro")),
-            measures.hamming_loss(Y, predicted),
-            predicted.nnz / 30,
-            *measures.hierarchical_prf(Y, predicted, DAG),
-            measures.inconsistent_share(predicted, DAG),
-        ]
-    )
-
-
 @pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_counts_at_every_threshold_equal_one_comparison_for_each(example, strict, form):
@@ -131,9 +116,10 @@ def test_bootstrap_intervals_agree_with_scipy():
         found = stats.bootstrap((np.arange(150),), statistic, n_resamples=500, method="percentile", rng=0)
         return pytest.approx(tuple(found.confidence_interval), abs=0.008)
 
-    assert significance.bootstrap_interval(scores[:, 0]) == by_scipy(lambda rows: scores[rows, 0].mean())
+    draws = Resampling(np.arange(150))
+    assert mean_of(scores[:, 0]).estimate(draws).interval() == by_scipy(lambda rows: scores[rows, 0].mean())
     expected = by_scipy(lambda rows: ranking.average_precision(Y[rows], scores[rows]))
-    assert significance.average_precision_interval(Y, scores) == expected
+    assert ranking.area_statistic(Y, scores, ranking.pr_curve(Y, scores)).estimate(draws).interval() == expected
 
 
 def test_what_cannot_be_measured_is_refused_or_nan():
