@@ -1,7 +1,8 @@
 """The view, held in the page's address so that a link reproduces it.
 
-Each page has its own values, but L, m, x and t are the same on all the pages that use them, except Learn. The
-views of each data set are kept on disk, so a visitor finds a page as they left it.
+Each page has its own values, except for L, m, x and t. The pages for looking share one set of those, and the pages
+of the model share another, so looking never changes the model. The views of each data set are kept on disk, so a
+visitor finds a page as they left it.
 """
 
 import math
@@ -38,9 +39,10 @@ __all__ = [
 Value = TypeVar("Value", int, float, str, bool)
 View = dict[str, str]
 
-DATA_PAGES = ("hierarchy", "cooccurrence", "diagnostics", "review", "compare", "predictions")
+LOOKING_PAGES = ("hierarchy", "cooccurrence", "diagnostics")
+MODEL_PAGES = ("compare", "predictions")
+DATA_PAGES = (*LOOKING_PAGES, *MODEL_PAGES, "review")
 _PARAMETERS = ("L", "m", "x", "t")
-_PARAMETER_PAGES = tuple(page for page in DATA_PAGES if page != "review")
 
 
 def get(name: str, default: Value, *, among: Container[Any] | None = None, page: str | None = None) -> Value:
@@ -154,11 +156,18 @@ def of_page(page: str) -> View:
 
 
 def _set(page: str, name: str, value: object) -> None:
-    for reached in _PARAMETER_PAGES if name in _PARAMETERS and page in _PARAMETER_PAGES else [page]:
+    for reached in _pages_sharing(name, page):
         if value is None:
             _view(reached).pop(name, None)
         else:
             _view(reached)[name] = _text(value)
+
+
+def _pages_sharing(name: str, page: str) -> tuple[str, ...]:
+    for group in (LOOKING_PAGES, MODEL_PAGES):
+        if name in _PARAMETERS and page in group:
+            return group
+    return (page,)
 
 
 def _text(value: object) -> str:

@@ -43,7 +43,7 @@ def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
     address.put(m=7, row=1)
     address.keep()
 
-    arrive(ANN, "compare")
+    arrive(ANN, "cooccurrence")
     assert state.name() == second
     assert kept_data.titles() == {first: "pets", second: "pets (2)"}
     assert [data.Y.nnz for data in (state.current(), state.original(), state.named(first))] == [3, 2, 2]
@@ -55,14 +55,22 @@ def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
         state.current()
 
 
-def test_a_link_shows_exactly_its_view_and_lessons_have_their_own_parameters(arrive):
+def test_looking_the_model_and_lessons_each_have_their_own_parameters(arrive):
+    def on_each_page(name):
+        pages = ("hierarchy", "cooccurrence", "diagnostics", "compare", "predictions", "learn")
+        return [address.get(name, 0, page=page) for page in pages]
+
     arrive(ANN)
     address.put(m=7, x=3)
     address.preset("learn", x=1)
+    assert on_each_page("x") == [3, 3, 3, 0, 0, 1]
+    address.preset("predictions", m=9)
     address.keep()
-    arrive(ANN, "compare", x="5")
-    assert [address.get("x", 0, page=page) for page in ("compare", "cooccurrence", "learn")] == [5, 5, 1]
-    assert address.get("m", 50, page="hierarchy") == 50
+    assert on_each_page("m") == [7, 7, 7, 9, 9, 0]
+
+    arrive(ANN, "compare", x="5")  # a link shows exactly its view
+    assert on_each_page("x") == [3, 3, 3, 5, 5, 1]
+    assert on_each_page("m") == [7, 7, 7, 0, 0, 0]
 
 
 def test_edits_of_the_commands_files_outlive_a_start_with_other_files(arrive, monkeypatch):
