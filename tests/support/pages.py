@@ -5,11 +5,24 @@ from streamlit.testing.v1 import AppTest
 from hmlc_dashboard.visitor import startup
 
 
-def open_page(monkeypatch, page, data=None, **view):
-    """Run a page on a data set, or else on the first sample, with some values in its address."""
+def open_page(monkeypatch, page, data=None, *, may_refuse=False, **view):
+    """Run a page on a data set, or else on the first sample, with some values in its address.
+
+    This run and every later one fail the test if the page or one of its jobs crashes. They also fail it if the page
+    raises InputError or shows an error, unless the test expects that and says ``may_refuse=True``.
+    """
     monkeypatch.setattr(startup, "given", data)
     app = AppTest.from_function(_script, args=[page], default_timeout=120)
     app.query_params.update({name: str(value) for name, value in view.items()})
+    run_unchecked = app._run
+
+    def run_checked(*arguments, **options):
+        run_unchecked(*arguments, **options)
+        assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
+        assert may_refuse or not app.error, app.error[0].value
+        return app
+
+    app._run = run_checked  # a widget's own run() comes here too
     return app.run()
 
 
@@ -28,3 +41,7 @@ def _script(page):
     except InputError as error:
         st.error(str(error))
     history.publish()
+    for request in jobs.requests():
+        for job in request.jobs:
+            if job.crash:
+                raise job.crash

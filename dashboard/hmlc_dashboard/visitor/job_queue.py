@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import threading
 import time
@@ -52,6 +53,7 @@ class Job:
     message: str = "Waiting for a turn"
     result: Any = None
     error: str = ""
+    crash: Exception | None = None
     claims: dict[Claim, float] = field(default_factory=dict)
     ended: threading.Event = field(default_factory=threading.Event)
 
@@ -183,6 +185,11 @@ class JobQueue:
             job.result = worker.run(job.task, report, lambda: job.state is State.RUNNING, job.seconds)
         except InputError as error:
             job.error = str(error)
+        except Exception as error:
+            # The message of an unforeseen error may hold a path of the server, so only the log gets it.
+            logging.getLogger("hmlc").exception("A job failed")
+            job.crash = error
+            job.error = f"It failed with {type(error).__name__}. The server's log has the details."
         if job.state is State.RUNNING and not job.error:
             self._cache["job", job.key] = job.result
         with self._lock:

@@ -104,7 +104,8 @@ _LOCK = threading.Lock()
 def run(task: Task, progress: Progress = silent, seconds: float = MOST_SECONDS, *, large: bool = False) -> Any:
     """Compute ``task(progress=…)`` in another process, once for all visitors, and wait for it.
 
-    A failure, or passing ``seconds``, raises ``InputError``. Few ``large`` tasks run at once, to bound memory.
+    It raises what the task raises, or ``InputError`` after ``seconds``.
+    Few ``large`` tasks run at once, to bound memory.
     """
     in_page = get_script_run_ctx(suppress_warning=True) is not None
     claim = Claim(identity.visitor() if in_page else "", object())
@@ -116,6 +117,8 @@ def run(task: Task, progress: Progress = silent, seconds: float = MOST_SECONDS, 
                 st.session_state.get("page")  # Streamlit can end a run only when the run calls it
     finally:
         QUEUE.withdraw(claim, job, after=_REJOIN_SECONDS)
+    if job.crash:
+        raise job.crash
     if job.state is not State.DONE:
         raise InputError(job.error or "It was stopped.")
     return job.result

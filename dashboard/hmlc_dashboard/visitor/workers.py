@@ -1,6 +1,5 @@
 """Low-priority processes that run one task at a time, report its progress, and can be killed."""
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -37,7 +36,7 @@ class Worker:
         self.idle_since = time.monotonic()
 
     def run(self, task: Task, progress: Progress, wanted: Callable[[], bool], seconds: float) -> Any:
-        """The task's result, or None as soon as it is no longer wanted. Any failure is an ``InputError``."""
+        """The task's result, or None as soon as it is no longer wanted. Passing a limit is an ``InputError``."""
         try:
             future = self._pool.schedule(_run, [task], timeout=seconds)
             while wanted():
@@ -47,8 +46,6 @@ class Worker:
                 if ended:
                     self.idle_since = time.monotonic()
                     return future.result()
-        except InputError:
-            raise
         except TimeoutError:
             limit = f"{seconds:g} seconds" if seconds < 120 else f"{seconds / 60:g} minutes"
             raise InputError(f"It was stopped after {limit}, the limit for this work.") from None
@@ -56,10 +53,6 @@ class Worker:
             raise InputError("It ran out of memory.") from None
         except pebble.ProcessExpired:
             raise InputError("Its process ended before it finished, perhaps for lack of memory.") from None
-        except Exception as error:
-            # The message of an unforeseen error may hold a path of the server, so only the log gets it.
-            logging.getLogger("hmlc").exception("A job failed")
-            raise InputError(f"It failed with {type(error).__name__}. The server's log has the details.") from None
 
     def close(self) -> None:
         """End the process, whatever it is doing."""
