@@ -8,6 +8,7 @@ import streamlit as st
 
 from hmlc_dashboard.views.learn import condensing, cssag_editor, homework, ppt_editor, projecting, pruning
 from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.page import heading
 
 __all__ = ["show"]
@@ -25,14 +26,11 @@ class Lesson(NamedTuple):
 
 
 def _own_example(_bar: Any) -> None:
-    method = address.get("method", "CSSAG", among=_EDITORS)
     with st.container(horizontal=True, key="own-example"):
         editing = st.container(width=262)
         playing = st.container()
-    bound = address.bind("method", method, resets=_OF_ONE_LESSON)
-    editing.segmented_control(
-        "Method", list(_EDITORS), required=True, label_visibility="collapsed", width="stretch", **bound
-    )
+    with editing:
+        method = choice("Method", "method", list(_EDITORS), resets=_OF_ONE_LESSON, width="stretch")
     _EDITORS[method](editing, playing)
 
 
@@ -58,12 +56,8 @@ def show() -> None:
     lesson = address.get("lesson", "own" if address.get("example", "") else "1", among=_LESSONS)
     heading("Learn", _LESSONS[lesson].question)
     bar = st.container(horizontal=True, vertical_alignment="center", key="lesson-bar")
-    bar.segmented_control(
-        "Lesson",
-        list(_LESSONS),
-        format_func=lambda name: _LESSONS[name].button,
-        required=True,
-        label_visibility="collapsed",
-        **address.bind("lesson", lesson, resets=_OF_ONE_LESSON),
-    )
+    with bar:
+        choice(
+            "Lesson", "lesson", {name: each.button for name, each in _LESSONS.items()}, lesson, resets=_OF_ONE_LESSON
+        )
     _LESSONS[lesson].draw(bar)

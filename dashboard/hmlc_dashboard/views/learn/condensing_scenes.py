@@ -1,5 +1,7 @@
 """The scenes of the lessons on condensing. Their examples are made up."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hmlc_core.condense.selection import select
@@ -86,12 +88,14 @@ def condensing(scored: ScoredRow) -> Scene:
     return as_lesson(scene, text, scene.html)
 
 
-def and_beside_or(under_and: ScoredRow, under_or: ScoredRow) -> Scene:
+def and_beside_or(under_and: ScoredRow) -> Scene:
     """Lesson 3: one DAG under both rules, in step."""
     scene = Scene(name="and-or", fixed={"L": len(under_and.hierarchy)})
     layout = arranged(under_and)
-    replays = {scored.rule: Replay(scored, len(scored.hierarchy)) for scored in (under_and, under_or)}
-    drawings = {rule: add_run(scene, replay, layout, rule, max_scale=2) for rule, replay in replays.items()}
+    panes = {}
+    for rule, title in {"and": "AND: all parents", "or": "OR: one parent"}.items():
+        replay = Replay(replace(under_and, rule=rule), len(under_and.hierarchy))
+        panes[title] = add_run(scene, replay, layout, rule, max_scale=2)
     scene.say("and", {"step": 0}, "D has the best score, but it needs <b>both</b> A and B. Press <b>→</b> to step.")
     scene.say("or", {"step": 0}, "Here D needs <b>only one</b> of A and B.")
     text = (
@@ -100,7 +104,6 @@ def and_beside_or(under_and: ScoredRow, under_or: ScoredRow) -> Scene:
         "owes B. Under <b>OR</b> any parent will do, so a <b>replica</b> joins each. Once one replica is selected, the "
         "others <b>dissolve</b>."
     )
-    panes = {"AND: all parents": drawings["and"], "OR: one parent": drawings["or"]}
     return as_lesson(scene, text, _pair(panes, markup.transport(COLLAPSE)))
 
 

@@ -16,6 +16,7 @@ from hmlc_dashboard.views.learn import condensing_scenes
 from hmlc_dashboard.views.learn.own_text import RESTART, last_sound, set_typed, text_box
 from hmlc_dashboard.visitor import address, jobs
 from hmlc_dashboard.widgets import run_widgets
+from hmlc_dashboard.widgets.choice import choice
 
 __all__ = ["show"]
 
@@ -28,13 +29,11 @@ def show(editing: Any, playing: Any) -> None:
     """Draw the editor in one container and the player in the other. A wrong text leaves the last right one playing."""
     starter = teaching_example("starter")
     typed = address.get("example", starter)
-    form = address.get("edit", "Text", among=_EDITORS)
     with editing:
-        options: dict[str, Any] = {"label_visibility": "collapsed", "width": "stretch"}
-        st.segmented_control("Edit as", list(_EDITORS), required=True, **options, **address.bind("edit", form))
+        form = choice("Edit as", "edit", list(_EDITORS), width="stretch")
         _EDITORS[form](typed)
         text = last_sound("example", typed, read_example, starter)
-        rule = run_widgets.rule_choice("and", **options)
+        rule = run_widgets.rule_choice("and", label_visibility="collapsed", width="stretch")
         optimum = st.toggle("Compare with the true optimum", **address.bind("optimum", address.get("optimum", False)))
 
     scored = condensing_scenes.example_row(text, rule)
@@ -90,8 +89,9 @@ def _edit_table(typed: str) -> None:
 
 def _edit_random(_typed: str) -> None:
     def draw() -> None:
-        seed, size, shape = (st.session_state[f"random-{name}"] for name in ("seed", "size", "shape"))
-        address.replace((*RESTART, "L", "t"), example=random_example(seed, size, tree=shape == "tree"))
+        chosen = st.session_state
+        example = random_example(chosen["random-seed"], chosen["random-size"], tree=chosen["random-shape"] == "tree")
+        address.replace((*RESTART, "L", "t"), example=example)
 
     st.radio("Shape", ["DAG", "tree"], horizontal=True, key="random-shape", on_change=draw)
     st.slider("Labels", 4, 20, 8, key="random-size", on_change=draw)

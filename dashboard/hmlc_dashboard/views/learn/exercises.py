@@ -4,7 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 
 import numpy as np
 
@@ -69,10 +69,11 @@ def _on_cssag(seeds: Iterator[int], topic: str, size: int) -> Exercise:
     while True:
         scored = example_row(random_example(next(seeds), size, tree=topic == "tree"), rule)
         steps = trace(scored.scores, scored.hierarchy, L, rule=rule)
-        if _orphans(scored, L) and _is_worth_setting(scored, steps, topic):
+        orphans = _orphans(scored, L)
+        if orphans and _is_worth_setting(scored, steps, topic):
             break
     picture = base64.b64encode(still_svg(scored, (300, 300)).encode()).decode()
-    needs = "its parent" if topic == "tree" else "all its parents" if rule == "and" else "one of its parents"
+    needs = {"tree": "its parent", "and": "all its parents", "or": "one of its parents"}[topic]
     given = (
         f'<img src="data:image/svg+xml;base64,{picture}" alt="{_described(scored)}">'
         f"<p>Parents stand above or left of their children. A label needs {needs}. <b>L&nbsp;=&nbsp;{L}.</b></p>"
@@ -85,7 +86,6 @@ def _on_cssag(seeds: Iterator[int], topic: str, size: int) -> Exercise:
         "Which labels are selected, and which of them only in part?" + _lines(1),
     )
     top = sorted(scored.names[column] for column in scored.ranking[:L])
-    orphans = _orphans(scored, L)
     lines = (
         [place, _set(step.picked.labels), number(step.picked.value), _outcome(step)]
         for place, step in enumerate(steps, 1)
@@ -147,9 +147,10 @@ def _on_ppt(seeds: Iterator[int], size: int) -> Exercise:
         seed = next(seeds)
         run = splitting(read_ppt_example(random_ppt_example(seed, size)).data, x=2 + seed % 2)
         pieces = [split.labelset for split in run.splits if split.piece is not None]
-        # Some labelset splits in two, some label is lost, and no two classes are equally common.
-        distinct = len(set(run.counts[: run.n_kept])) == run.n_kept
-        if len(set(pieces)) < len(pieces) < len(run.splits) and distinct:
+        some_split_in_two = len(set(pieces)) < len(pieces)
+        some_label_is_lost = len(pieces) < len(run.splits)
+        no_tie = len(set(run.counts[: run.n_kept])) == run.n_kept
+        if some_split_in_two and some_label_is_lost and no_tie:
             break
     random = np.random.default_rng(seed)
     shuffled = random.permutation(len(run.counts))
@@ -182,7 +183,8 @@ def _fate(run: Splitting, rare: int) -> list[str]:
 def _vote(random: np.random.Generator) -> tuple[str, str]:
     """A task on t, and its answer. It has labels of its own, or its classes would give the first answer away."""
     labels = np.array(list("PQRS"))
-    subsets = np.array([[bool(bits >> place & 1) for place in range(4)] for bits in range(1, 15)])
+    # Every subset but the empty and the full one. Their order decides the exercise that a student's link gives.
+    subsets = np.array(list(product([False, True], repeat=4)))[1:-1, ::-1]
     classes = random.permutation(subsets)[:4]
     confidences = random.permutation([[45, 30, 15, 10], [40, 30, 25, 5], [40, 35, 15, 10], [35, 30, 20, 15]])[0] / 100
     t = random.choice([0.42, 0.48, 0.52, 0.58])
@@ -204,7 +206,7 @@ def _lettered(*parts: str) -> str:
 
 
 def _lines(how_many: int) -> str:
-    return "".join('<div class="hw-line"></div>' for _ in range(how_many))
+    return '<div class="hw-line"></div>' * how_many
 
 
 def _table(heads: Sequence[str], lines: Iterable[Sequence[object]]) -> str:

@@ -11,6 +11,7 @@ import streamlit as st
 from hmlc_dashboard.views.learn.exercises import SIZES, TOPICS, Exercise, exercises, sheet_code
 from hmlc_dashboard.views.learn.homework_sheet import answer_key, printable, question_sheet
 from hmlc_dashboard.visitor import address, jobs, storage
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import heading, progress_bar
 
@@ -42,10 +43,7 @@ def for_teacher(_bar: Any) -> None:
     chosen = _exercises(code, topic, how_many, size)
     papers = {"Sheet": question_sheet(chosen, code), "Key": answer_key(chosen, code, seed)}
     with st.container(horizontal=True, vertical_alignment="center"):
-        shown = address.get("show", "Sheet", among=papers)
-        st.segmented_control(
-            "Show", list(papers), required=True, label_visibility="collapsed", **address.bind("show", shown)
-        )
+        shown = choice("Show", "show", list(papers))
         _download("Sheet to print", papers["Sheet"], f"exercises-{code}")
         _download("Key to print", papers["Key"], f"key-{code}")
     st.html(papers[shown])
@@ -86,7 +84,8 @@ def _own_seed() -> int:
     """This browser's first seed. With one default for all, a student would find the key on the Homework tab."""
     seed = storage.read(storage.DRAFTS, "homework seed")
     if seed is None:
-        storage.write(storage.DRAFTS, "homework seed", seed := secrets.randbelow(_LARGEST_SEED))
+        seed = secrets.randbelow(_LARGEST_SEED)
+        storage.write(storage.DRAFTS, "homework seed", seed)
     return seed
 
 

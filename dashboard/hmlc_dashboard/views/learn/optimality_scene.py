@@ -96,11 +96,13 @@ def _verdict(sums: Sums, L: int) -> str:
 
 
 def _table(sums: dict[int, Sums], lit: int) -> str:
-    fractional = "" if sums[lit].best_fractional is None else "<th>best fractional</th>"
-    lines = [f"<tr><th>L</th><th>greedy</th><th>best whole</th>{fractional}</tr>"]
+    heads = ["L", "greedy", "best whole"]
+    if sums[lit].best_fractional is not None:
+        heads.append("best fractional")
+    lines = ["<tr><th>" + "</th><th>".join(heads) + "</th></tr>"]
     for L, line in sums.items():
         cells = [str(L), ("" if line.greedy_is_whole else "* ") + number(line.greedy), number(line.best_whole)]
         if line.best_fractional is not None:
             cells.append(number(line.best_fractional))
-        lines.append(f'<tr class="{"hp-lit" if lit == L else ""}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
+        lines.append(f'<tr class="{"hp-lit" if lit == L else ""}"><td>{"</td><td>".join(cells)}</td></tr>')
     return f'<table class="hp-table">{"".join(lines)}</table>'

@@ -11,6 +11,7 @@ from hmlc_dashboard.views.learn.ppt_example import ALBUM, random_ppt_example, re
 from hmlc_dashboard.views.learn.pruning import example_scene
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets import run_widgets
+from hmlc_dashboard.widgets.choice import choice
 
 __all__ = ["show"]
 
@@ -20,11 +21,8 @@ _STAGES = {"Split": "Prune and split", "Predict": "Predict"}
 def show(editing: Any, playing: Any) -> None:
     """Draw the editor in one container and the player in the other."""
     typed = address.get("labelsets", ALBUM)
-    stage = address.get("stage", "Split", among=_STAGES)
     with editing:
-        bound = address.bind("stage", stage, resets=("step", "practice"))
-        options: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "width": "stretch"}
-        st.segmented_control("Stage", list(_STAGES), format_func=_STAGES.__getitem__, **options, **bound)
+        stage = choice("Stage", "stage", _STAGES, resets=("step", "practice"), width="stretch")
         text_box("labelsets", typed, "One labelset a line, after its number of rows. “new:” gives the row to predict.")
         text = last_sound("labelsets", typed, read_ppt_example, ALBUM)
         st.button("Random example", icon=":material/casino:", on_click=_draw)
