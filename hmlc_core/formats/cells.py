@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
+from hmlc_core.quoting import examples, quoted
 
 __all__ = [
     "FLAGS",
@@ -79,17 +80,6 @@ def is_id_name(name: str) -> bool:
 def are_names(texts: Sequence[str]) -> bool:
     """Whether nearly all texts could name a label or a column, and so are no code, settings or sentences."""
     return 10 * sum(NOT_A_NAME.search(text) is not None for text in texts) <= len(texts)
-
-
-def quoted(text: str) -> str:
-    """A user's text for a message, cut short if long."""
-    return repr(text if len(text) <= 60 else text[:57] + "…")
-
-
-def examples(texts: Sequence[str]) -> str:
-    """How many texts there are, and the first few, for a note."""
-    more = ", …" if len(texts) > 5 else ""
-    return f"{len(texts):,} ({', '.join(map(quoted, texts[:5]))}{more})"
 
 
 def loosely(name: str) -> str:

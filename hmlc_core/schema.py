@@ -1,6 +1,6 @@
 """Every decision about how some files are read, with the reason for each that was a guess.
 
-``guessing`` proposes a schema, and ``reading`` obeys it. A reason is worded for the user, since the notes of a data
+``formats.guessing`` proposes a schema, and ``formats.reading`` obeys it. A reason is worded for the user, since the notes of a data
 set are these reasons. What the user or the file itself stated has none.
 """
 
@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import examples
+from hmlc_core.quoting import examples
 
 __all__ = [
     "CHILD_FIRST",
