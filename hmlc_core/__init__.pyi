@@ -29,7 +29,7 @@ from .edits.applying import apply_edits as apply_edits
 from .edits.corrected_file import corrected_file as corrected_file
 from .edits.corrected_table import corrected_table as corrected_table
 from .edits.corrected_table import corrected_taxonomy as corrected_taxonomy
-from .edits.edit import Edit as Edit
+from .edit import Edit as Edit
 from .edits.edit import edits_csv as edits_csv
 from .edits.edit import read_edits as read_edits
 from .errors import InputError as InputError

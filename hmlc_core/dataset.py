@@ -2,31 +2,67 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from hmlc_core.chunks import row_chunks
-from hmlc_core.digests import digest_column, digest_stand_in, digest_values
+from hmlc_core.digests import digest
 from hmlc_core.display import summary_html
+from hmlc_core.edit import Edit, to_records
 from hmlc_core.errors import InputError
+from hmlc_core.features.columns import Features, number_matrix
+from hmlc_core.features.encoder import Encoder
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.propagation import fill_ancestors
+from hmlc_core.schema import Schema
+from hmlc_core.storage.container import write_stored
 from hmlc_core.stratify import copy_groups, group_numbers, stratified_folds, stratified_split
 from hmlc_core.wording import counted
 
-__all__ = ["Dataset"]
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Dataset", "History", "Origin"]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Origin:
+    """Where a data set came from. ``Dataset`` describes the fields that it also shows.
+
+    Attributes
+    ----------
+    files : the user's files as they came, by name
+    parts : the parts that hmlc gave the rows in the data set that they were saved or taken from
+    """
+
+    source: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    credit: str = ""
+    scores_file: str = ""
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    schema: Schema = field(default_factory=Schema)
+    table: pd.DataFrame | None = None
+    parts: NDArray[np.str_] | None = None
+    layout: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """How an edited copy came about: the untouched data set, each row's position in it, and the edits in order."""
+
+    original: Dataset
+    rows: NDArray[np.intp]
+    edits: tuple[Edit, ...]
+
+
+@dataclass(init=False, eq=False, repr=False)
 class Dataset:
     """Features, labels and what is known about them. Treat it as immutable.
 
@@ -36,29 +72,21 @@ class Dataset:
     labels : identifiers in column order
     names : what to show for each label; the identifiers by default
     namespaces : each label's namespace, if an OBO file gave them
-    X : float array or CSR of shape (n_rows, n_features), NaN for missing; None without features. A DataFrame or
-        another sparse format is converted
+    aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
     hierarchy : None if the labels are flat
-    split : "train", "valid" or "test" for each row; None if the data came without parts
-    row_names : what to call each row; "row 1", "row 2", … by default
-    row_symbols : a better-known name for some row names, such as a gene's symbol
     given : Y as it came, before closing
     rule : the rule under which Y is closed
-    scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
-    scores_file : the name of the file that the scores came from, if they did
     has_truth : False when only scores came, so that an empty Y means "unknown"
-    notes : a sentence for each thing that loading dropped or repaired, with its count
-    source : the arguments of ``load`` that open it again: a sample or catalog name, or file names
-    options : the keyword arguments of that call
-    encoder : turns new rows of the same kind of file into the columns of X; None if X came ready-made
-    table : the rows as the user gave them, as a DataFrame; None if they did not come as a table
+    scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
+    features : the columns that models learn from, before any word is weighed; None without any. To make them of
+        numbers, give ``X`` as an array, a DataFrame or a sparse matrix
+    split : "train", "valid" or "test" for each row; None if the data came without parts
     groups : a value for each row, kept as a number; rows with the same one stay in one part and one fold
-    layout : how the table was written in its file, as a ``TableLayout``; None without a table
-    aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
-    made_split : the parts that were made while loading, so that words could be weighted without the test rows
-    original : on an edited copy, the untouched data set
-    original_rows : on an edited copy, each row's position in ``original``
-    edits : on an edited copy, the edits in order
+    row_names : what to call each row; "row 1", "row 2", … by default
+    row_symbols : a better-known name for some row names, such as a gene's symbol
+    origin : where the data came from: the user's ``files``, and ``source``, ``options``, ``schema``, ``table``,
+        ``notes``, ``credit`` and ``scores_file``. Each of those is also a keyword
+    history : on an edited copy, ``original``, its ``rows`` and the ``edits``; otherwise None
 
     Examples
     --------
@@ -67,65 +95,91 @@ class Dataset:
     ([2, 2], 1)
     """
 
-    Y: Any
+    Y: sparse.csr_matrix
     labels: list[str]
-    names: list[str] = field(default_factory=list)
-    namespaces: list[str] = field(default_factory=list)
-    X: Any = None
-    feature_names: list[str] = field(default_factory=list)
-    hierarchy: Hierarchy | None = None
-    split: NDArray[np.str_] | None = None
-    row_names: list[str] = field(default_factory=list)
-    row_symbols: dict[str, str] = field(default_factory=dict)
-    given: Any = None
-    rule: str = "and"
-    scores: Any = None
-    scores_file: str = ""
-    has_truth: bool = True
-    name: str = "data"
-    credit: str = ""
-    notes: list[str] = field(default_factory=list)
-    source: list[str] = field(default_factory=list)
-    options: dict[str, Any] = field(default_factory=dict)
-    encoder: Any = None
-    table: Any = None
-    groups: NDArray[np.intp] | None = None
-    layout: Any = None
-    aliases: dict[str, str] = field(default_factory=dict)
-    made_split: NDArray[np.str_] | None = None
-    original: Dataset | None = None
-    original_rows: Any = None
-    edits: tuple[Any, ...] = ()
+    names: list[str]
+    namespaces: list[str]
+    aliases: dict[str, str]
+    hierarchy: Hierarchy | None
+    given: sparse.csr_matrix
+    rule: str
+    has_truth: bool
+    scores: Any
+    features: Features | None
+    split: NDArray[np.str_] | None
+    groups: NDArray[np.intp] | None
+    row_names: list[str]
+    row_symbols: dict[str, str]
+    name: str
+    origin: Origin
+    history: History | None
 
-    def __post_init__(self) -> None:
-        self.Y = label_matrix(self.Y)
-        self.labels = list(self.labels)
-        self.names = list(self.names) or self.labels
-        self.row_names = list(self.row_names) or [f"row {row + 1}" for row in range(len(self))]
-        if hasattr(self.X, "columns") and not self.feature_names:
-            self.feature_names = list(map(str, self.X.columns))
-        if hasattr(self.scores, "columns") and set(self.scores.columns) == set(self.labels):
-            self.scores = self.scores[self.labels]
-        self.X = _number_matrix(self.X, "X")
-        self.scores = _number_matrix(self.scores, "scores")
-        if self.X is not None and not self.feature_names:
-            self.feature_names = [f"feature {column + 1}" for column in range(self.X.shape[1])]
+    def __init__(
+        self,
+        *,
+        Y: Any,
+        labels: Sequence[str],
+        names: Sequence[str] = (),
+        namespaces: Sequence[str] = (),
+        aliases: dict[str, str] | None = None,
+        hierarchy: Hierarchy | None = None,
+        given: Any = None,
+        rule: str = "and",
+        has_truth: bool = True,
+        scores: Any = None,
+        X: Any = None,
+        feature_names: Sequence[str] = (),
+        encoder: Encoder | None = None,
+        features: Features | None = None,
+        split: Any = None,
+        groups: Any = None,
+        row_names: Sequence[str] = (),
+        row_symbols: dict[str, str] | None = None,
+        name: str = "data",
+        origin: Origin | None = None,
+        history: History | None = None,
+        **origin_fields: Any,
+    ) -> None:
+        self.Y = label_matrix(Y)
+        self.labels = list(labels)
+        self.names = list(names) or self.labels
+        self.namespaces = list(namespaces)
+        self.aliases = aliases or {}
+        self.hierarchy = hierarchy
+        self.given = self.Y if given is None else label_matrix(given)
+        self.rule = rule
+        self.has_truth = has_truth
+        if hasattr(scores, "columns") and set(scores.columns) == set(self.labels):
+            scores = scores[self.labels]
+        self.scores = None if scores is None else number_matrix(scores, "scores")
+        self.features = features if X is None else Features.of_matrix(X, feature_names, encoder)
+        self.split = None if split is None else np.asarray(split, dtype=str)
+        self.groups = None if groups is None else group_numbers(groups, len(self))
+        self.row_names = list(row_names) or [f"row {row + 1}" for row in range(len(self))]
+        self.row_symbols = row_symbols or {}
+        self.name = name
+        self.origin = replace(origin or Origin(), **origin_fields)
+        self.history = history
         self._check_sizes()
-        if self.split is not None:
-            self.split = np.asarray(self.split, dtype=str)
-        if self.groups is not None:
-            self.groups = group_numbers(self.groups, len(self))
-        self.given = self.Y if self.given is None else label_matrix(self.given)
-        if self.hierarchy is not None:
-            self.Y = self.hierarchy.close(self.Y, self.rule)
-        if self.hierarchy is not None and sparse.issparse(self.scores):
+        if hierarchy is not None:
+            self.Y = hierarchy.close(self.Y, rule)
+        if hierarchy is not None and sparse.issparse(scores):
             listed = self.scores.nnz
-            self.scores = fill_ancestors(self.scores, self.hierarchy)
+            self.scores = fill_ancestors(self.scores, hierarchy)
             if filled := self.scores.nnz - listed:
-                self.notes = [
-                    *self.notes,
-                    f"Ancestors without a score, which took their children's highest: {filled:,}.",
-                ]
+                note = f"Ancestors without a score, which took their children's highest: {filled:,}."
+                self.origin = replace(self.origin, notes=[*self.notes, note])
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value):  # noqa: ANN001, ANN204
+            if name in ("source", "options", "credit", "notes"):
+                name, value = "origin", replace(self.origin, **{name: value})
+            super().__setattr__(name, value)
+
+    @property
+    def layout(self) -> Any:
+        return self.origin.layout
 
     def __len__(self) -> int:
         return int(self.Y.shape[0])
@@ -148,14 +202,105 @@ class Dataset:
             top.insert(top.shape[1], "labels, as read", held, allow_duplicates=True)
         return summary_html(f"{self.name}: {', '.join(sizes)}{shape}", top, self.notes)
 
+    @property
+    def source(self) -> list[str]:
+        """The arguments of ``load`` that open it again: a sample or catalog name, or file names."""
+        return self.origin.source
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments of that call."""
+        return self.origin.options
+
+    @property
+    def schema(self) -> Schema:
+        """How the files were read."""
+        return self.origin.schema
+
+    @property
+    def table(self) -> Any:
+        """The rows as the user gave them, as a DataFrame; None if they did not come as a table."""
+        return self.origin.table
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence for each thing that loading guessed, dropped or repaired."""
+        return self.origin.notes
+
+    @property
+    def credit(self) -> str:
+        """Who made a sample or a benchmark."""
+        return self.origin.credit
+
+    @property
+    def scores_file(self) -> str:
+        """The name of the file that the scores came from, if they did."""
+        return self.origin.scores_file
+
+    @property
+    def original(self) -> Dataset | None:
+        """On an edited copy, the untouched data set."""
+        return self.history.original if self.history else None
+
+    @property
+    def original_rows(self) -> Any:
+        """On an edited copy, each row's position in ``original``."""
+        return self.history.rows if self.history else None
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """On an edited copy, the edits in order."""
+        return self.history.edits if self.history else ()
+
+    @cached_property
+    def default_features(self) -> Features | None:
+        """``features``, fitted on the training rows."""
+        if self.features is None or self.features.is_fitted:
+            return self.features
+        return replace(self.features, encoder=self.features.fit(self.train_rows), is_fitted=True)
+
+    @property
+    def X(self) -> Any:
+        """The default features: a float array or CSR of shape (n_rows, n_features), NaN for missing; or None."""
+        return self.default_features and self.default_features.X
+
+    @property
+    def feature_names(self) -> list[str]:
+        """A name for each column of X."""
+        return self.default_features.names if self.default_features else []
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """What turns new rows of the same kind of file into the columns of X; None if X came ready-made."""
+        return self.default_features.encoder if self.default_features else None
+
+    def fit_features(self, rows: ArrayLike) -> Encoder:
+        """The encoder for a model that learns from some rows: it has their words and categories, and no others."""
+        return self.required_features().fit(np.asarray(rows))
+
+    def encode(self, encoder: Encoder, rows: ArrayLike | None = None) -> Any:
+        """The features that an encoder gives some rows, or all."""
+        features = self.required_features()
+        features.check(encoder)
+        return features.encode(encoder, None if rows is None else np.asarray(rows))
+
+    def required_features(self) -> Features:
+        """``features``. Raises ``InputError`` if there are none."""
+        if self.features is None:
+            raise InputError(f"{self.name} has no features, so no model can be applied to its rows or to new ones.")
+        return self.features
+
     @cached_property
     def split_groups(self) -> NDArray[np.intp]:
         """A number for each row, shared by the rows that no split may part: copies, and the rows of one group."""
-        if self.original is not None:
-            return self.original.split_groups[self.original_rows]
-        if self.X is None:
-            return np.arange(len(self)) if self.groups is None else self.groups
-        return copy_groups(self.X, self.groups)
+        if self.history:
+            return self.history.original.split_groups[self.history.rows]
+        if self.features is None:
+            return group_numbers(self.groups, len(self))
+        if not self.features.is_learnt:
+            return copy_groups(self.X, self.groups)
+        # Only the words of all rows can tell whether two rows are copies.
+        return copy_groups(self.encode(self.fit_features(np.arange(len(self)))), self.groups)
 
     @cached_property
     def parts(self) -> NDArray[np.str_]:
@@ -163,12 +308,19 @@ class Dataset:
 
         A split that is made here keeps ``split_groups`` whole, and no edit moves a row to another part.
         """
-        if self.original is not None:
-            return self.original.parts[self.original_rows]
-        for split in (self.split, self.made_split):
+        if self.history:
+            return self.history.original.parts[self.history.rows]
+        for split in (self.split, self.origin.parts):
             if split is not None and 0 < np.count_nonzero(split == "test") < len(self):
                 return split
         return stratified_split(self.Y, groups=self.split_groups)
+
+    @property
+    def lasting_parts(self) -> NDArray[np.str_] | None:
+        """The parts that hmlc made, if a copy must keep them because X was fitted on them."""
+        if self.features and self.features.is_learnt and not np.array_equal(self.split, self.parts):  # type: ignore[arg-type]
+            return self.parts
+        return self.origin.parts
 
     def folds(
         self, shares: int | Sequence[float] = 5, rows: ArrayLike | None = None, *, seed: int = 0
@@ -183,22 +335,28 @@ class Dataset:
     def subset(self, rows: ArrayLike) -> Dataset:
         """The data set of some rows, given by position. It has no edits of its own."""
         chosen = np.asarray(rows, dtype=np.intp)
-        per_row = {name: getattr(self, name) for name in ("Y", "given", "X", "scores", "split", "groups", "made_split")}
+        per_row: dict[str, Any] = {name: getattr(self, name) for name in ("Y", "given", "scores", "split", "groups")}
+        per_row["parts"] = self.lasting_parts
+        per_row["table"] = None if self.table is None else self.table.iloc
         return replace(
             self,
             **{name: values[chosen] for name, values in per_row.items() if values is not None},
+            features=self.default_features and self.default_features.take(chosen),
             row_names=[self.row_names[row] for row in chosen.tolist()],
-            table=None if self.table is None else self.table.iloc[chosen],
-            original=None,
-            original_rows=None,
-            edits=(),
+            history=None,
         )
 
     def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
-        """Write everything, edits included, to one .hmlc file that ``load`` opens. ``target`` may be an open file."""
-        from hmlc_core.datasets.saved import save_dataset
+        """Write everything to one .hmlc file that ``load`` opens. ``target`` may be an open file.
 
-        save_dataset(self, target)
+        The file holds the untouched data, the files that it came from, and the edits, so that each can be undone.
+        """
+        from hmlc_core.storage.tables import table_content  # it needs pandas, which is slow to import
+
+        content = (self.original or self)._content()
+        if self.table is not None:
+            content["table"] = table_content(content["table"])
+        write_stored(target, "data set", content | {"edits": to_records(self.edits)}, version=2)
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:
@@ -209,6 +367,12 @@ class Dataset:
     def test_rows(self) -> NDArray[np.intp]:
         """The rows that a model is scored on."""
         return np.flatnonzero(self.parts == "test")
+
+    @cached_property
+    def learning_rows(self) -> NDArray[np.intp]:
+        """The rows for a model that is to be used: all but those that came marked as test rows."""
+        has_own_test_rows = self.split is not None and np.array_equal(self.split, self.parts)
+        return self.train_rows if has_own_test_rows else np.arange(len(self))
 
     @cached_property
     def row_titles(self) -> list[str]:
@@ -223,22 +387,25 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the whole content, to key caches on. An edit counts by what it changes."""
-        origin = [self.name, self.source, self.scores_file]
-        texts = [*origin, self.labels, self.names, self.row_names, self.feature_names, self.notes]
-        settings = [self.namespaces, self.row_symbols, self.aliases, self.options, self.rule, self.has_truth]
-        digest = hashlib.sha256(json.dumps([texts, settings], default=digest_stand_in).encode())
-        matrices = [self.Y, self.given, self.X, self.scores, self.split, self.groups, self.made_split]
-        for values in (*matrices, self.original_rows):
-            digest_values(digest, values)
-        if self.hierarchy is not None:
-            digest.update(self.hierarchy.fingerprint.encode())
-        if self.original is not None:
-            digest.update(self.original.fingerprint.encode())  # the parts come from there, and so does the table
-        elif self.table is not None:
-            for name, column in self.table.items():
-                digest_column(digest, column)
-                digest.update(str(name).encode())
-        return digest.hexdigest()
+        content = self._content()
+        if self.history:
+            # An edit changes no cell of the table or of the features; it only leaves out rows and columns.
+            content |= {"table": self.history.original.fingerprint, "files": self.history.rows}
+            content["features"] = self.feature_names
+        return digest(content)
+
+    def _content(self) -> dict[str, Any]:
+        """The named arrays and values of an .hmlc file, but for the edits. The table is still a DataFrame."""
+        names = ["Y", "given", "scores", "hierarchy", "labels", "names", "namespaces", "aliases", "rule", "has_truth"]
+        names += ["split", "groups", "row_names", "row_symbols"]
+        names += ["name", "source", "options", "notes", "credit", "scores_file", "table"]
+        return {name: getattr(self, name) for name in names} | {
+            "features": self.default_features and self.default_features.to_stored(),
+            "files": {name: np.frombuffer(content, np.uint8) for name, content in self.origin.files.items()},
+            "schema": self.schema.to_json(),
+            "parts": self.lasting_parts,
+            "layout": self.layout and asdict(self.layout),
+        }
 
     def _check_sizes(self) -> None:
         n_rows, n_labels = self.Y.shape
@@ -246,37 +413,14 @@ class Dataset:
             "labels": (len(self.labels), n_labels),
             "names": (len(self.names), n_labels),
             "row names": (len(self.row_names), n_rows),
-            "rows of features": (n_rows if self.X is None else self.X.shape[0], n_rows),
+            "rows of features": (n_rows if self.features is None else self.features.matrix.shape[0], n_rows),
             "entries in the split": (n_rows if self.split is None else len(self.split), n_rows),
             "rows in the table": (n_rows if self.table is None else len(self.table), n_rows),
         }
         for what, (found, expected) in sizes.items():
             if found != expected:
                 raise InputError(f"There are {found} {what}, but Y has {n_rows} rows and {n_labels} columns.")
-        if self.X is not None and len(self.feature_names) != self.X.shape[1]:
-            raise InputError(f"There are {len(self.feature_names)} feature names, but X has {self.X.shape[1]} columns.")
         if self.scores is not None and self.scores.shape != self.Y.shape:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
-
-
-def _number_matrix(values: Any, name: str) -> Any:
-    """An array or a CSR matrix, copied only if it is neither; None if it has no columns."""
-    if values is None:
-        return None
-    if sparse.issparse(values):
-        matrix = values if isinstance(values, sparse.csr_matrix) else sparse.csr_matrix(values)
-    else:
-        try:
-            matrix = np.asarray(values)
-            if matrix.dtype.kind not in "biuf":
-                matrix = values.to_numpy(float, na_value=np.nan) if hasattr(values, "columns") else matrix.astype(float)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{name} must hold only numbers. hc.load reads a table with text in it.") from error
-    if matrix.ndim != 2:
-        raise InputError(f"{name} must have rows and columns, but has shape {matrix.shape}.")
-    blocks = [matrix.data] if sparse.issparse(matrix) else (matrix[rows] for rows in row_chunks(*matrix.shape))
-    if any(np.isinf(block).any() for block in blocks):
-        raise InputError(f"{name} holds an infinite value.")
-    return matrix if matrix.shape[1] else None

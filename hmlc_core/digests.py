@@ -1,48 +1,46 @@
-"""Feeding arrays and tables to a hash, for a data set's fingerprint."""
+"""A digest of arrays, tables and plain values, for a data set's fingerprint."""
 
 import hashlib
 import json
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
-__all__ = ["digest_column", "digest_stand_in", "digest_values"]
+from hmlc_core.hierarchy import Hierarchy
+
+__all__ = ["digest", "text_arrays"]
 
 
-def digest_column(digest: Any, column: Any) -> None:
-    """Add a column of a DataFrame to a digest."""
-    import pandas as pd
-    import pyarrow as pa
-
-    if not pd.api.types.is_string_dtype(column.dtype) or column.dtype == object:
-        digest_values(digest, np.asarray(column))
-        return
-    # Arrow's own bytes, since making a Python string of each cell would take seconds on a wide table.
-    texts = pa.array(column.array).cast(pa.large_string())
-    texts = texts.fill_null("\0") if texts.null_count else texts
-    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
-    _, offsets, content = texts.buffers()
-    ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    digest.update(np.diff(ends))
-    digest.update(memoryview(content or b"")[ends[0] : ends[-1]])
+def digest(content: Any) -> str:
+    """SHA-256 of what JSON holds, with arrays, sparse matrices, hierarchies and DataFrames anywhere in it."""
+    return hashlib.sha256(json.dumps(content, default=_stand_in).encode()).hexdigest()
 
 
-def digest_values(digest: Any, values: Any) -> None:
-    """Add an array, a sparse matrix or None to a digest."""
-    digest.update(b"|")
-    if sparse.issparse(values):
-        for array in (values.indptr.astype(np.int64), values.indices.astype(np.int64), values.data):
-            digest_values(digest, array)
-    elif values is not None:
-        array = np.ascontiguousarray(values)
-        digest.update(
-            json.dumps(array.tolist(), default=digest_stand_in).encode() if array.dtype == object else array.view("B")
-        )
-
-
-def digest_stand_in(value: Any) -> Any:
+def _stand_in(value: Any) -> Any:
     """What stands in a digest for a value that JSON has no type for."""
     if isinstance(value, np.ndarray):
-        return value.tolist() if value.dtype == object else hashlib.sha256(value.tobytes()).hexdigest()
+        return value.tolist() if value.dtype == object else hashlib.sha256(np.ravel(value).view("B")).hexdigest()
+    if sparse.issparse(value):
+        return [value.indptr.astype(np.int64), value.indices.astype(np.int64), value.data]
+    if isinstance(value, Hierarchy):
+        return value.fingerprint
+    if hasattr(value, "columns"):
+        return [[str(name), _cells(column)] for name, column in value.items()]
     return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)
+
+
+def _cells(column: Any) -> Any:
+    """A column of text counts by Arrow's own bytes, since a Python string for each cell would take seconds."""
+    if column.dtype == object or column.dtype.type is not str:
+        return np.asarray(column)
+    texts = pa.chunked_array(column).cast(pa.large_string())
+    return text_arrays((texts.fill_null("\0") if texts.null_count else texts).combine_chunks())
+
+
+def text_arrays(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each text starts, and where the last ends, in the UTF-8 bytes of all; and those bytes."""
+    _, offsets, content = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64)[texts.offset :][: len(texts) + 1]
+    return starts - starts[0], np.frombuffer(content or b"", np.uint8)[starts[0] : starts[-1]]

@@ -1,5 +1,6 @@
 """The real data sets that ship with the product, and the names of GO's terms."""
 
+from dataclasses import replace
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -66,17 +67,15 @@ def load_sample(name: str) -> Dataset:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
     data = _texts() if name == "GO_definitions" else _genes(name)
     data.name = name
-    data.credit = SAMPLES[name].credit
-    data.source = [name]
+    # The notes would be about files that the user never saw.
+    data.origin = replace(data.origin, credit=SAMPLES[name].credit, source=[name], notes=[])
     return data
 
 
 def _texts() -> Dataset:
     """The text sample is read as a user's own files are, so it has a table and can encode new text."""
     names = ["GO_definitions.csv.gz", "GO_definitions.hierarchy.csv"]
-    data = Reading().read([Upload(name, (files("hmlc_samples") / name).read_bytes()) for name in names])
-    data.notes = []  # they are about files that the user never saw
-    return data
+    return Reading().read([Upload(name, (files("hmlc_samples") / name).read_bytes()) for name in names])
 
 
 def _genes(name: str) -> Dataset:

@@ -1,62 +1,48 @@
-"""A whole data set in one .hmlc file."""
+"""Opening a data set that ``Dataset.save`` wrote, in this release or an earlier one."""
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
 from hmlc_core.dataset import Dataset
+from hmlc_core.edit import from_records
 from hmlc_core.edits.applying import apply_edits
-from hmlc_core.edits.edit import from_records, to_records
-from hmlc_core.formats.encoder import Encoder
+from hmlc_core.features.columns import Features
 from hmlc_core.formats.files import Source
-from hmlc_core.formats.limits import check_limit
-from hmlc_core.formats.stored import Target, read_stored, write_stored
-from hmlc_core.formats.stored_table import table_content, table_from_content
+from hmlc_core.formats.stored import read_stored
 from hmlc_core.formats.table_layout import TableLayout
+from hmlc_core.limits import check_limit
+from hmlc_core.schema import Schema
+from hmlc_core.storage.tables import table_from_content
 
-__all__ = ["load_saved", "save_dataset"]
-
-PLAIN_FIELDS = [
-    *("Y", "given", "X", "scores", "hierarchy", "split", "made_split", "groups"),
-    *("labels", "names", "namespaces", "aliases", "feature_names", "row_names", "row_symbols"),
-    *("rule", "has_truth", "name", "credit", "notes", "source", "options"),
-]
-
-
-def save_dataset(data: Dataset, target: Target) -> None:
-    """Write the untouched data and the list of edits, so that each edit can still be undone."""
-    original = data if data.original is None else data.original
-    content = {name: getattr(original, name) for name in PLAIN_FIELDS}
-    if original.X is not None and not sparse.issparse(original.X):
-        content["X"] = np.asarray(original.X)
-    content["encoder"] = None if original.encoder is None else original.encoder.to_json()
-    content["table"] = None if original.table is None else table_content(original.table)
-    content["layout"] = None if original.layout is None else asdict(original.layout)
-    content["scores_file"] = original.scores_file
-    content["edits"] = to_records(data.edits)
-    write_stored(target, "data set", content)
+__all__ = ["load_saved"]
 
 
 def load_saved(source: Source) -> Dataset:
-    """Open what ``save_dataset`` wrote, from a path or an ``Upload``."""
-    return read_stored(source, "data set", _dataset)
+    """Open a saved data set, from a path or an ``Upload``."""
+    return read_stored(source, "data set", _dataset, _from_version_1)
 
 
 def _dataset(content: dict[str, Any]) -> Dataset:
     n_rows, n_labels = content["Y"].shape
     check_limit("The saved data set", "rows", n_rows)
     check_limit("The saved data set", "labels", n_labels)
-    if content["X"] is not None and content["X"].shape[1] != len(content["feature_names"]):
-        raise ValueError("The features lack their names.")
-    original = Dataset(
-        **{name: content[name] for name in PLAIN_FIELDS},
-        scores_file=content.get("scores_file", ""),
-        encoder=None if content["encoder"] is None else Encoder.from_json(content["encoder"]),
-        table=None if content["table"] is None else table_from_content(content["table"]),
-        layout=None if content["layout"] is None else TableLayout(**content["layout"]),
-    )
-    return apply_edits(original, from_records(content["edits"]))
+    edits = from_records(content.pop("edits"))
+    content["features"] = content["features"] and Features.from_stored(content["features"])
+    content["files"] = {name: raw.tobytes() for name, raw in content["files"].items()}
+    content["schema"] = Schema.from_json(content["schema"])
+    content["table"] = content["table"] and table_from_content(content["table"])
+    content["layout"] = content["layout"] and TableLayout(**content["layout"])
+    return apply_edits(Dataset(**content), edits)
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 has no original files, a layout in place of the schema, and only the default features."""
+    X = content.pop("X")
+    names = content.pop("feature_names")
+    encoder = content.pop("encoder")
+    features = None if X is None else {"matrix": X, "encoder": encoder, "names": names, "learnt": {}}
+    layout = content["layout"]
+    schema = Schema.from_layout(layout, content["options"]) if layout else Schema()
+    parts = content.pop("made_split")
+    return content | {"features": features, "files": {}, "schema": schema.to_json(), "parts": parts}

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from hmlc_core.dataset import Dataset
-from hmlc_core.edits.draft import Draft, feature_origins, lists_ancestors
-from hmlc_core.edits.edit import Edit
+from hmlc_core.dataset import Dataset, History
+from hmlc_core.edit import Edit
+from hmlc_core.edits.draft import Draft, lists_ancestors
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
@@ -38,12 +38,14 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     if not draft.edits:
         return original
     rows = np.setdiff1d(np.arange(len(original)), list(draft.dropped_rows), assume_unique=True)
-    edited = replace(original, **_label_fields(draft), **_feature_fields(draft), notes=original.notes + _notes(draft))
+    features = original.default_features
+    if features and draft.ignored_columns:
+        features = features.without(draft.ignored_columns)
+    origin = replace(original.origin, notes=original.notes + _notes(draft), parts=original.lasting_parts)
+    edited = replace(original, **_label_fields(draft), features=features, origin=origin)
     if draft.dropped_rows:
         edited = edited.subset(rows)
-    edited.original = original
-    edited.original_rows = rows
-    edited.edits = tuple(draft.edits)
+    edited.history = History(original, rows, tuple(draft.edits))
     return edited
 
 
@@ -124,18 +126,6 @@ def _scores(scores: Any, target: NDArray[np.intp], n_labels: int) -> Any:
     kept = kept[np.unique(cells.row[kept].astype(np.int64) * n_labels + target[cells.col[kept]], return_index=True)[1]]
     places = (cells.row[kept], target[cells.col[kept]])
     return sparse.csr_matrix((cells.data[kept], places), shape=(scores.shape[0], n_labels))
-
-
-def _feature_fields(draft: Draft) -> dict[str, Any]:
-    original = draft.original
-    if not draft.ignored_columns:
-        return {}
-    kept = np.flatnonzero(~np.isin(feature_origins(original), draft.ignored_columns))
-    return {
-        "X": original.X[:, kept] if len(kept) else None,
-        "feature_names": [original.feature_names[column] for column in kept],
-        "encoder": None if original.encoder is None else original.encoder.without(draft.ignored_columns),
-    }
 
 
 def _notes(draft: Draft) -> list[str]:

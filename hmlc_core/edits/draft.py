@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.edits.edit import Edit
+from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
@@ -16,9 +16,7 @@ __all__ = ["Draft", "feature_origins", "lists_ancestors"]
 
 def feature_origins(data: Dataset) -> list[str]:
     """For each column of X, the column of the file that it encodes."""
-    # A copy with other features (dataclasses.replace) still carries the original's encoder.
-    encoded = data.encoder is not None and data.encoder.feature_names == data.feature_names
-    return list(data.encoder.origins) if encoded else data.feature_names
+    return data.encoder.origins if data.encoder else data.feature_names
 
 
 def lists_ancestors(data: Dataset) -> bool:

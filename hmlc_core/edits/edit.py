@@ -1,88 +1,22 @@
-"""One edit, and a list of edits as records and as a file."""
+"""A list of edits: undoing some, and the list as a file."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from hmlc_core.edit import ROW_ACTIONS, Edit, from_records, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
 __all__ = ["ROW_ACTIONS", "Edit", "edits_csv", "from_records", "read_edits", "to_records", "undo"]
 
 FORMAT_VERSION = 1
-REQUIRED_FIELDS = {
-    "add": ("row", "label"),
-    "remove": ("row", "label"),
-    "move": ("row", "label", "replaces"),
-    "reject": ("row", "label"),
-    "drop row": ("row",),
-    "new label": ("label",),
-    "merge labels": ("label", "to"),
-    "rename label": ("label", "to"),
-    "move label": ("label",),
-    "remove label": ("label",),
-    "add edge": ("label", "to"),
-    "remove edge": ("label", "to"),
-    "ignore column": ("column",),
-}
-ROW_ACTIONS = ("add", "remove", "move", "reject")
-"""The actions that concern the labels of one row."""
-
-
-@dataclass(frozen=True)
-class Edit:
-    """One correction. It names rows and labels by their identifiers, so it also fits a newer copy of the data.
-
-    Parameters
-    ----------
-    action : one of
-
-        - "add" or "remove": ``label`` joins or leaves ``row``
-        - "move": ``row`` gets ``label`` in place of ``replaces``
-        - "reject": changes nothing, and records that ``row`` is right about ``label``
-        - "drop row": ``row`` leaves the data set
-        - "new label": creates ``label``, under the parent ``to`` if there is one
-        - "merge labels": ``label`` becomes the label ``to``
-        - "rename label": ``label`` is called ``to``
-        - "move label": ``to`` becomes the only parent of ``label``; without ``to``, it moves to the top
-        - "remove label": ``label`` leaves every row, and its children move up
-        - "add edge" or "remove edge": from the parent ``to`` to its child ``label``
-        - "ignore column": the table's ``column`` is no longer a feature
-    suggested : whether a model proposed the edit. Such an edit of a test row never counts when a model is scored
-    batch : edits that were made together share a number
-
-    Examples
-    --------
-    >>> Edit("merge labels", label="Cats", to="cat")
-    Edit('merge labels', label='Cats', to='cat')
-    """
-
-    action: str
-    row: str = ""
-    label: str = ""
-    replaces: str = ""
-    to: str = ""
-    column: str = ""
-    suggested: bool = False
-    batch: int = 0
-
-    def __post_init__(self) -> None:
-        if self.action not in REQUIRED_FIELDS:
-            raise InputError(f"An edit's action is one of {', '.join(REQUIRED_FIELDS)}, not {self.action!r}.")
-        for name in REQUIRED_FIELDS[self.action]:
-            value = getattr(self, name)
-            if not isinstance(value, str) or not value:
-                raise InputError(f"The action {self.action!r} needs {name!r} as text, not {value!r}.")
-
-    def __repr__(self) -> str:
-        values = [f"{name}={value!r}" for name, value in vars(self).items() if value and name != "action"]
-        return f"Edit({self.action!r}, {', '.join(values)})"
 
 
 def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
@@ -105,19 +39,6 @@ def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
         elif edit.action == "rename label":
             old_names[edit.to] = edit.label
     return kept
-
-
-def to_records(edits: Iterable[Edit]) -> list[dict[str, Any]]:
-    """Edits as plain values for JSON, without their empty fields."""
-    return [{name: value for name, value in vars(edit).items() if value} for edit in edits]
-
-
-def from_records(records: Iterable[Mapping[str, Any]]) -> list[Edit]:
-    """The edits that ``to_records`` wrote."""
-    try:
-        return [Edit(**record) for record in records]
-    except TypeError as error:
-        raise InputError(f"This is not a list of edits: {error}") from error
 
 
 def edits_csv(edits: Iterable[Edit]) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.edits.edit import Edit
+from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 
 __all__ = ["edit_sentences", "label_titles"]

@@ -16,7 +16,6 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
 from hmlc_core.formats.tables.label_lists import split_cells
-from hmlc_core.formats.words import WordCounts, count_words
 from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["COLUMN_ROLES", "Hints", "NamedColumns", "ParsedRows", "Places", "check_columns"]
@@ -131,7 +130,6 @@ class NamedColumns(ABC):
     table: Any = field(default=None, kw_only=True)
     layout: Any = field(default=None, kw_only=True)
     notes: list[str] = field(default_factory=list, kw_only=True)
-    _word_counts: dict[int, WordCounts] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.places.lines)
@@ -156,16 +154,6 @@ class NamedColumns(ABC):
         """Each row's text in a column; empty where missing."""
         codes, levels = self.coded(column)
         return np.array([*levels, ""], dtype=object)[codes].tolist()
-
-    def word_counts(self, column: int) -> WordCounts:
-        """How often each row has each word in a column."""
-        if column not in self._word_counts:
-            self._word_counts[column] = count_words(self.texts(column))
-        return self._word_counts[column]
-
-    def categories(self, column: int, training: NDArray[np.bool_]) -> list[str]:
-        """The values of a category that become features: all that the file declares."""
-        return self.coded(column)[1]
 
     def dates(self) -> list[int]:
         """The ignored columns whose cells were taken for dates."""

@@ -9,8 +9,9 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.cells import examples
-from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.feature_columns import encode_rows
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.joining.reading import parse_rows
 from hmlc_core.formats.joining.rows import row_identifiers
@@ -51,9 +52,7 @@ def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
 
 def encoder_of(data: Dataset) -> Encoder:
     """What turns new rows into the features of a data set."""
-    if data.X is None:
-        raise InputError(f"{data.name} has no features, so no model can be applied to new rows.")
-    return data.encoder or Encoder.of_features(data.feature_names, data.X)
+    return data.encoder or data.required_features().described
 
 
 def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
@@ -70,7 +69,7 @@ def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
         absent = [name for name in encoder.roles.keys() - set(rows.names) if name.startswith("feature ")]
         cells = sparse.hstack([rows.cells, sparse.csc_matrix((len(rows), len(absent)))], format="csc")
         rows = replace(rows, names=rows.names + absent, cells=cells)
-    X = encoder.encode(rows)
+    X = encode_rows(rows, encoder)
     notes = [note for item in inputs for note in item.notes] + rows.notes
     if unused:
         notes.append(f"Columns that are no feature of the model, and were not used: {examples(unused)}.")

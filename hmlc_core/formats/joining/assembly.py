@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import GO_TERM, examples, lookalikes, quoted
-from hmlc_core.formats.encoder import Encoder
+from hmlc_core.formats.feature_columns import read_features
 from hmlc_core.formats.hierarchies.ontology import Ontology
 from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
 from hmlc_core.formats.joining.rows import Rows
@@ -22,9 +22,9 @@ from hmlc_core.formats.labels import LabelValues, flag_label
 from hmlc_core.formats.parsed_rows import NamedColumns
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.formats.tables.label_lists import NAMED_TERM
-from hmlc_core.formats.tables.table_rows import FEW_VALUES
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.stratify import copy_groups, stratified_split
+from hmlc_core.schema import Schema
+from hmlc_core.stratify import copy_groups
 
 __all__ = ["LabelFiles", "assemble"]
 
@@ -67,7 +67,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         scores = scores.toarray()
     own = _kept_from(rows.base, labels) if rows.base else {}
     if rows.columns is not None:
-        own = _features(rows.columns, hierarchy.close(Y, rule) if hierarchy else Y, rows.split)
+        own = {"features": read_features(rows.columns), "groups": _groups(rows.columns)}
         own |= _table(rows.columns, given[0], separator)
     if ontology and ontology.namespaces:
         own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
@@ -159,37 +159,11 @@ def _positions(listed: Hierarchy, used: Collection[str], rows: Rows) -> list[str
 
 def _kept_from(base: Dataset, labels: list[str]) -> dict[str, Any]:
     """What adding a hierarchy or scores leaves as it is. No row changes its part."""
-    kept = {name: getattr(base, name) for name in ("X", "feature_names", "encoder", "table", "layout", "groups")}
-    kept["made_split"] = base.parts if base.made_split is not None or base.original is not None else None
-    return kept | {"namespaces": base.namespaces if labels == base.labels else []}
-
-
-def _features(columns: NamedColumns, Y: sparse.csr_matrix, split: NDArray[np.str_] | None) -> dict[str, Any]:
-    """The features, with words and categories learnt without the test rows. Those are chosen here if need be."""
-    groups = _groups(columns)
-    has_parts = split is not None and 0 < np.count_nonzero(split == "test") < len(split)
-    training = np.asarray(split != "test") if has_parts else np.ones(len(columns), dtype=bool)
-    encoder, X = Encoder.fit_encode(columns, training)
-    made_split = None
-    is_learnt = encoder.vocabularies or any(len(values) > FEW_VALUES for values in encoder.categories.values())
-    if not has_parts and X is not None and is_learnt:
-        made_split = stratified_split(Y, groups=copy_groups(X, groups))
-        del X
-        encoder, X = Encoder.fit_encode(columns, made_split != "test")
-    for column in columns.having("category"):
-        name = columns.names[column]
-        if unseen := sorted(set(columns.coded(column)[1]) - set(encoder.categories[name])):
-            columns.notes.append(
-                f"Values of {quoted(name)} that only test rows have, and no feature: {examples(unseen)}."
-            )
-    if X is None:
-        return {"groups": groups}
     return {
-        "X": X,
-        "feature_names": encoder.feature_names,
-        "encoder": encoder,
-        "groups": groups,
-        "made_split": made_split,
+        "features": base.default_features,
+        "groups": base.groups,
+        "namespaces": base.namespaces if labels == base.labels else [],
+        "origin": replace(base.origin, parts=base.parts if base.history else base.lasting_parts),
     }
 
 
@@ -212,4 +186,4 @@ def _table(columns: NamedColumns, truth: LabelValues, separator: str) -> dict[st
         spelling={label: typed for label, typed in truth.spelling.items() if typed != label},
         flag_labels={name: flag_label(name) for name in columns.layout.columns("label")},
     )
-    return {"table": columns.table, "layout": layout}
+    return {"table": columns.table, "layout": layout, "schema": Schema.from_layout(asdict(layout))}

@@ -12,11 +12,11 @@ import pytest
 from scipy import sparse
 
 import hmlc_core as hc
+from hmlc_core import limits
 from hmlc_core.datasets.saved import load_saved
+from hmlc_core.edit import Edit
 from hmlc_core.edits.applying import apply_edits
-from hmlc_core.edits.edit import Edit
-from hmlc_core.formats import limits
-from hmlc_core.formats.stored import write_stored
+from hmlc_core.storage.container import write_stored
 from tests.support.examples import dense, edges, labelsets
 from tests.support.readable_inputs import CASES, INPUTS
 
@@ -53,7 +53,7 @@ def with_document(content, change):
 
 def test_everything_comes_back(data, tmp_path):
     scored = replace(data, scores=sparse.csr_matrix(np.tril(np.ones((3, 3)))), groups=np.array([0, 0, 1]))
-    for original in (data, scored, replace(data, X=None, feature_names=[], encoder=None), hc.load("human_EC")):
+    for original in (data, scored, replace(data, features=None), hc.load("human_EC")):
         original.save(tmp_path / "work.hmlc")
         again = load_saved(tmp_path / "work.hmlc")
         assert again.fingerprint == original.fingerprint
@@ -143,7 +143,7 @@ def test_a_model_and_a_newer_file_are_named_as_such(data):
     with pytest.raises(hc.InputError, match=r"holds a model, not a data set.*load_model"):
         opened(model.getvalue())
     with pytest.raises(hc.InputError, match="newer release"):
-        opened(with_document(saved(data), lambda document: document.update(version=2)))
+        opened(with_document(saved(data), lambda document: document.update(version=3)))
 
 
 def test_a_damaged_file_is_refused_or_unchanged(data):

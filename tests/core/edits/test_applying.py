@@ -7,9 +7,10 @@ import pytest
 from scipy import sparse
 
 import hmlc_core as hc
+from hmlc_core.edit import REQUIRED_FIELDS, Edit, from_records, to_records
 from hmlc_core.edits.applying import apply_edits, for_scoring
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.edit import REQUIRED_FIELDS, Edit, edits_csv, from_records, read_edits, to_records, undo
+from hmlc_core.edits.edit import edits_csv, read_edits, undo
 from hmlc_core.edits.row_index import row_index
 
 PETS = b"id,weight,colour,labels\nRex,30,tan,dog\nTom,4,grey,cat\nKit,3,tan,Cats\nPug,8,tan,pug\nFin,1,red,fish"

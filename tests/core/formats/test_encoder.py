@@ -8,7 +8,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import hmlc_core as hc
-from hmlc_core.formats.encoder import Encoder
+from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.formats.row_text import row_text, row_values
 from hmlc_core.predictions.new_rows import encode_new_rows
@@ -57,13 +57,13 @@ def test_groups_and_copies_stay_in_one_part(table, data):
 
 
 def test_new_rows_keep_the_roles_and_their_identifiers(table, data):
-    encoder = Encoder.from_json(json.loads(json.dumps(data.encoder.to_json())))
+    encoder = Encoder.from_stored(json.loads(json.dumps(data.encoder.to_stored())))
     new = table.iloc[[5, 5, 9], ::-1].drop(columns="labels")
     for source in (new, hc.Upload("new.csv", new.to_csv(index=False).encode())):
         rows = encode_new_rows(encoder, source)
         np.testing.assert_allclose(dense(rows.X), dense(data.X[[5, 5, 9]]))
         assert rows.row_names == ["t5", "t5", "t9"] and len(rows.table) == 3
-    assert "w1" not in json.dumps(encoder.without(["text"]).to_json())
+    assert "w1" not in json.dumps(encoder.without(["text"]).to_stored())
 
 
 def test_a_row_shows_what_the_user_wrote(table, data):

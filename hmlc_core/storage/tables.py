@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.limits import check_limit
 
 __all__ = ["table_content", "table_from_content"]
 

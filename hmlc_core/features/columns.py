@@ -1,0 +1,241 @@
+"""A data set's feature columns, in a form that depends on no split, and the matrix that an encoder makes of them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress, groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.chunks import row_chunks
+from hmlc_core.errors import InputError
+from hmlc_core.features.encoder import Encoder
+from hmlc_core.features.words import Texts
+
+__all__ = ["FEW_VALUES", "Categories", "Features", "flag_columns", "number_matrix"]
+
+FEW_VALUES = 50
+
+
+@dataclass
+class Categories:
+    """A column of categories: each row's position in ``values``, or -1 if it has none."""
+
+    codes: NDArray[np.intp]
+    values: list[str]
+
+    @classmethod
+    def from_stored(cls, codes: NDArray[np.intp], values: list[str]) -> Categories:
+        """The column that ``to_stored`` gave."""
+        if not np.isin(codes, range(-1, len(values))).all():
+            raise ValueError("A code stands for no value.")
+        return cls(codes.astype(np.intp), list(map(str, values)))
+
+    def to_stored(self) -> dict[str, Any]:
+        """The column as named arrays and values."""
+        return {"codes": self.codes, "values": self.values}
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: NDArray[np.intp]) -> Categories:
+        """The categories of some rows."""
+        return Categories(self.codes[rows], self.values)
+
+    def vocabulary(self, rows: NDArray[np.intp]) -> list[str]:
+        """The values that some rows have."""
+        return sorted(self.values[code] for code in np.unique(self.codes[rows]) if code >= 0)
+
+    def encode(self, known: list[str]) -> sparse.csr_matrix:
+        """One column for each known value. A new value is 0 in all; a missing one is NaN in all, if they are few."""
+        place = {value: column for column, value in enumerate(known)}
+        columns = np.array([*(place.get(value, -1) for value in self.values), -1])[self.codes]
+        rows = np.flatnonzero(columns >= 0)
+        one_hot = sparse.csr_matrix((np.ones(len(rows)), (rows, columns[rows])), shape=(len(columns), len(known)))
+        if len(known) > FEW_VALUES:
+            return one_hot
+        is_missing = sparse.csr_matrix(self.codes[:, None] < 0)
+        return one_hot + is_missing @ sparse.csr_matrix(np.full((1, len(known)), np.nan))
+
+
+@dataclass(eq=False)
+class Features:
+    """The feature columns of some rows.
+
+    Attributes
+    ----------
+    matrix : array or CSR, the features that are the same whichever rows a model learns from
+    encoder : says how the columns become features; None if the matrix came ready-made
+    learnt : the columns whose features depend on those rows: texts, and categories of many values
+    is_fitted : whether ``encoder`` has learnt them. Until then, it only describes the columns
+    ready_names : the names of a ready-made matrix's columns
+    """
+
+    matrix: Any
+    encoder: Encoder | None = None
+    learnt: dict[str, Texts | Categories] = field(default_factory=dict)
+    is_fitted: bool = True
+    ready_names: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_matrix(cls, X: Any, names: Sequence[str], encoder: Encoder | None) -> Features | None:
+        """Ready-made features, with the encoder that made them if it is known; None if there are no columns."""
+        matrix = number_matrix(X, "X")
+        if not matrix.shape[1]:
+            return None
+        if encoder:
+            return cls(matrix, encoder)
+        numbered = (f"feature {column + 1}" for column in range(matrix.shape[1]))
+        return cls(matrix, ready_names=list(names) or list(map(str, getattr(X, "columns", numbered))))
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Features:
+        """The columns that ``to_stored`` gave. Values that do not fit together raise ValueError or LookupError."""
+        matrix = number_matrix(stored["matrix"], "X")
+        if stored["encoder"] is None:
+            return cls(matrix, ready_names=stored["names"])
+        encoder = Encoder.from_stored(stored["encoder"])
+        kinds: dict[str, Any] = {"text": Texts, "category": Categories}
+        learnt = {name: kinds[encoder.roles[name]].from_stored(**column) for name, column in stored["learnt"].items()}
+        return cls(matrix, encoder, learnt)
+
+    def to_stored(self) -> dict[str, Any]:
+        """The fitted columns as named arrays and values for an .hmlc file."""
+        return {
+            "matrix": self.matrix,
+            "encoder": self.encoder and self.encoder.to_stored(),
+            "learnt": {name: column.to_stored() for name, column in self.learnt.items()},
+            "names": self.ready_names,
+        }
+
+    def __post_init__(self) -> None:
+        n_rows, width = self.matrix.shape
+        if width != len(self._origins):
+            raise InputError(f"There are {len(self._origins)} feature names, but X has {width} columns.")
+        if any(len(column) != n_rows for column in self.learnt.values()):
+            raise ValueError("The columns differ in length.")
+
+    @cached_property
+    def _origins(self) -> list[str]:
+        """For each column of ``matrix``, the column of the file that it came from."""
+        return self.encoder.without(self.learnt).origins if self.encoder else self.ready_names
+
+    @property
+    def is_learnt(self) -> bool:
+        """Whether it matters which rows an encoder is fitted on."""
+        return bool(self.learnt)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name for each column of ``X``."""
+        return self.encoder.feature_names if self.encoder else self.ready_names
+
+    @cached_property
+    def X(self) -> Any:
+        """The features of all rows, by ``encoder``."""
+        return self.encode(self.encoder) if self.encoder else self.matrix
+
+    @cached_property
+    def described(self) -> Encoder:
+        """``encoder``, or for a ready-made matrix the one that takes each of its columns for a column of numbers."""
+        if self.encoder:
+            return self.encoder
+        roles = dict.fromkeys(self.names, "number")
+        return Encoder(roles, flags=flag_columns(self.matrix, self.names), is_sparse=sparse.issparse(self.matrix))
+
+    def fit(self, rows: NDArray[np.intp]) -> Encoder:
+        """The encoder that has the words and categories of some rows, and of no others."""
+        encoder = self.described
+        found: dict[str, Any] = {name: column.vocabulary(rows) for name, column in self.learnt.items()}
+        return replace(
+            encoder,
+            categories={name: found.get(name, values) for name, values in encoder.categories.items()},
+            vocabularies={name: found.get(name, words) for name, words in encoder.vocabularies.items()},
+        )
+
+    def check(self, encoder: Encoder) -> None:
+        """Refuse an encoder that was fitted on other columns."""
+        if encoder.roles is self.described.roles:  # ``fit`` made it, and comparing wide data takes a while
+            return
+        theirs = encoder.without(self.learnt)
+        ours = self.described.without(self.learnt)
+        has_same_matrix = theirs.feature_names == ours.feature_names and theirs.vocabularies == ours.vocabularies
+        if not has_same_matrix or any(encoder.roles.get(name) != self.described.roles[name] for name in self.learnt):
+            raise InputError(
+                "The model's features are not those of the data set. Give its predict method the file or table itself."
+            )
+
+    def encode(self, encoder: Encoder, rows: NDArray[np.intp] | None = None) -> Any:
+        """The features of some rows, or of all, with the columns in the encoder's order."""
+        matrix = self.matrix if rows is None else self.matrix[rows]
+        if not self.learnt:
+            return matrix
+        learnt = {name: column if rows is None else column.take(rows) for name, column in self.learnt.items()}
+        known: dict[str, Any] = encoder.categories | encoder.vocabularies
+        blocks = []
+        start = 0
+        for is_learnt, names in groupby(encoder.roles, self.learnt.__contains__):
+            if is_learnt:
+                blocks += [learnt[name].encode(known[name]) for name in names]
+            else:
+                end = start + sum(map(encoder.width, names))
+                blocks.append(matrix[:, start:end])
+                start = end
+        if encoder.is_sparse:
+            return sparse.hstack(list(map(sparse.csr_matrix, blocks)), format="csr")
+        return np.hstack([block.toarray() if sparse.issparse(block) else block for block in blocks])
+
+    def take(self, rows: NDArray[np.intp]) -> Features:
+        """The columns of some rows."""
+        learnt = {name: column.take(rows) for name, column in self.learnt.items()}
+        return replace(self, matrix=self.matrix[rows], learnt=learnt)
+
+    def without(self, columns: Collection[str]) -> Features | None:
+        """The features without some of the file's columns; None if that leaves none."""
+        is_kept = [name not in columns for name in self._origins]
+        learnt = {name: column for name, column in self.learnt.items() if name not in columns}
+        if not learnt and not any(is_kept):
+            return None
+        encoder = self.encoder and self.encoder.without(columns)
+        names = list(compress(self.ready_names, is_kept))
+        return Features(self.matrix[:, np.flatnonzero(is_kept)], encoder, learnt, self.is_fitted, names)
+
+
+def number_matrix(values: Any, name: str) -> Any:
+    """An array or a CSR matrix, copied only if it is neither."""
+    if sparse.issparse(values):
+        matrix = values if isinstance(values, sparse.csr_matrix) else sparse.csr_matrix(values)
+    else:
+        try:
+            matrix = np.asarray(values)
+            if matrix.dtype.kind not in "biuf":
+                matrix = values.to_numpy(float, na_value=np.nan) if hasattr(values, "columns") else matrix.astype(float)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{name} must hold only numbers. hc.load reads a table with text in it.") from error
+    if matrix.ndim != 2:
+        raise InputError(f"{name} must have rows and columns, but has shape {matrix.shape}.")
+    blocks = [matrix.data] if sparse.issparse(matrix) else (matrix[rows] for rows in row_chunks(*matrix.shape))
+    if any(np.isinf(block).any() for block in blocks):
+        raise InputError(f"{name} holds an infinite value.")
+    return matrix
+
+
+def flag_columns(matrix: Any, origins: list[str]) -> list[str]:
+    """The columns of the file whose numbers are all 0, 1 or missing. ``origins`` names one for each of the matrix."""
+    is_measured = np.zeros(len(origins), dtype=bool)
+    if sparse.issparse(matrix):
+        is_measured[matrix.indices[_is_measured(matrix.data)]] = True
+    else:
+        for rows in row_chunks(*matrix.shape):
+            is_measured |= _is_measured(matrix[rows]).any(axis=0)
+    measured = set(compress(origins, is_measured))
+    return [name for name in dict.fromkeys(origins) if name not in measured]
+
+
+def _is_measured(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return (values != 0) & (values != 1) & ~np.isnan(values)

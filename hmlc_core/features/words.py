@@ -1,0 +1,102 @@
+"""Text as TF-IDF features.
+
+The words and weights are those of scikit-learn's ``TfidfVectorizer(sublinear_tf=True)``. Counting apart from weighing
+lets one pass over the text serve every fit, and a vocabulary is plain JSON. Chinese, Japanese and
+Thai, which have no spaces, count each pair of neighbouring characters as a word.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hmlc_core.digests import text_arrays
+
+__all__ = ["UNSPACED", "Texts", "count_words", "ones"]
+
+WORD = re.compile(r"\w\w+")
+UNSPACED = re.compile(r"[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{2,}")
+MOST_WORDS = 20_000
+
+
+@dataclass
+class Texts:
+    """A column of texts. ``counts`` is a CSR of shape (n_rows, n_words), and ``words`` are in alphabetical order."""
+
+    texts: pa.Array
+    counts: sparse.csr_matrix
+    words: list[str]
+
+    @classmethod
+    def from_stored(cls, texts: list[np.ndarray], counts: sparse.csr_matrix, words: list[str]) -> Texts:
+        """The column that ``to_stored`` gave."""
+        cells = pa.LargeStringArray.from_buffers(counts.shape[0], *map(pa.py_buffer, texts))
+        cells.validate(full=True)
+        if counts.shape[1] != len(words) or not (counts.data >= 1).all():
+            raise ValueError("These are not the counts of the words.")
+        return cls(cells, counts, list(map(str, words)))
+
+    def to_stored(self) -> dict[str, Any]:
+        """The column as named arrays and values."""
+        return {"texts": text_arrays(self.texts), "counts": self.counts, "words": self.words}
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def take(self, rows: NDArray[np.intp]) -> Texts:
+        """The texts of some rows."""
+        return Texts(self.texts.take(rows), self.counts[rows], self.words)
+
+    def vocabulary(self, rows: NDArray[np.intp]) -> dict[str, float]:
+        """The commonest words of some rows, each with its inverse document frequency."""
+        counts = self.counts[rows]
+        uses = np.bincount(counts.indices, counts.data, minlength=len(self.words))
+        commonest = np.argsort(-uses, kind="stable")[:MOST_WORDS]
+        kept = np.sort(commonest[uses[commonest] > 0])
+        weights = np.log((1 + len(rows)) / (1 + counts.getnnz(axis=0)[kept])) + 1
+        return {self.words[word]: weight for word, weight in zip(kept.tolist(), weights.tolist(), strict=True)}
+
+    def encode(self, vocabulary: dict[str, float]) -> sparse.csr_matrix:
+        """The features, of shape (n_rows, len(vocabulary)), with rows of length 1."""
+        places = pc.index_in(pa.array(self.words, pa.string()), pa.array(list(vocabulary), pa.string()))
+        known = self.counts[:, np.flatnonzero(places.is_valid())]
+        columns = places.drop_null().to_numpy()[known.indices]
+        values = (1 + np.log(known.data)) * np.fromiter(vocabulary.values(), float)[columns]
+        rows = known.tocoo(copy=False).row
+        values /= np.sqrt(np.bincount(rows, values**2))[rows]
+        return sparse.csr_matrix((values, columns, known.indptr), shape=(known.shape[0], len(vocabulary)))
+
+
+def count_words(texts: list[str]) -> Texts:
+    """Count the words of each text. Arrow splits at the spaces, so that Python sees each distinct piece only once."""
+    cells = pa.array(texts, pa.large_string())
+    pieces = pc.ascii_split_whitespace(cells)
+    distinct = pieces.flatten().dictionary_encode()
+    words_of_piece = [_words(piece.lower()) for piece in distinct.dictionary.to_pylist()]
+    words = sorted(set(chain.from_iterable(words_of_piece)))
+    place = {word: column for column, word in enumerate(words)}
+    columns = [place[word] for word in chain.from_iterable(words_of_piece)]
+    words_in_pieces = ones(columns, np.cumsum([0, *map(len, words_of_piece)]), len(words))
+    counts = ones(distinct.indices.to_numpy(), pieces.offsets.to_numpy(), len(words_of_piece)) @ words_in_pieces
+    counts.sort_indices()
+    return Texts(cells, counts, words)
+
+
+def ones(columns: Any, starts: Any, n_columns: int) -> sparse.csr_matrix:
+    """A matrix whose row i has a 1 in each of ``columns[starts[i] : starts[i + 1]]``."""
+    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(starts) - 1, n_columns))
+
+
+def _words(piece: str) -> list[str]:
+    if piece.isascii():
+        return WORD.findall(piece)
+    pairs = [run[start : start + 2] for run in UNSPACED.findall(piece) for start in range(len(run) - 1)]
+    return WORD.findall(UNSPACED.sub(" ", piece)) + pairs

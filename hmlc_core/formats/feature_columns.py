@@ -1,0 +1,95 @@
+"""The feature columns of parsed rows: those of a data set, and those of new rows for a model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from hmlc_core.errors import InputError
+from hmlc_core.features.columns import FEW_VALUES, Categories, Features, flag_columns
+from hmlc_core.features.encoder import Encoder
+from hmlc_core.features.words import Texts, count_words
+from hmlc_core.formats.cells import quoted
+from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows
+from hmlc_core.limits import check_limit
+
+__all__ = ["encode_rows", "read_features"]
+
+MANY_CELLS = 5_000_000
+
+
+def read_features(rows: NamedColumns) -> Features | None:
+    """The columns that have the role of a feature, with no word learnt yet; None if there are none."""
+    names = rows.names
+    encoder = Encoder(
+        {names[column]: rows.roles[column] for column in rows.having("number", "category", "text")},
+        vocabularies={names[column]: {} for column in rows.having("text")},
+        vector_lengths={names[c]: length for c in rows.having("number") if (length := rows.vector_length(c))},
+        id_column=next((names[column] for column in rows.having("id")), ""),
+    )
+    # ARFF declares a category's values, and a few values in a table are as good as declared. Neither is learnt.
+    is_declared = isinstance(rows, ParsedRows)
+    for column in rows.having("category"):
+        values = rows.coded(column)[1]
+        encoder.categories[names[column]] = values if is_declared else sorted(values)
+    if not encoder.vocabularies and not encoder.origins:
+        return None
+    encoder.is_sparse = rows.is_sparse or bool(encoder.vocabularies) or _is_mostly_zero(rows, encoder)
+    numbers, others = _columns(rows, encoder)
+    encoder.flags = flag_columns(numbers, encoder.without(others).origins)
+    fixed = {
+        name: others.pop(name)
+        for name, values in encoder.categories.items()
+        if is_declared or len(values) <= FEW_VALUES
+    }
+    matrix = Features(numbers, encoder.without(others), fixed).X
+    return Features(matrix, encoder, others, is_fitted=not others)
+
+
+def encode_rows(rows: NamedColumns, encoder: Encoder) -> Any:
+    """The features of new rows, their columns matched by name. ``rows.notes`` counts the unseen categories."""
+    position = {name: column for column, name in enumerate(rows.names)}
+    if absent := [name for name in encoder.roles if name not in position]:
+        some = f"{len(absent):,} of the {len(encoder.roles):,} feature columns"
+        raise InputError(
+            f"{rows.places.files[0]} lacks {some if len(encoder.roles) > 1 else 'the column'} that the model learns "
+            f"from: {', '.join(map(quoted, absent[:3]))}{' and others' if len(absent) > 3 else ''}."
+        )
+    for name, role in encoder.roles.items():
+        expected = encoder.vector_lengths.get(name, 1)
+        if role == "number" and (found := rows.vector_length(position[name]) or 1) != expected:
+            raise rows.places.error(0, f"the model needs {expected:,} numbers here, not {found:,}.", name)
+        if role == "category":
+            known = {"", *encoder.categories[name]}
+            if unseen := sum(value not in known for value in rows.texts(position[name])):
+                rows.notes.append(f"Rows whose {quoted(name)} is a value not seen in training: {unseen:,}.")
+    numbers, others = _columns(rows, encoder)
+    return Features(numbers, encoder, others).X
+
+
+def _columns(rows: NamedColumns, encoder: Encoder) -> tuple[Any, dict[str, Texts | Categories]]:
+    """The encoder's columns of numbers as one matrix, and its other columns by name."""
+    if not encoder.is_sparse:
+        check_limit(rows.places.files[0], "cells in a table", len(rows) * len(encoder.origins))
+    position = {name: column for column, name in enumerate(rows.names)}
+    others: dict[str, Texts | Categories] = {}
+    others |= {name: Categories(*rows.coded(position[name])) for name in encoder.categories}
+    others |= {name: count_words(rows.texts(position[name])) for name in encoder.vocabularies}
+    columns = [position[name] for name in encoder.roles if name not in others]
+    if not columns:
+        return np.zeros((len(rows), 0)), others
+    numbers = rows.numbers(columns, as_sparse=encoder.is_sparse)
+    return numbers.tocsr() if encoder.is_sparse else np.ascontiguousarray(numbers), others
+
+
+def _is_mostly_zero(rows: NamedColumns, encoder: Encoder) -> bool:
+    """Whether X would be large and nine tenths zeros, judging by a hundred of its columns of numbers."""
+    width = len(encoder.origins)
+    if len(rows) * width <= MANY_CELLS:
+        return False
+    filled = float(len(encoder.categories))
+    if columns := rows.having("number"):
+        sample = rows.numbers(columns[:: 1 + len(columns) // 100], as_sparse=False)
+        filled += np.count_nonzero(sample) / sample.size * (width - sum(map(len, encoder.categories.values())))
+    return bool(filled < width / 10)

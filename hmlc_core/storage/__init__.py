@@ -1,0 +1,1 @@
+"""The .hmlc container, in which data sets and models are saved."""
