@@ -152,7 +152,10 @@ class Dataset:
         if hasattr(scores, "columns") and set(scores.columns) == set(self.labels):
             scores = scores[self.labels]
         self.scores = None if scores is None else number_matrix(scores, "scores")
-        self.features = features if X is None else Features.of_matrix(X, feature_names, encoder)
+        self.features = features
+        if X is not None:
+            # With dataclasses.replace, other numbers for the same features keep their names.
+            self.features = Features.of_matrix(X, list(feature_names) or (features.names if features else []), encoder)
         self.split = None if split is None else np.asarray(split, dtype=str)
         self.groups = None if groups is None else group_numbers(groups, len(self))
         self.row_names = list(row_names) or [f"row {row + 1}" for row in range(len(self))]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, groupby
@@ -83,7 +83,7 @@ class Features:
     ready_names: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_matrix(cls, X: Any, names: Sequence[str], encoder: Encoder | None) -> Features | None:
+    def of_matrix(cls, X: Any, names: list[str], encoder: Encoder | None) -> Features | None:
         """Ready-made features, with the encoder that made them if it is known; None if there are no columns."""
         matrix = number_matrix(X, "X")
         if not matrix.shape[1]:
@@ -91,7 +91,7 @@ class Features:
         if encoder:
             return cls(matrix, encoder)
         numbered = (f"feature {column + 1}" for column in range(matrix.shape[1]))
-        return cls(matrix, ready_names=list(names) or list(map(str, getattr(X, "columns", numbered))))
+        return cls(matrix, ready_names=names or list(map(str, getattr(X, "columns", numbered))))
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Features:

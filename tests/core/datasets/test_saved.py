@@ -157,7 +157,7 @@ def test_a_damaged_file_is_refused_or_unchanged(data):
     assert refused > 130
 
 
-@pytest.mark.parametrize("claim", [{"dtype": "|O"}, {"shape": [10**12]}, {"member": "hmlc.json"}])
+@pytest.mark.parametrize("claim", [{"dtype": "|O"}, {"shape": [10**6]}, {"member": "hmlc.json"}])
 def test_an_array_must_be_what_its_member_holds(data, claim):
     content = with_document(saved(data), lambda document: document["content"]["Y"]["arrays"][1].update(claim))
     with pytest.raises(hc.InputError, match="damaged"):
