@@ -60,9 +60,7 @@ def refitting(plan: Plan, parameter: str) -> None:
     request = jobs.known(tasks) or jobs.latest(name)
     if request is not None and request.stopped:
         request = jobs.last_finished(name) or request
-    ended = (
-        [] if request is None else [job for job in request.jobs if job.state in (jobs.State.DONE, jobs.State.FAILED)]
-    )
+    ended = [] if request is None else [job for job in request.jobs if job.error or job.result is not None]
     results = [Failure(job.error) if job.error else job.result for job in ended]
     done: list[Any] = [job.task for job in ended]
     table = sweep_table(done, results, parameter)
