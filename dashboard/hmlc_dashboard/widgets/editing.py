@@ -2,19 +2,30 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.edit import Edit, undo
+from hmlc_core.edits.edit import undo
 from hmlc_core.edits.sentences import edit_sentences
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, state
 
-__all__ = ["NOT_SCORED", "last_step", "last_step_sentence", "make_edits", "try_edits", "undo_bar", "undo_edits"]
+__all__ = [
+    "NOT_SCORED",
+    "last_step",
+    "last_step_sentence",
+    "make_edits",
+    "try_edits",
+    "undo_bar",
+    "undo_button",
+    "undo_edits",
+]
 
 NOT_SCORED = "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
 
@@ -74,11 +85,16 @@ def last_step_sentence() -> str:
     return f"{sentence}, and made {counted(len(step) - 1, 'more edit')} with it."
 
 
+def undo_button(text: str, positions: Collection[int], **options: Any) -> None:
+    """A button that takes some edits off the list."""
+    st.button(text, icon=":material/undo:", on_click=undo_edits, args=[positions, len(state.edits())], **options)
+
+
 def undo_bar() -> None:
     """The last step with a button that undoes it, after the reason why an edit was refused, if one was."""
     if problem := st.session_state.pop("edit problem", None):
         st.toast(markdown_text(problem), icon=":material/error:", duration="long")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="undo-bar"):
         if step := last_step():
-            st.button("Undo", key="undo", icon=":material/undo:", on_click=undo_edits, args=[step, step.stop])
+            undo_button("Undo", step, key="undo")
             st.caption(markdown_text(last_step_sentence()))

@@ -1,32 +1,30 @@
-"""A row with its labels, a suggestion, and similar rows, as HTML."""
+"""A row with its labels, and similar rows, as HTML."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
+from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.models.similar_rows import SimilarRow, similar_rows
 from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.row_html import row_html
+from hmlc_dashboard.visitor.caching import shared
 
-__all__ = ["labels_html", "neighbours", "row_card", "similar_html", "suggestion_html"]
+__all__ = ["label_names", "labels_html", "neighbours", "row_card", "similar_html"]
 
 MOST_SIMILAR = 5
 MOST_CHIPS = 7
 DEEPEST_INDENT = 10
 
 
-def suggestion_html(action: str, title: str, probability: float, fault: str, reason: str) -> str:
-    """What to do, how likely it is that something is wrong, and why."""
-    chance = f"{min(probability, 0.99):.0%}"
-    return (
-        f'<div class="rv-suggestion rv-{action}"><h2>{html_text(title)}</h2><p class="rv-chance">'
-        f'<span class="rv-meter"><span style="width:{chance}"></span></span>'
-        f"<b>{chance}</b> chance that {html_text(fault)}</p>"
-        f"<p>{html_text(reason)}</p></div>"
-    )
+@shared()
+def label_names(data: Dataset) -> list[str]:
+    """What to call each label on this page."""
+    return distinct_names(label_titles(data), data.labels, 90)
 
 
 def row_card(data: Dataset, row: int) -> str:
@@ -51,11 +49,11 @@ def labels_html(draft: Draft, before: set[int], after: set[int]) -> str:
             return f"<del>− {name}</del>"
         return f'<span class="{"rv-quiet" if column in inner else "rv-chip"}">{name}</span>'
 
-    lines = [
-        f'<li style="margin-left:{min(indent, DEEPEST_INDENT) * 1.1:g}em">{"<i>└</i>" if indent else ""}'
-        f"<div>{'<i>›</i> '.join(' '.join(map(label, step)) for step in path)}</div></li>"
-        for indent, path in _paths(below)
-    ]
+    lines = []
+    for indent, path in _paths(below):
+        steps = "<i>›</i> ".join(" ".join(map(label, step)) for step in path)
+        corner = "<i>└</i>" if indent else ""
+        lines.append(f'<li style="margin-left:{min(indent, DEEPEST_INDENT) * 1.1:g}em">{corner}<div>{steps}</div></li>')
     body = f'<ul class="rv-labels{"" if inner else " rv-flat"}">{"".join(lines)}</ul>' if lines else "<p>None.</p>"
     return f'<h4 class="rv-caption">Labels</h4>{body}'
 
@@ -91,22 +89,23 @@ def _paths(below: dict[int | None, list[int]]) -> Iterator[tuple[int, list[list[
 
 def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
     """The other rows that are most like one, by their features or, without any, by their labels."""
-    if data.X is not None:
+    if data.features is not None:
         # The original's features are scaled already, and most edits leave them alone.
         source = data.original if data.original is not None and data.original.X is data.X else data
         found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1)
     else:
-        shared = data.Y @ data.Y[row].toarray()[0].astype(int)
+        in_common = data.Y @ data.Y[row].toarray()[0].astype(int)
         sizes = np.diff(data.Y.indptr)
-        overlap = shared / (sizes + sizes[row] - shared).clip(1)
+        overlap = in_common / (sizes + sizes[row] - in_common).clip(1)
         best = np.argsort(-overlap, kind="stable")[: MOST_SIMILAR + 1].tolist()
         found = [SimilarRow(other, overlap[other]) for other in best if overlap[other]]
     return [similar for similar in found if similar.row != row][:MOST_SIMILAR]
 
 
-def similar_html(draft: Draft, names: Sequence[str], similar: list[SimilarRow], marked: Collection[int] = ()) -> str:
+def similar_html(draft: Draft, similar: list[SimilarRow], marked: Collection[int] = ()) -> str:
     """Rows with their most specific labels. Those in ``marked`` stand out, also where they are ancestors."""
     data = draft.original
+    names = label_names(data)
     items = []
     for row, similarity in similar:
         wanted = draft.row_labels(row).intersection(marked)
@@ -117,16 +116,15 @@ def similar_html(draft: Draft, names: Sequence[str], similar: list[SimilarRow], 
             else f'<span class="rv-chip">{html_text(shorten(names[column], 44))}</span>'
             for column in columns[:MOST_CHIPS]
         ]
-        if len(columns) > MOST_CHIPS or not columns:
-            chips.append(
-                f'<span class="rv-quiet">{f"and {len(columns) - MOST_CHIPS} more" if columns else "no label"}</span>'
-            )
+        if len(columns) > MOST_CHIPS:
+            chips.append(f'<span class="rv-quiet">and {len(columns) - MOST_CHIPS} more</span>')
+        labels = " ".join(chips) or '<span class="rv-quiet">no label</span>'
         items.append(
-            f'<li><p class="rv-line"><b>{html_text(shorten(data.row_titles[row], 80))}</b>'
+            f"<li><p><b>{html_text(shorten(data.row_titles[row], 80))}</b>"
             f'<span class="rv-quiet">{similarity:.0%} alike</span></p>'
-            f'<p class="rv-text">{html_text(row_text(data, row, 170))}</p><p>{" ".join(chips)}</p></li>'
+            f"<p>{html_text(row_text(data, row, 170))}</p><p>{labels}</p></li>"
         )
-    title = f"Rows with similar {'labels' if data.X is None else 'features'}"
+    title = f"Rows with similar {'labels' if data.features is None else 'features'}"
     note = ", with the labels in question outlined" if any("<mark>" in item for item in items) else ""
     body = f'<ul class="rv-similar">{"".join(items)}</ul>' if items else "<p>No row has anything in common with it.</p>"
     return f'<h4 class="rv-caption">{title}{note}</h4>{body}'

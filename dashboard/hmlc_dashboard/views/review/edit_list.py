@@ -1,21 +1,34 @@
 """The list of edits, with undo, beside the downloads and the way to apply another list."""
 
-from collections import Counter
+from collections import defaultdict
+from operator import attrgetter
 
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edit import Edit
+from hmlc_core.edits.corrected_file import corrected_file, corrected_name
+from hmlc_core.edits.corrected_table import corrected_taxonomy, has_labelled_table
 from hmlc_core.edits.draft import Draft
+from hmlc_core.edits.edit import edits_csv, read_edits
+from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import edit_sentences
+from hmlc_core.errors import InputError
+from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.review import files
+from hmlc_dashboard.views.review.rows import one_page
 from hmlc_dashboard.visitor import address, state
-from hmlc_dashboard.widgets.editing import undo_edits
+from hmlc_dashboard.widgets import uploader
+from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.downloads import data_set
+from hmlc_dashboard.widgets.editing import make_edits, undo_button
 
 __all__ = ["show"]
 
 PAGE = 15
+# Two edits that agree in these do the same, whenever and however they were made.
+_essence = attrgetter("action", "row", "label", "replaces", "to", "column")
 
 
 def show(data: Dataset) -> list[str]:
@@ -23,15 +36,20 @@ def show(data: Dataset) -> list[str]:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _edits()
-    with right:
-        files.downloads(data)
-        files.other_list(data)
+    with right.container(border=True, gap="xsmall"):
+        _downloads(data)
+    with right.container(border=True, gap="xsmall"):
+        st.markdown("**Apply a list of edits**")
+        for file in uploader.uploader("An edits.csv that was made on an earlier copy of this data", "edit-lists"):
+            try:
+                _offer(read_edits(file.upload().content), file.fingerprint)
+            except InputError as error:
+                st.error(markdown_text(error))
     return ["hc.corrected_table(data), hc.corrected_taxonomy(data), hc.edits_csv(data.edits)"]
 
 
 def _edits() -> None:
     edits = state.edits()
-    original = state.original()
     if not edits:
         st.info("No edits yet. Accept a suggestion in the Queue, or change a row or a label. Each can be undone here.")
         return
@@ -45,31 +63,61 @@ def _edits() -> None:
         wanted = st.text_input(
             "Find an edit", placeholder="Find an edit", label_visibility="collapsed", width=190, **search
         )
-    sentences = edit_sentences(original, edits)
-    skipped = Draft(original, edits).skipped
-    found = [place for place in reversed(range(len(edits))) if wanted.casefold() in sentences[place].casefold()]
-    first = address.number("first", 0, 0, max(len(found) - 1, 0)) // PAGE * PAGE
-    batch_sizes = Counter(edit.batch for edit in edits if edit.batch)
-    last_batch = None
+    sentences = edit_sentences(state.original(), edits)
+    skipped = Draft(state.original(), edits).skipped
+    found = [place for place, sentence in enumerate(sentences) if wanted.casefold() in sentence.casefold()]
+    batches = defaultdict(list)
+    for place, edit in enumerate(edits):
+        batches[edit.batch].append(place)
+    page = one_page("Entries", found[::-1], PAGE, "first")
     with st.container(gap=None, key="edit-list"):
-        for place in found[first : first + PAGE]:
-            batch = edits[place].batch
+        for place in page:
+            edit = edits[place]
             with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-                badge = " :gray-badge[suggested]" if edits[place].suggested and edits[place].action != "reject" else ""
+                badge = " :gray-badge[suggested]" if edit.suggested and edit.action != "reject" else ""
                 problem = f" :orange-badge[skipped] {markdown_text(skipped[place])}" if place in skipped else ""
-                st.markdown(f"{markdown_text(sentences[place])}{badge}{problem}", width="stretch")
-                if batch != last_batch and batch_sizes[batch] > 1:
-                    together = [other for other, edit in enumerate(edits) if edit.batch == batch]
-                    _undo_button(f"Undo all {len(together):,}", f"undo-step-{place}", together)
-                _undo_button("Undo", f"undo-{place}", [place])
-            last_batch = batch
-    if len(found) > PAGE:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption(f"{first + 1:,} to {min(first + PAGE, len(found)):,} of {len(found):,}", width="stretch")
-            for text, to in (("Newer", first - PAGE), ("Older", first + PAGE)):
-                st.button(text, on_click=address.put, kwargs={"first": to}, disabled=not 0 <= to < len(found))
+                st.markdown(markdown_text(sentences[place]) + badge + problem, width="stretch")
+                # Only the first line of a batch gets the button for all of it.
+                together = batches.pop(edit.batch, [])
+                if edit.batch and len(together) > 1:
+                    undo_button(f"Undo all {len(together):,}", together, key=f"undo-step-{place}", type="tertiary")
+                undo_button("Undo", [place], key=f"undo-{place}", type="tertiary")
 
 
-def _undo_button(text: str, key: str, positions: list[int]) -> None:
-    arguments = [positions, len(state.edits())]
-    st.button(text, key=key, type="tertiary", icon=":material/undo:", on_click=undo_edits, args=arguments)
+def _downloads(data: Dataset) -> None:
+    st.markdown("**Download**")
+    if has_labelled_table(data):
+        download_button("Corrected table", lambda: corrected_file(data).content, corrected_name(data), type="primary")
+        st.caption("Your own columns and format. Only what you edited differs.")
+    else:
+        with st.container(horizontal=True, gap="xsmall"):
+            data_set(data, "Corrected data")
+    with st.container(horizontal=True, gap="xsmall"):
+        if data.hierarchy is not None or data.names != data.labels:
+            download_button("Corrected taxonomy", lambda: table_csv(corrected_taxonomy(data)), "taxonomy.csv")
+        download_button("List of edits", lambda: edits_csv(state.edits()), "edits.csv", disabled=not state.edits())
+
+
+def _offer(edits: list[Edit], key: str) -> None:
+    """Say how much of a list from another copy of the data fits this one, before applying it."""
+    original = state.original()
+    made = set(map(_essence, state.edits()))
+    new = [edit for edit in edits if _essence(edit) not in made]
+    draft = Draft(original, state.edits())
+    draft.skipped.clear()  # only the new edits count here
+    draft.extend(new)
+    fitting = [edit for place, edit in enumerate(new, len(state.edits())) if place not in draft.skipped]
+    st.markdown(
+        f"Of {counted(len(edits), 'edit')}: {len(fitting):,} to apply, {len(edits) - len(new):,} already made, "
+        f"{len(draft.skipped):,} not fitting."
+    )
+    for why in list(dict.fromkeys(draft.skipped.values()))[:5]:
+        st.caption(markdown_text(why))
+    by_position = original.row_names[0] == "row 1" and not row_index(original).has_checksums
+    sure = True
+    if by_position and any(edit.row for edit in fitting):
+        sure = st.checkbox("These rows have no identifiers. They are in the same order as then.", key=f"order-{key}")
+    if st.button(f"Apply {counted(len(fitting), 'edit')}", key=f"apply-{key}", disabled=not (fitting and sure)):
+        make_edits(fitting)
+        uploader.clear("edit-lists")
+        st.rerun()

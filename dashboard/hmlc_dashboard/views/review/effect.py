@@ -1,14 +1,11 @@
 """A model before the edits beside one after them."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.effect import edit_effect
-from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
@@ -26,14 +23,24 @@ def show(data: Dataset) -> list[str]:
     if data.original is None or all(edit.action == "reject" for edit in data.edits):
         st.info("Once you have edited something, this tab trains a model before and after, and compares the two.")
         return []
-    n_training, n_test = _count_edits(data.edits, data.original)
+    rows = [row_index(data.original).find(edit.row) for edit in data.edits if edit.row and edit.action != "reject"]
+    parts = [data.original.parts[row] for row in rows if row is not None]
+    n_test = parts.count("test")
+    n_training = len(parts) - n_test + sum(not edit.row for edit in data.edits)
     if not n_training:
         st.info(
             "So far you have edited only test rows, which no model learns from. Edit a training row or a label, and "
             "this tab compares a model before and after."
         )
         return []
-    st.markdown(_method(n_training, n_test, len(data.original.test_rows)))
+    method = (
+        "The same linear model is trained twice: on the original training rows, and after your "
+        f"{counted(n_training, 'edit')} of training rows, labels or columns. Both are scored on the same "
+        f"{counted(len(data.original.test_rows), 'test row')}, **labelled as they were at first**."
+    )
+    if n_test:
+        method += f" That leaves out your {counted(n_test, 'edit')} of test rows, which could flatter the model."
+    st.markdown(method)
     if any(not edit.row and edit.label for edit in data.edits):
         st.caption("Edits of whole labels, such as a merge, apply to the test rows and to both models' answers alike.")
     try:
@@ -54,25 +61,6 @@ def show(data: Dataset) -> list[str]:
     if any(edit.suggested for edit in data.edits):
         st.caption("Suggestions draw on the test rows too: accepting hundreds of them unread can add about 2 points.")
     return ["hc.edit_effect(data)"]
-
-
-def _count_edits(edits: Sequence[Edit], original: Dataset) -> tuple[int, int]:
-    """How many edits change what a model learns from, and how many change only a test row."""
-    rows = [row_index(original).find(edit.row) for edit in edits if edit.row and edit.action != "reject"]
-    parts = [original.parts[row] for row in rows if row is not None]
-    n_test = parts.count("test")
-    return len(parts) - n_test + sum(not edit.row for edit in edits), n_test
-
-
-def _method(n_training: int, n_test: int, n_test_rows: int) -> str:
-    text = (
-        f"The same linear model is trained twice: on the original training rows, and after your "
-        f"{counted(n_training, 'edit')} of training rows, labels or columns. Both are scored on the same "
-        f"{counted(n_test_rows, 'test row')}, **labelled as they were at first**."
-    )
-    if n_test:
-        text += f" That leaves out your {counted(n_test, 'edit')} of test rows, which could flatter the model."
-    return text
 
 
 def _verdict(line: pd.Series, data: Dataset) -> str:

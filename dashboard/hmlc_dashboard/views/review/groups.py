@@ -33,13 +33,13 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
     buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     ticked = _ticked(suggestions, members.head(MOST_ROWS), least / 100)
     with buttons:
-        for text, accept in (("Accept", True), ("Reject", False)):
-            # Read in the body, not in a callback, so that a tick just before the click counts.
-            options = {"type": "primary" if accept else "secondary", "disabled": not ticked, "key": f"{text}-group"}
-            if st.button(f"{text} {len(ticked):,} ticked", **options):  # type: ignore[arg-type]
-                make_edits(suggestions.decisions(ticked, accept=accept))
-                address.put(group=None, least=None)
-                st.rerun()
+        # These are read in the body, not in a callback, so that a tick just before the click counts.
+        accept = st.button(f"Accept {len(ticked):,} ticked", key="Accept-group", disabled=not ticked, type="primary")
+        reject = st.button(f"Reject {len(ticked):,} ticked", key="Reject-group", disabled=not ticked)
+        if accept or reject:
+            make_edits(suggestions.decisions(ticked, accept=accept))
+            address.put(group=None, least=None)
+            st.rerun()
         undo_bar()
     if len(members) > MOST_ROWS:
         st.caption(f"These are the likeliest {MOST_ROWS} of {len(members):,}. The others follow once they are decided.")
@@ -47,26 +47,20 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
 
 def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
     """The address names a group by one of its entries. Groups rank by their likely errors, and single rows go last."""
-    groups = (
-        issues.reset_index(names="entry")
-        .assign(promise=lambda table: table["probability"] ** 2)
-        .groupby("group")
-        .agg(entry=("entry", "first"), n_rows=("entry", "size"), promise=("promise", "sum"))
-        .assign(has_several=lambda table: table["n_rows"] > 1)
-        .sort_values(["has_several", "promise"], ascending=False)
-    )
-    chosen = issues.at[address.get("group", int(groups["entry"].iloc[0]), among=issues.index), "group"]
-    titles = {}
-    for group in groups.loc[list(dict.fromkeys([*groups.index[:MOST_GROUPS], chosen]))].itertuples():
-        title = suggestions.title(*(issues.at[group.entry, field] for field in ("action", "label", "replaces")))
-        titles[int(group.entry)] = f"{title} · {counted(group.n_rows, 'row')}"
-    st.selectbox(
-        "Suggestion, the most promising first",
-        titles,
-        format_func=titles.__getitem__,
-        **address.bind("group", int(groups.at[chosen, "entry"]), resets=("least",)),
-    )
-    return int(chosen)
+    firsts = issues.drop_duplicates("group")
+    sizes = issues["group"].value_counts()
+    promise = (issues["probability"] ** 2).groupby(issues["group"]).sum()
+    ranked = firsts.assign(has_several=firsts["group"].map(sizes) > 1, promise=firsts["group"].map(promise))
+    ranked = ranked.sort_values(["has_several", "promise"], ascending=False)
+    chosen = issues.at[address.get("group", int(ranked.index[0]), among=issues.index), "group"]
+    entry = int(firsts["group"].eq(chosen).idxmax())
+    titles = {
+        issue.Index: f"{suggestions.title(issue)} · {counted(sizes[issue.group], 'row')}"
+        for issue in ranked.loc[[*ranked.index[:MOST_GROUPS], entry]].itertuples()
+    }
+    choice = address.bind("group", entry, resets=("least",))
+    st.selectbox("Suggestion, the most promising first", titles, format_func=titles.__getitem__, **choice)
+    return chosen
 
 
 def _ticked(suggestions: Suggestions, members: pd.DataFrame, least: float) -> list[int]:

@@ -11,9 +11,10 @@ from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import html_text, markdown_text
 from hmlc_dashboard.views.review import cards, groups
-from hmlc_dashboard.views.review.row_editor import relabelling
-from hmlc_dashboard.views.review.suggestions import Suggestions, current_suggestions, search_again, searched_edits
+from hmlc_dashboard.views.review.rows import relabelling
+from hmlc_dashboard.views.review.suggestions import Suggestions, search_again, searched_edits
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_edits
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_choices, labels_box, labels_in
@@ -26,17 +27,14 @@ VIEWS = {"one": "One by one", "groups": "In groups"}
 
 def show(data: Dataset) -> list[str]:
     """The filters, then the next entry or the groups."""
-    view = address.get("view", "one", among=VIEWS)
-    kind = address.get("kind", "all", among=KINDS)
     column = address.get("label", -1, among=range(len(data.labels)))
     with st.container(horizontal=True, vertical_alignment="center", key="queue-filters"):
-        hidden: dict[str, Any] = {"label_visibility": "collapsed", "required": True}
-        st.segmented_control("View", VIEWS, format_func=VIEWS.__getitem__, **hidden, **address.bind("view", view))
-        st.segmented_control("Kind", KINDS, format_func=KINDS.__getitem__, **hidden, **address.bind("kind", kind))
+        view = choice("View", "view", VIEWS)
+        kind = choice("Kind", "kind", KINDS)
         options: dict[str, Any] = {"index": None, "placeholder": "Any label", "label_visibility": "collapsed"}
         finder("Label", "label", label_choices(data), None if column < 0 else column, **options)
     try:
-        suggestions = current_suggestions()
+        suggestions = Suggestions()
     except InputError as error:
         st.info(f"{markdown_text(error)} You can still edit in the Rows and Labels tabs.")
         return []
@@ -60,11 +58,12 @@ def _filtered(suggestions: Suggestions, kind: str, column: int) -> NDArray[np.bo
     issues = suggestions.issues
     wanted = (issues["action"] == kind) | (kind == "all")
     if column >= 0:
-        branch = np.arange(len(data.labels)) == column
+        branch = {column}
         if data.hierarchy is not None:
             for child in data.hierarchy.order.tolist():
-                branch[child] |= branch[data.hierarchy.parents(child)].any()
-        labels = [data.labels[column] for column in np.flatnonzero(branch)]
+                if not branch.isdisjoint(data.hierarchy.parents(child)):
+                    branch.add(child)
+        labels = [data.labels[column] for column in branch]
         wanted &= issues["label"].isin(labels) | issues["replaces"].isin(labels)
     return wanted.to_numpy()
 
@@ -112,9 +111,12 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
     status = _status(len(entries) - skipped, skipped, alike)
     if entry is None:
         st.html(status)
-        st.success(_end_of_queue(bool(wanted.any()), skipped), icon=":material/done_all:")
         if skipped:
+            st.success(f"That was the last entry. You skipped {skipped:,}.", icon=":material/done_all:")
             st.button("Return to the first skipped entry", on_click=go_to, args=[0])
+        else:
+            decided = "Every suggestion here is decided. The Edits tab has the corrected data."
+            st.success(decided if wanted.any() else "There is no suggestion here.", icon=":material/done_all:")
         return
     st.html(status + _card(suggestions, entry))
     if is_editing:
@@ -122,14 +124,6 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
     if is_grouping:
         address.put(view="groups", group=entry)
         st.rerun()
-
-
-def _end_of_queue(had_entries: bool, skipped: int) -> str:
-    if skipped:
-        return f"That was the last entry. You skipped {skipped:,}."
-    if had_entries:
-        return "Every suggestion here is decided. The Edits tab has the corrected data."
-    return "There is no suggestion here."
 
 
 def _status(remaining: int, skipped: int, alike: int) -> str:
@@ -147,26 +141,28 @@ def _status(remaining: int, skipped: int, alike: int) -> str:
 
 
 def _card(suggestions: Suggestions, entry: int) -> str:
-    data = suggestions.data
     issue = suggestions.issues.iloc[entry]
-    row = int(issue["row"])
-    similar = cards.neighbours(suggestions.data, int(issue["row"]))
+    row = int(issue.row)
+    similar = cards.neighbours(suggestions.data, row)
     draft = suggestions.draft([row, *(other.row for other in similar)])
     before = draft.row_labels(row)
     draft.extend(suggestions.decisions([entry], accept=True))
     after = draft.row_labels(row)
-    marked = [suggestions.columns[issue["label"]]]
-    fault = "it is missing" if issue["action"] == "add" else "it is wrong"
-    if issue["replaces"]:
-        old = suggestions.columns[issue["replaces"]]
-        fault = f"“{suggestions.names[old]}” is {'too broad' if old in after else 'wrong'}"
-        marked += [] if old in after else [old]
-    title = suggestions.title(issue["action"], issue["label"], issue["replaces"])
+    marked = [suggestions.columns[issue.label]]
+    fault = "it is missing" if issue.action == "add" else "it is wrong"
+    if issue.replaces:
+        old = suggestions.columns[issue.replaces]
+        fault = f"{suggestions.name(issue.replaces)} is {'too broad' if old in after else 'wrong'}"
+        if old not in after:
+            marked.append(old)
+    chance = f"{min(issue.probability, 0.99):.0%}"
     return (
         f'<div class="rv-entry" data-entry="{entry}"><section class="rv-card">'
-        f"{cards.suggestion_html(issue['action'], title, issue['probability'], fault, issue['reason'])}"
-        f"{cards.row_card(data, row)}{cards.labels_html(draft, before, after)}"
-        f"</section><section>{cards.similar_html(draft, suggestions.names, similar, marked)}</section></div>"
+        f'<div class="rv-suggestion rv-{issue.action}"><h2>{html_text(suggestions.title(issue))}</h2>'
+        f'<p><span class="rv-meter"><span style="width:{chance}"></span></span>'
+        f"<b>{chance}</b> chance that {html_text(fault)}</p><p>{html_text(issue.reason)}</p></div>"
+        f"{cards.row_card(suggestions.data, row)}{cards.labels_html(draft, before, after)}"
+        f"</section><section>{cards.similar_html(draft, similar, marked)}</section></div>"
     )
 
 

@@ -1,5 +1,7 @@
 """Browsing and searching all rows, and editing one."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -7,24 +9,22 @@ from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.findings import finding_rows
+from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.row_search import rows_with_labels, rows_with_words
+from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
-from hmlc_core.edits.sentences import label_titles
+from hmlc_core.formats.row_text import row_text
 from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.drawing.names import distinct_names
+from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.review import cards
-from hmlc_dashboard.views.review.row_editor import relabelling
-from hmlc_dashboard.views.review.row_table import show_rows
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
 
-__all__ = ["show"]
+__all__ = ["one_page", "relabelling", "show", "show_rows"]
 
 PAGE = 100
 _OUTDATED = ("row", "start")
@@ -34,13 +34,14 @@ _with_words = shared("Searching…")(rows_with_words)
 def show(data: Dataset) -> list[str]:
     """The filters, then a page of rows beside the chosen one."""
     rows = _filtered(data)
-    start = address.number("start", 0, 0, max(len(rows) - 1, 0)) // PAGE * PAGE
-    page = rows[start : start + PAGE].tolist()
-    # A row that an edit has just taken out of the filter stays open.
-    row = address.get("row", page[0] if page else -1, among=range(len(data)))
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        _pager(start, len(page), len(rows))
+        with st.container(key="rows-pager"):
+            if len(rows) <= PAGE:
+                st.markdown(f"**{counted(len(rows), 'row')}**" if len(rows) else "No row matches.")
+            page = one_page("Rows", rows, PAGE, "start", row=None).tolist()
+        # A row that an edit has just taken out of the filter stays open.
+        row = address.get("row", page[0] if page else -1, among=range(len(data)))
         if page:
             _table(data, page, row)
     with right:
@@ -72,7 +73,7 @@ def _filtered(data: Dataset) -> NDArray[np.intp]:
         labels_box(data, "With all of these labels", columns, "row-filter", on_change=choose_labels, placeholder="Any")
         st.toggle("And no other", **address.bind("exact", exact, resets=_OUTDATED))
     if title:
-        clear = {"finding": None, "listed": None, **dict.fromkeys(_OUTDATED)}
+        clear = dict.fromkeys(["finding", "listed", *_OUTDATED])
         text = f"Only: {markdown_text(title)}"
         st.button(text, icon=":material/close:", help="Show all rows", on_click=address.put, kwargs=clear)
     return rows[(rows_with_labels(data, columns, exact=exact) & _with_words(data, query))[rows]]
@@ -92,21 +93,21 @@ def _linked_rows(data: Dataset) -> tuple[NDArray[np.intp], str]:
     return np.arange(len(data)), ""
 
 
-def _pager(start: int, shown: int, total: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rows-pager"):
-        count = (
-            f"Rows {start + 1:,} to {start + shown:,} of **{total:,}**"
-            if total > PAGE
-            else f"**{counted(total, 'row')}**"
-        )
-        st.markdown(count if total else "No row matches.", width="stretch")
-        if total > PAGE:
-            for text, to in (("Previous", start - PAGE), ("Next", start + PAGE)):
-                st.button(text, on_click=address.put, kwargs={"start": to, "row": None}, disabled=not 0 <= to < total)
+def one_page(title: str, entries: Any, size: int, name: str, **outdated: None) -> Any:
+    """The entries on the page that ``name`` in the address points to, with buttons to turn it if there are others."""
+    total = len(entries)
+    start = address.number(name, 0, 0, max(total - 1, 0)) // size * size
+    if total > size:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f"{title} {start + 1:,} to {min(start + size, total):,} of **{total:,}**", width="stretch")
+            for text, to in (("Previous", start - size), ("Next", start + size)):
+                st.button(text, on_click=address.put, kwargs={name: to, **outdated}, disabled=not 0 <= to < total)
+    return entries[start : start + size]
 
 
 def _table(data: Dataset, page: list[int], chosen: int) -> None:
-    key = f"rows-{hash((chosen, *page))}" if chosen not in page else f"rows-{hash(tuple(page))}"
+    # A new key clears the table's selection, which must not outlive its page or its row.
+    key = f"rows-{hash(frozenset([chosen, *page]))}"
 
     def choose() -> None:
         for line, _ in st.session_state[key].selection.cells:
@@ -116,9 +117,41 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
     st.caption("Click a row to see and edit it.")
 
 
+def show_rows(data: Dataset, rows: list[int], shaded: int = -1, **options: Any) -> None:
+    """Draw the table. ``options`` go to ``st.dataframe``."""
+    table = pd.DataFrame(
+        {
+            "row": [data.row_titles[row] for row in rows],
+            "what it holds": [row_text(data, row, 300) for row in rows],
+            "labels": [shorten(text, 300) for text in labelset_names(data, data.Y[rows])],
+        }
+    )
+    shading = ["background-color: #2b7bd033" if row == shaded else "" for row in rows]
+    has_content = data.features is not None or data.table is not None
+    st.dataframe(
+        table.style.apply(lambda _: shading),
+        hide_index=True,
+        height=min(465, 36 + 33 * len(rows)),
+        row_height=33,
+        column_config={
+            "row": st.column_config.Column(width=150),
+            "what it holds": st.column_config.Column(width=270) if has_content else None,
+        },
+        **options,
+    )
+
+
+def relabelling(draft: Draft, row: int, wanted: list[int], *, suggested: bool = False) -> list[Edit]:
+    """The edits that leave a row with the wanted labels in place of its most specific ones."""
+    held = draft.specific_labels(row)
+    identifier = row_index(draft.original).identifiers[row]
+    changes = [("remove", column) for column in sorted(held.difference(wanted))]
+    changes += [("add", column) for column in wanted if column not in held]
+    return [Edit(action, identifier, draft.labels[column], suggested=suggested) for action, column in changes]
+
+
 def _row(data: Dataset, row: int) -> None:
     draft = Draft(data)
-    names = distinct_names(label_titles(data), data.labels, 90)
     held = draft.row_labels(row)
 
     def relabel() -> None:
@@ -138,4 +171,4 @@ def _row(data: Dataset, row: int) -> None:
             )
             st.button("Drop row", icon=":material/delete:", on_click=drop)
     undo_bar()
-    st.html(cards.similar_html(draft, names, cards.neighbours(data, row)))
+    st.html(cards.similar_html(draft, cards.neighbours(data, row)))
