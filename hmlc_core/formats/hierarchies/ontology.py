@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
-
-import numpy as np
+from itertools import compress, pairwise
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import examples, quoted
-from hmlc_core.formats.hierarchies.building import from_pairs, from_paths
 from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, path_steps, respelt
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.limits import check_limit
+from hmlc_core.quoting import examples, quoted
 
-__all__ = ["DEEPEST_PATH", "Ontology"]
+__all__ = ["DEEPEST_PATH", "Ontology", "from_pairs", "from_paths"]
 
 DEEPEST_PATH = 20
 
@@ -71,38 +69,79 @@ class Ontology:
         if self.heading and not any(label in used for label in self.heading):
             notes.append(f"{' and '.join(map(quoted, self.heading))} head the list of edges, and are not labels.")
             hierarchy = hierarchy.subset([label not in self.heading for label in hierarchy.labels])
-        tops = np.flatnonzero(np.diff(hierarchy.parent_start) == 0)
-        top = hierarchy.labels[tops[0]]
-        if len(tops) == 1 and top.lower() == "root" and top not in used and len(hierarchy) > 1:
+        top, *other_tops = compress(hierarchy.labels, hierarchy.n_parents == 0)
+        if not other_tops and top.lower() == "root" and top not in used and len(hierarchy) > 1:
             notes.append(f"{quoted(top)} is the top of the hierarchy, and not a label.")
             hierarchy = hierarchy.subset([label != top for label in hierarchy.labels])
         n_found = sum(label in hierarchy.column or label in self.aliases for label in used)
         if n_found < len(used) and (other := self._respelt(file, hierarchy, set(used), n_found)):
+            notes += other.notes
             hierarchy = other.hierarchy
             names = other.names | names
-        elif len(self.paths) > len(self.hierarchy):
-            repeated = [hierarchy.labels[column] for column in np.flatnonzero(np.diff(hierarchy.parent_start) > 1)]
-            if repeated:
-                notes.append(f"Names under several parents, each taken for one label: {examples(repeated)}.")
+        elif len(self.paths) > len(self.hierarchy) and not hierarchy.is_tree:
+            repeated = list(compress(hierarchy.labels, hierarchy.n_parents > 1))
+            notes.append(f"Names under several parents, each taken for one label: {examples(repeated)}.")
         return Ontology(hierarchy, names, self.aliases, notes, self.namespaces)
 
     def _respelt(self, file: str, hierarchy: Hierarchy, used: set[str], n_found: int) -> Ontology | None:
         """The same hierarchy under its names, its last steps or its paths, if the rows use those more."""
         paths = self.paths or _tree_paths(hierarchy)
-        spellings = {sign: {sign.join(steps) for steps in paths} for sign in (*PATH_SEPARATORS, ".")}
-        if len(last_steps := {steps[-1] for steps in paths}) == len(paths):
-            spellings[""] = last_steps
-        separator = max(spellings, key=lambda sign: (len(spellings[sign] & used), not sign))
+        signs = [*PATH_SEPARATORS, "."]
+        if len({steps[-1] for steps in paths}) == len(paths):
+            signs.insert(0, "")  # it stands first, so that it wins a tie
+        n_spelt = {sign: len(used.intersection(_spelt(steps, sign) for steps in paths)) for sign in signs}
+        sign = max(signs, key=n_spelt.__getitem__)
         names = [self.names.get(label) or label for label in hierarchy.labels]
-        if len(used.intersection(names)) > max(n_found, len(spellings[separator] & used)):
-            return Ontology(Hierarchy(names, hierarchy.edges)) if len(set(names)) == len(names) else None
-        if len(spellings[separator] & used) <= n_found:
+        if len(used.intersection(names)) > max(n_found, n_spelt[sign]):
+            note = f"The labels of {file} were matched to the hierarchy by their names."
+            return Ontology(Hierarchy(names, hierarchy.edges), notes=[note]) if len(set(names)) == len(names) else None
+        if n_spelt[sign] <= n_found:
             return None
-        if not separator:
-            return Ontology(from_pairs(file, [(steps[-2] if steps[1:] else "", steps[-1]) for steps in paths]))
-        labels = [separator.join(steps) for steps in paths]
-        pairs = [(separator.join(steps[:-1]), label) for steps, label in zip(paths, labels, strict=True)]
-        return Ontology(from_pairs(file, pairs), _last_steps(labels, paths))
+        pairs = [(_spelt(steps[:-1], sign), _spelt(steps, sign)) for steps in paths]
+        note = f"The labels of {file} were matched to the hierarchy as {'paths' if sign else 'last steps'}."
+        last_steps = _last_steps([label for _, label in pairs], paths) if sign else {}
+        return Ontology(from_pairs(file, pairs), last_steps, notes=[note])
+
+
+def from_pairs(file: str, pairs: Sequence[tuple[str, str]], labels: Iterable[str] = ()) -> Hierarchy:
+    """Build from (parent, child) pairs, where an empty parent marks the top. ``labels`` come first."""
+    children = [child for _, child in pairs]
+    if {parent for parent, _ in pairs} <= {"", *children}:
+        labels = [*labels, *children]  # every label has a line of its own, which sets the order
+    listed = dict.fromkeys([*labels, *(label for pair in pairs for label in pair)])
+    listed.pop("", None)
+    check_limit(file, "labels", len(listed))
+    if not listed:
+        raise InputError(f"{file} has a hierarchy without labels.")
+    try:
+        return Hierarchy.from_edges([pair for pair in pairs if all(pair)], labels=list(listed))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+
+
+def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
+    """Build the tree whose labels are the paths and all their prefixes."""
+    parent_of: dict[str, str] = {}
+    listed = dict.fromkeys(paths)
+    for path in listed:
+        if "" in path.removeprefix(separator).split(separator):
+            raise InputError(f"{file}: the path {quoted(path)} has an empty step.")
+        check_limit(file, "steps in a path", path.count(separator) + 1)
+        missing = []
+        while path and path not in parent_of:
+            parent = path.rpartition(separator)[0]
+            missing.append((path, parent))
+            path = parent
+        parent_of.update(reversed(missing))
+        check_limit(file, "labels", len(parent_of))
+    # If every label has a line of its own, the lines set the order.
+    labels = listed if len(listed) == len(parent_of) else parent_of
+    return from_pairs(file, [(parent_of[path], path) for path in labels])
+
+
+def _spelt(steps: list[str], separator: str) -> str:
+    """A path as one text. Without a separator, its last step stands for it."""
+    return separator.join(steps if separator else steps[-1:])
 
 
 def _last_steps(labels: list[str], paths: list[list[str]]) -> dict[str, str]:

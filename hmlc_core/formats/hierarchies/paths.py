@@ -1,7 +1,5 @@
 """Labels that are paths, such as a/b or a > b, whose prefixes make a tree."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -9,20 +7,7 @@ from collections.abc import Collection
 __all__ = ["NUMBERED_PATH", "PATH_SEPARATORS", "find_path_separator", "path_steps", "respelt"]
 
 NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
-PATH_SEPARATORS = (
-    " > ",
-    " -> ",
-    "->",
-    ">",
-    "::",
-    "--",
-    " / ",
-    "/",
-    "\\",
-    " → ",
-    " » ",
-    " \u203a ",
-)
+PATH_SEPARATORS = (" > ", " -> ", "->", ">", "::", "--", " / ", "/", "\\", " → ", " » ", " \u203a ")
 
 
 def find_path_separator(labels: Collection[str], separators: Collection[str] = PATH_SEPARATORS) -> str:
@@ -33,11 +18,13 @@ def find_path_separator(labels: Collection[str], separators: Collection[str] = P
     """
     for separator in separators:
         paths = [label for label in labels if separator in label and "://" not in label]
-        tops = Counter(path_steps(label, separator)[0] for label in labels) if paths else Counter()
+        if not paths:
+            continue
+        tops = Counter(path_steps(label, separator)[0] for label in labels)
         shared = sum(count for count in tops.values() if count > 1)
         # Nobody writes these inside a name, so they need no shared step.
         is_plain_path = separator in (" > ", " -> ", "::") and 2 * len(paths) > len(labels)
-        if paths and (2 * shared >= len(labels) or is_plain_path):
+        if 2 * shared >= len(labels) or is_plain_path:
             return separator
     return ""
 

@@ -1,0 +1,185 @@
+"""The rows of an ARFF file, dense or sparse, split and converted a block at a time by Arrow's compiled kernels.
+
+SciPy's reader takes no sparse rows, no text and none of Clus's types.
+"""
+
+import re
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import NUMBER, first, parse_numbers
+from hmlc_core.formats.files import File
+from hmlc_core.formats.parsed_rows import Places
+from hmlc_core.formats.reading.arff_header import QUOTED, QUOTED_OR_COMMENT, Header, unquote
+from hmlc_core.formats.reading.lines import Lines, most_rows
+from hmlc_core.limits import LIMITS, check_limit
+from hmlc_core.quoting import quoted
+
+__all__ = ["RowReader"]
+
+WEIGHT = rf"(.)[ \t,]*\{{\s*{NUMBER}\s*\}}$"
+SPACES = r"[ \t]*,[ \t]*|[ \t]+"  # which part values as commas do
+PLAIN = re.compile(r"[\w.+/@-]+")
+QUOTED_OR_ANY_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|%[^\n]*)""")
+MOSTLY_ZERO = 0.1
+
+Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""The value, row and column of each cell that some rows write."""
+
+
+class RowReader:
+    """Reads the parts of one data set into numbers.
+
+    A nominal value becomes its place in the declaration, so a value that a sparse row omits is the first one.
+    Any other text becomes its place in ``vocabulary``, where 0 is the empty text.
+    """
+
+    def __init__(self, header: Header) -> None:
+        attributes = self.attributes = header.attributes
+        self.width = len(attributes)
+        # Sparse rows count from 1 in a file with a type that only Clus has.
+        self.first_index = int(any(attribute.kind in ("hierarchical", "binary") for attribute in attributes))
+        self.is_numeric = np.array([attribute.kind == "numeric" for attribute in attributes])
+        self.vocabulary = {"": 0}
+        self.set_aside: dict[str, str] = {}
+        self.weighted_rows = 0
+        self.is_sparse = False
+        # Weka starts a comment at any %, but people declare values such as 50% without quotes.
+        has_percent = any("%" in "".join(values) for values in {attribute.values for attribute in attributes})
+        self.quoted_or_comment = QUOTED_OR_COMMENT if has_percent else QUOTED_OR_ANY_COMMENT
+        # Attributes that declare the same values share one domain; a value is looked up by (domain, word).
+        domains: dict[tuple[str, ...], int] = {}
+        self.domain = np.array(
+            [
+                domains.setdefault(values, len(domains)) if kind in ("nominal", "binary") else -1
+                for _, kind, values in attributes
+            ]
+        )
+        places = {
+            domain << 32 | self._word(value): place
+            for values, domain in domains.items()
+            for place, value in enumerate(values)
+        }
+        self.keys = pa.array(places, pa.int64())
+        self.places = np.array([*places.values(), -1])
+
+    def read(self, headers: list[Header]) -> tuple[Any, Places]:
+        """The rows below each header, as an array or, if they are mostly zeros, as CSC."""
+        n_rows = sum(most_rows(header.file, header.end, self._lines) for header in headers)
+        numbers = {}
+        filled = 0
+        array = None
+        blocks = []
+        for header in headers:
+            file = header.file
+            of_blocks = []
+            for first_line, text in file.blocks(header.end):
+                if not (lines := self._lines(file, first_line, text)):
+                    continue
+                block = self._read_block(lines, has_spaces=" " in text or "\t" in text)
+                if not filled and not self.is_sparse and np.count_nonzero(block) > MOSTLY_ZERO * block.size:
+                    array = np.empty((min(n_rows, LIMITS["cells in a table"] // self.width), self.width))
+                rows = slice(filled, filled + len(lines))
+                filled = rows.stop
+                if array is None:
+                    blocks.append(sparse.csr_matrix(block))
+                else:
+                    check_limit(file.name, "cells in a table", filled * self.width)
+                    array[rows] = block.toarray() if sparse.issparse(block) else block
+                of_blocks.append(lines.numbers)
+            if not of_blocks:
+                raise InputError(f"{file.name} has no rows after @data.")
+            numbers[file.name] = np.concatenate(of_blocks)
+        return sparse.vstack(blocks, format="csr").tocsc() if array is None else array[:filled], Places.of(numbers)
+
+    def _word(self, text: str) -> int:
+        return self.vocabulary.setdefault(text, len(self.vocabulary))
+
+    def _lines(self, file: File, first_line: int, block: str) -> Lines:
+        if any(sign in block for sign in "'\"%"):
+            block = self.quoted_or_comment.sub(self._stand_in, block)
+        return Lines(file, first_line, block)
+
+    def _stand_in(self, found: re.Match[str]) -> str:
+        """Drop a comment, and swap a quoted value for a token that holds no separator."""
+        if found[0].startswith("%"):
+            return ""
+        value = unquote(found[0])
+        if PLAIN.fullmatch(value):
+            return value
+        token = f"\0{self._word(value)}"
+        self.set_aside[token] = value
+        return token
+
+    def _read_block(self, lines: Lines, has_spaces: bool) -> Any:
+        """An array if all rows are dense, or else CSR."""
+        texts = lines.texts
+        if weighted := pc.match_substring_regex(texts.filter(pc.ends_with(texts, "}")), WEIGHT).true_count:
+            self.weighted_rows += weighted
+            lines.texts = pc.replace_substring_regex(texts, WEIGHT, r"\1")
+        is_braced = np.array(pc.starts_with(texts, "{"))
+        dense = self._dense(lines, np.flatnonzero(~is_braced), has_spaces)
+        if not is_braced.any():
+            return dense[0].reshape(-1, self.width)
+        self.is_sparse = True
+        braced = self._sparse(lines, np.flatnonzero(is_braced))
+        # A sum stores no zeros.
+        return lines.matrix(*dense, self.width) + lines.matrix(*braced, self.width)
+
+    def _dense(self, lines: Lines, rows: np.ndarray, has_spaces: bool) -> Cells:
+        width = self.width
+        texts = pc.ascii_rtrim(lines.texts.take(rows), ", \t")
+        values = pc.split_pattern(texts, ",")
+        if (is_short := values.value_lengths().to_numpy() < width).any():
+            values = pc.split_pattern(pc.if_else(is_short, pc.replace_substring_regex(texts, SPACES, ","), texts), ",")
+        found = values.value_lengths().to_numpy()
+        lines.refuse(
+            found != width, rows, lambda k: f"the row has {found[k]} values, but {width} attributes are declared."
+        )
+        tokens = pc.ascii_trim_whitespace(values.flatten()) if has_spaces else values.flatten()
+        return self._cells(lines, tokens, rows.repeat(width), np.tile(np.arange(width), len(rows)))
+
+    def _sparse(self, lines: Lines, rows: np.ndarray) -> Cells:
+        texts = lines.texts.take(rows)
+        lines.refuse(~np.array(pc.ends_with(texts, "}")), rows, lambda _: "the sparse row has no closing brace.")
+        inside = pc.ascii_trim(texts, "{}, \t")
+        filled = np.flatnonzero(pc.binary_length(inside))
+        rows = rows[filled]
+        listed = pc.ascii_split_whitespace(pc.replace_substring(inside.take(filled), ",", " "))
+        counts = listed.value_lengths().to_numpy()
+        lines.refuse(counts % 2 == 1, rows, lambda _: "each entry of a sparse row must be an index and a value.")
+        rows = rows.repeat(counts // 2)
+        words = listed.flatten()
+        at = np.arange(len(rows)) * 2
+        columns = lines.sparse_columns(words.take(at), rows, self.first_index, self.first_index + self.width - 1)
+        return self._cells(lines, words.take(at + 1), rows, columns)
+
+    def _cells(self, lines: Lines, tokens: pa.Array, rows: np.ndarray, columns: np.ndarray) -> Cells:
+        values = np.full(len(rows), np.nan)
+        present = np.array(pc.not_equal(tokens, "?"))
+        is_numeric = self.is_numeric[columns]
+
+        def blame(among: np.ndarray, position: int, cause: str) -> InputError:
+            cell = np.flatnonzero(among)[position]
+            name = self.attributes[columns[cell]].name
+            return lines.file.error(lines.numbers[rows[cell]], f"in the attribute {quoted(name)}, {cause}")
+
+        numeric = present & is_numeric
+        values[numeric] = parse_numbers(tokens.filter(numeric), partial(blame, numeric))
+        textual = present & ~is_numeric
+        encoded = tokens.filter(textual).dictionary_encode()
+        texts = [self.set_aside.get(token, token) for token in encoded.dictionary.to_pylist()]
+        codes = encoded.indices.to_numpy()
+        words = np.fromiter(map(self._word, texts), np.int64)[codes]
+        domains = self.domain[columns[textual]]
+        places = self.places[pc.index_in(domains << 32 | words, self.keys).fill_null(-1).to_numpy()]
+        if (bad := first((places < 0) & (domains >= 0))) is not None:
+            raise blame(textual, bad, f"{quoted(texts[codes[bad]])} is not one of the declared values.")
+        values[textual] = np.where(domains < 0, words, places)
+        return values, rows, columns
