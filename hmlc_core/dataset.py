@@ -28,7 +28,7 @@ from hmlc_core.wording import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Dataset", "History", "Origin"]
+__all__ = ["Dataset", "History", "Origin", "are_numbered", "row_names_or_numbers"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,7 +158,7 @@ class Dataset:
             self.features = Features.of_matrix(X, list(feature_names) or (features.names if features else []), encoder)
         self.split = None if split is None else np.asarray(split, dtype=str)
         self.groups = None if groups is None else group_numbers(groups, len(self))
-        self.row_names = list(row_names) or [f"row {row + 1}" for row in range(len(self))]
+        self.row_names = row_names_or_numbers(list(row_names) or [""] * len(self))
         self.row_symbols = row_symbols or {}
         self.name = name
         self.origin = replace(origin or Origin(), **origin_fields)
@@ -201,8 +201,8 @@ class Dataset:
         shape = "" if self.hierarchy is None else " in a tree" if self.hierarchy.is_tree else " in a DAG"
         top = pd.DataFrame(index=self.row_titles[:5]) if self.table is None else self.table.head(5).copy()
         if self.has_truth:
-            held = ["; ".join(self.names[column] for column in row.indices) for row in self.Y[:5]]
-            top.insert(top.shape[1], "labels, as read", held, allow_duplicates=True)
+            listed = ["; ".join(self.names[column] for column in row.indices) for row in self.Y[:5]]
+            top.insert(top.shape[1], "labels, as read", listed, allow_duplicates=True)
         return summary_html(f"{self.name}: {', '.join(sizes)}{shape}", top, self.notes)
 
     @property
@@ -336,7 +336,7 @@ class Dataset:
         return stratified_folds(self.Y[chosen], shares, groups=self.split_groups[chosen], seed=seed)
 
     def subset(self, rows: ArrayLike) -> Dataset:
-        """The data set of some rows, given by position. It has no edits of its own."""
+        """The data set of some rows, given by position. It has no edits and no original files of its own."""
         chosen = np.asarray(rows, dtype=np.intp)
         per_row: dict[str, Any] = {name: getattr(self, name) for name in ("Y", "given", "scores", "split", "groups")}
         per_row["parts"] = self.lasting_parts
@@ -346,6 +346,7 @@ class Dataset:
             **{name: values[chosen] for name, values in per_row.items() if values is not None},
             features=self.default_features and self.default_features.take(chosen),
             row_names=[self.row_names[row] for row in chosen.tolist()],
+            files={},  # they hold other rows too
             history=None,
         )
 
@@ -412,18 +413,28 @@ class Dataset:
 
     def _check_sizes(self) -> None:
         n_rows, n_labels = self.Y.shape
-        sizes = {
-            "labels": (len(self.labels), n_labels),
-            "names": (len(self.names), n_labels),
-            "row names": (len(self.row_names), n_rows),
-            "rows of features": (n_rows if self.features is None else self.features.matrix.shape[0], n_rows),
-            "entries in the split": (n_rows if self.split is None else len(self.split), n_rows),
-            "rows in the table": (n_rows if self.table is None else len(self.table), n_rows),
+        of_labels = {"labels": self.labels, "names": self.names}
+        of_rows: dict[str, Any] = {
+            "row names": self.row_names,
+            "rows of features": self.features and range(self.features.matrix.shape[0]),
+            "entries in the split": self.split,
+            "entries in the parts": self.origin.parts,
+            "rows in the table": self.table,
         }
-        for what, (found, expected) in sizes.items():
-            if found != expected:
-                raise InputError(f"There are {found} {what}, but Y has {n_rows} rows and {n_labels} columns.")
+        for what, values in (of_labels | of_rows).items():
+            if values is not None and len(values) != (n_labels if what in of_labels else n_rows):
+                raise InputError(f"There are {len(values)} {what}, but Y has {n_rows} rows and {n_labels} columns.")
         if self.scores is not None and self.scores.shape != self.Y.shape:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
+
+
+def row_names_or_numbers(names: Sequence[str]) -> list[str]:
+    """The names of some rows, with "row 1", "row 2" and so on in place of the empty ones."""
+    return [name or f"row {row + 1}" for row, name in enumerate(names)]
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Whether some rows have no names but their numbers."""
+    return all(name == f"row {row + 1}" for row, name in enumerate(names))

@@ -69,14 +69,14 @@ def stratified_folds(
     group_of_row = group_numbers(groups, n_rows)
     sizes = np.bincount(group_of_row)
     members = sparse.csr_matrix((np.ones(n_rows), (group_of_row, np.arange(n_rows))), shape=(len(sizes), n_rows))
-    held = (members @ rows).sorted_indices()
+    uses = (members @ rows).sorted_indices()  # how many rows of each group have each label
     counts = np.bincount(rows.indices, minlength=rows.shape[1])
     # Large groups go out first, and then those with the rarest labels: they have the least room for error.
     rarest = np.full(len(sizes), n_rows + 1)
-    labelled = np.diff(held.indptr) > 0
-    rarest[labelled] = np.minimum.reduceat(counts[held.indices], held.indptr[:-1][labelled])
+    labelled = np.diff(uses.indptr) > 0
+    rarest[labelled] = np.minimum.reduceat(counts[uses.indices], uses.indptr[:-1][labelled])
     order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), rarest, -sizes))
-    arrays = held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data
+    arrays = uses.indptr.astype(np.int64), uses.indices.astype(np.int32), uses.data
     portions = portions / portions.sum()
     capacity = np.diff(np.rint(np.append(0.0, np.cumsum(portions)) * n_rows))
     return _deal(*arrays, sizes, order, counts, portions, capacity, n_rows)[group_of_row]
@@ -113,10 +113,10 @@ def _row_hashes(X: Any) -> NDArray[np.uint64]:
     """64 bits for each row, the same whether it is dense or sparse."""
     weights = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
     if sparse.issparse(X):
-        X = sparse.csr_matrix(X)
+        X = X.tocsr()
         running = np.cumsum(np.append(np.uint64(0), _value_bits(X.data) * weights[X.indices]))
         return np.diff(running[X.indptr])
-    X, hashes = np.asarray(X), np.zeros(X.shape[0], dtype=np.uint64)
+    hashes = np.zeros(len(X), dtype=np.uint64)
     for rows in row_chunks(len(X), 16 * X.shape[1]):
         hashes[rows] = _value_bits(X[rows]) @ weights
     return hashes
@@ -175,7 +175,7 @@ def _label_rows(Y: Any) -> sparse.csr_matrix:
 def _deal(
     start: NDArray,
     columns: NDArray,
-    held: NDArray,
+    uses: NDArray,
     sizes: NDArray,
     order: NDArray,
     counts: NDArray,
@@ -199,7 +199,7 @@ def _deal(
         for fold in range(n_folds):
             need = (seen * shares[fold] - dealt[fold]) / n_rows
             for entry in range(start[group], start[group + 1]):
-                behind[columns[entry], fold] += shares[fold] * held[entry]
+                behind[columns[entry], fold] += shares[fold] * uses[entry]
                 need += behind[columns[entry], fold] / counts[columns[entry]]
             if dealt[fold] + sizes[group] <= capacity[fold] and need > most:
                 best = fold
@@ -209,5 +209,5 @@ def _deal(
         folds[group] = best
         dealt[best] += sizes[group]
         for entry in range(start[group], start[group + 1]):
-            behind[columns[entry], best] -= held[entry]
+            behind[columns[entry], best] -= uses[entry]
     return folds

@@ -8,7 +8,6 @@ import tomllib
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple
 
 import pooch
 import requests
@@ -89,42 +88,38 @@ def _download(entry: Entry, file: str, checksum: str, meter: _Meter) -> Path:
         try:
             return Path(pooch.retrieve(entry.url + file, checksum, fname=file, path=folder, downloader=downloader))
         except (OSError, ValueError) as error:
-            failure = _failure(error)
-            if not failure.may_pass or tries > len(PAUSES):
-                cause = f"{failure.cause}, after {tries} tries" if tries > 1 else failure.cause
+            cause, may_pass = _failure(error)
+            if not may_pass or tries > len(PAUSES):
+                cause += f", after {tries} tries" if tries > 1 else ""
                 raise InputError(
                     f"{file} could not be downloaded: {cause}. To work offline, get "
                     f"{', '.join(name for name, _, _ in entry.files)} from {entry.url} and put them in a folder named "
                     f"{entry.name}, inside the one that the environment variable HMLC_DATA names."
                 ) from error
         meter.received = received
-        meter.report(f"Trying {entry.name} again: {failure.cause}")
+        meter.report(f"Trying {entry.name} again: {cause}")
         time.sleep(PAUSES[tries - 1])
 
 
-class _Failure(NamedTuple):
-    cause: str
-    may_pass: bool
-
-
-def _failure(error: OSError | ValueError) -> _Failure:
+def _failure(error: OSError | ValueError) -> tuple[str, bool]:
+    """Why a download failed, and whether another try may succeed."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status = error.response.status_code
-        return _Failure(f"the server answered {status} {error.response.reason}", status >= 500 or status in (408, 429))
+        return f"the server answered {status} {error.response.reason}", status >= 500 or status in (408, 429)
     # Requests reports a stall in the middle of a file as a lost connection, with the timeout inside.
     if any(isinstance(it, requests.Timeout | urllib3.exceptions.ReadTimeoutError) for it in (error, *error.args)):
-        return _Failure(f"the server sent nothing for {STALL_SECONDS:g} seconds", True)
+        return f"the server sent nothing for {STALL_SECONDS:g} seconds", True
     if isinstance(error, requests.exceptions.SSLError):
-        return _Failure("the secure connection failed; a proxy or an untrusted certificate can cause that", False)
+        return "the secure connection failed; a proxy or an untrusted certificate can cause that", False
     if isinstance(error, requests.exceptions.ProxyError):
-        return _Failure("the proxy did not pass the request on", True)
+        return "the proxy did not pass the request on", True
     if isinstance(error, requests.ConnectionError):
-        return _Failure("the server could not be reached; check the network", True)
+        return "the server could not be reached; check the network", True
     if isinstance(error, requests.RequestException):
-        return _Failure("the transfer broke off", True)
+        return "the transfer broke off", True
     if isinstance(error, OSError):
-        return _Failure(f"it could not be stored ({error.strerror or 'no permission'})", False)
-    return _Failure("it arrived with the wrong checksum, so it is damaged or not the published file", True)
+        return f"it could not be stored ({error.strerror or 'no permission'})", False
+    return "it arrived with the wrong checksum, so it is damaged or not the published file", True
 
 
 class _Meter:

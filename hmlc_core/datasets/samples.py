@@ -4,11 +4,9 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import NamedTuple
 
-import numpy as np
-from scipy import sparse
-
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.features.words import ones
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.joining.reading import Reading
 from hmlc_core.formats.shipped import read_shipped
@@ -81,18 +79,12 @@ def _texts() -> Dataset:
 def _genes(name: str) -> Dataset:
     stored = read_shipped(name)
     return Dataset(
-        X=_ones(stored["X"], len(stored["feature_names"])),
-        Y=_ones(stored["Y"], len(stored["labels"])),
+        X=ones(**stored["X"], n_columns=len(stored["feature_names"])),
+        Y=ones(**stored["Y"], n_columns=len(stored["labels"])),
         labels=stored["labels"],
         names=stored["names"],
         feature_names=stored["feature_names"],
         row_names=stored["row_names"],
         hierarchy=Hierarchy.from_edges(stored["edges"], stored["labels"]) if stored["edges"] else None,
-        split=np.array(stored["split"]),
+        split=stored["split"],
     )
-
-
-def _ones(stored: dict[str, list[int]], n_columns: int) -> sparse.csr_matrix:
-    indices = stored["indices"]
-    indptr = stored["indptr"]
-    return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edit import from_records
 from hmlc_core.edits.applying import apply_edits
-from hmlc_core.features.columns import Features
+from hmlc_core.features.columns import FEW_VALUES, Categories, Features
+from hmlc_core.features.words import Texts, count_words
+from hmlc_core.formats.cells import clean
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.stored import read_stored
 from hmlc_core.formats.table_layout import TableLayout
@@ -42,7 +49,30 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     names = content.pop("feature_names")
     encoder = content.pop("encoder")
     features = None if X is None else {"matrix": X, "encoder": encoder, "names": names, "learnt": {}}
+    if features and encoder and content["table"]:
+        # Where the table does not give the texts again, the stored features stay as they are for every model.
+        with suppress(KeyError, pa.ArrowException, ValueError):
+            features = _learnt_again(Features.from_stored(features), content["table"]).to_stored()
     layout = content["layout"]
     schema = Schema.from_layout(layout, content["options"]) if layout else Schema()
     parts = content.pop("made_split")
     return content | {"features": features, "files": {}, "schema": schema.to_json(), "parts": parts}
+
+
+def _learnt_again(stored: Features, table_content: dict[str, Any]) -> Features:
+    """The stored features, with their texts and categories of many values taken from the table."""
+    encoder = stored.described
+    table = table_from_content(table_content).rename(columns=str)
+    learnt: dict[str, Texts | Categories] = {}
+    for name in encoder.vocabularies:
+        learnt[name] = count_words(clean(pa.array(table[name])).to_pylist())
+    for name in encoder.categories:
+        codes, values = clean(pa.array(table[name])).to_pandas().replace(["", "?"], None).factorize()
+        if len(values) > FEW_VALUES:
+            learnt[name] = Categories(codes, list(values))
+    if not learnt:
+        return stored
+    is_fixed = [name not in learnt for name in encoder.origins]
+    features = Features(stored.matrix[:, np.flatnonzero(is_fixed)], encoder, learnt)
+    differences = sparse.csr_matrix(features.X - stored.matrix).data
+    return stored if (abs(differences) > 1e-9).any() else features

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -80,7 +79,7 @@ def read_example(text: str) -> Example:
             raise InputError(f"Line {number} gives “{label}” a second score. List all its parents on one line.")
         names[label] = name
         scores.append(float(line.score.replace(",", ".").replace("−", "-")))
-        if not math.isfinite(scores[-1]) or abs(scores[-1]) > 1e15:
+        if abs(scores[-1]) > 1e15:
             raise InputError(f"Line {number}: the score {line.score} is too large.")
     # A parent goes by its label, by its label and name as on its own line, or by a name that no other label has.
     uses = Counter(names.values())
@@ -120,7 +119,12 @@ def random_example(seed: int, size: int = 8, *, tree: bool = False) -> str:
     scores = rng.choice(np.arange(5, 96), size, replace=False) / 100
     lines = [f"# A random {'tree' if tree else 'DAG'}, from seed {seed}"]
     for place, score in enumerate(scores):
-        count = 0 if place < 2 + size // 8 else 1 if tree else 2 if place == size - 1 else rng.integers(1, 3)
+        if place < 2 + size // 8:
+            count = 0
+        elif tree:
+            count = 1
+        else:  # the last label has two parents, so that the result is never a tree
+            count = 2 if place == size - 1 else int(rng.integers(1, 3))
         parents = ", ".join(ascii_uppercase[parent] for parent in sorted(rng.permutation(place)[:count]))
         lines.append(str(Line(ascii_uppercase[place], f"{score:g}", parents)))
     return "\n".join(lines)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from hmlc_core.dataset import Dataset, History
 from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft, lists_ancestors
 from hmlc_core.edits.row_index import row_index
+from hmlc_core.formats.labels import highest
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
@@ -33,7 +35,7 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     >>> edited.labels, edited.counts.tolist(), edited.original.labels
     (['cat'], [2], ['cat', 'Cats'])
     """
-    original = data if data.original is None else data.original
+    original = data.original or data
     draft = Draft(original, [*data.edits, *edits])
     if not draft.edits:
         return original
@@ -45,6 +47,7 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     edited = replace(original, **_label_fields(draft), features=features, origin=origin)
     if draft.dropped_rows:
         edited = edited.subset(rows)
+        edited.origin = replace(edited.origin, files=origin.files)
     edited.history = History(original, rows, tuple(draft.edits))
     return edited
 
@@ -54,15 +57,15 @@ def for_scoring(data: Dataset, rows: ArrayLike | None = None) -> Dataset:
 
     A model's suggestions move labels toward what models predict, so scoring on them would flatter it.
     """
-    if data.original is None or not any(edit.suggested for edit in data.edits):
+    if not data.original or not any(edit.suggested for edit in data.edits):
         return data
     index = row_index(data)
     scored = set(np.asarray(data.test_rows if rows is None else rows).tolist())
-    fair = [
-        edit
-        for edit in data.edits
-        if not (edit.suggested and edit.action in ("add", "remove", "move") and index.find(edit.row) in scored)
-    ]
+
+    def flatters(edit: Edit) -> bool:
+        return edit.suggested and edit.action in ("add", "remove", "move") and index.find(edit.row) in scored
+
+    fair = list(filterfalse(flatters, data.edits))
     return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
 
 
@@ -77,7 +80,7 @@ def _label_fields(draft: Draft) -> dict[str, Any]:
 
     rows, columns = original.given.nonzero()
     untouched = ~np.isin(rows, list(draft.given))
-    edited = np.array([(row, column) for row, held in draft.given.items() for column in held], dtype=int).reshape(-1, 2)
+    edited = np.array([(row, column) for row, own in draft.given.items() for column in own], dtype=int).reshape(-1, 2)
     rows = np.append(rows[untouched], edited[:, 0])
     columns = target[np.append(columns[untouched], edited[:, 1])]
     pairs = (rows[columns >= 0], columns[columns >= 0])
@@ -115,17 +118,15 @@ def _scores(scores: Any, target: NDArray[np.intp], n_labels: int) -> Any:
     """Move each label's scores to its new column. Merged labels take the higher score, and a new label has none."""
     if scores is None or np.array_equal(target, np.arange(n_labels)):
         return scores
-    cells = sparse.coo_matrix(scores) if sparse.issparse(scores) else None
-    if cells is None:
-        merged = np.full((len(scores), n_labels), -np.inf)
-        np.maximum.at(merged.T, target[target >= 0], scores.T[target >= 0])
-        merged[:, np.setdiff1d(np.arange(n_labels), target)] = min(scores.min(), 0)
-        return merged
-    kept = np.flatnonzero(target[cells.col] >= 0)
-    kept = kept[np.argsort(-cells.data[kept], kind="stable")]
-    kept = kept[np.unique(cells.row[kept].astype(np.int64) * n_labels + target[cells.col[kept]], return_index=True)[1]]
-    places = (cells.row[kept], target[cells.col[kept]])
-    return sparse.csr_matrix((cells.data[kept], places), shape=(scores.shape[0], n_labels))
+    if sparse.issparse(scores):
+        cells = scores.tocoo()
+        columns = target[cells.col]
+        is_kept = columns >= 0
+        return highest(cells.data[is_kept], cells.row[is_kept], columns[is_kept], (scores.shape[0], n_labels))
+    merged = np.full((len(scores), n_labels), -np.inf)
+    np.maximum.at(merged.T, target[target >= 0], scores.T[target >= 0])
+    merged[merged == -np.inf] = min(scores.min(), 0)
+    return merged
 
 
 def _notes(draft: Draft) -> list[str]:

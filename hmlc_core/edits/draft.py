@@ -104,8 +104,8 @@ class Draft:
 
     def specific_labels(self, row: int) -> set[int]:
         """A row's labels that have no child in it."""
-        held = self.row_labels(row)
-        return held.difference(*(self.parents[column] for column in held))
+        present = self.row_labels(row)
+        return present.difference(*(self.parents[column] for column in present))
 
     def _apply(self, edit: Edit) -> None:
         match edit.action:
@@ -163,18 +163,18 @@ class Draft:
 
     def _without(self, row: int, column: int) -> set[int]:
         """What a row lists once a label is gone, with all that depended on it."""
-        held = self.row_labels(row)
+        present = self.row_labels(row)
         gone = {column}
         depends = any if self.original.rule == "and" else all
         while more := {
             label
-            for label in held - gone
-            if self.parents[label] and depends(parent in gone for parent in self.parents[label] & held)
+            for label in present - gone
+            if self.parents[label] and depends(parent in gone for parent in self.parents[label] & present)
         }:
             gone |= more
         listed = (self.specific_labels(row) if self._rederives_ancestors else self.given_labels(row)) - gone
         # Under the OR rule, closing could climb back through the label. Listing the other ways up prevents that.
-        return held - gone if column in self.closed(listed, self.original.rule) else listed
+        return present - gone if column in self.closed(listed, self.original.rule) else listed
 
     def _move(self, row: int, old: int, new: int) -> None:
         downward = old in self.closed([new])

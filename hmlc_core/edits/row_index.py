@@ -6,7 +6,8 @@ import zlib
 from collections import Counter
 from weakref import WeakKeyDictionary
 
-from hmlc_core.dataset import Dataset
+from hmlc_core.dataset import Dataset, are_numbered
+from hmlc_core.schema import FEATURE_ROLES
 
 __all__ = ["RowIndex", "row_index"]
 
@@ -55,8 +56,8 @@ def _of_edited(data: Dataset, whole: RowIndex) -> RowIndex:
 
 
 def _of_original(data: Dataset) -> RowIndex:
-    features = [] if data.table is None or data.layout is None else data.layout.columns("text", "category", "number")
-    if features and all(name == f"row {row + 1}" for row, name in enumerate(data.row_names)):
+    features = data.schema.columns(*FEATURE_ROLES)
+    if features and data.table is not None and are_numbered(data.row_names):
         checked = data.table.rename(columns=str)[sorted(features)[:MOST_CHECKED_COLUMNS]]
         checksums = (zlib.crc32("\t".join(map(str, cells)).encode()) for cells in checked.to_numpy(dtype=object))
         return RowIndex([f"{name} #{crc:08x}" for name, crc in zip(data.row_names, checksums, strict=True)], True)

@@ -90,9 +90,9 @@ def count_words(texts: list[str]) -> Texts:
     return Texts(cells, counts, words)
 
 
-def ones(columns: Any, starts: Any, n_columns: int) -> sparse.csr_matrix:
-    """A matrix whose row i has a 1 in each of ``columns[starts[i] : starts[i + 1]]``."""
-    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(starts) - 1, n_columns))
+def ones(indices: Any, indptr: Any, n_columns: int) -> sparse.csr_matrix:
+    """A matrix whose row i has a 1 in each of the columns ``indices[indptr[i] : indptr[i + 1]]``."""
+    return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))
 
 
 def _words(piece: str) -> list[str]:

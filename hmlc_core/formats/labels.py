@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,7 @@ from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places
 from hmlc_core.formats.tables.label_lists import NAMED_TERM
 from hmlc_core.limits import check_limit
 
-__all__ = ["LabelValues", "flag_label", "from_triples", "in_two_parts", "own_labels"]
+__all__ = ["LabelValues", "flag_label", "from_triples", "highest", "in_two_parts", "own_labels"]
 
 
 @dataclass
@@ -60,26 +61,17 @@ class LabelValues:
             file = self.places.files[0]
             self.notes.append(f"Entries of {file} moved from an old identifier to the current term: {n_moved:,}.")
         self._note("dropped because their term is obsolete and has no replacement", is_old & (sizes == 0), uses)
-        entries = self.values.tocoo()
-        values = []
-        rows = []
-        columns = []
-        for rank in range(max(sizes.max(initial=0), 1)):
-            moved = np.array([named[rank] if rank < len(named) else -1 for named in targets], np.int32)[entries.col]
-            kept = moved >= 0
-            values.append(entries.data[kept])
-            rows.append(entries.row[kept])
-            columns.append(moved[kept])
-        shape = entries.shape[0], len(labels)
-        return highest(np.concatenate(values), np.concatenate(rows), np.concatenate(columns), shape)
+        # Each label's column is repeated once for each label that it counts for.
+        entries = self.values[:, np.repeat(np.arange(len(sizes)), sizes)].tocoo()
+        columns = np.fromiter(chain.from_iterable(targets), np.int32)[entries.col]
+        return highest(entries.data, entries.row, columns, (entries.shape[0], len(labels)))
 
     def _check_unknown(self, is_unknown: np.ndarray, uses: np.ndarray, labels: list[str]) -> None:
         """Refuse labels that the hierarchy lacks, unless a few may be left out."""
         if (bad := first(is_unknown)) is None:
             return
         if self.may_have_unknown and 2 * uses[is_unknown].sum() <= uses.sum():
-            what = "left out because their term is unknown, perhaps from another release"
-            self._note(what, is_unknown, uses)
+            self._note("left out because their term is unknown, perhaps from another release", is_unknown, uses)
             return
         label = self.labels[bad]
         more = f" That is so for {is_unknown.sum():,} of its {len(uses):,} labels." if is_unknown.sum() > 1 else ""
@@ -154,7 +146,10 @@ def own_labels(rows: NamedColumns) -> LabelValues | None:
     values = sparse.hstack(blocks, format="csc", dtype=bool)
     values.eliminate_zeros()
     values.sort_indices()
-    first_rows = np.append(values.indices, 0)[np.where(np.diff(values.indptr) > 0, values.indptr[:-1], -1)]
+    # A message about a label points at the first row that has it, or at the first row of all.
+    is_used = np.diff(values.indptr) > 0
+    first_rows = np.zeros(len(is_used), np.intp)
+    first_rows[is_used] = values.indices[values.indptr[:-1][is_used]]
     places = rows.places.of_rows(first_rows)
     return LabelValues(values.tocsr(), [*labels, *spelling], places, in_order=not lists, spelling=spelling)
 
@@ -186,9 +181,11 @@ def _listed(file: str, lists: list[pa.ListArray]) -> tuple[sparse.csc_matrix, di
     check_limit(file, "labels", len(entries.dictionary) - 1)
     typed = clean(entries.dictionary).to_pylist()
     identifiers = [canonical(name[-11:-1] if NAMED_TERM.fullmatch(name) else name) for name in typed]
+    # Numbers are padded, so that 2 comes before 10.
     labels = sorted(set(identifiers) - {""}, key=lambda name: name.zfill(20) if name.isdigit() else name)
     check_limit(file, "labels", len(labels))
     place = {label: column for column, label in enumerate(labels)}
+    # Empty entries go to one more column, which is cut off at the end.
     columns = np.array([place.get(label, len(labels)) for label in identifiers], dtype=np.int32)
     rows = np.concatenate([pc.list_parent_indices(column).to_numpy() for column in lists])
     marks = (np.ones(len(rows), dtype=bool), (rows, columns[entries.indices.to_numpy()]))

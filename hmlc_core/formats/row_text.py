@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.formats.table_layout import LABEL_ROLES
+from hmlc_core.schema import LABEL_ROLES
 
 __all__ = ["cell_text", "row_text", "row_values", "table_values"]
 
@@ -25,8 +25,7 @@ def row_values(data: Dataset, row: int) -> dict[str, str]:
     """
     if data.table is None:
         return _feature_values(data, row)
-    roles = data.layout.roles if data.layout else {}
-    return table_values(data.table, row, roles)
+    return table_values(data.table, row, data.schema.roles)
 
 
 def table_values(table: pd.DataFrame, row: int, roles: dict[str, str]) -> dict[str, str]:
@@ -46,7 +45,7 @@ def row_text(data: Dataset, row: int, limit: int = 120) -> str:
     True
     """
     values = row_values(data, row)
-    texts = [values[name] for name in (data.layout.columns("text") if data.layout else ()) if name in values]
+    texts = [values[name] for name in data.schema.columns("text") if name in values]
     line = " · ".join(texts or (f"{name}: {value}" if value else name for name, value in values.items()))
     line = " ".join(line[: 4 * limit].split())
     return line if len(line) <= limit else textwrap.wrap(line, limit - 1)[0] + "…"
@@ -66,7 +65,7 @@ def cell_text(value: Any) -> str:
 
 
 def _feature_values(data: Dataset, row: int) -> dict[str, str]:
-    if data.X is None:
+    if data.features is None:
         return {}
     features = sparse.csr_matrix(data.X[row : row + 1])
     cells = zip(features.indices[:MOST_VALUES], features.data[:MOST_VALUES], strict=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from scipy import sparse
 
-from hmlc_core.dataset import Dataset
+from hmlc_core.dataset import Dataset, row_names_or_numbers
 from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.cells import examples
@@ -34,7 +34,7 @@ class NewRows:
 
 def feature_columns(data: Dataset) -> list[str]:
     """The columns that new rows must have."""
-    return list(data.encoder.roles) if data.encoder else data.feature_names
+    return list(data.features.described.roles) if data.features else []
 
 
 def read_new_rows(data: Dataset, *sources: Source) -> NewRows:
@@ -76,5 +76,4 @@ def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
     names = row_identifiers(rows)
     if repeats := len(names) - len(set(names)):
         notes.append(f"Rows whose identifier is empty or repeats an earlier one: {repeats:,}.")
-    row_names = [name or f"row {row + 1}" for row, name in enumerate(names or [""] * len(rows))]
-    return NewRows(X, row_names, notes, rows.table)
+    return NewRows(X, row_names_or_numbers(names or [""] * len(rows)), notes, rows.table)

@@ -79,7 +79,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         hierarchy=hierarchy,
         aliases=aliases,
         split=rows.split,
-        row_names=[item or f"row {row + 1}" for row, item in enumerate(rows.items)],
+        row_names=rows.items,
         row_symbols=rows.symbols,
         rule=rule,
         scores=scores,

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.dataset import Dataset
+from hmlc_core.dataset import Dataset, are_numbered, row_names_or_numbers
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS, examples, first, quoted
 from hmlc_core.formats.labels import LabelValues, in_two_parts, own_labels
@@ -19,7 +18,7 @@ from hmlc_core.formats.parsed_rows import NamedColumns, Places
 from hmlc_core.formats.writers.cafa import cafa_identifiers
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Rows", "UnequalRowsError", "row_identifiers", "scored_rows", "spread_rows"]
+__all__ = ["Rows", "UnequalRowsError", "row_identifiers", "scored_rows"]
 
 
 class UnequalRowsError(InputError):
@@ -101,7 +100,11 @@ class Rows:
         """Give the rows their labels, and their parts if they have none. ``synonyms`` are other names of the items."""
         items = annotations.items
         file = annotations.places.files[0]
-        if sum(map(set(self.items).__contains__, synonyms.values())) > sum(map(synonyms.__contains__, self.items)):
+        own = set(self.items)
+        rows_go_by_synonyms = sum(name in own for name in synonyms.values()) > sum(
+            name in synonyms for name in self.items
+        )
+        if rows_go_by_synonyms:
             items = [synonyms[item] for item in items]
         if self.items and items:
             matches = _matches(self.file, self.items, file, items)
@@ -133,14 +136,12 @@ class Rows:
             positions[unmatched] = self.count + np.arange(len(unmatched))
             self.items = [*(self.items or [""] * self.count), *(scores.items[item] for item in unmatched)]
             if self.truth is not None:
-                self.truth.values = spread_rows(self.truth.values, np.arange(self.count), len(self.items))
+                self.truth.values = _spread_rows(self.truth.values, np.arange(self.count), len(self.items))
             self.count = len(self.items)
-            self.split = None
-            self.columns = None
-            self.base = None
+            self.split = self.columns = self.base = None  # none of them has the new rows
         self.items = self.items or (scores.items if len(scores.items) == self.count else [])
         self.scores_file = scores.places.files[0]
-        self.scores = replace(scores, values=spread_rows(scores.values, positions, self.count))
+        self.scores = replace(scores, values=_spread_rows(scores.values, positions, self.count))
 
     def _note(self, what: str, count: int | np.integer) -> None:
         if count:
@@ -154,14 +155,14 @@ def row_identifiers(columns: NamedColumns) -> list[str]:
 
 def scored_rows(file: str, row_names: Sequence[str], scores: LabelValues, notes: list[str]) -> NDArray[np.intp]:
     """The row that each scored item is, or -1: by its name, by that name as a CAFA file has it, or by position."""
-    names = [name or f"row {row + 1}" for row, name in enumerate(row_names)]
-    is_unnamed = all(name == f"row {row + 1}" for row, name in enumerate(names))
+    names = row_names_or_numbers(row_names)
     if scores.items == names:
         return np.arange(len(names))
     items = set(scores.items)
     if items and items.isdisjoint(names) and len(set(names)) == len(names):
-        names = written if not items.isdisjoint(written := list(cafa_identifiers(names))) else names
-    if not items or (is_unnamed and items.isdisjoint(names)):
+        written = list(cafa_identifiers(names))
+        names = names if items.isdisjoint(written) else written
+    if not items or (are_numbered(names) and items.isdisjoint(names)):
         notes.append(_check_same_length(file, len(names), scores))
         return np.arange(len(names))
     matches = _matches(file, names, scores.places.files[0], scores.items).tocoo()
@@ -172,7 +173,7 @@ def scored_rows(file: str, row_names: Sequence[str], scores: LabelValues, notes:
     return positions
 
 
-def spread_rows(values: sparse.csr_matrix, positions: NDArray[np.intp], n_rows: int) -> sparse.csr_matrix:
+def _spread_rows(values: sparse.csr_matrix, positions: NDArray[np.intp], n_rows: int) -> sparse.csr_matrix:
     """A matrix with each row of ``values`` at its position, or nowhere if that is -1. Stored zeros stay."""
     padded = sparse.vstack([values, sparse.csr_matrix((1, values.shape[1]), dtype=values.dtype)], format="csr")
     sources = np.full(n_rows, values.shape[0])
@@ -199,17 +200,13 @@ def _matches(file: str, items: Sequence[str], other_file: str, others: Sequence[
     if items == others:
         return sparse.identity(len(items), dtype=bool, format="csr")
     codes, distinct = pd.factorize(np.array([*items, *others], dtype=object))
-    matches = _indicator(codes[: len(items)], len(distinct)) @ _indicator(codes[len(items) :], len(distinct)).T
+    identifiers = sparse.identity(len(distinct), dtype=bool, format="csr")[codes]
+    matches = identifiers[: len(items)] @ identifiers[len(items) :].T
     if not matches.nnz:
         raise InputError(
             f"{file} and {other_file} share no identifier: one has {quoted(items[0])}, the other {quoted(others[0])}."
         )
     return matches.tocsr()
-
-
-def _indicator(codes: Any, width: int) -> sparse.csr_matrix:
-    entries = np.ones(len(codes), dtype=bool), codes, np.arange(len(codes) + 1)
-    return sparse.csr_matrix(entries, shape=(len(codes), width))
 
 
 def _split(columns: NamedColumns, parts: list[str]) -> NDArray[np.str_] | None:

@@ -57,8 +57,34 @@ def test_everything_comes_back(data, tmp_path):
         original.save(tmp_path / "work.hmlc")
         again = load_saved(tmp_path / "work.hmlc")
         assert again.fingerprint == original.fingerprint
-        assert (again.encoder, again.layout, again.options) == (original.encoder, original.layout, original.options)
+        assert (again.encoder, again.schema, again.options) == (original.encoder, original.schema, original.options)
     assert [path.name for path in tmp_path.iterdir()] == ["work.hmlc"]
+
+
+def test_the_original_files_and_the_texts_are_kept(data):
+    files = {"rows.csv": ROWS, "long.csv": ROWS * 100, "empty.txt": b""}
+    with_files = replace(data, files=files)
+    again = opened(saved(apply_edits(with_files, [Edit("drop row", row="a")])))
+    assert again.origin.files == files and again.schema == data.schema
+    assert again.features.learnt["text"].texts.to_pylist() == ["green sour pear", "old fruit bowl"]
+    assert list(again.fit_features([1]).vocabularies["text"]) == ["bowl", "fruit", "old"]
+    assert with_files.fingerprint != replace(data, files={"rows.csv": ROWS + b"\n"}).fingerprint
+    assert with_files.subset([0]).origin.files == {}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content["features"]["learnt"]["text"]["words"].pop(),
+        lambda content: content["features"]["learnt"].clear(),
+        lambda content: content["features"]["encoder"]["roles"].pop("price"),
+        lambda content: content["features"]["learnt"]["text"]["texts"].reverse(),
+        lambda content: content["schema"].update(files=3),
+    ],
+)
+def test_parts_that_do_not_fit_together_are_refused_on_opening(data, damage):
+    with pytest.raises(hc.InputError):
+        opened(with_document(saved(data), lambda document: damage(document["content"])))
 
 
 def test_edits_come_back_and_can_be_undone(data):

@@ -1,4 +1,4 @@
-"""Features are learnt without the test rows, and new rows get the same ones."""
+"""Features are learnt from the rows that a model learns from, and new rows get the same ones."""
 
 import json
 
@@ -47,6 +47,53 @@ def test_words_and_categories_come_from_the_training_rows_of_a_split_that_was_ma
     np.testing.assert_allclose(dense(data.X)[:, is_word], theirs.transform(table["text"]).toarray())
     assert set(data.encoder.categories["zip"]) == set(map(str, training["zip"])) != set(map(str, table["zip"]))
     assert data.split is None and data.encoder.kinds[-3:] == ["indicator", "indicator", "measurement"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_encoder_knows_the_rows_that_it_was_fitted_on_and_no_others(table, data, seed):
+    known, scored = np.split(np.random.default_rng(seed).permutation(len(data)), [50])
+    encoder = data.fit_features(known)
+    theirs = TfidfVectorizer(sublinear_tf=True).fit(table["text"][known])
+    assert encoder.vocabularies["text"] == pytest.approx(
+        dict(zip(theirs.get_feature_names_out(), theirs.idf_, strict=True))
+    )
+    zips = sorted(set(map(str, table["zip"][known])))
+    assert encoder.categories["zip"] == zips
+    rows = table.iloc[scored]
+    expected = [
+        theirs.transform(rows["text"]).toarray(),
+        rows[["zip"]].to_numpy(str) == zips,
+        rows[["urgent", "price"]],
+    ]
+    np.testing.assert_allclose(dense(data.encode(encoder, scored)), np.hstack(expected).astype(float))
+
+
+def test_a_subset_an_edit_and_an_added_hierarchy_keep_the_default_features_and_the_parts(data):
+    some = data.subset(range(0, 120, 2))
+    assert some.parts.tolist() == data.parts[::2].tolist()
+    np.testing.assert_array_equal(dense(some.X), dense(data.X[::2]))
+    tree = hc.load(data, {"top": ["a"], "other": ["b", "c"]})
+    assert (tree.parts.tolist(), tree.feature_names) == (data.parts.tolist(), data.feature_names)
+    edited = hc.apply_edits(data, [hc.Edit("drop row", row="t0"), hc.Edit("ignore column", column="zip")])
+    is_kept = np.array(data.encoder.origins) != "zip"
+    np.testing.assert_array_equal(dense(edited.X), dense(data.X)[1:, is_kept])
+    assert "zip" not in edited.fit_features([0, 1]).roles
+
+
+def test_an_encoder_of_other_columns_is_refused(table, data):
+    for other in (table.rename(columns={"price": "cost"}), table.rename(columns={"text": "body"})):
+        encoder = hc.load(other, columns={"zip": "category", "author": "group"}).encoder
+        with pytest.raises(hc.InputError, match="features are not those"):
+            data.encode(encoder)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"roles": {"text": "number"}}, {"vocabularies": {"text": {"w1": float("nan")}}}, {"categories": {"zip": [1]}}],
+)
+def test_a_stored_encoder_is_checked(data, change):
+    with pytest.raises(ValueError):
+        Encoder.from_stored(data.encoder.to_stored() | change)
 
 
 def test_groups_and_copies_stay_in_one_part(table, data):
