@@ -21,6 +21,6 @@ def _counted_fit(model: HierarchicalClassifier, *arguments: Any, **options: Any)
 
 
 if __name__ == "__main__":
-    waits = patch.multiple("hmlc_dashboard.cli.housekeeping", _CLOSED_SECONDS=1, _EMPTY_SECONDS=3)
+    waits = patch.multiple("hmlc_dashboard.cli.housekeeping", _EMPTY_SECONDS=2)
     with patch.object(HierarchicalClassifier, "fit", _counted_fit), waits:
         main()

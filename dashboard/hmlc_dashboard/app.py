@@ -9,7 +9,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard import sidebar
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import address, history, jobs, pages, presence, startup, state
+from hmlc_dashboard.visitor import address, history, jobs, pages, startup, state, storage
 from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
 from hmlc_dashboard.widgets.page import heading, progress_bar
@@ -32,7 +32,7 @@ def show() -> None:
     just_opened = st.session_state.pop("data just opened", "data name" not in st.session_state)
 
     state.restore(page)
-    presence.note_tab()
+    storage.note_visit()
     jobs.follow_up()
     with st.container(horizontal=True, vertical_alignment="center", gap=None, key="menu"):
         for name in pages.TITLES:
@@ -85,12 +85,11 @@ def _rerun_on_reconnecting() -> None:
 
 def _wait_for_kernels() -> None:
     notice = st.empty()
-    while not startup.loading_kernels.acquire(timeout=0.25):
+    while not startup.warmed_up.wait(0.25):
         if startup.compiling.is_set():
             notice.info(
                 "Compiling the algorithms for this machine. This happens on the first start only…", icon="spinner"
             )
-    startup.loading_kernels.release()
     notice.empty()
 
 

@@ -48,7 +48,7 @@ def click(page, name):
     page.locator(".st-key-compare-buttons").get_by_role("button", name=name).first.click()
 
 
-def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_every_page(visit, work):
+def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_the_model_from_any_page(visit, work):
     page = visit("compare?data=human_EC&methods=cssag&t=0.95")
     status, tuned = page.locator(".st-key-compare-status"), page.locator(".st-key-compare-tuning")
     (work / "hold").touch()
@@ -72,14 +72,10 @@ def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_every_page(visit, 
     page.locator(".st-key-menu").get_by_role("link", name="Hierarchy").click()
     expect(page.get_by_test_id("stSidebar").get_by_role("progressbar")).to_be_visible()
     (work / "hold").unlink()
-    page.wait_for_url(lambda url: "t=0.95" not in url)
-    values = {name: address(page)[name] for name in "Lmxt"}
-    for name in "Lmx":
-        expect(page.locator(f'output[data-value="{name}"]').first).to_have_text(values[name])
-    go(page, "Co-occurrence")
-    assert values.items() <= address(page).items()
-    expect(page.get_by_text(f"What PPT learns at x = {values['x']}")).to_be_visible()
+    expect(page.get_by_test_id("stToast")).to_contain_text("Tuned to")
+    assert not address(page).keys() & set("Lmxt")
     go(page, "Compare")
+    assert address(page)["t"] != "0.95"
     expect(tuned).to_contain_text("Tuned to")
     expect(status).to_contain_text("Methods learn from")
     page.get_by_role("slider", name="x").press("ArrowRight")

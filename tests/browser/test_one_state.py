@@ -53,3 +53,20 @@ def test_back_returns_to_the_same_view_and_a_download_holds_what_was_just_typed(
     assert len(nx.parse_graphml(file.content).edges) == len(hc.cooccurrence_graph(hc.load("human_GO"), 300).edges)
     go(page, "Hierarchy")
     assert address(page) == {"data": "human_GO", "row": "199", "m": "20", "x": "300", "step": "8"}
+
+
+def test_looking_leaves_the_model_alone(visit):
+    page = visit("cooccurrence?data=human_EC&x=20")
+    go(page, "Hierarchy")
+    page.locator('[data-slider="L"]').press("Home")
+    page.wait_for_url(lambda url: "L=1" in url)
+    assert address(page)["x"] == "20"
+    for title in ("Compare", "Predictions"):
+        go(page, title)
+        assert not address(page).keys() & set("Lmxt")
+
+    page.goto(page.url + "&x=3")
+    settle(page)
+    for title, x in (("Compare", "3"), ("Co-occurrence", "20")):
+        go(page, title)
+        assert address(page)["x"] == x

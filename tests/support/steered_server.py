@@ -23,28 +23,27 @@ def _wait():
 
 
 def _held_job(task):
-    from hmlc_dashboard.visitor import workers
+    from hmlc_dashboard.visitor import pool
 
     _file("held").write_text(str(os.getpid()))
     _wait()
-    return workers._run(task)
+    return pool._run(task)
 
 
 def _steer():
     from hmlc_core.dataset import Dataset
     from hmlc_dashboard.cli import housekeeping
     from hmlc_dashboard.views import review
-    from hmlc_dashboard.visitor import address, jobs, models, workers
+    from hmlc_dashboard.visitor import address, jobs, models, pool
 
-    show_review, fitted, withdraw = review.show, models.Models._fitted, jobs.withdraw_unattended
+    show_review, fitted, tidy = review.show, models.Models._fitted, jobs.tidy
 
-    def withdraw_soon(present):
+    def tidy_soon(*arguments, **options):
         if _file("hurry").exists():
-            housekeeping._CLOSED_SECONDS, housekeeping._EMPTY_SECONDS, housekeeping._BYTES_WHEN_EMPTY = 0, 1, 0
-            jobs._REJOIN_SECONDS = 0
+            jobs._RELOAD_SECONDS = 0
             gc.collect()
             _file("alive").write_text(repr([item.name for item in gc.get_objects() if isinstance(item, Dataset)]))
-        withdraw(present)
+        tidy(*arguments, **options)
 
     def fit_later(self, *arguments):
         if _file("hold fits").exists():
@@ -52,8 +51,9 @@ def _steer():
         return fitted(self, *arguments)
 
     review.show = lambda: Path(__file__, "nowhere").read_text() if address.get("fail", False) else show_review()
-    workers._run, models.Models._fitted, jobs.withdraw_unattended = _held_job, fit_later, withdraw_soon
-    jobs._REJOIN_SECONDS = 600
+    pool._run, models.Models._fitted, jobs.tidy = _held_job, fit_later, tidy_soon
+    jobs._RELOAD_SECONDS = 600
+    housekeeping._EMPTY_SECONDS, housekeeping._BYTES_WHEN_EMPTY = 3, 0
     gc.freeze = lambda: None  # frozen objects could not be listed
 
 

@@ -1,57 +1,65 @@
 """What the server does between requests: it ends jobs that nobody awaits, and frees memory and disk."""
 
+import ctypes
+import gc
 import logging
+import sys
 import threading
-import time
 from asyncio import AbstractEventLoop
+from contextlib import suppress
+from itertools import count
 
 from streamlit import runtime
 
-from hmlc_dashboard.visitor import jobs, outbox, presence, storage
+from hmlc_dashboard.visitor import jobs, outbox, storage
 from hmlc_dashboard.visitor.caching import CACHE
-from hmlc_dashboard.visitor.memory import release_free_memory
 
 __all__ = ["keep_house"]
 
-_CLOSED_SECONDS = 20
 _EMPTY_SECONDS = 30
-_BYTES_WHEN_EMPTY = 60_000_000  # enough for the samples and their first models
-_EXPIRY_SECONDS = 60
+_BYTES_WHEN_EMPTY = 60_000_000  # This is enough for the samples and their first models.
+_FORGET_SECONDS = 600
 
 
 def keep_house(stopping: threading.Event, loop: AbstractEventLoop) -> None:
     """Tidy up every second, until the server stops. Then end the workers."""
     server = runtime.get_instance()
-    last_visit = time.monotonic()
-    is_emptied = True
-    next_expiry = 0.0
-    while not stopping.wait(1):
+    empty_for = 0
+    for second in count():
+        if stopping.wait(1):
+            break
         try:
-            now = time.monotonic()
-            present = presence.open_tabs(server.is_active_session)
-            jobs.withdraw_unattended(present)
+            open_tabs = list(filter(server.is_active_session, list(jobs.TABS)))
+            empty_for = 0 if open_tabs else empty_for + 1
+            jobs.tidy(open_tabs, forget_after=0 if empty_for >= _EMPTY_SECONDS else _FORGET_SECONDS)
             outbox.remove_unfetched()
-            # Streamlit would keep these, and the data that their callbacks hold, until the next visitor comes.
-            for session in presence.remove_closed(_CLOSED_SECONDS):
-                loop.call_soon_threadsafe(_close_unless_back, session)
-            if present:
-                last_visit = now
-                is_emptied = False
-            elif not is_emptied and now - last_visit > _EMPTY_SECONDS:
-                is_emptied = True
-                jobs.forget_unattended()
-                CACHE.trim(_BYTES_WHEN_EMPTY)
-                release_free_memory()
-            if now > next_expiry:
-                next_expiry = now + _EXPIRY_SECONDS
+            if empty_for == _EMPTY_SECONDS:
+                loop.call_soon_threadsafe(_close_sessions)
+            if empty_for == _EMPTY_SECONDS + 1:
+                _free_memory(_BYTES_WHEN_EMPTY)
+            if second % 60 == 0:
                 storage.remove_expired()
-                CACHE.trim()
-                release_free_memory()
+                _free_memory()
         except Exception:
             logging.getLogger("hmlc").exception("Tidying up failed")
-    jobs.QUEUE.close()
+    jobs.POOL.close()
 
 
-def _close_unless_back(session: str) -> None:
-    if not runtime.get_instance().is_active_session(session):
-        runtime.get_instance().close_session(session)
+def _close_sessions() -> None:
+    """Streamlit would keep closed tabs, and the data that their callbacks hold, until the next visitor comes."""
+    server = runtime.get_instance()
+    for tab in list(jobs.TABS):
+        if not server.is_active_session(tab):
+            del jobs.TABS[tab]
+            server.close_session(tab)
+
+
+def _free_memory(most_bytes: int | None = None) -> None:
+    """Arrow and the C library hold on to freed memory until they are asked for it."""
+    CACHE.trim(most_bytes)
+    gc.collect()
+    if "pyarrow" in sys.modules:
+        sys.modules["pyarrow"].default_memory_pool().release_unused()
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)

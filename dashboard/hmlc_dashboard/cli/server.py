@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
-from hmlc_dashboard.cli import warm_up
 from hmlc_dashboard.cli.gate import LOOPBACK, Gate
+from hmlc_dashboard.cli.warm_up import warm_up
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.visitor import outbox, startup, storage
 
@@ -54,7 +54,7 @@ def app_arguments(
     @asynccontextmanager
     async def lifespan(_app: Any) -> AsyncIterator[None]:
         stopping = threading.Event()
-        warm_up.begin()
+        threading.Thread(target=warm_up, daemon=True).start()
         keeper = threading.Thread(target=_keep_house, args=[stopping, asyncio.get_running_loop()], daemon=True)
         keeper.start()
         started()

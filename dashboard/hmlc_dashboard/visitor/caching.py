@@ -8,9 +8,8 @@ import hashlib
 import inspect
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
@@ -19,7 +18,7 @@ import numpy as np
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from hmlc_dashboard.visitor.memory import Footprint, footprint
+from hmlc_dashboard.visitor.memory import footprint
 
 __all__ = ["CACHE", "Cache", "cache_key", "shared"]
 
@@ -29,66 +28,49 @@ Result = TypeVar("Result")
 _MOST_ENTRIES = 1500
 
 
-@dataclasses.dataclass
-class _Entry:
-    value: Any
-    blocks: Footprint
-    last_used: float
-
-
 class Cache:
     """Drops what was used longest ago. The largest entry is not counted, or a very large data set could never stay."""
 
     def __init__(self, most_bytes: int, most_seconds: float) -> None:
         self.most_bytes = most_bytes
         self.most_seconds = most_seconds
-        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        # Each value with its footprint and the time of its last use, the oldest first.
+        self._entries: dict[Hashable, tuple[Any, dict[int, int], float]] = {}
         self._lock = threading.RLock()
 
     def __getitem__(self, key: Hashable) -> Any:
         with self._lock:
-            entry = self._entries[key]
-            entry.last_used = time.monotonic()
-            self._entries.move_to_end(key)
-            return entry.value
+            value, parts, _ = self._entries.pop(key)
+            self._entries[key] = value, parts, time.monotonic()
+            return value
 
     def __setitem__(self, key: Hashable, value: Any) -> None:
-        entry = _Entry(value, footprint(value), time.monotonic())
+        parts = footprint(value)
         with self._lock:
-            self._entries[key] = entry
-            self._entries.move_to_end(key)
+            self._entries.pop(key, None)
+            self._entries[key] = value, parts, time.monotonic()
             self.trim()
 
-    def get(self, key: Hashable) -> Any:
-        """The value, or None."""
-        try:
-            return self[key]
-        except KeyError:
-            return None
-
-    def trim(self, most_bytes: int | None = None) -> int:
-        """Drop what is too old or does not fit, and return how many entries went."""
+    def trim(self, most_bytes: int | None = None) -> None:
+        """Drop what is too old or does not fit."""
         with self._lock:
             if most_bytes is None:
-                most_bytes = self.most_bytes + max((sum(e.blocks.values()) for e in self._entries.values()), default=0)
+                sizes = [sum(parts.values()) for _, parts, _ in self._entries.values()]
+                most_bytes = self.most_bytes + max(sizes, default=0)
             oldest = time.monotonic() - self.most_seconds
-            before = len(self._entries)
-            held: Footprint = {}
-            total = kept = 0
-            for key, entry in reversed(list(self._entries.items())):
-                size = sum(size for block, size in entry.blocks.items() if block not in held)
-                if total + size > most_bytes or entry.last_used < oldest or kept == _MOST_ENTRIES:
+            counted: set[int] = set()
+            for rank, (key, (_, parts, last_used)) in enumerate(reversed(list(self._entries.items()))):
+                size = sum(parts[part] for part in parts if part not in counted)
+                if size > most_bytes or last_used < oldest or rank >= _MOST_ENTRIES:
                     del self._entries[key]
                 else:
-                    held.update(entry.blocks)
-                    total = total + size
-                    kept = kept + 1
-            return before - kept
+                    counted.update(parts)
+                    most_bytes -= size
 
 
 CACHE = Cache(most_bytes=700_000_000, most_seconds=3600)
-_COMPUTING: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-_COMPUTING_LOCK = threading.Lock()
+_LOCKS: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_LOCKS_LOCK = threading.Lock()
 
 
 def shared(working: str | None = None) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
@@ -106,17 +88,14 @@ def shared(working: str | None = None) -> Callable[[Callable[Arguments, Result]]
             given = signature.bind(*arguments, **options)
             given.apply_defaults()
             key = (function, *(cache_key(value) for name, value in given.arguments.items() if name[0] != "_"))
-            try:
+            with suppress(KeyError):
                 return CACHE[key]
-            except KeyError:
-                pass
-            with _COMPUTING_LOCK:
-                computing = _COMPUTING.setdefault(key, threading.Lock())
-            with _spinner(working), computing:
-                try:
+            with _LOCKS_LOCK:
+                lock = _LOCKS.setdefault(key, threading.Lock())
+            is_shown = working and get_script_run_ctx(suppress_warning=True)
+            with st.spinner(str(working), show_time=True) if is_shown else nullcontext(), lock:
+                with suppress(KeyError):
                     return CACHE[key]
-                except KeyError:
-                    pass
                 CACHE[key] = result = function(*arguments, **options)
                 return result
 
@@ -146,7 +125,3 @@ def cache_key(value: Any) -> Any:
     if dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__:
         return type(value), cache_key([getattr(value, field.name) for field in dataclasses.fields(value)])
     return value
-
-
-def _spinner(text: str | None) -> AbstractContextManager[Any]:
-    return st.spinner(text, show_time=True) if text and get_script_run_ctx(suppress_warning=True) else nullcontext()

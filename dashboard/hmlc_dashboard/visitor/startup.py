@@ -12,17 +12,17 @@ if TYPE_CHECKING:
 given: Dataset | None = None
 """The data set on the command line, if any."""
 
-importing = threading.Lock()
-"""Held while a page's code is imported. Two threads that import one library at once can get a half-made module."""
-
-loading_kernels = threading.Lock()
-"""Held while Numba loads the kernels that the first page needs."""
+warmed_up = threading.Event()
+"""Set once the first page's modules and kernels are loaded."""
 
 compiling = threading.Event()
-"""Set if it has to compile them first."""
+"""Set if Numba has to compile the kernels first."""
+
+# Two threads that import one library at once can get a half-made module.
+_importing = threading.Lock()
 
 
 def imported(name: str) -> Any:
     """A module, imported while no other thread is importing one."""
-    with importing:
+    with _importing:
         return import_module(name)

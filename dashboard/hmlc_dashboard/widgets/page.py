@@ -17,7 +17,7 @@ from hmlc_dashboard.widgets.download_button import download_button
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["chart", "download_table", "heading", "progress_bar", "python_lines"]
+__all__ = ["chart", "download_table", "draw_progress", "heading", "progress_bar", "python_lines"]
 
 _PATIENCE = 0.4  # seconds; a bar that flashes for quicker work only distracts
 
@@ -39,8 +39,9 @@ def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progre
 
     def report(share: float, message: str) -> None:
         nonlocal meanwhile
-        if (waited := time.monotonic() - started) > _PATIENCE:
-            place.progress(min(max(share, 0.0), 1.0), markdown_text(with_time(message, waited)))
+        waited = time.monotonic() - started
+        if waited > _PATIENCE:
+            draw_progress(place, share, message, started)
         if meanwhile and waited > 2 * _PATIENCE:
             with stand_in.container():
                 meanwhile()
@@ -51,6 +52,11 @@ def progress_bar(meanwhile: Callable[[], None] | None = None) -> Iterator[Progre
     finally:
         place.empty()
         stand_in.empty()
+
+
+def draw_progress(place: Any, share: float, message: str, started: float) -> None:
+    """A bar, with the time since ``started``."""
+    place.progress(min(max(share, 0.0), 1.0), markdown_text(with_time(message, time.monotonic() - started)))
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

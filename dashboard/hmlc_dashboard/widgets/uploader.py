@@ -92,7 +92,7 @@ def read_once(reader: Callable[..., Result], files: Sequence[KeptFile], *argumen
     size = sum(file.size * (_COMPRESSION if file.name.lower().endswith(_COMPRESSED) else 1) for file in files)
     with progress_bar() as progress:
         if size > _QUICK_BYTES:
-            outcome = jobs.run(task, progress, _READING_SECONDS, large=size > _LARGE_BYTES)
+            outcome = jobs.run(task, progress, seconds=_READING_SECONDS, large=size > _LARGE_BYTES)
         else:
             outcome = jobs.run_here(task, progress)
     if outcome.error is not None:

@@ -19,14 +19,14 @@ def block(megabytes):
 
 
 def held(cache, keys):
-    return [key for key in keys if cache.get(key) is not None]
+    return [key for key in keys if key in cache._entries]
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
     cache = Cache(most_bytes=2.5 * MB, most_seconds=60)
     for key in "abc":
         cache[key] = block(1)
-    cache.get("a")
+    assert len(cache["a"]) == MB
     cache["d"] = block(1)
     assert held(cache, "abcd") == ["a", "c", "d"]
 
@@ -45,9 +45,11 @@ def test_an_array_that_results_share_counts_once_and_one_huge_result_may_stay():
 def test_old_results_go():
     cache = Cache(most_bytes=MB, most_seconds=60)
     cache["a"] = 1
-    assert cache.trim() == 0
+    cache.trim()
+    assert cache["a"] == 1
     cache.most_seconds = -1
-    assert cache.trim() == 1
+    cache.trim()
+    assert not held(cache, "a")
 
 
 def test_the_footprint_of_a_data_set_is_near_what_python_allocated():

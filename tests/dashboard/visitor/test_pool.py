@@ -1,0 +1,90 @@
+import os
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from hmlc_dashboard.visitor import jobs
+from hmlc_dashboard.visitor.caching import Cache
+from hmlc_dashboard.visitor.pool import Pool
+from tests.support.tasks import crash, divide, endless, niceness, read_missing_file
+
+
+@pytest.fixture
+def pool():
+    pool = Pool(4, Cache(most_bytes=10_000, most_seconds=60))
+    yield pool
+    pool.close()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def ended(request):
+    (job,) = request.jobs
+    assert job.ended.wait(120)
+    return job
+
+
+def running(pool, *requests):
+    return [job in pool._running for request in requests for job in request.jobs]
+
+
+def never_ending(*names):
+    return [partial(endless, name) for name in names]
+
+
+def test_equal_work_is_done_once(pool):
+    first, second = (pool.submit([partial(divide, 2)], visitor) for visitor in ("ann", "bob"))
+    assert ended(first).result == [0.5]
+    assert second.jobs == first.jobs
+    assert pool.job(partial(divide, 2)).result is first.jobs[0].result
+    assert not pool.job(partial(divide, 3)).done
+
+
+@pytest.mark.skipif(os.name != "posix", reason="asks the system about a process")
+def test_one_visitor_leaves_room_for_others_and_a_job_stops_when_nobody_awaits_it(pool):
+    batch = pool.submit(never_ending(0, 1, 2), "ann")
+    later = pool.submit(never_ending(3, 4), "ann")
+    assert running(pool, batch, later) == [True, True, False, True, False]
+    assert ended(pool.submit([niceness], "bob")).result == min(19, os.nice(0) + 5)
+
+    shared, alone, _ = batch.jobs
+    wait_for(lambda: shared.share == alone.share == 0.5)
+    joined = pool.submit(never_ending(0), "bob")
+    batch.stop()
+    wait_for(lambda: not psutil.pid_exists(int(alone.message)))
+    assert psutil.pid_exists(int(shared.message))
+    joined.stop_at = 0
+    pool.tidy()
+    wait_for(lambda: not psutil.pid_exists(int(shared.message)))
+    wait_for(lambda: all(running(pool, later)))
+
+
+def test_few_large_jobs_run_at_once_and_none_waits_behind_what_its_visitor_left(pool):
+    visitors = ["ann", "ann", "bob", "cy"]
+    requests = [pool.submit(never_ending(k), visitor, large=True) for k, visitor in enumerate(visitors)]
+    assert running(pool, *requests) == [True, False, True, False]
+    requests[2].stop_at = time.monotonic() + 1000
+    pool.submit([partial(divide, 1)], "bob")
+    assert [request.stopped for request in requests] == [False, False, True, False]
+
+
+def test_a_failure_is_explained_without_a_path_and_is_not_kept(pool):
+    error = ended(pool.submit([read_missing_file], "ann")).error
+    assert "FileNotFoundError" in error and "secret" not in error
+    assert not pool.job(read_missing_file).done
+    assert "ended before it finished" in ended(pool.submit([crash], "ann")).error
+    assert "stopped after 0.1 seconds" in ended(pool.submit(never_ending(0), "ann", seconds=0.1)).error
+    assert ended(pool.submit([partial(divide, 4)], "ann")).result == [0.25]
+
+
+def test_a_crash_in_a_worker_is_a_crash_for_the_page(pool, monkeypatch):
+    monkeypatch.setattr(jobs, "POOL", pool)
+    with pytest.raises(ZeroDivisionError):
+        jobs.run(partial(divide, 0))
