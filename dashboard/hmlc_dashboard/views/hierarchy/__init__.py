@@ -8,16 +8,17 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
-from hmlc_dashboard.condensation.scene import LARGEST_L
+from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.player.component import play
-from hmlc_dashboard.views.hierarchy import choices, overview
-from hmlc_dashboard.views.hierarchy.changes import follow_change
-from hmlc_dashboard.views.hierarchy.picture import View, picture_of
-from hmlc_dashboard.views.hierarchy.source import OWN, Source, opening_L, scored_row, sources, text_columns
+from hmlc_dashboard.views.hierarchy import overview
+from hmlc_dashboard.views.hierarchy.picture import Picture, drawn_budget, picture_of
+from hmlc_dashboard.views.hierarchy.source import MOST_COMPONENTS, OWN, Source, opening_m, row_choices, scored_row, sources, text_columns
 from hmlc_dashboard.visitor import address, models, pages, state
 from hmlc_dashboard.widgets import run_widgets
+from hmlc_dashboard.widgets.choice import choice, toggle
+from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import open_rows
@@ -25,7 +26,7 @@ from hmlc_dashboard.widgets.top_labels import show_top_labels
 
 __all__ = ["show"]
 
-_QUESTION = "How does CSSAG turn this row's scores into a consistent set of labels?"
+_PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, ancestor kernel"}
 
 
 def show() -> None:
@@ -34,9 +35,9 @@ def show() -> None:
     st.html(Path(__file__).with_name("page.css"))
     top = st.container(horizontal=True, vertical_alignment="center", key="hierarchy-top")
     with top:
-        heading("Hierarchy", _QUESTION)
+        heading("Hierarchy", "How does CSSAG turn this row's scores into a consistent set of labels?")
     if data.hierarchy is None:
-        _offer_a_hierarchy()
+        _offer_a_hierarchy(data)
     elif not sources(data):
         st.info("This data set has no features to fit a model on, and no scores. Add either on the Data page.")
         overview.show(data, None)
@@ -45,7 +46,7 @@ def show() -> None:
             with progress_bar(partial(_show_while_fitting, data)) as progress:
                 models.hierarchical(data).model(progress)
         with top:
-            source = choices.show(data)
+            source = _controls(data)
         with progress_bar() as progress:
             if source.model != OWN:
                 source.fitted(data).model_for(source.row, progress)
@@ -58,39 +59,47 @@ def _show_while_fitting(data: Dataset) -> None:
     show_top_labels(data)
 
 
+def _controls(data: Dataset) -> Source:
+    """Draw the controls in one line, and return what they and the player's m and x say."""
+    choices, opening_row = row_choices(data)
+    row = address.get("row", opening_row, among=range(len(data)))
+    order = "Rows that condense most at the opening settings come first. Type to find a row."
+    finder("**Row**", "row", choices, row, ("step", "focus"), help=order)
+    rule = address.get("rule", data.rule, among=("and", "or"))
+    if data.hierarchy and not data.hierarchy.is_tree:
+        run_widgets.rule_choice(data.rule, keep_place=True, label_visibility="collapsed")
+    with st.popover("More"):
+        toggle("Compare with the true optimum", "optimum")
+        bound = address.bind("labels", drawn_budget(data))
+        st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **bound)
+        model = choice("Scores", "model", sources(data), widget=st.radio)
+        projection = "closed"
+        if model in ("ridge", "strong"):
+            projection = choice("Projection to m components", "projection", _PROJECTIONS, widget=st.radio)
+    m = address.number("m", opening_m(data), 1, MOST_COMPONENTS)
+    x = address.number("x", 0, 0, len(data))
+    return Source(row, model, m, x, projection, rule)
+
+
 def _show_run(data: Dataset, source: Source) -> None:
-    assert data.hierarchy is not None
     scored = scored_row(data, source)
-    L_is_off = address.get("L", "") == "off"
-    t = address.optional("t")
-    L = None if L_is_off else address.number("L", opening_L(data), 1, min(len(scored.hierarchy), LARGEST_L))
-    change = follow_change(data, source, L, t)
-    label = address.get("label", -1, among=range(len(data.labels)))
-    view = View(
-        L,
-        t,
-        budget=choices.drawn_budget(data),
-        around=scored.hierarchy.column.get(data.labels[label]) if label >= 0 else None,
-        focus=address.get("focus", -1),
-        optimum=address.get("optimum", False),
-    )
-    picture = picture_of(data, source, view, change)
+    picture = picture_of(data, source)
     # A text says what the row is about, so it goes above the figure. Measurements can wait below.
     row_place = st.container(key="row-text") if text_columns(data) else None
     if asked := play(picture.scene):
-        open_rows(labels=[data.hierarchy.column[scored.hierarchy.labels[int(asked)]]])
+        open_rows(labels=[data.labels.index(scored.hierarchy.labels[int(asked)])])
     with row_place or st.container():
         show_row(data, source.row)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_provenance(data, source, scored))
         run_widgets.download_page(picture.scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
-        run_widgets.download_trace(scored, L, t)
-    overview.show(data, overview.Run(source, L, t, picture.drawn))
-    python_lines(data, *_python(data, source, view))
+        run_widgets.download_trace(scored, picture.L, picture.t)
+    overview.show(data, picture)
+    python_lines(data, *_python(data, picture))
 
 
-def _offer_a_hierarchy() -> None:
-    st.info(f"The labels of {markdown_text(state.current().name)} are flat, so there is no hierarchy to respect.")
+def _offer_a_hierarchy(data: Dataset) -> None:
+    st.info(f"The labels of {markdown_text(data.name)} are flat, so there is no hierarchy to respect.")
     with st.container(horizontal=True):
         st.button("Open a hierarchical sample", type="primary", on_click=state.open_named, args=["human_GO"])
         if st.button("Add a hierarchy to this data"):
@@ -110,9 +119,10 @@ def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
     return f"Scores from {kind}, fitted on {rows}, without this one. {survivors}."
 
 
-def _python(data: Dataset, source: Source, view: View) -> list[str]:
-    L = "len(hierarchy)" if view.L is None and view.t is None else view.L
-    stop = f"L={L}, t={view.t}, rule={source.rule!r}"
+def _python(data: Dataset, picture: Picture) -> list[str]:
+    source = picture.source
+    L = "len(hierarchy)" if picture.L is None and picture.t is None else picture.L
+    stop = f"L={L}, t={picture.t}, rule={source.rule!r}"
     if source.model == OWN:
         dense = ".toarray()" if sparse.issparse(data.scores) else ""
         lines = ["hierarchy = data.hierarchy", f"scores = data.scores[[{source.row}]]{dense}[0]"]

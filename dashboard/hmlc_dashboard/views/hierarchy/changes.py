@@ -1,6 +1,6 @@
 """When the settings change under a row: keep the visitor's place, and find the labels that came and went."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import streamlit as st
@@ -17,11 +17,11 @@ __all__ = ["follow_change"]
 _KEY = "hierarchy settings"
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Shown:
     """The settings on screen, and those before them until the row, L or t changes."""
 
-    fingerprint: str
+    row: tuple[str, int]
     source: Source
     stop: tuple[int | None, float | None]
     earlier: Source | None = None
@@ -29,18 +29,18 @@ class _Shown:
 
 def follow_change(data: Dataset, source: Source, L: int | None, t: float | None) -> Change | None:
     """What the latest change of settings did to this row's selection at L and t, if there was one."""
-    shown = st.session_state.get(_KEY)
-    if shown is None or (shown.fingerprint, shown.source.row) != (data.fingerprint, source.row):
-        shown = _Shown(data.fingerprint, source, (L, t))
-    elif shown.source != source:
-        _keep_place(scored_row(data, shown.source), scored_row(data, source), L, t)
-        shown = _Shown(data.fingerprint, source, (L, t), shown.source)
-    elif shown.stop != (L, t):
-        shown = _Shown(data.fingerprint, source, (L, t))
+    last = st.session_state.get(_KEY)
+    shown = _Shown((data.fingerprint, source.row), source, (L, t))
+    scored = scored_row(data, source)
+    if last and last.row == shown.row:
+        if last.source != source:
+            _keep_place(scored_row(data, last.source), scored, L, t)
+            shown.earlier = last.source
+        elif last.stop == shown.stop:
+            shown.earlier = last.earlier
     st.session_state[_KEY] = shown
     if shown.earlier is None:
         return None
-    scored = scored_row(data, source)
     before = _selected(scored_row(data, shown.earlier), L, t)
     now = _selected(scored, L, t)
     column = scored.hierarchy.column
@@ -68,15 +68,10 @@ def _selected(scored: ScoredRow, L: int | None, t: float | None) -> set[str]:
 
 
 def _cause(before: Source, now: Source) -> str:
-    differences = [
-        f"{name} {old} → {new}"
-        for name, old, new in (
-            ("m", before.m, now.m),
-            ("x", before.x, now.x),
-            ("rule", before.rule.upper(), now.rule.upper()),
-            ("scores", before.model, now.model),
-            ("projection", before.projection, now.projection),
-        )
-        if old != new
-    ]
+    old = _in_words(before)
+    differences = [f"{name} {old[name]} → {new}" for name, new in _in_words(now).items() if new != old[name]]
     return f"After {', '.join(differences)}"
+
+
+def _in_words(source: Source) -> dict[str, object]:
+    return asdict(source) | {"rule": source.rule.upper()}

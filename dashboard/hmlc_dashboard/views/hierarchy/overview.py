@@ -1,6 +1,5 @@
 """The overview of the whole hierarchy, with search and a label's facts."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,32 +8,24 @@ import streamlit as st
 from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
-from hmlc_dashboard.condensation.scored_row import ScoredRow
+from hmlc_dashboard.drawing import icicle
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.names import distinct_names
+from hmlc_dashboard.views.hierarchy.picture import Picture
 from hmlc_dashboard.views.hierarchy.source import Source, scored_row
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["Run", "show"]
+__all__ = ["show"]
 
 _MOST_LISTED = 6
 
 
-@dataclass(frozen=True)
-class Run:
-    """What the player above shows. ``drawn`` holds columns of the run's own hierarchy, which x may have pruned."""
-
-    source: Source
-    L: int | None
-    t: float | None
-    drawn: tuple[int, ...]
-
-
-def show(data: Dataset, run: Run | None) -> None:
+def show(data: Dataset, run: Picture | None) -> None:
     """Draw the overview in an expander, which starts open if there is no run."""
     title = f"The whole hierarchy: find any of its {len(data.labels):,} labels"
     opened = address.get("overview", run is None)
@@ -43,26 +34,19 @@ def show(data: Dataset, run: Run | None) -> None:
             _show_open(data, run)
 
 
-def _show_open(data: Dataset, run: Run | None) -> None:
+def _show_open(data: Dataset, run: Picture | None) -> None:
     assert data.hierarchy is not None
-    label, root = (address.get(name, -1, among=range(len(data.labels))) for name in ("label", "root"))
-    colours = ["frequency"] if run is None else ["score", "frequency"] if data.has_truth else ["score"]
-    colour = address.get("colour", colours[0], among=colours)
+    label = address.get("label", -1, among=range(len(data.labels)))
+    root = address.get("root", -1, among=range(len(data.labels)))
 
     figure_place, side = st.columns([5, 2])
     with side:
         found = label if label >= 0 else None
-        finder(
-            "Find a label by name or code",
-            "label",
-            _choices(data),
-            found,
-            ("focus",),
-            index=None,
-            placeholder="Type to search",
-        )
-        if len(colours) > 1:
-            st.segmented_control("Colour by", colours, required=True, **address.bind("colour", colour))
+        prompt = "Find a label by name or code"
+        finder(prompt, "label", _choices(data), found, ("focus",), index=None, placeholder="Type to search")
+        colour = "score" if run else "frequency"
+        if run and data.has_truth:
+            colour = choice("Colour by", "colour", ["score", "frequency"], label_visibility="visible")
         with st.container(horizontal=True):
             if label >= 0 and label != root and len(data.hierarchy.children(label)):
                 st.button("Zoom in on it", on_click=address.put, kwargs={"root": label}, icon=":material/zoom_in:")
@@ -74,13 +58,18 @@ def _show_open(data: Dataset, run: Run | None) -> None:
         source, drawn = (run.source, run.drawn) if run else (None, ())
         figure = _figure(data, source, drawn, colour, root, label)
         chart(figure, "overview", on_select=_take_click, selection_mode="points", config={"displayModeBar": False})
-        st.caption(_caption(data, run, len(figure.data[0].ids)))
+        sentences = ["Each column is a level, and a slice is as tall as its branch is large."]
+        if run:
+            sentences.append("Orange outlines mark the labels drawn above.")
+        if not data.hierarchy.is_tree:
+            sentences.append("A label with several parents stands under the deepest.")
+        if len(figure.data[0].ids) == icicle.MOST_SLICES:
+            sentences.append(f"The {icicle.MOST_SLICES:,} largest branches are drawn; zoom in for the others.")
+        st.caption(" ".join([*sentences, "Click a label to read about it."]))
 
 
 @shared()
 def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour: str, root: int, label: int) -> Any:
-    from hmlc_dashboard.drawing.icicle import overview
-
     assert data.hierarchy is not None
     values = data.counts.astype(float)
     marked = [label]
@@ -93,21 +82,7 @@ def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour
             values[kept] = scored.scores
     title = "score" if colour == "score" else "rows that hold it"
     branch = root if root >= 0 else None
-    return overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
-
-
-def _caption(data: Dataset, run: Run | None, n_slices: int) -> str:
-    from hmlc_dashboard.drawing.icicle import MOST_SLICES
-
-    assert data.hierarchy is not None
-    sentences = ["Each column is a level, and a slice is as tall as its branch is large."]
-    if run:
-        sentences.append("Orange outlines mark the labels drawn above.")
-    if not data.hierarchy.is_tree:
-        sentences.append("A label with several parents stands under the deepest.")
-    if n_slices == MOST_SLICES:
-        sentences.append(f"The {n_slices:,} largest branches are drawn; zoom in for the others.")
-    return " ".join([*sentences, "Click a label to read about it."])
+    return icicle.overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
 
 
 @shared()
@@ -122,27 +97,27 @@ def _short_names(data: Dataset) -> list[str]:
 
 
 def _take_click() -> None:
-    points: list[dict[str, Any]] = st.session_state["overview"].selection.points
-    if points:
+    if points := st.session_state["overview"].selection.points:
         address.replace(("focus",), label=points[0]["customdata"])
 
 
-def _show_facts(data: Dataset, run: Run | None, label: int) -> None:
+def _show_facts(data: Dataset, run: Picture | None, label: int) -> None:
     assert data.hierarchy is not None
     name = data.names[label]
     code = data.labels[label]
     lines = [f"**{markdown_text(name)}** {'' if code == name else markdown_text(code)}"]
     if run is not None:
-        lines += _run_facts(scored_row(data, run.source), run, code)
-    lines += [f"**Parents:** {_listed(data, data.hierarchy.parents(label))}"]
-    lines += [f"**Children:** {_listed(data, data.hierarchy.children(label))}"]
+        lines += _run_facts(data, run, code)
+    lines.append(f"**Parents:** {_listed(data, data.hierarchy.parents(label))}")
+    lines.append(f"**Children:** {_listed(data, data.hierarchy.children(label))}")
     with st.container(border=True, key="label-facts"):
         st.markdown("  \n".join(lines))
         if data.has_truth and data.counts[label]:
             rows_button(f"Show its {counted(int(data.counts[label]), 'row')}", key="label-rows", labels=[label])
 
 
-def _run_facts(scored: ScoredRow, run: Run, code: str) -> list[str]:
+def _run_facts(data: Dataset, run: Picture, code: str) -> list[str]:
+    scored = scored_row(data, run.source)
     column = scored.hierarchy.column.get(code)
     if column is None:
         return ["**Not selected:** at most x training rows hold it, so it is pruned and has no score."]

@@ -13,78 +13,83 @@ from hmlc_dashboard.condensation.layers import Change
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scene import LARGEST_L, full_scene
 from hmlc_dashboard.player.scene import Scene, Slider
-from hmlc_dashboard.views.hierarchy.source import (
-    OWN,
-    Source,
-    largest_L,
-    opening_L,
-    scored_row,
-    text_columns,
-)
+from hmlc_dashboard.views.hierarchy.changes import follow_change
+from hmlc_dashboard.views.hierarchy.source import OWN, Source, mean_count, opening_L, scored_row, text_columns
+from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.parameters import MEANINGS
 
-__all__ = ["Picture", "View", "picture_of"]
+__all__ = ["Picture", "drawn_budget", "picture_of"]
 
-# pixels
-_PAGE_ABOVE = 118
-_ROW_TEXT = 53
+_PIXELS_ABOVE = 118
+_PIXELS_OF_TEXT = 53
 _LARGEST_X = 50
 
 
 @dataclass(frozen=True)
-class View:
-    """How a run is shown. L and t may be off. ``around`` is a column to draw with its neighbours."""
-
-    L: int | None
-    t: float | None
-    budget: int
-    around: int | None
-    focus: int
-    optimum: bool
-
-
-@dataclass(frozen=True)
 class Picture:
-    """A scene, and the columns that it draws."""
+    """What the player shows. L and t may be off. ``drawn`` holds columns of the hierarchy that survives x."""
 
     scene: Scene
+    source: Source
+    L: int | None
+    t: float | None
     drawn: tuple[int, ...]
 
 
-def picture_of(data: Dataset, source: Source, view: View, change: Change | None) -> Picture:
-    """The scene stays the same, and nothing in it moves, while L and t need no label that is hidden."""
+def drawn_budget(data: Dataset) -> int:
+    """How many labels to draw, unless the run needs more."""
+    return address.number("labels", max(12, min(2 * opening_L(data), 16)), 10, MOST_DRAWN)
+
+
+def picture_of(data: Dataset, source: Source) -> Picture:
+    """The picture that the address asks for. It stays the same while L and t need no label that is hidden."""
     scored = scored_row(data, source)
-    slider_end = min(len(scored.hierarchy), max(largest_L(data), view.L or 0))
+    n_labels = len(scored.hierarchy)
+    t = address.optional("t")
+    L = None if address.get("L", "") == "off" else address.number("L", opening_L(data), 1, min(n_labels, LARGEST_L))
+    usual_end = min(max(20, 2 * mean_count(data)), 80)
+    slider_end = min(n_labels, max(usual_end, L or 0))
     reach = slider_end
-    if view.L is None:
-        beyond_the_end = MOST_DRAWN if view.t is None else int(np.count_nonzero(scored.selection(None, view.t))) + 1
+    if L is None:
+        beyond_the_end = MOST_DRAWN if t is None else int(np.count_nonzero(scored.selection(None, t))) + 1
         reach = max(slider_end, min(beyond_the_end, LARGEST_L))
     replay = _replay(data, source, reach)
-    gap = _gap(data, source, view.L, view.t) if view.optimum else None
-    wanted = [*sorted(change.went if change else ()), *sorted(gap.best - gap.greedy if gap else ())]
-    if view.around is not None:
-        wanted += [view.around, *scored.best_first(scored.hierarchy.children(view.around).tolist())[:6]]
-    drawn = _drawn(replay, view, opening_L(data), wanted)
-    odd_t = None if view.t in t_stops(replay) else view.t
-    return Picture(_scene(data, source, slider_end, reach, drawn, odd_t, gap, change, view.around), drawn)
+
+    # Besides the run's labels, draw those that a change removed, that the optimum has, or that were searched for.
+    change = follow_change(data, source, L, t)
+    wanted = sorted(change.went) if change else []
+    gap = _gap(data, source, L, t) if address.get("optimum", False) else None
+    if gap:
+        wanted += sorted(gap.best - gap.greedy)
+    label = address.get("label", -1, among=range(len(data.labels)))
+    searched = scored.hierarchy.column.get(data.labels[label], -1) if label >= 0 else -1
+    if searched >= 0:
+        wanted += [searched, *scored.best_first(scored.hierarchy.children(searched).tolist())[:6]]
+
+    drawn = _drawn(data, replay, L, t, wanted)
+    odd_t = None if t in t_stops(replay) else t
+    scene = _scene(data, source, slider_end, reach, drawn, odd_t, gap, change, searched)
+    return Picture(scene, source, L, t, drawn)
 
 
-def _drawn(replay: Replay, view: View, horizon: int, wanted: list[int]) -> tuple[int, ...]:
-    """The labels of the run up to ``horizon``, which grows in leaps until it covers L and t."""
+def _drawn(data: Dataset, replay: Replay, L: int | None, t: float | None, wanted: list[int]) -> tuple[int, ...]:
+    """The labels of the run up to an L that grows in leaps, so that the figure seldom has to change."""
     scored = replay.scored
-    last_step = len(replay) if view.L is None else replay.last_step_for_L(view.L)
-    if view.t is not None:
-        last_step = min(last_step, replay.last_step_for_t(view.t))
+    last_step = len(replay) if L is None else replay.last_step_for_L(L)
+    if t is not None:
+        last_step = min(last_step, replay.last_step_for_t(t))
     needed = grow(scored, set(), replay.touched(last_step), MOST_DRAWN)
+    covered_L = opening_L(data)
     while True:
-        covered = replay.last_step_for_L(horizon)
-        drawn = set(choose_labels(replay, covered, view.budget, wanted))
-        if needed <= drawn or covered >= last_step:
+        covered_step = replay.last_step_for_L(covered_L)
+        drawn = set(choose_labels(replay, covered_step, drawn_budget(data), wanted))
+        if needed <= drawn or covered_step >= last_step:
             break
-        horizon += 1 + horizon // 3
-    if 0 <= view.focus < len(scored.hierarchy):
-        drawn = grow(scored, drawn, [view.focus], 2 * MOST_DRAWN)
+        covered_L += 1 + covered_L // 3
+    focus = address.get("focus", -1)
+    if 0 <= focus < len(scored.hierarchy):
+        drawn = grow(scored, drawn, [focus], 2 * MOST_DRAWN)
     return tuple(sorted(drawn))
 
 
@@ -108,36 +113,28 @@ def _scene(
     odd_t: float | None,
     gap: Gap | None,
     change: Change | None,
-    around: int | None,
+    searched: int,
 ) -> Scene:
     replay = _replay(data, source, reach)
     sliders = [
         L_slider(slider_end, min(opening_L(data), slider_end), replay, with_off=True),
         t_slider(replay, odd_t),
-        *_model_sliders(data, source),
     ]
-    arrangement = arrange(replay.scored, drawn)
-    reserved = _PAGE_ABOVE + _ROW_TEXT if text_columns(data) else _PAGE_ABOVE
-    scene = full_scene(
-        replay,
-        arrangement,
-        sliders,
-        reserved=reserved,
-        gap=gap,
-        change=change,
-        max_scale=1.25,
-        link_to_rows=data.has_truth,
-    )
-    scene.opening_focus = -1 if around is None else around
-    return scene
-
-
-def _model_sliders(data: Dataset, source: Source) -> list[Slider]:
-    """m and x change the scores, so the server answers them."""
-    sliders = []
+    # m and x change the scores, so the server answers them.
     if most := source.most_components(data):
         sliders.append(Slider("m", MEANINGS["m"], range(1, most + 1), min(source.m, most), live=False))
     if source.model != OWN:
         stops = sorted({*range(min(_LARGEST_X, len(data) // 4) + 1), 1, source.x})
         sliders.append(Slider("x", MEANINGS["x"], stops, source.x, list(map(str, stops)), live=False))
-    return sliders
+    scene = full_scene(
+        replay,
+        arrange(replay.scored, drawn),
+        sliders,
+        reserved=_PIXELS_ABOVE + (_PIXELS_OF_TEXT if text_columns(data) else 0),
+        gap=gap,
+        change=change,
+        max_scale=1.25,
+        link_to_rows=data.has_truth,
+    )
+    scene.opening_focus = searched
+    return scene

@@ -22,7 +22,7 @@ __all__ = [
     "MOST_COMPONENTS",
     "OWN",
     "Source",
-    "largest_L",
+    "mean_count",
     "opening_L",
     "opening_m",
     "row_choices",
@@ -62,23 +62,16 @@ class Source:
         return None if self.model == OWN else self.fitted(data).model_for(self.row).m_
 
 
-@dataclass(frozen=True)
-class Rows:
-    """All rows to choose from, and the one that the page opens on."""
-
-    choices: Choices
-    opening: int
-
-
 def sources(data: Dataset) -> dict[str, str]:
     """The kinds of score that a data set allows."""
-    own = {OWN: "Your own scores"} if data.scores is not None else {}
-    fitted = {
-        "ridge": "Ridge regression on m components (quick)",
-        "linear": "A linear classifier for each label (best on text)",
-        "strong": "Strong (takes some seconds)",
-    }
-    return own | (fitted if data.X is not None and data.has_truth else {})
+    kinds = {} if data.scores is None else {OWN: "Your own scores"}
+    if data.X is not None and data.has_truth:
+        kinds |= {
+            "ridge": "Ridge regression on m components (quick)",
+            "linear": "A linear classifier for each label (best on text)",
+            "strong": "Strong (takes some seconds)",
+        }
+    return kinds
 
 
 def text_columns(data: Dataset) -> list[str]:
@@ -88,7 +81,7 @@ def text_columns(data: Dataset) -> list[str]:
 
 def opening_L(data: Dataset) -> int:
     """The mean label count, or less if names would get too small to read."""
-    return max(1, min(_mean_count(data), _READABLE_L, len(data.labels)))
+    return max(1, min(mean_count(data), _READABLE_L, len(data.labels)))
 
 
 @shared()
@@ -99,12 +92,8 @@ def opening_m(data: Dataset) -> int:
     return 50 if data.X is None else min(default_m(data.X, len(data.labels)), MOST_COMPONENTS)
 
 
-def largest_L(data: Dataset) -> int:
-    """Where the slider ends, unless the address asks for more."""
-    return min(max(20, 2 * _mean_count(data)), 80)
-
-
-def _mean_count(data: Dataset) -> int:
+def mean_count(data: Dataset) -> int:
+    """How many labels a training row has on average."""
     return default_L(data.Y[data.train_rows]) if data.has_truth else _READABLE_L
 
 
@@ -112,8 +101,7 @@ def _mean_count(data: Dataset) -> int:
 def scored_row(data: Dataset, source: Source) -> ScoredRow:
     """A row's scores over the labels that survive x, from a model that did not train on it."""
     assert data.hierarchy is not None
-    truth = np.zeros(len(data.labels), dtype=bool)
-    truth[data.Y[source.row].indices] = True
+    truth = data.Y[source.row].toarray()[0]
     if source.model == OWN:
         hierarchy = data.hierarchy
         kept = np.arange(len(data.labels))
@@ -137,11 +125,11 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
 
 
 @shared()
-def row_choices(data: Dataset) -> Rows:
-    """All rows, led by the test rows with the most condensations at the opening settings."""
+def row_choices(data: Dataset) -> tuple[Choices, int]:
+    """All rows, led by the test rows that condense most at the opening settings, and the row to open on."""
     assert data.hierarchy is not None
     most = max(20, _RANKED_CELLS // len(data.labels))
-    hierarchy: Hierarchy = data.hierarchy
+    hierarchy = data.hierarchy
     if data.scores is not None:
         rows = np.arange(len(data))[:most]
         scores = data.scores[rows]
@@ -164,7 +152,7 @@ def row_choices(data: Dataset) -> Rows:
     # Bars are full from 1 on, so a regressor's scores above that would all look alike.
     candidates = list(islice(readable, _COMPARED_ROWS)) or [busiest[0]]
     opening = next((k for k in candidates if scores[[k]].max() <= 1), candidates[0])
-    return Rows(Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening]))
+    return Choices(texts, np.argsort(-counts, kind="stable").tolist()), int(rows[opening])
 
 
 def _is_readable(scores: Any, hierarchy: Hierarchy, L: int, rule: str) -> bool:
