@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 
 from hmlc_core.datasets.loading import load
-from hmlc_core.diagnostics.findings import Findings, diagnose
+from hmlc_core.diagnostics.findings import diagnose
 from hmlc_core.errors import InputError
-from hmlc_core.formats.stored import replacing
 from hmlc_core.progress import within
+from hmlc_core.storage.container import replacing
 from hmlc_core.wording import counted
 from hmlc_dashboard.cli.console import console_progress
 
@@ -34,20 +34,6 @@ def main(arguments: list[str]) -> int:
     print(f"{data.name}: {counted(len(data), 'row')}, {counted(len(data.labels), 'label')}")
     for note in data.notes:
         _print(note)
-    _print_findings(findings)
-    if options.report:
-        from hmlc_dashboard.views.diagnostics.figures.report import report
-
-        try:
-            with replacing(options.report) as file:
-                file.write(report(data, findings).encode())
-        except OSError as error:
-            raise InputError(f"{options.report} could not be written: {error.strerror}.") from error
-        print(f"The report is in {options.report}.")
-    return 1 if any(finding.severity == "serious" for finding in findings) else 0
-
-
-def _print_findings(findings: Findings) -> None:
     for finding in findings:
         print(f"\n{finding.severity.upper()}: {finding.title}")
         _print(finding.evidence)
@@ -56,6 +42,13 @@ def _print_findings(findings: Findings) -> None:
     print(f"\n{counted(len(findings), 'finding')}, {serious:,} serious")
     for sentence in findings.scope():
         _print(sentence)
+    if options.report:
+        from hmlc_dashboard.views.diagnostics.figures.report import report
+
+        with replacing(options.report) as file:
+            file.write(report(data, findings).encode())
+        print(f"The report is in {options.report}.")
+    return 1 if serious else 0
 
 
 def _print(text: str) -> None:

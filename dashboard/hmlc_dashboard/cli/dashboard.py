@@ -82,7 +82,9 @@ def _serve(options: argparse.Namespace) -> None:
     base_path = options.base_path.strip("/")
 
     def announce() -> None:
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        name = f"[{host}]" if ":" in host else host
+        if host in ("0.0.0.0", "::"):
+            name = socket.gethostname()
         address = f"http://{name}:{st.get_option('server.port')}/{base_path}".rstrip("/")
         print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
         if not options.no_browser:

@@ -4,14 +4,11 @@ import argparse
 import gc
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import within
 from hmlc_dashboard.cli.console import check_targets, console_progress
-
-if TYPE_CHECKING:
-    from hmlc_core.evaluation.evaluation import Evaluation
 
 __all__ = ["main"]
 
@@ -22,10 +19,13 @@ def main(arguments: list[str]) -> int:
     # Imports and an ontology make many objects and little garbage, so collecting often is wasted time.
     gc.set_threshold(1_000_000)
     from hmlc_core.datasets.loading import load
-    from hmlc_core.evaluation.paper_figure import FORMATS
+    from hmlc_core.evaluation.paper_figure import FORMATS, save_figure
     from hmlc_core.evaluation.predictors import evaluate
+    from hmlc_core.formats.writers.safe_csv import table_csv
+    from hmlc_core.storage.container import replacing
 
-    if options.figure and _format(options.figure) not in FORMATS:
+    form = options.figure and options.figure.suffix.lower().removeprefix(".")
+    if options.figure and form not in FORMATS:
         raise InputError(f"A figure's file must end in one of {', '.join(FORMATS)}; {options.figure} does not.")
     files = [file for path in options.scores for file in _files(path)]
     check_targets([options.output, options.curves, options.figure], [*options.sources, *files, options.information])
@@ -43,7 +43,13 @@ def main(arguments: list[str]) -> int:
         print(f"Note: {note}", file=sys.stderr)
     print("\n\n".join(_section(evaluation, namespace) for namespace in evaluation.namespaces))
     print(f"\nInformation accretion: {options.information or 'computed from the true labels'}.")
-    _write(evaluation, options)
+    for path, table in ((options.output, evaluation.table), (options.curves, evaluation.curves)):
+        if path:
+            with replacing(path) as file:
+                file.write(table_csv(table))
+    if options.figure:
+        with replacing(options.figure) as file:
+            save_figure(evaluation.figure(), file, form)
     return 0
 
 
@@ -74,11 +80,7 @@ def _files(path: Path) -> list[Path]:
     return found
 
 
-def _format(figure: Path) -> str:
-    return figure.suffix.lower().removeprefix(".")
-
-
-def _section(evaluation: "Evaluation", namespace: str) -> str:
+def _section(evaluation: Any, namespace: str) -> str:
     from hmlc_core.evaluation.measure_names import MEASURES
     from hmlc_core.evaluation.namespace_scores import EVALUATED
     from hmlc_core.wording import counted
@@ -94,17 +96,3 @@ def _section(evaluation: "Evaluation", namespace: str) -> str:
     if lead := evaluation.lead("fmax", namespace):
         parts.append(f"Fmax. {lead.sentence()}".replace("−", "-"))
     return "\n".join(parts)
-
-
-def _write(evaluation: "Evaluation", options: argparse.Namespace) -> None:
-    from hmlc_core.evaluation.paper_figure import save_figure
-    from hmlc_core.formats.stored import replacing
-    from hmlc_core.formats.writers.safe_csv import table_csv
-
-    for path, table in ((options.output, evaluation.table), (options.curves, evaluation.curves)):
-        if path:
-            with replacing(path) as file:
-                file.write(table_csv(table))
-    if options.figure:
-        with replacing(options.figure) as file:
-            save_figure(evaluation.figure(), file, _format(options.figure))

@@ -66,7 +66,7 @@ def app_arguments(
         "script_path": _show,
         "routes": [
             Route(f"{base}/hierarchy", _to_first_page),
-            Route(f"{base}/{outbox.ROUTE}", outbox.send),
+            Route(f"{base}/download/{{token}}", outbox.send),
         ],
         "middleware": [Middleware(Gate, hosts, base)],
         "lifespan": lifespan,

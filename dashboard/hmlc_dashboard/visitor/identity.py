@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-__all__ = ["COOKIE", "has_cookie", "new_token", "token_in", "visitor"]
+__all__ = ["COOKIE", "new_token", "token_in", "visitor"]
 
 COOKIE = "hmlc_visitor"
 
@@ -21,11 +21,6 @@ def token_in(cookies: Mapping[str, str]) -> str | None:
     """The cookie's value, unless it is absent or not one of ours."""
     token = cookies.get(COOKIE)
     return token if isinstance(token, str) and re.fullmatch("[0-9a-f]{64}", token) else None
-
-
-def has_cookie() -> bool:
-    """Whether the browser accepted the cookie. If not, it is a new visitor on each reload."""
-    return token_in(st.context.cookies) is not None
 
 
 def visitor() -> str:

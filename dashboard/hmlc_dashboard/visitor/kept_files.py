@@ -38,21 +38,17 @@ class Slot:
     def files(self) -> list[KeptFile]:
         """The files, in the order in which they came."""
         listed = storage.read(self.folder, f"files {self.name}", [])
-        return [KeptFile(**file, path=self._path(file["fingerprint"])) for file in listed]
+        return [self._file(**file) for file in listed]
 
     def add(self, name: str, content: bytes) -> None:
         """Keep a file. It replaces one of the same name, as a corrected copy should."""
         storage.check_room(len(content))
         digest = hashlib.sha256(name.encode(errors="replace") + b"\0")
         digest.update(content)
-        file = KeptFile(name, len(content), digest.hexdigest()[:32], self._path(digest.hexdigest()[:32]))
+        file = self._file(name, len(content), digest.hexdigest()[:32])
         with storage.writing(file.path) as target:
             target.write(content)
         self.keep_only([*(other for other in self.files() if other.name != name), file])
-
-    def remove(self, file: KeptFile) -> None:
-        """Delete one file."""
-        self.keep_only([other for other in self.files() if other != file])
 
     def keep_only(self, files: list[KeptFile]) -> None:
         """List these files, and delete the others."""
@@ -62,8 +58,8 @@ class Slot:
         for file in dropped:
             file.path.unlink(missing_ok=True)
 
-    def _path(self, fingerprint: str) -> Path:
-        return storage.folder(self.folder) / self.name / fingerprint
+    def _file(self, name: str, size: int, fingerprint: str) -> KeptFile:
+        return KeptFile(name, size, fingerprint, storage.folder(self.folder) / self.name / fingerprint)
 
 
 def slots(folder: str) -> list[Slot]:

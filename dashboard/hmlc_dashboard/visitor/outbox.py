@@ -1,58 +1,43 @@
 """Files that were made for a download, until the browser fetches them a moment later."""
 
-import mimetypes
 import secrets
 import time
-from dataclasses import dataclass
+from mimetypes import guess_type
 from urllib.parse import quote
 
+import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hmlc_dashboard.visitor import identity
+from hmlc_dashboard.visitor.identity import token_in
 
-__all__ = ["ROUTE", "offer", "remove_unfetched", "send"]
+__all__ = ["offer", "remove_unfetched", "send"]
 
-ROUTE = "download/{token}"
 _WAIT_SECONDS = 120
+# By the token in the address and the browser's cookie, with the time at which each was made.
+_WAITING: dict[tuple[str, str | None], tuple[Response, float]] = {}
 
 
-@dataclass(frozen=True)
-class _File:
-    name: str
-    content: bytes | str
-    cookie: str | None
-    made: float
-
-
-_WAITING: dict[str, _File] = {}
-
-
-def offer(name: str, content: bytes | str, cookie: str | None) -> str:
-    """The relative address at which the browser with that cookie can fetch a file, once."""
+def offer(name: str, content: bytes | str) -> str:
+    """The relative address at which this browser can fetch a file, once."""
     token = secrets.token_urlsafe(24)
-    _WAITING[token] = _File(name, content, cookie, time.monotonic())
-    return ROUTE.format(token=token)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}",
+        "Cache-Control": "no-store",
+    }
+    response = Response(content, headers=headers, media_type=guess_type(name)[0] or "application/octet-stream")
+    _WAITING[token, token_in(st.context.cookies)] = response, time.monotonic()
+    return f"download/{token}"
 
 
 def send(request: Request) -> Response:
     """Answer a request for such an address."""
-    token = request.path_params["token"]
-    file = _WAITING.get(token)
-    if file is None or file.cookie != identity.token_in(request.cookies):
-        return Response(status_code=204)
-    _WAITING.pop(token, None)
-    headers = {
-        "Content-Disposition": f"attachment; filename*=utf-8''{quote(file.name, safe='')}",
-        "Cache-Control": "no-store",
-    }
-    return Response(
-        file.content, headers=headers, media_type=mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-    )
+    found = _WAITING.pop((request.path_params["token"], token_in(request.cookies)), None)
+    return found[0] if found else Response(status_code=204)
 
 
 def remove_unfetched() -> None:
     """Drop the files that no browser came for."""
-    for token, file in list(_WAITING.items()):
-        if time.monotonic() - file.made > _WAIT_SECONDS:
-            _WAITING.pop(token, None)
+    for key, (_, made) in list(_WAITING.items()):
+        if time.monotonic() - made > _WAIT_SECONDS:
+            _WAITING.pop(key, None)

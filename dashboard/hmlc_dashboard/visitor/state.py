@@ -1,7 +1,6 @@
 """The data set that a visitor has open, with their edits. A session holds only its name."""
 
-from __future__ import annotations
-
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +8,10 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.datasets import catalog
-from hmlc_core.datasets.samples import SAMPLES, load_sample
+from hmlc_core.datasets.loading import load_named
+from hmlc_core.datasets.samples import SAMPLES
+from hmlc_core.edit import ROW_ACTIONS, Edit, from_records, to_records
 from hmlc_core.edits.applying import apply_edits
-from hmlc_core.edits.edit import ROW_ACTIONS, Edit, from_records, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import address, history, kept_data, startup, storage
@@ -20,7 +20,6 @@ from hmlc_dashboard.visitor.caching import shared
 __all__ = [
     "choices",
     "current",
-    "default_name",
     "delete",
     "edits",
     "name",
@@ -50,7 +49,7 @@ def current() -> Dataset:
 def original() -> Dataset:
     """The open data set before any edit."""
     data = _unedited(name())
-    return data if data.original is None else data.original
+    return data.original or data
 
 
 def edits() -> tuple[Edit, ...]:
@@ -61,12 +60,11 @@ def edits() -> tuple[Edit, ...]:
 
 def set_edits(new: Sequence[Edit]) -> None:
     """Keep a new list of edits. They are applied when a page next asks for the data set."""
-    records = to_records(new)
     if name().startswith(_GIVEN) and not kept_data.exists(name()):
         kept_data.save(name(), _unedited(name()))  # the next start of the command may be given other files
     if _of_structure(new) != _of_structure(edits()):
         address.forget()
-    storage.write(name(), "edits", records)
+    storage.write(name(), "edits", to_records(new))
 
 
 def remember(key: str, value: Any) -> None:
@@ -81,18 +79,18 @@ def recall(key: str, default: Any = None) -> Any:
 
 def choices() -> dict[str, str]:
     """The data sets at hand, by the name that ``named`` takes, with a title for each."""
-    given = {} if startup.given is None else {_given_name(): startup.given.name}
-    visited = {
-        name: name for name in [*st.session_state.get("visited", ()), *storage.names()] if name in catalog.CATALOG
-    }
-    return given | kept_data.titles() | visited | {name: sample.title for name, sample in SAMPLES.items()}
+    titles = {_given_name(): startup.given.name} if startup.given else {}
+    titles |= kept_data.titles()
+    visited = [*st.session_state.get("visited", ()), *storage.names()]
+    titles |= {name: name for name in visited if name in catalog.CATALOG}
+    return titles | {name: sample.title for name, sample in SAMPLES.items()}
 
 
 def named(name: str, progress: Progress = silent) -> Dataset:
     """A sample, a benchmark, the command's files or a kept data set, as this visitor has edited it."""
     data = _unedited(name, progress)
     stored = storage.read_text(name, "edits")
-    return data if stored is None else _edited(data if data.original is None else data.original, stored)
+    return data if stored is None else _edited(data.original or data, stored)
 
 
 def open_named(name: str, progress: Progress = silent) -> None:
@@ -103,7 +101,7 @@ def open_named(name: str, progress: Progress = silent) -> None:
 
 def open_upload(data: Dataset) -> None:
     """Keep a visitor's own data set beside their earlier ones, and open it."""
-    name = kept_data.new_name()
+    name = f"own-{secrets.token_hex(4)}"  # No earlier data set had it, so an old link never shows other data.
     try:
         with st.spinner("Saving…"):
             kept_data.save(name, data)
@@ -130,7 +128,7 @@ def restore(page: str) -> None:
         # A link's row and step are those of the default data set, whatever this visitor had open.
         resumes = startup.given is None and not (link and page in address.DATA_PAGES)
         last = storage.read(storage.DRAFTS, "last opened") if resumes else None
-        wanted = last or default_name()
+        wanted = last or (_given_name() if startup.given else next(iter(SAMPLES)))
     if wanted is not None and wanted != st.session_state.get("data name"):
         address.use_data(wanted)
     if link is not None:
@@ -138,14 +136,9 @@ def restore(page: str) -> None:
     st.session_state.setdefault("visited", {})[name()] = None
 
 
-def default_name() -> str:
-    """What a new visitor sees."""
-    return next(iter(SAMPLES)) if startup.given is None else _given_name()
-
-
 def _unedited(name: str, progress: Progress = silent) -> Dataset:
     """The data set as it was opened. A name is never taken for a path."""
-    if startup.given is not None and name == _given_name():
+    if startup.given and name == _given_name():
         return startup.given
     if kept_data.exists(name):
         return kept_data.load(name)
@@ -174,10 +167,6 @@ def _of_structure(edits: Sequence[Edit]) -> list[Edit]:
 
 @shared("Reading the data set…")
 def _public(name: str, _progress: Progress) -> Dataset:
-    if name in SAMPLES:
-        return load_sample(name)
-    from hmlc_core.datasets.loading import load_named
-
     return load_named(name, progress=_progress)
 
 

@@ -130,7 +130,7 @@ def write(name: str, key: str, value: Any) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of ``path`` once it is complete. A failure's message names no path."""
-    from hmlc_core.formats.stored import replacing
+    from hmlc_core.storage.container import replacing
 
     try:
         root().mkdir(mode=0o700, parents=True, exist_ok=True)

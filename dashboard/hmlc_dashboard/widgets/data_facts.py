@@ -11,7 +11,7 @@ def facts(data: Dataset) -> list[str]:
     shape = "flat" if data.hierarchy is None else "in a tree" if data.hierarchy.is_tree else "in a DAG"
     sizes = [
         _bold(counted(len(data), "row")),
-        _bold(counted(len(data.feature_names), "feature")) if data.X is not None else "no features",
+        _bold(counted(len(data.feature_names), "feature")) if data.features is not None else "no features",
         f"{_bold(counted(len(data.labels), 'label'))}, {shape}",
         f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
     ]

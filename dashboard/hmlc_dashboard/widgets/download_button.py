@@ -13,7 +13,7 @@ import streamlit as st
 
 from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import identity, outbox
+from hmlc_dashboard.visitor import outbox
 
 __all__ = ["download_button", "download_frame"]
 
@@ -28,12 +28,10 @@ def download_button(label: str, content: Callable[[], bytes | str], file_name: s
         return
     try:
         with st.spinner("Making the file…", show_time=True):
-            made = content()
+            st.session_state["download address"] = outbox.offer(file_name, content())
+        _fetch()
     except InputError as error:
         st.toast(markdown_text(error), icon=":material/error:", duration="long")
-    else:
-        st.session_state["download address"] = outbox.offer(file_name, made, identity.token_in(st.context.cookies))
-        _fetch()
     del st.session_state["download asked"]
 
 
@@ -46,7 +44,7 @@ def download_frame() -> None:
 def _fetch() -> None:
     frame = st.session_state.get("download frame")
     address = st.session_state.get("download address")
-    if frame is not None and address is not None:
+    if frame and address:
         # Only the browser knows the base path, if a proxy takes it off.
         base = urlsplit(st.context.url or "").path.rstrip("/").removesuffix(f"/{st.session_state['page']}")
         frame.iframe(f"{base}/{address}", height=1)

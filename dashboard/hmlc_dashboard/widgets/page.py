@@ -1,21 +1,19 @@
 """Small pieces that several pages show."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.datasets.loading import load_call
+from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.progress import Progress, with_time
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.widgets.download_button import download_button
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["chart", "download_table", "draw_progress", "heading", "progress_bar", "python_lines"]
 
@@ -68,21 +66,13 @@ def chart(figure: Any, key: str, **options: Any) -> Any:
 
 def download_table(table: pd.DataFrame, name: str, label: str = "CSV") -> None:
     """A button that downloads a table as ``name``.csv."""
-
-    def content() -> bytes:
-        from hmlc_core.formats.writers.safe_csv import table_csv
-
-        return table_csv(table)
-
-    download_button(label, content, f"{name}.csv", key=f"download-{name}")
+    download_button(label, lambda: table_csv(table), f"{name}.csv", key=f"download-{name}")
 
 
 def python_lines(data: Dataset, *lines: str) -> None:
     """The Python that reproduces a page: the import and ``data = hc.load(…)``, then the given lines."""
     box = st.expander("The same in Python", icon=":material/code:", key="python-lines", on_change="rerun")
     if box.open:
-        from hmlc_core.datasets.loading import load_call
-
         opening = ["import hmlc_core as hc", "", f"data = {load_call(data)}"]
         if data.edits:
             opening.append('data = hc.apply_edits(data, hc.read_edits("edits.csv"))  # from the Review page')

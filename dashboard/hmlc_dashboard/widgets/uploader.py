@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -29,7 +28,7 @@ _READING_SECONDS = 600
 
 
 def uploader(
-    label: str, slot: str, *, of_open_data: bool = True, on_change: Callable[[], object] | None = None, **options: Any
+    label: str, slot: str, *, of_open_data: bool = True, on_change: Callable[[], object] = lambda: None, **options: Any
 ) -> list[KeptFile]:
     """Take files, keep them on disk, and list them with a button that removes each.
 
@@ -37,26 +36,24 @@ def uploader(
     """
     place = _slot(slot, of_open_data)
     # A new key empties Streamlit's own list, which a reload would lose.
-    key = f"upload-{slot}-{st.session_state.get(f'{slot} drops', 0)}"
+    drops = st.session_state.get(f"{slot} drops", 0)
+    key = f"upload-{slot}-{drops}"
 
     def take() -> None:
-        files = st.session_state[key]
-        context = get_script_run_ctx()
-        st.session_state[f"{slot} drops"] = st.session_state.get(f"{slot} drops", 0) + 1
-        for file in files:
+        context: Any = get_script_run_ctx()
+        st.session_state[f"{slot} drops"] = drops + 1
+        for file in st.session_state[key]:
             try:
                 place.add(file.name, file.getvalue())
             except InputError as error:
                 st.session_state[f"{slot} problem"] = f"{file.name} was not taken. {error}"
-            if context is not None:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-        if on_change:
-            on_change()
+            # Streamlit would keep its own copy in memory until the tab closes.
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        on_change()
 
     def remove(file: KeptFile) -> None:
-        place.remove(file)
-        if on_change:
-            on_change()
+        place.keep_only([other for other in place.files() if other != file])
+        on_change()
 
     with st.container(gap="xsmall", key=f"uploader-{slot}"):
         st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, **options)
@@ -95,28 +92,23 @@ def read_once(reader: Callable[..., Result], files: Sequence[KeptFile], *argumen
             outcome = jobs.run(task, progress, seconds=_READING_SECONDS, large=size > _LARGE_BYTES)
         else:
             outcome = jobs.run_here(task, progress)
-    if outcome.error is not None:
-        raise InputError(outcome.error)
-    return outcome.result
-
-
-@dataclass(frozen=True)
-class _Outcome:
-    result: Any = None
-    error: str | None = None
+    if isinstance(outcome, InputError):
+        raise InputError(str(outcome))
+    return outcome
 
 
 def _read(
     reader: Callable[..., Any], files: Sequence[KeptFile], arguments: tuple, options: dict[str, Any], progress: Progress
-) -> _Outcome:
+) -> Any:
+    """A refusal is returned, not raised, so that the cache keeps it too."""
     progress(0, "Reading the files")
     if "progress" in inspect.signature(reader).parameters:
         options = options | {"progress": progress}
     uploads = [file.upload() for file in files]
     try:
-        return _Outcome(reader(*arguments, *uploads, **options))
+        return reader(*arguments, *uploads, **options)
     except InputError as error:
-        return _Outcome(error=str(error))
+        return InputError(str(error))
 
 
 def _slot(name: str, of_open_data: bool) -> Slot:

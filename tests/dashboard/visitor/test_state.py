@@ -50,7 +50,7 @@ def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
     assert (address.get("m", 0), address.get("row", 0), address.get("row", 0, page="hierarchy")) == (7, 0, 1)
 
     arrive(BOB, data=second)
-    assert not kept_data.listing()
+    assert not storage.names()
     with pytest.raises(hc.InputError, match="another browser"):
         state.current()
 
@@ -121,7 +121,8 @@ def test_a_host_has_a_quota_and_an_expiry_that_spare_its_own_work(arrive, monkey
         Slot(storage.DRAFTS, "files").add("b.csv", bytes(1000))
     with pytest.raises(hc.InputError, match="1 MB for each browser"):
         state.open_upload(pets())
-    assert [work.files for work in kept_data.listing()] == [["a.csv"]]
+    assert storage.names() == [storage.DRAFTS]
+    assert [file.name for file in Slot(storage.DRAFTS, "files").files()] == ["a.csv"]
 
     for folder in folders:
         os.utime(folder, (0, time.time() - 3 * 86400))

@@ -1,36 +1,65 @@
 """The Co-occurrence page: the graph pruned at x, then what PPT learns and predicts there."""
 
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-import pandas as pd
+import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.cooccurrence import Cooccurrence
 from hmlc_core.diagnostics.ppt_tables import labelset_fates
-from hmlc_core.models.labelsets.classes import Pruning
-from hmlc_dashboard.views.cooccurrence import graph, ppt
-from hmlc_dashboard.visitor import state
+from hmlc_core.progress import Progress
+from hmlc_core.wording import counted
+from hmlc_dashboard.cooccurrence.graph import MOST_LABELS, LabelGraph, label_graph
+from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, graph_scene, lay_out
+from hmlc_dashboard.drawing.panel import full_names
+from hmlc_dashboard.player.component import play, position
+from hmlc_dashboard.player.scene import Scene
+from hmlc_dashboard.views.cooccurrence import ppt
+from hmlc_dashboard.visitor import address, jobs, state
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets import downloads
+from hmlc_dashboard.widgets.choice import choice, toggle
+from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
 
+_QUICK_LABELS = 1500  # A map of more takes over a second, and is made in a worker.
+_label_graph = shared("Counting pairs of labels…")(label_graph)
+
 
 def show() -> None:
+    """Draw the page."""
     heading("Co-occurrence", "Which labels go together, what does pruning keep, and what does PPT predict?")
     data = state.current()
     if not data.Y.nnz:
         st.info("No row of this data set has a true label, so nothing occurs together. Open another on the Data page.")
         return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        search = st.container(width=330)
+        scope = {} if data.hierarchy is None else _hierarchy_controls(data.hierarchy.depth[data.counts > 0])
+        status = st.container(width="content")
+    with search:
+        graph = _label_graph(data, including=_search(data, scope.get("level")), **scope)
+
     rows_address = f"review?{urlencode({'data': state.name(), 'tab': 'Rows'})}"
-    x, scope, coverage = graph.show(data, f"{rows_address}&labels=")
+    x = _show_graph(graph, f"{rows_address}&labels=", status)
     # On a hierarchy a class holds only the labels that survive x, so its rows may hold rarer ones too.
     exact = "&exact=1" if data.hierarchy is None else ""
     pruning, split, model_lines = ppt.show(data, x, f"{rows_address}{exact}&labels=")
+
     box = st.expander("Downloads", icon=":material/download:", key="downloads", on_change="rerun")
     if box.open:
         with box:
-            _downloads(data, x, scope, coverage, pruning, split)
+            downloads.graph(data, x, graph.coverage["edges"], **scope)
+            downloads.pruned(data, x, split)
+            with st.container(horizontal=True):
+                downloads.table(data, "What survives at each x", lambda: graph.coverage)
+                if pruning is not None:
+                    downloads.table(data, "Kept and pruned labelsets", lambda: labelset_fates(pruning, data.labels))
     options = "".join(f", {name}={value}" for name, value in scope.items() if value)
     python_lines(
         data,
@@ -41,14 +70,47 @@ def show() -> None:
     )
 
 
-def _downloads(
-    data: Dataset, x: int, scope: dict[str, Any], coverage: pd.DataFrame, pruning: Pruning | None, split: bool
-) -> None:
-    from hmlc_dashboard.widgets import downloads
+def _hierarchy_controls(depths: np.ndarray) -> dict[str, Any]:
+    """The options of ``cooccurrence_graph`` that the visitor chooses."""
+    levels = {0: "All levels"}
+    levels |= {level: f"Level {level} only ({count:,})" for level, count in enumerate(np.bincount(depths)) if count}
+    level = choice(
+        "Level", "level", levels, widget=st.selectbox, resets=("focus",), label_visibility="collapsed", width=180
+    )
+    about = "A label always occurs with its ancestors, so those pairs only repeat the hierarchy."
+    ancestor_pairs = toggle("Join labels to their ancestors", "ancestors", help=about, disabled=bool(level))
+    return {"ancestor_pairs": ancestor_pairs, "level": level or None}
 
-    downloads.graph(data, x, coverage["edges"], **scope)
-    downloads.pruned(data, x, split)
-    with st.container(horizontal=True):
-        downloads.table(data, "What survives at each x", lambda: coverage)
-        if pruning is not None:
-            downloads.table(data, "Kept and pruned labelsets", lambda: labelset_fates(pruning, data.labels))
+
+def _search(data: Dataset, level: int | None) -> int | None:
+    """The search box, in which choosing a label clicks it. Returns the clicked label if the usual map lacks it."""
+    choices = _choices(data, level)
+    # A link may call it ``label``.
+    if (searched := address.get("label", -1)) >= 0:
+        address.put(focus=address.get("focus", searched), label=None)
+    prompt = "Find a label and its neighbours"
+    finder("Find a label", "focus", choices, None, index=None, placeholder=prompt, label_visibility="collapsed")
+    focus = address.get("focus", -1)
+    return focus if focus in choices.order[MOST_LABELS:] else None
+
+
+@shared()
+def _choices(data: Dataset, level: int | None) -> Choices:
+    return Choices(full_names(data), Cooccurrence(data, level=level).columns_by_count.tolist())
+
+
+def _show_graph(graph: LabelGraph, rows_address: str, status: Any) -> int:
+    """Draw the graph with its slider, and return x."""
+    if address.get("focus", -1) not in [-1, *graph.columns]:
+        address.put(focus=None)
+    stops = graph.x_stops(address.number("x", DEFAULT_X, 0, 10**9))
+    run = jobs.run if len(graph) > _QUICK_LABELS else jobs.run_here
+    whole = f"{counted(graph.n_labels, 'label')} and {counted(graph.coverage['edges'][0], 'edge')}"
+    with status, st.spinner(f"Placing {whole}…", show_time=True, width="content"):
+        scene = run(partial(_scene, graph, stops, rows_address))
+    play(scene, "graph")
+    return int(position(scene)["x"])
+
+
+def _scene(graph: LabelGraph, stops: list[int], rows_address: str, progress: Progress) -> Scene:
+    return graph_scene(lay_out(graph), stops, rows_address=rows_address)

@@ -21,6 +21,7 @@ from hmlc_dashboard.player.component import play, position
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.visitor import address, models, state
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
@@ -37,7 +38,7 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
     with st.container(horizontal=True, vertical_alignment="center"):
         _title(f"What PPT learns at x = {x}")
         about = "On, a rare labelset's rows count for the classes that fit in it (PPT-n). Off, they are dropped."
-        split = st.toggle("Split pruned labelsets", help=about, **address.bind("split", address.get("split", True)))
+        split = toggle("Split pruned labelsets", "split", True, help=about)
         # A fit takes a while, and the accuracy of the earlier one must not stand beside the new heading.
         accuracy = st.empty()
         settings = (data.fingerprint, x, split)
@@ -50,7 +51,7 @@ def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool
         st.markdown(_summary(data, pruning))
         st.html(_lists(data, x, split, rows_address))
         _title("What PPT predicts")
-        if data.X is None:
+        if data.features is None:
             raise InputError("This data has no features, so there is nothing to predict from.")
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out for testing.")
@@ -71,7 +72,7 @@ def _summary(data: Dataset, pruning: Pruning) -> str:
     n_rows = len(pruning.labelsets.of_row)
     used = pruning.labelsets.counts[pruning.pieces.getnnz(axis=1) > 0].sum()
     added = pruning.classes.shape[0] - pruning.n_kept
-    rows = counted(n_rows, "row" if data.X is None else "training row")
+    rows = counted(n_rows, "row" if data.features is None else "training row")
     return (
         "The pruned problem transformation (PPT) treats a row's whole set of labels, its *labelset*, as one class. "
         + ("" if data.hierarchy is None else "On a hierarchy that is the most specific of its labels that survive x. ")

@@ -6,13 +6,12 @@ from functools import partial
 
 import streamlit as st
 
-from hmlc_core.datasets.samples import SAMPLES
 from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.data.named import go_to_data
 from hmlc_dashboard.visitor import identity, kept_data, state, storage
-from hmlc_dashboard.visitor.kept_data import Work
+from hmlc_dashboard.visitor.kept_files import slots
 from hmlc_dashboard.widgets.data_facts import file_size
 from hmlc_dashboard.widgets.download_button import download_button
 
@@ -24,15 +23,16 @@ _MOST_FILES = 3
 def show() -> None:
     """Draw the list, and say where its files are."""
     st.subheader("Your kept work", anchor=False)
-    if not identity.has_cookie():
+    if not identity.token_in(st.context.cookies):
         st.warning(
             "This browser did not accept hmlc's cookie, so a reload will lose your work. "
             "Allow cookies for this address, or download your work before you leave."
         )
-    listing = kept_data.listing()
-    for work in listing:
-        _line(work)
-    if not listing:
+    # Settings alone are not worth a line.
+    names = [name for name in storage.names() if kept_data.exists(name) or _additions(name)]
+    for name in sorted(names, key=_changed, reverse=True):
+        _line(name)
+    if not names:
         st.markdown("Nothing yet. The files that you open and the edits that you make will be listed here.")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_where())
@@ -53,40 +53,49 @@ def download_whole(name: str, title: str, label: str) -> None:
     download_button(label, content, f"{file_stem(title)}.hmlc", key=f"{label}-{name}", help=about)
 
 
-def _line(work: Work) -> None:
-    title = _title(work)
-    is_data_set = work.name != storage.DRAFTS
-    with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"kept-{work.name}"):
-        badge = " :blue-badge[open]" if work.name == state.name() else ""
-        st.container().markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{_contents(work)}]")
+def _line(name: str) -> None:
+    is_data_set = name != storage.DRAFTS
+    title = state.choices().get(name, name)
+    deleted = "this data set, with its edits"
+    if not is_data_set:
+        title = "Files that you have not opened yet"
+        deleted = "these files"
+    elif not kept_data.exists(name):
+        title = f"Your work on {title}"
+        deleted = "what you added"
+    changed = _changed(name)
+    facts = [
+        shorten(storage.read(name, "summary", ""), 100),
+        *_additions(name),
+        file_size(storage.size(name)),
+        f"changed {changed.day} {changed:%B %Y}",
+    ]
+    contents = markdown_text(" · ".join(filter(None, facts)))
+    badge = " :blue-badge[open]" if name == state.name() else ""
+    with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"kept-{name}"):
+        st.container().markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{contents}]")
         if is_data_set:
-            if st.button("Open", key=f"open-kept-{work.name}"):
-                state.open_named(work.name)
+            if st.button("Open", key=f"open-kept-{name}"):
+                state.open_named(name)
                 go_to_data()
-            download_whole(work.name, title, "Download")
-        with st.popover("Delete", icon=":material/delete:", key=_fresh_key(f"delete-{work.name}")):
-            what = "this data set, with its edits" if work.title else "what you added" if is_data_set else "these files"
-            st.markdown(f"Delete {what}? This cannot be undone.")
-            delete = partial(_delete, work.name) if is_data_set else kept_data.delete_drafts
-            st.button("Delete for good", key=f"confirm-{work.name}", type="primary", on_click=delete)
+            download_whole(name, title, "Download")
+        with st.popover("Delete", icon=":material/delete:", key=_fresh_key(f"delete-{name}")):
+            st.markdown(f"Delete {deleted}? This cannot be undone.")
+            delete = partial(_delete, name) if is_data_set else _delete_unopened_files
+            st.button("Delete for good", key=f"confirm-{name}", type="primary", on_click=delete)
 
 
-def _title(work: Work) -> str:
-    if work.name == storage.DRAFTS:
-        return "Files that you have not opened yet"
-    public = SAMPLES[work.name].title if work.name in SAMPLES else state.choices().get(work.name, work.name)
-    return work.title or f"Your work on {public}"
+def _additions(name: str) -> list[str]:
+    """The edits and the files that the visitor added to a data set."""
+    files = [shorten(file.name, 40) for slot in slots(name) for file in slot.files()]
+    if len(files) > _MOST_FILES:
+        files[_MOST_FILES:] = [f"{len(files) - _MOST_FILES} more"]
+    edits = storage.read(name, "edits")
+    return [counted(len(edits), "edit"), *files] if edits else files
 
 
-def _contents(work: Work) -> str:
-    parts = [markdown_text(shorten(work.summary, 100))] if work.summary else []
-    if work.n_edits:
-        parts.append(counted(work.n_edits, "edit"))
-    parts += [markdown_text(shorten(name, 40)) for name in work.files[:_MOST_FILES]]
-    if len(work.files) > _MOST_FILES:
-        parts.append(f"{len(work.files) - _MOST_FILES} more")
-    changed = datetime.fromtimestamp(work.changed)
-    return " · ".join([*parts, file_size(work.size), f"changed {changed.day} {changed:%B %Y}"])
+def _changed(name: str) -> datetime:
+    return datetime.fromtimestamp(storage.folder(name).stat().st_mtime)
 
 
 def _where() -> str:
@@ -110,3 +119,8 @@ def _delete(*names: str) -> None:
     st.session_state["deletions"] = st.session_state.get("deletions", 0) + 1
     for name in names:
         state.delete(name)
+
+
+def _delete_unopened_files() -> None:
+    for slot in slots(storage.DRAFTS):
+        slot.keep_only([])

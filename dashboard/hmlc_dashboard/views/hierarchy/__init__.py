@@ -14,7 +14,16 @@ from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.player.component import play
 from hmlc_dashboard.views.hierarchy import overview
 from hmlc_dashboard.views.hierarchy.picture import Picture, drawn_budget, picture_of
-from hmlc_dashboard.views.hierarchy.source import MOST_COMPONENTS, OWN, Source, opening_m, row_choices, scored_row, sources, text_columns
+from hmlc_dashboard.views.hierarchy.source import (
+    MOST_COMPONENTS,
+    OWN,
+    Source,
+    opening_m,
+    row_choices,
+    scored_row,
+    sources,
+    text_columns,
+)
 from hmlc_dashboard.visitor import address, models, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice, toggle

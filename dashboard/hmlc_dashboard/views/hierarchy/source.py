@@ -65,7 +65,7 @@ class Source:
 def sources(data: Dataset) -> dict[str, str]:
     """The kinds of score that a data set allows."""
     kinds = {} if data.scores is None else {OWN: "Your own scores"}
-    if data.X is not None and data.has_truth:
+    if data.features is not None and data.has_truth:
         kinds |= {
             "ridge": "Ridge regression on m components (quick)",
             "linear": "A linear classifier for each label (best on text)",
@@ -76,7 +76,7 @@ def sources(data: Dataset) -> dict[str, str]:
 
 def text_columns(data: Dataset) -> list[str]:
     """The columns of the user's table that hold text."""
-    return list(data.layout.columns("text")) if data.layout and data.table is not None else []
+    return [] if data.table is None else data.schema.columns("text")
 
 
 def opening_L(data: Dataset) -> int:
