@@ -86,6 +86,11 @@ class Kind(StrEnum):
     GRAPH = "hierarchy"
     UNREAD = "not readable"
 
+    @property
+    def is_go(self) -> bool:
+        """Whether this is a format of Gene Ontology annotations."""
+        return self in (Kind.GAF, Kind.GPAD, Kind.GENE2GO, Kind.QUICKGO)
+
 
 class Record:
     """A dataclass that is stored as JSON."""
@@ -109,20 +114,26 @@ class FileSchema(Record):
 
     Attributes
     ----------
+    part : "train", "valid" or "test", if the file's name says so
     encoding : a Python codec, "utf-8-sig" if a byte-order mark comes first, or "" if the file is no text
     delimiter : what stands between the cells; "" if each line is one cell
     quoting : "plain" if quotes stand only around whole values, "loose" if not, "none" if they are part of the values
     first_line : the line of the header, or of the first row if there is no header; the lines above are titles
     header : the headings; empty if the file has none
+    has_row_names : whether the rows start with a cell that has no heading, as R writes them
     names : what the columns are called, if the file has no header
     skipped : the lines below the header that are no rows, under the reason why
     keeps_blank_lines : whether an empty line is a row, as it may be in a file of one column
+    form : how a hierarchy's table is laid out: "edges", "children", "levels", "arrows", "paths" or "numbered paths"
+    places : the column of each field of a hierarchy, a list of labels or GO annotations, from 0
+    path_separator : what stands between the steps of a hierarchy's paths
     reasons : for each field that was guessed, a sentence that says so
     """
 
     name: str
     kind: Kind = Kind.UNREAD
     role: str = ""
+    part: str = ""
     encoding: str = ""
     newline: str = "\n"
     delimiter: str = ""
@@ -130,9 +141,13 @@ class FileSchema(Record):
     sheet: str = ""
     first_line: int = 1
     header: list[str] = field(default_factory=list)
+    has_row_names: bool = False
     names: list[str] = field(default_factory=list)
     skipped: dict[str, list[int]] = field(default_factory=dict)
     keeps_blank_lines: bool = False
+    form: str = ""
+    places: dict[str, int] = field(default_factory=dict)
+    path_separator: str = ""
     reasons: dict[str, str] = field(default_factory=dict)
 
     def notes(self) -> list[str]:
@@ -194,7 +209,9 @@ class TableSchema(Record):
     ----------
     roles : one of ``COLUMN_ROLES`` for each column, in order
     reasons : for each column whose role was guessed, the words that head its note
-    decimals : the decimal mark of each column whose numbers show one or the other; a point otherwise
+    decimals : the decimal mark of each column whose numbers have a decimal comma or a sign between thousands
+    marked : the columns in which words such as yes and no stand for 1 and 0
+    has_ticks : whether a blank in a 0/1 label column means 0
     lists : how each column with the role "label list" spells its labels
     is_long : whether an item takes several lines, which make one row
     remarks : a sentence for each other guess
@@ -203,6 +220,8 @@ class TableSchema(Record):
     roles: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     decimals: dict[str, str] = field(default_factory=dict)
+    marked: list[str] = field(default_factory=list)
+    has_ticks: bool = False
     lists: dict[str, ListStyle] = field(default_factory=dict)
     is_long: bool = False
     remarks: list[str] = field(default_factory=list)
@@ -264,8 +283,10 @@ class Schema(Record):
         )
 
     def having(self, *roles: str) -> list[FileSchema]:
-        """The files with one of the roles, in the order of ``roles`` and then of ``files``."""
-        return [file for role in roles for file in self.files if file.role == role]
+        """The files with one of the roles: train before valid before test, and otherwise by name."""
+        order = {part: place for place, part in enumerate(ROW_ROLES)}
+        found = [file for file in self.files if file.role in roles]
+        return sorted(found, key=lambda file: (order.get(file.role, order.get(file.part, 0)), file.name))
 
     @property
     def file(self) -> FileSchema:

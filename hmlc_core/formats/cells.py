@@ -15,11 +15,14 @@ from hmlc_core.errors import InputError
 from hmlc_core.quoting import examples, quoted
 
 __all__ = [
+    "CATEGORY_NAME",
     "FLAGS",
     "GO_TERM",
     "LABEL_PREFIX",
+    "LEVEL_NAME",
     "LIST_NAME",
     "MARKS",
+    "NAMED_TERM",
     "NUMBER",
     "PARTS",
     "Blame",
@@ -60,6 +63,14 @@ LIST_NAME = re.compile(
 )
 LABEL_PREFIX = re.compile(r"label:(?=.)", re.IGNORECASE | re.DOTALL)
 NOT_A_NAME = re.compile(r"""[={};`"]|\w\(|: |\d:\d\d|^[^\w/.(#+-]|^[#/*-]+ |[:(,]$|(?:[^\s>]+ ){10}""")
+NAMED_TERM = re.compile(r"[^\s;].*? \[GO:\d{7}\]")  # as UniProt writes them
+LEVEL_NAME = re.compile(
+    r"(?i)(\w+[ _])?(level|lvl|l|tier|nivel|niveau|ebene|livello)[ _]?\d+"
+    r"|(l|level[ _]?)\d[ _](name|category|label)"
+)
+CATEGORY_NAME = re.compile(
+    r"(?i)(\w+[ _])?(cat|[ck]at[eé]gor(y|ie|[ií]a)|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category"
+)
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
 
 Blame = Callable[[int, str], InputError]

@@ -95,6 +95,10 @@ class File:
             end = self.utf8.find(b"\n", end + 1)
         return self.utf8[: end + 1 or None].decode()
 
+    @cached_property
+    def n_lines(self) -> int:
+        return self.utf8.count(b"\n") + (not self.utf8.endswith(b"\n"))
+
     @property
     def newline(self) -> str:
         """How the file ends its lines."""
