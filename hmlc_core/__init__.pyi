@@ -35,6 +35,7 @@ from .edits.edit import read_edits as read_edits
 from .errors import InputError as InputError
 from .evaluation.predictors import evaluate as evaluate
 from .experiments.comparison import compare as compare
+from .experiments.heldout import HeldOut as HeldOut
 from .experiments.methods import METHODS as METHODS
 from .experiments.sweeps import sweep as sweep
 from .experiments.training import train as train
@@ -46,7 +47,6 @@ from .models.baselines.clus import ClusHMC as ClusHMC
 from .models.baselines.clus import ClusHMCForest as ClusHMCForest
 from .models.baselines.frequency import FrequencyClassifier as FrequencyClassifier
 from .models.baselines.hsvm import HierarchicalSVM as HierarchicalSVM
-from .models.heldout import HeldOut as HeldOut
 from .models.hierarchical.classifier import HierarchicalClassifier as HierarchicalClassifier
 from .models.hierarchical.classifier import TopLClassifier as TopLClassifier
 from .models.labelsets.ppt import PPTClassifier as PPTClassifier

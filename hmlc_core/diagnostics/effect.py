@@ -1,10 +1,7 @@
 """Whether the edits give a better model."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
@@ -13,8 +10,8 @@ from hmlc_core.edits.draft import lists_ancestors
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy, row_f1
-from hmlc_core.models.heldout import fit_on_rows
-from hmlc_core.models.hierarchical.classifier import HierarchicalClassifier
+from hmlc_core.experiments.fitting import fit, score
+from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_core.progress import Progress, silent, within
 
 __all__ = ["edit_effect"]
@@ -52,30 +49,30 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     original = data.original
     if original is None:
         raise InputError("There are no edits, so there is no before and after.")
-    if original.X is None or data.X is None:
+    if original.features is None or data.features is None:
         raise InputError("Comparing models before and after the edits takes features, and there are none.")
     if not len(data.train_rows) or not len(original.test_rows):
         raise InputError("Comparing models before and after the edits takes both training rows and test rows.")
     of_all_rows = [edit for edit in data.edits if not edit.row]
     test = original.subset(original.test_rows)
     truth = apply_edits(test, of_all_rows)
-    first = _fit(original, None, within(progress, 0, 0.5))
-    predicted = first.predict(test.X)
-    if original.hierarchy is not None and original.rule == "and" and not lists_ancestors(test):
+    first = fit(original, original.train_rows, METHODS["linear"], Settings(), within(progress, 0, 0.5))
+    predicted = score(first, test).labels()
+    # The edits must find the predictions written as the file writes labels, which may leave ancestors implied.
+    implies_ancestors = original.rule == "and" and not lists_ancestors(test)
+    if original.hierarchy is not None and implies_ancestors:
         predicted = original.hierarchy.most_specific(predicted)
     before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
     # A threshold chosen afresh would differ by chance, and pass for an effect of the edits.
-    after = _fit(data, first.t_, within(progress, 0.5, 1)).predict(truth.X)
+    same_t = Settings(t=first.settings.get("t"))
+    second = fit(data, data.train_rows, METHODS["linear"], same_t, within(progress, 0.5, 1))
+    after = score(second, truth).labels()
     lines = {}
     resampling = Resampling(original.split_groups[original.test_rows])
     for name, measure in MEASURES.items():
-        old, new = (np.asarray(measure(truth.Y, labels), dtype=float) for labels in (before, after))
+        old = measure(truth.Y, before).astype(float)
+        new = measure(truth.Y, after)
         change = mean_of(new - old).estimate(resampling)
         lines[name] = (old.mean(), new.mean(), change.value, *change.interval())
     columns = ["before", "after", "change", "low", "high"]
     return pd.DataFrame.from_dict(lines, orient="index", columns=columns).rename_axis("measure")
-
-
-def _fit(data: Dataset, t: float | None, progress: Progress) -> HierarchicalClassifier:
-    model = HierarchicalClassifier(data.hierarchy, t=t, rule=data.rule, regressor="linear", sparse_output=True)
-    return fit_on_rows(model, data, data.train_rows, progress)

@@ -1,9 +1,6 @@
 """A model's plausible labels, from which its prediction at any L and t follows without the model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,63 +12,53 @@ from hmlc_core.evaluation.thresholds import Counts, count_by_threshold
 
 __all__ = ["NO_L", "NO_T", "Candidates"]
 
+# The values at which L and t stop nothing.
 NO_L = np.inf
 NO_T = -np.inf
-"""The values at which L and t stop nothing."""
 
 
-@dataclass(frozen=True, eq=False)
 class Candidates:
     """The row and label pairs that some L up to a limit, or some t down to one, would predict.
 
     A pair's budget is the smallest L that selects it. It is predicted when that is at most L and its score exceeds t.
-    ``own`` is the prediction of a method that is given neither.
     """
 
-    rows: NDArray[np.int32]
-    columns: NDArray[np.int32]
-    scores: NDArray[np.float64]
-    budgets: NDArray[np.int32]
-    own: sparse.csr_matrix
-
-    @classmethod
-    def of(cls, scores: NDArray, budgets: NDArray | None, own: sparse.csr_matrix, L: int, t: float) -> Candidates:
-        """Keep, of ``scores_and_budgets``, what budgets up to L and thresholds down to t need."""
-        listed = scores > t
+    def __init__(self, scores: NDArray, budgets: NDArray | None, largest_L: float, lowest_t: float) -> None:
+        listed = scores > lowest_t
         if budgets is not None:
-            listed = (listed | (budgets <= L)) & (budgets <= scores.shape[1])
-        rows, columns = (index.astype(np.int32) for index in np.nonzero(listed))
-        entered = np.zeros(len(rows), dtype=np.int32) if budgets is None else budgets[listed]
-        return cls(rows, columns, scores[listed], entered, own)
+            is_pruned = budgets > scores.shape[1]
+            listed = (listed | (budgets <= largest_L)) & ~is_pruned
+        self.shape = scores.shape
+        self.rows, self.columns = np.array(np.nonzero(listed), dtype=np.int32)
+        self.scores = scores[listed]
+        self.budgets = np.zeros_like(self.rows) if budgets is None else budgets[listed]
 
     def predicted(self, L: int | None, t: float | None) -> sparse.csr_matrix:
         """The labels chosen until L or t, whichever comes first."""
-        if L is None and t is None:
-            return self.own
-        chosen = (self.budgets <= (NO_L if L is None else L)) & (self.scores > (NO_T if t is None else t))
-        entries = np.ones(chosen.sum(), dtype=bool), (self.rows[chosen], self.columns[chosen])
-        return sparse.csr_matrix(entries, shape=self.own.shape)
+        chosen = (self.budgets <= (L or NO_L)) & (self.scores > (NO_T if t is None else t))
+        return sparse.csr_matrix((chosen[chosen], (self.rows[chosen], self.columns[chosen])), shape=self.shape)
 
     def counts(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> Counts:
         """Each row's hits and predictions at every pair of a rising L and a rising t, with t changing fastest."""
         n_rows = Y.shape[0]
+        # A pair enters at the first of the Ls that reaches its budget. The extra step is for those that none reaches.
         n_steps = len(Ls) + 1
         step = self.rows.astype(np.int64) * n_steps + np.searchsorted(Ls, self.budgets)
 
         def count(some: NDArray | slice) -> NDArray:
             entering = count_by_threshold(step[some], self.scores[some], n_rows * n_steps, ts, strict=True)
-            return entering.reshape(n_rows, n_steps, len(ts))[:, :-1].cumsum(axis=1).reshape(n_rows, -1)
+            return entering.reshape(n_rows, n_steps, -1)[:, :-1].cumsum(axis=1).reshape(n_rows, -1)
 
-        return Counts(count(Y.toarray()[self.rows, self.columns]), count(slice(None)), Y.getnnz(axis=1)[:, None])
+        is_true = Y.toarray()[self.rows, self.columns]
+        return Counts(count(is_true), count(slice(None)), Y.getnnz(axis=1)[:, None])
 
-    def quality(self, Y: sparse.csr_matrix, Ls: Sequence[float], ts: Sequence[float]) -> pd.DataFrame:
-        """Accuracy and F1 per row, and pooled precision and recall, at those same pairs."""
-        counts = self.counts(Y, Ls, ts)
+    def quality(self, Y: sparse.csr_matrix, parameter: str, values: Sequence[float]) -> pd.DataFrame:
+        """Accuracy and F1 per row, and pooled precision and recall, as "L" or "t" rises and the other is off."""
+        counts = self.counts(Y, values, [NO_T]) if parameter == "L" else self.counts(Y, [NO_L], values)
         hits, predicted, true = counts
         return pd.DataFrame(
             {
-                "L": np.repeat(Ls, len(ts)),
-                "t": np.tile(ts, len(Ls)),
+                parameter: values,
                 "accuracy": counts.accuracy.mean(axis=0),
                 "f1": ratio(2 * hits, predicted + true, 1).mean(axis=0),
                 "precision": ratio(hits.sum(axis=0), predicted.sum(axis=0), np.nan),

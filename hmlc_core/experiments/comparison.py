@@ -1,9 +1,7 @@
 """Several methods on the same rows, side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +24,7 @@ from hmlc_core.experiments.tasks import Failure, run_in_parallel
 from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import counted
 
-__all__ = ["Comparison", "compare", "compare_on"]
+__all__ = ["Comparison", "compare"]
 
 _WITH_INTERVALS = ("average_precision", "accuracy")
 
@@ -42,7 +40,7 @@ def compare(
     folds: int | None = None,
     n_jobs: int | None = None,
     progress: Progress = silent,
-) -> Comparison:
+) -> "Comparison":
     """Fit methods on the training rows and measure them on the test rows, beside the label frequencies alone.
 
     Parameters
@@ -71,16 +69,10 @@ def compare(
     >>> result.table.index.tolist(), result.lead("accuracy").leader, result.lead("accuracy").is_real
     (['frequencies', 'mine'], 'mine', True)
     """
-    experiment = Experiment.on_test_rows(data) if folds is None else Experiment.cross_validated(data, folds)
-    return compare_on(experiment, methods, Settings(L, m, x, t), n_jobs, progress)
-
-
-def compare_on(
-    experiment: Experiment, methods: Any, settings: Settings, n_jobs: int | None = None, progress: Progress = silent
-) -> Comparison:
-    """``compare``, on the rows of any experiment."""
+    experiment = Experiment.on_test_rows(data, folds)
+    settings = Settings(L, m, x, t)
     settings.check()
-    tasks = [MeasureTask(experiment, method, settings) for method in chosen_methods(methods, experiment.hierarchy)]
+    tasks = [MeasureTask(experiment, method, settings) for method in chosen_methods(methods, data.hierarchy)]
     results = {}
     failures = {}
     for task, result in zip(tasks, run_in_parallel(tasks, n_jobs, progress), strict=True):
@@ -90,7 +82,7 @@ def compare_on(
             results[task.method.name] = result
     if BASELINE in failures:
         raise InputError(failures[BASELINE])
-    return Comparison(experiment, results, settings.L, settings.t, failures)
+    return Comparison(experiment, results, L, t, failures)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,9 +91,9 @@ class Comparison:
 
     experiment: Experiment
     results: dict[str, MethodResult]
-    L: int | None = None
-    t: float | None = None
-    failures: dict[str, str] = field(default_factory=dict)
+    L: int | None
+    t: float | None
+    failures: dict[str, str]
 
     def __repr__(self) -> str:
         return "\n".join([self._summary().to_string(float_format="{:.3f}".format), *self._remarks()])
@@ -109,11 +101,6 @@ class Comparison:
     def _repr_html_(self) -> str:
         heading = f"Comparison on {counted(len(self.experiment.rows), 'row')}"
         return summary_html(heading, self._summary(), self._remarks())
-
-    @property
-    def trials(self) -> dict[str, MethodResult]:
-        """``results``, under the name that the first release gave them."""
-        return self.results
 
     @cached_property
     def predictions(self) -> dict[str, sparse.csr_matrix]:
@@ -128,11 +115,12 @@ class Comparison:
         lines = {}
         for name, result in self.results.items():
             measured = result.estimates | self._set_statistics[name]
-            line = lines[name] = {measure: found.value for measure, found in measured.items()}
+            line = {measure: found.value for measure, found in measured.items()}
             for measure in _WITH_INTERVALS:
                 line[f"{measure}_low"], line[f"{measure}_high"] = self._estimate(name, measure).interval()
             line["build_seconds"] = result.build_seconds
             line["mcnemar_p"] = np.nan if is_exact[name] is most_exact else mcnemar_on_rows(is_exact[name], most_exact)
+            lines[name] = line
         return pd.DataFrame.from_dict(lines, orient="index").rename_axis("method")
 
     @property
@@ -153,11 +141,12 @@ class Comparison:
     def by_label(self) -> pd.DataFrame:
         """Each method's hits, false alarms, misses, F1 and average precision on each label, by column."""
         experiment = self.experiment
+        data = experiment.data
         frames = []
         about = {
-            "column": np.arange(len(experiment.labels)),
-            "label": experiment.labels,
-            "depth": 1 if experiment.hierarchy is None else experiment.hierarchy.depth,
+            "column": np.arange(len(data.labels)),
+            "label": data.labels,
+            "depth": 1 if data.hierarchy is None else data.hierarchy.depth,
             "training_rows": experiment.Y_train.getnnz(axis=0),
         }
         for name, predicted in self.predictions.items():
@@ -175,8 +164,12 @@ class Comparison:
         """A method's labels beside the true ones: ``confusions()`` says which it takes for which."""
         if method not in self.results:
             raise InputError(f"method must be one of {', '.join(self.results)}; not {method!r}.")
-        on = self.experiment
-        return Mistakes(on.Y, self.predictions[method], on.rows, on.labels, on.hierarchy, on.rule, on.namespaces)
+        experiment = self.experiment
+        data = experiment.data
+        predicted = self.predictions[method]
+        return Mistakes(
+            experiment.Y, predicted, experiment.rows, data.labels, data.hierarchy, data.rule, experiment.namespaces
+        )
 
     def worst_rows(self, method: str, columns: Sequence[int] | None = None) -> pd.DataFrame:
         """The rows with a mistake (in the given columns), the least accurate and then the most mistaken first."""
@@ -184,8 +177,11 @@ class Comparison:
 
     @cached_property
     def _set_statistics(self) -> dict[str, dict[str, Statistic]]:
-        on = self.experiment
-        return {name: set_statistics(on.Y, sets, on.hierarchy, on.rule) for name, sets in self.predictions.items()}
+        data = self.experiment.data
+        return {
+            name: set_statistics(self.experiment.Y, predicted, data.hierarchy, data.rule)
+            for name, predicted in self.predictions.items()
+        }
 
     def _estimate(self, method: str, measure: str) -> Estimate:
         if measure in self._set_statistics[method]:

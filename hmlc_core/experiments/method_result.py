@@ -1,7 +1,5 @@
 """One method, fitted once and measured in every way."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +9,10 @@ from scipy import sparse
 
 from hmlc_core.evaluation import cafa, ranking
 from hmlc_core.evaluation.lead_interval import Estimate, Resampling
-from hmlc_core.evaluation.thresholds import counts_by_row, score_entries
-from hmlc_core.experiments.candidates import NO_L, NO_T, Candidates
+from hmlc_core.evaluation.namespace_scores import NamespaceScores
+from hmlc_core.evaluation.thresholds import score_entries
+from hmlc_core.experiments.candidates import Candidates
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.fitted import fit_method
 from hmlc_core.experiments.methods import Method, Settings
 from hmlc_core.experiments.tasks import Task
 from hmlc_core.progress import Progress, silent, within
@@ -32,7 +30,7 @@ class MethodResult:
     Attributes
     ----------
     settings : L is served up to the experiment's ``largest_L`` and t down to 0.01, or as far as these went
-    own_stop : the L or t that it learnt
+    own_stop, own_labels : the L or t that it stops at when it is given neither, and its labels then
     estimates : the measures that depend on neither L nor t
     build_seconds : CPU time of one fit
     curves : the precision-recall points behind "average_precision" and "auprc"
@@ -44,15 +42,16 @@ class MethodResult:
     method: Method
     settings: Settings
     own_stop: dict[str, float]
+    own_labels: sparse.csr_matrix
     estimates: dict[str, Estimate]
     build_seconds: float
     curves: dict[str, pd.DataFrame]
     against: dict[str, pd.DataFrame]
-    label_precision: NDArray[np.float64]
+    label_precision: NDArray
     candidates: Candidates
     true_scores: sparse.csr_matrix
 
-    def arguments(self, L: int | None = None, t: float | None = None) -> dict[str, float]:
+    def arguments(self, L: int | None, t: float | None) -> dict[str, float]:
         """Those of L, m, x and t that hold for the method when it is read at this L and t."""
         arguments = self.method.arguments(replace(self.settings, L=L, t=t))
         if "L" not in arguments and "t" not in arguments:
@@ -62,9 +61,9 @@ class MethodResult:
     def predicted(self, L: int | None = None, t: float | None = None) -> sparse.csr_matrix:
         """What the estimator predicts at those of L and t that it follows."""
         followed = self.method.relevant(Settings(L=L, t=t))
-        return self.candidates.predicted(followed.L, followed.t)
+        return self.candidates.predicted(followed.L, followed.t) if followed.has_stop else self.own_labels
 
-    def row_scores(self, place: int) -> NDArray[np.float64]:
+    def row_scores(self, place: int) -> NDArray:
         """The scores of one of the experiment's rows. A label that is neither true nor a candidate gets 0."""
         scores = self.true_scores[place].toarray()[0]
         own = self.candidates.rows == place
@@ -79,60 +78,63 @@ class MeasureTask(Task):
         """Do the work."""
         experiment = self.experiment
         settings = self.settings
-        Y = self.experiment.Y
-        fitted = fit_method(experiment, self.method, settings, within(progress, 0, 0.75))
+        Y = experiment.Y
+        scored, seconds = experiment.run(self.method, settings, within(progress, 0, 0.75))
+        # Each fold's model learns its own stop, so with several there is no one value.
+        learnt = scored.parts[0][0].settings if len(scored.parts) == 1 else {}
         progress(0.75, "Scoring the rows")
-        scores, budgets = fitted.scores_and_budgets()
+        scores, budgets = scored.scores_and_budgets()
         progress(0.8, "Selecting labels")
         largest_L = max(experiment.largest_L, settings.L or 0)
         lowest_t = THRESHOLDS[0] if settings.t is None else min(THRESHOLDS[0], settings.t)
-        candidates = Candidates.of(scores, budgets, fitted.predicted(), largest_L, lowest_t)
-        against = {"t": candidates.quality(Y, [NO_L], THRESHOLDS).drop(columns="L")}
+        candidates = Candidates(scores, budgets, largest_L, lowest_t)
+        against = {"t": candidates.quality(Y, "t", THRESHOLDS)}
         if budgets is not None:
-            against["L"] = candidates.quality(Y, range(1, experiment.largest_L + 1), [NO_T]).drop(columns="t")
+            against["L"] = candidates.quality(Y, "L", range(1, experiment.largest_L + 1))
 
         progress(0.85, "Measuring the ranking")
-        judged = ranking.scored_columns(experiment.labels)
-        true = Y[:, judged]
-        kept = scores.compress(judged, axis=1)
-        by_L = scores if budgets is None else -budgets
-        curves = {"average_precision": ranking.pr_curve(true, kept), "auprc": ranking.pr_curve(Y, by_L)}
-        areas = {
-            "average_precision": ranking.area_statistic(true, kept, curves["average_precision"]),
-            "auprc": ranking.area_statistic(Y, by_L, curves["auprc"], exact=curves["auprc"].auprc),
+        judged = ranking.scored_columns(experiment.data.labels)
+        by_score = Y[:, judged], scores.compress(judged, axis=1)
+        by_L = Y, scores if budgets is None else -budgets
+        score_curve = ranking.pr_curve(*by_score)
+        L_curve = ranking.pr_curve(*by_L)
+        estimates = {
+            "average_precision": ranking.area_statistic(*by_score, score_curve).estimate(experiment.resampling),
+            "auprc": ranking.area_statistic(*by_L, L_curve, exact=L_curve.auprc).estimate(experiment.resampling),
         }
-        estimates = {name: area.estimate(experiment.resampling) for name, area in areas.items()}
         progress(0.95, "Measuring each label")
         return MethodResult(
             self.method,
             settings,
-            fitted.own_stop(),
+            {name: learnt[name] for name in "Lt" if name in learnt},
+            scored.labels(),
             estimates | _cafa_estimates(experiment, scores),
-            fitted.seconds,
-            {name: _points(curve) for name, curve in curves.items()},
+            seconds,
+            {"average_precision": _points(score_curve), "auprc": _points(L_curve)},
             against,
             ranking.label_average_precision(Y, scores),
             candidates,
-            sparse.csr_matrix((scores[Y.nonzero()], Y.nonzero()), shape=Y.shape),
+            Y.multiply(scores).tocsr(),
         )
 
 
 def _cafa_estimates(experiment: Experiment, scores: NDArray) -> dict[str, Estimate]:
-    """Fmax and Smin: for each namespace, as "fmax/its_name", if there are several, and their means over those."""
+    """Fmax and Smin as ``evaluate`` measures them: their means over the namespaces, and as "fmax/its_name" for each."""
+    hierarchy = experiment.data.hierarchy
     rows, columns, values = score_entries(scores, cafa.THRESHOLDS[0])
-    listed = sparse.csr_matrix((values, (rows, columns)), shape=scores.shape)
-    if experiment.hierarchy is not None:
-        listed = propagate_max(listed, experiment.hierarchy)
-    bits = ranking.information_accretion(experiment.Y_train, experiment.hierarchy)
-    found: dict[str, dict[str, Estimate]] = {"fmax": {}, "smin": {}}
+    listed = sparse.csr_matrix((values.clip(max=1), (rows, columns)), shape=scores.shape)
+    if hierarchy is not None:
+        listed = propagate_max(listed, hierarchy)
+    bits = ranking.information_accretion(experiment.truth, hierarchy)
+    found: dict[str, dict] = {"fmax": {}, "smin": {}}
     for namespace in experiment.namespaces:
         if len(rows := namespace.rows(experiment.Y)):
-            parts = namespace.part(experiment.Y, rows), namespace.part(listed, rows), cafa.THRESHOLDS
-            resampling = Resampling(experiment.groups[experiment.rows], among=rows)
-            labels = counts_by_row(*parts, weights=namespace.judged)
-            information = counts_by_row(*parts, weights=namespace.judged * bits[namespace.columns])
-            found["fmax"][namespace.name] = cafa.fmax_statistic(labels).estimate(resampling)
-            found["smin"][namespace.name] = cafa.smin_statistic(information).estimate(resampling)
+            information = namespace.judged * bits[namespace.columns]
+            true = namespace.part(experiment.Y, rows)
+            part = NamespaceScores(true, namespace.part(listed, rows), namespace.judged, information)
+            resampling = Resampling(experiment.groups, among=rows)
+            for measure, each in found.items():
+                each[namespace.name] = part.statistic(measure).estimate(resampling)
     estimates = {measure: Estimate.mean(list(each.values())) for measure, each in found.items() if each}
     if len(experiment.namespaces) > 1:
         estimates |= {f"{measure}/{name}": each[name] for measure, each in found.items() for name in each}

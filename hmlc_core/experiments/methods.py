@@ -1,27 +1,25 @@
 """Every method that can be compared, and the settings that they share."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import hmlc_core
 from hmlc_core.errors import InputError
-
-if TYPE_CHECKING:
-    from hmlc_core.hierarchy import Hierarchy
-    from hmlc_core.models.base import MultiLabelClassifier
+from hmlc_core.hierarchy import Hierarchy
 
 __all__ = [
     "BASELINE",
     "METHODS",
+    "OLD_NAMES",
     "Method",
     "Settings",
+    "as_method",
     "chosen_methods",
     "default_methods",
     "method_named",
     "suitable_methods",
+    "usual_ppt",
 ]
 
 
@@ -37,6 +35,11 @@ class Settings:
     def __str__(self) -> str:
         m = "" if self.m is None else f"m = {self.m}, "
         return f"L = {self.L or 'off'}, {m}x = {self.x}, t = {'off' if self.t is None else format(self.t, 'g')}"
+
+    @property
+    def has_stop(self) -> bool:
+        """Whether L or t says where selection stops."""
+        return self.L is not None or self.t is not None
 
     def check(self) -> None:
         """Refuse a value that no method could use."""
@@ -56,6 +59,7 @@ class Method:
 
     Attributes
     ----------
+    title : how pages write the name; only the capitals differ
     estimator : its public name in ``hmlc_core``, so that listing the methods imports none of them; or the
         user's own scikit-learn estimator
     uses : which of L, m, x and t it follows
@@ -75,8 +79,17 @@ class Method:
 
     @property
     def fingerprint(self) -> str:
-        """What tells it from the other methods of one comparison, in any process."""
-        return self.name
+        """What tells it from other methods, in any process."""
+        return f"{self.name} {self.fixed}"
+
+    @property
+    def is_ppt(self) -> bool:
+        """Whether it is one of PPT's variants, whose x prunes labelsets."""
+        return self.estimator == "PPTClassifier"
+
+    def with_arguments(self, **arguments: Any) -> Self:
+        """A variant whose estimator gets further arguments."""
+        return replace(self, fixed=self.fixed | arguments)
 
     def relevant(self, settings: Settings) -> Settings:
         """The settings with those that it ignores at their defaults, so that equal work looks equal."""
@@ -87,15 +100,15 @@ class Method:
         followed = {name: getattr(settings, name) for name in self.uses}
         return self.fixed | {name: value for name, value in followed.items() if value is not None}
 
-    def build(self, settings: Settings, hierarchy: Hierarchy | None = None, rule: str = "and") -> MultiLabelClassifier:
+    def build(self, settings: Settings, hierarchy: Hierarchy | None = None, rule: str = "and") -> Any:
         """The unfitted estimator."""
         if not isinstance(self.estimator, str):
             from hmlc_core.experiments.own_estimator import adapted
 
             return adapted(self.estimator)
-        from_data = {"hierarchy": hierarchy, "rule": rule}
-        estimator = getattr(hmlc_core, self.estimator)
-        return estimator(**self.arguments(settings), **{name: from_data[name] for name in self.takes})
+        of_data = {"hierarchy": hierarchy, "rule": rule}
+        arguments = {name: of_data[name] for name in self.takes} | self.arguments(settings)
+        return getattr(hmlc_core, self.estimator)(**arguments)
 
 
 BASELINE = "frequencies"
@@ -104,28 +117,33 @@ _BOTH = ("hierarchy", "rule")
 
 _METHODS = [
     Method(
-        BASELINE, "Frequencies alone",
+        BASELINE, "Frequencies",
         "Ignores the features and the settings, and gives every row the commonest labels.",
         "FrequencyClassifier", takes=_BOTH,
     ),
     Method(
-        "cssag", "CSSAG, ridge",
+        "cssag", "CSSAG",
         "Projects the labels to m dimensions, predicts those by ridge regression, then selects.",
         "HierarchicalClassifier", "Lmxt", takes=_BOTH,
     ),
     Method(
-        "linear", "CSSAG, linear",
+        "linear", "Linear",
         "A linear SVM for each label, then CSSAG. It keeps the rare labels that a projection loses.",
         "HierarchicalClassifier", "Lxt", {"regressor": "linear"}, _BOTH,
     ),
     Method(
-        "strong", "CSSAG, strong",
+        "strong", "Strong",
         "A blend of non-linear models, then CSSAG. Slower, and usually the most accurate.",
         "HierarchicalClassifier", "Lmxt", {"regressor": "strong"}, _BOTH,
     ),
     Method(
-        "top-l", "Top L, ridge",
-        "Ridge's L highest scores, with no regard for the hierarchy.",
+        "strong-neighbours", "Strong-neighbours",
+        "Strong, and borrows the labels of very similar training rows, which a saved model then holds.",
+        "HierarchicalClassifier", "Lmxt", {"regressor": "strong", "keep_rows": True}, _BOTH,
+    ),
+    Method(
+        "top-l", "Top-L",
+        "The L highest of CSSAG's ridge scores, with no regard for the hierarchy.",
         "TopLClassifier", "Lmxt", takes=_BOTH, needs="hierarchy",
     ),
     Method(
@@ -134,17 +152,17 @@ _METHODS = [
         "HierarchicalSVM", takes=_HIERARCHY, needs="tree",
     ),
     Method(
-        "clus", "CLUS-HMC (ours)",
-        "Our implementation of one decision tree for all labels.",
+        "clus", "CLUS",
+        "Our implementation of CLUS-HMC: one decision tree for all labels.",
         "ClusHMC", "t", {"t": 0.5}, _HIERARCHY,
     ),
     Method(
-        "clus-forest", "CLUS-HMC forest (ours)",
+        "clus-forest", "CLUS-forest",
         "Fifty such trees, averaged.",
         "ClusHMCForest", "t", {"t": 0.5}, _HIERARCHY,
     ),
     Method(
-        "hierarchical-ppt", "Hierarchical PPT",
+        "hierarchical-ppt", "Hierarchical-PPT",
         "PPT-n-c on each row's most specific labels; it cannot break the hierarchy.",
         "PPTClassifier", "xt", {"t": 0.21}, _HIERARCHY, needs="hierarchy",
     ),
@@ -169,18 +187,18 @@ _METHODS = [
         "PPTClassifier", "xt", {"t": 0.21},
     ),
     Method(
-        "pt1", "PT1, binary relevance",
-        "A yes-or-no classifier per label.",
+        "pt1", "PT1",
+        "Binary relevance: a yes-or-no classifier per label.",
         "PT1Classifier", fixed={"t": 0.5},
     ),
     Method(
-        "pt2", "PT2, ranking",
-        "One classifier with a class per label.",
+        "pt2", "PT2",
+        "Ranking: one classifier with a class per label.",
         "PT2Classifier", fixed={"t": 0.1},
     ),
     Method(
-        "pt3", "PT3, label powerset",
-        "A class per labelset, with nothing pruned.",
+        "pt3", "PT3",
+        "Label powerset: a class per labelset, with nothing pruned.",
         "PT3Classifier",
     ),
     Method(
@@ -190,13 +208,15 @@ _METHODS = [
     ),
 ]  # fmt: skip
 METHODS = {method.name: method for method in _METHODS}
+OLD_NAMES = {"ridge": "cssag"}
 
 
 def method_named(name: str) -> Method:
-    """Look a method up."""
-    if name not in METHODS:
-        raise InputError(f"There is no method called {name!r}. The methods are {', '.join(METHODS)}.")
-    return METHODS[name]
+    """Look a method up by its name, in any capitals."""
+    lowered = str(name).lower()
+    if method := METHODS.get(OLD_NAMES.get(lowered, lowered)):
+        return method
+    raise InputError(f"There is no method called {name!r}. The methods are {', '.join(METHODS)}.")
 
 
 def chosen_methods(methods: Any, hierarchy: Hierarchy | None) -> list[Method]:
@@ -212,13 +232,14 @@ def chosen_methods(methods: Any, hierarchy: Hierarchy | None) -> list[Method]:
         methods = [methods]
     chosen = {BASELINE: METHODS[BASELINE]}
     for given in methods:
-        method = _as_method(given)
+        method = as_method(given)
         if chosen.setdefault(method.name, method) is not method:
             raise InputError(f"Two methods are called {method.name!r}. Name each: {{'mine': estimator, …}}.")
     return list(chosen.values())
 
 
-def _as_method(given: Any) -> Method:
+def as_method(given: Any) -> Method:
+    """The method for a name, an estimator, or a pair of a new name and one of those."""
     name, what = given if isinstance(given, tuple) else (None, given)
     if isinstance(what, str):
         return method_named(what) if name in (None, what) else replace(method_named(what), name=name, title=name)
@@ -230,8 +251,13 @@ def _as_method(given: Any) -> Method:
 
 def suitable_methods(hierarchy: Hierarchy | None) -> list[str]:
     """The methods that make sense for labels of this shape."""
-    met = {""} if hierarchy is None else {"", "hierarchy", "tree" if hierarchy.is_tree else ""}
-    return [name for name, method in METHODS.items() if method.needs in met]
+    is_met = {"": True, "hierarchy": hierarchy is not None, "tree": hierarchy is not None and hierarchy.is_tree}
+    return [name for name, method in METHODS.items() if is_met[method.needs]]
+
+
+def usual_ppt(hierarchy: Hierarchy | None) -> Method:
+    """The variant of PPT that does best on labels of this shape."""
+    return METHODS["ppt-n-c" if hierarchy is None else "hierarchical-ppt"]
 
 
 def default_methods(hierarchy: Hierarchy | None) -> list[str]:

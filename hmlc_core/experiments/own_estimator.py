@@ -1,7 +1,5 @@
 """The user's scikit-learn estimator, made to answer as hmlc's own do."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -47,7 +45,8 @@ class OwnEstimator(MultiLabelClassifier):
         self.takes_sparse_ = tags.input_tags.sparse
         # A pipeline hides whether it takes NaN. It does if its first step does.
         first = get_tags(model[0]) if isinstance(model, Pipeline) and model[0] != "passthrough" else tags
-        takes_nan = first.input_tags.allow_nan and not (sparse.issparse(X) and self.takes_sparse_)  # as with trees
+        # Trees take NaN and take a sparse matrix, but not both at once.
+        takes_nan = first.input_tags.allow_nan and not (sparse.issparse(X) and self.takes_sparse_)
         self.imputer_ = None if takes_nan else SimpleImputer(keep_empty_features=True).fit(X)
         self.shares_ = Y.getnnz(axis=0) / Y.shape[0]
         self.varies_ = (self.shares_ > 0) & (self.shares_ < 1)
@@ -62,7 +61,7 @@ class OwnEstimator(MultiLabelClassifier):
             model = OneVsRestClassifier(model)
         self.model_ = model.fit(self._prepared(X), targets)
 
-    def _ranking(self, X: Any) -> NDArray[np.float64]:
+    def _ranking(self, X: Any) -> NDArray:
         X = self._prepared(X)
         if hasattr(self.model_, "predict_proba"):
             scores = self.model_.predict_proba(X)
@@ -74,17 +73,17 @@ class OwnEstimator(MultiLabelClassifier):
             scores = self.model_.predict(X)
         return self._widened(scores)
 
-    def _proba(self, X: Any) -> NDArray[np.float64]:
+    def _proba(self, X: Any) -> NDArray:
         return self._ranking(X).clip(0, 1)
 
-    def _predict(self, X: Any) -> NDArray[np.bool_]:
+    def _predict(self, X: Any) -> NDArray:
         return self._widened(self.model_.predict(self._prepared(X))) > 0.5
 
     def _prepared(self, X: Any) -> Any:
         X = X if self.imputer_ is None else self.imputer_.transform(X)
         return X.toarray() if sparse.issparse(X) and not self.takes_sparse_ else X
 
-    def _widened(self, values: Any) -> NDArray[np.float64]:
+    def _widened(self, values: Any) -> NDArray:
         values = values.toarray() if sparse.issparse(values) else values.reshape(len(values), -1)
         wide = np.tile(self.shares_, (len(values), 1))
         # With one label that varies, a classifier gives a column for each of its two classes.
@@ -97,7 +96,7 @@ def _is_multilabel(model: Any) -> bool:
     if isinstance(model, Pipeline):
         return _is_multilabel(model[-1])
     if hasattr(model, "refit"):
-        return _is_multilabel(model.estimator) if hasattr(model, "estimator") else False
+        return hasattr(model, "estimator") and _is_multilabel(model.estimator)
     tags = get_tags(model)
     takes_matrix = tags.classifier_tags is not None and tags.classifier_tags.multi_label
     return takes_matrix or tags.target_tags.multi_output or isinstance(model, OneVsRestClassifier)

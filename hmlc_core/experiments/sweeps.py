@@ -1,7 +1,5 @@
 """Quality and build time as one parameter moves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +13,6 @@ from hmlc_core.evaluation import measures
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
 from hmlc_core.experiments.candidates import Candidates
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.fitted import fit_method
 from hmlc_core.experiments.methods import Method, Settings, chosen_methods
 from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
 from hmlc_core.progress import Progress, silent, within
@@ -63,9 +60,13 @@ def sweep(
     >>> table[table.method == "cssag"].set_index("t").accuracy.idxmax().item()
     0.5
     """
-    experiment = Experiment.on_test_rows(data) if folds is None else Experiment.cross_validated(data, folds)
+    experiment = Experiment.on_test_rows(data, folds)
     settings = Settings(L, m, x, t)
+    if parameter not in ("x", "m", "L", "t"):
+        raise InputError(f'A sweep needs one of "x", "m", "L" and "t", not {parameter!r}.')
     values = sweep_values(experiment, parameter, settings) if values is None else list(values)
+    if not values or None in values:
+        raise InputError(f"A sweep needs one or more values of {parameter}, not {values!r}.")
     tasks = sweep_tasks(experiment, chosen_methods(methods, data.hierarchy), settings, parameter, values)
     return sweep_table(tasks, run_in_parallel(tasks, n_jobs, progress), parameter)
 
@@ -75,72 +76,65 @@ class SweepTask(Task):
     """Fit a method once, and measure it at some values of a parameter."""
 
     parameter: str
-    values: tuple[float, ...]
+    values: Sequence[float]
 
-    def __call__(self, progress: Progress = silent) -> list[dict[str, float]]:
+    def __call__(self, progress: Progress = silent) -> list[dict]:
         """A line of measures for each value."""
-        experiment = self.experiment
-        method = self.method
         Y = self.experiment.Y
-        fitted = fit_method(experiment, method, self.settings, within(progress, 0, 0.7))
-        points = [method.relevant(_at(self.settings, self.parameter, value)) for value in self.values]
+        scored, seconds = self.experiment.run(self.method, self.settings, within(progress, 0, 0.7))
+        points = [self.method.relevant(replace(self.settings, **{self.parameter: value})) for value in self.values]
         largest_L = max(point.L or 0 for point in points)
         lowest_t = min(np.inf if point.t is None else point.t for point in points)
-        lines: list[dict[str, float]] = []
+        lines: list[dict] = []
         for point in points:
             progress(0.7 + 0.3 * len(lines) / len(points), "Measuring")
-            if not lines or (self.parameter == "m" and point.m):
-                fitted = fitted.at_m(point.m) if point.m else fitted
-                scores, budgets = fitted.scores_and_budgets()
-                candidates = Candidates.of(scores, budgets, fitted.predicted(), largest_L, lowest_t)
-                area = average_precision(Y, scores, scored_columns(experiment.labels))
-            predicted = candidates.predicted(point.L, point.t)
+            has_new_m = self.parameter == "m" and point.m
+            if has_new_m:
+                scored = scored.adjusted(m=point.m)
+            if has_new_m or not lines:
+                scores, budgets = scored.scores_and_budgets()
+                candidates = Candidates(scores, budgets, largest_L, lowest_t)
+                own_labels = None if point.has_stop else scored.labels()
+                area = average_precision(Y, scores, scored_columns(self.experiment.data.labels))
+            predicted = candidates.predicted(point.L, point.t) if point.has_stop else own_labels
             quality = {"accuracy": measures.accuracy(Y, predicted), "f1": measures.f1(Y, predicted)}
-            lines.append({**quality, "average_precision": area, "build_seconds": fitted.seconds})
+            lines.append({**quality, "average_precision": area, "build_seconds": seconds})
         return lines
 
 
 def sweep_values(experiment: Experiment, parameter: str, settings: Settings) -> list[float]:
     """The values that a sweep visits by default. The present one is among them."""
-    usual: dict[str, Sequence[float]] = {
+    usual: dict = {
         "x": range(16),
-        "m": [min(m, len(experiment.labels)) for m in DIMENSIONS],
+        "m": [min(m, len(experiment.data.labels)) for m in DIMENSIONS],
         "L": range(1, experiment.largest_L + 1),
         "t": [step / 20 for step in range(1, 20)],
     }
-    if parameter not in usual:
-        return []
-    present = getattr(settings, parameter)
-    return sorted({*usual[parameter]} if present is None else {*usual[parameter], present})
+    return sorted({*usual[parameter], getattr(settings, parameter)} - {None})
 
 
 def sweep_tasks(
-    experiment: Experiment, methods: Sequence[Method], settings: Settings, parameter: str, values: Sequence[float]
+    experiment: Experiment, methods: Sequence[Method], settings: Settings, parameter: str, values: Sequence
 ) -> list[SweepTask]:
     """One task for each fit."""
-    if parameter not in ("x", "m", "L", "t") or not len(values) or None in values:
-        raise InputError(f'A sweep needs one or more values of "x", "m", "L" or "t", not {values!r} of {parameter!r}.')
     for value in values:
-        _at(settings, parameter, value).check()
+        replace(settings, **{parameter: value}).check()
+    # A fit serves any smaller m, but a t that it learnt holds only at its own.
+    changes_fit = parameter == "x" or (parameter == "m" and not settings.has_stop)
     tasks = []
     for method in methods:
-        learns_t = settings.L is None and settings.t is None
-        refits = parameter in method.uses and (parameter == "x" or (parameter == "m" and learns_t))
-        for served in [(value,) for value in values] if refits else [tuple(values)]:
-            fitted_at = method.relevant(_at(settings, parameter, max(served)))
-            tasks.append(SweepTask(experiment, method, fitted_at, parameter, served))
+        batches = [[value] for value in values] if changes_fit and parameter in method.uses else [values]
+        for batch in batches:
+            fitted_at = method.relevant(replace(settings, **{parameter: max(batch)}))
+            tasks.append(SweepTask(experiment, method, fitted_at, parameter, batch))
     return tasks
 
 
-def sweep_table(tasks: Sequence[SweepTask], results: Sequence[list[dict] | Failure], parameter: str) -> pd.DataFrame:
-    """Gather the tasks' results, a line for each method and value."""
+def sweep_table(tasks: Sequence[SweepTask], results: Sequence, parameter: str) -> pd.DataFrame:
+    """Gather each task's lines or ``Failure``, as a line for each method and value."""
     lines = []
     for task, result in zip(tasks, results, strict=True):
-        found = [{"failure": result.reason}] * len(task.values) if isinstance(result, Failure) else result
-        for value, line in zip(task.values, found, strict=True):
+        for place, value in enumerate(task.values):
+            line = {"failure": result.reason} if isinstance(result, Failure) else result[place]
             lines.append({"method": task.method.name, parameter: value, **line})
     return pd.DataFrame(lines, columns=["method", parameter, *COLUMNS])
-
-
-def _at(settings: Settings, parameter: str, value: Any) -> Settings:
-    return replace(settings, **{parameter: value})

@@ -1,20 +1,15 @@
 """Fits as pieces of work that can run in another process, where one failure does not end the others."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from joblib import Parallel, delayed, effective_n_jobs
 
 from hmlc_core.errors import InputError
+from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.methods import Method, Settings
 from hmlc_core.progress import Progress, silent, within
-
-if TYPE_CHECKING:
-    from hmlc_core.experiments.experiment import Experiment
-    from hmlc_core.experiments.methods import Method, Settings
 
 __all__ = ["Failure", "Task", "run_in_parallel", "run_task"]
 
@@ -27,19 +22,15 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Task(ABC):
-    """A method to fit at some settings. A subclass says what to find out from the fit."""
+class Task:
+    """A method to fit at some settings. A subclass is called with a ``progress``, and finds something out."""
 
     experiment: Experiment
     method: Method
     settings: Settings
 
-    @abstractmethod
-    def __call__(self, progress: Progress = silent) -> Any:
-        """Do the work."""
 
-
-def run_task(task: Callable[[Progress], Any], progress: Progress = silent) -> Any:
+def run_task(task: Callable, progress: Progress = silent) -> Any:
     """The result of ``task(progress)``, or a ``Failure``."""
     try:
         return task(progress)
@@ -51,7 +42,7 @@ def run_task(task: Callable[[Progress], Any], progress: Progress = silent) -> An
         return Failure(f"{type(error).__name__}: {error}")
 
 
-def run_in_parallel(tasks: Sequence[Task], n_jobs: int | None, progress: Progress) -> list[Any]:
+def run_in_parallel(tasks: Sequence[Callable], n_jobs: int | None, progress: Progress) -> list:
     """Each task's result or ``Failure``, in order, from joblib's current backend.
 
     Only tasks that run in this process can report from within a fit.
@@ -62,7 +53,7 @@ def run_in_parallel(tasks: Sequence[Task], n_jobs: int | None, progress: Progres
             results.append(run_task(task, within(progress, done / len(tasks), (done + 1) / len(tasks))))
         progress(1, "Finished")
         return results
-    for result in Parallel(n_jobs, return_as="generator")(delayed(run_task)(task) for task in tasks):
+    for result in Parallel(n_jobs, return_as="generator")(map(delayed(run_task), tasks)):
         results.append(result)
         progress(len(results) / len(tasks), f"Finished {len(results)} of {len(tasks)} fits")
     return results

@@ -1,28 +1,36 @@
 """Choosing L, m, x and t without the test rows, and only where that reliably helps."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import stdtrit
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
+from hmlc_core.evaluation.measures import row_accuracy
+from hmlc_core.experiments.candidates import NO_L, NO_T, Candidates
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.methods import Settings, method_named
-from hmlc_core.experiments.tasks import Failure, run_in_parallel
-from hmlc_core.experiments.tuning_tasks import as_fitted, tuning_tasks
+from hmlc_core.experiments.methods import METHODS, Method, Settings, method_named
+from hmlc_core.experiments.sweeps import DIMENSIONS
+from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.wording import counted
 
-__all__ = ["Tuning", "deciding_methods", "tune", "tune_on"]
+__all__ = ["Tuning", "deciding_methods", "tune"]
 
 MOST_PPT_ROWS = 10_000
+PRUNINGS = (0, 1, 2, 5, 10)
+THRESHOLDS = [step / 100 for step in range(3, 61, 3)]
+MOST_BUDGETS = 20
+BLOCKS = 20
+LEAST_PRUNED = 0.005  # of all true labels; an x that removes less cannot be worth a fit of its own
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +69,7 @@ class Tuning:
         tried = counted(len(self.tried), "setting")
         if self.changed:
             moves = [
-                f"{method_named(name).title} {_figure(self.before[name])} → {after:.3f}"
+                f"{METHODS[name].title} {_figure(self.before[name])} → {after:.3f}"
                 for name, after in self.accuracy.items()
             ]
             return [
@@ -69,7 +77,7 @@ class Tuning:
                 f"Accuracy before and after, on {rows}: {'; '.join(moves)}.",
             ]
         best = self.tried.groupby("method").accuracy.max()
-        pairs = [f"{method_named(name).title} {now:.3f}, at best {best[name]:.3f}" for name, now in self.before.items()]
+        pairs = [f"{METHODS[name].title} {now:.3f}, at best {best[name]:.3f}" for name, now in self.before.items()]
         return [f"Settings kept: none of {tried} was reliably better.", f"Accuracy on {rows}: {'; '.join(pairs)}."]
 
 
@@ -106,23 +114,9 @@ def tune(
     >>> tuning.changed, tuning.accuracy["cssag"] > tuning.before["cssag"]
     (True, True)
     """
+    experiment = Experiment.on_validation_rows(data)
     names = [methods] if isinstance(methods, str) else methods or deciding_methods(data)
-    return tune_on(Experiment.on_validation_rows(data), names, Settings(L, m, x, t), n_jobs, progress)
-
-
-def deciding_methods(data: Dataset) -> list[str]:
-    """The methods that are tuned by default."""
-    return ["ppt-n-c", "cssag"] if data.hierarchy is None and len(data.train_rows) <= MOST_PPT_ROWS else ["cssag"]
-
-
-def tune_on(
-    experiment: Experiment,
-    names: Sequence[str],
-    start: Settings,
-    n_jobs: int | None = None,
-    progress: Progress = silent,
-) -> Tuning:
-    """``tune``, on the rows of any experiment."""
+    start = Settings(L, m, x, t)
     start.check()
     settings = start
     decided = ""
@@ -132,64 +126,144 @@ def tune_on(
     tables = []
     for done, method in enumerate(map(method_named, names)):
         free = "".join(parameter for parameter in method.uses if parameter not in decided)
-        tasks = tuning_tasks(experiment, method, free, settings, start)
-        results = run_in_parallel(tasks, n_jobs, within(progress, done / len(names), (done + 1) / len(names)))
-        found = [result for result in results if not isinstance(result, Failure)]
-        if not found:
-            failures.append(results[0].reason)
+        first = _as_fitted(data, method, start)
+        present = _as_fitted(data, method, settings)
+        tasks = _tasks(experiment, method, free, present, first)
+        block_sums = {}
+        for result in run_in_parallel(tasks, n_jobs, within(progress, done / len(names), (done + 1) / len(names))):
+            if isinstance(result, Failure):
+                failures.append(result.reason)
+            else:
+                block_sums |= result
+        allowed = [point for point in block_sums if _agree(point, present, decided)]
+        if not allowed:
             continue
-        points = [point for tried in found for point in tried.points]
-        sums = np.vstack([tried.block_sums for tried in found])
-        accuracy = sums.sum(axis=1) / len(experiment.rows)
-        first, present = (_place(points, as_fitted(experiment, method, each)) for each in (start, settings))
-        allowed = [place for place, point in enumerate(points) if _agree(point, method.relevant(settings), decided)]
-        chosen = _choose(sums, allowed, present)
-        if chosen is None:
-            continue
+        chosen = _choose(block_sums, allowed, present)
         if chosen != present:
-            settings = replace(settings, **{parameter: getattr(points[chosen], parameter) for parameter in free})
+            settings = replace(settings, **{parameter: getattr(chosen, parameter) for parameter in free})
         decided += free
-        before[method.name] = np.nan if first is None else float(accuracy[first])
-        after[method.name] = float(accuracy[chosen])
-        tables.append(pd.DataFrame(map(vars, points), dtype=float).assign(method=method.name, accuracy=accuracy))
+        accuracy = {point: float(sums.sum() / len(experiment.rows)) for point, sums in block_sums.items()}
+        before[method.name] = accuracy.get(first, np.nan)
+        after[method.name] = accuracy[chosen]
+        table = pd.DataFrame(map(vars, accuracy), dtype=float)
+        tables.append(table.assign(method=method.name, accuracy=list(accuracy.values())))
     if not tables:
         raise InputError(failures[0])
     # The settings are shared, so one method's gain may be a better method's loss.
     if np.isfinite(list(before.values())).all() and max(after.values()) < max(before.values()):
         settings = start
         after = before
-    table = pd.concat(tables, ignore_index=True)[["method", "x", "m", "L", "t", "accuracy"]]
-    return Tuning(settings, start, before, after, table, len(experiment.rows))
+    tried = pd.concat(tables, ignore_index=True)[["method", "x", "m", "L", "t", "accuracy"]]
+    return Tuning(settings, start, before, after, tried, len(experiment.rows))
+
+
+def deciding_methods(data: Dataset) -> list[str]:
+    """The methods that are tuned by default."""
+    return ["ppt-n-c", "cssag"] if data.hierarchy is None and len(data.train_rows) <= MOST_PPT_ROWS else ["cssag"]
+
+
+@dataclass(frozen=True)
+class _TuneTask(Task):
+    """Fit a method once. Measure it at its settings, and at every m, L and t that is ``free`` to change."""
+
+    free: str
+
+    def __call__(self, progress: Progress) -> dict[Settings, NDArray]:
+        """For each of those settings, the rows' accuracies summed over each block of rows."""
+        settings = self.settings
+        Y = self.experiment.Y
+        scored, _ = self.experiment.run(self.method, settings, within(progress, 0, 0.6))
+        Ls = self._values("L", NO_L)
+        ts = self._values("t", NO_T)
+        ms = self._values("m", None)
+        # Of equally good settings the first is taken: so L off or small, and then t high.
+        off_first = sorted(Ls, key=lambda L: L != NO_L)
+        stops = [stop for stop in product(off_first, reversed(ts)) if stop != (NO_L, NO_T)]
+        largest_L = max(set(Ls) - {NO_L}, default=0)
+        lowest_t = min(set(ts) - {NO_T}, default=np.inf)
+        blocks = _blocks(self.experiment.groups)
+        found = {} if settings.has_stop else {settings: blocks @ row_accuracy(Y, scored.labels())}
+        for done, m in enumerate(ms if stops else []):
+            progress(0.6 + 0.4 * done / len(ms), f"Trying x = {settings.x}" + (f" and m = {m}" if m else ""))
+            scores, budgets = (scored.adjusted(m=m) if m else scored).scores_and_budgets()
+            accuracy = Candidates(scores, budgets, largest_L, lowest_t).counts(Y, Ls, ts).accuracy
+            sums = dict(zip(product(Ls, ts), (blocks @ accuracy).T, strict=True))
+            for L, t in stops:
+                found[Settings(None if L == NO_L else L, m, settings.x, None if t == NO_T else t)] = sums[L, t]
+        return found
+
+    def _values(self, parameter: str, off: Any) -> list:
+        present = getattr(self.settings, parameter)
+        usual = {
+            "L": [*np.linspace(1, self.experiment.largest_L, MOST_BUDGETS).round().astype(int).tolist(), off],
+            "t": [*THRESHOLDS, off],
+            "m": [m for m in DIMENSIONS if m < (self.settings.m or 0)],
+        }
+        others = usual[parameter] if parameter in self.free else []
+        return sorted({off if present is None else present, *others})
+
+
+def _tasks(experiment: Experiment, method: Method, free: str, present: Settings, first: Settings) -> list[_TuneTask]:
+    """A fit for each x, with the components that any m needs; and for the present and first settings, if need be."""
+    largest_m = min(max(DIMENSIONS), len(experiment.data.labels))
+    m = max(present.m or 0, largest_m) if "m" in free else present.m
+    xs = _prunings(experiment, method, present.x) if "x" in free else [present.x]
+    free_at = {replace(present, m=m, x=x): free for x in xs}
+    free_at.setdefault(present, "")
+    free_at.setdefault(first, "")
+    return [_TuneTask(experiment, method, settings, free_at[settings]) for settings in free_at]
+
+
+def _prunings(experiment: Experiment, method: Method, present: int) -> list[int]:
+    if method.is_ppt:
+        return sorted({present, *PRUNINGS})
+    counts = experiment.Y_train.getnnz(axis=0)
+    worthwhile = [present]
+    for x in PRUNINGS:
+        differences = (counts[(counts <= x) != (counts <= other)].sum() for other in worthwhile)
+        if min(differences) > LEAST_PRUNED * counts.sum():
+            worthwhile.append(x)
+    return sorted(worthwhile)
+
+
+def _as_fitted(data: Dataset, method: Method, settings: Settings) -> Settings:
+    """The settings that the method follows, with the m that it takes if none is set."""
+    from hmlc_core.models.projection import default_m
+
+    return method.relevant(replace(settings, m=settings.m or default_m(data.X, len(data.labels))))
+
+
+def _blocks(groups: NDArray) -> sparse.csr_matrix:
+    """Deal the scored rows into blocks, with copies and groups kept whole. The shape is (n_blocks, n_rows)."""
+    _, group = np.unique(groups, return_inverse=True)
+    block = np.random.default_rng(0).permutation(group.max() + 1)[group] % BLOCKS
+    return sparse.csr_matrix((np.ones(len(block)), (block, np.arange(len(block)))))
 
 
 def _figure(accuracy: float) -> str:
     return "no fit" if np.isnan(accuracy) else f"{accuracy:.3f}"
 
 
-def _place(points: list[Settings], settings: Settings) -> int | None:
-    return points.index(settings) if settings in points else None
-
-
 def _agree(first: Settings, second: Settings, parameters: str) -> bool:
     return all(getattr(first, name) == getattr(second, name) for name in parameters)
 
 
-def _choose(block_sums: NDArray, allowed: list[int], present: int | None) -> int | None:
+def _choose(block_sums: dict[Settings, NDArray], allowed: list[Settings], present: Settings) -> Settings:
     """The best of the allowed settings if choosing the best reliably beats the present ones, and else those.
 
     The best of thousands always looks good on the rows that chose it. So each block judges the choice that the other
     blocks make, and the 95% interval of those gains must lie above 0.
     """
-    if not allowed:
-        return None
-    sums = block_sums[allowed]
+    sums = np.array([block_sums[point] for point in allowed])
     totals = sums.sum(axis=1, keepdims=True)
     n_blocks = sums.shape[1]
-    best = allowed[int(totals.round(9).argmax())]
-    if present is None:
+    # Rounding makes sums that differ only by floating-point noise equal, so that the first of them wins.
+    best = allowed[totals.round(9).argmax()]
+    if present not in block_sums:
         return best
     if n_blocks < 3:
         return present
-    gains = sums[(totals - sums).round(9).argmax(axis=0), np.arange(n_blocks)] - block_sums[present]
+    choice_of_others = (totals - sums).round(9).argmax(axis=0)
+    gains = sums[choice_of_others, np.arange(n_blocks)] - block_sums[present]
     margin = stdtrit(n_blocks - 1, 0.975) * gains.std(ddof=1) / np.sqrt(n_blocks)
     return best if gains.mean() - margin > 1e-9 else present

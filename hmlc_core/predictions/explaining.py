@@ -1,14 +1,12 @@
 """Why a row gets a label: the features that count most."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hmlc_core.formats.encoder import Encoder, FeatureKind
+from hmlc_core.features.encoder import Encoder, FeatureKind
 from hmlc_core.models.selecting import SelectingClassifier
 
 __all__ = ["feature_effects"]

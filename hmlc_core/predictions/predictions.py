@@ -17,7 +17,6 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
-from hmlc_core.formats.stored import replacing
 from hmlc_core.formats.writers.cafa import CafaWriter, cafa_identifiers
 from hmlc_core.formats.writers.headings import label_heading
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
@@ -26,6 +25,7 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.predictions.label_order import in_order_of
 from hmlc_core.predictions.new_rows import NewRows
 from hmlc_core.progress import Progress, silent
+from hmlc_core.storage.container import replacing
 from hmlc_core.wording import counted
 
 if TYPE_CHECKING:
@@ -175,7 +175,7 @@ def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None
     if new is not None and not isinstance(new, NewRows):
         raise InputError(f"The new rows must come from read_new_rows, and not be a {type(new).__name__}.")
     if new is None:
-        if data.X is None:
+        if data.features is None:
             raise InputError(f"{data.name} has no features, so no model can label its rows.")
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
     return predictions_of(in_order_of(model, data), new, data.labels, data.names, data.hierarchy)

@@ -60,11 +60,11 @@ def test_from_a_comparison_to_a_confusion_and_that_methods_prediction(visit, pub
     assert downloaded(page, "Results").accuracy.tolist() == pytest.approx(expected.table.accuracy.tolist())
     open_view(page, "Precision and recall")
     at_7 = expected.results["cssag"].against["L"].set_index("L").loc[7]
-    assert drawn(page, "curve-L")["CSSAG, ridge at L = 7"] == pytest.approx({at_7.recall: at_7.precision})
+    assert drawn(page, "curve-L")["CSSAG at L = 7"] == pytest.approx({at_7.recall: at_7.precision})
 
     open_view(page, "Where it goes wrong")
     page.locator(".st-key-compare-method").get_by_role("combobox").click()
-    press(page, "CLUS-HMC", role="option")
+    press(page, "CLUS", role="option")
     page.locator(".st-key-confusions .trace.bars").nth(1).locator(".point").first.click(force=True)
     page.wait_for_url("**pair=**")
     settle(page)
@@ -81,7 +81,7 @@ def test_stepping_through_a_worst_row_shows_its_labels_and_leaves_the_comparison
     press(page, "Run")
     finish(page)
     page.locator("[class*=st-key-worst-] button").first.click()
-    expect(page.get_by_role("dialog")).to_contain_text("What CSSAG, linear predicts", **PATIENT)
+    expect(page.get_by_role("dialog")).to_contain_text("What Linear predicts", **PATIENT)
     n_labels = re.search(r"\d+", page.get_by_text("This row gets").inner_text())[0]
     press(page, "Step through")
     expect(page.locator(".hmlc-player")).to_contain_text(re.compile(f"{n_labels} labels? selected"), **PATIENT)
@@ -95,7 +95,7 @@ def test_a_sweep_then_tuning_and_its_undoing(visit, public, datasets, monkeypatc
     press(page, "Sweep x from 0")
     finish(page)
     expected = hc.sweep(data, "x", methods=["cssag"], t=0.95).query("method == 'cssag'")
-    assert drawn(page, "accuracy-against-x")["CSSAG, ridge"] == pytest.approx(dict(expected[["x", "accuracy"]].values))
+    assert drawn(page, "accuracy-against-x")["CSSAG"] == pytest.approx(dict(expected[["x", "accuracy"]].values))
 
     open_view(page, "Results")
     press(page, "Tune for me")

@@ -1,73 +1,51 @@
 """The models that the pages show. Each is fitted once for all visitors, and in a worker if that is slow."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.experiments.fitting import fit
+from hmlc_core.experiments.heldout import HeldOut
+from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_core.models.labelsets.classes import Pruning, ppt_pruning
 from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import shared
 
-if TYPE_CHECKING:
-    from hmlc_core.models.heldout import HeldOut
-
-__all__ = ["Models", "hierarchical", "is_slow", "ppt", "pruning"]
+__all__ = ["fitted", "is_slow", "pruning"]
 
 _QUICK_RIDGE_CELLS = 40_000_000  # rows × (labels + features): seconds, and less than sending them to a worker takes
 _QUICK_PPT_CELLS = 3_000_000  # rows × classes
 _SLOW_PPT_CELLS = 30_000_000
 
-
-@dataclass(frozen=True)
-class Models:
-    """The models of one kind on one data set. ``unfitted`` makes their ``HeldOut``."""
-
-    data: Dataset
-    unfitted: partial[HeldOut]
-    in_worker: bool
-    large: bool
-
-    def model(self, progress: Progress = silent) -> Any:
-        """The classifier fitted on all training rows."""
-        return self._fitted(None, progress)
-
-    def model_for(self, row: int, progress: Progress = silent) -> Any:
-        """A classifier that did not train on the row."""
-        if self.data.parts[row] == "test":
-            return self.model(progress)
-        folds = _folds(self.data).tolist()
-        # Any row of a fold gets the same model, so the first stands for them all.
-        return self._fitted(folds.index(folds[row]), progress)
-
-    def _fitted(self, row: int | None, progress: Progress) -> Any:
-        task = partial(_fit, self.unfitted, row)
-        return jobs.run(task, progress, large=self.large) if self.in_worker else jobs.run_here(task, progress)
+_held_out = shared()(HeldOut)
 
 
-def hierarchical(
-    data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed", **options: Any
-) -> Models:
-    """The models whose scores go to CSSAG. ``options`` go to ``HeldOut``."""
-    large = len(data) * (len(data.labels) + len(data.feature_names)) > _QUICK_RIDGE_CELLS
-    unfitted = partial(_hierarchical, data, x=x, regressor=regressor, projection=projection, **options)
-    return Models(data, unfitted, in_worker=large or regressor == "strong", large=large)
+def fitted(
+    data: Dataset, name: str, settings: Settings, row: int | None = None, progress: Progress = silent, **arguments: Any
+) -> Any:
+    """A method's ``TrainedModel`` of the training rows or, given a training row, of those outside its fold.
 
-
-def ppt(data: Dataset, x: int, split: bool) -> Models:
-    """PPT's models."""
-    in_worker = _ppt_cells(data, x, split) > _QUICK_PPT_CELLS
-    return Models(data, partial(_ppt, data, x, split), in_worker, large=is_slow(data, x, split))
+    ``arguments`` go to the estimator.
+    """
+    method = METHODS[name].with_arguments(**arguments)
+    if method.is_ppt:
+        cells = _ppt_cells(data, settings.x, method.fixed.get("split", True))
+        large = cells > _SLOW_PPT_CELLS
+        in_worker = cells > _QUICK_PPT_CELLS
+    else:
+        large = len(data) * (len(data.labels) + len(data.feature_names)) > _QUICK_RIDGE_CELLS
+        in_worker = large or name.startswith("strong")
+    task = partial(fit, data, _held_out(data).rows_for(row), method, method.relevant(settings))
+    return jobs.run(task, progress, large=large) if in_worker else jobs.run_here(task, progress)
 
 
 @shared("Counting labelsets…")
 def pruning(data: Dataset, x: int, split: bool) -> Pruning:
     """The classes that PPT would learn: from the training rows, or from all if there are no features."""
-    Y = data.Y if data.X is None else data.Y[data.train_rows]
-    Y = Y if data.hierarchy is None else data.hierarchy.close(Y)  # PPT closes under AND, whatever the data's rule
+    Y = data.Y if data.features is None else data.Y[data.train_rows]
+    if data.hierarchy is not None:
+        Y = data.hierarchy.close(Y)  # PPT closes under AND, whatever the data's rule.
     return ppt_pruning(Y, x, split=split, hierarchy=data.hierarchy)
 
 
@@ -80,23 +58,17 @@ def _ppt_cells(data: Dataset, x: int, split: bool) -> int:
     return (len(data.train_rows) + 10 * len(data.feature_names)) * pruning(data, x, split).classes.shape[0]
 
 
-def _hierarchical(data: Dataset, **options: Any) -> HeldOut:
-    from hmlc_core.models.heldout import HeldOut
-
-    return HeldOut(data, **options)
+Models = HeldOut
 
 
-def _ppt(data: Dataset, x: int, split: bool) -> HeldOut:
-    from hmlc_core.models.heldout import HeldOut
-    from hmlc_core.models.labelsets.ppt import PPTClassifier
-
-    return HeldOut(data, estimator=PPTClassifier(x=x, split=split, hierarchy=data.hierarchy))
+def hierarchical(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> HeldOut:
+    """The models whose scores go to CSSAG."""
+    return _held_out(data, x=x, regressor=regressor, projection=projection)
 
 
 @shared()
-def _folds(data: Dataset) -> Any:
-    return _hierarchical(data).folds
-
-
-def _fit(unfitted: partial[HeldOut], row: int | None, progress: Progress) -> Any:
-    return unfitted().model(progress) if row is None else unfitted().model_for(row, progress)
+def ppt(data: Dataset, x: int, split: bool) -> HeldOut:
+    """PPT's models."""
+    return HeldOut(
+        data, estimator=METHODS["hierarchical-ppt"].build(Settings(x=x), data.hierarchy).set_params(split=split, t=None)
+    )

@@ -1,6 +1,5 @@
 """A table of measures, with the best value of each marked."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,32 +14,31 @@ __all__ = ["measure_table"]
 def measure_table(
     table: pd.DataFrame,
     heading: str,
-    *,
     key: str,
-    headers: Mapping[str, Any] | None = None,
-    competing: Sequence[str] | None = None,
+    titles: dict | None = None,
+    competing: Any = slice(None),
+    **columns: Any,
 ) -> None:
     """Draw a line for each entry of the index, which ``heading`` names.
 
-    ``headers`` configures columns in other than the usual way. The best is sought among the ``competing`` lines.
+    ``titles`` replaces the measures' own, and ``columns`` configures the columns that are no measure. The best value is
+    sought among the ``competing`` lines.
     """
-    measures = {column: measure_named(column) for column in table if column.partition("/")[0] in MEASURES}
-    formats = {column: f"{{:{measure.digits}}}" for column, measure in measures.items()}
     # As a column the names get the text's own colour, where an index is drawn faint.
-    named = table.assign(name=table.index)[["name", *table.columns]]
-    styled = named.style.format(formats, precision=3)
-    lines = table.index if competing is None else competing
-    for column, measure in measures.items():
+    styled = table.assign(name=table.index)[["name", *table]].style.format(precision=3)
+    columns["name"] = heading
+    for column in table:
+        if column.partition("/")[0] not in MEASURES:
+            continue
+        measure = measure_named(column)
+        columns[column] = st.column_config.Column(titles[column] if titles else measure.title, help=measure.meaning)
+        written = f"{{:{measure.digits}}}".format
+        styled.format(written, column)
         # Values that read alike are marked alike.
-        shown = table.loc[lines, column].dropna().map(formats[column].format)
+        values = table.loc[competing, column].dropna()
+        shown = values.map(written)
         if shown.nunique() > 1:
-            values = table.loc[shown.index, column]
-            best = shown[values.idxmin() if measure.lower_is_better else values.idxmax()]
-            styled.set_properties(
-                (shown.index[shown == best], column), **{"background-color": theme.tint(theme.GREEN, 0.2)}
-            )
-    usual = {
-        column: st.column_config.Column(measure.title, help=measure.meaning) for column, measure in measures.items()
-    }
-    columns = {"name": st.column_config.Column(heading), **usual, **(headers or {})}
+            best = written(values.min() if measure.lower_is_better else values.max())
+            green = theme.tint(theme.GREEN, 0.2)
+            styled.set_properties((shown.index[shown == best], column), **{"background-color": green})
     st.dataframe(styled, column_config=columns, hide_index=True, height="content", placeholder="", key=key)

@@ -17,7 +17,6 @@ from sklearn.svm import LinearSVC
 
 import hmlc_core as hc
 from hmlc_core import compare, sweep, tune
-from hmlc_core.evaluation.ranking import information_accretion
 from hmlc_core.experiments import experiment as experiments
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.method_result import MeasureTask
@@ -66,7 +65,7 @@ def test_one_fit_predicts_as_the_estimator_does_at_any_l_and_t(data, name):
 
 
 def test_the_papers_auprc_and_the_curves_come_from_selecting_at_every_l():
-    result = compare(DAG, "cssag").trials["cssag"]
+    result = compare(DAG, "cssag").results["cssag"]
     model, X, true = fitted(DAG, "cssag"), DAG.X[DAG.test_rows], DAG.Y[DAG.test_rows].toarray()
     chosen = [*(model.set_params(L=L).predict(X) for L in range(1, 8)), np.ones_like(true)]
     precision, recall = [true[rows].mean() for rows in chosen], [rows[true].mean() for rows in chosen]
@@ -169,9 +168,9 @@ def test_cross_validation_scores_each_row_by_a_model_that_saw_neither_it_nor_its
 def test_suggested_edits_are_learnt_from_and_never_scored_against():
     lacking = np.flatnonzero(~FLAT.Y.toarray()[:, 0])
     edited = hc.apply_edits(FLAT, [hc.Edit("add", FLAT.row_names[row], "a", suggested=True) for row in lacking])
-    for on in (Experiment.cross_validated(edited, 3), Experiment.on_validation_rows(edited)):
+    for on in (Experiment.on_test_rows(edited, 3), Experiment.on_validation_rows(edited)):
         assert not (FLAT.Y[on.rows] != on.Y).nnz
-        assert on.all_Y[edited.train_rows, 0].toarray().all()
+        assert on.data.Y[edited.train_rows, 0].toarray().all()
 
 
 @pytest.mark.parametrize("estimator", [LogisticRegression(), LinearSVC(), Ridge(), RandomForestClassifier(5)])
@@ -218,13 +217,12 @@ def test_the_verdict_crowns_nobody_among_equals():
     assert "No clear winner" in result._repr_html_() and result.lead("build_seconds") is None
 
 
-def test_fmax_and_smin_are_those_of_each_namespace():
+def test_fmax_and_smin_are_those_that_evaluate_gives_the_same_scores():
     data = replace(TREE, namespaces=["one", "two", "one", "one", "two", "one", "one", "two"])
     line = compare(data, "cssag").table.loc["cssag"]
-    information = information_accretion(data.Y[data.train_rows], data.hierarchy) * (data.hierarchy.depth > 1)
     scores = np.zeros(data.Y.shape)
     scores[data.test_rows] = fitted(data, "cssag").predict_proba(data.X[data.test_rows])
-    expected = hc.evaluate(data, scores, information=information, rows=data.test_rows).table
+    expected = hc.evaluate(data, scores, rows=data.test_rows).table
     for measure in ("fmax", "smin"):
         assert line[[f"{measure}/one", f"{measure}/two"]].tolist() == pytest.approx(expected[measure].tolist())
         assert line[measure] == pytest.approx(expected[measure].mean())
@@ -241,7 +239,7 @@ def test_many_test_rows_are_sampled(monkeypatch):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: compare(replace(FLAT, X=None)), "features"),
+        (lambda: compare(replace(FLAT, features=None)), "features"),
         (lambda: compare(FLAT, ["svm"]), "no method called 'svm'"),
         (lambda: compare(FLAT, L=0), "L must be"),
         (lambda: compare(FLAT, [Ridge]), "an estimator such as"),

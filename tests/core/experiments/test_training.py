@@ -49,7 +49,7 @@ def test_given_settings_are_kept_and_the_others_chosen():
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({"X": None}, {}, "has no features"),
+        ({"features": None}, {}, "has no features"),
         ({"Y": np.zeros((400, 3))}, {}, "No training row has a label"),
         ({}, {"method": "svm"}, "no method called"),
         ({}, {"method": "linear", "m": 5}, "has no m"),

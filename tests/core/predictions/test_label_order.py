@@ -50,4 +50,4 @@ def test_the_same_words_with_other_weights_are_other_features():
     assert in_order_of(model, data) is model.estimator
     reweighted = {column: dict.fromkeys(words, 1.0) for column, words in data.encoder.vocabularies.items()}
     with pytest.raises(hc.InputError, match="features are not those"):
-        in_order_of(model, replace(data, encoder=replace(data.encoder, vocabularies=reweighted)))
+        in_order_of(replace(model, encoder=replace(data.encoder, vocabularies=reweighted)), data)

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 import hmlc_core as hc
-from hmlc_dashboard.views.compare import curves
-from hmlc_dashboard.views.compare.runs import Found
-from hmlc_dashboard.views.compare.styles import METHOD_STYLES
+from hmlc_dashboard.views.compare import results
+from hmlc_dashboard.views.compare.styles import method_styles
 from hmlc_dashboard.views.compare.sweeps import highest_point
 from tests.support.pages import open_page
 
@@ -33,10 +32,10 @@ def test_ppt_is_picked_to_begin_with_only_where_it_is_quick(monkeypatch):
 
 def test_the_mark_of_t_leaves_out_the_gene_ontologys_top_terms_as_its_curve_does(monkeypatch):
     charts = {}
-    monkeypatch.setattr(curves, "chart", lambda figure, key: charts.update({key: figure}))
+    monkeypatch.setattr(results, "chart", lambda figure, key: charts.update({key: figure}))
     comparison = hc.compare(DATA, ["cssag"], t=0.4)
-    curves.show(DATA, Found(comparison, [], [], []))
-    (curve,), (mark,) = (charts["curve-t"].select_traces({"name": f"CSSAG, ridge{at}"}) for at in ("", " at t = 0.4"))
+    results.show_curves(comparison, method_styles())
+    (curve,), (mark,) = (charts["curve-t"].select_traces({"name": f"CSSAG{at}"}) for at in ("", " at t = 0.4"))
     true, predicted = DATA.Y[DATA.test_rows].toarray()[:, 1:], comparison.predictions["cssag"].toarray()[:, 1:]
     assert mark.x[0] == (true & predicted).sum() / true.sum()
     assert (mark.x[0], mark.y[0]) in zip(curve.x, curve.y, strict=True)
@@ -44,7 +43,7 @@ def test_the_mark_of_t_leaves_out_the_gene_ontologys_top_terms_as_its_curve_does
 
 def test_a_sweeps_caption_names_the_highest_line_even_if_it_is_level():
     table = pd.DataFrame({"method": ["clus", "clus", "cssag", "cssag"], "x": [0, 1] * 2, "f1": [0.5, 0.5, 0.3, 0.4]})
-    assert highest_point(table, "x", "f1", METHOD_STYLES) == (
-        "The highest is **CLUS-HMC (ours)**, with 0.500 at every x. "
-        "Of those that change with x, it is **CSSAG, ridge**, with 0.400 at x = 1."
+    assert highest_point(table, "x", "f1", method_styles()) == (
+        "The highest is **CLUS**, with 0.500 at every x. "
+        "Of those that change with x, it is **CSSAG**, with 0.400 at x = 1."
     )

@@ -41,15 +41,6 @@ def test_each_repair_is_called_a_gain_or_a_loss(monkeypatch):
         assert any(said in text.value for text in open_page(monkeypatch, "predictions", data, repair=repair).markdown)
 
 
-def test_an_l_from_another_page_can_be_given_up_for_the_learnt_t(monkeypatch):
-    app = open_page(monkeypatch, "predictions", hc.load("human_EC"), L=13)
-    assert [slider.value for slider in app.select_slider] == ["13", "off"]
-    app.button("own-stop").click().run()
-    learnt = hc.HeldOut(hc.load("human_EC")).model().t_
-    assert [slider.value for slider in app.select_slider] == ["off", f"{learnt:g}"]
-    assert "own-stop" not in [button.key for button in app.button]
-
-
 def test_a_labelled_table_quotes_its_labels_if_the_training_table_did(monkeypatch):
     data = hc.load(pd.DataFrame({"size": [1.5, 2.5, 30, 40], "tags": ['"a", "b, c"'] * 2 + ['"d"'] * 2}))
     rows, files = hc.read_new_rows(data, pd.DataFrame({"size": [2.0]})), []

@@ -23,7 +23,7 @@ def show() -> None:
     if not data.has_truth or not data.Y.nnz:
         st.info("Predictions are judged against true labels, and this data set has none. Add them on the Data page.")
         return
-    opens_on_scores = data.X is None or (data.scores is not None and not address.get("methods", ""))
+    opens_on_scores = data.features is None or (data.scores is not None and not address.get("methods", ""))
     chosen = address.get("tab", PREDICTORS_TAB if opens_on_scores else METHODS_TAB, among=names)
     tabs = st.tabs(names, **address.bind("tab", chosen, resets=("view", "method", "row", "label", "pair")))
     with tabs[names.index(chosen)]:

@@ -1,54 +1,39 @@
 """Where one method or predictor goes wrong: the labels that it confuses, its worst rows, and one of those in full."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
-from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_dashboard.drawing import theme
+from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, MISS, Outcome, outcome_counts
 from hmlc_dashboard.drawing.outline import Row
-from hmlc_dashboard.views.compare.mistake_charts import confusion_bars
-from hmlc_dashboard.views.compare.styles import Style
+from hmlc_dashboard.views.compare.styles import Styles
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import chart, download_table
 from hmlc_dashboard.widgets.row_labels import show_labels
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["Prediction", "choose", "confusions", "label_names", "show_rows"]
+__all__ = ["choose", "clickable", "confusions", "label_names", "show_rows"]
 
 MOST_PAIRS = 10
 WORST_ROWS = 5
 FEWEST_LABELS = 10  # at the depth that the chart opens on
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """What one method said of the judged rows.
-
-    ``scores`` gives the scores at a place in ``mistakes.rows``, and ``more`` draws further buttons for an open row.
-    """
-
-    title: str
-    mistakes: Mistakes
-    scores: Callable[[int], NDArray[np.float64]]
-    t: float | None = None
-    more: Callable[[int], None] | None = None
 
 
 @shared()
@@ -57,32 +42,36 @@ def label_names(data: Dataset, limit: int | None = 46) -> list[str]:
     return distinct_names(data.names, data.labels, limit)
 
 
-def choose(label: str, offered: list[str], default: str, styles: Mapping[str, Style]) -> str:
+def choose(offered: list[str], default: str, styles: Styles) -> str:
     """The method or predictor whose mistakes are shown."""
-    name = address.get("method", default, among=offered)
-    bound = address.bind("method", name, resets=("pair", "row"))
-    st.selectbox(label, offered, format_func=lambda option: styles[option].title, **bound)
-    return name
+    titles = {name: styles[name].title for name in offered}
+    return choice("The mistakes of", "method", titles, default, widget=st.selectbox, resets=("pair", "row"))
+
+
+def clickable(figure: go.Figure, key: str, chooses: str, **options: Any) -> None:
+    """A chart in which a click chooses a "pair" or a "label": the first of the point's custom data."""
+
+    def choose_clicked() -> None:
+        for point in st.session_state[key].selection.points:
+            if "customdata" in point:
+                address.put(**{"pair": None, "label": None, chooses: point["customdata"][0]})
+
+    chart(figure, key, on_select=choose_clicked, selection_mode="points", **options)
 
 
 def confusions(data: Dataset, mistakes: Mistakes) -> None:
     """The commonest pairs of a miss and a false alarm. A click on one chooses it."""
     depth = _depth(data)
-    levels = 1 if data.hierarchy is None else int(data.hierarchy.depth.max())
-    if levels > 1:
+    if data.hierarchy is not None and (levels := int(data.hierarchy.depth.max())) > 1:
         about = "A deeper label counts for its ancestors at this level. The top level is 1."
-        st.slider(
-            "Fold the hierarchy at level", 1, levels, help=about, **address.bind("depth", depth, resets=("pair",))
-        )
+        bound = address.bind("depth", depth, resets=("pair",))
+        st.slider("Fold the hierarchy at level", 1, levels, help=about, **bound)
     pairs = mistakes.confusions(depth)
     names = label_names(data)
     if pairs.empty:
         st.caption("No row has both a miss and a false alarm here, so no label is mistaken for another.")
         return
-    shown = pairs.head(MOST_PAIRS)
-    shown = shown.assign(pair=shown.true_column.astype(str) + "-" + shown.predicted_column.astype(str))
-    figure = confusion_bars(shown, names, address.get("pair", ""))
-    chart(figure, "confusions", on_select=_choose_pair, selection_mode="points", config={"displayModeBar": False})
+    clickable(_pair_bars(pairs.head(MOST_PAIRS), names), "confusions", "pair", config={"displayModeBar": False})
     first = pairs.iloc[0]
     st.caption(
         f"Each bar counts the rows with that {_sign(MISS)} miss and that {_sign(FALSE_ALARM)} false alarm together. "
@@ -95,9 +84,19 @@ def confusions(data: Dataset, mistakes: Mistakes) -> None:
     download_table(named.drop(columns=["true_column", "predicted_column"]), "confusions", "All pairs")
 
 
-def show_rows(data: Dataset, prediction: Prediction) -> None:
-    """The worst rows: of the chosen pair, of the chosen label, or of all. The row in the address opens."""
-    mistakes = prediction.mistakes
+def show_rows(
+    data: Dataset,
+    mistakes: Mistakes,
+    title: str,
+    scores: Callable,
+    t: float | None = None,
+    more: Callable | None = None,
+) -> None:
+    """The worst rows: of the chosen pair, of the chosen label, or of all. The row in the address opens.
+
+    ``title`` names the method, ``scores`` gives its scores at a place in ``mistakes.rows``, and ``more`` draws further
+    buttons for an open row.
+    """
     names = label_names(data)
     wrong = (mistakes.predicted != mistakes.Y).getnnz(axis=0)
     order = np.argsort(-wrong, kind="stable")[: np.count_nonzero(wrong)].tolist()
@@ -112,23 +111,71 @@ def show_rows(data: Dataset, prediction: Prediction) -> None:
     else:
         worst = mistakes.worst_rows(None if chosen is None else [chosen])
         which = "with a mistake" if chosen is None else f"with a mistake on {names[chosen]}"
+    listed = f"{counted(len(worst), 'row')} {which}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.container().caption(f"{counted(len(worst), 'row')} {markdown_text(which)}.")
+        st.container().caption(f"{markdown_text(listed)}.")
         if pair:
             st.button("Clear", icon=":material/close:", type="tertiary", on_click=address.put, kwargs={"pair": None})
     for line in worst.head(WORST_ROWS).itertuples():
         _listed_row(data, mistakes, line)
     if len(worst):
         with st.container(horizontal=True):
-            title = f"The {counted(len(worst), 'row')} {which}, for {prediction.title}"
-            rows_button("Review them all", key="review-mistakes", rows=worst.row, title=title)
+            rows_button("Review them all", key="review-mistakes", rows=worst.row, title=f"The {listed}, for {title}")
             named = worst.assign(name=np.array(data.row_names, dtype=object)[worst.row])
             download_table(named, "worst-rows", "These rows")
-    for place in np.flatnonzero(mistakes.rows == address.get("row", -1)).tolist():
-        close = partial(address.put, row=None)
-        st.dialog(markdown_text(f"What {prediction.title} predicts"), width="medium", on_dismiss=close)(_open_row)(
-            data, prediction, place
-        )
+
+    @st.dialog(markdown_text(f"What {title} predicts"), width="medium", on_dismiss=partial(address.put, row=None))
+    def open_row(row: int, place: int) -> None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.container().markdown(f"**{markdown_text(shorten(data.row_titles[row], 120))}**")
+            if more:
+                more(row)
+        show_row(data, row)
+        show_labels(Row(data, scores(place), mistakes.predicted[place].toarray()[0], mistakes.Y[place].toarray()[0]), t)
+
+    opened = address.get("row", -1)
+    if opened in mistakes.rows:
+        open_row(opened, mistakes.rows.tolist().index(opened))
+
+
+def _pair_bars(pairs: pd.DataFrame, names: list[str]) -> go.Figure:
+    """A bar for each pair, with both names on it."""
+
+    def marked(outcome: Outcome, column: int) -> str:
+        return f' <span style="color:{outcome.colour}">{outcome.sign}</span> {plotly_text(names[column])}'
+
+    n_bars = len(pairs)
+    widest = pairs.rows.max()
+    lines = list(pairs.itertuples())
+    clicked = [[f"{line.true_column}-{line.predicted_column}", line.rows, line.true_rows] for line in lines]
+    figure = go.Figure()
+    figure.add_bar(x=pairs.rows, name="Rows", marker_color=theme.tint(theme.BLUE, 0.16), hoverinfo="skip")
+    # These span the chart, so that a short bar is as easy to click as a long one.
+    figure.add_bar(
+        x=[widest] * n_bars,
+        name="Pairs",
+        marker_color=theme.tint(theme.GREY, 0.06),
+        marker_line_color=theme.BLUE,
+        marker_line_width=[2 if pair == address.get("pair", "") else 0 for pair, *_ in clicked],
+        customdata=clicked,
+        hovertemplate="In %{customdata[1]} of the %{customdata[2]} rows with the missed label<extra></extra>",
+    )
+    figure.update_traces(orientation="h", width=0.9, unselected_marker_opacity=1)
+    figure.add_scatter(
+        x=[0] * n_bars,
+        text=[f"{marked(MISS, line.true_column)}<br>{marked(FALSE_ALARM, line.predicted_column)}" for line in lines],
+        mode="text",
+        textposition="middle right",
+        textfont_size=13,
+        hoverinfo="skip",
+    )
+    figure.update_xaxes(visible=False, range=[-0.005 * widest, 1.005 * widest])
+    figure.update_yaxes(title="Rows", range=[n_bars - 0.5, -0.5], showgrid=False, zeroline=False)
+    figure.update_yaxes(tickvals=np.arange(n_bars), ticktext=[f"{count:,} " for count in pairs.rows])
+    margin = {"l": 0, "r": 2, "t": 2, "b": 2}
+    return figure.update_layout(
+        height=24 + 44 * n_bars, margin=margin, showlegend=False, barmode="overlay", dragmode=False
+    )
 
 
 def _depth(data: Dataset) -> int | None:
@@ -137,12 +184,6 @@ def _depth(data: Dataset) -> int | None:
     labels_down_to = np.bincount(data.hierarchy.depth[data.counts > 0]).cumsum()
     usual = int(np.searchsorted(labels_down_to, min(FEWEST_LABELS, labels_down_to[-1])))
     return address.number("depth", usual, 1, int(data.hierarchy.depth.max()))
-
-
-def _choose_pair() -> None:
-    for point in st.session_state["confusions"].selection.points:
-        if "customdata" in point:
-            address.put(pair=point["customdata"][0], label=None)
 
 
 def _chosen_pair(data: Dataset) -> tuple[int, int] | None:
@@ -171,18 +212,6 @@ def _listed_row(data: Dataset, mistakes: Mistakes, line: Any) -> None:
     with st.container(horizontal=True, wrap=False):
         st.button("Open", key=f"worst-{line.row}", on_click=address.put, kwargs={"row": line.row})
         st.container().markdown("  \n".join(lines))
-
-
-def _open_row(data: Dataset, prediction: Prediction, place: int) -> None:
-    mistakes = prediction.mistakes
-    row = int(mistakes.rows[place])
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.container().markdown(f"**{markdown_text(shorten(data.row_titles[row], 120))}**")
-        if prediction.more is not None:
-            prediction.more(row)
-    show_row(data, row)
-    predicted, true = (sets[place].toarray()[0] for sets in (mistakes.predicted, mistakes.Y))
-    show_labels(Row(data, prediction.scores(place), predicted, true), prediction.t)
 
 
 def _sign(outcome: Outcome) -> str:

@@ -1,32 +1,34 @@
 """The tab that measures the scores of the user's own predictors, as CAFA does. It needs no features."""
 
-from __future__ import annotations
-
 import io
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.errors import InputError
 from hmlc_core.evaluation.evaluation import Evaluation
-from hmlc_core.evaluation.lead_interval import Estimate, find_lead
+from hmlc_core.evaluation.lead_interval import find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.namespace_scores import EVALUATED
 from hmlc_core.evaluation.paper_figure import CURVE_KINDS, save_figure
+from hmlc_core.evaluation.predictors import LOADED_SCORES, evaluate_scores, loaded_scores, predictor_names
+from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.compare import controls, mistakes
+from hmlc_dashboard.views.compare import mistakes
 from hmlc_dashboard.views.compare.charts import cafa_curves, measure_bars
-from hmlc_dashboard.views.compare.score_files import score_files
-from hmlc_dashboard.views.compare.styles import Style, predictor_styles
-from hmlc_dashboard.views.compare.verdict import show_verdict
+from hmlc_dashboard.views.compare.styles import Styles, predictor_styles, show_verdict
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.measure_table import measure_table
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, progress_bar
+from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["show"]
 
@@ -36,71 +38,129 @@ KIND_OF_CURVE = {"weighted_fmax": "weighted", "smin": "information"}
 # In a narrow window the curves go under the table, which would otherwise lose its last columns.
 _STYLE = "<style>[class*=st-key-namespace-] .stColumn:first-child { min-width: min(36rem, 100%); }</style>"
 
+_loaded_scores = shared()(loaded_scores)
+
 
 def show(data: Dataset) -> list[str]:
     """Draw the tab, and return the Python that gives its result."""
-    files = score_files(data)
-    if not files.scores:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        dropped = uploader("**Scores**: a file for each predictor. Further files are added to these", "predictors")
+    with right:
+        information = _information_file()
+    scores, sources = _read(data, dropped, left)
+    if not scores:
+        _guide()
         return []
-    evaluation = files.evaluate()
-    styles = predictor_styles(evaluation.scores)
-    _notes(evaluation.notes)
-    line = st.container(horizontal=True, vertical_alignment="center")
-    with line:
-        view = controls.view_choice(VIEWS)
-    if view == "results":
-        with line:
-            measure = _measure_choice()
-        _results(evaluation, files.fingerprint, measure, styles)
+    rows = data.test_rows if _judges_test_rows(data, scores) else None
+    inputs = data, dropped, information, rows
+    with progress_bar() as progress:
+        evaluation = _evaluate(*inputs, scores, progress)
+    styles = predictor_styles(scores)
+    if notes := evaluation.notes:
+        # Many predictors have many notes, which would push the results off the screen.
+        place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
+        place.caption("  \n".join(map(markdown_text, notes)))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shows_results = choice("View", "view", VIEWS) == "results"
+        if shows_results:
+            titles = {name: MEASURES[name].title for name in EVALUATED}
+            measure = choice("Measure", "measure", titles, widget=st.selectbox, label_visibility="collapsed", width=200)
+            st.caption(MEASURES[measure].meaning)
+    if shows_results:
+        _results(evaluation, inputs, measure, styles)
     else:
         _mistakes(data, evaluation, styles)
+    arguments = f"{{{', '.join(sources)}}}"
+    if information:
+        arguments += f", information={information.name!r}"
+    if rows is not None:
+        arguments += ", rows=data.test_rows"
     return [
-        f"result = {files.call()}",
+        f"result = hc.evaluate(data, {arguments})",
         f'result.table, result.curves, result.lead("fmax", {next(iter(evaluation.namespaces))!r})',
         'result.figure().savefig("precision-recall.pdf", bbox_inches="tight")',
     ]
 
 
-def _notes(notes: list[str]) -> None:
-    """Many predictors have many notes, which would push the results off the screen."""
-    if notes:
-        place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
-        place.caption("  \n".join(map(markdown_text, notes)))
+def _information_file() -> Any:
+    about = "A label and its bits on each line, as in CAFA's IA.txt. Smin and weighted Fmax use it."
+    files = uploader("**Information accretion** (optional)", "information", help=about)
+    if not files:
+        st.caption("Without a file, it is computed from the true labels.")
+        return None
+    if len(files) > 1:
+        st.caption(f"Only {markdown_text(files[-1].name)} is used.")
+    return files[-1]
 
 
-def _measure_choice() -> str:
-    measure = address.get("measure", "fmax", among=EVALUATED)
-    bound = address.bind("measure", measure)
-    st.selectbox(
-        "Measure",
-        EVALUATED,
-        format_func=lambda name: MEASURES[name].title,
-        label_visibility="collapsed",
-        width=200,
-        **bound,
+def _read(data: Dataset, files: list, uploader_place: Any) -> tuple[dict, list[str]]:
+    """Each predictor's scores, and how Python names them. A file that cannot be read is named, and the others go on."""
+    scores = {}
+    sources = []
+    file_names = [file.name for file in files]
+    if data.scores is None:
+        names = predictor_names(file_names)
+    else:
+        loaded, *names = predictor_names([data.scores_file or LOADED_SCORES, *file_names])
+        scores[loaded] = _loaded_scores(data)
+        sources.append(f"{loaded!r}: data.scores")
+        uploader_place.caption(f"**{markdown_text(loaded)}** came with the data set.")
+    for name, file in zip(names, files, strict=True):
+        try:
+            scores[name] = read_once(read_predictor_scores, [file], data)
+            sources.append(f"{name!r}: {file.name!r}")
+        except InputError as error:
+            st.error(markdown_text(error))
+    return scores, sources
+
+
+def _judges_test_rows(data: Dataset, scores: dict) -> bool:
+    """Whether to judge the test rows alone. That is where it starts if no predictor scored any other."""
+    if data.split is None and data.features is None:
+        return False
+    only_those = all(np.isin(read.rows, data.test_rows).all() for read in scores.values())
+    label = f"Judge only the {len(data.test_rows):,} test rows, and not all {len(data):,}"
+    return st.toggle(label, **address.bind("test", address.get("test", only_those), resets=("row",)))
+
+
+def _guide() -> None:
+    st.markdown(
+        "Drop the scores that your models gave this data set's rows, in either form below. You get Fmax, Smin, "
+        "coverage and average precision for each namespace, whether the best one's lead is real, and figures "
+        "for a paper."
     )
-    st.caption(MEASURES[measure].meaning)
-    return measure
+    examples = {
+        "A line for each score, as in CAFA": "P04637\tGO:0005634\t0.92\nP04637\tGO:0003677\t0.41",
+        "A column for each label": "id,animal,fish,bird\nr1,0.4,0.9,0.1",
+    }
+    for column, (title, example) in zip(st.columns(2, gap="medium"), examples.items(), strict=True):
+        column.caption(title)
+        column.code(example, language=None)
 
 
-def _results(evaluation: Evaluation, fingerprint: Any, measure: str, styles: dict[str, Style]) -> None:
+@shared()
+def _evaluate(data: Dataset, files: list, information: Any, rows: Any, _scores: dict, _progress: Any) -> Evaluation:
+    """``files`` stands for the scores in the cache's key."""
+    upload = information and information.upload()
+    return evaluate_scores(data, _scores, information=upload, rows=rows, progress=_progress)
+
+
+def _results(evaluation: Evaluation, inputs: tuple, measure: str, styles: Styles) -> None:
     kind = KIND_OF_CURVE.get(measure, "precision-recall")
     st.html(_STYLE)
     for number, (namespace, lines) in enumerate(evaluation.table.groupby("namespace", sort=False)):
         title = namespace_heading(namespace)
         st.markdown(f"##### {markdown_text(title)} :gray[· {counted(lines.rows.iloc[0], 'row')} with true labels]")
         lines = lines.set_index("predictor")
-        estimates = _estimates(fingerprint, measure, namespace, evaluation)
+        estimates = _estimates(inputs, measure, namespace, evaluation)
         left, right = st.container(key=f"namespace-{number}").columns([3, 2], gap="medium")
         with left:
             show_verdict(find_lead(estimates, MEASURES[measure]), styles)
             chart(measure_bars(lines[measure], estimates, MEASURES[measure], styles), f"bars-{number}")
-            headers = {
-                "threshold": st.column_config.NumberColumn("Threshold", help="Where Fmax is reached", format="%.2f")
-            }
-            measure_table(
-                lines[["fmax", "threshold", *EVALUATED[1:]]], "Predictor", key=f"table-{number}", headers=headers
-            )
+            threshold = st.column_config.NumberColumn("Threshold", help="Where Fmax is reached", format="%.2f")
+            shown = lines[["fmax", "threshold", *EVALUATED[1:]]]
+            measure_table(shown, "Predictor", f"table-{number}", threshold=threshold)
         with right:
             curves = evaluation.curves[evaluation.curves.namespace == namespace]
             chart(cafa_curves(curves, CURVE_KINDS[kind], styles), f"cafa-curves-{number}")
@@ -118,7 +178,7 @@ def _results(evaluation: Evaluation, fingerprint: Any, measure: str, styles: dic
 
 
 @shared("Resampling the rows…")
-def _estimates(fingerprint: Any, measure: str, namespace: str, _evaluation: Evaluation) -> dict[str, Estimate]:
+def _estimates(inputs: tuple, measure: str, namespace: str, _evaluation: Evaluation) -> dict:
     return _evaluation.estimates(measure, namespace)
 
 
@@ -128,14 +188,14 @@ def _figure_file(evaluation: Evaluation, kind: str, form: str) -> bytes:
     return file.getvalue()
 
 
-def _mistakes(data: Dataset, evaluation: Evaluation, styles: dict[str, Style]) -> None:
+def _mistakes(data: Dataset, evaluation: Evaluation, styles: Styles) -> None:
     names = list(evaluation.scores)
     left, right = st.columns(2, gap="medium")
     with left:
-        name = mistakes.choose("The mistakes of", names, names[0], styles)
+        name = mistakes.choose(names, names[0], styles)
         st.caption("Its labels are those at the threshold of its Fmax, in each namespace.")
         made = evaluation.mistakes(name)
         mistakes.confusions(data, made)
     with right:
         scores = evaluation.scores[name]
-        mistakes.show_rows(data, mistakes.Prediction(name, made, lambda place: dense(scores[[place]])[0]))
+        mistakes.show_rows(data, made, name, lambda place: dense(scores[[place]])[0])

@@ -9,13 +9,11 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.sentences import label_titles
-from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.row_text import row_text
-from hmlc_core.predictions.new_rows import encoder_of
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
 from hmlc_dashboard.drawing.names import distinct_names
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 
@@ -29,16 +27,18 @@ NEXT_BEST = 5  # labels that can be explained though they were not selected
 SMALLEST_SHARE = 0.01  # of the largest effect. Near a score of 1 all effects are small
 
 
-def show(data: Dataset, estimator: Any, features: Any) -> None:
-    """Draw both, for one row of X."""
+def show(data: Dataset, model: Any, features: Any) -> None:
+    """Draw both, for a ``TrainedModel`` and one row of X."""
     names = distinct_names(label_titles(data), data.labels)
+    texts = [name for name, role in model.encoder.roles.items() if role == "text"]
     # Side by side where there is room.
     both = st.container(horizontal=True, gap="medium")
     with both.container(width=HALF_WIDTH):
-        column = _choose_label(data, estimator, features, names)
-        _effects(encoder_of(data), estimator, features, column)
+        column = _choose_label(data, model.estimator, features, names)
+        # With one text, a word needs no column name before it.
+        _effects(model, features, column, f"{texts[0]}: " if len(texts) == 1 else "")
     with both.container(width=HALF_WIDTH):
-        _similar_rows(data, features, column, names)
+        _similar_rows(data, features, column, names, 140 if texts else 50)
 
 
 def _choose_label(data: Dataset, estimator: Any, features: Any, names: list[str]) -> int:
@@ -47,33 +47,22 @@ def _choose_label(data: Dataset, estimator: Any, features: Any, names: list[str]
     specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
     tier = selected.toarray()[0].astype(int) + specific.toarray()[0]
     offered = np.lexsort((-estimator.ranking(features)[0], -tier))[: selected.nnz + NEXT_BEST].tolist()
-    column = address.get("why", offered[0], among=offered)
-    st.selectbox(
-        "**Why** this label?",
-        offered,
-        format_func=lambda each: names[each] if tier[each] else f"{names[each]} (not selected)",
-        **address.bind("why", column),
-    )
-    return column
+    titles = {column: names[column] if tier[column] else f"{names[column]} (not selected)" for column in offered}
+    return choice("**Why** this label?", "why", titles, widget=st.selectbox)
 
 
-def _effects(encoder: Encoder, estimator: Any, features: Any, column: int) -> None:
+def _effects(model: Any, features: Any, column: int, prefix: str) -> None:
     from hmlc_core.predictions.explaining import feature_effects
 
-    effects = feature_effects(estimator, encoder, features, [column])
+    effects = feature_effects(model.estimator, model.encoder, features, [column])
     sizes = effects.effect.abs()
     effects = effects[sizes > max(1e-7, SMALLEST_SHARE * sizes.max())].head(MOST_FEATURES)
     if effects.empty:
         st.caption("No single word or feature of this row moves the label's score.")
         return
-    texts = [name for name, role in encoder.roles.items() if role == "text"]
-    # With one text, a word needs no column name before it.
-    chart(
-        _bars(effects, f"{texts[0]}: " if len(texts) == 1 else ""), "feature-effects", config={"displayModeBar": False}
-    )
-    taken = (
-        "that word or feature" if effects.value.isna().all() else "that feature, or with its mean in place of a number"
-    )
+    chart(_bars(effects, prefix), "feature-effects", config={"displayModeBar": False})
+    has_numbers = effects.value.notna().any()
+    taken = "that feature, or with its mean in place of a number" if has_numbers else "that word or feature"
     against = " Bars to the left speak against it." if (effects.effect < 0).any() else ""
     st.caption(f"A bar is the score that the label would lose without {taken}.{against}")
 
@@ -86,34 +75,19 @@ def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
     ]
     bars = go.Bar(
         x=effects.effect,
-        y=np.arange(len(effects)),
         orientation="h",
         marker_color=np.where(effects.effect > 0, theme.BLUE, theme.PINK),
         customdata=[plotly_text(shorten(name, 120)) for name in effects.feature],
         hovertemplate="%{customdata}: %{x:+.3f}<extra></extra>",
     )
-    return go.Figure(bars).update_layout(
-        height=40 + 24 * len(effects),
-        margin={"l": 0, "r": 8, "t": 4, "b": 30},
-        xaxis={
-            "zeroline": True,
-            "zerolinecolor": theme.GREY,
-            "fixedrange": True,
-            "exponentformat": "none",
-            "nticks": 5,
-        },
-        yaxis={
-            "tickvals": np.arange(len(effects)),
-            "ticktext": ticks,
-            "autorange": "reversed",
-            "fixedrange": True,
-            "zeroline": False,
-            "showgrid": False,
-        },
-    )
+    figure = go.Figure(bars)
+    figure.update_xaxes(zeroline=True, zerolinecolor=theme.GREY, fixedrange=True, exponentformat="none", nticks=5)
+    figure.update_yaxes(autorange="reversed", fixedrange=True, zeroline=False, showgrid=False)
+    figure.update_yaxes(tickvals=np.arange(len(ticks)), ticktext=ticks)
+    return figure.update_layout(height=40 + 24 * len(ticks), margin={"l": 0, "r": 8, "t": 4, "b": 30})
 
 
-def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -> None:
+def _similar_rows(data: Dataset, features: Any, column: int, names: list[str], most_characters: int) -> None:
     from hmlc_core.models.similar_rows import similar_rows
 
     st.markdown("**The most similar training rows**, and their labels")
@@ -121,14 +95,13 @@ def _similar_rows(data: Dataset, features: Any, column: int, names: list[str]) -
     if not found:
         st.caption("No training row has anything in common with this one.")
         return
-    has_text = "text" in encoder_of(data).roles.values()
     for row, similarity in found:
         labels = data.Y[row] if data.hierarchy is None else data.hierarchy.most_specific(data.Y[row])
         others = [markdown_text(shorten(names[each], 40)) for each in labels.indices if each != column]
         shown = [f"**{markdown_text(shorten(names[column], 40))}**", *others] if data.Y[row, column] else others
         more = f" and {len(shown) - MOST_LABELS:,} more" if len(shown) > MOST_LABELS else ""
         title = markdown_text(shorten(data.row_titles[row], 50))
-        text = markdown_text(row_text(data, row, 140 if has_text else 50))
+        text = markdown_text(row_text(data, row, most_characters))
         held = " · ".join(shown[:MOST_LABELS]) or "no labels"
         st.markdown(f":gray[{title} · {similarity:.0%} alike]  \n{text}  \n:material/label: {held}{more}")
     rows_button(

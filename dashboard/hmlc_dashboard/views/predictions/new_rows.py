@@ -1,7 +1,6 @@
 """Apply a model of the open data set to uploaded rows, or to its test rows."""
 
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,11 +10,12 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
+from hmlc_core.experiments.fitting import check_learnable
 from hmlc_core.formats.row_text import table_values
 from hmlc_core.formats.table_layout import TableLayout
 from hmlc_core.formats.writers.dataset_export import file_stem
 from hmlc_core.formats.writers.safe_csv import table_csv
-from hmlc_core.predictions.new_rows import NewRows, encoder_of, feature_columns, read_new_rows
+from hmlc_core.predictions.new_rows import NewRows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, predict_rows
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
@@ -36,50 +36,46 @@ MOST_TYPED_COLUMNS = 6
 
 def show(data: Dataset) -> list[str]:
     """Draw the tab."""
-    if data.X is None or not data.has_truth:
-        lacking = "features" if data.X is None else "true labels"
-        st.info(f"A model learns from features and true labels, and this data set has no {lacking}.")
+    try:
+        check_learnable(data)
+    except InputError as error:
+        st.info(markdown_text(error))
         return []
+    roles = encoder_of(data).roles
     main, side = st.columns([2, 1], gap="medium")
     with main:
-        files = _upload(data)
+        files = _upload(roles)
         new = _read(data, files) if files else None
     with side:
-        chosen = model_choice.choose(data, waiting_place=main)
-    if chosen is None:
-        return []
-    if new is None and (files or not len(data.test_rows)):
+        model, python = model_choice.choose(data, waiting_place=main)
+        if model is None:
+            return []
+        has_rows = new if files else len(data.test_rows)
+        if has_rows:
+            result = predict_rows(model.estimator, data, new)
+            name = files[0].name.partition(".")[0] if files else f"{data.name}-test"
+            results.downloads(result, name)
+            if new and new.table is not None:
+                _download_labelled(data, new.table, result, name)
+        model_choice.downloads(data, model)
+    if not has_rows:
         if not files:
             main.info("There are too few rows to hold one out for testing. Drop a file of new rows.")
-        with side:
-            model_choice.downloads(data, chosen)
         return []
-    result = predict_rows(chosen.estimator, data, new)
-    with side:
-        results.downloads(result, files[0].name.partition(".")[0] if files else f"{data.name}-test")
-        if new is not None and new.table is not None:
-            _download_labelled(data, new.table, result, files[0].name.partition(".")[0])
-        model_choice.downloads(data, chosen)
     with main:
-        if new is None:
-            row, features, truth = _test_row(data)
-        else:
-            row, features, truth = _new_row(data, new)
-        results.one_row(data, result, row, chosen.t, truth)
-        explanation.show(data, chosen.estimator, features)
-    if not files:
-        return [*chosen.python, "predictions = hc.predict_rows(model, data)", *results.SAVING]
-    reading = f"rows = hc.read_new_rows(data, {', '.join(repr(file.name) for file in files)})"
-    return [*chosen.python, reading, "predictions = hc.predict_rows(model, data, rows)", *results.SAVING]
+        row, features, truth = _new_row(new, roles) if new else _test_row(data)
+        results.one_row(data, result, row, model.settings.get("t"), truth)
+        explanation.show(data, model, features)
+    rows = f", hc.read_new_rows(data, {', '.join(repr(file.name) for file in files)})" if files else ""
+    return [*python, f"predictions = hc.predict_rows(model, data{rows})", *results.SAVING]
 
 
-def _upload(data: Dataset) -> list[KeptFile]:
-    columns = feature_columns(data)
+def _upload(roles: dict[str, str]) -> list[KeptFile]:
+    columns = list(roles)
     wanted = f"the same {counted(len(columns), 'feature column')}, in any order"
     if len(columns) <= 3:
-        wanted = f"the column{'s' if len(columns) > 1 else ''} " + ", ".join(
-            f"“{markdown_text(name)}”" for name in columns
-        )
+        quoted = ", ".join(f"“{markdown_text(name)}”" for name in columns)
+        wanted = f"the column{'s' if len(columns) > 1 else ''} {quoted}"
 
     def forget_typed_row() -> None:
         """A dropped file takes its place."""
@@ -97,7 +93,6 @@ def _upload(data: Dataset) -> list[KeptFile]:
         if not files:
             heading = columns if "id" in columns else ["id", *columns]
             download_table(pd.DataFrame(columns=heading), "new-rows", "Empty table")
-    roles = encoder_of(data).roles
     if "text" in roles.values() and len(roles) <= MOST_TYPED_COLUMNS and all(file.name == TYPED_FILE for file in files):
         _type_row(roles)
     return files
@@ -117,9 +112,8 @@ def _type_row(roles: dict[str, str]) -> None:
         is_sent = st.form_submit_button("Predict")
     if is_sent and any(cell.strip() for cell in cells.values()):
         try:
-            Slot(state.name(), SLOT).add(
-                TYPED_FILE, pd.DataFrame([{"id": "typed row"} | cells]).to_csv(index=False).encode()
-            )
+            content = pd.DataFrame([{"id": "typed row"} | cells]).to_csv(index=False)
+            Slot(state.name(), SLOT).add(TYPED_FILE, content.encode())
         except InputError as error:
             st.error(markdown_text(error))
             return
@@ -158,10 +152,10 @@ def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, 
     st.caption("Your columns as CSV, and one more that lists each row's most specific labels.")
 
 
-def _test_row(data: Dataset) -> tuple[int, Any, Any]:
+def _test_row(data: Dataset) -> tuple:
     """Choose and show a test row. Returns its place among them, its features and its true labels."""
     names = [data.row_titles[row] for row in data.test_rows]
-    place = results.choose_row("**Row** among the test rows, until you drop a file", names, range(len(names)))
+    place = results.choose_row("**Row** among the test rows, until you drop a file", names)
     row = int(data.test_rows[place])
     fair = for_scoring(data)
     show_row(data, row)
@@ -170,10 +164,9 @@ def _test_row(data: Dataset) -> tuple[int, Any, Any]:
     return place, data.X[[row]], fair.Y[row]
 
 
-def _new_row(data: Dataset, new: NewRows) -> tuple[int, Any, None]:
-    row = results.choose_row("**Row** of your file", new.row_names, range(len(new.row_names)))
+def _new_row(new: NewRows, roles: dict[str, str]) -> tuple:
+    row = results.choose_row("**Row** of your file", new.row_names)
     if new.table is not None:
-        roles = encoder_of(data).roles
         used = new.table.iloc[[row], [place for place, name in enumerate(new.table.columns) if str(name) in roles]]
         show_values(table_values(used, 0, roles), [name for name, role in roles.items() if role == "text"])
     return row, new.X[[row]], None

@@ -11,18 +11,22 @@ from hmlc_core.predictions.repair import REPAIRS, repair_scores, score_span
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 from hmlc_dashboard.views.predictions import repair_gains, results
-from hmlc_dashboard.visitor import address, pages
+from hmlc_dashboard.visitor import pages
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.model_settings import setting_slider, t_slider
 from hmlc_dashboard.widgets.page import download_table, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 
 __all__ = ["show"]
 
 MOST_EDGES = 1000
-REPAIR_MEANINGS = {
-    "cssag": "Averages a label with the parents that it outscores.",
-    "max": "Raises each parent to its highest child, as CAFA does.",
-}
+REPAIR_MEANINGS = [
+    "Averages a label with the parents that it outscores.",
+    "Raises each parent to its highest child, as CAFA does.",
+]
+
+_span = shared()(score_span)
 
 
 def show(data: Dataset) -> list[str]:
@@ -32,10 +36,11 @@ def show(data: Dataset) -> list[str]:
         return []
     main, side = st.columns([2, 1], gap="medium")
     with side:
-        method = "cssag" if data.hierarchy is None else _repair_choice()
+        method = "cssag"
+        if data.hierarchy is not None:
+            method = choice("**Repair**", "repair", REPAIRS, widget=st.radio, captions=REPAIR_MEANINGS)
         rule = results.rule(data)
-        span = _span(data)
-        L, t = results.stop_at(data, None, float(f"{sum(span) / 2:.3g}"), span)
+        L, t = _stops(data)
         result = repair_scores(data, L, t, rule, method=method)
         summary = st.container()
         results.downloads(result, data.name)
@@ -52,13 +57,13 @@ def show(data: Dataset) -> list[str]:
         truth = data.Y[row] if data.has_truth else None
         results.one_row(data, result, row, t, truth, dense(data.scores[row : row + 1])[0])
     lines = [f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}", method="{method}")', *results.SAVING]
-    if found is not None:
+    if found:
         lines.append(f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges')
-    if found is not None and data.has_truth and data.Y.nnz:
-        lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
-        repair_gains.show(data, rule, method, summary_in=summary)
-    if found is not None and found.rows:
-        _broken_edges(data, found)
+        if data.has_truth and data.Y.nnz:
+            lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
+            repair_gains.show(data, rule, REPAIRS[method], summary)
+        if found.rows:
+            _broken_edges(data, found)
     return lines
 
 
@@ -75,25 +80,25 @@ def _invite() -> None:
             pages.go("data", tab="Add scores")
 
 
-def _repair_choice() -> str:
-    method = address.get("repair", "cssag", among=REPAIRS)
-    captions = [REPAIR_MEANINGS[name] for name in REPAIRS]
-    st.radio(
-        "**Repair**",
-        list(REPAIRS),
-        format_func=REPAIRS.__getitem__,
-        captions=captions,
-        **address.bind("repair", method),
-    )
-    return method
+def _stops(data: Dataset) -> tuple[int | None, float | None]:
+    """The sliders of L and t. The user's scores may have any range, and t starts in its middle."""
+    stops = [float(f"{stop:.3g}") for stop in np.linspace(*_span(data), 101)]
+    middle = stops[50]
+    L = setting_slider("L", data)
+    t = t_slider(middle, stops)
+    if L is None and t is None:
+        st.caption(f"With both off, t = {middle:g} is used.")
+        return None, middle
+    return L, t
 
 
 def _choose_row(data: Dataset, found: Inconsistencies | None) -> int:
     rows = scored_rows(data)
-    if found is None or not found.rows:
-        return results.choose_row("**Row**", data.row_titles, rows.tolist())
-    order = rows[np.argsort(-found.per_row[rows], kind="stable")]
-    return results.choose_row("**Row**, the most inconsistent first", data.row_titles, order.tolist())
+    label = "**Row**"
+    if found and found.rows:
+        rows = rows[np.argsort(-found.per_row[rows], kind="stable")]
+        label += ", the most inconsistent first"
+    return results.choose_row(label, data.row_titles, rows.tolist())
 
 
 def _verdict(data: Dataset, found: Inconsistencies | None, rule: str) -> str:
@@ -122,8 +127,3 @@ def _broken_edges(data: Dataset, found: Inconsistencies) -> None:
 @shared()
 def _inconsistencies(data: Dataset, rule: str, _progress: Progress) -> Inconsistencies:
     return find_inconsistencies(data, rule, _progress)
-
-
-@shared()
-def _span(data: Dataset) -> tuple[float, float]:
-    return score_span(data)

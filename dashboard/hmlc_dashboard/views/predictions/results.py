@@ -1,10 +1,9 @@
-"""What both tabs show: the sliders that stop selection, one row's labels, and the downloads."""
+"""What both tabs show: the rule, one row's labels, and the downloads."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
@@ -20,9 +19,8 @@ from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.row_labels import show_labels
-from hmlc_dashboard.widgets.stop_sliders import L_slider, t_slider
 
-__all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule", "stop_at"]
+__all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule"]
 
 FILES = {"labels": ("Labels", "labels.csv"), "scores": ("Scores", "scores.csv"), "cafa": ("CAFA", "cafa.tsv")}
 SAVING = [f'predictions.save("{name}", "{form}")' for form, (_, name) in FILES.items()]
@@ -32,31 +30,18 @@ def rule(data: Dataset) -> str:
     """AND or OR, which differ only on a DAG."""
     if data.hierarchy is None or data.hierarchy.is_tree:
         return data.rule
-    return run_widgets.rule_choice(address.get("rule", data.rule, among=("and", "or"), page="hierarchy"))
+    return run_widgets.rule_choice(data.rule, label_visibility="visible")
 
 
-def stop_at(
-    data: Dataset, L: int | None, t: float | None, span: tuple[float, float] = (0, 1)
-) -> tuple[int | None, float | None]:
-    """The sliders of L and t, from their defaults. Either may be off."""
-    budget = L_slider(L, min(len(data.labels), max(100, 2 * (L or 0))))
-    cut = t_slider(t, (float(f"{stop:.3g}") for stop in np.linspace(*span, 101)))
-    if budget is None and cut is None and (L or t is not None):
-        st.caption(f"With both off, {f'L = {L}' if L else f't = {t:g}'} is used.")
-        return L, t
-    return budget, cut
-
-
-def choose_row(label: str, names: list[str], order: Sequence[int]) -> int:
-    """The row that the address names, or else the first in ``order``."""
+def choose_row(label: str, names: list[str], order: Sequence[int] = ()) -> int:
+    """The row that the address names, or else the first in ``order``. By default the rows keep theirs."""
+    order = order or range(len(names))
     row = address.get("row", order[0], among=range(len(names)))
     finder(label, "row", Choices(names, order), row)
     return row
 
 
-def one_row(
-    data: Dataset, result: Predictions, row: int, t: float | None, truth: Any = None, raw: np.ndarray | None = None
-) -> None:
+def one_row(data: Dataset, result: Predictions, row: int, t: float | None, truth: Any = None, raw: Any = None) -> None:
     """A row's best labels, and a sentence on them. ``truth`` is its row of a sparse Y."""
     rows = slice(row, row + 1)
     true = None if truth is None else truth.toarray()[0]

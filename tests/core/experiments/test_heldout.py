@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
-from hmlc_core.models.heldout import HeldOut
+from hmlc_core.experiments.heldout import HeldOut
 
 
 def test_no_model_has_seen_its_row():
@@ -20,9 +20,9 @@ def test_no_model_has_seen_its_row():
     assert held.model_for(data.test_rows[0]) is held.model()
 
 
-def test_threads_share_one_fit_and_a_stopped_fit_is_tried_again(planted):
-    X, Y, hierarchy = planted()
-    held = HeldOut(hc.Dataset(X=X, Y=Y, labels=hierarchy.labels, hierarchy=hierarchy))
+def test_threads_share_one_fit_and_a_stopped_fit_is_tried_again():
+    X = np.random.default_rng(0).normal(size=(120, 3))
+    held = HeldOut(hc.Dataset(X=X, Y=X > 0, labels=list("abc")))
     with pytest.raises(ZeroDivisionError):
         held.model(lambda share, work: 1 / 0)
     with ThreadPoolExecutor(8) as pool:
@@ -30,5 +30,5 @@ def test_threads_share_one_fit_and_a_stopped_fit_is_tried_again(planted):
 
 
 def test_data_without_features_is_refused():
-    with pytest.raises(hc.InputError, match="needs features"):
+    with pytest.raises(hc.InputError, match="has no features"):
         HeldOut(hc.Dataset(Y=[[1]], labels=["a"]))
