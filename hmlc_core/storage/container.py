@@ -115,7 +115,7 @@ def replacing(target: Target) -> Iterator[IO[bytes]]:
 def _shrinks(raw: np.ndarray) -> bool:
     """Measured numbers hardly compress, and trying would take most of the time."""
     sample = raw[len(raw) // 2 :][: 2**16]
-    return len(pa.compress(sample, "zstd")) < 0.6 * len(sample)
+    return len(pa.compress(sample, "zstd")) < 0.8 * len(sample)
 
 
 def _read_member(archive: zipfile.ZipFile, member: str, size: int) -> np.ndarray:
