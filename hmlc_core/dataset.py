@@ -279,13 +279,13 @@ class Dataset:
 
     def fit_features(self, rows: ArrayLike) -> Encoder:
         """The encoder for a model that learns from some rows: it has their words and categories, and no others."""
-        return self.required_features().fit(np.asarray(rows))
+        return self.required_features().fit(self._positions(rows))
 
     def encode(self, encoder: Encoder, rows: ArrayLike | None = None) -> Any:
         """The features that an encoder gives some rows, or all."""
         features = self.required_features()
         features.check(encoder)
-        return features.encode(encoder, None if rows is None else np.asarray(rows))
+        return features.encode(encoder, None if rows is None else self._positions(rows))
 
     def required_features(self) -> Features:
         """``features``. Raises ``InputError`` if there are none."""
@@ -397,6 +397,10 @@ class Dataset:
             content |= {"table": self.history.original.fingerprint, "files": self.history.rows}
             content["features"] = self.feature_names
         return digest(content)
+
+    def _positions(self, rows: ArrayLike) -> NDArray[np.intp]:
+        """Rows that are given by position or by a mask."""
+        return np.arange(len(self))[np.asarray(rows)]
 
     def _content(self) -> dict[str, Any]:
         """The named arrays and values of an .hmlc file, but for the edits. The table is still a DataFrame."""

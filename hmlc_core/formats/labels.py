@@ -13,10 +13,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LABEL_PREFIX, canonical, clean, first, loosely, quoted
+from hmlc_core.formats.cells import LABEL_PREFIX, NAMED_TERM, canonical, clean, first, loosely, quoted
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places
-from hmlc_core.formats.tables.label_lists import NAMED_TERM
 from hmlc_core.limits import check_limit
 
 __all__ = ["LabelValues", "flag_label", "from_triples", "highest", "in_two_parts", "own_labels"]

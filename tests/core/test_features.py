@@ -53,6 +53,7 @@ def test_words_and_categories_come_from_the_training_rows_of_a_split_that_was_ma
 def test_an_encoder_knows_the_rows_that_it_was_fitted_on_and_no_others(table, data, seed):
     known, scored = np.split(np.random.default_rng(seed).permutation(len(data)), [50])
     encoder = data.fit_features(known)
+    assert encoder == data.fit_features(np.isin(range(len(data)), known))
     theirs = TfidfVectorizer(sublinear_tf=True).fit(table["text"][known])
     assert encoder.vocabularies["text"] == pytest.approx(
         dict(zip(theirs.get_feature_names_out(), theirs.idf_, strict=True))

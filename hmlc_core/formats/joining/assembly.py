@@ -13,7 +13,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, examples, lookalikes, quoted
+from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, examples, lookalikes, quoted
 from hmlc_core.formats.feature_columns import read_features
 from hmlc_core.formats.hierarchies.ontology import Ontology
 from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
@@ -21,7 +21,6 @@ from hmlc_core.formats.joining.rows import Rows
 from hmlc_core.formats.labels import LabelValues, flag_label
 from hmlc_core.formats.parsed_rows import NamedColumns
 from hmlc_core.formats.shipped import go_names
-from hmlc_core.formats.tables.label_lists import NAMED_TERM
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.schema import Schema
 from hmlc_core.stratify import copy_groups
