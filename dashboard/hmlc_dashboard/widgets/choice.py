@@ -7,7 +7,7 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import address
 
-__all__ = ["choice", "toggle"]
+__all__ = ["choice", "tabs", "toggle"]
 
 
 def choice(
@@ -25,12 +25,19 @@ def choice(
     A dict of options gives each a title. ``resets`` names the values that a change outdates. The label of a row of
     buttons is only for screen readers, unless ``label_visibility`` says otherwise.
     """
-    chosen = address.get(name, default or next(iter(options)), among=options)
+    chosen = address.get(name, next(iter(options)) if default is None else default, among=options)
     if widget == st.segmented_control:
         looks = {"label_visibility": "collapsed", "required": True} | looks
     title = options.get if isinstance(options, Mapping) else str
     widget(label, list(options), format_func=title, **address.bind(name, chosen, resets=resets), **looks)
     return chosen
+
+
+def tabs(titles: Collection[str], default: str = "", resets: tuple[str, ...] = ()) -> tuple[str, Any]:
+    """A page's tabs. Returns the title of the open one, and its container: only that tab is to be drawn."""
+    names = list(titles)
+    chosen = address.get("tab", default or names[0], among=names)
+    return chosen, st.tabs(names, **address.bind("tab", chosen, resets=resets))[names.index(chosen)]
 
 
 def toggle(label: str, name: str, default: bool = False, **looks: Any) -> bool:
