@@ -35,6 +35,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "ridge": hc.HierarchicalClassifier,
     "linear": partial(hc.HierarchicalClassifier, regressor="linear"),
     "strong": partial(hc.HierarchicalClassifier, regressor="strong"),
+    "strong-neighbours": partial(hc.HierarchicalClassifier, regressor="strong", keep_rows=True),
 }
 BASELINES = {
     "LinearSVC": text_baselines.svm,
@@ -85,20 +86,17 @@ def _macro(Y: Any, scores: NDArray) -> float:
 
 def _without_members(scorer: Any) -> Iterator[str]:
     """Take members out of a fitted strong model in turn, and yield their names. The others take over their share."""
-    if hasattr(scorer, "calibration"):
-        slopes = scorer.calibration.slopes.reshape(len(WORD_MEMBERS), -1)
+    if scorer.projection is None:
+        slopes = scorer.coefficients[:-1].reshape(len(WORD_MEMBERS), -1).copy()
         for member, name in enumerate(WORD_MEMBERS):
             left = slopes * (np.arange(len(slopes)) != member)[:, None]
-            scorer.calibration.slopes = (left * slopes.sum(axis=0) / left.sum(axis=0)).ravel()
+            scorer.coefficients[:-1] = (left * slopes.sum(axis=0) / left.sum(axis=0)).ravel()
             yield name
         return
-    shares = scorer.shares
-    regressors = ("networks", "kernel", "ridge")
-    for dropped in (["networks"], ["kernel"], ["ridge"], ["neighbours"], ["kernel", "neighbours"]):
-        left = shares | dict.fromkeys(dropped, 0.0)
-        gain = sum(shares[name] for name in regressors) / sum(left[name] for name in regressors)
-        scorer.shares = left | {name: gain * left[name] for name in regressors}
-        yield " and ".join(dropped)
+    total = scorer.shares[:2].sum()
+    for name, shares in {"networks": [0, total, 0], "ridge": [total, 0, 0]}.items():
+        scorer.shares = np.array(shares)
+        yield name
 
 
 def text_table() -> str:
@@ -141,6 +139,7 @@ def hierarchical_table() -> str:
         "Ridge",
         "Linear",
         "Strong",
+        "Strong-neighbours",
         "C-HMCNN, published",
     ]
     return f"""## Hierarchies
@@ -149,8 +148,8 @@ Average precision, beside the figures of Giunchiglia and Lukasiewicz (NeurIPS 20
 
 {table(header, rows)}
 
-Strong's lead is largest on the seq sets. There, many test genes closely resemble a training gene, whose labels it
-borrows.
+Strong-neighbours gains most on the seq sets. There, many test genes closely resemble a training gene, whose labels it
+borrows. Its model holds the training rows, and strong's does not. On words, as in enron_tree, the two are one model.
 """
 
 
@@ -168,7 +167,6 @@ def ablation_table() -> str:
     return f"""## What each member of strong adds
 
 The change in average precision when a member is taken out of the fitted model, and the others take over its share.
-On measurements, the last column is about what a saved model gives up, as it may hold no training rows.
 
 {tables[0]}
 
@@ -183,11 +181,11 @@ def bi_kwok_table() -> str:
     rows = []
     for name in YEAST:
         clus, cssa = (published_figure(name, method, "auprc") for method in ("CLUS-HMC", "CSSA(G)"))
-        floor, tree, ridge, strong = (
-            ours(name, method)["auprc"] for method in ("frequencies", "CLUS-HMC", "ridge", "strong")
-        )
-        rows.append([name, *(f"{figure:.3f}" for figure in (floor, clus, tree, cssa, ridge, strong))])
-    header = ["Data set", "Frequencies", "CLUS-HMC, published", "Our CLUS-HMC", "CSSA(G), published", "Ridge", "Strong"]
+        methods = ("frequencies", "CLUS-HMC", "ridge", "strong", "strong-neighbours")
+        floor, tree, *others = (ours(name, method)["auprc"] for method in methods)
+        rows.append([name, *(f"{figure:.3f}" for figure in (floor, clus, tree, cssa, *others))])
+    header = ["Data set", "Frequencies", "CLUS-HMC, published", "Our CLUS-HMC", "CSSA(G), published", "Ridge"]
+    header += ["Strong", "Strong-neighbours"]
     return f"""## Bi and Kwok's Tables 2 and 3
 
 The paper's AUPRC: L runs from 1 to the number of labels, and CLUS-HMC sweeps its threshold. It counts every label, and

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
@@ -14,7 +15,7 @@ import hmlc_core as hc
 from benchmarks.timing import Result, seconds
 from hmlc_core.evaluation.measures import accuracy
 from hmlc_core.models.labelsets.classes import ppt_pruning
-from hmlc_core.models.labelsets.softmax import SoftmaxRegression
+from hmlc_core.models.labelsets.softmax import TOLERANCE, ConjugateGradients
 from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 
 BASELINE = "scikit-multilearn-ng's label powerset, linear SVM"
@@ -49,11 +50,17 @@ def _learners() -> Iterator[Result]:
         rows, classes = targets.nonzero()
         library = LogisticRegression(C=STRENGTH / mean_square_length(X))
         with threadpool_limits(1):
-            ours = seconds(partial(SoftmaxRegression(STRENGTH).fit, X, targets), 1, time.process_time)
+            ours = seconds(partial(_our_fit, X, targets), 1, time.process_time)
             theirs = seconds(partial(library.fit, X[rows], classes), 1, time.process_time)
         yield Result(
             f"Logistic regression on {name}'s {targets.shape[1]} classes", ours, "LogisticRegression", theirs, "CPU s"
         )
+
+
+def _our_fit(X: Any, targets: sparse.csr_matrix) -> None:
+    """At a given strength, without the search for it. X is sparse."""
+    mean = (X.T @ targets.getnnz(axis=1) / targets.nnz).astype(np.float32)
+    ConjugateGradients(X.astype(np.float32), mean, targets).run(STRENGTH, np.ones(X.shape[0], bool), TOLERANCE)
 
 
 def _measure(model: Any, data: hc.Dataset, repeats: int) -> tuple[float, float]:

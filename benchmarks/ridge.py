@@ -21,6 +21,7 @@ from benchmarks.timing import Result, seconds
 from hmlc_core.models.descent import Descent
 from hmlc_core.models.ridge import PENALTIES, leave_one_out_ridge
 from hmlc_core.models.scaling import FeatureScaler, mean_square_length
+from hmlc_core.progress import silent
 
 PIPELINE = "scikit-learn's imputer, scaler, PCA(50) and RidgeCV, with no selection"
 SVM = "a LinearSVC(C=.5) for each label"
@@ -85,7 +86,7 @@ def _pieces() -> Iterator[Result]:
         work: Callable[[], object]
         if name == "bibtex":
             library = Ridge(mean_square_length(X))
-            work = partial(Descent(X, hinge=False).fit, Z, 1)
+            work = partial(Descent(X, hinge=False).fit, Z, 1, None, silent)
         else:
             library = RidgeCV(PENALTIES, alpha_per_target=True)
             work = partial(leave_one_out_ridge, X, Z)

@@ -1,7 +1,5 @@
 """What every multi-label estimator here shares: checks at the entry, scoring in chunks, and the output formats."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from numbers import Integral, Real
 from typing import Any, Self
@@ -21,14 +19,7 @@ from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
 from hmlc_core.stratify import copy_groups
 
-__all__ = [
-    "MultiLabelClassifier",
-    "check_count",
-    "check_threshold",
-    "seed_of",
-]
-
-FEATURE_CHECKS = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
+__all__ = ["MultiLabelClassifier", "check_count", "check_threshold", "one_hot", "seed_of"]
 
 
 def check_count(name: str, value: Any, least: int) -> int:
@@ -51,15 +42,24 @@ def seed_of(random_state: Any) -> int:
     return int(random_state) if isinstance(random_state, Integral) else int(random.randint(2**30))
 
 
-class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
-    """A subclass writes ``_fit``, ``_proba`` and ``_predict``, and takes ``sparse_output`` in its constructor.
+def one_hot(columns: NDArray, width: int) -> sparse.csr_matrix:
+    """A boolean matrix with a row for each of the columns, which marks that column."""
+    return sparse.identity(width, dtype=bool, format="csr")[columns]
 
-    Those methods get X as a float array or CSR with its NaNs still in it, the last two a chunk of rows at a time.
+
+class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+    """A subclass writes ``_fit`` and ``_proba``, and takes ``sparse_output`` in its constructor.
+
+    Those methods get X as a float array or CSR with its NaNs still in it, ``_proba`` a chunk of rows at a time.
     Y is a 0/1 matrix, dense or sparse. A vector of classes works too, as one label per row, as it does in
     scikit-learn's own multi-label estimators.
     """
 
     sparse_output: bool
+    # These hold for a subclass that has no such parameter.
+    hierarchy: Hierarchy | None = None
+    rule = "and"
+    t: float | None = None
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         """Learn from boolean rows that are as the user gave them: not yet closed under ancestors."""
@@ -71,7 +71,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _predict(self, X: Any) -> Any:
         """The predicted labels, as a dense or sparse 0/1 matrix."""
-        raise NotImplementedError
+        return self._proba(X) > check_threshold(self.t)
 
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
@@ -85,24 +85,25 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         Where the estimator holds training rows out to choose a setting, it keeps copies of a row together, and the rows
         that have the same value in ``groups``, of shape (n_rows,).
         """
-        self._check_columns(y)
+        if self.t is not None:
+            check_threshold(self.t)
         self.label_names_ = self._label_names(y)
         X, Y = self._validated(X, y, multi_output=True)
         values = Y.data if sparse.issparse(Y) else Y
-        binary = bool(((values == 0) | (values == 1)).all())
-        self.multilabel_ = Y.ndim == 2 and (binary or Y.shape[1] > 1)
+        not_binary = values[(values != 0) & (values != 1)]
+        self.multilabel_ = Y.ndim == 2 and (not not_binary.size or Y.shape[1] > 1)
         self.label_dtype_ = Y.dtype
         if not self.multilabel_:
-            if getattr(self, "hierarchy", None) is not None:
+            if self.hierarchy is not None:
                 raise InputError("With a hierarchy, Y must be a 0/1 matrix with a column for each of its labels.")
             check_classification_targets(Y)
             self.classes_, codes = np.unique(column_or_1d(Y, warn=True), return_inverse=True)
-            Y = sparse.identity(len(self.classes_), dtype=bool, format="csr")[codes]
-        elif binary:
+            Y = one_hot(codes, len(self.classes_))
+        elif not_binary.size:
+            raise InputError(f"Y must hold only 0 and 1, but it holds {not_binary[0]}.")
+        else:
             # Each label has the classes 0 and 1. Numbering the labels would make two of them look like a binary task.
             self.classes_ = np.tile([0, 1], (Y.shape[1], 1))
-        else:
-            raise InputError(f"Y must hold only 0 and 1, but it holds {values[(values != 0) & (values != 1)][0]}.")
         self._fit(X, label_matrix(Y), copy_groups(X, groups), progress)
         return self
 
@@ -140,7 +141,6 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if not self.multilabel_:
             return float(super().score(X, y, sample_weight))
-        self._check_columns(y)
         if self.label_names_ and self._label_names(y) not in (None, self.label_names_):
             raise InputError("y must have the label columns that the model was fitted on, in the same order.")
         jaccard = row_accuracy(self._closed(label_matrix(y)), self.predict_sparse(X))
@@ -148,29 +148,28 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _closed(self, Y: sparse.csr_matrix) -> sparse.csr_matrix:
         """Y with the ancestors that it lacks, if the estimator has a hierarchy."""
-        hierarchy = getattr(self, "hierarchy", None)
-        return Y if hierarchy is None else hierarchy.close(Y, getattr(self, "rule", "and"))
+        return Y if self.hierarchy is None else self.hierarchy.close(Y, self.rule)
+
+    def _hierarchy_or_flat(self) -> Hierarchy:
+        return Hierarchy(map(str, range(len(self.classes_)))) if self.hierarchy is None else self.hierarchy
 
     def _label_names(self, Y: Any) -> list[str] | None:
-        hierarchy = getattr(self, "hierarchy", None)
-        if hierarchy is not None:
-            return hierarchy.labels
+        """The hierarchy's labels, which a DataFrame's columns must match; or else those columns, if they are text."""
         names = list(getattr(Y, "columns", ()))
-        return names if names and all(isinstance(name, str) for name in names) else None
-
-    def _check_columns(self, Y: Any) -> None:
-        hierarchy = getattr(self, "hierarchy", None)
-        if hierarchy is None:
-            return
-        if not isinstance(hierarchy, Hierarchy):
-            raise InputError(f"hierarchy must be a Hierarchy or None, not a {type(hierarchy).__name__}.")
-        hierarchy.check_order(getattr(Y, "columns", ()), "Y")
+        if self.hierarchy is None:
+            return names if names and all(isinstance(name, str) for name in names) else None
+        if not isinstance(self.hierarchy, Hierarchy):
+            raise InputError(f"hierarchy must be a Hierarchy or None, not a {type(self.hierarchy).__name__}.")
+        self.hierarchy.check_order(names, "Y")
+        return self.hierarchy.labels
 
     def _validated(self, X: Any, *Y: Any, **options: Any) -> Any:
         if X is None:
             raise InputError("A model needs features, and this data has none.")
         try:
-            return validate_data(self, X, *Y, **FEATURE_CHECKS, **options)
+            return validate_data(
+                self, X, *Y, accept_sparse="csr", dtype=np.float64, ensure_all_finite="allow-nan", **options
+            )
         except ValueError as error:
             raise InputError(str(error)) from error
 

@@ -4,8 +4,6 @@ scikit-learn's ``LinearSVC`` and sparse ``Ridge`` pass over the rows once for ea
 targets, whose weights lie side by side in memory, and that is several times as fast: see docs/performance.md.
 """
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 
@@ -15,14 +13,14 @@ from scipy import sparse
 
 from hmlc_core.compiled import kernel
 from hmlc_core.evaluation.ranking import average_precision
-from hmlc_core.models.scaling import mean_square_length
+from hmlc_core.models.scaling import dense, mean_square_length
 from hmlc_core.models.validation import Folds
-from hmlc_core.progress import Progress, silent
+from hmlc_core.progress import Progress
 
 __all__ = ["Descent", "linear_scores"]
 
 BLOCK = 64
-PENALTIES: tuple[float, ...] = (81, 27, 9, 3, 1, 1 / 3, 1 / 9, 1 / 27)  # in units of the rows' mean square length
+PENALTIES = (81, 27, 9, 3, 1, 1 / 3, 1 / 9, 1 / 27)  # in units of the rows' mean square length
 USUAL_PENALTY = 1
 MOST_PASSES = 30
 
@@ -38,18 +36,14 @@ class Descent:
         self.seed = seed
         self.unit = mean_square_length(X) ** 0.5
         self.X = sparse.csr_matrix(X / self.unit, dtype=np.float32)
+        self.update_rows = partial(_update_rows, self.X.indptr, self.X.indices, self.X.data, hinge)
 
     def fit(
-        self,
-        targets: Any,
-        penalty: float,
-        rows: NDArray | None = None,
-        progress: Progress = silent,
-        *,
-        focus: NDArray | None = None,
+        self, targets: Any, penalty: float, rows: NDArray | None, progress: Progress, focus: NDArray | None = None
     ) -> NDArray[np.float32]:
         """The weights for targets of shape (n_rows, n_targets): numbers, or with ``hinge`` a sparse 0/1 matrix.
 
+        ``rows`` are those to learn from, or None for all.
         ``focus`` holds the weights of an earlier fit. A weight is then penalised the less, the larger it was there.
         """
         rows = np.arange(self.X.shape[0]) if rows is None else rows
@@ -64,30 +58,30 @@ class Descent:
             freedom = None if focus is None else self._freedom(focus[:-1, columns])
             for done, order in enumerate(orders):
                 progress((first + block.shape[1] * done / len(orders)) / n_targets, "Fitting the linear models")
-                self._pass(order, block, penalty, duals, found, freedom)
+                self.update_rows(order, block, np.float32(penalty), duals, found, freedom)
             weights[:, columns] = found
         weights[:-1] /= self.unit
         return weights
 
-    def best_penalty(self, Y: sparse.csr_matrix, folds: Folds, progress: Progress = silent) -> float:
+    def best_penalty(self, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> float:
         """Lower the penalty for as long as that ranks the commonest labels of the first held-out fold better."""
         if not folds.held:
             return USUAL_PENALTY
         held = folds.held[0]
-        rows = folds.others(folds.held[0])
+        rows = folds.others(held)
         labels = Y[:, np.argsort(-Y.getnnz(axis=0), kind="stable")[:BLOCK]]
         if not labels[held].nnz:
             return USUAL_PENALTY
         block = self._block(labels)
         duals = np.zeros_like(block)
         weights = np.zeros((self.X.shape[1] + 1, block.shape[1]), np.float32)
-        best = PENALTIES[0]
+        best: float = PENALTIES[0]
         best_quality = -1.0
         for done, penalty in enumerate(PENALTIES):
             # Each fit goes on from the last, and so needs fewer passes.
             for order in self._orders(rows, _passes(penalty) // 2):
                 progress(done / len(PENALTIES), "Choosing the penalty on held-out training rows")
-                self._pass(order, block, penalty, duals, weights)
+                self.update_rows(order, block, np.float32(penalty), duals, weights, None)
             quality = average_precision(labels[held], linear_scores(self.X[held], weights))
             if quality < best_quality - 0.002:
                 break
@@ -97,7 +91,7 @@ class Descent:
         return best
 
     def _block(self, targets: Any) -> NDArray[np.float32]:
-        block = np.array(targets.toarray() if sparse.issparse(targets) else targets, dtype=np.float32, order="C")
+        block = np.array(dense(targets), dtype=np.float32, order="C")
         return 2 * block - 1 if self.hinge else block
 
     def _orders(self, rows: NDArray, n_passes: int) -> list[NDArray]:
@@ -110,16 +104,10 @@ class Descent:
         mean_squares = np.bincount(self.X.indices, self.X.data**2, self.X.shape[1]) / self.X.shape[0]
         return (sizes / (mean_squares @ sizes + 1e-12)).astype(np.float32)
 
-    def _pass(
-        self, order: NDArray, targets: NDArray, penalty: float, duals: NDArray, weights: NDArray, freedom: Any = None
-    ) -> None:
-        rows = self.X.indptr, self.X.indices, self.X.data
-        _update_rows(*rows, order, targets, np.float32(penalty), self.hinge, duals, weights, freedom)
-
 
 def linear_scores(X: Any, weights: NDArray) -> NDArray:
     """X times weights whose last row is the intercept."""
-    scores = X.astype(weights.dtype) @ weights[:-1]
+    scores = X.astype(weights.dtype, copy=False) @ weights[:-1]
     scores += weights[-1]
     return scores
 
@@ -134,10 +122,10 @@ def _update_rows(
     start: NDArray,
     columns: NDArray,
     values: NDArray,
+    hinge: bool,
     order: NDArray,
     targets: NDArray,
     penalty: Any,
-    hinge: bool,
     duals: NDArray,
     weights: NDArray,
     freedom: NDArray | None,

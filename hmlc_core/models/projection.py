@@ -1,7 +1,5 @@
 """Label vectors in m dimensions, and back (Bi & Kwok, section 3.1)."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +8,12 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
-from hmlc_core.models.scaling import is_mostly_zero
+from hmlc_core.models.scaling import column_sums, dense, is_mostly_zero
 
-__all__ = ["LabelProjection", "default_m", "principal_axes"]
+__all__ = ["Centred", "LabelProjection", "default_m", "principal_axes"]
 
 USUAL_M = 50
 LARGEST_M = 200
@@ -61,12 +60,16 @@ class LabelProjection(TransformerMixin, BaseEstimator):
         self.kind = kind
         self.hierarchy = hierarchy
 
+    @property
+    def m_(self) -> int:
+        return len(self.components_)
+
     def fit(self, Y: Any, y: None = None) -> Self:
         """Find the components of closed 0/1 rows of shape (n_rows, n_labels), dense or sparse. ``y`` is not used."""
         if self.kind not in ("closed", "ancestor"):
             raise InputError(f'projection must be "closed" or "ancestor", not {self.kind!r}.')
         labels = label_matrix(Y).astype(float)
-        self.mean_ = _column_means(labels)
+        self.mean_ = column_sums(labels) / labels.shape[0]
         if self.kind == "closed" or self.hierarchy is None:
             variances, self.encoder_ = principal_axes(labels, self.m)
             decoder = self.encoder_
@@ -76,10 +79,9 @@ class LabelProjection(TransformerMixin, BaseEstimator):
             self.encoder_ = ancestors @ axes
             # The coordinates are centred and orthogonal, so least squares is one product.
             decoder = labels.T @ self.transform(labels) / variances
-        self.m_ = len(variances)
         self.components_ = decoder.T
         total = labels.shape[0] * (self.mean_ * (1 - self.mean_)).sum()
-        self.explained_variance_ratio_ = variances * np.einsum("ij,ij->j", decoder, decoder) / total
+        self.explained_variance_ratio_ = variances * np.square(decoder).sum(axis=0) / total
         return self
 
     def transform(self, Y: Any) -> NDArray[np.float64]:
@@ -99,41 +101,64 @@ class LabelProjection(TransformerMixin, BaseEstimator):
         return self.inverse_transform(self.transform(Y)[:, :m])
 
 
-def _column_means(matrix: sparse.csr_matrix) -> NDArray[np.float64]:
-    return np.asarray(matrix.sum(axis=0)).ravel() / matrix.shape[0]
+class Centred:
+    """Products with X minus its column means, which is never formed: it would not be sparse.
+
+    The Gram matrix of the rows and that of the columns have the same eigenvalues, so the smaller one is used: that of
+    the rows if X ``is_wide``.
+    """
+
+    def __init__(self, X: Any) -> None:
+        self.X = X
+        self.transposed = X.T
+        self.mean = column_sums(X) / X.shape[0]
+        self.is_wide = X.shape[1] > X.shape[0]
+
+    def times(self, vectors: NDArray) -> NDArray:
+        """The centred X times vectors."""
+        return self.X @ vectors - self.mean @ vectors
+
+    def transposed_times(self, vectors: NDArray) -> NDArray:
+        """Its transpose times vectors."""
+        return self.transposed @ (vectors - vectors.mean(axis=0))
+
+    def spectrum(self, most: int | None = None) -> tuple[NDArray, NDArray]:
+        """The Gram matrix's non-zero eigenvalues, the largest first, and their vectors: all, or at ``most`` so many."""
+        size = min(self.X.shape)
+        if most and size > max(6 * most, 300):
+            # Adding the identity keeps ARPACK going where the rank is below ``most``.
+            operator = LinearOperator((size, size), lambda vector: self._gram_times(vector) + vector, dtype=float)
+            values, vectors = eigsh(operator, most, tol=1e-9, rng=0)
+            values -= 1
+        else:
+            values, vectors = linalg.eigh(self._gram(), driver="evd", overwrite_a=True)
+        best = np.argsort(-values)[:most]
+        best = best[values[best] > 1e-10 * max(values.max(), 1)]
+        return values[best], vectors.take(best, axis=1)
+
+    def _gram_times(self, vector: NDArray) -> NDArray:
+        return self.times(self.transposed_times(vector)) if self.is_wide else self.transposed_times(self.times(vector))
+
+    def _gram(self) -> NDArray:
+        side = self.X if self.is_wide else self.transposed
+        if sparse.issparse(side) and side.nnz > 0.1 * side.shape[0] * side.shape[1]:
+            # This full, dense products are faster.
+            blocks = (side[:, block].toarray() for block in row_chunks(side.shape[1], side.shape[0]))
+            gram = sum(block @ block.T for block in blocks)
+        else:
+            gram = dense(side @ side.T)
+        if self.is_wide:
+            overlap = self.X @ self.mean
+            return gram - overlap - overlap[:, None] + self.mean @ self.mean
+        return gram - self.X.shape[0] * np.outer(self.mean, self.mean)
 
 
 def principal_axes(rows: sparse.csr_matrix, m: int) -> tuple[NDArray, NDArray]:
-    """The largest sums of squares of the centred rows, and their axes as columns. The rows stay sparse."""
-    n_rows, width = rows.shape
-    mean = _column_means(rows)
-    columns = rows.T.tocsr()
-
-    def onto_rows(vectors: NDArray) -> NDArray:
-        return rows @ vectors - mean @ vectors
-
-    def onto_columns(vectors: NDArray) -> NDArray:
-        return columns @ (vectors - vectors.mean(axis=0))
-
-    # The Gram matrix of the shorter side has the same spectrum, and is cheaper.
-    size = min(n_rows, width)
-    first, second = (onto_columns, onto_rows) if n_rows < width else (onto_rows, onto_columns)
-    if size > max(6 * m, 300):
-        # Adding the identity keeps ARPACK going where the rank is below m.
-        operator = LinearOperator((size, size), lambda vector: second(first(vector)) + vector, dtype=float)
-        values, vectors = eigsh(operator, m, tol=1e-9, rng=0)
-        values -= 1
-    elif n_rows < width:
-        overlap = rows @ mean
-        values, vectors = linalg.eigh(
-            (rows @ columns).toarray() - overlap - overlap[:, None] + mean @ mean, driver="evd"
-        )
-    else:
-        values, vectors = linalg.eigh((columns @ rows).toarray() - n_rows * np.outer(mean, mean), driver="evd")
-    best = np.argsort(-values)[:m]
-    best = best[values[best] > 1e-10 * max(values.max(), 1)]
-    values = values[best]
-    axes = vectors[:, best]
-    if n_rows < width:
-        axes = onto_columns(axes) / np.sqrt(values)
-    return values, np.ascontiguousarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(values))]))
+    """The m largest sums of squares of the centred rows, and their axes as columns."""
+    centred = Centred(rows)
+    values, axes = centred.spectrum(m)
+    if centred.is_wide:
+        axes = centred.transposed_times(axes) / np.sqrt(values)
+    # An axis has no sign of its own, so its largest entry is made positive.
+    largest = axes[np.abs(axes).argmax(axis=0), np.arange(len(values))]
+    return values, axes * np.sign(largest)

@@ -1,7 +1,5 @@
 """The half of a classifier that turns scores into a consistent set of labels."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,6 @@ from hmlc_core.condense.selection import consistent_scores, default_L, select
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
-from hmlc_core.models.validation import THRESHOLDS, best_threshold
 
 __all__ = ["SelectingClassifier"]
 
@@ -20,11 +17,8 @@ __all__ = ["SelectingClassifier"]
 class SelectingClassifier(MultiLabelClassifier):
     """A subclass calls ``_prune`` as it fits and writes ``_kept_scores``; CSSAG does the rest, until L or t."""
 
-    hierarchy: Hierarchy | None
     L: int | None
-    t: float | None
     t_: float | None
-    rule: str
 
     def _kept_scores(self, X: Any) -> NDArray[np.float64]:
         """Raw scores over the kept labels."""
@@ -40,7 +34,8 @@ class SelectingClassifier(MultiLabelClassifier):
         L = self.L
         t = self.t
         if L is None and t is None:
-            L, t = (self.L_, None) if self.t_ is None else (None, self.t_)
+            t = self.t_
+            L = self.L_ if t is None else None
         return (
             None if L is None else min(check_count("L", L, 1), len(self.hierarchy_)),
             None if t is None else check_threshold(t),
@@ -53,29 +48,24 @@ class SelectingClassifier(MultiLabelClassifier):
         wide[..., self.kept_] = values
         return wide
 
+    def selection_hierarchy(self) -> Hierarchy:
+        """The hierarchy over the kept labels that selection respects."""
+        return self.hierarchy_
+
     def _prune(self, Y: sparse.csr_matrix, x: int = 0) -> sparse.csr_matrix:
         """Close the rows, set the attributes that describe the labels, and return the kept columns."""
         check_rule(self.rule)
         Y = self._closed(Y)
-        self.counts_ = np.bincount(Y.indices, minlength=Y.shape[1])
+        self.counts_ = Y.getnnz(axis=0)
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
-        whole = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
-        self.hierarchy_ = whole.subset(self.kept_)
+        self.hierarchy_ = self._hierarchy_or_flat().subset(self.kept_)
         self.L_ = default_L(Y)
         self.t_ = None
         self.stopping()  # refuses a bad L or t before the work
         return Y[:, self.kept_]
 
-    def _learn_threshold(self, Y: sparse.csr_matrix, scores: NDArray) -> None:
-        """Set ``t_`` from the raw scores of held-out rows, and their kept labels."""
-        consistent = consistent_scores(scores, self._selection_hierarchy(), self.rule, t=THRESHOLDS[0], threads=1)
-        self.t_ = best_threshold(Y, consistent)
-
-    def _selection_hierarchy(self) -> Hierarchy:
-        return self.hierarchy_
-
-    def _consistent(self, X: Any) -> NDArray[np.float64]:
-        return consistent_scores(self._kept_scores(X), self._selection_hierarchy(), rule=self.rule)
+    def _consistent(self, X: Any, **stop: Any) -> NDArray[np.float64]:
+        return consistent_scores(self._kept_scores(X), self.selection_hierarchy(), self.rule, **stop)
 
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         return self.widen(self._consistent(X))
@@ -85,11 +75,11 @@ class SelectingClassifier(MultiLabelClassifier):
 
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
         L, t = self.stopping()
-        reached = consistent_scores(self._kept_scores(X), self._selection_hierarchy(), self.rule, L=L, t=t)
-        return self.widen(reached.clip(0, 1), 0)
+        return self.widen(self._consistent(X, L=L, t=t).clip(0, 1), 0)
 
     def _predict(self, X: Any) -> sparse.csr_matrix:
-        psi = select(self._kept_scores(X), self._selection_hierarchy(), *self.stopping(), self.rule)
+        psi = select(self._kept_scores(X), self.selection_hierarchy(), *self.stopping(), self.rule)
+        # This is several times as fast as making a sparse matrix of the dense one.
         rows, kept = np.divmod(np.flatnonzero(psi > 0), psi.shape[1])
         entries = (np.ones(len(rows), dtype=bool), (rows, np.flatnonzero(self.kept_)[kept]))
         return sparse.csr_matrix(entries, shape=(len(psi), len(self.kept_)))

@@ -1,7 +1,5 @@
 """The rows of a data set that are most like a given one."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,8 +10,8 @@ from sklearn.preprocessing import normalize
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.encoder import FeatureKind
-from hmlc_core.models.scaling import FeatureScaler, mean_square_length
+from hmlc_core.features.encoder import FeatureKind
+from hmlc_core.models.scaling import FeatureScaler, dense, mean_square_length
 
 __all__ = ["SimilarRow", "similar_rows"]
 
@@ -61,9 +59,9 @@ def similar_rows(data: Dataset, features: Any, n: int = 5, among: ArrayLike | No
         scaled = scaler(data.X)
         weights = _column_weights(data, scaled)
         scaled = (scaled @ weights).astype(np.float32)
-        _scaled[data] = scaler, weights, normalize(scaled, copy=False) if by_angle else _dense(scaled)
+        _scaled[data] = scaler, weights, normalize(scaled, copy=False) if by_angle else dense(scaled)
     scaler, weights, rows = _scaled[data]
-    wanted = _dense(scaler(features) @ weights).astype(np.float32)
+    wanted = dense(scaler(features) @ weights).astype(np.float32)
     similarity = rows @ normalize(wanted)[0] if by_angle else np.exp(-np.square(rows - wanted).mean(axis=1))
     candidates = np.arange(len(data)) if among is None else np.asarray(among, dtype=np.intp)
     best = candidates[np.argsort(-similarity[candidates], kind="stable")[:n]]
@@ -78,7 +76,3 @@ def _column_weights(data: Dataset, scaled: Any) -> sparse.dia_matrix:
             ratio = mean_square_length(scaled[:, is_word]) / mean_square_length(scaled[:, ~is_word])
             weights[~is_word] = min(1, BESIDE_TEXT * ratio) ** 0.5
     return sparse.diags(weights)
-
-
-def _dense(X: Any) -> Any:
-    return X.toarray() if sparse.issparse(X) else X

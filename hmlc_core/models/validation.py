@@ -1,10 +1,8 @@
 """What a model learns from training rows that it holds out: its penalty, its calibration and its threshold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +44,7 @@ class Folds:
     seed: int = 0
 
     @classmethod
-    def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp] | None = None, seed: int = 0) -> Folds:
+    def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp] | None = None, seed: int = 0) -> Self:
         """Stratified folds of the rows of Y."""
         n_rows = Y.shape[0]
         groups = np.arange(n_rows) if groups is None else groups

@@ -1,4 +1,4 @@
-"""A model to take home: an estimator with all that it needs to label new files, and none of the training rows."""
+"""A model to take home: an estimator with all that it needs to label new files."""
 
 from __future__ import annotations
 
@@ -12,21 +12,20 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
+from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.cells import quoted
-from hmlc_core.formats.encoder import Encoder
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.row_text import row_text
-from hmlc_core.formats.stored import Target, read_stored, write_stored
+from hmlc_core.formats.stored import read_stored
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
-from hmlc_core.models.heldout import rows_to_learn_from
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.similar_rows import similar_rows
 from hmlc_core.predictions.explaining import feature_effects
 from hmlc_core.predictions.label_order import in_order_of
 from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, predictions_of
-from hmlc_core.predictions.stored_estimators import from_plain, to_plain
+from hmlc_core.storage.container import Target, write_stored
 from hmlc_core.wording import counted
 
 __all__ = ["Explanation", "TrainedModel", "load_model"]
@@ -103,11 +102,18 @@ class TrainedModel:
         return {name: value for name, value in found.items() if value is not None}
 
     @property
+    def holds_rows(self) -> bool:
+        """Whether the model, and so its file, holds training rows. Only "strong-neighbours" on measurements does."""
+        scorer = getattr(self.estimator, "scorer_", None)
+        return bool(getattr(scorer, "neighbours", None))
+
+    @property
     def description(self) -> str:
         """The method, its settings and its sizes, in a line."""
         settings = ", ".join(f"{name} = {value:g}" for name, value in self.settings.items())
         method = f"{self.method} ({settings})" if settings else self.method
-        return f"{method}, {counted(len(self.labels), 'label')}, learnt from {counted(self.n_rows, 'row')}"
+        line = f"{method}, {counted(len(self.labels), 'label')}, learnt from {counted(self.n_rows, 'row')}"
+        return line + ", holds training rows" if self.holds_rows else line
 
     def predict(self, *sources: Source, L: int | None = None, t: float | None = None) -> Predictions:
         """Label new rows. The result has ``table()`` and ``save(path)``.
@@ -133,15 +139,14 @@ class TrainedModel:
     def predict_encoded(self, new: NewRows, *, L: int | None = None, t: float | None = None) -> Predictions:
         """``predict``, for rows from ``read``."""
         estimator = self.estimator
-        L = None if L is None else check_count("L", L, 1)
-        t = None if t is None else check_threshold(t)
+        stops = {"L": L if L is None else check_count("L", L, 1), "t": t if t is None else check_threshold(t)}
         if L is not None or t is not None:
-            follows = estimator.get_params(deep=False)
-            for name, value in {"L": L, "t": t}.items():
-                if value is not None and name not in follows:
+            estimator = copy.copy(estimator)
+            for name, value in stops.items():
+                if name in estimator.get_params():
+                    setattr(estimator, name, value)
+                elif value is not None:
                     raise InputError(f"The method of this model, {self.method}, has no {name}.")
-            stops = {name: value for name, value in {"L": L, "t": t}.items() if name in follows}
-            estimator = copy.copy(estimator).set_params(**stops)
         return predictions_of(estimator, new, self.labels, self.names, self.hierarchy)
 
     def explain(
@@ -155,7 +160,7 @@ class TrainedModel:
         row : the position of the one to explain
         label : one label to explain, predicted or not. By default all that the row gets
         n : the most features to give for each label, and the most similar rows
-        data : the data set that the model learnt from, to find similar rows in. The model itself holds none
+        data : the data set that the model learnt from, to find similar rows in
 
         Examples
         --------
@@ -177,17 +182,20 @@ class TrainedModel:
 
     def save(self, path: Target) -> None:
         """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it."""
+        from hmlc_core.predictions.model_file import written
+
         content = {
-            "estimator": to_plain(self.estimator),
-            "encoder": self.encoder.to_json(),
+            "estimator": written(self.estimator),
+            "encoder": self.encoder.to_stored(),
             "labels": self.labels,
             "names": self.names,
             "hierarchy": self.hierarchy,
             "method": self.method,
             "n_rows": self.n_rows,
+            "holds_rows": self.holds_rows,
             "validation": self.validation.to_dict("list"),
         }
-        write_stored(path, "model", content)
+        write_stored(path, "model", content, version=2)
 
     def __repr__(self) -> str:
         return f"<TrainedModel {self.description}>"
@@ -217,26 +225,15 @@ def load_model(path: Source) -> TrainedModel:
     >>> hc.load_model(hc.Upload("model.hmlc", file.getvalue())).method
     'linear'
     """
-    return read_stored(path, "model", _build)
+    from hmlc_core.predictions.model_file import checked_model
+    from hmlc_core.predictions.model_file_version_1 import migrate
 
-
-def _build(content: dict[str, Any]) -> TrainedModel:
-    parts = {
-        "estimator": from_plain(content["estimator"]),
-        "encoder": Encoder.from_json(content["encoder"]),
-        "validation": pd.DataFrame(content["validation"]),
-    }
-    model = TrainedModel(**content | parts)
-    # Parts that do not fit together fail here, where that is reported as damage.
-    scores = model.estimator.predict_proba(np.zeros((1, len(model.encoder.origins))))
-    if not scores.shape[1] == len(model.labels) == len(model.names):
-        raise ValueError("The estimator has another number of labels.")
-    return model
+    return read_stored(path, "model", checked_model, migrate)
 
 
 def _similar_table(data: Dataset, features: Any, n: int) -> pd.DataFrame:
     lines = []
-    for row, similarity in similar_rows(data, features, n, rows_to_learn_from(data)):
+    for row, similarity in similar_rows(data, features, n, data.learning_rows):
         labels = [data.labels[column] for column in data.Y[row].indices]
         lines.append((row, data.row_names[row], similarity, row_text(data, row), labels))
     return pd.DataFrame(lines, columns=["row", "id", "similarity", "text", "labels"])

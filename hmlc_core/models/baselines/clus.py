@@ -1,7 +1,5 @@
 """Our implementation of CLUS-HMC (Vens et al., 2008) and its forest, on scikit-learn's regression trees."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -12,15 +10,14 @@ from sklearn.tree import DecisionTreeRegressor
 from hmlc_core.chunks import CHUNK_CELLS
 from hmlc_core.evaluation.ranking import average_precision
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold, seed_of
-from hmlc_core.models.baselines.tree import Splits, leaf_indicator
+from hmlc_core.models.base import MultiLabelClassifier, check_count, one_hot, seed_of
 from hmlc_core.models.projection import principal_axes
-from hmlc_core.models.scaling import FeatureScaler
+from hmlc_core.models.scaling import FeatureScaler, column_sums
 from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress
 from hmlc_core.stratify import stratified_folds
 
-__all__ = ["ClusHMC", "ClusHMCForest", "depth_weights"]
+__all__ = ["ClusHMC", "ClusHMCForest", "Splits", "depth_weights"]
 
 DEPTH_DECAY = 0.75
 SMALLEST_LEAF = 5
@@ -62,7 +59,6 @@ class ClusHMC(MultiLabelClassifier):
         self.random_state = random_state
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        check_threshold(self.t)
         self.scaler_ = FeatureScaler(X, None)
         X = _single_precision(self.scaler_(X))
         Y = self._closed(Y).astype(float)
@@ -74,17 +70,15 @@ class ClusHMC(MultiLabelClassifier):
         self.trees_ = [Splits(tree, columns) for tree in grown]
         self.shares_ = _label_shares(self._leaves(X), Y)
 
-    def _grow(
-        self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress
-    ) -> list[DecisionTreeRegressor]:
+    def _grow(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress) -> list[Any]:
         progress(0, "Choosing the tree's size")
         self.n_leaves_ = self._best_size(X, Y, groups, seed)
         progress(0.6, "Growing the tree")
         return [_tree(self.n_leaves_, seed).fit(X, self._targets(Y))]
 
     def _best_size(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int) -> int:
-        held = min(1 / 3, CHUNK_CELLS / Y.shape[0] / Y.shape[1])
-        valid = stratified_folds(Y, [1 - held, held], groups=groups, seed=seed) == 1
+        share = min(1 / 3, CHUNK_CELLS / Y.shape[0] / Y.shape[1])
+        valid = stratified_folds(Y, [1 - share, share], groups=groups, seed=seed) == 1
         if Y.shape[0] < 3 * SMALLEST_LEAF or valid.all() or not valid.any():
             return 2
         paths = _tree(MOST_LEAVES, seed).fit(X[~valid], self._targets(Y[~valid])).decision_path(X)
@@ -92,10 +86,9 @@ class ClusHMC(MultiLabelClassifier):
 
         def quality(n_leaves: int) -> float:
             # The tree grew best split first, so its first nodes are the smaller trees.
-            leaves = paths[valid][:, : 2 * n_leaves - 1]
-            return average_precision(
-                Y[valid], shares[np.maximum.reduceat(leaves.indices, leaves.indptr[:-1])].toarray()
-            )
+            visited = paths[valid][:, : 2 * n_leaves - 1]
+            leaves = np.maximum.reduceat(visited.indices, visited.indptr[:-1])
+            return average_precision(Y[valid], shares[leaves].toarray())
 
         sizes = np.unique(np.geomspace(2, max(2, (paths.shape[1] + 1) // 2), 16).round().astype(int))
         return max(sizes.tolist(), key=quality)
@@ -106,14 +99,13 @@ class ClusHMC(MultiLabelClassifier):
         return weighted @ axes if axes.size else np.zeros(Y.shape[0])
 
     def _leaves(self, X: Any) -> sparse.csr_matrix:
-        X = _single_precision(X)
-        return leaf_indicator(np.column_stack([tree.leaves(X) for tree in self.trees_]), 2 * MOST_LEAVES)
+        """A column for each node of each tree, which marks the rows that end there."""
+        leaves = [one_hot(tree.leaves(X), len(tree.left)) for tree in self.trees_]
+        return sparse.hstack(leaves, format="csr")
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
-        return (self._leaves(self.scaler_(X)) @ self.shares_).toarray() / len(self.trees_)
-
-    def _predict(self, X: Any) -> NDArray[np.bool_]:
-        return self._proba(X) > self.t
+        leaves = self._leaves(_single_precision(self.scaler_(X)))
+        return (leaves @ self.shares_).toarray() / len(self.trees_)
 
 
 class ClusHMCForest(ClusHMC):
@@ -131,9 +123,7 @@ class ClusHMCForest(ClusHMC):
         super().__init__(hierarchy, t, sparse_output, random_state=random_state)
         self.n_estimators = n_estimators
 
-    def _grow(
-        self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress
-    ) -> list[DecisionTreeRegressor]:
+    def _grow(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress) -> list[Any]:
         targets = self._targets(Y)
         n_rows = Y.shape[0]
         trees = []
@@ -143,6 +133,31 @@ class ClusHMCForest(ClusHMC):
             draws = np.bincount(np.random.default_rng(own_seed).integers(n_rows, size=n_rows), minlength=n_rows)
             trees.append(_tree(MOST_LEAVES, own_seed, "sqrt").fit(X, targets, sample_weight=draws))
         return trees
+
+
+class Splits:
+    """The splits of a fitted scikit-learn tree, whose features are the ``columns`` of X. A leaf's children are 0."""
+
+    def __init__(self, fitted: DecisionTreeRegressor, columns: NDArray[np.intp]) -> None:
+        tree = fitted.tree_
+        self.feature = columns[tree.feature.clip(0)]
+        self.threshold = tree.threshold.copy()
+        self.left = tree.children_left.clip(0)
+        self.right = tree.children_right.clip(0)
+
+    def leaves(self, X: Any) -> NDArray[np.intp]:
+        """The node that each row ends in. X is in single precision, as the tree saw it."""
+        nodes = np.zeros(X.shape[0], dtype=np.intp)
+        rows = np.arange(X.shape[0])
+        # A child comes after its parent, so no path is longer than this.
+        for _ in self.left:
+            rows = rows[self.left[nodes[rows]] > 0]
+            if not len(rows):
+                break
+            at = nodes[rows]
+            values = np.ravel(X[rows, self.feature[at]])
+            nodes[rows] = np.where(values <= self.threshold[at], self.left[at], self.right[at])
+        return nodes
 
 
 def _single_precision(X: Any) -> Any:
@@ -158,10 +173,10 @@ def _telling_columns(X: Any, Y: sparse.csr_matrix) -> NDArray[np.intp]:
     if X.shape[1] <= MOST_FEATURES:
         return np.arange(X.shape[1])
     Z = Y @ principal_axes(Y, MOST_TARGETS)[1]
-    squares = np.asarray((X.power(2) if sparse.issparse(X) else X**2).sum(axis=0, dtype=float)).ravel()
-    spread = squares - np.asarray(X.sum(axis=0, dtype=float)).ravel() ** 2 / X.shape[0]
+    squares = column_sums(X.power(2) if sparse.issparse(X) else X**2)
+    spread = squares - column_sums(X) ** 2 / X.shape[0]
     explained = np.square(X.T @ (Z - Z.mean(axis=0))).sum(axis=1) / np.maximum(spread, 1e-6 * squares + 1e-30)
-    explained[np.asarray((X != 0).sum(axis=0)).ravel() < SMALLEST_LEAF] = 0  # too few rows to split off
+    explained[column_sums(X != 0) < SMALLEST_LEAF] = 0  # too few rows to split off
     return np.sort(np.argsort(-explained, kind="stable")[:MOST_FEATURES])
 
 

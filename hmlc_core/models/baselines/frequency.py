@@ -1,7 +1,5 @@
 """The floor for every comparison: a model that ignores the features."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,22 +1,22 @@
 """H-SVM (Cesa-Bianchi, Gentile and Zaniboni, 2006): a linear SVM per label, asked from the top down."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
-from sklearn.svm import LinearSVC
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier
+from hmlc_core.models.descent import linear_scores
 from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 from hmlc_core.progress import Progress
 
-__all__ = ["HierarchicalSVM"]
+__all__ = ["CERTAIN", "HierarchicalSVM"]
+
+CERTAIN = 1000  # a margin whose confidence is exactly 1
 
 
 class HierarchicalSVM(MultiLabelClassifier):
@@ -32,16 +32,16 @@ class HierarchicalSVM(MultiLabelClassifier):
         self.sparse_output = sparse_output
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        tree = Hierarchy(map(str, range(Y.shape[1]))) if self.hierarchy is None else self.hierarchy
+        from sklearn.svm import LinearSVC  # slow to import, and predicting does not need it
+
+        tree = self._hierarchy_or_flat()
         if not tree.is_tree:
             raise InputError("H-SVM needs a tree, and in this hierarchy some labels have several parents.")
         holders = self._closed(Y).T.tocsr()
         self.scaler_ = FeatureScaler(X, Y=Y)
         X = self.scaler_(X)
         cost = 1 / mean_square_length(X) if self.C is None else self.C
-        self.edges_ = tree.edges[np.argsort(tree.rank[tree.edges[:, 0]])]
-        self.weights_ = np.zeros((len(tree), X.shape[1]))
-        self.intercepts_ = np.zeros(len(tree))
+        self.weights_ = np.zeros((X.shape[1] + 1, len(tree)))
         for label in range(len(tree)):
             progress(label / len(tree), "Fitting an SVM per label")
             parent = tree.parents(label)
@@ -49,15 +49,16 @@ class HierarchicalSVM(MultiLabelClassifier):
             positive = np.isin(rows, holders[label].indices)
             if positive.any() and not positive.all():
                 svm = LinearSVC(C=cost, dual=False, intercept_scaling=10).fit(X[rows], positive)
-                self.weights_[label] = svm.coef_[0]
-                self.intercepts_[label] = svm.intercept_[0]
+                self.weights_[:, label] = np.append(svm.coef_, svm.intercept_)
             else:
-                self.intercepts_[label] = np.inf if positive.any() else -np.inf
+                self.weights_[-1, label] = CERTAIN if positive.any() else -CERTAIN
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
-        margins = np.asfortranarray(self.scaler_(X) @ self.weights_.T + self.intercepts_)
-        for parent, child in self.edges_:
-            np.minimum(margins[:, child], margins[:, parent], out=margins[:, child])
+        margins = np.asfortranarray(linear_scores(self.scaler_(X), self.weights_))
+        if self.hierarchy is not None:
+            edges = self.hierarchy.edges
+            for parent, child in edges[np.argsort(self.hierarchy.rank[edges[:, 0]])]:
+                np.minimum(margins[:, child], margins[:, parent], out=margins[:, child])
         return expit(margins)
 
     def _predict(self, X: Any) -> NDArray[np.bool_]:

@@ -1,28 +1,25 @@
 """Bi & Kwok's classifier: prune, project, regress, then condense and select (their Algorithm 2)."""
 
-from __future__ import annotations
-
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.condense.selection import consistent_scores
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import check_count, seed_of
+from hmlc_core.models.hierarchical.calibrated import CalibratedMargins
 from hmlc_core.models.hierarchical.components import RegressedComponents, RidgeComponents
-from hmlc_core.models.linear import LinearClassifiers
+from hmlc_core.models.hierarchical.strong.measurements import StrongOnMeasurements
 from hmlc_core.models.projection import LabelProjection, default_m
 from hmlc_core.models.scaling import FeatureScaler, is_mostly_zero
 from hmlc_core.models.selecting import SelectingClassifier
-from hmlc_core.models.validation import Folds
+from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
 
 __all__ = ["HierarchicalClassifier", "TopLClassifier"]
-
-REGRESSORS = ("ridge", "linear", "strong")
 
 
 class HierarchicalClassifier(SelectingClassifier):
@@ -44,7 +41,8 @@ class HierarchicalClassifier(SelectingClassifier):
     regressor : "ridge"; "linear", an SVM for each label, without a projection; "strong", a slower blend with neural
         networks; or any scikit-learn regressor, which gets the features imputed, and scaled by their kind
     sparse_output : whether ``predict`` returns a CSR matrix
-    keep_rows : False leaves out the members of "strong" that hold training rows, so that the model can be saved
+    keep_rows : lets "strong" on measurements borrow the labels of very similar training rows, which it then holds.
+        This is the method "strong-neighbours"
     random_state : seeds the held-out rows, the order of the rows and the networks
 
     Attributes
@@ -77,7 +75,7 @@ class HierarchicalClassifier(SelectingClassifier):
         regressor: Any = "ridge",
         sparse_output: bool = False,
         *,
-        keep_rows: bool = True,
+        keep_rows: bool = False,
         random_state: Any = 0,
     ) -> None:
         self.hierarchy = hierarchy
@@ -92,13 +90,21 @@ class HierarchicalClassifier(SelectingClassifier):
         self.keep_rows = keep_rows
         self.random_state = random_state
 
+    @property
+    def projection_(self) -> Any:
+        return self.scorer_.projection
+
+    @property
+    def m_(self) -> int | None:
+        return self.projection_ and self.projection_.m_
+
     def kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         """The raw scores over the kept labels, from the first m components: a smaller m needs no refit."""
         m = m if m is None else check_count("m", m, 1)
         return self._in_chunks(lambda rows: self._kept_scores(rows, m), X, len(self.hierarchy_))
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        is_ours = self.regressor in REGRESSORS
+        is_ours = self.regressor in ("ridge", "linear", "strong")
         if not is_ours and not hasattr(self.regressor, "predict"):
             raise InputError(f'regressor must be "ridge", "linear", "strong" or a regressor, not {self.regressor!r}.')
         m = default_m(X, Y.shape[1]) if self.m is None else check_count("m", self.m, 1)
@@ -109,31 +115,26 @@ class HierarchicalClassifier(SelectingClassifier):
         self.scorer_ = self._unfitted_scorer(X, Y, m)
         folds = Folds.of(Y, groups, seed_of(self.random_state))
         if not is_ours and (self.L is not None or self.t is not None):
-            folds = replace(folds, held=[])  # spares the user's regressor a second fit
+            folds.held.clear()  # spares the user's regressor a second fit
         held_out = self.scorer_.fit(X, Y, folds, within(progress, 0.05, 1))
         if held_out is not None:
-            self._learn_threshold(Y[held_out.rows], held_out.scores)
+            scores = consistent_scores(
+                held_out.scores, self.selection_hierarchy(), self.rule, t=THRESHOLDS[0], threads=1
+            )
+            self.t_ = best_threshold(Y[held_out.rows], scores)
 
     def _unfitted_scorer(self, X: Any, Y: sparse.csr_matrix, m: int) -> Any:
         """What gives the raw scores. The projection is fitted on the way, if the scorer has one."""
-        self.projection_: Any = None
-        self.m_: int | None = None
-        if self.regressor == "linear":
-            return LinearClassifiers()
-        if self.regressor == "strong" and is_mostly_zero(X) and not self.scaler_.measurements_dominate(X):
-            from hmlc_core.models.hierarchical.strong.words import StrongOnWords
-
-            return StrongOnWords()
-        self.projection_ = LabelProjection(m, self.projection, self.hierarchy_).fit(Y)
-        self.m_ = self.projection_.m_
+        strong = self.regressor == "strong"
+        if self.regressor == "linear" or (strong and is_mostly_zero(X) and not self.scaler_.measurements_dominate(X)):
+            return CalibratedMargins(strong=strong)
+        projection = LabelProjection(m, self.projection, self.hierarchy_).fit(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
-        if self.regressor == "ridge" or not self.m_:
-            return RidgeComponents(self.projection_)
-        if self.regressor == "strong":
-            from hmlc_core.models.hierarchical.strong.measurements import StrongOnMeasurements
-
-            return StrongOnMeasurements(self.projection_, keep_rows=self.keep_rows)
-        return RegressedComponents(self.projection_, self.regressor)
+        if self.regressor == "ridge" or not projection.m_:
+            return RidgeComponents(projection)
+        if strong:
+            return StrongOnMeasurements(projection, self.keep_rows)
+        return RegressedComponents(projection, self.regressor)
 
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         return self.scorer_.scores(self.scaler_(X), m or self.m)
@@ -142,5 +143,6 @@ class HierarchicalClassifier(SelectingClassifier):
 class TopLClassifier(HierarchicalClassifier):
     """The same scores, but the L highest are taken with no regard for the hierarchy, so a label may lack its parent."""
 
-    def _selection_hierarchy(self) -> Hierarchy:
+    def selection_hierarchy(self) -> Hierarchy:
+        """The kept labels, without any edge."""
         return Hierarchy(self.hierarchy_.labels)

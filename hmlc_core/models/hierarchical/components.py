@@ -1,7 +1,5 @@
 """Scoring labels through their projection: regress each component, then decode (Bi & Kwok, Algorithm 2)."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ from sklearn.utils import get_tags
 from hmlc_core.models.descent import linear_scores
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import ridge_solver
+from hmlc_core.models.scaling import dense
 from hmlc_core.models.validation import Folds, HeldOutScores
 from hmlc_core.progress import Progress, within
 
@@ -34,7 +33,7 @@ class RidgeComponents:
         Z = folds.predict(lambda rows, held, part: linear_scores(X[held], solve(rows, part)), within(progress, 0.6, 1))
         return HeldOutScores(folds.rows, self.projection.inverse_transform(Z))
 
-    def scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
+    def scores(self, X: Any, m: int | None) -> NDArray[np.float64]:
         """Every label's score from the first m components."""
         return self.projection.inverse_transform(linear_scores(X, self.weights)[:, :m])
 
@@ -54,22 +53,22 @@ class RegressedComponents:
         """As in ``RidgeComponents``. Only the first fold is held out, as a fit may be slow."""
         X = self._accepted(X)
         Z = self.projection.transform(Y)
-        held_out = None
         Z = Z.ravel() if Z.shape[1] == 1 else Z
+        held_out = None
         if folds.held:
             progress(0, "Trying the regressor on held-out training rows")
             held = folds.held[0]
-            rows = folds.others(folds.held[0])
+            rows = folds.others(held)
             self.regressor.fit(X[rows], Z[rows])
-            held_out = HeldOutScores(held, self.scores(X[held]))
+            held_out = HeldOutScores(held, self.scores(X[held], None))
         progress(0.5, "Fitting the regressor")
         self.regressor = clone(self.regressor).fit(X, Z)
         return held_out
 
-    def scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
+    def scores(self, X: Any, m: int | None) -> NDArray[np.float64]:
         """Every label's score from the first m components."""
         Z = self.regressor.predict(self._accepted(X)).reshape(X.shape[0], self.projection.m_)
         return self.projection.inverse_transform(Z[:, :m])
 
     def _accepted(self, X: Any) -> Any:
-        return X.toarray() if sparse.issparse(X) and not get_tags(self.regressor).input_tags.sparse else X
+        return X if get_tags(self.regressor).input_tags.sparse else dense(X)

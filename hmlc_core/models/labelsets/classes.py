@@ -1,7 +1,5 @@
 """Labelsets as classes: counting, pruning, splitting and summing confidences (Read, 2008)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,6 @@
-"""The single-label learner under Read's problem transformations."""
+"""What Read's problem transformations share: classes that stand for labelsets, and learners to tell them apart."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,75 +10,87 @@ from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
+from hmlc_core.models.base import MultiLabelClassifier
+from hmlc_core.models.labelsets.classes import summed_confidences
 from hmlc_core.models.labelsets.softmax import SoftmaxRegression
-from hmlc_core.models.scaling import FeatureScaler
-from hmlc_core.progress import Progress, silent
+from hmlc_core.models.scaling import FeatureScaler, dense
+from hmlc_core.progress import Progress
 
-__all__ = ["Learner", "scaler_for"]
+__all__ = ["LabelsetClassifier"]
 
 # A fit holds two numbers per feature and class, and a batch of rows a few more; this many take about 1 GB.
 MOST_CELLS = 100_000_000
 
 
-def scaler_for(X: Any, Y: sparse.csr_matrix, estimator: Any) -> FeatureScaler:
-    """The default learner gets each kind of feature as it needs. The user's gets them from 0 to 1, as in the paper."""
-    return FeatureScaler(X, "kind" if estimator is None else "range", Y=Y)
+class LabelsetClassifier(MultiLabelClassifier):
+    """A label's confidence is the sum over the classes that hold it.
 
-
-class Learner:
-    """Gives each row a confidence in each class, from our logistic regression or any scikit-learn classifier.
-
-    ``targets`` has shape (n_rows, n_classes) and marks the classes that each row is an example of: none, one or more.
+    A subclass sets ``learners_``, each of which tells some classes apart, and ``labelsets_``, a boolean CSR with the
+    labels of every class, one learner's after the other's.
     """
 
-    def __init__(
-        self,
-        estimator: Any,
-        X: Any,
-        targets: sparse.csr_matrix,
-        groups: NDArray,
-        progress: Progress = silent,
-        *,
-        labelsets: Any = None,
-    ) -> None:
-        if estimator is not None and not hasattr(estimator, "predict"):
-            raise InputError(f"estimator must be a scikit-learn classifier or None, not {estimator!r}.")
-        self.n_classes = targets.shape[1]
-        if self.n_classes > (room := max(2, MOST_CELLS // (X.shape[1] + 2000))):
+    estimator: Any
+    learners_: list[Any]
+    labelsets_: sparse.csr_matrix
+
+    def _fit_scaler(self, X: Any, Y: sparse.csr_matrix) -> Any:
+        """Return the scaled features. The user's learner gets them from 0 to 1, as in the paper."""
+        self.scaler_ = FeatureScaler(X, "kind" if self.estimator is None else "range", Y=Y)
+        return self.scaler_(X)
+
+    def _learner(self, X: Any, targets: Any, groups: NDArray, progress: Progress, labelsets: Any = None) -> Any:
+        """Fit a learner. ``targets`` marks the classes that each row is an example of: none, one or more."""
+        if self.estimator is not None and not hasattr(self.estimator, "predict"):
+            raise InputError(f"estimator must be a scikit-learn classifier or None, not {self.estimator!r}.")
+        n_classes = targets.shape[1]
+        room = max(2, MOST_CELLS // (X.shape[1] + 2000))
+        if n_classes > room:
             raise InputError(
-                f"{self.n_classes:,} classes are too many: with this many features, {room:,} fit in memory. "
+                f"{n_classes:,} classes are too many: with this many features, {room:,} fit in memory. "
                 "PPT with a larger x makes fewer."
             )
-        self.dense = estimator is not None and not get_tags(estimator).input_tags.sparse
-        self.model: Any = None
-        rows, classes = targets.nonzero()
-        if self.n_classes > 1 and estimator is None:
-            used = np.unique(rows)
-            self.model = SoftmaxRegression().fit(
-                X[used], targets[used], progress, groups=groups[used], labelsets=labelsets
-            )
-        elif self.n_classes > 1:
-            progress(0, "Fitting the classifier")
-            self.model = clone(estimator).fit(self._features(X[rows]), classes)
+        # Most of scikit-learn's classifiers refuse a single class.
+        if self.estimator is None or n_classes == 1:
+            used = targets.getnnz(axis=1) > 0
+            return SoftmaxRegression().fit(X[used], targets[used], progress, groups[used], labelsets)
+        progress(0, "Fitting the classifier")
+        return _OwnLearner(self.estimator, X, targets)
 
-    def confidences(self, X: Any) -> NDArray[np.float64]:
+    def _confidences(self, X: Any) -> NDArray[np.float64]:
+        X = self.scaler_(X)
+        return np.hstack([learner.predict_proba(X) for learner in self.learners_])
+
+    def _proba(self, X: Any) -> NDArray[np.float64]:
+        return summed_confidences(self._confidences(X), self.labelsets_).clip(0, 1)
+
+    def _chunks(self, X: Any) -> Iterator[slice]:
+        return row_chunks(X.shape[0], max(*self.labelsets_.shape, X.shape[1]))
+
+
+class _OwnLearner:
+    """Any scikit-learn classifier, made to answer as ``SoftmaxRegression`` does."""
+
+    def __init__(self, estimator: Any, X: Any, targets: sparse.csr_matrix) -> None:
+        self.model = clone(estimator)
+        self.n_classes = targets.shape[1]
+        rows, classes = targets.nonzero()
+        self.model.fit(self._accepted(X[rows]), classes)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Probabilities, or the softmax of the margins where the classifier has none. Rows sum to 1."""
-        X = self._features(X)
-        if self.model is None:
-            return np.ones((X.shape[0], 1))
+        X = self._accepted(X)
         if hasattr(self.model, "predict_proba"):
             return self.model.predict_proba(X)
         if not hasattr(self.model, "decision_function"):
-            return (self.model.predict(X)[:, None] == np.arange(self.n_classes)).astype(float)
+            return (self.predict(X)[:, None] == np.arange(self.n_classes)).astype(float)
         margins = self.model.decision_function(X)
         return softmax(np.column_stack([-margins, margins]) if margins.ndim == 1 else margins, axis=1)
 
-    def best(self, X: Any) -> NDArray[np.intp]:
+    def predict(self, X: Any) -> NDArray[np.intp]:
         """Each row's most likely class."""
-        if hasattr(self.model, "predict"):
-            return self.model.predict(self._features(X))
-        return self.confidences(X).argmax(axis=1)
+        return self.model.predict(self._accepted(X))
 
-    def _features(self, X: Any) -> Any:
-        return X.toarray() if self.dense and sparse.issparse(X) else X
+    def _accepted(self, X: Any) -> Any:
+        return X if get_tags(self.model).input_tags.sparse else dense(X)

@@ -1,27 +1,23 @@
 """Read's Pruned Problem Transformation, flat or on a hierarchy."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
-from hmlc_core.models.labelsets.classes import ppt_pruning, summed_confidences
-from hmlc_core.models.labelsets.learner import Learner, scaler_for
+from hmlc_core.models.base import check_count
+from hmlc_core.models.labelsets.classes import ppt_pruning
+from hmlc_core.models.labelsets.learner import LabelsetClassifier
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 
 __all__ = ["PPTClassifier"]
 
 
-class PPTClassifier(MultiLabelClassifier):
+class PPTClassifier(LabelsetClassifier):
     """Treat each frequent labelset as one class (Read, 2008).
 
     Parameters
@@ -66,11 +62,9 @@ class PPTClassifier(MultiLabelClassifier):
 
     def class_confidences(self, X: Any) -> NDArray[np.float64]:
         """The confidence in each row of ``labelsets_``, of shape (n_rows, n_classes)."""
-        return self._in_chunks(lambda rows: self.learner_.confidences(self.scaler_(rows)), X, self.learner_.n_classes)
+        return self._in_chunks(self._confidences, X, self.labelsets_.shape[0])
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        if self.t is not None:
-            check_threshold(self.t)
         self.pruning_ = ppt_pruning(
             self._closed(Y), check_count("x", self.x, 0), split=self.split, hierarchy=self.hierarchy
         )
@@ -80,18 +74,10 @@ class PPTClassifier(MultiLabelClassifier):
                 f"from. The largest x that works is {self.pruning_.labelsets.counts[0] - 1}."
             )
         self.labelsets_ = self._closed(self.pruning_.classes)
-        self.scaler_ = scaler_for(X, Y, self.estimator)
-        self.learner_ = Learner(
-            self.estimator, self.scaler_(X), self.pruning_.targets(), groups, progress, labelsets=self.pruning_.classes
-        )
-
-    def _proba(self, X: Any) -> NDArray[np.float64]:
-        return summed_confidences(self.learner_.confidences(self.scaler_(X)), self.labelsets_).clip(0, 1)
+        X = self._fit_scaler(X, Y)
+        self.learners_ = [self._learner(X, self.pruning_.targets(), groups, progress, self.pruning_.classes)]
 
     def _predict(self, X: Any) -> Any:
         if self.t is None:
-            return self.labelsets_[self.learner_.best(self.scaler_(X))]
-        return self._proba(X) > check_threshold(self.t)
-
-    def _chunks(self, X: Any) -> Iterator[slice]:
-        return row_chunks(X.shape[0], max(*self.labelsets_.shape, X.shape[1]))
+            return self.labelsets_[self.learners_[0].predict(self.scaler_(X))]
+        return super()._predict(X)

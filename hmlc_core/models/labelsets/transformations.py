@@ -3,8 +3,6 @@
 Each takes any scikit-learn classifier as ``estimator``, and has the same default as ``PPTClassifier``.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -12,49 +10,38 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_random_state
 
-from hmlc_core.errors import InputError
-from hmlc_core.hierarchy import label_matrix
-from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
+from hmlc_core.models.base import check_count, one_hot
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.models.labelsets.learner import Learner, scaler_for
+from hmlc_core.models.labelsets.learner import LabelsetClassifier
 from hmlc_core.models.labelsets.ppt import PPTClassifier
-from hmlc_core.progress import Progress
+from hmlc_core.models.pruning import surviving_labels
+from hmlc_core.progress import Progress, silent
 
 __all__ = ["PT1Classifier", "PT2Classifier", "PT3Classifier", "RAKELClassifier"]
 
 
-class _Thresholded(MultiLabelClassifier):
-    """Predicts the labels whose confidence exceeds t, from learners that each see some of the labels."""
+class _Powersets(LabelsetClassifier):
+    """Has a learner for each of several subsets of the labels, which learns what combination of them a row has."""
 
-    estimator: Any
-    t: float
+    def _subsets(self, occurring: NDArray) -> Any:
+        return occurring[:, None]
 
-    def _begin(self, X: Any, Y: sparse.csr_matrix) -> tuple[Any, NDArray[np.intp]]:
-        """Return the scaled features and the labels that occur."""
-        check_threshold(self.t)
-        if not Y.nnz:
-            raise InputError("No training row has a label, so there is nothing to learn.")
-        self.scaler_ = scaler_for(X, Y, self.estimator)
-        return self.scaler_(X), np.unique(Y.indices)
-
-    def _fit_powersets(
-        self, X: Any, Y: sparse.csr_matrix, subsets: list[NDArray], groups: NDArray, progress: Progress
-    ) -> None:
-        """For each subset of the labels, learn which of its combinations a row has."""
-        self.members_ = []
+    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
+        subsets = self._subsets(np.flatnonzero(surviving_labels(Y)))
+        X = self._fit_scaler(X, Y)
         by_label = Y.tocsc()
+        self.learners_ = []
+        labelsets = []
         for done, columns in enumerate(subsets):
             progress(done / len(subsets), f"Fitting model {done + 1:,} of {len(subsets):,}")
             found = distinct_labelsets(by_label[:, columns])
-            targets = sparse.identity(len(found), dtype=bool, format="csr")[found.of_row]
-            learner = Learner(self.estimator, X, targets, groups)
-            self.members_.append((columns, found.sets.toarray(), learner))
-
-    def _predict(self, X: Any) -> Any:
-        return self._proba(X) > check_threshold(self.t)
+            self.learners_.append(self._learner(X, one_hot(found.of_row, len(found)), groups, silent))
+            labelsets.append(found.sets @ one_hot(columns, Y.shape[1]))
+        self.labelsets_ = sparse.vstack(labelsets)
+        self.n_voters_ = np.bincount(np.ravel(subsets), minlength=Y.shape[1])
 
 
-class PT1Classifier(_Thresholded):
+class PT1Classifier(_Powersets):
     """Binary relevance: one yes-or-no classifier per label.
 
     It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
@@ -65,18 +52,8 @@ class PT1Classifier(_Thresholded):
         self.t = t
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        X, occurring = self._begin(X, Y)
-        self._fit_powersets(X, Y, list(occurring[:, None]), groups, progress)
 
-    def _proba(self, X: Any) -> NDArray[np.float64]:
-        X, proba = self.scaler_(X), np.zeros((X.shape[0], len(self.classes_)))
-        for columns, sets, learner in self.members_:
-            proba[:, columns] = learner.confidences(X) @ sets
-        return proba
-
-
-class PT2Classifier(_Thresholded):
+class PT2Classifier(LabelsetClassifier):
     """One classifier with a class per label, each row counting as an example of every label that it has.
 
     It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
@@ -88,13 +65,9 @@ class PT2Classifier(_Thresholded):
         self.sparse_output = sparse_output
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        X, self.occurring_ = self._begin(X, Y)
-        self.learner_ = Learner(self.estimator, X, label_matrix(Y[:, self.occurring_]), groups, progress)
-
-    def _proba(self, X: Any) -> NDArray[np.float64]:
-        proba = np.zeros((X.shape[0], len(self.classes_)))
-        proba[:, self.occurring_] = self.learner_.confidences(self.scaler_(X))
-        return proba
+        occurring = np.flatnonzero(surviving_labels(Y))
+        self.learners_ = [self._learner(self._fit_scaler(X, Y), Y[:, occurring], groups, progress)]
+        self.labelsets_ = one_hot(occurring, Y.shape[1])
 
 
 class PT3Classifier(PPTClassifier):
@@ -102,15 +75,13 @@ class PT3Classifier(PPTClassifier):
 
     x = 0
     split = False
-    t = None
-    hierarchy = None
 
     def __init__(self, estimator: Any = None, sparse_output: bool = False) -> None:
         self.estimator = estimator
         self.sparse_output = sparse_output
 
 
-class RAKELClassifier(_Thresholded):
+class RAKELClassifier(_Powersets):
     """Random k-labelsets (Tsoumakas and Vlahavas, 2007): ``n_models`` label powersets on k random labels each.
 
     A label's confidence is the share of the models that saw it which voted for it. By default k is half the labels
@@ -133,16 +104,13 @@ class RAKELClassifier(_Thresholded):
         self.random_state = random_state
         self.sparse_output = sparse_output
 
-    def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
-        X, occurring = self._begin(X, Y)
+    def _subsets(self, occurring: NDArray) -> Any:
         k = max(3, len(occurring) // 2) if self.k is None else check_count("k", self.k, 1)
         random = check_random_state(self.random_state)
-        draws = range(check_count("n_models", self.n_models, 1))
-        self._fit_powersets(X, Y, [np.sort(random.permutation(occurring)[:k]) for _ in draws], groups, progress)
+        return [np.sort(random.permutation(occurring)[:k]) for _ in range(check_count("n_models", self.n_models, 1))]
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
-        X, votes, voters = self.scaler_(X), np.zeros((X.shape[0], len(self.classes_))), np.zeros(len(self.classes_))
-        for columns, sets, learner in self.members_:
-            votes[:, columns] += sets[learner.best(X)]
-            voters[columns] += 1
-        return votes / np.maximum(voters, 1)
+        X = self.scaler_(X)
+        chosen = sparse.hstack([one_hot(learner.predict(X), learner.n_classes) for learner in self.learners_])
+        votes = chosen.astype(float) @ self.labelsets_
+        return votes.toarray() / np.maximum(self.n_voters_, 1)

@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import hmlc_core as hc
-from hmlc_core.models.hierarchical.strong import measurements, network, shares
+from hmlc_core.models.hierarchical.strong import measurements, network
 
 # These can give a confidence of exactly 0 or 1, which one check forbids.
 MAY_BE_CERTAIN = [
@@ -47,7 +47,7 @@ def test_scikit_learn_conventions(estimator, check, monkeypatch):
     monkeypatch.setattr(network, "HIDDEN", (8, 8))
     monkeypatch.setattr(network, "MOST_STEPS", 5)
     monkeypatch.setattr(measurements, "N_TREES", 2)
-    monkeypatch.setattr(shares, "N_TREES", 2)
+    monkeypatch.setattr(measurements, "TRIAL_TREES", 2)
     check(estimator)
 
 

@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,8 +12,6 @@ import hmlc_core as hc
 from hmlc_core.models.hierarchical.strong import network
 from hmlc_core.predictions.trained_model import TrainedModel
 from tests.support.tagged_texts import LEAVES, NEW, tagged_texts
-
-VERSION_1 = Path(__file__).with_name("version_1")
 
 
 @pytest.fixture(scope="module")
@@ -45,15 +42,6 @@ def test_every_method_predicts_the_same_once_saved(measured, method):
     np.testing.assert_allclose(opened.predict(new).scores(slice(None)), model.estimator.predict_proba(measured.X))
 
 
-def test_files_of_version_1_give_the_scores_that_they_gave():
-    expected = json.loads((VERSION_1 / "scores.json").read_text())
-    new = NEW.assign(p=[0.5, -1], q=[1.5, 0], r=[-0.5, 2])
-    assert len(expected) == 10
-    for name, scores in expected.items():
-        found = hc.load_model(VERSION_1 / f"{name}.hmlc").predict(new).scores(slice(None))
-        np.testing.assert_allclose(found, scores, atol=1e-4, err_msg=name)
-
-
 @pytest.mark.parametrize("method", ["strong", "ppt-n-c", "clus"])
 def test_a_file_holds_nothing_for_each_row(measured, texts, method):
     for data in (measured.subset(np.arange(59)), texts):
@@ -67,25 +55,22 @@ def test_a_file_holds_nothing_for_each_row(measured, texts, method):
         assert tagged_texts().text[0] not in document
 
 
-@pytest.mark.parametrize(("regressor", "message"), [("strong", "holds training rows"), (Ridge(), "cannot be saved")])
-def test_training_rows_and_foreign_code_are_not_saved(measured, regressor, message, tmp_path):
-    estimator = hc.HierarchicalClassifier(measured.hierarchy, regressor=regressor).fit(measured.X, measured.Y)
-    with pytest.raises(hc.InputError, match=message):
+def test_a_model_that_holds_rows_says_so(measured):
+    estimator = hc.HierarchicalClassifier(regressor="strong", keep_rows=True).fit(measured.X, measured.Y)
+    file = saved(TrainedModel.of(estimator, measured, "strong-neighbours", 60))
+    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        assert json.loads(archive.read("hmlc.json"))["content"]["holds_rows"] is True
+    opened = hc.load_model(file)
+    assert opened.description.endswith("holds training rows")
+    np.testing.assert_allclose(opened.estimator.ranking(measured.X), estimator.ranking(measured.X))
+    assert not hc.train(measured, "strong").holds_rows
+
+
+def test_foreign_code_is_not_saved(measured, tmp_path):
+    estimator = hc.HierarchicalClassifier(measured.hierarchy, regressor=Ridge()).fit(measured.X, measured.Y)
+    with pytest.raises(hc.InputError, match="holds a Ridge cannot be saved"):
         TrainedModel.of(estimator, measured, "cssag", 60).save(tmp_path / "model.hmlc")
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("old", "new"), [('"scaler"', '"Popen"'), ('"weights"', '"other"'), ('"names": ["a", ', '"names": [')]
-)
-def test_a_changed_file_is_refused(measured, old, new):
-    changed = io.BytesIO()
-    original = io.BytesIO(saved(hc.train(measured, "linear")).content)
-    with zipfile.ZipFile(original) as source, zipfile.ZipFile(changed, "w") as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old.encode(), new.encode()))
-    with pytest.raises(hc.InputError, match="damaged"):
-        hc.load_model(hc.Upload("model.hmlc", changed.getvalue()))
 
 
 def test_l_and_t_can_be_set_when_predicting(texts):

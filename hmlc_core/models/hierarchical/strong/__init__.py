@@ -1,1 +1,1 @@
-"""``regressor="strong"``: small neural networks, blended with kernel ridge regression on a learned kernel."""
+"""``regressor="strong"``: small neural networks, blended with linear models."""

@@ -3,20 +3,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.spatial.distance import cdist
-from sklearn.linear_model import Ridge
+from scipy.special import expit
 from sklearn.metrics import log_loss
 
 import hmlc_core as hc
-from hmlc_core.models.hierarchical.strong import kernel, network
-from hmlc_core.models.hierarchical.strong.features import KernelInputs, LearnedFeatures
-from hmlc_core.models.hierarchical.strong.neighbours import NearNeighbours
-from hmlc_core.models.validation import sample_rows
+from hmlc_core.models.hierarchical.strong import measurements, network
+from hmlc_core.progress import silent
 
 
 @pytest.fixture(autouse=True)
 def short_training(monkeypatch):
-    monkeypatch.setattr(network, "MOST_STEPS", 120)
+    monkeypatch.setattr(network, "MOST_STEPS", 150)
     monkeypatch.setattr(network, "HIDDEN", (32, 32))
 
 
@@ -24,7 +21,8 @@ def strong(hierarchy=None, **settings):
     return hc.HierarchicalClassifier(hierarchy, regressor="strong", **settings)
 
 
-def test_it_learns_what_a_line_cannot():
+def test_it_learns_what_a_line_cannot(monkeypatch):
+    monkeypatch.undo()  # the networks as the product trains them
     X = np.random.default_rng(0).normal(size=(500, 5))
     Y = np.column_stack([X[:, 0] * X[:, 1] > 0, np.abs(X[:, 2]) > 0.7])
     X[::11, 3] = np.nan
@@ -41,8 +39,7 @@ def test_labels_with_the_same_rows_tie(planted):
     np.testing.assert_allclose(scores, np.tile(scores[:, :11], 3), rtol=0, atol=1e-12)
 
 
-def test_progress_only_rises(planted, monkeypatch):
-    monkeypatch.setattr(kernel, "MOST_LANDMARKS", 50)
+def test_progress_only_rises(planted):
     X, Y, hierarchy = planted()
     shares = []
     strong(hierarchy).fit(X, Y, progress=lambda share, work: shares.append(share))
@@ -50,17 +47,20 @@ def test_progress_only_rises(planted, monkeypatch):
     assert np.diff([0, *shares, 1]).max() < 0.3
 
 
-def test_a_near_copy_of_a_training_row_gets_its_labels():
+def test_only_with_its_neighbours_does_it_give_a_near_copy_the_labels_of_a_training_row():
     rng = np.random.default_rng(0)
-    X, Y = rng.normal(size=(200, 100)), rng.random((200, 8)) < 0.3
-    neighbours = NearNeighbours(LearnedFeatures(X, Y * 1.0, 5), X, sparse.csr_matrix(Y))
-    near, far = neighbours.predict(X + 0.3 * rng.normal(size=X.shape)), neighbours.predict(rng.normal(size=X.shape))
-    np.testing.assert_allclose(near + Y.mean(axis=0), Y, atol=0.01)
-    assert np.abs(far).mean() < 0.02
+    X = np.tile(rng.normal(size=(150, 100)), (3, 1)) + 0.3 * rng.normal(size=(450, 100))
+    Y = np.tile(rng.random((150, 30)) < 0.3, (3, 1))
+    alone, borrowing = (strong(keep_rows=keep).fit(X[:300], Y[:300]) for keep in (False, True))
+    assert borrowing.score(X[300:], Y[300:]) > 0.95 > alone.score(X[300:], Y[300:])
+    scorer = borrowing.scorer_
+    strangers = scorer.features.normal(rng.normal(size=(100, 100)))
+    assert np.abs(scorer.neighbours.predict(strangers)).mean() < 0.03
 
 
 @pytest.mark.parametrize("projection", ["closed", "ancestor"])
-def test_one_fit_serves_every_smaller_m(planted, projection):
+def test_one_fit_serves_every_smaller_m(planted, projection, monkeypatch):
+    monkeypatch.setattr(measurements, "NETWORK_LABELS", 8)  # the others are reached through the components
     X, Y, hierarchy = planted()
     large, small = (strong(hierarchy, m=m, projection=projection).fit(X, Y) for m in (200, 3))
     np.testing.assert_allclose(large.kept_scores(X, 3), small.kept_scores(X), atol=1e-6)
@@ -84,42 +84,21 @@ def test_awkward_data_gives_consistent_predictions(n_rows, features):
     assert predicted.any(axis=1).all()
 
 
-def test_the_kernel_is_half_gaussian_and_half_meetings():
-    rng = np.random.default_rng(0)
-    a, b = (
-        KernelInputs(rng.random((n, 3), np.float32), rng.integers(4, size=(n, 9), dtype=np.uint16)) for n in (5, 70)
-    )
-    gaussian = np.exp(-kernel.GAMMA * cdist(a.points, b.points, "sqeuclidean"))
-    meetings = 1 - cdist(a.leaves, b.leaves, "hamming")
-    np.testing.assert_allclose(kernel.similarity(a, b), (gaussian + meetings) / 2, atol=1e-5)
-
-
-@pytest.mark.parametrize("landmarks", [300, 100])
-def test_kernel_ridge_is_ridge_on_the_landmarks_features(planted, monkeypatch, landmarks):
-    monkeypatch.setattr(kernel, "MOST_LANDMARKS", landmarks)
-    X, Y, _ = planted(n_rows=300)
-    Z, chosen = Y - Y.mean(axis=0), sample_rows(300, landmarks)
-    learned = LearnedFeatures(X, Z, 30)
-    gram = kernel.similarity(learned.kernel_inputs(X), learned.kernel_inputs(X)).astype(float)[:, chosen]
-    features = gram @ np.linalg.inv(np.linalg.cholesky(gram[chosen])).T
-    expected = Ridge(2, fit_intercept=False).fit(features, Z).predict(features)
-    np.testing.assert_allclose(kernel.KernelRidge(learned, X, Z, 2).predict(X), expected, atol=0.01)
-
-
 def test_gradients_match_finite_differences(planted):
     X, Y, _ = planted()
-    fitted = network.Network(X.astype(np.float32), Y, np.ones(6, np.float32), network.AUGMENTATIONS[0])
+    fitted = network.Network(X.astype(np.float32), Y, np.ones(6, np.float32), network.AUGMENTATIONS[0], 0, silent)
     Y = Y[:, np.unique(fitted.outputs, return_index=True)[1]]
-    for parameters in (fitted.weights, fitted.biases):
-        parameters[:] = [parameter.astype(float) for parameter in parameters]
+    layers = [layer.astype(float) for layer in fitted.layers]
     half = SimpleNamespace(largest=2, like=lambda layer: 2.0 * (np.arange(layer.shape[1]) % 2))
 
     def loss():
-        return log_loss(Y.ravel(), fitted._forward(X, half)[-1].ravel(), normalize=False)
+        return log_loss(Y.ravel(), expit(network.forward(X, layers, half)[-1]).ravel(), normalize=False)
 
-    for parameter, gradient in zip(fitted.weights + fitted.biases, fitted.gradients(X, Y, half), strict=True):
-        before, step = loss(), 1e-8 * np.random.default_rng(0).normal(size=parameter.shape)
-        parameter += step
+    for layer, (values, errors) in zip(layers, network._backward(X, Y, layers, half), strict=True):
+        gradient = np.vstack([values.T @ errors, errors.sum(axis=0)])
+        before = loss()
+        step = 1e-8 * np.random.default_rng(0).normal(size=layer.shape)
+        layer += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3)
 
 

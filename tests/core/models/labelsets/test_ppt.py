@@ -15,6 +15,11 @@ from hmlc_core.evaluation.ranking import average_precision, scored_columns
 from hmlc_core.models.labelsets import learner, softmax
 from hmlc_core.models.labelsets.softmax import SoftmaxRegression
 from hmlc_core.models.labelsets.transformations import PT1Classifier, PT2Classifier, PT3Classifier, RAKELClassifier
+from hmlc_core.progress import silent
+
+
+def fix_strength(monkeypatch, strength):
+    monkeypatch.setattr(softmax.ConjugateGradients, "best_strength", lambda *_: float(strength))
 
 
 @pytest.fixture(scope="module")
@@ -25,11 +30,15 @@ def problem():
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
-def test_the_default_learner_is_logistic_regression(problem, form):
+def test_the_default_learner_is_logistic_regression(problem, form, monkeypatch):
     X, Y = problem
     rows, classes = Y.nonzero()
     expected = LogisticRegression(C=2, tol=1e-8, max_iter=1000).fit(X[rows], classes).predict_proba(X)
-    ours = SoftmaxRegression(strength=2 * X[rows].var(axis=0).sum(), tolerance=1e-9)
+    fix_strength(monkeypatch, 2 * X[rows].var(axis=0).sum())
+    ours = SoftmaxRegression()
+    # As the product stops, it is near; run to the end, it is the same.
+    assert ours.fit(form(X), sparse.csr_matrix(Y)).predict_proba(form(X)) == pytest.approx(expected, abs=0.02)
+    monkeypatch.setattr(softmax, "TOLERANCE", 1e-9)
     assert ours.fit(form(X), sparse.csr_matrix(Y)).predict_proba(form(X)) == pytest.approx(expected, abs=1e-3)
 
 
@@ -44,11 +53,12 @@ def test_learning_from_batches_comes_close(form, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_separable_rows_and_outliers_do_not_derail_the_descent(seed):
+def test_separable_rows_and_outliers_do_not_derail_the_descent(seed, monkeypatch):
+    fix_strength(monkeypatch, 100)
     random = np.random.default_rng(seed)
     X = random.standard_cauchy(size=(60, 30)) * (random.random((60, 30)) < 0.2)
     classes = np.append(np.arange(12), random.geometric(0.4, 48).clip(max=11))
-    ours = SoftmaxRegression(strength=100).fit(X, sparse.csr_matrix(classes[:, None] == np.arange(12)))
+    ours = SoftmaxRegression().fit(X, sparse.csr_matrix(classes[:, None] == np.arange(12)))
     without_features = np.log(np.bincount(classes)[classes] / 60).sum()
     assert np.log(ours.predict_proba(X)[np.arange(60), classes]).sum() > without_features
 
@@ -57,7 +67,13 @@ def test_the_penalty_is_heavier_on_noise(problem):
     X = problem[0]
     targets = sparse.csr_matrix(np.column_stack([X[:, 0] > 0.5, X[:, 0] <= 0.5]))
     noise = np.random.default_rng(1).normal(size=(150, 40))
-    assert SoftmaxRegression().fit(noise, targets).strength_ <= 1 < SoftmaxRegression().fit(X, targets).strength_
+
+    def strength(X):
+        centred = (X - X.mean(axis=0)).astype(np.float32)
+        descent = softmax.ConjugateGradients(centred, np.zeros_like(centred[0]), targets)
+        return descent.best_strength(softmax._held_out(targets, None), silent)
+
+    assert strength(noise) <= 1 < strength(X)
 
 
 def test_plain_ppt_drops_a_rare_row_and_ppt_n_splits_it():
@@ -143,5 +159,5 @@ def test_a_wide_dense_problem_loses_little_in_the_directions_of_its_labels(monke
     monkeypatch.setattr(softmax, "MOST_DIRECTIONS", 6)
     monkeypatch.setattr(softmax, "MOST_PRODUCTS", 0)
     model = PPTClassifier().fit(X[:1000], Y[:1000])
-    assert np.linalg.matrix_rank(model.learner_.model.weights_[:-1], tol=1e-4) == 6
+    assert np.linalg.matrix_rank(model.learners_[0].weights[:-1], tol=1e-4) == 6
     assert model.score(X[1000:], Y[1000:]) > whole - 0.03
