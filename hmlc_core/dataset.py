@@ -338,15 +338,15 @@ class Dataset:
     def subset(self, rows: ArrayLike) -> Dataset:
         """The data set of some rows, given by position. It has no edits and no original files of its own."""
         chosen = np.asarray(rows, dtype=np.intp)
-        per_row: dict[str, Any] = {name: getattr(self, name) for name in ("Y", "given", "scores", "split", "groups")}
-        per_row["parts"] = self.lasting_parts
-        per_row["table"] = None if self.table is None else self.table.iloc
+        per_row = {name: getattr(self, name) for name in ("Y", "given", "scores", "split", "groups")}
+        parts = None if self.lasting_parts is None else self.lasting_parts[chosen]
+        table = None if self.table is None else self.table.iloc[chosen]
         return replace(
             self,
             **{name: values[chosen] for name, values in per_row.items() if values is not None},
             features=self.default_features and self.default_features.take(chosen),
             row_names=[self.row_names[row] for row in chosen.tolist()],
-            files={},  # they hold other rows too
+            origin=replace(self.origin, parts=parts, table=table, files={}),  # the files hold other rows too
             history=None,
         )
 

@@ -21,7 +21,7 @@ def digest(content: Any) -> str:
 def _stand_in(value: Any) -> Any:
     """What stands in a digest for a value that JSON has no type for."""
     if isinstance(value, np.ndarray):
-        return value.tolist() if value.dtype == object else hashlib.sha256(np.ravel(value).view("B")).hexdigest()
+        return value.tolist() if value.dtype == object else hashlib.sha256(np.ravel(value).view("B").data).hexdigest()
     if sparse.issparse(value):
         return [value.indptr.astype(np.int64), value.indices.astype(np.int64), value.data]
     if isinstance(value, Hierarchy):

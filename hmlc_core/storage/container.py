@@ -58,7 +58,7 @@ def write_stored(target: Target, kind: str, content: dict[str, Any], version: in
     with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, document, zipfile.ZIP_DEFLATED, compresslevel=1)
         for member, raw in members.items():
-            archive.writestr(member, memoryview(pa.compress(raw, "zstd") if member.endswith(".zst") else raw))
+            archive.writestr(member, memoryview(pa.compress(raw, "zstd")) if member.endswith(".zst") else raw.data)
 
 
 def read_document(file: IO[bytes], name: str) -> dict[str, Any]:
