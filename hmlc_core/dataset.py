@@ -279,7 +279,10 @@ class Dataset:
 
     def fit_features(self, rows: ArrayLike) -> Encoder:
         """The encoder for a model that learns from some rows: it has their words and categories, and no others."""
-        return self.required_features().fit(self._positions(rows))
+        encoder = self.required_features().fit(self._positions(rows))
+        if not any(map(encoder.width, encoder.roles)):
+            raise InputError("The rows to learn from have no word, and no other feature.")
+        return encoder
 
     def encode(self, encoder: Encoder, rows: ArrayLike | None = None) -> Any:
         """The features that an encoder gives some rows, or all."""
@@ -303,7 +306,7 @@ class Dataset:
         if not self.features.is_learnt:
             return copy_groups(self.X, self.groups)
         # Only the words of all rows can tell whether two rows are copies.
-        return copy_groups(self.encode(self.fit_features(np.arange(len(self)))), self.groups)
+        return copy_groups(self.encode(self.features.fit(np.arange(len(self)))), self.groups)
 
     @cached_property
     def parts(self) -> NDArray[np.str_]:

@@ -33,10 +33,11 @@ def read_features(rows: NamedColumns) -> Features | None:
     for column in rows.having("category"):
         values = rows.coded(column)[1]
         encoder.categories[names[column]] = values if is_declared else sorted(values)
-    if not encoder.vocabularies and not encoder.origins:
-        return None
     encoder.is_sparse = rows.is_sparse or bool(encoder.vocabularies) or _is_mostly_zero(rows, encoder)
     numbers, others = _columns(rows, encoder)
+    has_words = any(isinstance(column, Texts) and column.words for column in others.values())
+    if not has_words and not encoder.origins:
+        return None
     encoder.flags = flag_columns(numbers, encoder.without(others).origins)
     fixed = {
         name: others.pop(name)

@@ -19,7 +19,7 @@ from hmlc_core.formats.parsed_rows import Hints, ParsedRows
 from hmlc_core.formats.recognition.inputs import open_inputs
 from hmlc_core.formats.recognition.kinds import Kind
 
-__all__ = ["NewRows", "encode_new_rows", "encoder_of", "feature_columns", "read_new_rows"]
+__all__ = ["NewRows", "encode_new_rows", "encoder_of", "read_new_rows"]
 
 
 @dataclass
@@ -30,11 +30,6 @@ class NewRows:
     row_names: list[str]
     notes: list[str]
     table: Any = None
-
-
-def feature_columns(data: Dataset) -> list[str]:
-    """The columns that new rows must have."""
-    return list(data.features.described.roles) if data.features else []
 
 
 def read_new_rows(data: Dataset, *sources: Source) -> NewRows:

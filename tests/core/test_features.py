@@ -69,6 +69,31 @@ def test_an_encoder_knows_the_rows_that_it_was_fitted_on_and_no_others(table, da
     np.testing.assert_allclose(dense(data.encode(encoder, scored)), np.hstack(expected).astype(float))
 
 
+def test_no_model_that_is_scored_has_seen_a_word_of_the_scored_rows(table, monkeypatch):
+    data = hc.load(table[["labels"]].assign(text=table["text"] + [f" only{row}" for row in range(120)]))
+    encode = hc.Dataset.encode
+    seen = []
+
+    def spy(self, encoder, rows=None):
+        if rows is not None and encoder.vocabularies:  # the baseline uses no features
+            known = {int(word[4:]) for word in encoder.vocabularies["text"] if word.startswith("only")}
+            seen.append((known, set(np.asarray(rows).tolist())))
+        return encode(self, encoder, rows)
+
+    monkeypatch.setattr(hc.Dataset, "encode", spy)
+    hc.compare(data, ["linear"], folds=3)
+    # Each encoder is given exactly the rows that it was fitted on, and rows of which it knows none.
+    assert sum(known.isdisjoint(rows) for known, rows in seen) >= 3
+    assert all(known == rows or known.isdisjoint(rows) for known, rows in seen)
+
+
+def test_texts_without_a_word_are_no_features():
+    rows = pd.DataFrame({"text": ["a", "b !", "c", "two words"], "labels": ["x;y", "x", "y", "x"]})
+    assert hc.load(rows[:3], columns={"text": "text"}).X is None
+    with pytest.raises(hc.InputError, match="no word"):
+        hc.load(rows, columns={"text": "text"}).fit_features([0, 1])
+
+
 def test_a_subset_an_edit_and_an_added_hierarchy_keep_the_default_features_and_the_parts(data):
     some = data.subset(range(0, 120, 2))
     assert some.parts.tolist() == data.parts[::2].tolist()
