@@ -40,7 +40,10 @@ def show() -> None:
     with st.container(key="hidden"):
         download_frame()
         _rerun_on_reconnecting()
-    _wait_for_kernels()
+    notice = st.empty()
+    while not startup.warmed_up.wait(2):
+        notice.info("Starting. Compiling the algorithms takes some seconds, on the first start only…", icon="spinner")
+    notice.empty()
 
     data, problem = _open_data()
     if just_opened and page == "hierarchy" and data is not None and data.hierarchy is None:
@@ -81,16 +84,6 @@ def _rerun_on_reconnecting() -> None:
 
     Without that, the new session would know none of the page's controls, and the next thing done would be lost.
     """
-
-
-def _wait_for_kernels() -> None:
-    notice = st.empty()
-    while not startup.warmed_up.wait(0.25):
-        if startup.compiling.is_set():
-            notice.info(
-                "Compiling the algorithms for this machine. This happens on the first start only…", icon="spinner"
-            )
-    notice.empty()
 
 
 def _open_data() -> tuple[Dataset | None, str]:

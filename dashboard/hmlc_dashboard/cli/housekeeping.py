@@ -9,6 +9,7 @@ from asyncio import AbstractEventLoop
 from contextlib import suppress
 from itertools import count
 
+import pyarrow
 from streamlit import runtime
 
 from hmlc_dashboard.visitor import jobs, outbox, storage
@@ -55,11 +56,11 @@ def _close_sessions() -> None:
 
 
 def _free_memory(most_bytes: int | None = None) -> None:
-    """Arrow and the C library hold on to freed memory until they are asked for it."""
+    jobs.POOL.close_idle()
     CACHE.trim(most_bytes)
     gc.collect()
-    if "pyarrow" in sys.modules:
-        sys.modules["pyarrow"].default_memory_pool().release_unused()
+    # Arrow and the C library hold on to freed memory until they are asked for it.
+    pyarrow.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)

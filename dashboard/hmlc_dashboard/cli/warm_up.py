@@ -1,7 +1,6 @@
 """Preparing the first page while the browser is still fetching its scripts."""
 
 import gc
-from typing import Any
 
 from hmlc_dashboard.visitor import startup
 
@@ -16,22 +15,13 @@ def warm_up() -> None:
         # The models bring in scikit-learn, SciPy and pandas, which pages would otherwise import side by side.
         startup.imported("hmlc_core.models.heldout")
         startup.imported("hmlc_dashboard.views.hierarchy")
-        from numba.core import event
-
         from hmlc_core.condense.selection import select
         from hmlc_core.hierarchy import Hierarchy
         from hmlc_core.stratify import stratified_folds
 
-        class Notice(event.Listener):
-            def on_start(self, _event: Any) -> None:
-                startup.compiling.set()
-
-            on_end = on_start
-
-        with event.install_listener("numba:compile", Notice()):
-            tree = Hierarchy.from_edges([("A", "B")])
-            stratified_folds(tree.close([[0, 1], [1, 0]]), 2)
-            select([0, 0], tree, L=1)
+        tree = Hierarchy.from_edges([("A", "B")])
+        stratified_folds(tree.close([[0, 1], [1, 0]]), 2)
+        select([0, 0], tree, L=1)
     finally:
         startup.warmed_up.set()
     gc.freeze()

@@ -22,7 +22,6 @@ __all__ = [
     "View",
     "adopt",
     "bind",
-    "drop_views",
     "forget",
     "get",
     "keep",
@@ -74,11 +73,15 @@ def put(**values: object) -> None:
     preset(_acting_page(), **values)
 
 
-def preset(page: str, **values: object) -> None:
+def preset(page: str, /, **values: object) -> None:
     """Set values of any page, for when the visitor goes there."""
     st.session_state["address edited"] = True
     for name, value in values.items():
-        _set(page, name, value)
+        for reached in _pages_sharing(name, page):
+            if value is None:
+                _view(reached).pop(name, None)
+            else:
+                _view(reached)[name] = _text(value)
 
 
 def replace(outdated: tuple[str, ...], **values: object) -> None:
@@ -126,16 +129,9 @@ def use_data(name: str) -> None:
     st.session_state.pop("kept views", None)
 
 
-def drop_views() -> None:
-    """Forget the views that this session holds, and take up those that are still on disk."""
-    del st.session_state["views"]
-    use_data(st.session_state["data name"])
-
-
 def adopt(view: View) -> None:
     """Make this page's values exactly those of a link."""
-    for name, value in (dict.fromkeys(_view()) | view).items():
-        _set(st.session_state["page"], name, value)
+    put(**dict.fromkeys(_view()) | view)
 
 
 def keep() -> None:
@@ -153,14 +149,6 @@ def keep() -> None:
 def of_page(page: str) -> View:
     """The whole address of a page."""
     return {"data": st.session_state["data name"], **_view(page)}
-
-
-def _set(page: str, name: str, value: object) -> None:
-    for reached in _pages_sharing(name, page):
-        if value is None:
-            _view(reached).pop(name, None)
-        else:
-            _view(reached)[name] = _text(value)
 
 
 def _pages_sharing(name: str, page: str) -> tuple[str, ...]:

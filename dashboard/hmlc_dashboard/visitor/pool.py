@@ -25,7 +25,6 @@ __all__ = ["Job", "Pool", "Request", "Task"]
 Task = Callable[..., Any]
 """Anything that can be pickled and then called with ``progress=``, such as a ``functools.partial``."""
 
-_IDLE_SECONDS = 60
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 if sys.platform == "linux":
     _CONTEXT.set_forkserver_preload(["hmlc_dashboard.visitor.preloaded"])
@@ -51,11 +50,6 @@ class Job:
         """Whether it has come to its end. A job that was stopped never does."""
         return self.ended.is_set()
 
-    def end(self, result: Any = None) -> None:
-        """Wake whoever waits for it."""
-        self.result = result
-        self.share = 1.0
-        self.ended.set()
 
 
 @dataclass(eq=False)
@@ -110,7 +104,7 @@ class Pool:
         self._cache = cache
         self._requests: list[Request] = []
         self._running: dict[Job, Request] = {}
-        self._idle: dict[_Worker, float] = {}  # with the time since when
+        self._idle: list[_Worker] = []
         self._lock = threading.RLock()
 
     def job(self, task: Task) -> Job:
@@ -121,7 +115,8 @@ class Pool:
                 if awaited.key == job.key:
                     return awaited
             with suppress(KeyError):
-                job.end(self._cache[job.key])
+                job.result = self._cache[job.key]
+                job.ended.set()
         return job
 
     def submit(self, tasks: Sequence[Task], visitor: str, **options: Any) -> Request:
@@ -137,17 +132,19 @@ class Pool:
         return request
 
     def tidy(self) -> None:
-        """Stop the requests whose time is up, and end idle processes. Call it about every second."""
-        now = time.monotonic()
+        """Stop the requests whose time is up. Call it about every second."""
         with self._lock:
             for request in self._requests:
-                if request.stop_at < now:
+                if request.stop_at < time.monotonic():
                     request.stop()
             self._start_more()
-            stale = [worker for worker, since in self._idle.items() if now - since > _IDLE_SECONDS]
-            for worker in stale:
-                del self._idle[worker]
-        for worker in stale:
+
+    def close_idle(self) -> None:
+        """End the processes that have nothing to do."""
+        with self._lock:
+            idle = self._idle
+            self._idle = []
+        for worker in idle:
             worker.close()
 
     def close(self) -> None:
@@ -156,8 +153,7 @@ class Pool:
             request.stop()
         while self._running:
             time.sleep(0.02)
-        while self._idle:
-            self._idle.popitem()[0].close()
+        self.close_idle()
 
     def _awaited(self) -> list[Job]:
         with self._lock:
@@ -165,20 +161,15 @@ class Pool:
 
     def _start_more(self) -> None:
         self._requests = [request for request in self._requests if request.pending]
-        # Visitors with the fewest jobs under way go first.
-        for request in sorted(self._requests, key=lambda request: len(self._beside(request))):
+        for request in self._requests:
             for job in request.pending:
                 if job not in self._running and self._has_room(request):
                     self._running[job] = request
-                    worker = self._idle.popitem()[0] if self._idle else _Worker()
+                    worker = self._idle.pop() if self._idle else _Worker()
                     threading.Thread(target=self._see_through, args=[job, request, worker], daemon=True).start()
 
-    def _beside(self, request: Request) -> list[Request]:
-        """The request of each job that runs for the same visitor."""
-        return [other for other in self._running.values() if other.visitor == request.visitor]
-
     def _has_room(self, request: Request) -> bool:
-        own = self._beside(request)
+        own = [other for other in self._running.values() if other.visitor == request.visitor]
         large = [other.visitor for other in self._running.values() if other.large]
         # Memory allows two large jobs, and one visitor may not take both.
         if request.large and (len(large) >= 2 or request.visitor in large):
@@ -191,27 +182,27 @@ class Pool:
     def _see_through(self, job: Job, request: Request, worker: "_Worker") -> None:
         is_reusable = False
         try:
-            result = worker.run(job, request.seconds, lambda: job in self._awaited())
-            self._cache[job.key] = result
-            job.end(result)
+            job.result = worker.run(job, request.seconds, lambda: job in self._awaited())
+            self._cache[job.key] = job.result
+            job.ended.set()
             # A process that did large work would go on holding its memory.
             is_reusable = not request.large
         except CancelledError:
             pass
         except InputError as error:
             job.error = str(error)
-            job.end()
+            job.ended.set()
         except Exception as error:
             # The message of an unforeseen error may hold a path of the server, so only the log gets it.
             logging.getLogger("hmlc").exception("A job failed")
             job.crash = error
             job.error = f"It failed with {type(error).__name__}. The server's log has the details."
-            job.end()
+            job.ended.set()
         if not is_reusable:
             worker.close()
         with self._lock:
             if is_reusable:
-                self._idle[worker] = time.monotonic()
+                self._idle.append(worker)
             del self._running[job]
             self._start_more()
 

@@ -15,9 +15,6 @@ given: Dataset | None = None
 warmed_up = threading.Event()
 """Set once the first page's modules and kernels are loaded."""
 
-compiling = threading.Event()
-"""Set if Numba has to compile the kernels first."""
-
 # Two threads that import one library at once can get a half-made module.
 _importing = threading.Lock()
 

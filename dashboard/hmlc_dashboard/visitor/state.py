@@ -117,7 +117,8 @@ def delete(unwanted: str) -> None:
     if storage.read(storage.DRAFTS, "last opened") == unwanted:
         storage.write(storage.DRAFTS, "last opened", None)
     if unwanted in (name(), storage.DRAFTS):
-        address.drop_views()
+        del st.session_state["views"]
+        address.use_data(name())
 
 
 def restore(page: str) -> None:

@@ -54,7 +54,7 @@ def _bar(remaining: Callable[[], list], at_first: int, calls: Iterator[int]) -> 
         if job.message
     )
     text = next(running, jobs.WAITING)
-    shares = [job.share for request in requests for job in request.jobs]
+    shares = [1 if job.done else job.share for request in requests for job in request.jobs]
     if len(shares) > 1:
         text = f"{len(_pending_jobs())} of {counted(len(shares), 'fit')} to go. {text}"
     draw_progress(st, sum(shares) / len(shares), text, min(request.started for request in requests))
