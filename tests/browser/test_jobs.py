@@ -65,8 +65,8 @@ def test_a_run_is_rejoined_and_stopped_and_tuned_values_reach_the_model_from_any
     click(page, "Run")
     expect(status.get_by_role("progressbar")).to_be_visible()
     click(page, "Stop")
-    expect(status).to_contain_text("Stopped: CSSAG, ridge. Out of date: CSSAG, ridge.")
-    expect(page.locator(".js-plotly-plot").first).to_contain_text("CSSAG, ridge")
+    expect(status).to_contain_text("Stopped: CSSAG. Out of date: CSSAG.")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("CSSAG")
 
     click(page, "Tune for me")
     page.locator(".st-key-menu").get_by_role("link", name="Hierarchy").click()

@@ -36,7 +36,7 @@ def _steer():
     from hmlc_dashboard.views import review
     from hmlc_dashboard.visitor import address, jobs, models, pool
 
-    show_review, fitted, tidy = review.show, models.Models._fitted, jobs.tidy
+    show_review, fitted, tidy = review.show, models.fitted, jobs.tidy
 
     def tidy_soon(*arguments, **options):
         if _file("hurry").exists():
@@ -45,13 +45,13 @@ def _steer():
             _file("alive").write_text(repr([item.name for item in gc.get_objects() if isinstance(item, Dataset)]))
         tidy(*arguments, **options)
 
-    def fit_later(self, *arguments):
+    def fit_later(*arguments, **options):
         if _file("hold fits").exists():
             _wait()
-        return fitted(self, *arguments)
+        return fitted(*arguments, **options)
 
     review.show = lambda: Path(__file__, "nowhere").read_text() if address.get("fail", False) else show_review()
-    pool._run, models.Models._fitted, jobs.tidy = _held_job, fit_later, tidy_soon
+    pool._run, models.fitted, jobs.tidy = _held_job, fit_later, tidy_soon
     jobs._RELOAD_SECONDS = 600
     housekeeping._EMPTY_SECONDS, housekeeping._BYTES_WHEN_EMPTY = 3, 0
     gc.freeze = lambda: None  # frozen objects could not be listed

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
@@ -31,7 +32,8 @@ def main(arguments: list[str]) -> int:
         with console_progress() as progress:
             startup.given = load(*options.sources, progress=progress)
         # Pages show these, and visitors have no business with the server's folders.
-        startup.given.source = [Path(source).name for source in startup.given.source]
+        names = [Path(source).name for source in startup.given.source]
+        startup.given.origin = replace(startup.given.origin, source=names)
     if options.end_with_input:
         threading.Thread(target=_end_with_input, daemon=True).start()
     _serve(options)

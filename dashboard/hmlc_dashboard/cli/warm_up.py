@@ -13,7 +13,7 @@ def warm_up() -> None:
     gc.set_threshold(100_000)
     try:
         # The models bring in scikit-learn, SciPy and pandas, which pages would otherwise import side by side.
-        startup.imported("hmlc_core.models.heldout")
+        startup.imported("hmlc_core.models.hierarchical.classifier")
         startup.imported("hmlc_dashboard.views.hierarchy")
         from hmlc_core.condense.selection import select
         from hmlc_core.hierarchy import Hierarchy

@@ -8,7 +8,7 @@ for name in (
     "hmlc_core.datasets.loading",
     "hmlc_core.diagnostics.wrong_labels.ranking",
     "hmlc_core.experiments.tuning",
-    "hmlc_core.models.heldout",
+    "hmlc_core.models.hierarchical.classifier",
     "hmlc_dashboard.visitor.models",
 ):
     import_module(name)

@@ -40,6 +40,6 @@ def tabs(titles: Collection[str], default: str = "", resets: tuple[str, ...] = (
     return chosen, st.tabs(names, **address.bind("tab", chosen, resets=resets))[names.index(chosen)]
 
 
-def toggle(label: str, name: str, default: bool = False, **looks: Any) -> bool:
+def toggle(label: str, name: str, default: bool = False, resets: tuple[str, ...] = (), **looks: Any) -> bool:
     """A switch. Returns whether it is on."""
-    return st.toggle(label, **address.bind(name, address.get(name, default)), **looks)
+    return st.toggle(label, **address.bind(name, address.get(name, default), resets=resets), **looks)

@@ -1,7 +1,9 @@
 """Kept work without a browser. A new session with the same cookie stands for a reload."""
 
 import os
+import shutil
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -129,3 +131,16 @@ def test_a_host_has_a_quota_and_an_expiry_that_spare_its_own_work(arrive, monkey
     storage.note_visit()
     storage.remove_expired()
     assert [folder.exists() for folder in folders] == [True, False, True]
+
+
+def test_the_folder_that_release_0_2_0_kept_opens_whole(arrive):
+    shutil.copytree(Path(__file__).with_name("kept_by_0.2.0"), storage.root())
+    arrive("a" * 64, "compare")
+    data = state.current()
+    assert kept_data.titles() == {state.name(): "pets"}
+    assert (data.row_names, data.feature_names, len(state.original())) == (["Rex", "Kit"], ["kg"], 3)
+    assert state.edits() == (hc.Edit("drop row", row="Tom"),)
+    assert [address.get("x", 0, page=page) for page in ("compare", "hierarchy", "learn")] == [3, 3, 1]
+    assert (address.get("row", 0, page="hierarchy"), state.recall("PPT row")) == (1, 2)
+    assert [file.upload().content for file in Slot(state.name(), "new-rows").files()] == [b"kg\n5\n"]
+    assert [file.name for file in Slot(storage.DRAFTS, "files").files()] == ["later.csv"]

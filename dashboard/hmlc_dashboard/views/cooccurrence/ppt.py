@@ -10,6 +10,7 @@ from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
+from hmlc_core.experiments.methods import Settings
 from hmlc_core.models.labelsets.classes import Pruning
 from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.confidences import T_SLIDER, Vote
@@ -85,11 +86,10 @@ def _summary(data: Dataset, pruning: Pruning) -> str:
 def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list[str]:
     if not may_fit(data, x, split):
         return []
-    fitted = models.ppt(data, x, split)
     with progress_bar() as progress:
-        fitted.model(progress)
+        _fitted(data, x, split, progress=progress)
         row = address.get("row", _usual_row(data, x, split), among=range(len(data)))
-        fitted.model_for(row, progress)
+        _fitted(data, x, split, row=row, progress=progress)
     with st.container(horizontal=True, vertical_alignment="center"):
         finder("Row", "row", _rows(data), row, label_visibility="collapsed", width=420)
         st.caption(
@@ -101,7 +101,8 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
     scene = _scene(data, x, split, row)
     play(scene, "prediction")
     t = position(scene)["t"]
-    accuracy = _accuracies(data, x, split)[[*map(T_SLIDER.label, range(len(T_SLIDER.stops)))].index(t)]
+    stops = [T_SLIDER.label(stop) for stop in range(len(T_SLIDER.stops))]
+    accuracy = _accuracies(data, x, split)[stops.index(t)]
     accuracy_place.markdown(
         f"Held-out accuracy {'with t off' if t == 'off' else f'at t = {t}'}: **{accuracy:.3f}**", width="content"
     )
@@ -113,6 +114,10 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
         "accuracy = model.score(data.X[test], data.Y[test])",
         "sums = model.predict_proba(data.X[test])",
     ]
+
+
+def _fitted(data: Dataset, x: int, split: bool, **options: Any) -> Any:
+    return models.fitted(data, "hierarchical-ppt", Settings(x=x), split=split, t=None, **options)
 
 
 @shared()
@@ -130,7 +135,7 @@ def _usual_row(data: Dataset, x: int, split: bool) -> int:
 @shared()
 def _opening_row(data: Dataset, x: int, split: bool) -> int:
     """Among the first test rows, one that summing gets right and the best class does not."""
-    model = models.ppt(data, x, split).model()
+    model = _fitted(data, x, split).estimator
     rows = data.test_rows[:300]
     X = data.X[rows]
     Y = data.Y[rows]
@@ -146,7 +151,7 @@ def _lists(data: Dataset, x: int, split: bool, rows_address: str) -> str:
 
 @shared("Scoring the test rows…")
 def _accuracies(data: Dataset, x: int, split: bool) -> list[float]:
-    model = models.ppt(data, x, split).model()
+    model = _fitted(data, x, split).estimator
     X = data.X[data.test_rows]
     Y = data.Y[data.test_rows]
     return [model.score(X, Y), *accuracy_by_threshold(model, X, Y, T_SLIDER.stops[1:])]
@@ -154,6 +159,8 @@ def _accuracies(data: Dataset, x: int, split: bool) -> list[float]:
 
 @shared()
 def _scene(data: Dataset, x: int, split: bool, row: int) -> Scene:
-    model = models.ppt(data, x, split).model_for(row)
-    vote = Vote(model.class_confidences(data.X[[row]])[0], model.labelsets_, data.Y[row].toarray()[0])
+    trained = _fitted(data, x, split, row=row)
+    model = trained.estimator
+    confidences = model.class_confidences(data.encode(trained.encoder, [row]))[0]
+    vote = Vote(confidences, model.labelsets_, data.Y[row].toarray()[0])
     return prediction_scene(data, x, vote, model.pruning_.classes, _accuracies(data, x, split))

@@ -7,6 +7,7 @@ import streamlit as st
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.experiments.methods import METHODS, OLD_NAMES
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.scored_row import ScoredRow
@@ -24,7 +25,7 @@ from hmlc_dashboard.views.hierarchy.source import (
     sources,
     text_columns,
 )
-from hmlc_dashboard.visitor import address, models, pages, state
+from hmlc_dashboard.visitor import address, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.finder import finder
@@ -53,12 +54,12 @@ def show() -> None:
     else:
         if data.scores is None and len(data.test_rows):
             with progress_bar(partial(_show_while_fitting, data)) as progress:
-                models.hierarchical(data).model(progress)
+                Source(data.test_rows[0]).fitted(data, progress)
         with top:
             source = _controls(data)
         with progress_bar() as progress:
             if source.model != OWN:
-                source.fitted(data).model_for(source.row, progress)
+                source.fitted(data, progress)
         _show_run(data, source)
 
 
@@ -81,9 +82,11 @@ def _controls(data: Dataset) -> Source:
         toggle("Compare with the true optimum", "optimum")
         bound = address.bind("labels", drawn_budget(data))
         st.slider("Labels to draw, unless the run needs more", 10, MOST_DRAWN, **bound)
+        if renamed := OLD_NAMES.get(address.get("model", "")):
+            address.put(model=renamed)
         model = choice("Scores", "model", sources(data), widget=st.radio)
         projection = "closed"
-        if model in ("ridge", "strong"):
+        if model in ("cssag", "strong"):
             projection = choice("Projection to m components", "projection", _PROJECTIONS, widget=st.radio)
     m = address.number("m", opening_m(data), 1, MOST_COMPONENTS)
     x = address.number("x", 0, 0, len(data))
@@ -119,7 +122,7 @@ def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
     if source.model == OWN:
         return "The scores are your own model's."
     rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
-    kind = f"a {source.model} model"
+    kind = f"a {METHODS[source.model].title} model"
     if most := source.most_components(data):
         kind += f" of {counted(min(source.m, most), 'component')}"
     survivors = f"{len(scored.hierarchy):,} of {len(data.labels):,} labels survive x"
@@ -136,10 +139,16 @@ def _python(data: Dataset, picture: Picture) -> list[str]:
         dense = ".toarray()" if sparse.issparse(data.scores) else ""
         lines = ["hierarchy = data.hierarchy", f"scores = data.scores[[{source.row}]]{dense}[0]"]
     else:
-        settings = f"x={source.x}, regressor={source.model!r}, projection={source.projection!r}"
+        groups = "" if data.groups is None else ", groups=data.groups[rows]"
+        regressor = METHODS[source.model].fixed.get("regressor", "ridge")
         lines = [
-            f"model = hc.HeldOut(data, {settings}).model_for({source.row})",
-            f"hierarchy, scores = model.hierarchy_, model.kept_scores(data.X[[{source.row}]], m={source.m})[0]",
+            f"rows = hc.HeldOut(data).rows_for({source.row})  # the training rows, without this one",
+            "encoder = data.fit_features(rows)",
+            f"model = hc.HierarchicalClassifier(m={MOST_COMPONENTS}, x={source.x}, regressor={regressor!r}, "
+            f"projection={source.projection!r}, hierarchy=data.hierarchy, rule=data.rule)",
+            f"model.fit(data.encode(encoder, rows), data.Y[rows]{groups})",
+            "hierarchy = model.hierarchy_",
+            f"scores = model.kept_scores(data.encode(encoder, [{source.row}]), m={source.m})[0]",
         ]
     return [
         *lines,

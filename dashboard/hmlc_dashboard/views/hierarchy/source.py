@@ -11,7 +11,9 @@ from hmlc_core.condense.selection import count_condensations, default_L
 from hmlc_core.condense.steps import trace
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.experiments.methods import Settings
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.visitor import models
@@ -47,19 +49,20 @@ class Source:
     """The settings that decide a row's scores, and the rule to run on them."""
 
     row: int
-    model: str
-    m: int
-    x: int
-    projection: str
-    rule: str
+    model: str = "cssag"
+    m: int = MOST_COMPONENTS
+    x: int = 0
+    projection: str = "closed"
+    rule: str = "and"
 
-    def fitted(self, data: Dataset) -> models.Models:
-        """The models that give these scores."""
-        return models.hierarchical(data, self.x, self.model, self.projection)
+    def fitted(self, data: Dataset, progress: Progress = silent) -> Any:
+        """The trained model that gives these scores. It has not seen the row."""
+        settings = Settings(m=MOST_COMPONENTS, x=self.x)
+        return models.fitted(data, self.model, settings, self.row, progress, projection=self.projection)
 
     def most_components(self, data: Dataset) -> int | None:
         """The largest m that makes a difference, or None if the model has no components."""
-        return None if self.model == OWN else self.fitted(data).model_for(self.row).m_
+        return None if self.model == OWN else self.fitted(data).estimator.m_
 
 
 def sources(data: Dataset) -> dict[str, str]:
@@ -67,8 +70,8 @@ def sources(data: Dataset) -> dict[str, str]:
     kinds = {} if data.scores is None else {OWN: "Your own scores"}
     if data.features is not None and data.has_truth:
         kinds |= {
-            "ridge": "Ridge regression on m components (quick)",
-            "linear": "A linear classifier for each label (best on text)",
+            "cssag": "CSSAG: ridge regression on m components (quick)",
+            "linear": "Linear: a classifier for each label (best on text)",
             "strong": "Strong (takes some seconds)",
         }
     return kinds
@@ -108,10 +111,11 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
         scores = score_array(data.scores[[source.row]], hierarchy)[0]
         counts = None
     else:
-        model = source.fitted(data).model_for(source.row)
+        trained = source.fitted(data)
+        model = trained.estimator
         hierarchy = model.hierarchy_
         kept = np.flatnonzero(model.kept_)
-        scores = model.kept_scores(data.X[[source.row]], source.m)[0]
+        scores = model.kept_scores(data.encode(trained.encoder, [source.row]), source.m)[0]
         counts = model.counts_[kept]
     return ScoredRow(
         hierarchy,
@@ -137,7 +141,7 @@ def row_choices(data: Dataset) -> tuple[Choices, int]:
         if not len(data.test_rows):
             raise InputError("There are too few rows to hold one out and still train a model.")
         rows = data.test_rows[:most]
-        model = models.hierarchical(data).model()
+        model = Source(rows[0]).fitted(data).estimator
         scores = model.kept_scores(data.X[rows], opening_m(data))
         hierarchy = model.hierarchy_
     L = opening_L(data)
