@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-__all__ = ["listed", "percent", "quoted"]
+__all__ = ["listed", "percent", "quoted", "shorten"]
 
 
 def percent(share: float) -> str:
@@ -18,6 +18,12 @@ def percent(share: float) -> str:
     if 0.99 < share < 1:
         return "over 99%"
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def shorten(text: object, limit: int) -> str:
+    """Put a text on one line, and cut it to a length with an ellipsis."""
+    whole = " ".join(str(text).split())
+    return whole if len(whole) <= limit else whole[: limit - 1].rstrip() + "…"
 
 
 def quoted(name: str) -> str:

@@ -1,8 +1,11 @@
 """The numbers that characterise a multi-label data set (Charte and Charte, 2015), and those of its hierarchy."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import entr
 
 from hmlc_core.dataset import Dataset
@@ -12,7 +15,18 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
-__all__ = ["describe", "label_table", "labels_per_row", "level_table", "named_labels", "part_rows"]
+__all__ = [
+    "describe",
+    "hierarchy_of",
+    "label_table",
+    "labels_per_row",
+    "largest_first",
+    "level_table",
+    "named_labels",
+    "part_counts",
+    "part_rows",
+    "with_ancestors",
+]
 
 
 def describe(data: Dataset) -> pd.Series:
@@ -53,8 +67,19 @@ def describe(data: Dataset) -> pd.Series:
         "entropy": _binary_entropy(data.counts / n_rows).mean(),
         "labelset_entropy": entr(labelsets / n_rows).sum() / np.log(2),
     }
-    if data.hierarchy is not None:
-        summary |= _describe_hierarchy(data, data.hierarchy)
+    if hierarchy := data.hierarchy:
+        children = pd.Series(hierarchy.n_children)
+        summary |= {
+            "edges": len(hierarchy.edges),
+            "top_labels": np.sum(hierarchy.n_parents == 0),
+            "leaves": np.sum(children == 0),
+            "depth": hierarchy.depth.max(),
+            "mean_depth": hierarchy.depth.mean(),
+            "branching": children[children > 0].mean(),
+            "multi_parent_share": np.mean(hierarchy.n_parents > 1),
+            "specific_cardinality": hierarchy.most_specific(data.Y).nnz / n_rows,
+            "rows_closed": np.sum(data.Y.getnnz(axis=1) > data.given.getnnz(axis=1)),
+        }
     return pd.Series(summary, name=data.name, dtype=float)
 
 
@@ -64,17 +89,19 @@ def label_table(data: Dataset) -> pd.DataFrame:
     ``irlbl``, the imbalance ratio, is the commonest label's count over this one's. ``scumble`` runs from 0 to 1, and is
     high if the label's rows mix rare labels with common ones. ``entropy`` is in bits.
     """
-    table = named_labels(data, np.arange(len(data.labels))).assign(rows=data.counts)
-    for part, rows in part_rows(data).items():
-        table[part] = data.Y[rows].getnnz(axis=0)
-    table["share"] = data.counts / len(data)
-    table["irlbl"] = _imbalance_ratios(data)
-    table["scumble"] = (data.Y.T @ _row_scumble(data)) / table["rows"].where(data.counts > 0)
-    table["entropy"] = _binary_entropy(table["share"].to_numpy())
-    if data.hierarchy is not None:
-        table["level"] = data.hierarchy.depth
-        table["parents"] = np.diff(data.hierarchy.parent_start)
-        table["children"] = np.diff(data.hierarchy.child_start)
+    shares = data.counts / len(data)
+    table = named_labels(
+        data,
+        slice(None),
+        rows=data.counts,
+        **part_counts(data),
+        share=shares,
+        irlbl=_imbalance_ratios(data),
+        scumble=data.Y.T @ _row_scumble(data) / _used_counts(data),
+        entropy=_binary_entropy(shares),
+    )
+    if hierarchy := data.hierarchy:
+        return table.assign(level=hierarchy.depth, parents=hierarchy.n_parents, children=hierarchy.n_children)
     return table
 
 
@@ -82,11 +109,9 @@ def level_table(data: Dataset) -> pd.DataFrame:
     """One line per level: its labels, how many are used or leaves, their support, and the rows that reach the level."""
     if data.hierarchy is None:
         raise InputError(f"{data.name} has no hierarchy, so it has no levels.")
-    labels = pd.DataFrame(
-        {"level": data.hierarchy.depth, "rows": data.counts, "leaf": np.diff(data.hierarchy.child_start) == 0}
-    )
-    labels["support"] = labels["rows"].where(data.counts > 0)
-    table = labels.groupby("level").agg(
+    depth = data.hierarchy.depth
+    labels = pd.DataFrame({"rows": data.counts, "support": _used_counts(data), "leaf": data.hierarchy.n_children == 0})
+    table = labels.groupby(depth).agg(
         labels=("rows", "size"),
         labels_used=("support", "count"),
         leaves=("leaf", "sum"),
@@ -94,53 +119,66 @@ def level_table(data: Dataset) -> pd.DataFrame:
         median_support=("support", "median"),
         max_support=("rows", "max"),
     )
-    deepest = data.Y.multiply(data.hierarchy.depth).max(axis=1).toarray().ravel()
+    deepest = data.Y.multiply(depth).max(axis=1).toarray().ravel()
     table["rows_reaching"] = len(data) - np.searchsorted(np.sort(deepest), table.index)
-    return table.reset_index()
+    return table.reset_index(names="level")
 
 
 def labels_per_row(data: Dataset) -> pd.DataFrame:
     """How many rows hold 0, 1, 2, … labels. On a hierarchy, ``rows_specific`` counts without the ancestors."""
-    rows = np.bincount(np.diff(data.Y.indptr))
-    table = pd.DataFrame({"labels": np.arange(len(rows)), "rows": rows})
+    table = pd.DataFrame({"rows": np.bincount(data.Y.getnnz(axis=1))})
     if data.hierarchy is not None:
-        table["rows_specific"] = np.bincount(np.diff(data.hierarchy.most_specific(data.Y).indptr), minlength=len(rows))
-    return table
+        table["rows_specific"] = np.bincount(data.hierarchy.most_specific(data.Y).getnnz(axis=1), minlength=len(table))
+    return table.reset_index(names="labels")
 
 
-def named_labels(data: Dataset, columns: ArrayLike) -> pd.DataFrame:
-    """The identifier and name of some labels, indexed by their columns."""
-    chosen = np.asarray(columns, dtype=np.intp)
-    titles = label_titles(data)
-    text = {"label": [data.labels[column] for column in chosen], "name": [titles[column] for column in chosen]}
-    return pd.DataFrame(text, index=chosen, dtype=str)
+def named_labels(data: Dataset, chosen: Any, **per_label: Any) -> pd.DataFrame:
+    """A line for each label that a mask or a list of columns chooses, indexed by its column.
+
+    The line has the label's identifier and name, and its entry in each ``per_label`` array.
+
+    >>> data = Dataset(Y=[[1, 0], [1, 1]], labels=["a", "b"])
+    >>> named_labels(data, data.counts < 2, rows=data.counts).to_dict("index")
+    {1: {'label': 'b', 'name': 'b', 'rows': 1}}
+    """
+    names = pd.DataFrame({"label": data.labels, "name": label_titles(data)}, dtype=str)
+    return names.assign(**per_label).iloc[chosen]
+
+
+def largest_first(table: pd.DataFrame, by: Any) -> pd.DataFrame:
+    """Sort a table by one column or several. Equal lines keep their order."""
+    return table.sort_values(by, ascending=False, kind="stable")
+
+
+def hierarchy_of(data: Dataset) -> Hierarchy:
+    """The data set's hierarchy. Flat labels have one without edges, so they need no case of their own."""
+    return data.hierarchy or Hierarchy(data.labels)
+
+
+def with_ancestors(hierarchy: Hierarchy, columns: NDArray) -> sparse.csr_matrix:
+    """A line for each of some labels, which marks it and all that lies above it."""
+    return hierarchy.close(sparse.identity(len(hierarchy), format="csr")[columns])
 
 
 def part_rows(data: Dataset) -> dict[str, NDArray[np.intp]]:
     """The rows of each part that the data came with; nothing if it came in one piece."""
-    parts = {part: np.flatnonzero(data.split == part) for part in ("train", "valid", "test") if data.split is not None}
+    parts = {part: np.flatnonzero(data.split == part) for part in ("train", "valid", "test")}
     return {part: rows for part, rows in parts.items() if 0 < len(rows) < len(data)}
 
 
-def _describe_hierarchy(data: Dataset, hierarchy: Hierarchy) -> dict[str, float]:
-    parents = np.diff(hierarchy.parent_start)
-    children = np.diff(hierarchy.child_start)
-    return {
-        "edges": len(hierarchy.edges),
-        "top_labels": int(np.count_nonzero(parents == 0)),
-        "leaves": int(np.count_nonzero(children == 0)),
-        "depth": int(hierarchy.depth.max()),
-        "mean_depth": float(hierarchy.depth.mean()),
-        "branching": children[children > 0].mean() if children.any() else np.nan,
-        "multi_parent_share": float(np.mean(parents > 1)),
-        "specific_cardinality": hierarchy.most_specific(data.Y).nnz / len(data),
-        "rows_closed": int(np.count_nonzero(np.diff(data.Y.indptr) > np.diff(data.given.indptr))),
-    }
+def part_counts(data: Dataset) -> dict[str, NDArray[np.intp]]:
+    """For each part of ``part_rows``, how many of its rows hold each label."""
+    return {part: data.Y[rows].getnnz(axis=0) for part, rows in part_rows(data).items()}
+
+
+def _used_counts(data: Dataset) -> NDArray[np.float64]:
+    """Each label's rows; NaN for a label that never occurs, so that means and ratios pass over it."""
+    return np.where(data.counts, data.counts, np.nan)
 
 
 def _imbalance_ratios(data: Dataset) -> NDArray[np.float64]:
     """IRLbl: the largest label count over each label's own; NaN for a label that never occurs."""
-    return data.counts.max() / np.where(data.counts > 0, data.counts, np.nan)
+    return data.counts.max() / _used_counts(data)
 
 
 def _row_scumble(data: Dataset) -> NDArray[np.float64]:

@@ -1,18 +1,19 @@
 """What a check reports, and the standard of proof that all checks share."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import gammaln
 
+from hmlc_core.diagnostics.checks.charts import Chart
 from hmlc_core.display import summary_html
 
-__all__ = ["ALPHA", "SEVERITIES", "Finding", "Severity", "Skipped"]
+__all__ = ["ALPHA", "SEVERITIES", "Finding", "Outcomes", "Skipped", "log_chance_within"]
 
-Severity = Literal["serious", "warning", "note"]
-SEVERITIES: tuple[Severity, ...] = ("serious", "warning", "note")
+SEVERITIES = ("serious", "warning", "note")
 
 ALPHA = 1e-4
 """The chance that one statistical check speaks up on sound data, over all the labels or features that it tries."""
@@ -30,10 +31,12 @@ class Finding:
     title, evidence, advice : what is wrong, how we know, and what to do
     table : every case, the worst first; indexed by its column of Y or X, or by its row, where it has one
     rows, labels : the positions of the rows concerned, or else the columns of the labels concerned
+    chart : what the Diagnostics page draws as evidence
+    fix : what ``fixes`` calls, with the data set and the table, to mend the cases
     """
 
     kind: str
-    severity: Severity
+    severity: str
     reach: float
     title: str
     evidence: str
@@ -41,6 +44,8 @@ class Finding:
     table: pd.DataFrame = field(repr=False)
     rows: ArrayLike = field(default=(), repr=False)
     labels: ArrayLike = field(default=(), repr=False)
+    chart: Chart | None = field(default=None, repr=False)
+    fix: Callable | None = field(default=None, repr=False)
 
     @property
     def has_rows(self) -> bool:
@@ -57,3 +62,11 @@ class Skipped:
 
     reason: str
     partly: bool = False
+
+
+Outcomes = Iterator[Finding | Skipped]
+
+
+def log_chance_within(drawn: NDArray, marked: NDArray, n: int) -> NDArray:
+    """The log of the chance that rows drawn at random from n are all among the marked ones."""
+    return gammaln(marked + 1) - gammaln(np.maximum(marked - drawn, 0) + 1) - gammaln(n + 1) + gammaln(n - drawn + 1)

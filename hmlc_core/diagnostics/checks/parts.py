@@ -1,131 +1,143 @@
 """Checks that set the labels of the held-out parts against those of the training rows."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import bdtrc, rel_entr
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
+from hmlc_core.diagnostics import fixes
+from hmlc_core.diagnostics.checks.charts import Bars, CountHistogram
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.phrases import listed, percent, quoted
-from hmlc_core.diagnostics.statistics import named_labels, part_rows
+from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_counts, part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["NO_PARTS", "label_drift", "unseen_labels", "unseen_labelsets"]
+__all__ = ["CHECKS", "NO_PARTS"]
 
 NO_PARTS = Skipped("hmlc chose the test rows itself, at random")
 
 
-def unseen_labels(data: Dataset) -> Iterator[Finding | Skipped]:
+def unseen_labels(data: Dataset) -> Outcomes:
     """Labels that test rows hold and no training row does."""
     if "test" not in part_rows(data):
         yield NO_PARTS
         return
     test = data.Y[data.test_rows]
     counts = test.getnnz(axis=0)
-    unseen = np.flatnonzero((counts > 0) & (counts == data.counts))
-    if not len(unseen):
-        return
-    table = named_labels(data, unseen).assign(test=counts[unseen]).sort_values("test", ascending=False, kind="stable")
-    share = np.count_nonzero(test[:, unseen].getnnz(axis=1)) / test.shape[0]
-    yield Finding(
-        kind="unseen_labels",
-        severity="warning",
-        reach=share,
-        title=f"{counted(len(unseen), 'label occurs', 'labels occur')} only in the test rows",
-        evidence=f"No model can learn {listed(table['name'])}, so {percent(share)} of the test rows cannot be fully "
-        f"right, and recall cannot pass {1 - counts[unseen].sum() / test.nnz:.2%}.",
-        advice="Split again with stratification, or leave such labels out of the scores. Keep the split only to "
-        "compare with published results.",
-        table=table,
-        labels=unseen,
-    )
+    is_unseen = (counts > 0) & (counts == data.counts)
+    if share := np.mean(test @ is_unseen):
+        table = largest_first(named_labels(data, is_unseen, test=counts), "test")
+        yield Finding(
+            kind="unseen_labels",
+            severity="warning",
+            reach=share,
+            title=f"{counted(len(table), 'label occurs', 'labels occur')} only in the test rows",
+            evidence=f"No model can learn {listed(table['name'])}, so {percent(share)} of the test rows cannot be "
+            f"fully right, and recall cannot pass {1 - table['test'].sum() / test.nnz:.2%}.",
+            advice="Split again with stratification, or leave such labels out of the scores. Keep the split only to "
+            "compare with published results.",
+            table=table,
+            labels=table.index,
+            chart=Bars(table["name"], {"test": table["test"]}),
+            fix=fixes.merge_into_parents,
+        )
 
 
-def unseen_labelsets(data: Dataset) -> Iterator[Finding | Skipped]:
+def unseen_labelsets(data: Dataset) -> Outcomes:
     """Combinations that only test rows have, if they are many or more than a random split would leave."""
     if "test" not in part_rows(data):
         yield NO_PARTS
         return
     labelsets = distinct_labelsets(data.Y)
+    counts = labelsets.counts
+    # For each row, how many training rows have its labelset.
+    in_training = np.bincount(labelsets.of_row[data.train_rows], minlength=len(counts))[labelsets.of_row]
+    rows = np.flatnonzero(in_training == 0)
+    if not len(rows):
+        return
+    unseen = np.unique(labelsets.of_row[rows])
     n_test = len(data.test_rows)
-    counts = np.bincount(labelsets.of_row[data.test_rows], minlength=len(labelsets))
-    unseen = np.flatnonzero(counts == labelsets.counts)
-    if not len(unseen):
-        return
-    share = counts[unseen].sum() / n_test
-    test_share = n_test / len(data)
-    # A random split puts all k rows of a labelset in the test part with a chance of at most test_share ** k.
-    chances = test_share ** labelsets.counts.astype(float)
-    largest = counts[unseen[0]]
-    one_stands_out = chances[unseen[0]] * np.count_nonzero(labelsets.counts >= largest) < ALPHA
-    small = chances[labelsets.counts <= largest]
-    too_many = bdtrc(len(unseen) - 1, len(small), small.mean()) < ALPHA
-    if not (one_stands_out or too_many or share >= 0.1):
-        return
-    by_chance = percent(min((chances * labelsets.counts).sum() / n_test, 1))
-    yield Finding(
-        kind="unseen_labelsets",
-        severity="warning" if one_stands_out or too_many else "note",
-        reach=share,
-        title=f"{percent(share).capitalize()} of test rows have a labelset unseen in training",
-        evidence=f"{counted(len(unseen), 'combination of labels occurs', 'combinations of labels occur')} only in the "
-        f"test part, in {counts[unseen].sum():,} of its {n_test:,} rows. A random split would give about {by_chance}.",
-        advice=("Check how the parts were made, or split again. " if one_stands_out or too_many else "")
-        + "A method that predicts whole labelsets (PT3, or PPT without t) cannot get these rows right. Use PPT with a "
-        "threshold t, or a model that scores each label.",
-        table=pd.DataFrame({"labelset": labelset_names(data, labelsets.sets[unseen]), "test": counts[unseen]}),
-        rows=np.flatnonzero(np.isin(labelsets.of_row, unseen)),
-    )
+    share = len(rows) / n_test
+    # A random split puts all k rows of a labelset in the test part with a chance of at most (its share) ** k.
+    chances = (n_test / len(data)) ** counts
+    commonest = unseen[0]
+    one_stands_out = chances[commonest] * np.sum(counts >= counts[commonest]) < ALPHA
+    of_rarer = chances[counts <= counts[commonest]]
+    too_many = bdtrc(len(unseen) - 1, len(of_rarer), of_rarer.mean()) < ALPHA
+    beyond_chance = one_stands_out or too_many
+    if beyond_chance or share >= 0.1:
+        yield Finding(
+            kind="unseen_labelsets",
+            severity="warning" if beyond_chance else "note",
+            reach=share,
+            title=f"{percent(share).capitalize()} of test rows have a labelset unseen in training",
+            evidence=f"{counted(len(unseen), 'combination of labels occurs', 'combinations of labels occur')} only in "
+            f"the test part, in {len(rows):,} of its {n_test:,} rows. A random split would give about "
+            f"{percent(min(chances @ counts / n_test, 1))}.",
+            advice=("Check how the parts were made, or split again. " if beyond_chance else "")
+            + "A method that predicts whole labelsets (PT3, or PPT without t) cannot get these rows right. Use PPT "
+            "with a threshold t, or a model that scores each label.",
+            table=pd.DataFrame({"labelset": labelset_names(data, labelsets.sets[unseen]), "test": counts[unseen]}),
+            rows=rows,
+            chart=CountHistogram(
+                in_training[data.test_rows], "training rows with the same labelset", "test rows", ("unseen", "seen")
+            ),
+        )
 
 
-def label_drift(data: Dataset) -> Iterator[Finding | Skipped]:
+def label_drift(data: Dataset) -> Outcomes:
     """Labels whose share differs between the training part and another, by much and beyond chance."""
-    parts = part_rows(data)
-    if "train" not in parts:
+    sizes = {part: len(rows) for part, rows in part_rows(data).items()}
+    if "train" not in sizes:
         yield NO_PARTS
         return
-    train = parts.pop("train")
-    in_train = data.Y[train].getnnz(axis=0)
+    shares = {part: counts / sizes[part] for part, counts in part_counts(data).items()}
+    before = shares["train"]
+    n_train = sizes.pop("train")
+    n_tests = max(int(np.count_nonzero(data.counts)) * len(sizes), 1)
+    limit = np.log(2 * n_tests / ALPHA)
     tables = []
-    tests = max(int(np.count_nonzero(data.counts)) * len(parts), 1)
-    for part, rows in parts.items():
-        if _surprise(len(train), len(train), 0, len(rows)) <= np.log(2 * tests / ALPHA):
-            yield Skipped(f"the train and {part} parts have too few rows", partly=len(parts) > 1)
-        in_part = data.Y[rows].getnnz(axis=0)
-        before = in_train / len(train)
-        after = in_part / len(rows)
-        surprise = _surprise(in_train, len(train), in_part, len(rows))
-        large = (np.abs(after - before) >= 0.1) | (np.maximum(before, after) >= 1.5 * np.minimum(before, after))
-        columns = np.flatnonzero(large & (surprise > np.log(2 * tests / ALPHA)))
-        shares = {"train_share": before[columns], "part": part, "part_share": after[columns]}
-        tables.append(named_labels(data, columns).assign(**shares, surprise=surprise[columns]))
-    table = pd.concat(tables).sort_values("surprise", ascending=False, kind="stable").drop(columns="surprise")
-    if not len(table):
-        return
-    first = table.iloc[0]
-    n_labels = table.index.nunique()
-    yield Finding(
-        kind="label_drift",
-        severity="serious" if (table["part_share"] - table["train_share"]).abs().max() >= 0.2 else "warning",
-        reach=n_labels / len(data.labels),
-        title=f"{counted(n_labels, 'label drifts', 'labels drift')} between the parts",
-        evidence=f"{quoted(first['name'])} is in {percent(first['train_share'])} of the train rows and "
-        f"{percent(first['part_share'])} of the {first['part']} rows, a far wider gap than a random split leaves.",
-        advice="If the parts should be alike, shuffle and split again with stratification. If the shift is real (a "
-        "later period, another source), expect cross-validation to be too hopeful, and L and t to need tuning anew.",
-        table=table,
-        labels=table.index,
-    )
+    for part, size in sizes.items():
+        if _surprise(1, n_train, 0, size) <= limit:
+            yield Skipped(f"the train and {part} parts have too few rows", partly=len(sizes) > 1)
+        after = shares[part]
+        surprise = _surprise(before, n_train, after, size)
+        is_large = (abs(after - before) >= 0.1) | (np.maximum(before, after) >= 1.5 * np.minimum(before, after))
+        drifts = is_large & (surprise > limit)
+        tables.append(named_labels(data, drifts, train_share=before, part=part, part_share=after, surprise=surprise))
+    table = largest_first(pd.concat(tables), "surprise").drop(columns="surprise")
+    if len(table):
+        first = table.iloc[0]
+        labels = table.drop_duplicates("label")
+        series = {part: shares[part][labels.index] for part in shares}
+        yield Finding(
+            kind="label_drift",
+            severity="serious" if abs(table["part_share"] - table["train_share"]).max() >= 0.2 else "warning",
+            reach=len(labels) / len(data.labels),
+            title=f"{counted(len(labels), 'label drifts', 'labels drift')} between the parts",
+            evidence=f"{quoted(first['name'])} is in {percent(first['train_share'])} of the train rows and "
+            f"{percent(first['part_share'])} of the {first['part']} rows, a far wider gap than a random split leaves.",
+            advice="If the parts should be alike, shuffle and split again with stratification. If the shift is real "
+            "(a later period, another source), expect cross-validation to be too hopeful, and L and t to need tuning "
+            "anew.",
+            table=table,
+            labels=table.index,
+            chart=Bars(labels["name"], series, "share of the part's rows"),
+        )
 
 
-def _surprise(first: ArrayLike, n_first: int, second: ArrayLike, n_second: int) -> NDArray[np.float64]:
-    """The log likelihood ratio of two rates against one, which is about minus the log of the p-value."""
-    pooled = np.add(first, second) / (n_first + n_second)
-    groups = ((first, n_first), (second, n_second))
-    terms = [rel_entr(hits, n * pooled) + rel_entr(np.subtract(n, hits), n * (1 - pooled)) for hits, n in groups]
-    return terms[0] + terms[1]
+def _surprise(first: NDArray | int, n_first: int, second: NDArray | int, n_second: int) -> NDArray:
+    """The log likelihood ratio of two shares against one, which is about minus the log of the p-value."""
+    pooled = (first * n_first + second * n_second) / (n_first + n_second)
+    divergences = [rel_entr(share, pooled) + rel_entr(1 - share, 1 - pooled) for share in (first, second)]
+    return n_first * divergences[0] + n_second * divergences[1]
+
+
+CHECKS = {
+    "labels unseen in training": unseen_labels,
+    "labelsets unseen in training": unseen_labelsets,
+    "drift of labels": label_drift,
+}

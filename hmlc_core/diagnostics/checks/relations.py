@@ -1,99 +1,96 @@
-"""Checks on pairs of labels: those that are the same, and those that imply another."""
+"""Checks on how labels relate in the rows: those that are the same, imply another, or lack their parent."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import gammaln
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Skipped
+from hmlc_core.diagnostics import fixes
+from hmlc_core.diagnostics.checks.charts import Bars
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped, log_chance_within
 from hmlc_core.diagnostics.checks.labels import RARE
-from hmlc_core.diagnostics.phrases import listed, percent, quoted
-from hmlc_core.diagnostics.statistics import named_labels
+from hmlc_core.diagnostics.checks.taxonomy import NO_HIERARCHY, label_groups
+from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
+from hmlc_core.diagnostics.statistics import hierarchy_of, largest_first, named_labels, with_ancestors
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["identical_labels", "implied_labels"]
+__all__ = ["CHECKS"]
 
-Columns = NDArray[np.intp]
 PROBES = RARE + 1
 LOOKUPS_AT_ONCE = 2_000_000
 TOO_FEW_ROWS = Skipped("no label has enough rows to rule out chance")
 
 
-def identical_labels(data: Dataset) -> Iterator[Finding | Skipped]:
+def identical_labels(data: Dataset) -> Outcomes:
     """Labels with the very same rows, unless chance or a shared descendant explains it."""
-    n = len(data)
-    log_chance = _log_chance_within(data.counts, data.counts, n)
-    eligible = log_chance + 2 * np.log(len(data.labels)) < np.log(ALPHA)
-    if not eligible.any():
-        yield TOO_FEW_ROWS
-    columns = np.flatnonzero(eligible & ~_same_as_a_neighbour(data, end=0))
-    if len(columns) < 2:
-        return
-    groups = distinct_labelsets(data.Y.T.tocsr()[columns])
-    table = named_labels(data, columns).assign(group=groups.of_row, rows=data.counts[columns])
-    table = table[groups.counts[groups.of_row] > 1].sort_values(["rows", "group"], ascending=False, kind="stable")
-    if data.hierarchy is not None and len(table):
-        # Two parents of the same children share their rows by design.
-        specific = data.hierarchy.most_specific(data.Y).getnnz(axis=0) > 0
-        table = table[pd.Series(specific[table.index], index=table.index).groupby(table["group"]).transform("any")]
-    if not len(table):
-        return
-    table["group"] = pd.factorize(table["group"])[0] + 1
-    first = table[table["group"] == 1]
-    yield Finding(
-        kind="identical_labels",
-        severity="warning" if data.hierarchy is None else "note",
-        reach=len(table) / len(data.labels),
-        title=f"{len(table):,} labels have exactly the same rows as another",
-        evidence=f"{listed(first['name'])} mark the "
-        f"same {first['rows'].iloc[0]:,} rows."
-        + (f" There are {table['group'].max():,} such groups." if len(first) < len(table) else ""),
-        advice="Merge each group into one label, or check whether a column was copied. No model can tell them apart, "
-        "and every score counts them twice.",
-        table=table,
-        labels=table.index,
-    )
-
-
-def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
-    """Labels that never occur without some other label, which is not their ancestor."""
-    hierarchy = data.hierarchy or Hierarchy(data.labels)
-    by_label = data.Y.T.tocsr()
     counts = data.counts
-    narrow, wide = _candidates(data, hierarchy, by_label)
-    limit = np.log(ALPHA) - 2 * np.log(np.count_nonzero(counts > RARE) or 1)
-    used = counts[counts >= PROBES]
-    if not (_log_chance_within(used, used, len(data)) < limit).any():
+    hierarchy = hierarchy_of(data)
+    testable = log_chance_within(counts, counts, len(data)) < np.log(ALPHA / len(counts) ** 2)
+    if not testable.any():
+        yield TOO_FEW_ROWS
+    parents, _ = _edges_with_equal_rows(data, hierarchy)
+    testable[parents] = False
+    table = named_labels(data, testable, rows=counts)
+    table.insert(2, "group", distinct_labelsets(data.Y.T.tocsr()[testable]).of_row)
+    table = table[table.duplicated("group", keep=False)]
+    if len(table):
+        # Two parents of the same children share their rows by design.
+        is_specific = hierarchy.most_specific(data.Y).getnnz(axis=0) > 0
+        table = table[table["group"].isin(table["group"][is_specific[table.index]])]
+    if len(table):
+        table, first, more = label_groups(largest_first(table, "group"))
+        groups = table.groupby("group")
+        names = [" = ".join(shorten(name, 20) for name in group) for _, group in groups["name"]]
+        yield Finding(
+            kind="identical_labels",
+            severity="note" if data.hierarchy else "warning",
+            reach=len(table) / len(counts),
+            title=f"{len(table):,} labels have exactly the same rows as another",
+            evidence=f"{listed(first['name'])} mark the same {first['rows'].iloc[0]:,} rows.{more}",
+            advice="Merge each group into one label, or check whether a column was copied. No model can tell them "
+            "apart, and every score counts them twice.",
+            table=table,
+            labels=table.index,
+            chart=Bars(names, {"rows of each label in the group": groups["rows"].first()}),
+            fix=fixes.merge_groups,
+        )
+
+
+def implied_labels(data: Dataset) -> Outcomes:
+    """Narrow labels that never occur without some wide label, which is not their ancestor."""
+    counts = data.counts
+    common = counts[counts > RARE]
+    limit = np.log(ALPHA / max(len(common), 1) ** 2)
+    if not any(log_chance_within(common, common, len(data)) < limit):
         yield TOO_FEW_ROWS
         return
-    unlikely = (counts[narrow] < counts[wide]) & (_log_chance_within(counts[narrow], counts[wide], len(data)) < limit)
-    narrow = narrow[unlikely]
-    wide = wide[unlikely]
-    always = _shared_rows(data.Y, by_label, narrow, wide) == counts[narrow]
-    narrow = narrow[always]
-    wide = wide[always]
-    if len(narrow) and len(hierarchy.edges):
-        news = _is_news(data, hierarchy, by_label, narrow, wide, limit)
-        narrow = narrow[news]
-        wide = wide[news]
-    if not len(narrow):
+    hierarchy = hierarchy_of(data)
+    by_label = data.Y.T.tocsr()
+    pairs = _candidates(data, hierarchy, by_label)
+    narrow_rows, wide_rows = counts[pairs]
+    pairs = pairs[:, (narrow_rows < wide_rows) & (log_chance_within(narrow_rows, wide_rows, len(data)) < limit)]
+    pairs = pairs[:, _shared_rows(data, by_label, *pairs) == counts[pairs[0]]]
+    if pairs.size and len(hierarchy.edges):
+        pairs = _unexplained(data, hierarchy, by_label, pairs, limit)
+    if not pairs.size:
         return
-    implied = named_labels(data, wide).add_prefix("implied_").set_axis(narrow)
-    table = named_labels(data, narrow).assign(rows=counts[narrow], **implied, implied_rows=counts[wide])
-    table = table.iloc[np.argsort(_log_chance_within(counts[narrow], counts[wide], len(data)), kind="stable")]
+    narrow_rows, wide_rows = counts[pairs]
+    narrow, wide = pairs[:, log_chance_within(narrow_rows, wide_rows, len(data)).argsort(kind="stable")]
+    implied = named_labels(data, wide, rows=counts).add_prefix("implied_").set_axis(narrow)
+    table = named_labels(data, narrow, rows=counts).assign(**implied)
     first = table.iloc[0]
-    n_labels = len(np.unique(narrow))
+    n_labels = len(set(narrow))
+    names = [f"{shorten(line.name, 20)} → {shorten(line.implied_name, 20)}" for line in table.itertuples()]
+    series = {"rows of the implied label (second)": counts[wide], "rows of the first": counts[narrow]}
     yield Finding(
         kind="implied_labels",
         severity="note",
-        reach=n_labels / len(data.labels),
+        reach=n_labels / len(counts),
         title=f"{counted(n_labels, 'label implies', 'labels imply')} another without an edge",
         evidence=f"All {first['rows']:,} rows of {quoted(first['name'])} also hold {quoted(first['implied_name'])}, "
         f"which only {percent(first['implied_rows'] / len(data))} of rows do.",
@@ -101,86 +98,115 @@ def implied_labels(data: Dataset) -> Iterator[Finding | Skipped]:
         "then respect it.",
         table=table,
         labels=narrow,
+        chart=Bars(names, series, mode="overlay"),
+        fix=fixes.add_edges,
     )
 
 
-def _candidates(data: Dataset, hierarchy: Hierarchy, by_label: Any) -> tuple[Columns, Columns]:
-    """Pair each label with those that are in a few of its rows, evenly spread. That avoids counting all pairs."""
+def _candidates(data: Dataset, hierarchy: Hierarchy, by_label: Any) -> NDArray:
+    """Pair each label with those that are in a few of its rows, evenly spread. That avoids counting all pairs.
+
+    Returns two lines: the narrow label of each pair, and the wide one.
+    """
     # A row that is one path down the hierarchy shows that none of its labels implies anything off that path.
-    sizes = np.diff(data.Y.indptr)
-    starts = data.Y.indptr[:-1]
-    is_path = np.maximum.reduceat(np.append(hierarchy.depth[data.Y.indices], 0), starts) == sizes
-    on_a_path = by_label @ is_path
-    columns = np.flatnonzero((data.counts >= PROBES) & ~on_a_path & ~_same_as_a_neighbour(data, end=1))
-    places = by_label.indptr[columns, None] + data.counts[columns, None] * np.arange(PROBES) // PROBES
-    probes = _marks(
-        np.repeat(np.arange(len(columns)), PROBES), by_label.indices[places.ravel()], len(columns), len(data)
+    deepest = np.maximum.reduceat(np.append(hierarchy.depth[data.Y.indices], 0), data.Y.indptr[:-1])
+    is_path = deepest == data.Y.getnnz(axis=1)
+    may_imply = (data.counts >= PROBES) & ~(by_label @ is_path)
+    _, children = _edges_with_equal_rows(data, hierarchy)
+    may_imply[children] = False
+    columns = np.flatnonzero(may_imply)
+    probed_rows = (
+        by_label.indices[by_label.indptr[columns] + data.counts[columns] * probe // PROBES] for probe in range(PROBES)
     )
-    above = hierarchy.close(_marks(np.arange(len(columns)), columns, len(columns), len(hierarchy)))
-    narrow, wide = (((probes.astype(np.int8) @ data.Y) == PROBES) > above).nonzero()
-    return columns[narrow], wide
+    hits: Any = sum(data.Y[rows].astype(np.int8) for rows in probed_rows)
+    narrow, wide = ((hits == PROBES) > with_ancestors(hierarchy, columns)).nonzero()
+    return np.array([columns[narrow], wide])
 
 
-def _is_news(
-    data: Dataset, hierarchy: Hierarchy, by_label: Any, narrow: Columns, wide: Columns, limit: float
-) -> NDArray[np.bool_]:
-    """Mark the implications that follow neither from the hierarchy nor from another implication."""
-    n = len(hierarchy)
-    counts = data.counts
-    up = _marks(hierarchy.edges[:, 1], hierarchy.edges[:, 0], n, n)
-    implied = _marks(narrow, wide, n, n)
-    news = ~np.asarray((implied @ up + up @ implied)[narrow, wide]).ravel()
-    pairs = np.flatnonzero(news)
-    narrow = narrow[pairs]
-    wide = wide[pairs]
+def _unexplained(data: Dataset, hierarchy: Hierarchy, by_label: Any, pairs: NDArray, limit: float) -> NDArray:
+    """Keep the implications that follow neither from the hierarchy nor from another implication."""
+    up = hierarchy.adjacency.T.tocsr()
+    implied = sparse.csr_matrix((np.ones(pairs.shape[1]), pairs), shape=up.shape)
+    follows = (implied @ up + up @ implied)[tuple(pairs)]
+    narrow, wide = pairs = pairs[:, np.ravel(follows) == 0]
     # Rows that hold a descendant of both labels are no evidence.
-    downward = Hierarchy(hierarchy.labels, hierarchy.edges[:, ::-1])
+    upside_down = Hierarchy(hierarchy.labels, hierarchy.edges[:, ::-1])
     specific = hierarchy.most_specific(data.Y).T.tocsr()
-    evidence = counts[narrow]
-    for block in _blocks(np.full(len(pairs), n // 10)):
-        first, second = (downward.close(sparse.identity(n, format="csr")[ends[block]]) for ends in (narrow, wide))
-        evidence[block] -= (first.multiply(second) @ specific).getnnz(axis=1)
-    # A label may be common under a parent and rare elsewhere, so the parent's rows set the odds too.
-    odds = counts[wide] / len(data)
+    evidence = data.counts[narrow]
+    for some in row_chunks(len(narrow), len(hierarchy) // 5):
+        below_both = with_ancestors(upside_down, narrow[some]).multiply(with_ancestors(upside_down, wide[some]))
+        evidence[some] -= (below_both @ specific).getnnz(axis=1)
+    # A label may be common under a parent and rare elsewhere, so the parent's rows set its chance too.
+    chance = data.counts[wide] / len(data)
     pair, parent = up[narrow].nonzero()
-    np.maximum.at(odds, pair, _shared_rows(data.Y, by_label, parent, wide[pair]) / np.maximum(counts[parent], 1))
-    news[pairs] = evidence * np.log(odds) < limit
-    return news
+    np.maximum.at(chance, pair, _shared_rows(data, by_label, parent, wide[pair]) / data.counts[parent].clip(1))
+    return pairs[:, evidence * np.log(chance) < limit]
 
 
-def _same_as_a_neighbour(data: Dataset, end: int) -> NDArray[np.bool_]:
-    """Mark the parents (end 0) or children (end 1) of the edges whose two labels have the same rows."""
-    same = np.zeros(len(data.labels), dtype=bool)
-    if data.hierarchy is not None:
-        edges = data.hierarchy.edges
-        edges = edges[data.counts[edges[:, 0]] == data.counts[edges[:, 1]]]
-        if data.rule == "or":
-            edges = edges[_shared_rows(data.Y, data.Y.T.tocsr(), *edges.T) == data.counts[edges[:, 0]]]
-        same[edges[:, end]] = True
-    return same
+def _edges_with_equal_rows(data: Dataset, hierarchy: Hierarchy) -> NDArray:
+    """The parents and the children of the edges whose two labels have the same rows."""
+    parents, children = edges = hierarchy.edges.T
+    edges = edges[:, data.counts[parents] == data.counts[children]]
+    # Under the AND rule a parent has all the rows of its child, so equal counts are enough.
+    if data.rule == "or":
+        return edges[:, _shared_rows(data, data.Y.T.tocsr(), *edges) == data.counts[edges[0]]]
+    return edges
 
 
-def _shared_rows(Y: Any, by_label: Any, first: Columns, second: Columns) -> NDArray[np.intp]:
+def _shared_rows(data: Dataset, by_label: Any, first: NDArray, second: NDArray) -> NDArray:
     """How many rows hold both labels of each pair, by looking up the rows of the rarer one."""
-    counts = np.diff(by_label.indptr)
-    rarer, other = np.where(counts[first] <= counts[second], [first, second], [second, first])
-    shared = np.zeros(len(first), dtype=np.intp)
-    for block in _blocks(counts[rarer]):
-        pair, rows = by_label[rarer[block]].nonzero()
+    rarer, other = np.where(data.counts[first] <= data.counts[second], [first, second], [second, first])
+    shared = np.zeros(len(first), dtype=int)
+    block_of = data.counts[rarer].cumsum() // LOOKUPS_AT_ONCE
+    for block in np.unique(block_of):
+        pairs = np.flatnonzero(block_of == block)
+        pair, rows = by_label[rarer[pairs]].nonzero()
         if len(rows):
-            shared[block] = np.bincount(pair[np.asarray(Y[rows, other[block][pair]]).ravel()], minlength=len(block))
+            shared[pairs] = np.bincount(pair, np.ravel(data.Y[rows, other[pairs][pair]]), len(pairs))
     return shared
 
 
-def _blocks(costs: NDArray) -> list[Columns]:
-    """Cut a list of jobs into runs that fit in memory."""
-    return np.split(np.arange(len(costs)), np.flatnonzero(np.diff(np.cumsum(costs) // LOOKUPS_AT_ONCE)) + 1)
+def broken_rows(data: Dataset) -> Outcomes:
+    """Rows that came with a label but without its parent."""
+    if data.hierarchy is None:
+        yield NO_HIERARCHY
+        return
+    n_added = data.Y.nnz - data.given.nnz
+    # A label that is written as a path names its ancestors.
+    if not n_added or (data.layout is not None and data.layout.path_separator):
+        return
+    orphans = data.hierarchy.orphans(data.given, data.rule).tocsc()
+    rows = np.unique(orphans.indices)
+    counts = orphans.getnnz(axis=0)
+    table = named_labels(data, counts > 0, rows=counts)
+    first_rows = orphans.indices[orphans.indptr[table.index]]
+    table = largest_first(table.assign(first_row=[data.row_titles[row] for row in first_rows]), "rows")
+    first = table.iloc[0]
+    # Annotation files name the most specific labels only. That is a convention; an exception to the rule is a slip.
+    rows_below_top = np.count_nonzero(data.given @ (data.hierarchy.depth > 1))
+    is_convention = len(rows) >= 0.9 * rows_below_top
+    yield Finding(
+        kind="broken_rows",
+        severity="note" if is_convention else "warning",
+        reach=0 if is_convention else len(rows) / len(data),
+        title=f"{counted(len(rows), 'row came without its', 'rows came without their')} ancestors"
+        if is_convention
+        else f"{counted(len(rows), 'row breaks', 'rows break')} the hierarchy",
+        evidence=f"In {percent(len(rows) / len(data))} of rows a label lacks a parent, most often "
+        f"{quoted(first['name'])} (first in {quoted(first['first_row'])}). hmlc added {counted(n_added, 'ancestor')}.",
+        advice="That is usual for a file that lists only the most specific labels. If you score a model elsewhere, add "
+        "the ancestors there too; the download here has them."
+        if is_convention
+        else "The other rows list their ancestors, so look at these: either the parent was forgotten, which is now "
+        "mended, or the label or the edge is wrong.",
+        table=table,
+        rows=rows,
+        chart=Bars(table["name"], {"rows where it lacks a parent": table["rows"]}),
+    )
 
 
-def _marks(rows: NDArray, columns: NDArray, n_rows: int, n_columns: int) -> sparse.csr_matrix:
-    return sparse.csr_matrix((np.ones(len(rows), dtype=bool), (rows, columns)), shape=(n_rows, n_columns))
-
-
-def _log_chance_within(drawn: NDArray, marked: NDArray, n: int) -> NDArray[np.float64]:
-    """The log of the chance that rows drawn at random from n are all among the marked ones."""
-    return gammaln(marked + 1) - gammaln(np.maximum(marked - drawn, 0) + 1) - gammaln(n + 1) + gammaln(n - drawn + 1)
+CHECKS = {
+    "identical labels": identical_labels,
+    "implied labels": implied_labels,
+    "rows that break the hierarchy": broken_rows,
+}

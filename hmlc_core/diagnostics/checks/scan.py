@@ -1,5 +1,6 @@
 """One pass over the columns of X, each sorted once, that gathers all that the checks on features and rows need."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +12,16 @@ from scipy import sparse
 
 from hmlc_core.compiled import kernel
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.identifiers import identifier_sign
 from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.edits.draft import feature_origins
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["GIVEAWAY_F1", "Scan", "scan_features"]
+__all__ = ["GIVEAWAY_F1", "GIVEAWAY_ROWS", "IDENTIFIER_ROWS", "Scan", "scan_features"]
 
 GIVEAWAY_F1 = 0.95
 GIVEAWAY_ROWS = 10
+IDENTIFIER_ROWS = 20
+IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|key|index|idx|serial|accession)$|^id[\W_]|^unnamed)|[a-z]I[Dd]$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,81 +48,100 @@ def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
     n = len(data)
     parts = part_rows(data)
     held_out = [part for part in parts if part != "train" and "train" in parts]
+    # Summed over the rows below some value, these weights give the gap between two parts' cumulative distributions.
     weights = np.zeros((len(held_out), n))
-    for weight, part in zip(weights, held_out, strict=True):
-        weight[parts["train"]] = 1 / len(parts["train"])
-        weight[parts[part]] = -1 / len(parts[part])
-    # A label in most rows is given away by whatever finds the rest.
-    common = data.counts > n / 2
-    targets = sparse.hstack([data.Y, sparse.csr_matrix(~data.Y[:, common].toarray())], format="csr")
-    targets.sort_indices()
-    target_label = np.concatenate([np.arange(len(common)), np.flatnonzero(common)])
-    sizes = np.concatenate([np.where(common, 0, data.counts), n - data.counts[common]])
-    start = targets.indptr.astype(np.int64)
-    held = targets.indices.astype(np.int32)
+    for place, part in enumerate(held_out):
+        weights[place, parts["train"]] = 1 / len(parts["train"])
+        weights[place, parts[part]] = -1 / len(parts[part])
+    # A feature gives a label away by finding the label's rows or, for a label in most rows, by finding the rest.
+    is_common = data.counts > n / 2
+    targets = sparse.hstack([data.Y, ~data.Y[:, is_common].toarray()], format="csr").sorted_indices()
+    target_labels = np.append(np.arange(len(is_common)), np.flatnonzero(is_common))
+    target_sizes = np.append(data.counts * ~is_common, n - data.counts[is_common])
     keys = np.zeros(n, np.uint64)
     surprise = np.zeros(n)
-    shared_surprise = 0.0
+    surprise_of_all_zeros = 0.0
     origins = feature_origins(data)
-    one_hot = pd.Index(origins).duplicated(keep=False)
+    is_one_hot = pd.Index(origins).duplicated(keep=False)
     lines = []
     giveaways = []
     for column, (rows, values) in enumerate(_sorted_columns(data.X)):
         if column % 50 == 0:
-            progress(column / data.X.shape[1], "Reading each feature")
+            progress(column / len(origins), "Reading each feature")
+        name = data.feature_names[column]
         known = int(values.searchsorted(np.nan))
         distinct, distances = _profile(rows, values, known, weights)
-        sign = identifier_sign(data.feature_names[column], rows[:known], values[:known]) if distinct >= 0.95 * n else ""
-        lines.append(((len(values) - known) / n, distinct, sign, *distances))
+        sign = _identifier_sign(name, rows[:known], values[:known]) if distinct >= 0.95 * n else ""
+        lines.append((name, origins[column], (len(values) - known) / n, distinct, sign, *distances))
         if not sign:
-            # A one-hot column's zeros follow from its attribute's one.
-            of_zero = 0.0 if one_hot[column] or len(rows) == n else -np.log(1 - len(rows) / n)
-            shared_surprise += of_zero
+            # A one-hot column's zeros follow from its attribute's one, so they are no surprise.
+            of_zero = 0.0 if is_one_hot[column] or len(rows) == n else -np.log(1 - len(rows) / n)
+            surprise_of_all_zeros += of_zero
             _add_to_rows(rows, values, known, column, of_zero, keys, surprise)
         for rule, end_rows, end_values in _ends(rows, values, known, n):
-            target, f1, cut = _best_cut(end_rows, end_values, start, held, sizes)
+            target, f1, cut = _best_cut(end_rows, end_values, targets.indptr, targets.indices, target_sizes)
             if f1 >= GIVEAWAY_F1:
-                words = rule.format(cut) + (" rules it out" if target >= len(common) else " marks it")
-                giveaways.append((column, target_label[target], words, f1))
-    features = pd.DataFrame(lines, columns=["missing", "distinct", "identifier", *held_out])
-    features.insert(0, "feature", data.feature_names)
-    features.insert(1, "attribute", origins)
-    found = pd.DataFrame(giveaways, columns=["column", "label", "rule", "f1"])
-    return Scan(features, found, keys, surprise + shared_surprise)
+                effect = " marks it" if target < len(is_common) else " rules it out"
+                giveaways.append((column, target_labels[target], rule.format(cut) + effect, f1))
+    return Scan(
+        pd.DataFrame(lines, columns=["feature", "attribute", "missing", "distinct", "identifier", *held_out]),
+        pd.DataFrame(giveaways, columns=["column", "label", "rule", "f1"]),
+        keys,
+        surprise + surprise_of_all_zeros,
+    )
 
 
-def _sorted_columns(X: Any) -> Iterator[tuple[NDArray[np.int64], NDArray[np.float64]]]:
+def _sorted_columns(X: Any) -> Iterator[tuple[NDArray, NDArray]]:
     """Each column's rows and values, ascending with NaN last. Zeros are left out where they are the majority."""
-    n = X.shape[0]
-    if sparse.issparse(X):
-        X = sparse.csc_matrix(X, copy=True)
+    n, n_columns = X.shape
+    if is_sparse := sparse.issparse(X):
+        X = X.tocsc()
         X.sum_duplicates()
         X.eliminate_zeros()
-    for column in range(X.shape[1]):
-        if sparse.issparse(X):
+    for column in range(n_columns):
+        if is_sparse:
             entries = slice(X.indptr[column], X.indptr[column + 1])
-            rows = X.indices[entries].astype(np.int64)
-            values = X.data[entries].astype(float)
+            rows = X.indices[entries]
+            values = X.data[entries]
         else:
             values = X[:, column].astype(float)
             rows = np.flatnonzero(values)
             values = values[rows]
         if n / 2 <= len(rows) < n:
-            every = np.zeros(n)
-            every[rows] = values
+            values = np.bincount(rows, values, minlength=n)
             rows = np.arange(n)
-            values = every
+        values = values.astype(float)
         order = values.argsort()
-        yield rows[order], values[order]
+        yield rows[order].astype(np.int64), values[order]
+
+
+def _identifier_sign(name: str, rows: NDArray, values: NDArray) -> str:
+    """Why a feature whose values (given in ascending order) are nearly all distinct is an identifier, or ""."""
+    if len(values) < IDENTIFIER_ROWS:
+        return ""
+    steps = np.diff(rows)
+    if (steps > 0).all() or (steps < 0).all():
+        return "follows the row order"
+    if (values != values.round()).any():
+        return ""
+    if np.ptp(values) < 1.5 * len(values):
+        return "numbers the rows"
+    if IDENTIFIER_NAME.search(name):
+        return "is named like one"
+    same_width = values[0] >= 1e5 and len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
+    return "is a code of fixed length" if same_width and len(values) >= 100 and np.diff(values).all() else ""
 
 
 def _ends(rows: NDArray, values: NDArray, known: int, n: int) -> Iterator[tuple[str, NDArray, NDArray]]:
     """The column from its lowest value, from its highest, and its missing cells; never across left-out zeros."""
-    low, high = (known, 0) if len(values) == n else (values.searchsorted(0),) * 2
-    if low >= GIVEAWAY_ROWS:
-        yield "a value of {:.4g} or less", rows[:low], values[:low]
-    if known - high >= GIVEAWAY_ROWS:
-        yield "a value of {:.4g} or more", rows[high:known][::-1].copy(), values[high:known][::-1].copy()
+    low_end = known
+    high_start = 0
+    if len(values) < n:
+        low_end = high_start = int(values.searchsorted(0))
+    if low_end >= GIVEAWAY_ROWS:
+        yield "a value of {:.4g} or less", rows[:low_end], values[:low_end]
+    if known - high_start >= GIVEAWAY_ROWS:
+        yield "a value of {:.4g} or more", rows[high_start:known][::-1].copy(), values[high_start:known][::-1].copy()
     if len(values) - known >= GIVEAWAY_ROWS:
         yield "a missing value", rows[known:], np.zeros(len(values) - known)
 
@@ -128,25 +149,27 @@ def _ends(rows: NDArray, values: NDArray, known: int, n: int) -> Iterator[tuple[
 @kernel
 def _profile(rows: NDArray, values: NDArray, known: int, weights: NDArray) -> tuple[int, NDArray]:
     """Count the distinct values, and find the largest gap between two parts' cumulative distributions."""
-    distinct = int(len(rows) < weights.shape[1])
+    distinct = int(len(rows) < weights.shape[1])  # The zeros that were left out are one value.
     for entry in range(known):
         distinct += entry == 0 or values[entry] != values[entry - 1]
     distances = np.zeros(len(weights))
-    for part in range(len(weights)):
+    for part, weight in enumerate(weights):
         # All weights sum to zero, which gives the weight of the zeros that were left out.
         zeros = 0.0
-        gap = 0.0
         for row in rows:
-            zeros -= weights[part, row]
+            zeros -= weight[row]
+        gap = 0.0
+        largest = 0.0
         for entry in range(known + 1):
-            if entry == known or values[entry] > 0:
-                distances[part] = max(distances[part], abs(gap + zeros) if zeros else 0.0)
-                gap = gap + zeros
+            if zeros and (entry == known or values[entry] > 0):
+                gap += zeros
                 zeros = 0.0
+                largest = max(largest, abs(gap))
             if entry < known:
-                gap += weights[part, rows[entry]]
+                gap += weight[rows[entry]]
                 if entry + 1 == known or values[entry + 1] != values[entry]:
-                    distances[part] = max(distances[part], abs(gap))
+                    largest = max(largest, abs(gap))
+        distances[part] = largest
     return distinct, distances
 
 
@@ -156,31 +179,35 @@ def _add_to_rows(
 ) -> None:
     """Mix one column into its rows' keys, and add what their values surprise by more than a left-out zero does."""
     n = len(keys)
+    # Count the ordered pairs of rows with equal values, from 2 so that no chance is 0.
     matches = 2.0
     first = 0
     for entry in range(known):
-        first = first if values[entry] == values[first] else entry
+        if values[entry] != values[first]:
+            first = entry
         matches += 2 * (entry - first)
+    # Each turn takes the entries from first to last, which have one value or are all missing.
     first = 0
     while first < len(rows):
         last = first + 1 if first < known else len(rows)
         while last < known and values[last] == values[first]:
             last += 1
         # The pair in question is no evidence that its own value is common. Missing cells match for many reasons.
-        chance = max((last - first - 2) / n, min(matches / n, 1.0) / n) if first < known else 1.0
-        key = np.uint64(column * n + first + 1) * np.uint64(0x9E3779B97F4A7C15)  # SplitMix64
-        key = (key ^ (key >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        key = (key ^ (key >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        chance = max(last - first - 2, min(matches / n, 1.0)) / n if first < known else 1.0
         gain = -np.log(chance) - of_zero
-        for entry in range(first, last):
-            keys[rows[entry]] += key ^ (key >> np.uint64(31))
-            surprise[rows[entry]] += gain
+        # These are the steps of the SplitMix64 hash.
+        key = np.uint64(column * n + first + 1) * np.uint64(0x9E3779B97F4A7C15)
+        key = (key ^ (key >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+        key = (key ^ (key >> 27)) * np.uint64(0x94D049BB133111EB)
+        for row in rows[first:last]:
+            keys[row] += key ^ (key >> 31)
+            surprise[row] += gain
         first = last
 
 
 @kernel
 def _best_cut(
-    rows: NDArray, values: NDArray, start: NDArray, held: NDArray, sizes: NDArray
+    rows: NDArray, values: NDArray, row_start: NDArray, row_targets: NDArray, sizes: NDArray
 ) -> tuple[int, float, float]:
     """The target that a leading run of these rows matches best, with the F1 and the run's last value.
 
@@ -189,29 +216,30 @@ def _best_cut(
     best = 0
     best_f1 = 0.0
     best_cut = 0.0
-    targets = np.unique(np.array([target for row in rows[:4] for target in held[start[row] : start[row + 1]]]))
+    early = [target for row in rows[:4] for target in row_targets[row_start[row] : row_start[row + 1]]]
+    targets = np.unique(np.array(early))
     targets = targets[(sizes[targets] >= GIVEAWAY_ROWS) & (sizes[targets] * 0.9 <= len(rows))]
     hits = np.zeros(len(targets), np.int64)
     remaining = len(targets)
-    for seen in range(1, len(rows) + 1):
+    for seen, row in enumerate(rows, 1):
         is_cut = seen == len(rows) or values[seen] != values[seen - 1]
-        entry = start[rows[seen - 1]]
-        end = start[rows[seen - 1] + 1]
+        entry = row_start[row]
+        end = row_start[row + 1]
         kept = 0
-        # The targets and the row's labels are both in ascending order, so one walk along them finds the hits.
+        # The targets and the row's own are both in ascending order, so one walk along them finds the hits.
         for place in range(remaining):
             target = targets[place]
-            size = sizes[targets[place]]
-            while entry < end and held[entry] < target:
+            while entry < end and row_targets[entry] < target:
                 entry += 1
-            count = hits[place] + (entry < end and held[entry] == target)
-            if seen - count <= min(5 + seen / 5, size / 9):
+            count = hits[place] + (entry < end and row_targets[entry] == target)
+            few_misses = seen - count <= min(5 + seen / 5, sizes[target] / 9)
+            if few_misses:
                 targets[kept] = target
                 hits[kept] = count
                 kept += 1
-                if is_cut and 2 * count / (seen + size) > best_f1:
+                if is_cut and 2 * count / (seen + sizes[target]) > best_f1:
                     best = target
-                    best_f1 = 2 * count / (seen + size)
+                    best_f1 = 2 * count / (seen + sizes[target])
                     best_cut = values[seen - 1]
         remaining = kept
         if not remaining:

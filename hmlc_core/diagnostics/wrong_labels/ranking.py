@@ -1,7 +1,5 @@
 """The ranked list of edits that would mend a data set's labels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -12,16 +10,13 @@ from numpy.typing import NDArray
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.duplicates import copied_rows
+from hmlc_core.diagnostics.checks.copies import copied_rows
 from hmlc_core.diagnostics.checks.scan import scan_features
-from hmlc_core.diagnostics.wrong_labels.evidence_weights import EvidenceWeights
-from hmlc_core.diagnostics.wrong_labels.features import Features, prepare_features
-from hmlc_core.diagnostics.wrong_labels.label_model import fold_models
-from hmlc_core.diagnostics.wrong_labels.own_scores import OwnScores
-from hmlc_core.diagnostics.wrong_labels.questions import NOTHING, Questions, ask
+from hmlc_core.diagnostics.statistics import hierarchy_of
+from hmlc_core.diagnostics.wrong_labels.chances import EvidenceWeights, Slips
+from hmlc_core.diagnostics.wrong_labels.inputs import Features, OwnScores, SpecificLabels
+from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING, fold_models
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
-from hmlc_core.diagnostics.wrong_labels.slips import Slips
-from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
 from hmlc_core.edits.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
@@ -72,18 +67,37 @@ def label_issues(
             f"Finding wrong labels takes at least {FEWEST_ROWS} rows, with copies and groups counted once."
         )
     progress(0.03, "Preparing the features")
-    features = prepare_features(data, within(progress, 0.03, 0.1))
+    features = Features(data, within(progress, 0.03, 0.1))
     labels = SpecificLabels(data)
-    own = OwnScores(data, scores, labels)
-    batches = _questions(data, groups, features, labels, own, within(progress, 0.1, 0.85))
-    first = _first_questions(batches)
-    weights = EvidenceWeights(first, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
-    slips = Slips(labels)
-    found = (slips.likeliest_edits(batch, weights.odds(batch)) for batch in chain(first, batches))
-    edits = pd.concat([some[some["probability"] >= min_probability] for some in found])
+    scores = data.scores if scores is None else scores
+    own_scores = None if scores is None else OwnScores(data, scores, labels)
+
+    def option_batches() -> Iterator[pd.DataFrame]:
+        random = np.random.default_rng(0)
+        done = 0
+        questions_per_row = 2 + labels.given.nnz // len(data)
+        for rows, model in fold_models(features, labels, stratified_folds(data.Y, FOLDS, groups=groups)):
+            random.shuffle(rows)
+            for some in row_chunks(len(rows), max(len(labels), 500) * questions_per_row):
+                progress(0.1 + 0.75 * done / len(data), "Judging each row by the others")
+                yield model.ask(rows[some], own_scores, random)
+                done += len(rows[some])
+
+    # The first batches set the weights. The rest are judged as they come, so memory does not grow with the rows.
+    batches = option_batches()
+    first = []
+    n_questions = 0
+    while n_questions < CALIBRATING_QUESTIONS and (batch := next(batches, None)) is not None:
+        first.append(batch)
+        n_questions += batch["question"].nunique()
+    options = pd.concat(first, ignore_index=True)
+    weights = EvidenceWeights(options, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
+    slips = Slips(labels, hierarchy_of(data))
+    found = (slips.likeliest_edits(batch, weights.odds(batch)) for batch in chain([options], batches))
+    edits = pd.concat(some[some["probability"] >= min_probability] for some in found)
     progress(0.85, "Giving reasons")
-    edits = _once_each(edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True), labels)
-    return _table(data, features, labels, own, edits)
+    edits = edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)
+    return _table(data, features, labels, _once_each(edits, labels))
 
 
 def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:
@@ -113,60 +127,31 @@ def _inseparable_rows(data: Dataset, progress: Progress) -> NDArray[np.intp]:
     return copy_groups(numbers[:, None], data.groups)
 
 
-def _questions(
-    data: Dataset, groups: NDArray, features: Features, labels: SpecificLabels, own: OwnScores, progress: Progress
-) -> Iterator[Questions]:
-    random = np.random.default_rng(0)
-    done = 0
-    width = max(len(labels), 500) * (2 + labels.held.nnz // len(data))
-    for rows, model in fold_models(features, labels, stratified_folds(data.Y, FOLDS, groups=groups)):
-        shuffled = random.permutation(rows)
-        for some in row_chunks(len(rows), width):
-            progress(done / len(data), "Judging each row by the others")
-            yield ask(model, shuffled[some], own.of(shuffled[some]), random)
-            done += len(shuffled[some])
-
-
-def _first_questions(batches: Iterator[Questions]) -> list[Questions]:
-    """Enough to calibrate on. The rest are judged as they come, so memory does not grow with the rows."""
-    first = []
-    for batch in batches:
-        first.append(batch)
-        if sum(len(batch.row) for batch in first) >= CALIBRATING_QUESTIONS:
-            break
-    return first
-
-
 def _once_each(edits: pd.DataFrame, labels: SpecificLabels) -> pd.DataFrame:
     """Of the edits that give one row a label or its ancestors, keep the first. Adding a child becomes a move."""
     gaining = edits.loc[edits["gained"] != NOTHING, ["row", "gained"]].reset_index()
     pairs = gaining.merge(gaining, on="row", suffixes=("", "_before")).query("index_before < index")
     edits = edits.drop(pairs.loc[labels.related[pairs["gained"], pairs["gained_before"]], "index"].unique())
     additions = edits[edits["lost"] == NOTHING]
-    addition, held = labels.held[additions["row"].to_numpy()].nonzero()
-    refines = labels.implies[additions["gained"].to_numpy()[addition], held]
-    edits.loc[additions.index[addition[refines]], "lost"] = held[refines]
+    addition, given = labels.given[additions["row"].to_numpy()].nonzero()
+    refines = labels.implies[additions["gained"].to_numpy()[addition], given]
+    edits.loc[additions.index[addition[refines]], "lost"] = given[refines]
     return edits.reset_index(drop=True)
 
 
-def _table(
-    data: Dataset, features: Features, labels: SpecificLabels, own: OwnScores, edits: pd.DataFrame
-) -> pd.DataFrame:
-    row, gained, lost = (edits[name].to_numpy() for name in ("row", "gained", "lost"))
-    action = np.select([lost == NOTHING, gained == NOTHING], ["add", "remove"], "move")
-    judged = np.where(gained == NOTHING, lost, gained)
-    column = labels.columns[judged]
+def _table(data: Dataset, features: Features, labels: SpecificLabels, edits: pd.DataFrame) -> pd.DataFrame:
+    action = np.select([edits["lost"] == NOTHING, edits["gained"] == NOTHING], ["add", "remove"], "move")
+    column = labels.columns[edits["label"]]
     identifiers = np.array(data.labels, dtype=object)
-    facts = edits.assign(action=action, column=column, own_score=own.at(row, judged))
     texts = {
-        "row_name": np.array(data.row_titles, dtype=object)[row],
+        "row_name": [data.row_titles[row] for row in edits["row"]],
         "action": action,
         "label": identifiers[column],
         "name": np.array(data.names, dtype=object)[column],
-        "replaces": np.where(action == "move", identifiers[labels.columns[lost]], ""),
-        "reason": reasons(data, features, labels, facts),
+        "replaces": np.where(action == "move", identifiers[labels.columns[edits["lost"]]], ""),
+        "reason": list(reasons(data, features, labels, edits.assign(action=action, column=column))),
     }
     table = pd.DataFrame(texts, dtype=str)
-    table.insert(0, "row", row)
+    table.insert(0, "row", edits["row"])
     table.insert(6, "probability", edits["probability"])
     return table

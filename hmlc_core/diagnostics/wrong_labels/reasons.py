@@ -1,103 +1,78 @@
 """Why an edit is suggested, in counts that a reader can check."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.phrases import quoted
-from hmlc_core.diagnostics.wrong_labels.features import Features
-from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
+from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
 from hmlc_core.edits.sentences import label_titles
-from hmlc_core.formats.encoder import FeatureKind
-from hmlc_core.predictions.new_rows import encoder_of
 
 __all__ = ["reasons"]
 
-AT_ONCE = 20_000
+CLUES_PER_ROW = 200
 
 
-def reasons(data: Dataset, features: Features, labels: SpecificLabels, issues: pd.DataFrame) -> list[str]:
+def reasons(data: Dataset, features: Features, labels: SpecificLabels, issues: pd.DataFrame) -> Iterator[str]:
     """Some sentences for each line of ``issues``: its row, action, column (of Y), feature_lift and own_score."""
-    titles = label_titles(data)
-    by_word = _counts(data, features.words, _word_names(data, features), issues)
-    label_names = [f"the label {quoted(titles[column])}" for column in labels.columns]
-    by_label = _counts(data, labels.held, label_names, issues, labels)
-    is_empty = np.diff(data.Y.indptr) == 0
-    texts = []
+    titles = [quoted(title) for title in label_titles(data)]
+    label_names = [f"the label {titles[column]}" for column in labels.columns]
+    by_word = _best_clues(data, issues, features.words, features.word_names)
+    by_label = _best_clues(data, issues, labels.given, label_names, labels.columns)
+    sizes = data.Y.getnnz(axis=1)
     for issue, word, label in zip(issues.itertuples(), by_word, by_label, strict=True):
-        name = quoted(titles[issue.column])
+        name = titles[issue.column]
         is_removal = issue.action == "remove"
-        sentences = ["The row has no label." if is_empty[issue.row] else "", word, label]
-        if not word and data.X is not None and (issue.feature_lift < 0.5 if is_removal else issue.feature_lift > 1.5):
+        sentences = [] if sizes[issue.row] else ["The row has no label."]
+        sentences += [_sentence(name, is_removal, *clue) for clue in (word, label) if clue]
+        features_agree = issue.feature_lift < 0.5 if is_removal else issue.feature_lift > 1.5
+        if features_agree and not word and data.X is not None:
             sentences.append(f"Its features are {'unlike' if is_removal else 'like'} those of rows with {name}.")
         if issue.own_score < 0.1 if is_removal else issue.own_score > 0.5:
             sentences.append(f"Your model scores {name} {'low' if is_removal else 'high'}.")
         general = f"Rows with labels like this one's more often {'lack' if is_removal else 'have'} {name}."
-        texts.append(" ".join(filter(None, sentences)) or general)
-    return texts
+        yield " ".join(sentences) or general
 
 
-def _word_names(data: Dataset, features: Features) -> list[str]:
-    if data.X is None:
-        return []
-    encoder = encoder_of(data)
-    kinds = encoder.kinds
-    origins = encoder.origins
-    names = data.feature_names
-    return [
-        f"the word {quoted(names[column].removeprefix(f'{origins[column]}: '))}"
-        if kinds[column] == FeatureKind.WORD
-        else quoted(names[column])
-        for column in features.word_columns
-    ]
+def _best_clues(
+    data: Dataset, issues: pd.DataFrame, clues: sparse.csr_matrix, names: list[str], own_columns: NDArray | None = None
+) -> list[tuple]:
+    """For each issue, its row's most telling clue: its name, its other rows, and those that hold the label; or ().
 
-
-def _counts(
-    data: Dataset,
-    clues: sparse.csr_matrix,
-    names: list[str],
-    issues: pd.DataFrame,
-    labels: SpecificLabels | None = None,
-) -> list[str]:
-    """For each issue, a sentence on the row's most telling clue, or "". With ``labels``, the clues are those."""
-    together = (clues.T @ data.Y.astype(np.float32)).tocsr()
+    ``clues`` marks each row's clues. If they are labels, ``own_columns`` are their columns in Y.
+    """
+    together = (clues.T @ data.Y).tocsr().sorted_indices()
     totals = clues.getnnz(axis=0)
-    together.sort_indices()
-    sentences = [""] * len(issues)
-    titles = label_titles(data)
-    for start in range(0, len(issues), AT_ONCE):
-        some = issues.iloc[start : start + AT_ONCE]
-        issue, clue = clues[some["row"].to_numpy()].nonzero()
-        column = some["column"].to_numpy()[issue]
-        is_removal = (some["action"] == "remove").to_numpy()[issue]
+    found: list[tuple] = [()] * len(issues)
+    for chunk in row_chunks(len(issues), CLUES_PER_ROW):
+        some = issues[chunk]
+        issue, clue = clues[some["row"]].nonzero()
         if not len(issue):
             continue
+        column = some["column"].to_numpy()[issue]
+        is_removal = (some["action"] == "remove").to_numpy()[issue]
         others = totals[clue] - 1
         holding = np.ravel(together[clue, column]).astype(int) - is_removal
-        strength = _strength(others, holding, data.counts[column] / len(data), is_removal)
-        if labels is not None:
-            strength[labels.columns[clue] == column] = 0
-        telling = np.flatnonzero(strength > 0)
-        for best in pd.Series(strength[telling], index=telling).groupby(issue[telling]).idxmax().tolist():
-            sentences[start + issue[best]] = _sentence(
-                others[best], holding[best], names[clue[best]], quoted(titles[column[best]]), is_removal[best]
-            )
-    return sentences
+        # A clue has strength where its other rows clearly have the label or, for a removal, clearly lack it.
+        usual = data.counts[column] / len(data)
+        share = holding / (others + 3)
+        expected = others * usual
+        for_it = share * ((holding > 1) & (share > np.clip(1.5 * usual, 0.25, 0.8)))
+        against = expected / (holding + 1) * ((expected > 2) & (holding < expected / 3))
+        strength = pd.Series(np.where(is_removal, against, for_it))
+        if own_columns is not None:
+            strength[own_columns[clue] == column] = 0
+        for best in strength[strength > 0].groupby(issue[strength > 0]).idxmax():
+            found[chunk.start + issue[best]] = (names[clue[best]], others[best], holding[best])
+    return found
 
 
-def _strength(others: NDArray, holding: NDArray, usual: NDArray, is_removal: NDArray) -> NDArray[np.float64]:
-    """Above 0 where the other rows with a clue clearly have, or clearly lack, the label."""
-    share = holding / (others + 3)
-    for_it = np.where((holding > 1) & (share > 0.25) & (share > np.minimum(1.5 * usual, 0.8)), share, 0)
-    against = np.where((others * usual > 2) & (holding < others * usual / 3), others * usual / (holding + 1), 0)
-    return np.where(is_removal, against, for_it)
-
-
-def _sentence(others: int, holding: int, clue: str, label: str, is_removal: bool) -> str:
+def _sentence(label: str, is_removal: bool, clue: str, others: int, holding: int) -> str:
     if holding == 0:
         return f"None of the {others:,} other rows with {clue} has {label}."
     if holding == others:

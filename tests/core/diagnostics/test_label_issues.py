@@ -9,9 +9,8 @@ from sklearn.metrics import average_precision_score
 
 import hmlc_core as hc
 from hmlc_core.diagnostics.wrong_labels import label_model
-from hmlc_core.diagnostics.wrong_labels.features import prepare_features
+from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.ranking import issue_edits, label_issues
-from hmlc_core.diagnostics.wrong_labels.specific_labels import SpecificLabels
 from hmlc_core.edits.applying import apply_edits
 from tests.support.planted_errors import KINDS, plant_errors
 
@@ -68,10 +67,10 @@ def test_the_counts_in_the_reasons_are_true(planted):
 
 def test_a_folds_regression_is_scikit_learns_on_the_other_rows(planted):
     data = planted[0]
-    features, labels = prepare_features(data), SpecificLabels(data)
+    features, labels = Features(data), SpecificLabels(data)
     rows, model = next(label_model.fold_models(features, labels, np.arange(len(data)) % 3))
     inputs, others = sparse.hstack(features.blocks).toarray(), np.arange(len(data)) % 3 > 0
-    ridge = Ridge(label_model.FEATURE_PENALTY, fit_intercept=False).fit(inputs[others], labels.held[others].toarray())
+    ridge = Ridge(label_model.FEATURE_PENALTY, fit_intercept=False).fit(inputs[others], labels.given[others].toarray())
     np.testing.assert_allclose(model.feature_scores(rows), ridge.predict(inputs[rows]), atol=1e-3)
 
 

@@ -1,0 +1,257 @@
+"""Checks on rows that have the same features, or nearly the same text."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import pdtrc
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.checks.charts import Bars
+from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped
+from hmlc_core.diagnostics.checks.scan import Scan
+from hmlc_core.diagnostics.fixes import drop_rows
+from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
+from hmlc_core.diagnostics.statistics import part_rows
+from hmlc_core.formats.encoder import FeatureKind
+from hmlc_core.models.labelsets.classes import distinct_labelsets
+from hmlc_core.wording import counted
+
+__all__ = ["CHECKS", "copied_rows", "told_apart_by_text"]
+
+OVERLAP = 0.75
+FEWEST_WORDS = 6
+# With these, MinHash misses a pair at the least overlap once in 6,000 times.
+BANDS = 16
+HASHES_PER_BAND = 3
+
+
+def copied_rows(scan: Scan) -> NDArray[np.intp]:
+    """The rows that have a copy.
+
+    This goes from the most unusual rows to the plainest, for as long as chance explains few of the matches so far.
+    """
+    order = np.lexsort((scan.row_keys, -scan.row_surprise))
+    keys = pd.Index(scan.row_keys[order])
+    is_repeat = keys.duplicated()
+    found = is_repeat.cumsum()
+    expected = np.cumsum(len(keys) / 2 * np.exp(-scan.row_surprise[order]))
+    beyond_chance = is_repeat & (expected <= found / 20) & (pdtrc(found - 1, expected) < ALPHA)
+    n_trusted = found[beyond_chance].max(initial=0)
+    return np.flatnonzero(np.isin(scan.row_keys, keys[is_repeat][:n_trusted]))
+
+
+def told_apart_by_text(data: Dataset, scan: Scan) -> Scan:
+    """The scan, with other keys for rows whose texts differ: a rare word is no feature, but such a row is no copy."""
+    if not _word_columns(data).size:
+        return scan
+    keys = scan.row_keys.copy()
+    rows = pd.Index(keys).duplicated(keep=False)
+    keys[rows] += pd.util.hash_array(np.array([" ".join(words) for words in _words(data, rows)], dtype=object))
+    return replace(scan, row_keys=keys)
+
+
+def exact_copies(data: Dataset, scan: Scan) -> Outcomes:
+    """Copies that leak across the parts or disagree on labels. Rows too plain to match but by chance are no copies."""
+    rows = copied_rows(scan)
+    n_plain = pd.Index(scan.row_keys).duplicated(keep=False).sum() - len(rows)
+    if not len(rows):
+        if n_plain:
+            reason = f"{n_plain:,} rows match another, but are too few or too plain to rule out chance"
+            yield Skipped(reason, partly=True)
+        return
+    copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_titles[row] for row in rows]}, index=rows)
+    copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
+    copies["labelset"] = copies.groupby("group")["labelset"].rank(method="dense").astype(int)
+    findings = []
+    if not part_rows(data):
+        findings.append(_repeated(data, _numbered(copies)))
+    else:
+        copies["part"] = np.asarray(data.split)[rows]
+        if len(table := _groups_that_differ(copies, "part")):
+            findings.append(_leaking(data, table))
+    if len(table := _groups_that_differ(copies, "labelset")):
+        findings.append(_conflicting(data, table))
+    aside = f" Not counted: {n_plain:,} rows so plain that they may match by chance." if n_plain else ""
+    for finding in findings:
+        yield replace(finding, evidence=finding.evidence + aside, rows=finding.table.index)
+
+
+def _leaking(data: Dataset, table: pd.DataFrame) -> Finding:
+    parts = part_rows(data)
+    part = "test" if any(table["part"] == "test") else "valid"
+    table = _numbered(table[(table["part"] == part).groupby(table["group"]).transform("any")])
+    held_out = table["part"] == part
+    leaked = held_out.sum()
+    same_labels = sum(held_out & (~held_out).groupby([table["group"], table["labelset"]]).transform("any"))
+    share = leaked / len(parts[part])
+    counts = table.value_counts(["group", "part"]).unstack(fill_value=0).sort_index()
+    return Finding(
+        kind="leaking_rows",
+        severity="serious" if share >= 0.01 and same_labels >= leaked / 2 else "warning",
+        reach=share,
+        title=f"{counted(leaked, f'{part} row has', f'{part} rows have')} a copy in another part",
+        evidence=f"{percent(share).capitalize()} of the {part} rows have exactly the features of a row that a model "
+        f"learns from, and {percent(same_labels / leaked)} of those its labels too. One group is {_example(table)}.",
+        advice="Keep each group within one part, or keep one row of it. Until then, the scores reward memory and "
+        "overstate how a model does on anything new.",
+        table=table,
+        chart=_group_bars(table, {name: counts[name] for name in parts if name in counts}),
+        # The held-out rows stay, so that scores before and after are of the same rows.
+        fix=partial(drop_rows, table.index[~held_out], "training copy", "training copies"),
+    )
+
+
+def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
+    # Each group keeps a row with its commonest labelset.
+    agreeing = table.groupby(["group", "labelset"])["row"].transform("size")
+    groups = table["group"][agreeing.sort_values(ascending=False, kind="stable").index]
+    repeats = sorted(groups.index[groups.duplicated()])
+    share = len(repeats) / len(data)
+    return Finding(
+        kind="repeated_rows",
+        severity="warning" if share >= 0.01 else "note",
+        reach=share,
+        title=f"{counted(len(repeats), 'row repeats', 'rows repeat')} the features of another",
+        evidence=f"That is {percent(share)} of rows. For example, {_example(table)} are the same.",
+        advice="Keep one row of each group, or it counts several times. hmlc keeps copies in one part, but a split "
+        "made elsewhere would put them on both sides, and its scores would reward memory.",
+        table=table,
+        chart=_group_bars(table, {"copies": table.groupby("group").size()}),
+        fix=partial(
+            drop_rows, repeats, "copy, and keep one row of its group", "copies, and keep one row of each group"
+        ),
+    )
+
+
+def _conflicting(data: Dataset, table: pd.DataFrame) -> Finding:
+    counts = table.value_counts(["group", "labelset"]).groupby("group")
+    outvoted = counts.sum() - counts.max()
+    share = len(table) / len(data)
+    return Finding(
+        kind="conflicting_rows",
+        severity="warning" if share >= 0.01 else "note",
+        reach=share,
+        title=f"{len(table):,} rows match in features but disagree on labels",
+        evidence=f"They form {counted(len(outvoted), 'group')}, such as {_example(table)}. Any model must get at "
+        f"least {counted(outvoted.sum(), 'row')} ({percent(outvoted.sum() / len(data))}) wrong.",
+        advice="If a group is one item annotated twice, merge its labels or settle which are right. If the items "
+        "differ, the features miss what tells them apart.",
+        table=table,
+        chart=_group_bars(table, {"with the commonest labelset": counts.max(), "with another": outvoted}),
+    )
+
+
+def _groups_that_differ(copies: pd.DataFrame, column: str) -> pd.DataFrame:
+    return _numbered(copies[copies.groupby("group")[column].transform("nunique") > 1])
+
+
+def _numbered(copies: pd.DataFrame) -> pd.DataFrame:
+    """Number the groups from 1, the largest first."""
+    sizes = copies["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return copies.assign(group=sizes.index.get_indexer(copies["group"]) + 1).sort_values("group", kind="stable")
+
+
+def _example(table: pd.DataFrame) -> str:
+    return listed(table["row"][table["group"] == 1], 2)
+
+
+def _group_bars(table: pd.DataFrame, series: dict) -> Bars:
+    """A stack of bars for each group of copies, which is named after its first row."""
+    rows = table.groupby("group")["row"]
+    names = [f"{shorten(row, 28)} and {size - 1:,} more" for row, size in zip(rows.first(), rows.size(), strict=True)]
+    return Bars(names, series, "rows in the group", "stack")
+
+
+def near_copies(data: Dataset, scan: Scan) -> Outcomes:
+    """Texts in the test and training rows that have three quarters of their words in common."""
+    columns = _word_columns(data)
+    if not columns.size:
+        yield Skipped("there is no column of text")
+        return
+    test, train = _similar_pairs(data, sparse.csr_matrix(data.X[:, columns] != 0))
+    is_exact = (scan.row_keys[test] == scan.row_keys[train]) & np.isin(test, copied_rows(scan))
+    # The texts as written decide, because the vocabulary lacks the words that are new or rare.
+    rows = np.union1d(test, train)
+    words = dict(zip(rows, map(set, _words(data, rows)), strict=True))
+    overlap = np.array([_overlap(words[one], words[other]) for one, other in zip(test, train, strict=True)])
+    order = np.lexsort((test, -overlap))
+    near = order[((overlap >= OVERLAP) & ~np.isin(test, test[is_exact]))[order]]
+    if not len(near):
+        return
+    test = test[near]
+    train = train[near]
+    titles = np.array(data.row_titles, dtype=object)
+    same_labels = (data.Y[test] != data.Y[train]).getnnz(axis=1) == 0
+    table = pd.DataFrame(
+        {
+            "test_row": titles[test],
+            "training_row": titles[train],
+            "word_share": overlap[near],
+            "same_labels": same_labels,
+        },
+        index=train,
+    )
+    nearest = table[~pd.Index(test).duplicated()]
+    share = len(nearest) / len(data.test_rows)
+    first = table.iloc[0]
+    series = {"words that a test row shares with a training row": nearest["word_share"]}
+    yield Finding(
+        kind="near_copies",
+        severity="serious" if share >= 0.05 and same_labels.mean() >= 0.5 else "warning",
+        reach=share,
+        title=f"{counted(len(nearest), 'test row nearly repeats', 'test rows nearly repeat')} a training text",
+        evidence=f"That is {percent(share)} of the test rows, and {percent(same_labels.mean())} of the pairs have the "
+        f"same labels too. {quoted(first['test_row'])} and {quoted(first['training_row'])} share "
+        f"{percent(first['word_share'])} of their words.",
+        advice="Drop the training copies, or mark a column as the group so that related rows stay in one part. Until "
+        "then, the scores reward memory.",
+        table=table,
+        rows=pd.unique(np.ravel([test, train], order="F")),
+        chart=Bars(nearest["test_row"], series, "share of words"),
+        fix=partial(drop_rows, pd.unique(train), "training copy", "training copies"),
+    )
+
+
+def _similar_pairs(data: Dataset, words: sparse.csr_matrix) -> NDArray[np.intp]:
+    """The test rows and the training rows of the pairs that overlap enough in ``words``. MinHash avoids trying all."""
+    sizes = words.getnnz(axis=1)
+    rows = np.flatnonzero(sizes >= FEWEST_WORDS - 1)
+    long_enough = words[rows]
+    is_test = data.parts[rows] == "test"
+    random = np.random.default_rng(0)
+    found = []
+    for band in random.integers(2**60, size=(BANDS, HASHES_PER_BAND, words.shape[1])):
+        keys = sum(np.minimum.reduceat(hashes[long_enough.indices], long_enough.indptr[:-1]) for hashes in band)
+        test = pd.DataFrame({"test": rows, "key": keys})[is_test]
+        train = pd.DataFrame({"train": rows, "key": keys})[~is_test]
+        # Each row meets one row of the other part, so a template that thousands share does not make millions of pairs.
+        found += [test.merge(train.drop_duplicates("key")), train.merge(test.drop_duplicates("key"))]
+    pairs = pd.concat(found)[["test", "train"]].drop_duplicates().to_numpy().T
+    shared = words[pairs[0]].multiply(words[pairs[1]]).getnnz(axis=1)
+    return pairs[:, shared >= OVERLAP * (sizes[pairs].sum(axis=0) - shared)]
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    """The share of two texts' words that both have; 0 if a text is too short to tell."""
+    return len(one & other) / len(one | other) if min(len(one), len(other)) >= FEWEST_WORDS else 0
+
+
+def _word_columns(data: Dataset) -> NDArray[np.intp]:
+    """The columns of X that stand for words of the table's texts."""
+    encoded = data.table is not None and data.encoder is not None and data.encoder.feature_names == data.feature_names
+    return np.flatnonzero(np.equal(data.encoder.kinds, FeatureKind.WORD) if encoded else [])
+
+
+def _words(data: Dataset, rows: NDArray) -> list[list[str]]:
+    """The words of some rows' texts, in lower case."""
+    is_text = [data.encoder.roles.get(str(name)) == "text" for name in data.table.columns]
+    cells = data.table.iloc[rows, is_text].fillna("").to_numpy()
+    return [re.findall(r"\w+", " ".join(map(str, line)).lower()) for line in cells]
+
+
+CHECKS = {"copies of rows": exact_copies, "near-copies of text": near_copies}
