@@ -8,17 +8,22 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.special import comb
 
+from hmlc_core.compiled import kernel
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.pairs import Pairs, count_pairs
+from hmlc_core.diagnostics.overlap import frequent_labels
+from hmlc_core.diagnostics.statistics import hierarchy_of
 from hmlc_core.diagnostics.ties import tie_strength
 from hmlc_core.errors import InputError
+from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
 __all__ = ["Cooccurrence", "cooccurrence_graph", "graphml", "label_communities", "pruning_coverage"]
 
+MAX_OCCURRENCES = 4_000_000_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -29,50 +34,46 @@ class Cooccurrence:
     ----------
     columns : the data set's columns that take part
     columns_by_count : those that occur, the most frequent first
+    hierarchy : the edges along which labels are no pair
     Y : the data set's labels, with every other column emptied
     """
 
     def __init__(self, data: Dataset, *, ancestor_pairs: bool = False, level: int | None = None) -> None:
-        self._excluded = None if ancestor_pairs else data.hierarchy
+        hierarchy = hierarchy_of(data)
+        self.hierarchy = Hierarchy(data.labels) if ancestor_pairs else hierarchy
         self.columns = np.arange(len(data.labels))
         self.Y = data.Y
         if level is not None:
-            depth = np.ones(len(data.labels)) if data.hierarchy is None else data.hierarchy.depth
-            self.columns = np.flatnonzero(depth == level)
+            self.columns = np.flatnonzero(hierarchy.depth == level)
             if not len(self.columns):
-                raise InputError(f"There is no level {level!r}: the levels run from 1 to {int(depth.max(initial=1))}.")
-            self.Y = data.Y @ sparse.diags(depth == level, dtype=bool)
-        occurring = self.columns[data.counts[self.columns] > 0]
-        self.columns_by_count = occurring[np.argsort(-data.counts[occurring], kind="stable")]
-
-    def pairs(self, *, x: int = 0) -> Pairs:
-        """Count the pairs, as ``count_pairs`` does."""
-        return count_pairs(self.Y, self._excluded, x=x)
+                raise InputError(f"There is no level {level!r}: the levels run from 1 to {hierarchy.depth.max()}.")
+            self.Y = self._only(self.columns)
+        self.columns_by_count = frequent_labels(data, len(data.labels), level=level)
 
     def shared(self, columns: ArrayLike) -> sparse.csr_matrix:
         """The rows that each two of these labels share, as a symmetric matrix in the order of ``columns``."""
-        wanted = sparse.diags(np.isin(np.arange(self.Y.shape[1]), columns), dtype=bool)
-        counts = count_pairs(self.Y @ wanted, self._excluded).counts[columns][:, columns]
+        counts, _, _ = _count_pairs(self._only(columns), self.hierarchy)
+        counts = counts[columns][:, columns]
         return counts + counts.T
 
     def coverage(self) -> pd.DataFrame:
         """The table of ``pruning_coverage``."""
-        pairs = self.pairs(x=self.Y.shape[0])
-        labelsets = distinct_labelsets(self.Y)
         n_rows = self.Y.shape[0]
-        size = max(labelsets.counts.max(initial=0), np.flatnonzero(pairs.histogram).max(initial=0)) + 1
-
-        def above(histogram: NDArray) -> NDArray:
-            return (histogram.sum() - np.cumsum(histogram))[:size]
-
-        seen = np.bincount(labelsets.counts, minlength=size)
-        table = {
-            "edges": above(pairs.histogram),
-            "rows_with_pairs": above(np.bincount(pairs.rarest, minlength=size)) / max(n_rows, 1),
-            "rows_with_labelset": above(seen * np.arange(size)) / max(n_rows, 1),
-            "labelsets": above(seen),
+        _, pair_histogram, rarest = _count_pairs(self.Y, self.hierarchy, n_rows)
+        counts = distinct_labelsets(self.Y).counts
+        last_x = max(counts.max(initial=0), np.flatnonzero(pair_histogram).max(initial=0))
+        histograms = {
+            "edges": pair_histogram,
+            "rows_with_pairs": np.bincount(rarest, minlength=last_x + 1),
+            "rows_with_labelset": np.bincount(counts, counts, minlength=last_x + 1),
+            "labelsets": np.bincount(counts, minlength=last_x + 1),
         }
-        return pd.DataFrame(table).rename_axis("x")
+        table = pd.DataFrame({name: seen.sum() - seen[: last_x + 1].cumsum() for name, seen in histograms.items()})
+        table[["rows_with_pairs", "rows_with_labelset"]] /= max(n_rows, 1)
+        return table.rename_axis("x")
+
+    def _only(self, columns: ArrayLike) -> sparse.csr_matrix:
+        return self.Y @ sparse.diags(np.isin(range(self.Y.shape[1]), columns), dtype=bool)
 
 
 def cooccurrence_graph(
@@ -92,14 +93,12 @@ def cooccurrence_graph(
     if not isinstance(x, Integral) or x < 0:
         raise InputError(f"x must be a whole number, 0 or more, not {x!r}.")
     scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
-    counts = scope.pairs(x=x).counts.tocoo()
+    counts, _, _ = _count_pairs(scope.Y, scope.hierarchy, x)
     graph = nx.Graph()
-    for column in scope.columns.tolist():
+    for column in scope.columns:
         graph.add_node(data.labels[column], name=data.names[column], count=int(data.counts[column]))
-    labels = np.array(data.labels, dtype=object)
-    graph.add_weighted_edges_from(
-        zip(labels[counts.row], labels[counts.col], counts.data.tolist(), strict=True), "count"
-    )
+    firsts, seconds = np.array(data.labels, dtype=object).take(counts.nonzero())
+    graph.add_weighted_edges_from(zip(firsts, seconds, counts.data.tolist(), strict=True), "count")
     return graph
 
 
@@ -155,3 +154,78 @@ def graphml(graph: nx.Graph) -> bytes:
     file = io.BytesIO()
     nx.write_graphml(cleaned, file)
     return file.getvalue()
+
+
+def _count_pairs(Y: Any, hierarchy: Hierarchy, x: int = 0) -> tuple[sparse.csr_matrix, NDArray, NDArray]:
+    """Count the rows that each two labels share. A label and its ancestor are no pair.
+
+    It goes one label at a time, so that unwanted pairs take no memory.
+
+    Returns
+    -------
+    counts : of shape (n_labels, n_labels), the strict upper triangle, of the pairs seen more than x times
+    histogram : how many of all pairs are seen 0, 1, … n_rows times; pairs never seen are not counted
+    rarest : for each row, the count of its rarest pair; n_rows + 1 if it has none
+
+    >>> _count_pairs([[1, 1, 0], [1, 1, 1]], Hierarchy("abc"))[0].toarray().tolist()
+    [[0, 2, 1], [0, 0, 1], [0, 0, 0]]
+    """
+    # In topological order, a pair is met from its later label, and only that label can be the descendant.
+    order = hierarchy.order
+    by_row = label_matrix(Y)[:, order].sorted_indices()
+    occurrences = int(comb(by_row.getnnz(axis=1), 2).sum())
+    if occurrences > MAX_OCCURRENCES:
+        raise InputError(f"The rows hold {occurrences:,} pairs of labels; the limit is {MAX_OCCURRENCES:,}.")
+    by_label = by_row.tocsc()
+    up = hierarchy.adjacency[order][:, order].tocsc()
+    found, histogram, rarest = _sweep(
+        by_row.indptr, by_row.indices, by_label.indptr, by_label.indices, up.indptr, up.indices, int(x)
+    )
+    found = found.reshape(-1, 3)  # Each line has two labels and their count.
+    ends = order[found[:, 0]], order[found[:, 1]]
+    return sparse.csr_matrix((found[:, 2], (np.minimum(*ends), np.maximum(*ends))), up.shape), histogram, rarest
+
+
+@kernel
+def _sweep(
+    row_start: NDArray,
+    columns: NDArray,
+    column_start: NDArray,
+    rows: NDArray,
+    parent_start: NDArray,
+    parents: NDArray,
+    x: int,
+) -> tuple[NDArray, NDArray, NDArray]:
+    no_pair = len(row_start)
+    shared = np.zeros(len(column_start), np.int32)
+    histogram = np.zeros(no_pair, np.int64)
+    rarest = np.full(no_pair - 1, no_pair, np.int32)
+    row_end = row_start.copy()  # This is just past each row's labels that come before the current one.
+    found = []
+    for label in np.flatnonzero(column_start[1:] > column_start[:-1]).astype(np.int32):
+        holders = rows[column_start[label] : column_start[label + 1]]
+        # Marking the label's ancestors with no_pair keeps them out of the counts and of every minimum.
+        touched = [label]
+        for child in touched:
+            for parent in parents[parent_start[child] : parent_start[child + 1]]:
+                if not shared[parent]:
+                    shared[parent] = no_pair
+                    touched.append(parent)
+        for row in holders:
+            for other in columns[row_start[row] : row_end[row]]:
+                if not shared[other]:
+                    touched.append(other)
+                shared[other] += 1
+        for row in holders:
+            least = rarest[row]
+            for other in columns[row_start[row] : row_end[row]]:
+                least = min(least, shared[other])
+            rarest[row] = least
+            row_end[row] += 1
+        for other in touched[1:]:
+            if shared[other] < no_pair:
+                histogram[shared[other]] += 1
+                if shared[other] > x:
+                    found.extend((other, label, shared[other]))
+            shared[other] = 0
+    return np.array(found), histogram, rarest

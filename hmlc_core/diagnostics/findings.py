@@ -16,9 +16,6 @@ from hmlc_core.wording import counted
 
 __all__ = ["Finding", "Findings", "diagnose", "finding_rows", "findings_table"]
 
-LABEL_CHECKS = labels.CHECKS | parts.CHECKS | relations.CHECKS
-FEATURE_CHECKS = copies.CHECKS | features.CHECKS
-
 
 class Findings(list[Finding]):
     """A list of findings that also knows what was looked at, so that silence is not taken for more than it is.
@@ -32,16 +29,6 @@ class Findings(list[Finding]):
     def __init__(self) -> None:
         self.checked: list[str] = []
         self.skipped: dict[str, Skipped] = {}
-
-    def record(self, name: str, outcomes: Iterable[Finding | Skipped]) -> None:
-        """Take in what one check reports."""
-        for outcome in outcomes:
-            if isinstance(outcome, Skipped):
-                self.skipped[name] = outcome
-            else:
-                self.append(outcome)
-        if name not in self.skipped:
-            self.checked.append(name)
 
     def scope(self) -> list[str]:
         """Sentences on what was checked, and on what was not and why."""
@@ -69,19 +56,26 @@ def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
     >>> [finding.title for finding in findings], findings.skipped["giveaway features"].reason
     (['1 label is too rare to learn'], 'there are no features')
     """
-    findings = Findings()
-    for name, name_check in taxonomy.CHECKS.items():
-        findings.record(name, name_check(data))
-    has_labels = data.has_truth and all(data.Y.shape)
-    for done, (name, label_check) in enumerate(LABEL_CHECKS.items()):
-        progress(0.3 * done / len(LABEL_CHECKS), f"Checking for {name}")
-        findings.record(name, label_check(data) if has_labels else [Skipped("there are no true labels")])
     scan = None
     if data.X is not None and all(data.X.shape):
-        scan = copies.told_apart_by_text(data, scan_features(data, within(progress, 0.3, 0.8)))
-    for done, (name, feature_check) in enumerate(FEATURE_CHECKS.items()):
-        progress(0.8 + 0.2 * done / len(FEATURE_CHECKS), f"Checking for {name}")
-        findings.record(name, feature_check(data, scan) if scan else [Skipped("there are no features")])
+        scan = copies.told_apart_by_text(data, scan_features(data, within(progress, 0, 0.5)))
+    has_labels = data.has_truth and all(data.Y.shape)
+    # A check is a generator, so it runs only in the last loop.
+    runs: dict[str, Iterable] = {name: check(data) for name, check in taxonomy.CHECKS.items()}
+    for name, check in (labels.CHECKS | parts.CHECKS | relations.CHECKS).items():
+        runs[name] = check(data) if has_labels else [Skipped("there are no true labels")]
+    for name, feature_check in (copies.CHECKS | features.CHECKS).items():
+        runs[name] = feature_check(data, scan) if scan else [Skipped("there are no features")]
+    findings = Findings()
+    for done, name in enumerate(runs):
+        progress(0.5 + 0.5 * done / len(runs), f"Checking for {name}")
+        for outcome in runs[name]:
+            if isinstance(outcome, Skipped):
+                findings.skipped[name] = outcome
+            else:
+                findings.append(outcome)
+        if name not in findings.skipped:
+            findings.checked.append(name)
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), -finding.reach))
     return findings
 

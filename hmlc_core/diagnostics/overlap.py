@@ -1,5 +1,7 @@
 """How labels combine: labelsets, the intersections of a few labels, and the association of pairs."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ __all__ = [
     "intersections",
     "labelset_names",
     "labelset_table",
+    "spelled",
 ]
 
 MEASURES = ("count", "jaccard", "phi", "conditional")
@@ -37,18 +40,23 @@ def labelset_table(data: Dataset, *, most: int | None = None) -> pd.DataFrame:
     labelsets = distinct_labelsets(data.Y)
     sets = labelsets.sets[:most]
     counts = labelsets.counts[:most]
-    table = {"labelset": labelset_names(data, sets), "size": np.diff(sets.indptr), "rows": counts}
-    return pd.DataFrame(table).assign(covered=np.cumsum(counts) / len(data))
+    covered = counts.cumsum() / len(data)
+    return pd.DataFrame(
+        {"labelset": labelset_names(data, sets), "size": sets.getnnz(axis=1), "rows": counts, "covered": covered}
+    )
 
 
 def labelset_names(data: Dataset, sets: Any) -> list[str]:
     """Spell out each row of a sparse label matrix; on a hierarchy, by its most specific labels."""
     if data.hierarchy is not None:
         sets = data.hierarchy.most_specific(sets)
-    titles = label_titles(data)
-    names = [titles[column] for column in sets.indices.tolist()]
-    start = sets.indptr.tolist()
-    return [" + ".join(names[start[row] : start[row + 1]]) or "(no label)" for row in range(sets.shape[0])]
+    return [name or "(no label)" for name in spelled(sets, label_titles(data))]
+
+
+def spelled(sets: Any, names: Sequence[str], separator: str = " + ") -> list[str]:
+    """For each row of a sparse matrix, the names of the columns that it marks."""
+    marked = [names[column] for column in sets.indices.tolist()]
+    return [separator.join(marked[start:end]) for start, end in pairwise(sets.indptr.tolist())]
 
 
 def frequent_labels(data: Dataset, most: int, *, level: int | None = None) -> NDArray[np.intp]:
@@ -111,9 +119,10 @@ def association(data: Dataset, columns: ArrayLike | None = None, *, measure: str
             "phi": ((n * both - np.outer(counts, counts)) / np.outer(spread, spread)).clip(-1, 1),
             "conditional": both / counts[:, None],
         }
-    order = np.arange(len(chosen))
+    labels = [data.labels[column] for column in chosen]
+    table = pd.DataFrame(values[measure], index=labels, columns=labels).rename_axis("label")
     if len(chosen) > 2:
         distances = squareform(1 - np.nan_to_num(values["phi"]), checks=False)
         order = leaves_list(linkage(distances, "average", optimal_ordering=len(chosen) <= 500))
-    labels = [data.labels[column] for column in chosen[order]]
-    return pd.DataFrame(values[measure][np.ix_(order, order)], index=pd.Index(labels, name="label"), columns=labels)
+        return table.iloc[order, order]
+    return table

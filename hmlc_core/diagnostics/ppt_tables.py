@@ -1,21 +1,17 @@
 """What PPT does at one x: the fate of each labelset, and the accuracy at every t."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from hmlc_core.chunks import row_chunks
+from hmlc_core.diagnostics.overlap import spelled
 from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.models.labelsets.classes import Pruning
-
-if TYPE_CHECKING:
-    from hmlc_core.models.labelsets.ppt import PPTClassifier
 
 __all__ = ["accuracy_by_threshold", "labelset_fates"]
 
@@ -27,21 +23,17 @@ def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
     >>> labelset_fates(ppt_pruning([[1, 0], [1, 0], [0, 1], [0, 1], [1, 1]], 1), "ab").iloc[2].tolist()
     ['a + b', np.int64(1), 'split', '{a} {b}']
     """
-
-    def spelled(sets: Any) -> list[str]:
-        return [" + ".join(labels[column] for column in columns) for columns in sets.tolil().rows]
-
     labelsets = pruning.labelsets
-    classes = spelled(pruning.classes)
+    classes = [f"{{{name}}}" for name in spelled(pruning.classes.sorted_indices(), labels)]
     fate = np.where(pruning.pieces.getnnz(axis=1), "split", "dropped")
     fate[: pruning.n_kept] = "kept"
-    pieces = [" ".join(f"{{{classes[piece]}}}" for piece in row) for row in pruning.pieces.tolil().rows]
+    pieces = spelled(pruning.pieces.sorted_indices(), classes, " ")
     return pd.DataFrame(
-        {"labelset": spelled(labelsets.sets), "rows": labelsets.counts, "fate": fate, "classes": pieces}
+        {"labelset": spelled(labelsets.sets, labels), "rows": labelsets.counts, "fate": fate, "classes": pieces}
     )
 
 
-def accuracy_by_threshold(model: PPTClassifier, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
+def accuracy_by_threshold(model: Any, X: Any, Y: Any, thresholds: ArrayLike) -> NDArray[np.float64]:
     """The mean Jaccard index of ``model.predict_proba(X) > t`` for each of some rising thresholds, in one pass."""
     thresholds = np.asarray(thresholds)
     truth = label_matrix(Y)

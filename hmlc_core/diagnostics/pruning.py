@@ -1,10 +1,9 @@
 """A data set pruned at x."""
 
 from dataclasses import replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
@@ -30,8 +29,16 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
     if x < 0:
         raise InputError(f"x counts rows, so it cannot be {x}.")
     if data.hierarchy is None:
-        rows, Y, note = _prune_labelsets(data, x, split)
+        pruning = prune_labelsets(distinct_labelsets(data.Y), x, split=split)
+        rows, classes = pruning.targets().nonzero()
+        Y = pruning.classes[classes]
         kept = Y.getnnz(axis=0) > 0
+        whole = pruning.labelsets.counts[: pruning.n_kept].sum()
+        used = len(np.unique(rows))
+        note = (
+            f"{whole:,} rows were kept, {used - whole:,} split into {len(rows) - whole:,}, "
+            f"{len(data) - used:,} dropped."
+        )
     else:
         rows = np.arange(len(data))
         Y = data.Y
@@ -41,35 +48,20 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
         raise InputError(
             f"Nothing is seen more than {counted(x, 'time')}, so pruning leaves no label. Choose a smaller x."
         )
-    columns = np.flatnonzero(kept)
     of_rows = data.subset(rows)
+    # The copies of a repeated row are numbered, so that a table keyed on names does not merge them again.
+    copies = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
+    row_names = [name if copy == 1 else f"{name} #{copy}" for name, copy in zip(of_rows.row_names, copies, strict=True)]
     return replace(
         of_rows,
-        Y=Y[:, columns],
+        Y=Y[:, kept],
         given=None,
-        labels=[data.labels[column] for column in columns],
-        names=[data.names[column] for column in columns],
-        hierarchy=None if data.hierarchy is None else data.hierarchy.subset(kept),
-        namespaces=[data.namespaces[column] for column in columns] if data.namespaces else [],
-        scores=None if of_rows.scores is None else of_rows.scores[:, columns],
-        row_names=_distinct_names(data.row_names, rows),
+        labels=list(compress(data.labels, kept)),
+        names=list(compress(data.names, kept)),
+        namespaces=list(compress(data.namespaces, kept)),
+        hierarchy=data.hierarchy and data.hierarchy.subset(kept),
+        scores=None if of_rows.scores is None else of_rows.scores[:, kept],
+        row_names=row_names,
         name=f"{data.name}_x{x}",
-        notes=[*data.notes, f"Pruned at x = {x}: {note}"],
-        source=[],
+        origin=replace(of_rows.origin, source=[], notes=[*data.notes, f"Pruned at x = {x}: {note}"]),
     )
-
-
-def _prune_labelsets(data: Dataset, x: int, split: bool) -> tuple[NDArray[np.intp], Any, str]:
-    """The source of each row that is left, its labels, and what happened."""
-    pruning = prune_labelsets(distinct_labelsets(data.Y), x, split=split)
-    rows, classes = pruning.targets().nonzero()
-    whole = int(pruning.labelsets.counts[: pruning.n_kept].sum())
-    used = len(np.unique(rows))
-    note = f"{whole:,} rows were kept, {used - whole:,} split into {len(rows) - whole:,}, {len(data) - used:,} dropped."
-    return rows, pruning.classes[classes], note
-
-
-def _distinct_names(names: list[str], rows: NDArray[np.intp]) -> list[str]:
-    """Number the copies of a repeated row, so that a table keyed on names does not merge them again."""
-    copy = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
-    return [names[row] if number == 1 else f"{names[row]} #{number}" for row, number in zip(rows, copy, strict=True)]

@@ -20,10 +20,10 @@ def rows_with_labels(data: Dataset, columns: Sequence[int], *, exact: bool = Fal
     >>> rows_with_labels(Dataset(Y=[[1, 1], [1, 0], [0, 1]], labels=["a", "b"]), [0], exact=True).tolist()
     [False, True, False]
     """
-    holding = data.Y[:, list(columns)].getnnz(axis=1) == len(columns)
+    holding = data.Y[:, columns].getnnz(axis=1) == len(columns)
     if not exact:
         return holding
-    allowed = list(columns) if data.hierarchy is None else data.hierarchy.with_ancestors(columns)
+    allowed = data.hierarchy.with_ancestors(columns) if data.hierarchy else columns
     return holding & (data.Y[:, allowed].getnnz(axis=1) == data.Y.getnnz(axis=1))
 
 
@@ -38,10 +38,11 @@ def rows_with_words(data: Dataset, query: str) -> NDArray[np.bool_]:
     found = np.ones(len(data), dtype=bool)
     texts = _texts(data) if query.strip() else []
     for word in query.split():
-        labels = _contains(data.labels, word) | _contains(data.names, word)
-        hits = np.logical_or.reduce([data.Y @ labels, *(_contains(text, word) for text in texts)])
+        hits = data.Y @ (_contains(data.labels, word) | _contains(data.names, word))
+        for text in texts:
+            hits |= _contains(text, word)
         if data.table is None and data.X is not None:
-            hits |= np.ravel((data.X[:, np.flatnonzero(_contains(data.feature_names, word))] > 0).sum(axis=1)) > 0
+            hits |= np.ravel((data.X[:, _contains(data.feature_names, word)] > 0).sum(axis=1)) > 0
         found &= hits
     return found
 

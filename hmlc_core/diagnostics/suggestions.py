@@ -1,5 +1,7 @@
 """Starting values for x, m and L, read off the training rows' labels without fitting a model."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -29,14 +31,15 @@ def suggest(data: Dataset, *, spectrum: pd.DataFrame | None = None) -> pd.DataFr
         raise InputError("The training rows hold no label, so there is nothing to base a suggestion on.")
     sizes = np.diff(Y.indptr)
     low, high = np.quantile(sizes, [0.1, 0.9], method="nearest")
+    ancestors = ", with ancestors" if data.hierarchy else ""
     spread = f"; the middle 80% hold {low} to {high}" if low < high else ""
+    advice = " With so wide a range, a threshold t may do better." if high > 3 * max(low, 1) else ""
     lines = {
-        "x": _suggest_x(data),
+        "x": _suggest_x(Y, of_labelsets=data.hierarchy is None),
         "m": _suggest_m(label_spectrum(data) if spectrum is None else spectrum),
         "L": (
             max(round(sizes.mean()), 1),
-            f"A row holds {sizes.mean():.2f} labels on average{'' if data.hierarchy is None else ', with ancestors'}"
-            f"{spread}." + (" With so wide a range, a threshold t may do better." if high > 3 * max(low, 1) else ""),
+            f"A row holds {sizes.mean():.2f} labels on average{ancestors}{spread}.{advice}",
         ),
     }
     return pd.DataFrame.from_dict(lines, orient="index", columns=["value", "reason"]).rename_axis("parameter")
@@ -62,31 +65,27 @@ def _suggest_m(spectrum: pd.DataFrame) -> tuple[int, str]:
     return m, f"{reason}. No further one adds more than {spectrum['variance'].iloc[-1]:.2%}."
 
 
-def _suggest_x(data: Dataset) -> tuple[int, str]:
-    Y = data.Y[data.train_rows]
-    labelsets = distinct_labelsets(Y) if data.hierarchy is None else None
-    counts = Y.getnnz(axis=0) if labelsets is None else labelsets.counts
-    what = "label" if labelsets is None else "labelset"
-
-    def coverage(x: int) -> float:
-        if labelsets is None:
-            return counts[counts > x].sum() / Y.nnz
-        pruning = prune_labelsets(labelsets, x)
-        return counts @ (pruning.pieces @ np.diff(pruning.classes.indptr)) / Y.nnz
-
+def _suggest_x(Y: Any, of_labelsets: bool) -> tuple[int, str]:
+    labelsets = distinct_labelsets(Y) if of_labelsets else None
+    counts = labelsets.counts if labelsets else Y.getnnz(axis=0)
+    what = "labelset" if labelsets else "label"
+    suggestion = 0, f"Every {what} is seen more than {LARGEST_X} times, so there is nothing to prune."
     # Only an x that some count equals prunes anything new.
-    x = 0
-    kept = 1.0
-    for larger in np.unique(counts[(counts > 0) & (counts <= LARGEST_X)]).tolist():
-        if (share := coverage(larger)) < COVERAGE:
-            if not x:
-                return 0, f"Even x = {larger} would keep only {percent(share)} of the label assignments."
+    for x in np.intersect1d(counts, range(1, LARGEST_X + 1)).tolist():
+        # How many assignments are left of one occurrence of each label or labelset.
+        if labelsets:
+            pruning = prune_labelsets(labelsets, x)
+            left = pruning.pieces @ pruning.classes.getnnz(axis=1)
+        else:
+            left = counts > x
+        kept = counts @ left / Y.nnz
+        if kept < COVERAGE:
+            if not suggestion[0]:
+                return 0, f"Even x = {x} would keep only {percent(kept)} of the label assignments."
             break
-        x = larger
-        kept = share
-    if not x:
-        return 0, f"Every {what} is seen more than {LARGEST_X} times, so there is nothing to prune."
-    return x, (
-        f"Leaves {np.count_nonzero(counts > x):,} of {counted((counts > 0).sum(), what)} and keeps "
-        f"{percent(kept)} of the label assignments{'' if labelsets is None else ', once PPT-n splits the rare ones'}."
-    )
+        reason = (
+            f"Leaves {np.count_nonzero(counts > x):,} of {counted(np.count_nonzero(counts), what)} and keeps "
+            f"{percent(kept)} of the label assignments{', once PPT-n splits the rare ones' if labelsets else ''}."
+        )
+        suggestion = x, reason
+    return suggestion

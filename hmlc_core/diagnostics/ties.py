@@ -1,5 +1,6 @@
 """How strongly two labels are tied, and each label's closest others."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def largest_in_rows(matrix: sparse.csr_matrix, k: int) -> list[NDArray[np.intp]]
     [[2, 1], [0]]
     """
     largest = []
-    for start, end in zip(matrix.indptr[:-1], matrix.indptr[1:], strict=True):
+    for start, end in pairwise(matrix.indptr):
         values = matrix.data[start:end]
         least = np.partition(values, -k)[-k] if len(values) > k else 0
         candidates = np.flatnonzero(values >= least)

@@ -11,13 +11,12 @@ from scipy import sparse
 from scipy.special import pdtrc
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.charts import Bars
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped
+from hmlc_core.diagnostics.checks.finding import ALPHA, Bars, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.diagnostics.fixes import drop_rows
 from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
 from hmlc_core.diagnostics.statistics import part_rows
-from hmlc_core.formats.encoder import FeatureKind
+from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
@@ -243,13 +242,13 @@ def _overlap(one: set[str], other: set[str]) -> float:
 
 def _word_columns(data: Dataset) -> NDArray[np.intp]:
     """The columns of X that stand for words of the table's texts."""
-    encoded = data.table is not None and data.encoder is not None and data.encoder.feature_names == data.feature_names
-    return np.flatnonzero(np.equal(data.encoder.kinds, FeatureKind.WORD) if encoded else [])
+    kinds = data.encoder.kinds if data.encoder and data.table is not None else []
+    return np.flatnonzero([kind == FeatureKind.WORD for kind in kinds])
 
 
 def _words(data: Dataset, rows: NDArray) -> list[list[str]]:
     """The words of some rows' texts, in lower case."""
-    is_text = [data.encoder.roles.get(str(name)) == "text" for name in data.table.columns]
+    is_text = [data.required_features().described.roles.get(str(name)) == "text" for name in data.table.columns]
     cells = data.table.iloc[rows, is_text].fillna("").to_numpy()
     return [re.findall(r"\w+", " ".join(map(str, line)).lower()) for line in cells]
 

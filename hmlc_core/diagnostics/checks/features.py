@@ -4,9 +4,17 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks.charts import Bars, FeatureByRow, FeatureHistogram
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped, log_chance_within
-from hmlc_core.diagnostics.checks.parts import NO_PARTS
+from hmlc_core.diagnostics.checks.finding import (
+    ALPHA,
+    NO_PARTS,
+    Bars,
+    FeatureByRow,
+    FeatureHistogram,
+    Finding,
+    Outcomes,
+    Skipped,
+    log_chance_within,
+)
 from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, GIVEAWAY_ROWS, IDENTIFIER_ROWS, Scan
 from hmlc_core.diagnostics.fixes import ignore_features
 from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten

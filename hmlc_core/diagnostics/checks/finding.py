@@ -1,22 +1,87 @@
-"""What a check reports, and the standard of proof that all checks share."""
+"""What a check reports, and the standard of proof that all checks share.
 
-from collections.abc import Callable, Iterator
+A finding describes its chart as plain data, which the dashboard draws.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
-from hmlc_core.diagnostics.checks.charts import Chart
 from hmlc_core.display import summary_html
 
-__all__ = ["ALPHA", "SEVERITIES", "Finding", "Outcomes", "Skipped", "log_chance_within"]
+__all__ = [
+    "ALPHA",
+    "NO_HIERARCHY",
+    "NO_PARTS",
+    "RARE",
+    "SEVERITIES",
+    "Bars",
+    "CountHistogram",
+    "FeatureByRow",
+    "FeatureHistogram",
+    "Finding",
+    "Outcomes",
+    "Shortcuts",
+    "Skipped",
+    "log_chance_within",
+]
 
 SEVERITIES = ("serious", "warning", "note")
 
+RARE = 5
+"""A label in this many training rows or fewer is too rare to learn."""
+
 ALPHA = 1e-4
 """The chance that one statistical check speaks up on sound data, over all the labels or features that it tries."""
+
+
+class Bars(NamedTuple):
+    """A bar for each named case in each series. An axis whose title starts with "share" shows percentages.
+
+    ``mode`` is how the bars of one case stand to each other: "group", "stack" or "overlay".
+    """
+
+    names: Iterable[str]
+    series: dict[str, Any]
+    axis: str = "rows"
+    mode: str = "group"
+
+
+class CountHistogram(NamedTuple):
+    """How many ``items`` have each count, with those that have a ``flagged`` count picked out.
+
+    ``axis`` says what was counted, and ``legend`` names the flagged items and the others.
+    """
+
+    counts: Any
+    axis: str
+    items: str
+    legend: tuple[str, str]
+    flagged: range = range(1)
+
+
+class FeatureHistogram(NamedTuple):
+    """The values of one column of X in each of some named groups of rows."""
+
+    column: int
+    groups: dict[str, Any]
+
+
+class FeatureByRow(NamedTuple):
+    """The values of one column of X, in the order of the rows."""
+
+    column: int
+
+
+class Shortcuts(NamedTuple):
+    """Edges that skip a longer path. Each line of ``names`` has a parent, a label on that path, and a child."""
+
+    names: Any
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,7 +109,7 @@ class Finding:
     table: pd.DataFrame = field(repr=False)
     rows: ArrayLike = field(default=(), repr=False)
     labels: ArrayLike = field(default=(), repr=False)
-    chart: Chart | None = field(default=None, repr=False)
+    chart: Bars | CountHistogram | FeatureHistogram | FeatureByRow | Shortcuts | None = field(default=None, repr=False)
     fix: Callable | None = field(default=None, repr=False)
 
     @property
@@ -64,6 +129,8 @@ class Skipped:
     partly: bool = False
 
 
+NO_PARTS = Skipped("hmlc chose the test rows itself, at random")
+NO_HIERARCHY = Skipped("the labels have no hierarchy")
 Outcomes = Iterator[Finding | Skipped]
 
 

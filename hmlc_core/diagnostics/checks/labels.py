@@ -7,16 +7,12 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
-from hmlc_core.diagnostics.checks.charts import Bars, CountHistogram
-from hmlc_core.diagnostics.checks.finding import Finding, Outcomes, Skipped
+from hmlc_core.diagnostics.checks.finding import RARE, Bars, CountHistogram, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.phrases import listed, percent
 from hmlc_core.diagnostics.statistics import hierarchy_of, named_labels, part_rows
 from hmlc_core.wording import counted
 
-__all__ = ["CHECKS", "RARE"]
-
-RARE = 5
-"""A label in this many training rows or fewer is too rare to learn."""
+__all__ = ["CHECKS"]
 
 
 def rare_labels(data: Dataset) -> Outcomes:

@@ -7,17 +7,14 @@ from scipy.special import bdtrc, rel_entr
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
-from hmlc_core.diagnostics.checks.charts import Bars, CountHistogram
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped
+from hmlc_core.diagnostics.checks.finding import ALPHA, NO_PARTS, Bars, CountHistogram, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.overlap import labelset_names
 from hmlc_core.diagnostics.phrases import listed, percent, quoted
 from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_counts, part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["CHECKS", "NO_PARTS"]
-
-NO_PARTS = Skipped("hmlc chose the test rows itself, at random")
+__all__ = ["CHECKS"]
 
 
 def unseen_labels(data: Dataset) -> Outcomes:

@@ -9,10 +9,17 @@ from scipy import sparse
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
-from hmlc_core.diagnostics.checks.charts import Bars
-from hmlc_core.diagnostics.checks.finding import ALPHA, Finding, Outcomes, Skipped, log_chance_within
-from hmlc_core.diagnostics.checks.labels import RARE
-from hmlc_core.diagnostics.checks.taxonomy import NO_HIERARCHY, label_groups
+from hmlc_core.diagnostics.checks.finding import (
+    ALPHA,
+    NO_HIERARCHY,
+    RARE,
+    Bars,
+    Finding,
+    Outcomes,
+    Skipped,
+    log_chance_within,
+)
+from hmlc_core.diagnostics.checks.taxonomy import label_groups
 from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
 from hmlc_core.diagnostics.statistics import hierarchy_of, largest_first, named_labels, with_ancestors
 from hmlc_core.hierarchy import Hierarchy
@@ -22,7 +29,6 @@ from hmlc_core.wording import counted
 __all__ = ["CHECKS"]
 
 PROBES = RARE + 1
-LOOKUPS_AT_ONCE = 2_000_000
 TOO_FEW_ROWS = Skipped("no label has enough rows to rule out chance")
 
 
@@ -157,12 +163,10 @@ def _shared_rows(data: Dataset, by_label: Any, first: NDArray, second: NDArray) 
     """How many rows hold both labels of each pair, by looking up the rows of the rarer one."""
     rarer, other = np.where(data.counts[first] <= data.counts[second], [first, second], [second, first])
     shared = np.zeros(len(first), dtype=int)
-    block_of = data.counts[rarer].cumsum() // LOOKUPS_AT_ONCE
-    for block in np.unique(block_of):
-        pairs = np.flatnonzero(block_of == block)
-        pair, rows = by_label[rarer[pairs]].nonzero()
+    for some in row_chunks(len(first), data.counts[rarer].max(initial=0)):
+        pair, rows = by_label[rarer[some]].nonzero()
         if len(rows):
-            shared[pairs] = np.bincount(pair, np.ravel(data.Y[rows, other[pairs][pair]]), len(pairs))
+            np.add.at(shared[some], pair[np.ravel(data.Y[rows, other[some][pair]])], 1)
     return shared
 
 
@@ -175,12 +179,11 @@ def broken_rows(data: Dataset) -> Outcomes:
     # A label that is written as a path names its ancestors.
     if not n_added or (data.layout is not None and data.layout.path_separator):
         return
-    orphans = data.hierarchy.orphans(data.given, data.rule).tocsc()
-    rows = np.unique(orphans.indices)
-    counts = orphans.getnnz(axis=0)
-    table = named_labels(data, counts > 0, rows=counts)
-    first_rows = orphans.indices[orphans.indptr[table.index]]
-    table = largest_first(table.assign(first_row=[data.row_titles[row] for row in first_rows]), "rows")
+    holders, orphans = data.hierarchy.orphans(data.given, data.rule).nonzero()
+    rows = np.unique(holders)
+    columns, firsts, counts = np.unique(orphans, return_index=True, return_counts=True)
+    examples = [data.row_titles[row] for row in holders[firsts]]
+    table = largest_first(named_labels(data, columns).assign(rows=counts, first_row=examples), "rows")
     first = table.iloc[0]
     # Annotation files name the most specific labels only. That is a convention; an exception to the rule is a slip.
     rows_below_top = np.count_nonzero(data.given @ (data.hierarchy.depth > 1))

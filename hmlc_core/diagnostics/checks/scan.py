@@ -70,14 +70,16 @@ def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
             progress(column / len(origins), "Reading each feature")
         name = data.feature_names[column]
         known = int(values.searchsorted(np.nan))
-        distinct, distances = _profile(rows, values, known, weights)
+        starts = _run_starts(values, known)
+        distinct = len(starts) - 1 + (len(rows) < n)  # The zeros that were left out are one more value.
+        distances = _distances(rows, values, starts, weights)
         sign = _identifier_sign(name, rows[:known], values[:known]) if distinct >= 0.95 * n else ""
         lines.append((name, origins[column], (len(values) - known) / n, distinct, sign, *distances))
         if not sign:
             # A one-hot column's zeros follow from its attribute's one, so they are no surprise.
             of_zero = 0.0 if is_one_hot[column] or len(rows) == n else -np.log(1 - len(rows) / n)
             surprise_of_all_zeros += of_zero
-            _add_to_rows(rows, values, known, column, of_zero, keys, surprise)
+            _add_to_rows(rows, starts, column, of_zero, keys, surprise)
         for rule, end_rows, end_values in _ends(rows, values, known, n):
             target, f1, cut = _best_cut(end_rows, end_values, targets.indptr, targets.indices, target_sizes)
             if f1 >= GIVEAWAY_F1:
@@ -147,62 +149,53 @@ def _ends(rows: NDArray, values: NDArray, known: int, n: int) -> Iterator[tuple[
 
 
 @kernel
-def _profile(rows: NDArray, values: NDArray, known: int, weights: NDArray) -> tuple[int, NDArray]:
-    """Count the distinct values, and find the largest gap between two parts' cumulative distributions."""
-    distinct = int(len(rows) < weights.shape[1])  # The zeros that were left out are one value.
-    for entry in range(known):
-        distinct += entry == 0 or values[entry] != values[entry - 1]
-    distances = np.zeros(len(weights))
-    for part, weight in enumerate(weights):
-        # All weights sum to zero, which gives the weight of the zeros that were left out.
-        zeros = 0.0
-        for row in rows:
-            zeros -= weight[row]
-        gap = 0.0
-        largest = 0.0
-        for entry in range(known + 1):
-            if zeros and (entry == known or values[entry] > 0):
-                gap += zeros
-                zeros = 0.0
-                largest = max(largest, abs(gap))
-            if entry < known:
-                gap += weight[rows[entry]]
-                if entry + 1 == known or values[entry + 1] != values[entry]:
-                    largest = max(largest, abs(gap))
-        distances[part] = largest
-    return distinct, distances
+def _run_starts(values: NDArray, known: int) -> NDArray:
+    """Where each run of equal values starts. The last run, which may be empty, has the missing values."""
+    return np.array([at for at in range(known + 1) if at in (0, known) or values[at] != values[at - 1]])
 
 
 @kernel
-def _add_to_rows(
-    rows: NDArray, values: NDArray, known: int, column: int, of_zero: float, keys: NDArray, surprise: NDArray
-) -> None:
+def _distances(rows: NDArray, values: NDArray, starts: NDArray, weights: NDArray) -> NDArray:
+    """For each held-out part, the largest gap between its cumulative distribution and the train part's."""
+    distances = np.zeros(len(weights))
+    n_negative = np.sum(values < 0)
+    gaps = np.zeros(len(rows) + 1)
+    for part, weight in enumerate(weights):
+        for entry, row in enumerate(rows):
+            gaps[entry + 1] = gaps[entry] + weight[row]
+        # All weights sum to 0, so the zeros that were left out weigh -gaps[-1]. They follow the negative values.
+        for start in starts:
+            if start <= n_negative:
+                distances[part] = max(distances[part], abs(gaps[start]))
+            if start >= n_negative:
+                distances[part] = max(distances[part], abs(gaps[start] - gaps[-1]))
+    return distances
+
+
+@kernel
+def _add_to_rows(rows: NDArray, starts: NDArray, column: int, of_zero: float, keys: NDArray, surprise: NDArray) -> None:
     """Mix one column into its rows' keys, and add what their values surprise by more than a left-out zero does."""
     n = len(keys)
-    # Count the ordered pairs of rows with equal values, from 2 so that no chance is 0.
-    matches = 2.0
-    first = 0
-    for entry in range(known):
-        if values[entry] != values[first]:
-            first = entry
-        matches += 2 * (entry - first)
-    # Each turn takes the entries from first to last, which have one value or are all missing.
-    first = 0
-    while first < len(rows):
-        last = first + 1 if first < known else len(rows)
-        while last < known and values[last] == values[first]:
-            last += 1
-        # The pair in question is no evidence that its own value is common. Missing cells match for many reasons.
-        chance = max(last - first - 2, min(matches / n, 1.0)) / n if first < known else 1.0
+    sizes = starts[1:] - starts[:-1]
+    # This is how many other rows have a row's value, on average. The 2 keeps it above 0.
+    usual_matches = min((2 + np.sum(sizes * (sizes - 1))) / n, 1.0)
+    for run, start in enumerate(starts):
+        if run < len(sizes):
+            # The pair in question is no evidence that its own value is common.
+            chance = max(sizes[run] - 2, usual_matches) / n
+            end = starts[run + 1]
+        else:
+            # Missing cells match for many reasons.
+            chance = 1.0
+            end = len(rows)
         gain = -np.log(chance) - of_zero
         # These are the steps of the SplitMix64 hash.
-        key = np.uint64(column * n + first + 1) * np.uint64(0x9E3779B97F4A7C15)
+        key = np.uint64(column * n + start + 1) * np.uint64(0x9E3779B97F4A7C15)
         key = (key ^ (key >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
         key = (key ^ (key >> 27)) * np.uint64(0x94D049BB133111EB)
-        for row in rows[first:last]:
+        for row in rows[start:end]:
             keys[row] += key ^ (key >> 31)
             surprise[row] += gain
-        first = last
 
 
 @kernel

@@ -9,16 +9,14 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
-from hmlc_core.diagnostics.checks.charts import Bars, Shortcuts
-from hmlc_core.diagnostics.checks.finding import Finding, Outcomes, Skipped
+from hmlc_core.diagnostics.checks.finding import NO_HIERARCHY, Bars, Finding, Outcomes, Shortcuts
 from hmlc_core.diagnostics.phrases import listed, quoted
 from hmlc_core.diagnostics.statistics import largest_first, named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
 
-__all__ = ["CHECKS", "NO_HIERARCHY", "label_groups"]
+__all__ = ["CHECKS", "label_groups"]
 
-NO_HIERARCHY = Skipped("the labels have no hierarchy")
 WORD = re.compile(r"[^\W\d_]+")
 # Spacing between two digits is kept, because 1-11 is not 11-1.
 SPACING = re.compile(r"(?<![\d\s_-])[\s_-]+(?=[^\s_-])|(?<=[^\s_-])[\s_-]+(?![\d\s_-])")

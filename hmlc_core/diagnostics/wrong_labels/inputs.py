@@ -13,7 +13,7 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.statistics import hierarchy_of, with_ancestors
-from hmlc_core.formats.encoder import FeatureKind
+from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.models.validation import sample_rows
 from hmlc_core.predictions.new_rows import encoder_of

@@ -17,7 +17,7 @@ from hmlc_core.diagnostics.wrong_labels.chances import EvidenceWeights, Slips
 from hmlc_core.diagnostics.wrong_labels.inputs import Features, OwnScores, SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING, fold_models
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
-from hmlc_core.edits.edit import Edit
+from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent, within

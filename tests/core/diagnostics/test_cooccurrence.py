@@ -9,7 +9,6 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import hmlc_core as hc
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence, graphml, label_communities, pruning_coverage
-from hmlc_core.diagnostics.pairs import count_pairs
 from hmlc_core.diagnostics.ties import largest_in_rows, tie_strengths
 
 
@@ -112,4 +111,4 @@ def test_bad_options_are_named(options, cause):
 
 def test_a_row_with_too_many_pairs_is_refused():
     with pytest.raises(hc.InputError, match="4,999,950,000 pairs"):
-        count_pairs(np.ones((1, 100_000)))
+        pruning_coverage(hc.Dataset(Y=np.ones((1, 100_000)), labels=list(map(str, range(100_000)))))

@@ -7,18 +7,18 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_dashboard.views.diagnostics.figures import combinations, distributions
-from hmlc_dashboard.views.diagnostics.figures.findings import finding_panel
+from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
 from hmlc_dashboard.views.diagnostics.figures.report import report
 from tests.support.faulty_data import HOSTILE, faulty_data
 
 
 def test_every_kind_of_finding_has_a_figure_that_keeps_names_literal():
     data = faulty_data()
-    panels = {f.kind: finding_panel(f, one) for one in (data, replace(data, split=None)) for f in hc.diagnose(one)}
-    assert len(panels) == 18
-    for panel in panels.values():
-        assert panel.figure.data
-        assert "<img" not in str(panel.figure.to_plotly_json())
+    figures = {f.kind: finding_figure(f, one) for one in (data, replace(data, split=None)) for f in hc.diagnose(one)}
+    assert len(figures) == 18
+    for figure in figures.values():
+        assert figure.data
+        assert "<img" not in str(figure.to_plotly_json())
 
 
 def test_the_report_holds_every_finding_and_no_users_markup():

@@ -4,12 +4,14 @@ import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.overlap import MEASURES, first_broad_level, frequent_labels, labelset_table
+from hmlc_core.diagnostics.overlap import first_broad_level, frequent_labels, labelset_table
+from hmlc_core.diagnostics.statistics import hierarchy_of
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_dashboard.views.diagnostics import layout
 from hmlc_dashboard.views.diagnostics.figures import combinations, distributions
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
@@ -24,8 +26,7 @@ _labelset_table = shared()(labelset_table)
 def labelsets(data: Dataset) -> list[str]:
     """The UpSet plot, then the long tail beside its table."""
     with st.container(horizontal=True, vertical_alignment="top"):
-        level = _level(data)
-        columns = _chosen_labels(data, level)
+        columns = _chosen_labels(data, _level(data))
     layout.show_panel(combinations.upset(data, columns))
     left, right = st.columns(2, gap="medium")
     with left:
@@ -33,28 +34,18 @@ def labelsets(data: Dataset) -> list[str]:
     with right, st.container(gap="xxsmall"):
         table = _labelset_table(data)
         layout.show_heading("The commonest labelsets", "labelsets", table)
-        naming = (
-            ""
-            if data.hierarchy is None
-            else " Each is named by its most specific labels; its size counts ancestors too."
-        )
+        naming = " Each is named by its most specific labels; its size counts ancestors too." if data.hierarchy else ""
         st.caption(f"Click one to see its rows.{naming}")
         if (clicked := layout.show_table(table, key="labelset-table")) is not None:
             labelset = distinct_labelsets(data.Y).sets[clicked]
-            open_rows(
-                labels=(data.hierarchy.most_specific(labelset) if data.hierarchy else labelset).indices, exact=True
-            )
+            open_rows(labels=hierarchy_of(data).most_specific(labelset).indices, exact=True)
     return [f"hc.intersections(data, {columns.tolist()})  # columns of data.Y", "hc.labelset_table(data)"]
 
 
 def pairs(data: Dataset) -> list[str]:
     """The clustered heat map."""
     with st.container(horizontal=True, gap="medium"):
-        measure = address.get("measure", "jaccard", among=MEASURES)
-        names = combinations.MEASURE_NAMES
-        st.segmented_control(
-            "Measure", MEASURES, format_func=names.__getitem__, required=True, **address.bind("measure", measure)
-        )
+        measure = choice("Measure", "measure", combinations.MEASURE_NAMES, "jaccard", label_visibility="visible")
         level = _level(data)
         offered = len(frequent_labels(data, _MOST_CELLS, level=level))
         most = address.number("most", 20, min(2, offered), offered)
@@ -75,15 +66,9 @@ def _level(data: Dataset) -> int | None:
     """One level by default, because a label always occurs with its ancestors."""
     if data.hierarchy is None:
         return None
-    levels = [0, *np.unique(data.hierarchy.depth[data.counts > 0])[:100].tolist()]
-    level = address.get("level", first_broad_level(data) or 0, among=levels)
-    st.selectbox(
-        "Level",
-        levels,
-        format_func=lambda level: f"Level {level} only" if level else "All levels",
-        width=160,
-        **address.bind("level", level, resets=("sets",)),
-    )
+    used = np.unique(data.hierarchy.depth[data.counts > 0])[:100].tolist()
+    titles = {0: "All levels"} | {level: f"Level {level} only" for level in used}
+    level = choice("Level", "level", titles, first_broad_level(data), widget=st.selectbox, resets=("sets",), width=160)
     return level or None
 
 

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics import findings, overlap, statistics, suggestions
-from hmlc_core.diagnostics.cooccurrence import pruning_coverage
+from hmlc_core.diagnostics import cooccurrence, findings, overlap, statistics, suggestions
 from hmlc_core.formats.writers.headings import file_stem
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import downloads, parameters
+from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.findings import findings_of
 
 __all__ = ["show"]
 
-_TABLES: dict[str, Callable[[Dataset], pd.DataFrame]] = {
+_coverage = shared("Counting pairs of labels…")(cooccurrence.pruning_coverage)
+_TABLES: dict[str, Callable] = {
     "Findings": lambda data: findings.findings_table(findings_of(data)),
     "Suggestions": suggestions.suggest,
     "Statistics": lambda data: statistics.describe(data).rename_axis("measure").to_frame(),
@@ -51,23 +51,16 @@ def _pruned(data: Dataset) -> list[str]:
     st.markdown(f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         x = address.number("x", 2, 0, len(data))
-        split = address.get("split", True)
         st.number_input(f"**x** {parameters.MEANINGS['x']}", 0, len(data), width=200, **address.bind("x", x))
-        if data.hierarchy is None:
-            st.toggle("Split pruned labelsets (PPT-n)", **address.bind("split", split))
+        split = toggle("Split pruned labelsets (PPT-n)", "split", True) if data.hierarchy is None else True
     downloads.pruned(data, x, split)
-    graph_x = downloads.graph(data, x, _edges(data))
+    graph_x = downloads.graph(data, x, _coverage(data)["edges"])
     options = "" if split else ", split=False"
     return [
         f"pruned = hc.prune(data, {x}{options})",
         'hc.export_dataset(pruned, "arff").content',
         f"hc.cooccurrence_graph(data, x={graph_x})",
     ]
-
-
-@shared("Counting pairs of labels…")
-def _edges(data: Dataset) -> pd.Series:
-    return pruning_coverage(data)["edges"]
 
 
 def _report(data: Dataset) -> str:

@@ -4,42 +4,36 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.findings import Finding
-from hmlc_core.diagnostics.fixes import fixes
+from hmlc_core.diagnostics.fixes import fixes, merge_into_parents, remove_labels
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.diagnostics import cached, layout
-from hmlc_dashboard.views.diagnostics.figures.findings import finding_panel
+from hmlc_dashboard.views.diagnostics import layout, spread
+from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
 from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.widgets import parameters
+from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import chart, download_table
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["BADGES", "show"]
+__all__ = ["headline", "show"]
 
 MOST_FIXES = 3
-ONE_LABEL_KINDS = ("rare_labels", "unused_labels", "unseen_labels", "universal_labels")
 BADGES = {"serious": ":red-badge[Serious]", "warning": ":orange-badge[Warning]", "note": ":gray-badge[Note]"}
 
 
 def show(data: Dataset) -> list[str]:
     """The ranked list beside the chosen finding, then the suggestions."""
     found = findings_of(data)
-    findings = {finding.kind: finding for finding in found}
     undo_bar()
-    if findings:
-        chosen = findings[address.get("finding", next(iter(findings)), among=findings)]
+    if found:
         left, right = st.columns([2, 3], gap="medium")
         with left, st.container(key="findings"):
-            st.radio(
-                "The worst first. Choose one to see its evidence.",
-                list(findings),
-                width="stretch",
-                format_func=lambda kind: f"{BADGES[findings[kind].severity]} {markdown_text(findings[kind].title)}",
-                **address.bind("finding", chosen.kind),
-            )
+            titles = {finding.kind: headline(finding) for finding in found}
+            label = "The worst first. Choose one to see its evidence."
+            kind = choice(label, "finding", titles, widget=st.radio, width="stretch")
         with right, st.container(border=True, gap="xsmall", key="finding"):
-            _finding(chosen, data)
+            _finding(found[list(titles).index(kind)], data)
     else:
         st.success("No check that could run found anything that will hurt a model.", icon=":material/check_circle:")
     st.caption("  \n".join(map(markdown_text, found.scope())))
@@ -53,20 +47,22 @@ def show(data: Dataset) -> list[str]:
     return [*lines, "hc.suggest(data)"]
 
 
+def headline(finding: Finding) -> str:
+    """A finding's badge and title, as Markdown."""
+    return f"{BADGES[finding.severity]} {markdown_text(finding.title)}"
+
+
 def _finding(finding: Finding, data: Dataset) -> None:
-    panel = finding_panel(finding, data)
     st.markdown(f"**{markdown_text(finding.title)}.** {markdown_text(finding.evidence)}")
-    chart(panel.figure, "finding-figure")
+    chart(finding_figure(finding, data), "finding-figure")
     st.markdown(f"**What to do.** {markdown_text(finding.advice)}")
     _fixes(finding, data)
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        listed = st.toggle(
-            f"List the cases ({len(finding.table):,})", **address.bind("cases", address.get("cases", False))
-        )
+    with layout.spread_out():
+        listed = toggle(f"List the cases ({len(finding.table):,})", "cases")
         with st.container(horizontal=True, gap="xsmall", width="content"):
             if finding.has_rows:
                 rows_button(key="finding-rows", finding=finding.kind)
-            download_table(finding.table, panel.name)
+            download_table(finding.table, finding.kind.replace("_", "-"))
     if listed:
         layout.show_table(finding.table)
 
@@ -77,21 +73,22 @@ def _fixes(finding: Finding, data: Dataset) -> None:
     for place, fix in enumerate(offered[:MOST_FIXES]):
         text = markdown_text(fix.title)
         st.button(text, key=f"fix-{place}", icon=":material/build:", on_click=try_edits, args=[data, fix.edits])
-    if len(offered) < 2 and finding.kind not in ONE_LABEL_KINDS:
+    of_single_labels = finding.fix in (merge_into_parents, remove_labels)
+    if len(offered) < 2 and not of_single_labels:
         return
     with st.container(horizontal=True, gap="xsmall"):
         if len(offered) > 1:
             edits = [edit for fix in offered for edit in fix.edits]
             text = f"Do so for all {len(offered):,}"
             st.button(text, key="fix-all", icon=":material/done_all:", on_click=try_edits, args=[data, edits])
-        if finding.kind in ONE_LABEL_KINDS and st.button("Rename, move or remove a label", icon=":material/edit:"):
+        if of_single_labels and st.button("Rename, move or remove a label", icon=":material/edit:"):
             pages.go("review", tab="Labels", edit=finding.table.index[0])
 
 
 def _suggestions(data: Dataset) -> None:
-    suggested = cached.suggest(data)
+    suggested = spread.suggested_settings(data)
     target = "cooccurrence" if data.hierarchy is None else "hierarchy"
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with layout.spread_out():
         st.markdown("**Suggested settings,** from the training rows' labels. The Compare page can tune them further.")
         apply = st.button(f"Apply and open {pages.TITLES[target]}", type="primary", icon=":material/tune:", key="apply")
     cards = st.container(key="suggestions").columns(3, border=True, gap="xsmall")

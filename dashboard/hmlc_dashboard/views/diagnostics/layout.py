@@ -9,17 +9,20 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import Panel
 from hmlc_dashboard.widgets.page import chart, download_table
 
-__all__ = ["show_heading", "show_panel", "show_table"]
+__all__ = ["show_heading", "show_panel", "show_table", "spread_out"]
 
 MOST_LINES = 2000
 _SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
 
 
-def show_heading(title: str, name: str = "", table: pd.DataFrame | None = None) -> None:
+def spread_out(alignment: Any = "center", **options: Any) -> Any:
+    """A line whose items reach from the left edge to the right."""
+    return st.container(horizontal=True, vertical_alignment=alignment, horizontal_alignment="distribute", **options)
+
+
+def show_heading(title: str, name: str, table: pd.DataFrame | None) -> None:
     """A title, with the download of its table beside it."""
-    with st.container(
-        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", height=40, border=False
-    ):
+    with spread_out(height=40, border=False):
         st.markdown(f"**{markdown_text(title)}**")
         if table is not None:
             download_table(table, name)
@@ -29,25 +32,25 @@ def show_panel(panel: Panel, *, sentence_below: bool = False, **options: Any) ->
     """A title, the sentence and the figure. Figures in narrow columns stay level if their sentences go below."""
     with st.container(gap="xxsmall", key=f"panel-{panel.name}"):
         show_heading(panel.title, panel.name, panel.table)
-        first = st.container()
-        second = st.container()
-        (second if sentence_below else first).caption(markdown_text(panel.sentence))
-        with first if sentence_below else second:
-            chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
+        sentence = markdown_text(panel.sentence)
+        if not sentence_below:
+            st.caption(sentence)
+        chart(panel.figure, panel.name, width=panel.figure.layout.width or "stretch", **options)
+        if sentence_below:
+            st.caption(sentence)
 
 
 def show_table(table: pd.DataFrame, key: str | None = None) -> int | None:
     """The top of a table whose whole is in its download. With a key, the index of a line that is clicked comes back."""
     shown = table.head(MOST_LINES)
-    total = len(table)
     names = [column for column in shown if column.endswith("name")]
     shown = shown.drop(columns=[name for name in names if shown[name].equals(shown.get(name.replace("name", "label")))])
     config = {column: _column(column, values) for column, values in shown.items()}
     options: dict[str, Any] = {"key": key, "on_select": "rerun", "selection_mode": "single-cell"} if key else {}
     height: Any = 320 if len(shown) > 8 else "content"
     event = st.dataframe(shown, hide_index=True, column_config=config, height=height, placeholder="–", **options)
-    if total > len(shown):
-        st.caption(f"The first {len(shown):,} of {total:,} lines; the download has them all.")
+    if len(table) > MOST_LINES:
+        st.caption(f"The first {len(shown):,} of {len(table):,} lines; the download has them all.")
     return next((int(shown.index[line]) for line, _ in event.selection.cells), None) if key else None
 
 

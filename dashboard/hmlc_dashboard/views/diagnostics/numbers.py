@@ -7,22 +7,27 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.catalog import CATALOG, is_local
 from hmlc_core.datasets.loading import load, load_call
 from hmlc_core.datasets.samples import SAMPLES
+from hmlc_core.diagnostics.statistics import describe
 from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.diagnostics import cached, layout
+from hmlc_dashboard.views.diagnostics import layout
 from hmlc_dashboard.views.diagnostics.figures import distributions, measures
-from hmlc_dashboard.views.diagnostics.findings import BADGES
-from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.views.diagnostics.findings import headline
+from hmlc_dashboard.visitor import state
+from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["side_by_side", "statistics"]
 
+_describe = shared()(describe)
+
 
 def statistics(data: Dataset) -> list[str]:
     """Every measure with its meaning."""
-    summary = cached.describe(data)
+    summary = _describe(data)
     layout.show_heading("All rows in numbers", "statistics", summary.rename_axis("measure").to_frame())
     st.markdown(measures.verdict(summary))
     _measures(summary)
@@ -34,10 +39,10 @@ def side_by_side(data: Dataset) -> list[str]:
     other = _other()
     if not other.Y.nnz:
         raise InputError(f"{other.name} has no true labels to compare.")
-    summaries = [cached.describe(data), cached.describe(other)]
+    summaries = [_describe(data), _describe(other)]
     for column, one in zip(st.columns(2, border=True), (data, other), strict=True):
-        lines = [f"{BADGES[finding.severity]} {markdown_text(finding.title)}" for finding in findings_of(one)]
-        column.markdown("  \n".join([f"**{markdown_text(one.name)}**", *(lines or ["No findings."])]))
+        lines = [headline(finding) for finding in findings_of(one)] or ["No findings."]
+        column.markdown("  \n".join([f"**{markdown_text(one.name)}**", *lines]))
     drawings = (distributions.label_frequencies, distributions.row_sizes, distributions.labelset_tail)
     for column, draw in zip(st.columns(3), drawings, strict=True):
         with column:
@@ -52,17 +57,10 @@ def _other() -> Dataset:
     titles = state.choices() | {name: name if is_local(name) else f"{name} (to download)" for name in CATALOG}
     titles |= {name: f"{sample.title} ({name})" for name, sample in SAMPLES.items()}
     titles.pop(state.name(), None)
-    name = address.get("other", next(iter(titles)), among=titles)
     left, right = st.columns(2)
     with right:
         files = uploader("Or with your own files", "other-data")
-    left.selectbox(
-        "Compare with",
-        list(titles),
-        format_func=titles.__getitem__,
-        disabled=bool(files),
-        **address.bind("other", name),
-    )
+    name = choice("Compare with", "other", titles, widget=left.selectbox, disabled=bool(files))
     if files:
         return read_once(load, files)
     with progress_bar() as progress:

@@ -1,21 +1,32 @@
 """The tabs on how the labels are spread: over the rows, over the hierarchy, and over principal components."""
 
+import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.phrases import quoted
-from hmlc_core.diagnostics.statistics import label_table, level_table
+from hmlc_core.diagnostics.statistics import label_table, largest_first, level_table
+from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.diagnostics import cached, layout
-from hmlc_dashboard.views.diagnostics.figures import distributions, levels
+from hmlc_dashboard.views.diagnostics import layout
+from hmlc_dashboard.views.diagnostics.figures import distributions
 from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import parameters
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_choices
 from hmlc_dashboard.widgets.page import download_table
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
-__all__ = ["hierarchy", "labels", "spectrum"]
+__all__ = ["hierarchy", "labels", "spectrum", "suggested_settings"]
+
+_spectrum = shared("Finding the labels' principal components…")(label_spectrum)
+
+
+@shared("Choosing x, m and L…")
+def suggested_settings(data: Dataset) -> pd.DataFrame:
+    """The suggestions, from the spectrum that its own view shows."""
+    return suggest(data, spectrum=_spectrum(data))
 
 
 def labels(data: Dataset) -> list[str]:
@@ -26,8 +37,8 @@ def labels(data: Dataset) -> list[str]:
     with right:
         layout.show_panel(distributions.label_frequencies(data))
         layout.show_panel(distributions.row_sizes(data))
-    table = label_table(data).sort_values("rows", ascending=False, kind="stable")
-    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+    table = largest_first(label_table(data), "rows")
+    with layout.spread_out("bottom"):
         wanted = st.text_input(
             "Find a label by name or code", width=320, **address.bind("find", address.get("find", ""))
         )
@@ -48,7 +59,7 @@ def hierarchy(data: Dataset) -> list[str]:
     left, right = st.columns([7, 3], gap="medium")
     with left:
         root = _branch(data)
-        panel = levels.hierarchy_by_support(data, root)
+        panel = distributions.hierarchy_by_support(data, root)
 
         def zoom() -> None:
             for point in st.session_state[panel.name].selection.points:
@@ -58,8 +69,8 @@ def hierarchy(data: Dataset) -> list[str]:
         if root is not None:
             rows_button(f"Show the rows of {markdown_text(quoted(data.names[root]))}", key="branch-rows", labels=[root])
     with right:
-        layout.show_panel(levels.labels_per_level(data))
-        layout.show_panel(levels.support_per_level(data))
+        for level_panel in distributions.level_panels(data):
+            layout.show_panel(level_panel)
     layout.show_table(level_table(data))
     return ["hc.level_table(data)", "data.counts  # each label's support"]
 
@@ -80,17 +91,17 @@ def _branch(data: Dataset) -> int | None:
             placeholder="All labels",
         )
     parents = [] if root is None else data.hierarchy.parents(root).tolist()
-    above = {"root": max(parents, key=data.hierarchy.depth.__getitem__, default=None)}
+    above = {"root": max(parents, key=data.hierarchy.depth.item, default=None)}
     back.button("Zoom out", on_click=address.put, kwargs=above, disabled=root is None, icon=":material/zoom_out:")
     return root
 
 
 def spectrum(data: Dataset) -> list[str]:
     """The variance kept against m."""
-    table = cached.label_spectrum(data)
+    table = _spectrum(data)
     if not len(table):
         st.info("Every training row has the same labels, so they have no variance to keep.")
         return []
-    m = parameters.slider("m", int(cached.suggest(data).loc["m", "value"]), 1, len(table))
+    m = parameters.slider("m", int(suggested_settings(data).loc["m", "value"]), 1, len(table))
     layout.show_panel(distributions.spectrum(table, m))
     return ["hc.label_spectrum(data)"]

@@ -28,13 +28,20 @@ _OPPOSED = [[0, theme.RED], [0.5, theme.tint(theme.RED, 0.05)], [0.5, theme.tint
 def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
     """The rows of each exact combination of a few labels (Lex and others, 2014)."""
     found = intersections(data, columns)
-    held = found.index.to_frame().to_numpy()
-    shown = np.flatnonzero(held.any(axis=1))[:_MOST_INTERSECTIONS]
-    marks = held[shown]
-    rows = found.to_numpy()[shown]
+    marks = found.index.to_frame().to_numpy()
+    has_any = marks.any(axis=1)
+    marks = marks[has_any][:_MOST_INTERSECTIONS]
+    rows = found.to_numpy()[has_any][:_MOST_INTERSECTIONS]
     names = np.array(hover_names(data, columns))
-    figure = canvas(height=290 + 26 * len(columns))
-    dots = {"yaxis": "y2", "mode": "markers", "hoverinfo": "skip"}
+    dots_height = 26 * len(columns)
+    dots_share = dots_height / (230 + dots_height)
+    figure = canvas(
+        height=290 + dots_height,
+        xaxis={"domain": [0, 0.86], "visible": False, "range": [-0.6, len(rows) - 0.4], "fixedrange": True},
+        xaxis2={"domain": [0.88, 1], "anchor": "y2", "nticks": 3, "tickformat": "~s", "fixedrange": True},
+        yaxis={"domain": [dots_share + 0.02, 1], "range": [0, rows.max(initial=1) * 1.15], "fixedrange": True},
+        yaxis2=name_axis(axis_names(data, columns), range=[len(columns) - 0.5, -0.5], domain=[0, dots_share]),
+    )
     figure.add_bar(
         y=rows,
         name="rows with exactly this combination",
@@ -49,16 +56,17 @@ def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
         ("has the label", marks, theme.BLUE),
         ("lacks it", ~marks, theme.tint(theme.GREY, 0.25)),
     ):
-        x, y = np.nonzero(chosen)
-        figure.add_scatter(x=x, y=y, name=name, marker={"color": colour, "size": 11}, **dots)
-    ends = [(place, *np.flatnonzero(mark)[[0, -1]]) for place, mark in enumerate(marks)]
+        x, y = chosen.nonzero()
+        figure.add_scatter(x=x, y=y, name=name, mode="markers", marker={"color": colour, "size": 11})
+    # A line joins the first and the last dot of each combination. None lifts the pen.
     figure.add_scatter(
-        x=[x for place, _, _ in ends for x in (place, place, None)],
-        y=[y for _, top, bottom in ends for y in (top, bottom, None)],
+        x=[x for place in range(len(marks)) for x in (place, place, None)],
+        y=[y for mark in marks for y in (*np.flatnonzero(mark)[[0, -1]], None)],
+        mode="lines",
         line_color=theme.BLUE,
         showlegend=False,
-        **dots | {"mode": "lines"},
     )
+    figure.update_traces(selector={"type": "scatter"}, yaxis="y2", hoverinfo="skip")
     figure.add_bar(
         x=data.counts[columns],
         orientation="h",
@@ -70,15 +78,7 @@ def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
         yaxis="y2",
         width=0.6,
     )
-    lower = 26 * len(columns) / (230 + 26 * len(columns))
-    lines = name_axis(axis_names(data, columns), range=[len(columns) - 0.5, -0.5], domain=[0, lower])
-    figure.update_layout(
-        xaxis={"domain": [0, 0.86], "visible": False, "range": [-0.6, len(shown) - 0.4], "fixedrange": True},
-        xaxis2={"domain": [0.88, 1], "anchor": "y2", "nticks": 3, "tickformat": "~s", "fixedrange": True},
-        yaxis={"domain": [lower + 0.02, 1], "range": [0, rows.max(initial=1) * 1.15], "fixedrange": True},
-        yaxis2=lines,
-    )
-    none = len(data) - found[held.any(axis=1)].sum()
+    none = found[~has_any].sum()
     hidden = len(data) - none - rows.sum()
     sentence = (
         f"Each bar counts the rows that hold the dotted labels and none of the other ones here. "
@@ -92,8 +92,7 @@ def upset(data: Dataset, columns: NDArray[np.intp]) -> Panel:
 def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
     """One measure for every pair of some labels, with alike labels side by side."""
     table = association(data, columns, measure=measure)
-    column_of = {data.labels[column]: column for column in columns}
-    order = [column_of[label] for label in table.index]
+    order = list(map(data.labels.index, table.index))
     values = table.to_numpy(dtype=float, copy=True)
     np.fill_diagonal(values, np.nan)
     hover = hover_names(data, order)
@@ -124,15 +123,16 @@ def heat_map(data: Dataset, columns: NDArray[np.intp], measure: str) -> Panel:
         yaxis=name_axis(names, range=span[::-1], tickfont=font),
     )
     y, x = np.nonzero(~np.isnan(values))
+    known = values[y, x]
     if len(order) <= 14:
-        strong = np.abs(values[y, x]) > 0.6 * largest
+        strong = abs(known) > 0.6 * largest
         for chosen, colour in ((strong, "white"), (~strong, None)):
-            text = [format(value, digits) for value in values[y, x][chosen]]
+            text = [format(value, digits) for value in known[chosen]]
             figure.add_scatter(
                 x=x[chosen], y=y[chosen], text=text, textfont_color=colour, mode="text", hoverinfo="skip"
             )
     sentence = f"A cell is {_MEANINGS[measure]}. All rows count, and alike labels stand side by side."
-    if len(y) and values[y, x].max() > 0:
-        top = values[y, x].argmax()
-        sentence += f" Highest: {quoted(names[y[top]])} with {quoted(names[x[top]])}, {values[y, x][top]:{digits}}."
+    if any(known > 0):
+        top = known.argmax()
+        sentence += f" Highest: {quoted(names[y[top]])} with {quoted(names[x[top]])}, {known[top]:{digits}}."
     return Panel(f"pairs-{measure}", f"Pairs of labels: {MEASURE_NAMES[measure]}", sentence, figure, table)

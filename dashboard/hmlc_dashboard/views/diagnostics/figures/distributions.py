@@ -1,6 +1,6 @@
-"""How the labels are spread over the rows. Most of these figures can lay one data set over another."""
+"""How the labels are spread over the rows and over the hierarchy. Some figures can lay one data set over another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,143 +10,173 @@ from numpy.typing import NDArray
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.overlap import frequent_labels, labelset_table
 from hmlc_core.diagnostics.phrases import percent, quoted
-from hmlc_core.diagnostics.statistics import labels_per_row, part_rows
+from hmlc_core.diagnostics.statistics import labels_per_row, level_table, part_counts
 from hmlc_core.diagnostics.suggestions import VARIANCE
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.icicle import MOST_SLICES, overview
 from hmlc_dashboard.drawing.panel import Panel, axis_names, canvas, hover_names, log_axis, name_axis
 
-__all__ = ["PART_COLOURS", "commonest_labels", "label_frequencies", "labelset_tail", "row_sizes", "spectrum"]
+__all__ = [
+    "PART_COLOURS",
+    "commonest_labels",
+    "hierarchy_by_support",
+    "label_frequencies",
+    "labelset_tail",
+    "level_panels",
+    "row_sizes",
+    "spectrum",
+]
 
 PART_COLOURS = {"train": theme.BLUE, "valid": theme.GREEN, "test": theme.ORANGE}
 SPELLED_OUT = 300
+MOST_MARKERS = 60
+LEVEL_TITLE = "level (longest path from the top)"
 
 
-def commonest_labels(data: Dataset, most: int = 20) -> Panel:
+def commonest_labels(data: Dataset, most: int) -> Panel:
     """Named bars, split by part."""
     columns = frequent_labels(data, most)
-    counts = {part: data.Y[rows][:, columns].getnnz(axis=0) for part, rows in part_rows(data).items()}
-    bars = [
-        go.Bar(
-            x=rows,
+    totals = data.counts[columns]
+    names = name_axis(axis_names(data, columns), range=[max(len(columns), 4) - 0.5, -0.5])
+    figure = canvas(height=110 + 24 * max(len(columns), 9), barmode="stack", yaxis=names, xaxis_title="rows")
+    for part, counts in (part_counts(data) or {"all rows": data.counts}).items():
+        figure.add_bar(
+            x=counts[columns],
             orientation="h",
             name=part,
             marker_color=PART_COLOURS.get(part, theme.BLUE),
             hovertext=hover_names(data, columns),
-            customdata=data.counts[columns],
+            customdata=totals,
             hovertemplate="%{hovertext}<br>%{x:,} of its %{customdata:,} rows",
         )
-        for part, rows in (counts or {"all rows": data.counts[columns]}).items()
-    ]
-    names = name_axis(axis_names(data, columns), range=[max(len(columns), 4) - 0.5, -0.5])
-    figure = canvas(*bars, height=110 + 24 * max(len(columns), 9), barmode="stack", yaxis=names, xaxis_title="rows")
     used = np.count_nonzero(data.counts)
-    top = columns[0]
     sentence = (
-        f"{quoted(data.names[top])} is in {percent(data.counts[top] / len(data))} of all rows."
+        f"{quoted(data.names[columns[0]])} is in {percent(totals[0] / len(data))} of all rows."
         if len(columns) == used
-        else f"These {len(columns)} of the {used:,} labels in use make up "
-        f"{percent(data.counts[columns].sum() / data.Y.nnz)} of the label assignments in all rows."
+        else f"These {len(columns)} of the {used:,} labels in use make up {percent(totals.sum() / data.Y.nnz)} of the "
+        "label assignments in all rows."
     )
     return Panel("commonest-labels", "The commonest labels", sentence, figure)
 
 
 def label_frequencies(*sets: Dataset) -> Panel:
     """Every label in use, from the commonest to the rarest."""
-    curves = []
+    figure = canvas()
     sentences = []
     for data, name, colour in _styled(sets):
         columns = frequent_labels(data, len(data.labels))
         counts = data.counts[columns]
         shown = _corners(counts)
-        curves.append(
-            go.Scatter(
-                x=shown + 1,
-                y=counts[shown] / len(data),
-                name=name,
-                mode="lines+markers" if len(columns) <= 60 else "lines",
-                line_color=colour,
-                hovertext=hover_names(data, columns[shown]),
-                customdata=counts[shown],
-                hovertemplate="%{x:,}. %{hovertext}<br>%{customdata:,} rows<extra></extra>",
-            )
+        figure.add_scatter(
+            x=shown + 1,
+            y=counts[shown] / len(data),
+            name=name,
+            line_color=colour,
+            hovertext=hover_names(data, columns[shown]),
+            customdata=counts[shown],
+            hovertemplate="%{x:,}. %{hovertext}<br>%{customdata:,} rows<extra></extra>",
         )
         sentences.append(
             f"The commonest label has {counted(counts[0], 'row')}, the median one {np.median(counts):,.0f} and the "
             f"rarest {counts[-1]:,}."
         )
-    shares = log_axis(
-        "share of all rows", min(curve.y[-1] for curve in curves), max(curve.y[0] for curve in curves), "~p"
-    )
-    figure = canvas(*curves, yaxis=shares, xaxis=_rank_axis("labels", max(curve.x[-1] for curve in curves)))
+    _lay_out_ranking(figure, "labels", "share of all rows", "~p")
     return Panel("label-frequencies", "Label frequencies", _by_set(sets, sentences), figure)
+
+
+def labelset_tail(*sets: Dataset) -> Panel:
+    """Every labelset, from the commonest to the rarest."""
+    figure = canvas()
+    sentences = []
+    for data, name, colour in _styled(sets):
+        counts = distinct_labelsets(data.Y).counts
+        names = labelset_table(data, most=SPELLED_OUT)["labelset"]
+        shown = _corners(counts)
+        covered = counts.cumsum() / len(data)
+        figure.add_scatter(
+            x=shown + 1,
+            y=counts[shown],
+            name=name,
+            line_color=colour,
+            hovertext=[plotly_text(shorten(names.get(rank, ""), 90)) for rank in shown],
+            customdata=covered[shown],
+            hovertemplate="%{x:,}. %{hovertext}<br>%{y:,} rows; %{customdata:.1%} of rows so far<extra></extra>",
+        )
+        once = np.sum(counts == 1)
+        sentences.append(
+            f"Half of all rows fall in {covered.searchsorted(0.5) + 1:,} of the {counted(len(counts), 'labelset')}; "
+            f"{counted(once, 'labelset is', 'labelsets are')} seen only once ({percent(once / len(data))} of rows)."
+        )
+    _lay_out_ranking(figure, "labelsets", "rows", ",")
+    return Panel("labelset-tail", "The labelsets' long tail", _by_set(sets, sentences), figure)
+
+
+def _corners(counts: NDArray) -> NDArray:
+    """The places that draw a falling curve exactly: its first points, and both ends of each later flat run."""
+    steps = np.flatnonzero(np.diff(counts))
+    return np.unique([*range(min(len(counts), SPELLED_OUT)), *steps, *(steps + 1), len(counts) - 1])
+
+
+def _lay_out_ranking(figure: go.Figure, what: str, measure: str, tickformat: str) -> None:
+    """Fit the axes to curves that fall from the commonest to the rarest. Only a short curve has markers."""
+    for curve in figure.data:
+        curve.mode = "lines" if len(curve.x) > MOST_MARKERS else "lines+markers"
+    last = max(curve.x[-1] for curve in figure.data)
+    heights = np.concatenate([curve.y for curve in figure.data])
+    title = f"{what}, the commonest first"
+    figure.update_layout(
+        xaxis=log_axis(title, 1, last) if last > MOST_MARKERS else _whole_axis(title, last, 15),
+        yaxis=log_axis(measure, min(heights.min(), 1), heights.max(), tickformat),
+    )
 
 
 def row_sizes(*sets: Dataset) -> Panel:
     """How many labels the rows hold."""
     tables = [labels_per_row(data) for data in sets]
     series = [(name, colour, table["rows"]) for (_, name, colour), table in zip(_styled(sets), tables, strict=True)]
-    if len(sets) == 1 and sets[0].hierarchy is not None:
+    table = tables[0] if len(sets) == 1 else None
+    if table is not None and "rows_specific" in table:
         series = [
-            ("with ancestors", theme.BLUE, tables[0]["rows"]),
-            ("most specific labels only", theme.ORANGE, tables[0]["rows_specific"]),
+            ("with ancestors", theme.BLUE, table["rows"]),
+            ("most specific labels only", theme.ORANGE, table["rows_specific"]),
         ]
     widest = max(map(len, tables))
     figure = canvas(xaxis_title="labels in the row", yaxis={"title": "share of all rows", "tickformat": "~p"})
     for name, colour, rows in series:
-        marks = {"y": rows / rows.sum(), "name": name, "customdata": rows, "marker_color": colour}
-        marks["hovertemplate"] = "%{customdata:,} rows hold %{x}"
         if widest <= 30:
-            figure.add_bar(**marks).update_xaxes(dtick=1 if widest <= 16 else 2)
+            trace = go.Bar()
+            figure.update_xaxes(dtick=1 if widest <= 16 else 2)
         else:
-            figure.add_scatter(
-                **marks, mode="lines", line_shape="hvh", fill="tozeroy", fillcolor=theme.tint(colour, 0.2)
-            )
+            trace = go.Scatter(mode="lines", line_shape="hvh", fill="tozeroy", fillcolor=theme.tint(colour, 0.2))
+        hover = "%{customdata:,} rows hold %{x}"
+        figure.add_trace(
+            trace.update(y=rows / rows.sum(), name=name, customdata=rows, marker_color=colour, hovertemplate=hover)
+        )
     sentences = [
-        f"A row holds {data.Y.nnz / len(data):.2f} labels on average, and at most {len(table) - 1:,}."
-        for data, table in zip(sets, tables, strict=True)
+        f"A row holds {data.Y.nnz / len(data):.2f} labels on average, and at most {data.Y.getnnz(axis=1).max():,}."
+        for data in sets
     ]
-    return Panel(
-        "labels-per-row", "Labels per row", _by_set(sets, sentences), figure, tables[0] if len(sets) == 1 else None
-    )
+    return Panel("labels-per-row", "Labels per row", _by_set(sets, sentences), figure, table)
 
 
-def labelset_tail(*sets: Dataset) -> Panel:
-    """Every labelset, from the commonest to the rarest."""
-    curves = []
-    sentences = []
-    for data, name, colour in _styled(sets):
-        counts = distinct_labelsets(data.Y).counts
-        names = labelset_table(data, most=SPELLED_OUT)["labelset"]
-        shown = _corners(counts)
-        covered = np.cumsum(counts) / len(data)
-        curves.append(
-            go.Scatter(
-                x=shown + 1,
-                y=counts[shown],
-                name=name,
-                mode="lines+markers" if len(counts) <= 60 else "lines",
-                line_color=colour,
-                hovertext=[plotly_text(shorten(names.get(rank, ""), 90)) for rank in shown],
-                customdata=covered[shown],
-                hovertemplate="%{x:,}. %{hovertext}<br>%{y:,} rows; %{customdata:.1%} of rows so far<extra></extra>",
-            )
-        )
-        once = int((counts == 1).sum())
-        sentences.append(
-            f"Half of all rows fall in {covered.searchsorted(0.5) + 1:,} of the {counted(len(counts), 'labelset')}; "
-            f"{counted(once, 'labelset is', 'labelsets are')} seen only once ({percent(once / len(data))} of rows)."
-        )
-    rows = log_axis("rows", 1, max(curve.y[0] for curve in curves))
-    figure = canvas(*curves, yaxis=rows, xaxis=_rank_axis("labelsets", max(curve.x[-1] for curve in curves)))
-    return Panel("labelset-tail", "The labelsets' long tail", _by_set(sets, sentences), figure)
+def _styled(sets: Sequence[Dataset]) -> Iterator[tuple[Dataset, str, str]]:
+    """Each data set with its name in the legend and its colour."""
+    for data, colour in zip(sets, theme.CATEGORIES, strict=False):
+        yield data, plotly_text(shorten(data.name, 30)), colour
+
+
+def _by_set(sets: Sequence[Dataset], sentences: list[str]) -> str:
+    if len(sets) == 1:
+        return sentences[0]
+    return " ".join(f"{data.name}: {text[0].lower()}{text[1:]}" for data, text in zip(sets, sentences, strict=True))
 
 
 def spectrum(table: pd.DataFrame, m: int) -> Panel:
     """The variance of the training rows' labels that m components keep, from ``label_spectrum``."""
-    kept = table["kept"].iloc[m - 1]
+    kept = table["kept"][m - 1]
     figure = canvas(
         go.Bar(
             x=table["m"],
@@ -173,7 +203,7 @@ def spectrum(table: pd.DataFrame, m: int) -> Panel:
         ),
         go.Scatter(x=[m], y=[kept], name=f"m = {m}", mode="markers", marker={"color": theme.ORANGE, "size": 13}),
         height=380,
-        xaxis={"title": "m, the number of components", "dtick": 1 if len(table) <= 20 else None},
+        xaxis=_whole_axis("m, the number of components", len(table), 20),
         yaxis={"title": "share of the labels' variance", "tickformat": ".0%", "range": [0, 1.04]},
     )
     sentence = (
@@ -183,25 +213,56 @@ def spectrum(table: pd.DataFrame, m: int) -> Panel:
     return Panel("label-spectrum", "The label spectrum", sentence, figure, table)
 
 
-def _styled(sets: Sequence[Dataset]) -> list[tuple[Dataset, str, str]]:
-    return [
-        (data, plotly_text(shorten(data.name, 30)), colour)
-        for data, colour in zip(sets, theme.CATEGORIES, strict=False)
-    ]
+def hierarchy_by_support(data: Dataset, root: int | None = None) -> Panel:
+    """The hierarchy, or what lies below one label, coloured by how many rows hold each label."""
+    assert data.hierarchy is not None
+    figure = overview(data.hierarchy, data.names, data.counts, "rows", log=True, root=root)
+    sentence = (
+        "Each column is a level, and each slice a label with its children to its right. Height shows the size of its"
+        " branch, and colour its support: the rows that hold it."
+    )
+    if not data.hierarchy.is_tree:
+        sentence += " A label with several parents stands under the deepest."
+    if len(figure.data[0].ids) == MOST_SLICES:
+        sentence += f" Only the {MOST_SLICES:,} largest branches are drawn."
+    return Panel("hierarchy-by-support", "The hierarchy by support", sentence, figure)
 
 
-def _by_set(sets: Sequence[Dataset], sentences: list[str]) -> str:
-    if len(sets) == 1:
-        return sentences[0]
-    return " ".join(f"{data.name}: {text[0].lower()}{text[1:]}" for data, text in zip(sets, sentences, strict=True))
+def level_panels(data: Dataset) -> Iterator[Panel]:
+    """How many labels each level has, and how the rows thin out with depth."""
+    table = level_table(data)
+    figure = canvas(height=280, barmode="stack", xaxis=_whole_axis(LEVEL_TITLE, len(table), 25), yaxis_title="labels")
+    for name, labels, colour in (
+        ("in use", table["labels_used"], theme.BLUE),
+        ("never used", table["labels"] - table["labels_used"], theme.GREY),
+    ):
+        if labels.any():
+            figure.add_bar(
+                x=table["level"], y=labels, name=name, marker_color=colour, hovertemplate="level %{x}: %{y:,}"
+            )
+    widest = table["labels"].idxmax()
+    sentence = f"Level {widest + 1} of {len(table):,} is the widest, with {counted(table['labels'][widest], 'label')}."
+    yield Panel("levels", "Labels per level", sentence, figure, table)
+
+    table = table.dropna()
+    rows = log_axis("rows", table["median_support"].min(), len(data))
+    figure = canvas(height=280, xaxis=_whole_axis(LEVEL_TITLE, len(table), 25), yaxis=rows, hovermode="x unified")
+    for column, name, colour in (
+        ("rows_reaching", "any of its labels", theme.GREY),
+        ("max_support", "commonest label", theme.BLUE),
+        ("median_support", "median label", theme.ORANGE),
+    ):
+        figure.add_scatter(
+            x=table["level"], y=table[column], name=name, line_color=colour, hovertemplate="%{y:,.0f} rows"
+        )
+    last = table.iloc[-1]
+    sentence = (
+        f"{percent(last['rows_reaching'] / len(data)).capitalize()} of all rows reach level {last['level']:,.0f}, "
+        f"where the median label in use has {counted(round(last['median_support']), 'row')}."
+    )
+    yield Panel("support-per-level", "Support per level", sentence, figure)
 
 
-def _corners(counts: NDArray) -> NDArray[np.intp]:
-    """The places that draw a falling curve exactly: its first points, and both ends of each later flat run."""
-    steps = np.flatnonzero(np.diff(counts))
-    return np.unique([*range(min(len(counts), SPELLED_OUT)), *steps, *(steps + 1), len(counts) - 1])
-
-
-def _rank_axis(what: str, count: int) -> dict[str, object]:
-    title = f"{what}, the commonest first"
-    return log_axis(title, 1, count) if count > 60 else {"title": title, "dtick": 1 if count <= 15 else None}
+def _whole_axis(title: str, last: int, most_ticks: int) -> dict:
+    """An axis of whole numbers, with a tick at each if they are few."""
+    return {"title": title, "dtick": 1 if last <= most_ticks else None}

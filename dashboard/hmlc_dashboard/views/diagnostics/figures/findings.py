@@ -6,14 +6,20 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.checks import charts
-from hmlc_core.diagnostics.findings import Finding
+from hmlc_core.diagnostics.checks.finding import (
+    Bars,
+    CountHistogram,
+    FeatureByRow,
+    FeatureHistogram,
+    Finding,
+    Shortcuts,
+)
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
-from hmlc_dashboard.drawing.panel import Panel, canvas, name_axis
+from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.diagnostics.figures.distributions import PART_COLOURS
 
-__all__ = ["finding_panel"]
+__all__ = ["finding_figure"]
 
 HEIGHT = 270
 MOST_BARS = 8
@@ -22,24 +28,24 @@ MOST_BINS = 12
 BIN_STARTS = np.array([0, 1, 2, 3, 6, 11, 31, 101, 301, 1001, 3001, 10_001, 100_001, 5_000_001])
 
 
-def finding_panel(finding: Finding, data: Dataset) -> Panel:
-    """A finding's title, evidence, figure and table."""
+def finding_figure(finding: Finding, data: Dataset) -> go.Figure:
+    """The evidence for a finding of ``diagnose(data)``."""
     figure = canvas(height=HEIGHT)
     match chart := finding.chart:
-        case charts.Bars():
+        case Bars():
             _bars(figure, chart)
-        case charts.CountHistogram():
+        case CountHistogram():
             _count_histogram(figure, chart)
-        case charts.FeatureHistogram():
+        case FeatureHistogram():
             _feature_histogram(figure, chart, data)
-        case charts.FeatureByRow():
+        case FeatureByRow():
             _feature_by_row(figure, chart.column, data)
-        case charts.Shortcuts():
+        case Shortcuts():
             _shortcuts(figure, chart.names[:3])
-    return Panel(finding.kind.replace("_", "-"), finding.title, finding.evidence, figure, finding.table)
+    return figure
 
 
-def _bars(figure: go.Figure, chart: charts.Bars) -> None:
+def _bars(figure: go.Figure, chart: Bars) -> None:
     """The first few cases by name."""
     names = list(chart.names)
     shown = names[:MOST_BARS]
@@ -63,7 +69,7 @@ def _bars(figure: go.Figure, chart: charts.Bars) -> None:
     )
 
 
-def _count_histogram(figure: go.Figure, chart: charts.CountHistogram) -> None:
+def _count_histogram(figure: go.Figure, chart: CountHistogram) -> None:
     """The bins widen with the count."""
     heights = np.bincount(np.digitize(chart.counts, BIN_STARTS) - 1)
     starts = BIN_STARTS[: len(heights)]
@@ -93,7 +99,7 @@ def _short(count: int) -> str:
     return str(count) if count < 1000 else f"{count // 1000}k"
 
 
-def _feature_histogram(figure: go.Figure, chart: charts.FeatureHistogram, data: Dataset) -> None:
+def _feature_histogram(figure: go.Figure, chart: FeatureHistogram, data: Dataset) -> None:
     """The bars are shares of each group. Missing cells have the last bar."""
     values = _values(data, chart.column)
     is_known = np.isfinite(values)

@@ -16,9 +16,8 @@ from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import html_text, shorten
 from hmlc_dashboard.drawing.panel import Panel
-from hmlc_dashboard.views.diagnostics.figures import combinations, distributions, levels, measures
-from hmlc_dashboard.views.diagnostics.figures.combinations import MEASURE_NAMES
-from hmlc_dashboard.views.diagnostics.figures.findings import finding_panel
+from hmlc_dashboard.views.diagnostics.figures import combinations, distributions, measures
+from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
 
 __all__ = ["report"]
 
@@ -42,9 +41,10 @@ def report(data: Dataset, findings: Findings | None = None) -> str:
 
     Pass the result of ``diagnose`` if you have it already.
     """
-    sections = dict(_sections(data, diagnose(data) if findings is None else findings))
-    links = "".join(f'<a href="#section-{place}">{title}</a>' for place, title in enumerate(sections))
-    body = "".join(f'<h2 id="section-{n}">{title}</h2>{html}' for n, (title, html) in enumerate(sections.items()))
+    links = body = ""
+    for place, (title, html) in enumerate(_sections(data, diagnose(data) if findings is None else findings)):
+        links += f'<a href="#section-{place}">{title}</a>'
+        body += f'<h2 id="section-{place}">{title}</h2>{html}'
     title = f"Diagnostics of {html_text(data.name)}"
     style = Path(__file__).with_suffix(".css").read_text("utf-8")
     return (
@@ -57,11 +57,11 @@ def report(data: Dataset, findings: Findings | None = None) -> str:
 
 
 def _sections(data: Dataset, findings: Findings) -> Iterator[tuple[str, str]]:
-    index = "".join(f'<p><a href="#{one.kind}-section">{_headline(one)}</a></p>' for one in findings)
+    index = "".join(f'<p><a href="#{finding.kind}-section">{_headline(finding)}</a></p>' for finding in findings)
     index = index or "<p>No check that could run found anything that will hurt a model.</p>"
-    scope = f'<p class="quiet">{"<br>".join(map(html_text, findings.scope()))}</p>'
-    index = f'<article class="index">{index}{scope}</article>'
-    yield "Findings", index + "".join(_finding(finding, data) for finding in findings)
+    scope = "<br>".join(map(html_text, findings.scope()))
+    details = "".join(_finding(finding, data) for finding in findings)
+    yield "Findings", f'<article class="index">{index}<p class="quiet">{scope}</p></article>{details}'
     if data.notes:
         yield "Notes from loading", "".join(f"<p>{html_text(note)}</p>" for note in data.notes)
     if data.Y[data.train_rows].nnz:
@@ -80,14 +80,21 @@ def _descriptions(data: Dataset) -> Iterator[tuple[str, str]]:
     level = first_broad_level(data)
     columns = frequent_labels(data, 20, level=level)
     if len(columns) > 1:
-        where = (
-            f'<p class="quiet">The commonest labels{"" if level is None else f" of level {level}"}, in all rows.</p>'
+        where = "" if level is None else f" of level {level}"
+        upset = _panel(combinations.upset(data, columns[:8]))
+        # The style sheet shows the heat map whose radio button is chosen.
+        maps = "".join(
+            f'<label><input type="radio" name="switch"{" checked" if measure == "count" else ""}> {name}</label>'
+            + _panel(combinations.heat_map(data, columns, measure))
+            for measure, name in combinations.MEASURE_NAMES.items()
         )
-        maps = _switch({name: combinations.heat_map(data, columns, key) for key, name in MEASURE_NAMES.items()})
-        yield "Combinations", where + _panel(combinations.upset(data, columns[:8])) + maps
+        yield (
+            "Combinations",
+            f'<p class="quiet">The commonest labels{where}, in all rows.</p>{upset}<div class="switch">{maps}</div>',
+        )
     if data.hierarchy is not None:
-        by_level = _columns(levels.labels_per_level(data), levels.support_per_level(data))
-        yield "Hierarchy", _panel(levels.hierarchy_by_support(data)) + by_level
+        by_level = _columns(*distributions.level_panels(data))
+        yield "Hierarchy", _panel(distributions.hierarchy_by_support(data)) + by_level
 
 
 def _suggestions(data: Dataset) -> str:
@@ -105,21 +112,12 @@ def _finding(finding: Finding, data: Dataset) -> str:
         f'<article class="finding columns" id="{finding.kind}-section"><div>'
         f"<h3>{_headline(finding)}</h3><p>{html_text(finding.evidence)}</p>"
         f"<p><b>What to do.</b> {html_text(finding.advice)}</p>{_table(finding.table)}</div>"
-        f"{_figure(finding_panel(finding, data))}</article>"
+        f"{_figure(finding_figure(finding, data), finding.kind.replace('_', '-'))}</article>"
     )
 
 
 def _headline(finding: Finding) -> str:
     return f'<span class="badge {finding.severity}">{finding.severity.capitalize()}</span>{html_text(finding.title)}'
-
-
-def _switch(panels: dict[str, Panel]) -> str:
-    """Panels in one place, with a radio button for each. The style sheet shows the chosen one."""
-    choices = "".join(
-        f'<label><input type="radio" name="switch"{"" if place else " checked"}> {name}</label>{_panel(panel)}'
-        for place, (name, panel) in enumerate(panels.items())
-    )
-    return f'<div class="switch">{choices}</div>'
 
 
 def _columns(*panels: Panel) -> str:
@@ -129,13 +127,13 @@ def _columns(*panels: Panel) -> str:
 def _panel(panel: Panel) -> str:
     table = "" if panel.table is None else _table(panel.table)
     words = f'<h3>{html_text(panel.title)}</h3><p class="quiet">{html_text(panel.sentence)}</p>'
-    return f"<article>{words}{_figure(panel)}{table}</article>"
+    return f"<article>{words}{_figure(panel.figure, panel.name)}{table}</article>"
 
 
-def _figure(panel: Panel) -> str:
+def _figure(figure: go.Figure, name: str) -> str:
     config = {"displaylogo": False, "modeBarButtons": [["resetScale2d", "toImage"]], "responsive": True}
-    figure = panel.figure.update_layout(template=_TEMPLATE)
-    return figure.to_html(config, full_html=False, include_plotlyjs=False, div_id=panel.name)
+    figure.update_layout(template=_TEMPLATE)
+    return figure.to_html(config, full_html=False, include_plotlyjs=False, div_id=name)
 
 
 def _table(table: pd.DataFrame) -> str:
