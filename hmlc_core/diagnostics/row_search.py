@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.formats.table_layout import LABEL_ROLES
+from hmlc_core.schema import LABEL_ROLES
 
 __all__ = ["rows_with_labels", "rows_with_words"]
 
@@ -49,9 +49,9 @@ def rows_with_words(data: Dataset, query: str) -> NDArray[np.bool_]:
 
 def _texts(data: Dataset) -> list[pd.Series]:
     texts = [pd.Series(data.row_titles, dtype=str)]
-    if data.table is not None and data.layout is not None:
+    if data.table is not None:
         # The table's own label columns know nothing of the edits.
-        skipped = {*data.layout.columns(*LABEL_ROLES), *data.layout.columns("number")[MOST_SEARCHED_NUMBERS:]}
+        skipped = {*data.schema.columns(*LABEL_ROLES), *data.schema.columns("number")[MOST_SEARCHED_NUMBERS:]}
         texts += [cells.astype(str) for name, cells in data.table.items() if str(name) not in skipped]
     return texts
 

@@ -177,7 +177,7 @@ def broken_rows(data: Dataset) -> Outcomes:
         return
     n_added = data.Y.nnz - data.given.nnz
     # A label that is written as a path names its ancestors.
-    if not n_added or (data.layout is not None and data.layout.path_separator):
+    if not n_added or data.schema.path_separator:
         return
     holders, orphans = data.hierarchy.orphans(data.given, data.rule).nonzero()
     rows = np.unique(holders)
