@@ -11,6 +11,8 @@ import numpy as np
 
 __all__ = ["Encoder", "FeatureKind"]
 
+LONGEST_VECTOR = 10_000_000
+
 
 class FeatureKind(StrEnum):
     """What the values of a feature are."""
@@ -47,7 +49,7 @@ class Encoder:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Encoder:
-        """The encoder that ``to_stored`` gave. Values that do not fit together raise ValueError or TypeError."""
+        """The encoder that ``to_stored`` gave. Values that do not fit together raise an error."""
         encoder = cls(**stored)
         learnt = dict.fromkeys(encoder.categories, "category") | dict.fromkeys(encoder.vocabularies, "text")
         if learnt != {name: role for name, role in encoder.roles.items() if role != "number"}:
@@ -58,6 +60,10 @@ class Encoder:
         values = [value for values in encoder.categories.values() for value in values]
         if not all(isinstance(name, str) for name in (encoder.id_column, *encoder.flags, *values)):
             raise ValueError("A name is not text.")
+        if not set(encoder.decimals.values()) <= {".", ","}:
+            raise ValueError("A decimal mark is neither a point nor a comma.")
+        if not all(type(length) is int and 0 < length < LONGEST_VECTOR for length in encoder.vector_lengths.values()):
+            raise ValueError("A vector's length is no count.")
         return encoder
 
     def to_stored(self) -> dict[str, Any]:
@@ -103,8 +109,3 @@ class Encoder:
             for part in ("roles", "categories", "vocabularies", "vector_lengths", "decimals")
         }
         return replace(self, **by_column, flags=[name for name in self.flags if name not in columns])
-
-    def to_json(self) -> dict[str, Any]:
-        return self.to_stored()
-
-    from_json = from_stored

@@ -58,3 +58,8 @@ def test_a_frame_names_the_features_and_orders_the_scores():
 def test_features_that_no_model_could_use_are_refused(X, cause):
     with pytest.raises(hc.InputError, match=cause):
         hc.Dataset(Y=[[1]], labels=["a"], X=X)
+
+
+def test_a_model_for_use_learns_from_all_rows_but_those_that_came_as_test_rows():
+    assert pets().learning_rows.tolist() == [0, 1, 2] and len(pets().test_rows) == 1
+    assert replace(pets(), split=["valid", "test", "train"]).learning_rows.tolist() == [0, 2]

@@ -1,14 +1,18 @@
 """Features are learnt from the rows that a model learns from, and new rows get the same ones."""
 
 import json
+from copy import deepcopy
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import hmlc_core as hc
+from hmlc_core.features.columns import Categories
 from hmlc_core.features.encoder import Encoder
+from hmlc_core.features.words import count_words
 from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.formats.row_text import row_text, row_values
 from hmlc_core.predictions.new_rows import encode_new_rows
@@ -85,6 +89,36 @@ def test_no_model_that_is_scored_has_seen_a_word_of_the_scored_rows(table, monke
     # Each encoder is given exactly the rows that it was fitted on, and rows of which it knows none.
     assert sum(known.isdisjoint(rows) for known, rows in seen) >= 3
     assert all(known == rows or known.isdisjoint(rows) for known, rows in seen)
+
+
+def test_only_the_commonest_words_become_features(monkeypatch):
+    monkeypatch.setattr("hmlc_core.features.words.MOST_WORDS", 2)
+    assert list(count_words(["aa zz zz", "bb mm mm mm"]).vocabulary(np.arange(2))) == ["mm", "zz"]
+
+
+def test_a_missing_category_is_unknown_and_a_new_one_is_none_of_the_known():
+    encoded = Categories(np.array([1, -1, 0]), ["new", "red"]).encode(["blue", "red"])
+    np.testing.assert_array_equal(encoded.toarray(), [[0, 1], [np.nan, np.nan], [0, 0]])
+
+
+def test_large_features_are_sparse_if_they_are_mostly_zero(table, monkeypatch):
+    monkeypatch.setattr("hmlc_core.formats.feature_columns.MANY_CELLS", 100)
+    assert sparse.issparse(hc.load(table[["zip", "price", "labels"]], columns={"zip": "category"}).X)
+    assert not sparse.issparse(hc.load(table[["price", "labels"]]).X)
+
+
+def test_ready_made_word_weights_serve_only_their_own_encoder(data):
+    ready = hc.Dataset(Y=data.Y, labels=data.labels, X=data.X, encoder=data.encoder)
+    assert ready.encode(deepcopy(data.encoder)) is data.X
+    other = deepcopy(data.encoder)
+    other.vocabularies["text"]["w1"] += 1
+    with pytest.raises(hc.InputError, match="features are not those"):
+        ready.encode(other)
+
+
+def test_ignoring_a_column_changes_the_fingerprint(data):
+    edited = [hc.apply_edits(data, [hc.Edit("ignore column", column=name)]) for name in ("zip", "price")]
+    assert edited[0].fingerprint != edited[1].fingerprint
 
 
 def test_texts_without_a_word_are_no_features():

@@ -210,3 +210,34 @@ def test_the_name_of_the_scores_file_is_kept(tmp_path):
     data = hc.load(hc.Upload("rows.csv", b"id,x,labels\nr1,1.5,a\nr2,2.5,b\n"), hc.Upload("blast.txt", b"r1\ta\t0.5\n"))
     data.save(tmp_path / "work.hmlc")
     assert hc.load(tmp_path / "work.hmlc", {"top": ["a", "b"]}).scores_file == "blast.txt"
+
+
+def test_an_index_past_a_sparse_matrix_and_a_code_without_a_value_are_refused():
+    rows = pd.DataFrame({"text": "two words", "zip": range(60), "labels": "a;b"})
+    content = saved(hc.load(rows, columns={"text": "text", "zip": "category"}))
+    for column, change in (("text", {"words": ["two"]}), ("zip", {"values": ["0"]})):
+
+        def damage(document, column=column, change=change):
+            stored = document["content"]["features"]["learnt"][column]
+            stored.update(change)
+            if "counts" in stored:
+                stored["counts"]["shape"][1] = 1
+
+        with pytest.raises(hc.InputError, match="damaged"):
+            opened(with_document(content, damage))
+
+
+def test_arrays_count_toward_the_limit_at_their_unpacked_size(monkeypatch):
+    content = saved(hc.Dataset(Y=[[1]] * 100, labels=["a"], X=np.zeros((100, 100)), feature_names=["x"] * 100))
+    monkeypatch.setitem(limits.LIMITS, "bytes after decompression", 40_000)
+    with pytest.raises(hc.InputError, match="past the limit"):
+        opened(content)
+
+
+def test_version_1_keeps_its_features_where_its_table_would_give_others():
+    content = (Path(__file__).with_name("version_1") / "text.hmlc").read_bytes()
+
+    def reweigh(document):
+        document["content"]["encoder"]["vocabularies"]["text"]["w1"] += 1
+
+    np.testing.assert_allclose(dense(opened(with_document(content, reweigh)).X), dense(opened(content).X))
