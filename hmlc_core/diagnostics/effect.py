@@ -10,7 +10,7 @@ from hmlc_core.edits.draft import lists_ancestors
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy, row_f1
-from hmlc_core.experiments.fitting import fit, score
+from hmlc_core.experiments.fitting import check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_core.progress import Progress, silent, within
 
@@ -49,10 +49,9 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     original = data.original
     if original is None:
         raise InputError("There are no edits, so there is no before and after.")
-    if original.features is None or data.features is None:
-        raise InputError("Comparing models before and after the edits takes features, and there are none.")
-    if not len(data.train_rows) or not len(original.test_rows):
-        raise InputError("Comparing models before and after the edits takes both training rows and test rows.")
+    check_learnable(data)
+    if not len(original.test_rows):
+        raise InputError("Comparing models before and after the edits takes test rows, and there are none.")
     of_all_rows = [edit for edit in data.edits if not edit.row]
     test = original.subset(original.test_rows)
     truth = apply_edits(test, of_all_rows)

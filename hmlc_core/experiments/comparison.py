@@ -12,7 +12,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
-from hmlc_core.evaluation.lead_interval import Estimate, Lead, Statistic, find_lead
+from hmlc_core.evaluation.lead_interval import Estimate, Lead, find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, measure_named
 from hmlc_core.evaluation.measures import outcomes, set_statistics
 from hmlc_core.evaluation.mistakes import Mistakes
@@ -110,11 +110,11 @@ class Comparison:
     @cached_property
     def table(self) -> pd.DataFrame:
         """Every measure of every method. McNemar's p is against the method with the most exact matches."""
-        is_exact = {name: found["exact_match"].per_row[0] > 0 for name, found in self._set_statistics.items()}
-        most_exact = max(is_exact.values(), key=np.count_nonzero, default=np.empty(0, dtype=bool))
+        is_exact = {name: found["exact_match"].per_row[0] > 0 for name, found in self._statistics.items()}
+        most_exact = max(is_exact.values(), key=np.count_nonzero, default=None)
         lines = {}
         for name, result in self.results.items():
-            measured = result.estimates | self._set_statistics[name]
+            measured = result.estimates | self._statistics[name]
             line = {measure: found.value for measure, found in measured.items()}
             for measure in _WITH_INTERVALS:
                 line[f"{measure}_low"], line[f"{measure}_high"] = self._estimate(name, measure).interval()
@@ -176,7 +176,8 @@ class Comparison:
         return self.mistakes(method).worst_rows(columns)
 
     @cached_property
-    def _set_statistics(self) -> dict[str, dict[str, Statistic]]:
+    def _statistics(self) -> dict[str, dict]:
+        """Each method's measures of its labels, which are resampled only on demand."""
         data = self.experiment.data
         return {
             name: set_statistics(self.experiment.Y, predicted, data.hierarchy, data.rule)
@@ -184,9 +185,8 @@ class Comparison:
         }
 
     def _estimate(self, method: str, measure: str) -> Estimate:
-        if measure in self._set_statistics[method]:
-            return self._set_statistics[method][measure].estimate(self.experiment.resampling)
-        return self.results[method].estimates[measure]
+        known = self.results[method].estimates.get(measure)
+        return known or self._statistics[method][measure].estimate(self.experiment.resampling)
 
     def _summary(self) -> pd.DataFrame:
         return self.table[[*_WITH_INTERVALS, "micro_f1", "macro_f1", "exact_match", "labels_per_row", "build_seconds"]]

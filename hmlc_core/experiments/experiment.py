@@ -1,7 +1,7 @@
 """The rows that a method learns from, and the rows that judge it."""
 
 import time
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -43,6 +43,7 @@ class Experiment:
     truth : the true labels of all rows. Edits that a model suggested are learnt from, but never scored against
     Y : those of the scored rows
     Y_train : the labels of the rows that any fold learns from
+    resampling : the draws from ``rows`` that every method is measured on
     largest_L : the last L worth looking at
     """
 
@@ -63,6 +64,7 @@ class Experiment:
         self.truth = for_scoring(data, self.rows).Y
         self.Y = self.truth[self.rows]
         self.groups = data.split_groups[self.rows]
+        self.resampling = Resampling(self.groups)
         self.namespaces = find_namespaces(data.labels, data.hierarchy, data.namespaces)
         self.largest_L = min(len(data.labels), max(10, 3 * default_L(self.Y_train)))
 
@@ -95,11 +97,6 @@ class Experiment:
     def fingerprint(self) -> str:
         """What tells the data and the folds from any other."""
         return f"{self.data.fingerprint} {self.kind}"
-
-    @cached_property
-    def resampling(self) -> Resampling:
-        """The draws from ``rows`` that every method is measured on."""
-        return Resampling(self.groups)
 
     def run(self, method: Method, settings: Settings, progress: Progress) -> tuple[Scored, float]:
         """Fit a method on each fold, and score its rows. Also gives the mean CPU seconds of a fit on one thread.

@@ -90,7 +90,7 @@ class Scored:
             if not hasattr(estimator, "kept_"):
                 return self.scores(), None
             raw = estimator.decision_function(X)[:, estimator.kept_]
-            hierarchy = (getattr(estimator, "selection_hierarchy", None) or estimator._selection_hierarchy)()
+            hierarchy = estimator.selection_hierarchy()
             scores = consistent_scores(raw, hierarchy, estimator.rule, threads=1)
             budgets = entry_budgets(raw, hierarchy, estimator.rule, threads=1).astype(np.int32)
             all_scores.append(estimator.widen(scores))

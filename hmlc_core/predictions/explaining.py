@@ -1,5 +1,6 @@
 """Why a row gets a label: the features that count most."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from hmlc_core.features.encoder import Encoder, FeatureKind
-from hmlc_core.models.selecting import SelectingClassifier
+from hmlc_core.formats.writers.text_blocks import dense
 
 __all__ = ["feature_effects"]
 
@@ -32,27 +33,23 @@ def feature_effects(estimator: Any, encoder: Encoder, features: Any, columns: li
     A line for each label and each feature that the row has, each label's largest effect first: ``column``, ``feature``,
     ``value`` (NaN unless the feature is a measurement) and ``effect``.
     """
-    row = (features.toarray() if sparse.issparse(features) else np.asarray(features, dtype=float))[0]
+    row = dense(features)[0].astype(float)
     is_measurement = np.array(encoder.kinds) == FeatureKind.MEASUREMENT
     # Ready-made word counts and weights are columns of numbers to the encoder; the model knows them for words.
     is_measurement &= estimator.scaler_.is_measurement if hasattr(estimator, "scaler_") else False
     present = np.flatnonzero(((row != 0) | is_measurement) & ~np.isnan(row))
     present = present[np.argsort(-np.abs(row[present]), kind="stable")[:MOST_FEATURES]]
-    variants = np.tile(row[present], (len(present) + 1, 1))
-    np.fill_diagonal(variants, np.where(is_measurement[present], np.nan, 0))
-    others = sparse.csr_matrix(np.where(np.isin(np.arange(len(row)), present), 0, row))
-    spread = sparse.identity(len(row), format="csr")[present]
-    X = sparse.csr_matrix(variants) @ spread + others[np.zeros(len(variants), dtype=int)]
-    score = estimator.decision_function if isinstance(estimator, SelectingClassifier) else estimator.ranking
-    scores = score(X)[:, columns]
-    names = encoder.feature_names
-    table = pd.DataFrame(
-        {
-            "column": np.repeat(columns, len(present)),
-            "feature": [names[place] for place in present] * len(columns),
-            "value": np.tile(np.where(is_measurement, row, np.nan)[present], len(columns)),
-            "effect": (scores[-1] - scores[:-1]).T.ravel(),
-        }
-    )
-    order = np.lexsort((-table.effect.abs(), np.repeat(np.arange(len(columns)), len(present))))
-    return table.iloc[order].reset_index(drop=True)
+    # Each variant of the row lacks one feature, and the last one lacks none. NaN stands for the training mean.
+    n_variants = len(present) + 1
+    changes = np.where(is_measurement, np.nan, -row)[present]
+    variants = sparse.csr_matrix(row)[[0] * n_variants]
+    variants += sparse.csr_matrix((changes, (np.arange(len(present)), present)), shape=variants.shape)
+    scores = getattr(estimator, "decision_function", estimator.ranking)(variants)
+    names = np.array(encoder.feature_names, dtype=object)[present]
+    values = np.where(is_measurement, row, np.nan)[present]
+    lines: list = []
+    for column in columns:
+        effects = scores[-1, column] - scores[:-1, column]
+        order = np.argsort(-np.abs(effects), kind="stable")
+        lines += zip(repeat(column), names[order], values[order], effects[order])
+    return pd.DataFrame(lines, columns=["column", "feature", "value", "effect"])

@@ -1,12 +1,9 @@
 """Where the scores of the user's own model contradict the hierarchy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
@@ -22,7 +19,7 @@ __all__ = ["Inconsistencies", "find_inconsistencies"]
 class Inconsistencies:
     """``per_row`` counts the broken edges of each row; ``edges`` lists those broken anywhere, most often first."""
 
-    per_row: NDArray[np.int64]
+    per_row: np.ndarray
     edges: pd.DataFrame
 
     @property
@@ -45,26 +42,29 @@ def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progr
     if data.scores is None or data.hierarchy is None:
         raise InputError(f"{data.name} needs both scores and a hierarchy for them to be inconsistent.")
     needs_one = check_rule(rule or data.rule) == "or"
-    n_parents = np.diff(data.hierarchy.parent_start)
+    n_parents = data.hierarchy.n_parents
     parents = data.hierarchy.parent_columns
     children = np.repeat(np.arange(len(data.labels)), n_parents)
-    per_row = np.zeros(len(data), dtype=np.int64)
+    per_row = np.zeros(len(data), dtype=int)
     per_edge = np.zeros(len(parents), dtype=int)
     largest = np.zeros(len(parents))
     for rows in row_chunks(len(data), len(parents) + len(data.labels)):
         progress(rows.start / len(data), "Comparing each label with its parents")
         scores = dense(data.scores[rows])
         # Most edges of a large hierarchy join two labels that the chunk leaves at 0.
-        used = np.count_nonzero(scores, axis=0) > 0
-        active = np.flatnonzero(np.bincount(children, used[parents] | used[children], len(used))[children])
+        used = scores.any(axis=0)
+        has_used_edge = np.bincount(children, used[parents] | used[children], len(used))
+        active = np.flatnonzero(has_used_edge[children])
         if not len(active):
             continue
         excess = scores[:, children[active]] - scores[:, parents[active]]
         if needs_one:
+            # A child exceeds all its parents by its smallest excess. Its edges lie side by side.
             starts = np.flatnonzero(np.diff(children[active], prepend=-1))
             excess = np.repeat(np.minimum.reduceat(excess, starts, axis=1), n_parents[children[active][starts]], axis=1)
-        per_row[rows] = (excess > 0).sum(axis=1)
-        per_edge[active] += (excess > 0).sum(axis=0)
+        is_broken = excess > 0
+        per_row[rows] = is_broken.sum(axis=1)
+        per_edge[active] += is_broken.sum(axis=0)
         largest[active] = np.maximum(largest[active], excess.max(axis=0))
     broken = np.lexsort((-largest, -per_edge))[: np.count_nonzero(per_edge)]
     labels = np.array(data.labels, dtype=object)

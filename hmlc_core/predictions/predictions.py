@@ -1,11 +1,9 @@
 """Consistent labels and scores for many rows, made a chunk at a time and written as CSV or in CAFA's format."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,18 +20,16 @@ from hmlc_core.formats.writers.headings import label_heading
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.predictions.label_order import in_order_of
-from hmlc_core.predictions.new_rows import NewRows
+from hmlc_core.predictions.new_rows import NewRows, encoder_of
 from hmlc_core.progress import Progress, silent
+from hmlc_core.quoting import examples
 from hmlc_core.storage.container import replacing
 from hmlc_core.wording import counted
 
-if TYPE_CHECKING:
-    from hmlc_core.models.base import MultiLabelClassifier
-
-__all__ = ["Predictions", "predict_rows", "predictions_of"]
+__all__ = ["Predictions", "label_columns", "predict_rows", "predictions_of"]
 
 _SHOWN_ROWS = 10
+_COLUMNS = ["id", "label", "name", "score"]
 
 
 @dataclass(repr=False)
@@ -79,14 +75,15 @@ class Predictions:
     def table(self, rows: slice = slice(None)) -> pd.DataFrame:
         """One line for each selected label of the rows, best first. A row without any gets one empty line."""
         picked = range(len(self.row_names))[rows]
-        parts = []
+        labels = np.array([*self.labels, ""], dtype=object)
+        names = np.array([*self.names, ""], dtype=object)
+        lines: list = []
         for chunk in row_chunks(len(picked), len(self.labels)):
             own = picked[chunk]
             items, columns, values = self._selected_entries(slice(own.start, own.stop, own.step))
-            texts = {"label": self.labels, "name": self.names}
-            named = {key: np.array([*listed, ""], dtype=object)[columns] for key, listed in texts.items()}
-            parts.append(pd.DataFrame({"id": [self.row_names[own[item]] for item in items], **named, "score": values}))
-        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["id", "label", "name", "score"])
+            ids = [self.row_names[own[item]] for item in items]
+            lines += zip(ids, labels[columns], names[columns], values.tolist(), strict=True)
+        return pd.DataFrame(lines, columns=_COLUMNS)
 
     def stream(self, form: str, progress: Progress = silent) -> Iterator[bytes]:
         """The chunks of a file: "labels" or "scores" as CSV, or "cafa"."""
@@ -102,7 +99,7 @@ class Predictions:
             file.writelines(chunks)
 
     def _label_lines(self, progress: Progress) -> Iterator[bytes]:
-        yield BOM + csv_line(["id", "label", "name", "score"])
+        yield BOM + csv_line(_COLUMNS)
         labels = _cells([*self.labels, ""])
         names = _cells([*self.names, ""])
         for rows in self._chunks(progress):
@@ -135,7 +132,7 @@ class Predictions:
             progress(rows.start / len(self.row_names), f"Row {rows.start + 1:,} of {len(self.row_names):,}")
             yield rows
 
-    def _selected_entries(self, rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _selected_entries(self, rows: slice) -> tuple[np.ndarray, ...]:
         """Row, column and score of each selected label. One column past the last stands for "none"."""
         chosen = sparse.csr_matrix(self.selected(rows))
         scores = self.selected_scores(rows)
@@ -148,7 +145,7 @@ class Predictions:
         return items[order], columns[order], values[order]
 
 
-def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None = None) -> Predictions:
+def predict_rows(model: Any, data: Dataset, new: NewRows | None = None) -> Predictions:
     """Label rows with one of hmlc's estimators. A model from ``train`` has its own, simpler ``predict``.
 
     Parameters
@@ -172,27 +169,60 @@ def predict_rows(model: MultiLabelClassifier, data: Dataset, new: NewRows | None
     >>> sorted(predict_rows(model, data, new).table().label)
     ['dog', 'pet']
     """
-    if new is not None and not isinstance(new, NewRows):
-        raise InputError(f"The new rows must come from read_new_rows, and not be a {type(new).__name__}.")
+    encoder = encoder_of(data)
+    if hasattr(model, "encoder"):
+        # The same words can have other weights, if they were counted in other rows.
+        if model.encoder.feature_names != encoder.feature_names or model.encoder.vocabularies != encoder.vocabularies:
+            raise InputError(
+                f"The model's features are not those of {data.name}. Give its predict method the file or table itself."
+            )
+        model = model.estimator
+    columns = label_columns(model, data)
     if new is None:
-        if data.features is None:
-            raise InputError(f"{data.name} has no features, so no model can label its rows.")
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
-    return predictions_of(in_order_of(model, data), new, data.labels, data.names, data.hierarchy)
+    if not isinstance(new, NewRows):
+        raise InputError(f"The new rows must come from read_new_rows, and not be a {type(new).__name__}.")
+    return predictions_of(model, new, data.labels, data.names, data.hierarchy, columns)
+
+
+def label_columns(estimator: Any, data: Dataset) -> Any:
+    """Where each of ``data.labels`` is among a fitted estimator's columns: all columns, if the order is the same.
+
+    Raises ``InputError`` if the two have different labels. An estimator that was fitted on a bare matrix of flat labels
+    knows no names, and only their number can be checked.
+    """
+    if not hasattr(estimator, "predict_sparse") or not hasattr(estimator, "classes_"):
+        kind = type(estimator).__name__
+        raise InputError(f"The model must be one of hmlc's estimators, and fitted; this {kind} is not.")
+    labels = estimator.label_names_
+    if labels is None and len(estimator.classes_) != len(data.labels):
+        raise InputError(f"The model has {len(estimator.classes_):,} labels, and {data.name} has {len(data.labels):,}.")
+    if labels is None or labels == data.labels:
+        return slice(None)
+    if unmatched := sorted(set(labels) ^ set(data.labels)):
+        raise InputError(
+            f"The model and {data.name} have different labels: only one of them has {examples(unmatched)}. "
+            "Train the model again on this data."
+        )
+    return pd.Index(labels).get_indexer(data.labels)
 
 
 def predictions_of(
-    model: MultiLabelClassifier, new: NewRows, labels: list[str], names: list[str], hierarchy: Hierarchy | None
+    estimator: Any, new: NewRows, labels: list[str], names: list[str], hierarchy: Any, columns: Any = slice(None)
 ) -> Predictions:
-    """What a fitted classifier, whose columns are ``labels``, says of some rows."""
+    """What a fitted estimator says of some rows. Its ``columns`` stand for the ``labels``."""
+
+    def of_rows(answer: Callable) -> Callable:
+        return lambda rows: answer(new.X[rows])[:, columns]
+
     return Predictions(
         new.row_names,
         labels,
         names,
-        scores=lambda rows: model.predict_proba(new.X[rows]),
-        selected=lambda rows: model.predict_sparse(new.X[rows]),
-        selected_scores=lambda rows: model.selected_scores(new.X[rows]),
-        floor=0.01,  # a regression gives nearly every label a tiny score
+        scores=of_rows(estimator.predict_proba),
+        selected=of_rows(estimator.predict_sparse),
+        selected_scores=of_rows(estimator.selected_scores),
+        floor=0.01,  # A regression gives nearly every label a tiny score.
         hierarchy=hierarchy,
         notes=new.notes,
     )

@@ -1,11 +1,8 @@
 """Making the scores of the user's own model agree with the hierarchy, and measuring what that does."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
@@ -64,10 +61,10 @@ def repair_scores(
     span = score_span(data)
     is_scored = np.isin(np.arange(len(data)), scored_rows(data))
 
-    def to_select_from(rows: slice) -> NDArray[np.float64]:
+    def to_select_from(rows: slice) -> np.ndarray:
         return dense(propagate_max(data.scores[rows], hierarchy) if method == "max" else data.scores[rows])
 
-    def repaired(rows: slice) -> NDArray[np.float64]:
+    def repaired(rows: slice) -> np.ndarray:
         if method == "max":
             return to_select_from(rows)
         # Without negative scores, whatever is left at 0 stays 0: most of a large ontology need not be visited.

@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+import hmlc_core as hc
+from hmlc_core.wording import counted
 from hmlc_dashboard.cli.console import check_targets, console_progress
 
 __all__ = ["main"]
@@ -14,11 +16,9 @@ def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     check_targets([options.output], [options.model, *options.sources])
     from hmlc_core.formats.writers.safe_csv import BOM
-    from hmlc_core.predictions.trained_model import load_model
-    from hmlc_core.wording import counted
 
     with console_progress("Reading the model and the rows"):
-        predictions = load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
+        predictions = hc.load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
     for note in predictions.notes:
         print(f"Note: {note}", file=sys.stderr)
     if options.output:

@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+import hmlc_core as hc
+from hmlc_core.wording import counted
 from hmlc_dashboard.cli.console import check_targets, console_progress
 
 __all__ = ["main"]
@@ -13,16 +15,12 @@ def main(arguments: list[str]) -> int:
     """Train, print how each method did on validation rows, and save the model."""
     options = _parser().parse_args(arguments)
     check_targets([options.output], options.sources)
-    from hmlc_core.datasets.loading import load
-    from hmlc_core.experiments.training import train
-    from hmlc_core.wording import counted
-
     with console_progress() as progress:
-        data = load(*options.sources, progress=progress)
+        data = hc.load(*options.sources, progress=progress)
     for note in data.notes:
         print(f"Note: {note}", file=sys.stderr)
     with console_progress() as progress:
-        model = train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
+        model = hc.train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
         progress(1, "Saving the model")
         model.save(options.output)
     if len(model.validation):

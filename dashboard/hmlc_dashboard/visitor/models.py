@@ -56,19 +56,3 @@ def is_slow(data: Dataset, x: int, split: bool) -> bool:
 
 def _ppt_cells(data: Dataset, x: int, split: bool) -> int:
     return (len(data.train_rows) + 10 * len(data.feature_names)) * pruning(data, x, split).classes.shape[0]
-
-
-Models = HeldOut
-
-
-def hierarchical(data: Dataset, x: int = 0, regressor: str = "ridge", projection: str = "closed") -> HeldOut:
-    """The models whose scores go to CSSAG."""
-    return _held_out(data, x=x, regressor=regressor, projection=projection)
-
-
-@shared()
-def ppt(data: Dataset, x: int, split: bool) -> HeldOut:
-    """PPT's models."""
-    return HeldOut(
-        data, estimator=METHODS["hierarchical-ppt"].build(Settings(x=x), data.hierarchy).set_params(split=split, t=None)
-    )

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import streamlit as st
-
 from hmlc_core.condense.steps import trace, trace_table
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.player.component import position
 from hmlc_dashboard.player.offline import offline_page
 from hmlc_dashboard.player.scene import Scene
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 
 __all__ = ["download_page", "download_trace", "rule_choice"]
@@ -17,14 +15,10 @@ __all__ = ["download_page", "download_trace", "rule_choice"]
 
 def rule_choice(default: str, *, keep_place: bool = False, **options: Any) -> str:
     """AND or OR. A change starts the run again, unless ``keep_place``."""
-    rule = address.get("rule", default, among=("and", "or"))
     about = "AND: all of its parents must be selected. OR: one of them is enough."
-    bound = address.bind("rule", rule, resets=() if keep_place else ("step", "focus"))
     titles = {"and": "AND: all parents", "or": "OR: any"}
-    st.segmented_control(
-        "Parents needed", titles, format_func=titles.__getitem__, required=True, help=about, **bound, **options
-    )
-    return rule
+    resets = () if keep_place else ("step", "focus")
+    return choice("Parents needed", "rule", titles, default, resets=resets, help=about, **options)
 
 
 def download_page(scene: Scene, title: str) -> None:

@@ -4,14 +4,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
-from hmlc_core.models.hierarchical.strong import network
 from tests.support.tagged_texts import tagged_texts
-
-
-@pytest.fixture(autouse=True)
-def short_training(monkeypatch):
-    monkeypatch.setattr(network, "MOST_STEPS", 150)
-    monkeypatch.setattr(network, "HIDDEN", (32, 32))
 
 
 def dataset(rule, n_rows=400, **fields):

@@ -6,7 +6,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 import hmlc_core as hc
-from hmlc_core.predictions.label_order import in_order_of
+from hmlc_core.predictions.new_rows import NewRows
 from hmlc_core.predictions.trained_model import TrainedModel
 from tests.support.tagged_texts import tagged_texts
 
@@ -23,8 +23,9 @@ def pets(labels, flat=False):
 def test_a_cat_stays_a_cat_when_the_labels_are_reordered(flat):
     model = hc.HierarchicalClassifier(pets(list(PETS), flat).hierarchy, t=0.5).fit(X, PETS)
     reordered = pets(["pet", "dog", "cat"], flat)
-    matched = in_order_of(model, reordered)
-    for found in (matched.predict_sparse(X).toarray(), matched.predict_proba(X) > 0.5, matched.selected_scores(X) > 0):
+    result = hc.predict_rows(model, reordered, NewRows(X, list("abcd"), []))
+    rows = slice(None)
+    for found in (result.selected(rows).toarray(), result.scores(rows) > 0.5, result.selected_scores(rows) > 0):
         np.testing.assert_array_equal(found, reordered.Y.toarray())
     with pytest.raises(hc.InputError, match="order"):
         model.score(X, PETS[reordered.labels])
@@ -33,9 +34,9 @@ def test_a_cat_stays_a_cat_when_the_labels_are_reordered(flat):
 def test_other_labels_are_refused():
     other = hc.Dataset(X=X, Y=PETS[["cat", "dog"]].to_numpy(), labels=["cat", "dog"])
     with pytest.raises(hc.InputError, match=r"different labels.*pet"):
-        in_order_of(hc.PPTClassifier().fit(X, PETS), other)
+        hc.predict_rows(hc.PPTClassifier().fit(X, PETS), other)
     with pytest.raises(hc.InputError, match="has 3 labels"):
-        in_order_of(hc.PPTClassifier().fit(X, PETS.to_numpy()), other)
+        hc.predict_rows(hc.PPTClassifier().fit(X, PETS.to_numpy()), other)
 
 
 def test_what_is_no_fitted_estimator_of_ours_is_refused():
@@ -47,7 +48,7 @@ def test_what_is_no_fitted_estimator_of_ours_is_refused():
 def test_the_same_words_with_other_weights_are_other_features():
     data = hc.load(tagged_texts())
     model = TrainedModel.of(hc.FrequencyClassifier(data.hierarchy).fit(data.X, data.Y), data, "frequencies", len(data))
-    assert in_order_of(model, data) is model.estimator
+    assert hc.predict_rows(model, data).table().equals(hc.predict_rows(model.estimator, data).table())
     reweighted = {column: dict.fromkeys(words, 1.0) for column, words in data.encoder.vocabularies.items()}
     with pytest.raises(hc.InputError, match="features are not those"):
-        in_order_of(replace(model, encoder=replace(data.encoder, vocabularies=reweighted)), data)
+        hc.predict_rows(replace(model, encoder=replace(data.encoder, vocabularies=reweighted)), data)

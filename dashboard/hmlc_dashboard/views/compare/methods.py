@@ -13,7 +13,7 @@ from hmlc_dashboard.views.compare.runs import OUTDATED, Plan, is_large
 from hmlc_dashboard.views.compare.styles import method_styles
 from hmlc_dashboard.visitor import address, jobs, models
 from hmlc_dashboard.visitor.caching import shared
-from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.job_progress import job_progress
 from hmlc_dashboard.widgets.model_settings import setting_slider
 
@@ -122,7 +122,7 @@ def _quick_methods(data: Dataset) -> list[str]:
 
 def _folds_switch() -> None:
     about = f"Score every row once, by a model of the other {FOLDS - 1} folds: surer on small data, and slower."
-    st.toggle("Cross-validate", help=about, **address.bind("cv", address.get("cv", False), resets=("row",)))
+    toggle("Cross-validate", "cv", resets=("row",), help=about)
 
 
 def _rows_used(plan: Plan) -> str:

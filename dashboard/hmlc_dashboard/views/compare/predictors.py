@@ -22,9 +22,8 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare import mistakes
 from hmlc_dashboard.views.compare.charts import cafa_curves, measure_bars
 from hmlc_dashboard.views.compare.styles import Styles, predictor_styles, show_verdict
-from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
-from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import chart, download_table, progress_bar
@@ -121,7 +120,7 @@ def _judges_test_rows(data: Dataset, scores: dict) -> bool:
         return False
     only_those = all(np.isin(read.rows, data.test_rows).all() for read in scores.values())
     label = f"Judge only the {len(data.test_rows):,} test rows, and not all {len(data):,}"
-    return st.toggle(label, **address.bind("test", address.get("test", only_those), resets=("row",)))
+    return toggle(label, "test", only_those, resets=("row",))
 
 
 def _guide() -> None:

@@ -13,6 +13,9 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 
 __all__ = ["Style", "Styles", "method_styles", "predictor_styles", "show_verdict"]
 
+# There are fewer colours than methods. Those that are most often seen together get theirs first.
+_USUAL = ("cssag", "hierarchical-ppt", "clus", "linear", "top-l", "strong", "ppt-n-c", "ppt", "h-svm", "ppt-n", "pt2")
+
 
 class Style(NamedTuple):
     """``title`` is plain text."""
@@ -25,40 +28,23 @@ class Style(NamedTuple):
 
 Styles = dict[str, Style]
 
-_COLOURS_BY_DASH = {
-    "dot": {BASELINE: theme.GREY, "strong-neighbours": theme.RED},
-    "solid": {
-        "cssag": theme.BLUE,
-        "linear": theme.PINK,
-        "strong": theme.RED,
-        "h-svm": theme.PURPLE,
-        "clus": theme.GREEN,
-        "clus-forest": theme.OLIVE,
-        "hierarchical-ppt": theme.ORANGE,
-    },
-    "longdash": {"ppt": theme.OLIVE, "ppt-n": theme.ORANGE},
-    "dash": {"top-l": theme.SKY, "ppt-c": theme.RED, "ppt-n-c": theme.PURPLE},
-    "dashdot": {"pt1": theme.SKY, "pt2": theme.GREEN, "pt3": theme.OLIVE, "rakel": theme.PINK},
-}
-
-
-def method_styles(outdated: Iterable[str] = ()) -> Styles:
-    """A style for each method. An outdated one is faded, and says so wherever its name stands."""
-    styles = {}
-    for dash, colours in _COLOURS_BY_DASH.items():
-        for name, colour in colours.items():
-            title = METHODS[name].title
-            is_outdated = name in outdated
-            styles[name] = (
-                Style(f"{title} (out of date)", colour, dash, 0.4) if is_outdated else Style(title, colour, dash)
-            )
-    return styles
-
 
 def predictor_styles(names: Iterable[str]) -> Styles:
     """A style for each of the user's predictors."""
     lines = zip(names, cycle(theme.CATEGORIES), cycle(["solid", "dash", "dashdot", "dot", "longdash"]))
     return {name: Style(name, colour, dash) for name, colour, dash in lines}
+
+
+def method_styles(outdated: Iterable[str] = ()) -> Styles:
+    """A style for each method. An outdated one is faded, and says so wherever its name stands."""
+    styles = predictor_styles(dict.fromkeys([*_USUAL, *METHODS]))
+    styles[BASELINE] = Style(BASELINE, theme.GREY, "dot")
+    for name, style in styles.items():
+        title = METHODS[name].title
+        styles[name] = style._replace(title=title)
+        if name in outdated:
+            styles[name] = style._replace(title=f"{title} (out of date)", opacity=0.4)
+    return styles
 
 
 def show_verdict(lead: Lead | None, styles: Styles) -> None:

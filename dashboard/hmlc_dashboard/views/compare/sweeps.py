@@ -44,7 +44,7 @@ def refitting(plan: Plan, parameter: str) -> None:
     request = jobs.known(tasks) or jobs.latest(name) or jobs.Request([])
     if request.stopped:
         request = jobs.last_finished(name) or request
-    ended = [job for job in request.jobs if job.error or job.result is not None]
+    ended = [job for job in request.jobs if job.done]
     results = [Failure(job.error) if job.error else job.result for job in ended]
     table = sweep_table([job.task for job in ended], results, parameter)
     is_outdated = not request.is_for(tasks)

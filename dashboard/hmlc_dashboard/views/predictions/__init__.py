@@ -1,9 +1,8 @@
 """The Predictions page."""
 
-import streamlit as st
-
 from hmlc_dashboard.views.predictions import new_rows, own_scores
-from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.visitor import state
+from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
@@ -16,8 +15,7 @@ def show() -> None:
     """Draw the page."""
     heading("Predictions", "Which labels does each row get? Look at them, and download them all.")
     data = state.current()
-    names = list(TABS)
-    chosen = address.get("tab", names[data.scores is not None], among=names)
-    with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
-        if lines := TABS[chosen](data):
+    title, tab = tabs(TABS, "" if data.scores is None else "Repair your own scores")
+    with tab:
+        if lines := TABS[title](data):
             python_lines(data, *lines)

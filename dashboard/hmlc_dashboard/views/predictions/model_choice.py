@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+import hmlc_core as hc
 from hmlc_core.dataset import Dataset
 from hmlc_core.experiments.fitting import adjusted
 from hmlc_core.experiments.methods import METHODS, OLD_NAMES, Settings, usual_ppt
@@ -64,9 +65,7 @@ def downloads(data: Dataset, model: Any) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download_button("This model", partial(_file, model), f"{stem}-model.hmlc", key="download-model")
         download_button("Best model", partial(_best_model, data), f"{stem}-best-model.hmlc", key="download-best")
-    rows = (
-        "**This model** holds training rows" if getattr(model, "holds_rows", False) else "Neither file holds your rows"
-    )
+    rows = "**This model** holds training rows" if model.holds_rows else "Neither file holds your rows"
     st.caption(
         f"**Best model** first tries several methods on validation rows, which takes a while. {rows}. Both list your "
         "words and categories. Open one with **hmlc predict** or **hc.load_model**."
@@ -74,10 +73,8 @@ def downloads(data: Dataset, model: Any) -> None:
 
 
 def _best_model(data: Dataset) -> bytes:
-    from hmlc_core.experiments.training import train
-
     with progress_bar() as progress:
-        return _file(jobs.run(partial(train, data), progress, large=True))
+        return _file(jobs.run(partial(hc.train, data), progress, large=True))
 
 
 def _file(model: Any) -> bytes:

@@ -1,7 +1,5 @@
 """Apply a model of the open data set to uploaded rows, or to its test rows."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 from scipy import sparse
@@ -12,11 +10,11 @@ from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.fitting import check_learnable
 from hmlc_core.formats.row_text import table_values
-from hmlc_core.formats.table_layout import TableLayout
-from hmlc_core.formats.writers.dataset_export import file_stem
+from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, predict_rows
+from hmlc_core.schema import ListStyle
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import explanation, model_choice, results
@@ -67,7 +65,7 @@ def show(data: Dataset) -> list[str]:
         results.one_row(data, result, row, model.settings.get("t"), truth)
         explanation.show(data, model, features)
     rows = f", hc.read_new_rows(data, {', '.join(repr(file.name) for file in files)})" if files else ""
-    return [*python, f"predictions = hc.predict_rows(model, data{rows})", *results.SAVING]
+    return [*python, f"predictions = hc.predict_rows(model, data{rows})", results.SAVING]
 
 
 def _upload(roles: dict[str, str]) -> list[KeptFile]:
@@ -134,16 +132,16 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
 
 def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
     """The visitor's rows, with their labels in one more column."""
-    layout = data.layout or TableLayout(format="delimited")
-    if not layout.list_separator:
-        layout = replace(layout, list_style="separated", list_separator="; ")
+    # The labels are written as the training table wrote them, if that can list several.
+    style = data.schema.list_style if data.schema.list_style.separator else ListStyle(separator="; ")
+    spelt = [data.schema.spelling.get(label, label) for label in data.labels]
 
     def content() -> bytes:
         cells = []
         for rows in row_chunks(len(table), len(data.labels)):
             selected = sparse.csr_matrix(result.selected(rows), dtype=bool)
             specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
-            cells += [layout.list_cell([data.labels[column] for column in row]) for row in specific.tolil().rows]
+            cells += [style.cell([spelt[column] for column in row]) for row in specific.tolil().rows]
         labelled = table.reset_index(drop=True)
         labelled.insert(labelled.shape[1], "predicted labels", cells, allow_duplicates=True)
         return table_csv(labelled)

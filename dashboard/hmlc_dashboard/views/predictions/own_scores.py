@@ -1,19 +1,26 @@
 """The scores of the user's own model: where they break the hierarchy, their repair, and what that gains."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.evaluation.lead_interval import find_lead
+from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.predictors import scored_rows
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.predictions.inconsistency import Inconsistencies, find_inconsistencies
-from hmlc_core.predictions.repair import REPAIRS, repair_scores, score_span
+from hmlc_core.predictions.repair import AS_GIVEN, REPAIRS, evaluate_repairs, repair_scores, score_span
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
-from hmlc_dashboard.views.predictions import repair_gains, results
-from hmlc_dashboard.visitor import pages
+from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.views.predictions import results
+from hmlc_dashboard.visitor import jobs, pages
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.model_settings import setting_slider, t_slider
 from hmlc_dashboard.widgets.page import download_table, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
@@ -21,6 +28,8 @@ from hmlc_dashboard.widgets.row_view import show_row
 __all__ = ["show"]
 
 MOST_EDGES = 1000
+QUICK_CELLS = 5_000_000
+MEASURED = ["fmax", "weighted_fmax", "smin", "average_precision"]
 REPAIR_MEANINGS = [
     "Averages a label with the parents that it outscores.",
     "Raises each parent to its highest child, as CAFA does.",
@@ -46,7 +55,9 @@ def show(data: Dataset) -> list[str]:
         results.downloads(result, data.name)
     with main:
         with progress_bar() as progress:
-            found = None if data.hierarchy is None else _inconsistencies(data, rule, progress)
+            found = (
+                None if data.hierarchy is None else jobs.run_here(partial(find_inconsistencies, data, rule), progress)
+            )
         st.markdown(_verdict(data, found, rule))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             row = _choose_row(data, found)
@@ -56,12 +67,12 @@ def show(data: Dataset) -> list[str]:
         show_row(data, row)
         truth = data.Y[row] if data.has_truth else None
         results.one_row(data, result, row, t, truth, dense(data.scores[row : row + 1])[0])
-    lines = [f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}", method="{method}")', *results.SAVING]
+    lines = [f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}", method="{method}")', results.SAVING]
     if found:
         lines.append(f'found = hc.find_inconsistencies(data, rule="{rule}")  # found.rows, found.edges')
         if data.has_truth and data.Y.nnz:
             lines.append(f'hc.evaluate_repairs(data, rule="{rule}").table')
-            repair_gains.show(data, rule, REPAIRS[method], summary)
+            _gains(data, rule, REPAIRS[method], summary)
         if found.rows:
             _broken_edges(data, found)
     return lines
@@ -124,6 +135,48 @@ def _broken_edges(data: Dataset, found: Inconsistencies) -> None:
     download_table(edges, "broken-edges", "Broken edges")
 
 
-@shared()
-def _inconsistencies(data: Dataset, rule: str, _progress: Progress) -> Inconsistencies:
-    return find_inconsistencies(data, rule, _progress)
+def _gains(data: Dataset, rule: str, chosen: str, summary: Any) -> None:
+    """A table for each namespace, and the chosen repair's gain in a line, in the container ``summary``."""
+    run = jobs.run if len(data) * len(data.labels) > QUICK_CELLS else jobs.run_here
+    with progress_bar() as progress:
+        table, fmax = run(partial(_measure, data, rule), progress)
+    (other,) = set(REPAIRS.values()) - {chosen}
+    gains = [f"**Fmax before and after {chosen}**"]
+    better = []
+    for namespace, each in fmax.items():
+        heading = markdown_text(namespace_heading(namespace))
+        verdicts = {chosen: ":green[a real gain]", AS_GIVEN: ":red[a real loss]"}
+        verdict = verdicts.get(_real_leader(each, chosen, AS_GIVEN), "which could be luck")
+        if each[chosen].value == each[AS_GIVEN].value:
+            verdict = "no change"
+        gains.append(f"{heading}: {each[AS_GIVEN].value:.3f} → {each[chosen].value:.3f}, {verdict}")
+        if _real_leader(each, chosen, other) == other:
+            better.append(f"{heading}: {each[other].value:.3f}")
+    summary.markdown("  \n".join(gains))
+    if better:
+        summary.warning("  \n".join([f"**{other} does reliably better**", *better]))
+    st.markdown("**Before and after each repair**, against the true labels. Green is the best in its column.")
+    for namespace, lines in table.groupby("namespace", sort=False):
+        measure_table(lines.set_index("predictor")[MEASURED], namespace_heading(namespace), f"repair-{namespace}")
+        if lead := find_lead(fmax[namespace], MEASURES["fmax"]):
+            st.caption(f"Fmax. {markdown_text(lead.sentence())}")
+    st.caption(
+        f"CAFA and the Compare page apply max-propagation to any file, so their Fmax for your unrepaired scores is "
+        f"that of **{REPAIRS['max']}**, and not of **{AS_GIVEN}**. "
+        "Weighted Fmax and Smin here use information accretion computed from the true labels."
+    )
+    if unscored := len(data) - len(scored_rows(data)):
+        st.caption(f"Rows without scores, whose labels all count as missed: {unscored:,} of {len(data):,}.")
+    download_table(table, "before-and-after", "Before and after")
+
+
+def _measure(data: Dataset, rule: str, progress: Progress) -> tuple:
+    """The table of measures, and for each namespace the estimates of Fmax."""
+    evaluation = evaluate_repairs(data, rule, progress)
+    return evaluation.table, {namespace: evaluation.estimates("fmax", namespace) for namespace in evaluation.namespaces}
+
+
+def _real_leader(fmax: dict, *names: str) -> str:
+    """The one of some predictors that has a real lead, or an empty text."""
+    lead = find_lead({name: fmax[name] for name in names}, MEASURES["fmax"])
+    return lead.leader if lead and lead.is_real else ""

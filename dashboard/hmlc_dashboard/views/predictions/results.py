@@ -23,7 +23,7 @@ from hmlc_dashboard.widgets.row_labels import show_labels
 __all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule"]
 
 FILES = {"labels": ("Labels", "labels.csv"), "scores": ("Scores", "scores.csv"), "cafa": ("CAFA", "cafa.tsv")}
-SAVING = [f'predictions.save("{name}", "{form}")' for form, (_, name) in FILES.items()]
+SAVING = 'predictions.save("labels.csv", "labels")  # or the form "scores" or "cafa"'
 
 
 def rule(data: Dataset) -> str:
@@ -53,18 +53,17 @@ def downloads(result: Predictions, name: str) -> None:
     listed = f"of {result.floor} or more" if result.floor else "other than 0"
     scores = "a column for each label" if result.is_wide else f"one line for each score {listed}"
     scaled = "" if result.span == (0, 1) else " scaled to 0–1 and"
-    purposes = {
-        "labels": "a CSV line for each selected label, with its name and score.",
-        "scores": f"the consistent scores as CSV, {scores}.",
-        "cafa": f"item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most.",
-    }
     st.markdown(f"**Download the predictions for {counted(len(result.row_names), 'row')}**")
     with st.container(horizontal=True, gap="xsmall"):
         for form, (title, suffix) in FILES.items():
             member = f"{file_stem(name)}-{suffix}"
             file = member if result.is_wide else f"{member}.zip"
             download_button(title, partial(_content, result, form, file, member), file, key=f"download-{form}")
-    st.caption("  \n".join(f"**{title}**: {purposes[form]}" for form, (title, _) in FILES.items()))
+    st.caption(
+        "**Labels**: a CSV line for each selected label, with its name and score.  \n"
+        f"**Scores**: the consistent scores as CSV, {scores}.  \n"
+        f"**CAFA**: item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most."
+    )
 
 
 def _content(result: Predictions, form: str, file: str, member: str) -> bytes:

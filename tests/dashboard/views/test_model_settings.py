@@ -1,0 +1,108 @@
+"""The model on Compare and Predictions is the library's, and follows only its own settings."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hmlc_core as hc
+from hmlc_dashboard.views.compare import results
+from hmlc_dashboard.views.predictions import model_choice
+from hmlc_dashboard.visitor import jobs, pool
+from hmlc_dashboard.visitor.caching import CACHE
+from tests.support.pages import open_page
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(240, 8))
+LABELS = list("abcdefgh")
+DATA = hc.Dataset(
+    X=X,
+    Y=X @ RANDOM.normal(size=(8, 8)) + RANDOM.normal(size=X.shape) > np.linspace(2, 5, 8),
+    labels=LABELS,
+    hierarchy=hc.Hierarchy(LABELS, [(0, 2), (1, 2), (0, 3), (1, 4), (2, 5), (2, 6), (4, 7)]),
+    split=np.repeat(["train", "test"], [160, 80]),
+)
+
+
+@pytest.fixture
+def downloaded(monkeypatch):
+    """Gives the model that a click on "This model" would download."""
+    buttons = {}
+    monkeypatch.setattr(
+        model_choice, "download_button", lambda label, content, *_, **__: buttons.update({label: content})
+    )
+    return lambda: hc.load_model(hc.Upload("model.hmlc", buttons["This model"]()))
+
+
+def switch(app, page, **values):
+    """Go to a page as the menu does, and change some of its values."""
+    view = app.session_state["views"].get(page, {}) | {name: str(value) for name, value in values.items()}
+    app.args = [page]
+    app.query_params = {"data": app.session_state["data name"]} | view
+    return app.run()
+
+
+class InProcess:
+    """Stands in for a worker, which cannot be started while a test's script is the main module."""
+
+    def run(self, job, *_):
+        return job.task()
+
+    def close(self):
+        pass
+
+
+def done_at_once(start, *arguments, **options):
+    request = start(*arguments, **options)
+    assert all(job.ended.wait(120) for job in request.jobs)
+    return request
+
+
+def assert_same_model(found, expected):
+    assert (found.method, found.settings) == (expected.method, expected.settings)
+    np.testing.assert_allclose(found.estimator.ranking(X), expected.estimator.ranking(X), atol=1e-6)
+    np.testing.assert_array_equal(found.estimator.predict(X), expected.estimator.predict(X))
+
+
+def test_looking_changes_neither_the_comparison_nor_the_downloaded_model(monkeypatch, downloaded):
+    shown = []
+    monkeypatch.setattr(results, "show", lambda comparison, *_: shown.append(comparison))
+    monkeypatch.setattr(jobs, "start", partial(done_at_once, jobs.start))
+    monkeypatch.setattr(pool, "_Worker", InProcess)
+    monkeypatch.setattr(jobs, "POOL", pool.Pool(6, CACHE))
+    app = open_page(monkeypatch, "cooccurrence", DATA, x=20)
+    switch(app, "hierarchy", L=1, m=1, t=0.9, model="linear", rule="or", projection="ancestor")
+    assert app.session_state["views"]["hierarchy"]["x"] == "20"
+
+    switch(app, "compare", methods="cssag hierarchical-ppt")
+    next(button for button in app.button if button.label == "Run").click().run()
+    expected = hc.compare(DATA, ["cssag", "hierarchical-ppt"])
+    pd.testing.assert_frame_equal(*(each.table.drop(columns="build_seconds") for each in (shown[-1], expected)))
+
+    switch(app, "predictions")
+    assert_same_model(downloaded(), hc.train(DATA, "cssag"))
+
+
+def test_predictions_learns_t_at_the_m_of_its_slider(monkeypatch, downloaded):
+    open_page(monkeypatch, "predictions", DATA, m=1)
+    assert_same_model(downloaded(), hc.train(DATA, "cssag", m=1))
+    assert downloaded().settings["t"] != hc.train(DATA, "cssag").settings["t"]
+
+
+@pytest.mark.parametrize(
+    ("view", "method", "settings"),
+    [
+        ({"model": "ridge", "L": 2, "x": 3}, "cssag", {"L": 2, "x": 3}),
+        ({"model": "linear", "t": 0.333}, "linear", {"t": 0.333}),
+        ({"model": "ppt", "x": 2}, "hierarchical-ppt", {"x": 2, "t": 0.21}),
+    ],
+)
+def test_a_link_sets_the_model_and_the_python_on_the_page_makes_it(monkeypatch, downloaded, view, method, settings):
+    lines = []
+    monkeypatch.setattr("hmlc_dashboard.views.predictions.python_lines", lambda _, *given: lines.extend(given))
+    open_page(monkeypatch, "predictions", DATA, **view)
+    assert_same_model(downloaded(), hc.train(DATA, method, **settings))
+    names = {"hc": hc, "data": DATA}
+    exec("\n".join(lines[:-1]), names)
+    np.testing.assert_array_equal(names["model"].predict(X), downloaded().estimator.predict(X))
