@@ -1,9 +1,8 @@
-"""The corrected table as a file in the format that it came in."""
-
-from __future__ import annotations
+"""The corrected table, written anew as a file in the format that it came in."""
 
 import io
 import json
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,9 @@ from pyarrow import parquet
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.corrected_table import corrected_table
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.table_layout import TableLayout
-from hmlc_core.formats.tables.frames import plain_cell
+from hmlc_core.formats.reading.frames import plain_cell
 from hmlc_core.formats.writers.headings import file_stem
+from hmlc_core.schema import Kind, Schema
 
 __all__ = ["corrected_file", "corrected_name"]
 
@@ -25,7 +24,7 @@ SUFFIXES = {"Excel": "xlsx", "Parquet": "parquet", "JSON": "json", "JSON Lines":
 
 def corrected_name(data: Dataset) -> str:
     """The name of the file that ``corrected_file`` makes."""
-    suffix = SUFFIXES.get(data.layout.format, "tsv" if data.layout.delimiter == "\t" else "csv")
+    suffix = SUFFIXES.get(data.schema.file.kind, "tsv" if data.schema.file.delimiter == "\t" else "csv")
     return f"{file_stem(data.name)}-corrected.{suffix}"
 
 
@@ -39,75 +38,73 @@ def corrected_file(data: Dataset) -> Upload:
     >>> corrected_file(hc.apply_edits(data, [hc.Edit("rename label", label="cat", to="kitten")])).content
     b'id;weight;tags\\n007;30;dog\\n008;4;kitten\\n'
     """
-    table = corrected_table(data)
-    layout = data.layout
-    is_named = bool(layout.columns("id"))
-    if layout.format == "DataFrame" and any(table.index.names):
-        table = table.reset_index(allow_duplicates=True)
-        is_named = True
-    has_own_index = layout.format == "DataFrame" and table.index.dtype.kind != "i"
-    levels = [table[name] for name in layout.levels if name in table]
-    has_several_lines = layout.is_long or any(steps.map(_is_list).any() for steps in levels)
-    if not is_named and (has_own_index or has_several_lines):  # only an identifier ties an item's lines together
-        table = table.copy()
-        table.insert(0, "row id" if "id" in table else "id", data.row_names)
-    if has_several_lines:
-        table = _one_line_each(table, layout)
-    match layout.format:
-        case "Excel":
-            content = _excel(table, _header(table, data), layout.sheet)
-        case "Parquet":
-            content = _parquet(table, layout)
-        case "JSON":
-            content = json.dumps(_records(table), ensure_ascii=False, indent=1, default=_plain).encode()
-        case "JSON Lines":
-            lines = (json.dumps(record, ensure_ascii=False, default=_plain) for record in _records(table))
-            content = "".join(line + layout.newline for line in lines).encode()
-        case "fastText":
-            content = _encoded(_fasttext(table, layout), layout)
+    schema = data.schema
+    file = schema.file
+    table = _lines(data)
+    # A file without a header gets none, and any other keeps its headings as they were typed.
+    typed = dict(zip(data.table, file.header, strict=False))
+    header = [typed.get(name, str(name)) for name in table] if file.header or file.kind == Kind.FRAME else False
+    match file.kind:
+        case Kind.EXCEL:
+            content = _excel(table, header, file.sheet)
+        case Kind.PARQUET:
+            content = _parquet(table, schema)
+        case Kind.JSON:
+            content = _json(_records(table), indent=1)
+        case Kind.JSON_LINES:
+            content = "".join(_json(record) + file.newline for record in _records(table))
+        case Kind.FASTTEXT:
+            lines = zip(table[schema.columns("label list")[0]], table["text"], strict=True)
+            content = "".join(
+                "".join(f"__label__{label} " for label in labels) + text + file.newline for labels, text in lines
+            )
         case _:
-            options = {"sep": layout.delimiter or ",", "lineterminator": layout.newline}
-            content = _encoded(table.to_csv(index=False, header=_header(table, data) or False, **options), layout)
+            content = table.to_csv(index=False, header=header, sep=file.delimiter or ",", lineterminator=file.newline)
+    if isinstance(content, str):
+        try:
+            content = content.encode(file.encoding or "utf-8")
+        except UnicodeEncodeError:  # a new name has letters that the file's encoding lacks
+            content = content.encode("utf-8-sig")
     return Upload(corrected_name(data), content)
 
 
-def _one_line_each(table: pd.DataFrame, layout: TableLayout) -> pd.DataFrame:
-    """Give an item a line for each label again. Where its other lists are too short for that, the cells stay empty."""
-    listing = [name for name in table if table[name].dtype == object and table[name].map(_is_list).any()]
+def _lines(data: Dataset) -> pd.DataFrame:
+    """The corrected table with its index as columns, and with a line for each label where the file had that."""
+    schema = data.schema
+    table = corrected_table(data)
+    is_frame = schema.file.kind == Kind.FRAME
+    has_named_index = is_frame and any(table.index.names)
+    if has_named_index:
+        table = table.reset_index(allow_duplicates=True)
+    has_several_lines = schema.rows.is_long or any(_has_lists(table[name]) for name in schema.levels if name in table)
+    # Only an identifier ties an item's lines together, or stands for an index without a name.
+    needs_id = has_several_lines or (is_frame and table.index.dtype.kind != "i")
+    if needs_id and not has_named_index and not schema.columns("id"):
+        table.insert(0, "row id" if "id" in table else "id", data.row_names)
+    listing = [name for name in table if _has_lists(table[name])] if has_several_lines else []
     if not listing:
         return table
-    labelling = [name for name in listing if layout.roles.get(str(name), "level") in ("label list", "level")]
+    # Where an item's other lists are shorter than those of its labels, the cells stay empty.
+    labelling = [name for name in listing if schema.roles.get(str(name), "level") in ("label list", "level")]
     counts = table[labelling or listing].map(lambda cell: len(cell) if _is_list(cell) else 1).max(axis=1).clip(lower=1)
-    padded = table.copy()
     for name in listing:
         cells = zip(table[name], counts, strict=True)
-        padded[name] = [[*cell, *[None] * n][:n] if _is_list(cell) else [cell] * n for cell, n in cells]
-    return padded.explode(listing, ignore_index=True)
+        table[name] = [[*cell, *[None] * n][:n] if _is_list(cell) else [cell] * n for cell, n in cells]
+    return table.explode(listing, ignore_index=True)
+
+
+def _has_lists(column: pd.Series) -> bool:
+    return column.dtype == object and any(map(_is_list, column))
 
 
 def _is_list(cell: Any) -> bool:
     return isinstance(cell, list | np.ndarray)
 
 
-def _header(table: pd.DataFrame, data: Dataset) -> list[str]:
-    """The headings as they were typed; none if the file had none."""
-    if not data.layout.header and data.layout.format != "DataFrame":
-        return []
-    typed = dict(zip(data.table.columns, data.layout.header, strict=False))
-    return [typed.get(name, str(name)) for name in table.columns]
-
-
-def _encoded(text: str, layout: TableLayout) -> bytes:
-    try:
-        return text.encode(layout.encoding)
-    except UnicodeEncodeError:  # a new name has letters that the file's encoding lacks
-        return text.encode("utf-8-sig")
-
-
-def _excel(table: pd.DataFrame, header: list[str], sheet: str) -> bytes:
+def _excel(table: pd.DataFrame, header: Any, sheet: str) -> bytes:
     content = io.BytesIO()
     with pd.ExcelWriter(content, engine="openpyxl") as writer:
-        table.to_excel(writer, sheet_name=sheet or "Sheet1", index=False, header=header or False)
+        table.to_excel(writer, sheet_name=sheet or "Sheet1", index=False, header=header)
         for row in writer.book.active.iter_rows():
             for cell in row:
                 if cell.data_type == "f":  # text that begins with "=" stays text
@@ -115,10 +112,9 @@ def _excel(table: pd.DataFrame, header: list[str], sheet: str) -> bytes:
     return content.getvalue()
 
 
-def _parquet(table: pd.DataFrame, layout: TableLayout) -> bytes:
+def _parquet(table: pd.DataFrame, schema: Schema) -> bytes:
     """Without pandas' notes on its own types, some of which it cannot read back."""
-    table = table.copy(deep=False)
-    for name in layout.columns("label list"):
+    for name in schema.columns("label list"):
         if table[name].dtype == object:  # edited cells hold names, and a column of Parquet has one type
             table[name] = [plain_cell(cell, name) for cell in table[name]]
     content = io.BytesIO()
@@ -140,8 +136,4 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
-def _fasttext(table: pd.DataFrame, layout: TableLayout) -> str:
-    lines = zip(table[layout.columns("label list")[0]], table["text"], strict=True)
-    return "".join(
-        " ".join([*(f"__label__{label}" for label in labels), text]) + layout.newline for labels, text in lines
-    )
+_json = partial(json.dumps, ensure_ascii=False, default=_plain)

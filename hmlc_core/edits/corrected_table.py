@@ -1,26 +1,24 @@
 """The user's own table with the edits written into it. Every other cell stays as it was."""
 
-from __future__ import annotations
-
-import re
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.edits.draft import Draft, lists_ancestors
-from hmlc_core.edits.spellings import spellings
+from hmlc_core.edits.draft import Draft
 from hmlc_core.errors import InputError
-from hmlc_core.formats.table_layout import LABEL_ROLES
+from hmlc_core.formats.cells import LABEL_PREFIX
+from hmlc_core.formats.labels import flag_label
+from hmlc_core.formats.patching.label_cells import LabelCells
+from hmlc_core.formats.writers.headings import parent_lines
+from hmlc_core.schema import LABEL_ROLES
 
-__all__ = ["corrected_table", "corrected_taxonomy", "has_labelled_table"]
+__all__ = ["corrected_cells", "corrected_table", "corrected_taxonomy", "has_labelled_table"]
 
 
 def has_labelled_table(data: Dataset) -> bool:
     """Whether the rows came as a table that also holds their labels."""
-    return data.table is not None and data.layout is not None and bool(data.layout.columns(*LABEL_ROLES))
+    return data.table is not None and bool(data.schema.columns(*LABEL_ROLES))
 
 
 def corrected_table(data: Dataset) -> pd.DataFrame:
@@ -36,14 +34,46 @@ def corrected_table(data: Dataset) -> pd.DataFrame:
     >>> corrected_table(hc.apply_edits(data, [hc.Edit("add", row="Tom", label="loud")]))["tags"].tolist()
     ['loud; dog', 'cat; loud']
     """
-    original = data if data.original is None else data.original
-    if not has_labelled_table(original):
+    table = corrected_cells(data).changed_table()
+    if data.split is not None and not data.schema.columns("split") and "split" not in table:
+        table["split"] = data.split  # the parts came as separate files
+    return table
+
+
+def corrected_cells(data: Dataset) -> LabelCells:
+    """What the edits change in the table, whose rows are those that no edit dropped."""
+    if not has_labelled_table(data):
         raise InputError(f"{data.name} did not come as a table with its labels in it. Export the data set instead.")
-    writer = _TableWriter(Draft(original, data.edits))
-    table = writer.corrected()
-    if original.split is not None and not original.layout.columns("split") and "split" not in table:
-        table["split"] = original.split  # the parts came as separate files
-    return table if data.original is None else table.iloc[data.original_rows]
+    schema = data.schema
+    original = data.original or data
+    unedited = Draft(original)
+    draft = Draft(original, data.edits)
+    before = list(_spellings(unedited).values())
+    after = _spellings(draft)
+    texts = list(after.values())
+    cells = LabelCells(data, _changed_rows(data, before, texts), texts)
+    place = {column: position for position, column in enumerate(after)}
+    flags = {}
+    for heading in schema.columns("label"):
+        column = unedited.columns.get(flag_label(heading), -1)  # an obsolete term has none, and its cells stay
+        if column in draft.successor:
+            cells.renamed[heading] = None
+        elif column in after:
+            flags[heading] = place[column]
+            if after[column] != before[column]:
+                cells.renamed[heading] = heading.removesuffix(before[column]) + after[column]
+    if schema.levels:
+        cells.set_levels()
+    elif schema.columns("label list"):
+        successor = {text: after.get(draft.current(column)) for column, text in enumerate(before)}
+        cells.set_lists(successor, flagged={texts[column] for column in flags.values()})
+    else:
+        is_marked = any(map(LABEL_PREFIX.match, flags))
+        for column in np.setdiff1d(data.given[cells.rows].indices, list(flags.values())):
+            text = texts[column]
+            flags[f"label:{text}" if is_marked or text in schema.roles else text] = column
+    cells.set_flags(flags)
+    return cells
 
 
 def corrected_taxonomy(data: Dataset) -> pd.DataFrame:
@@ -56,157 +86,38 @@ def corrected_taxonomy(data: Dataset) -> pd.DataFrame:
     >>> corrected_taxonomy(hc.apply_edits(data, [hc.Edit("add edge", label="pug", to="dog")])).to_numpy().tolist()
     [['pug', 'pug', 'dog'], ['dog', 'dog', '']]
     """
-    draft = Draft(data if data.original is None else data.original, data.edits)
-    written = spellings(draft)
-    lines = [
-        (written[column], draft.names[column], parent)
-        for column in range(len(written))
-        if column not in draft.successor
-        for parent in [written[parent] for parent in sorted(draft.parents[column])] or [""]
-    ]
+    texts = list(_spellings(Draft(data.original or data, data.edits)).values())
+    lines = [(texts[column], data.names[column], parent) for column, parent in parent_lines(data.hierarchy, texts)]
     return pd.DataFrame(lines, columns=["label", "name", "parent"])
 
 
-class _TableWriter:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.original = draft.original
-        self.layout = draft.original.layout
-        self.table = self.original.table.copy()
-        self.headings = {str(name): name for name in self.table.columns}
-        self.before = spellings(Draft(self.original))
-        self.after = spellings(draft)
-        self.with_ancestors = lists_ancestors(self.original) and not self.layout.columns("level")
-
-    def corrected(self) -> pd.DataFrame:
-        changes = {row: labels for row in self._touched_rows() if (labels := self._new_labels(row)) is not None}
-        if self.layout.columns("level"):
-            self._write_levels(changes)
-        elif self.layout.columns("label list"):
-            flagged = {self.draft.columns[label] for label in self.layout.flag_labels.values()}
-            self._write_lists({row: labels - flagged for row, labels in changes.items()})
-        if self.layout.columns("label"):
-            self._write_flags(changes)
-        return self.table
-
-    def _touched_rows(self) -> list[int]:
-        hierarchy = self.original.hierarchy
-        draft = self.draft
-        touched = [
-            column
-            for column, text in enumerate(self.before)
-            if column in draft.successor
-            or text != self.after[column]
-            or (hierarchy is not None and draft.parents[column] != set(hierarchy.parents(column).tolist()))
-        ]
-        return sorted({*self.original.Y[:, touched].nonzero()[0].tolist(), *draft.given})
-
-    def _old_labels(self, row: int) -> list[int]:
-        given = self.original.given
-        return given.indices[given.indptr[row] : given.indptr[row + 1]].tolist()
-
-    def _new_labels(self, row: int) -> set[int] | None:
-        """What the row lists now, or None if that reads as before."""
-        labels = self.draft.row_labels(row) if self.with_ancestors else self.draft.given_labels(row)
-        is_same = {self.after[column] for column in labels} == {self.before[column] for column in self._old_labels(row)}
-        return None if is_same else labels
-
-    def _write_lists(self, changes: dict[int, set[int]]) -> None:
-        """A label keeps its column and its place in the cell. A new one takes the column of one that left."""
-        names = self.layout.columns("label list")
-        cells: dict[str, dict[int, Any]] = {name: {} for name in names}
-        style = replace(self.layout, spelling={})
-        for row, labels in changes.items():
-            texts = {name: _text(self.table[self.headings[name]].iat[row]) for name in names}
-            old = {name: self._in_order(self._old_labels(row), text, len(names) == 1) for name, text in texts.items()}
-            new = {
-                name: [column for column in dict.fromkeys(map(self.draft.current, listed)) if column in labels]
-                for name, listed in old.items()
-            }
-            for column in sorted(labels.difference(*new.values())):
-                roomiest = max(reversed(names), key=lambda name: (len(old[name]) - len(new[name]), not new[name]))
-                new[roomiest].append(column)
-            for name in names:
-                written = [self.after[column] for column in new[name] if column is not None]
-                if written != [self.before[column] for column in old[name]]:
-                    cells[name][row] = written if self.layout.is_long else style.list_cell(written, self.before)
-        for name, values in cells.items():
-            column = self.table[self.headings[name]]
-            if values and column.dtype.kind == "f":  # gaps made floats of labels that are whole numbers
-                self.table[self.headings[name]] = column.convert_dtypes()
-            self._put(self.headings[name], values)
-
-    def _in_order(self, columns: list[int], text: str, holds_all: bool) -> list[int]:
-        """The labels that a cell lists, as it lists them."""
-        found = {column: re.search(rf"(?<![^\W_]){re.escape(self.before[column])}(?!\w)", text) for column in columns}
-        places = {
-            column: match.start() if match else len(text) for column, match in found.items() if match or holds_all
-        }
-        return sorted(places, key=places.__getitem__)
-
-    def _write_levels(self, changes: dict[int, set[int]]) -> None:
-        """A row with several paths gets a list in each level's column, and a deeper path gets a further column."""
-        names = [self.headings[name] for name in self.layout.levels]
-        paths = {
-            row: [
-                self.after[column].split(self.layout.path_separator)
-                for column in sorted(self.draft.specific_labels(row))
-            ]
-            for row in changes
-        }
-        for depth in range(len(names), max((len(path) for some in paths.values() for path in some), default=0)):
-            names.append(re.sub(r"\d*$", str(depth + 1), str(names[0]), count=1))
-            self.table.insert(self.table.columns.get_loc(names[-2]) + 1, names[-1], "")
-        for depth, name in enumerate(names):
-            steps = {row: ["".join(path[depth : depth + 1]) for path in some] for row, some in paths.items()}
-            self._put(name, {row: some if len(some) > 1 else "".join(some) for row, some in steps.items()})
-
-    def _write_flags(self, changes: dict[int, set[int]]) -> None:
-        columns = {
-            self.headings[name]: self.original.labels.index(label) for name, label in self.layout.flag_labels.items()
-        }
-        held = dict(zip(columns, self.original.given[:, list(columns.values())].T.toarray(), strict=True))
-        marks = {name: self._marks(name, held) for name in columns}
-        if not self.layout.columns("label list", "level"):
-            for column in sorted(set().union(*changes.values()) - set(columns.values())):
-                name = self.after[column]
-                (no, yes) = next(iter(marks.values()))
-                name = f"label:{name}" if name in self.table else name
-                self.table[name] = no
-                columns[name] = column
-                held[name] = np.zeros(len(self.table), dtype=bool)
-                marks[name] = (no, yes)
-        for name, column in columns.items():
-            flipped = [row for row, labels in changes.items() if (column in labels) != held[name][row]]
-            self._put(name, {row: marks[name][not held[name][row]] for row in flipped})
-        self.table = self.table.drop(
-            columns=[name for name, column in columns.items() if column in self.draft.successor]
-        )
-        renamed = {
-            name: str(name).removesuffix(self.before[column]) + self.after[column]
-            for name, column in columns.items()
-            if column < len(self.before) and self.after[column] != self.before[column]
-        }
-        self.table = self.table.rename(columns=renamed)
-
-    def _marks(self, name: Any, held: dict[Any, Any]) -> tuple[Any, Any]:
-        """How a 0/1 column, or else another one, says no and yes."""
-        no, yes = (
-            next(
-                (self.table[one].iat[np.argmax(held[one] == value)] for one in [name, *held] if value in held[one]),
-                int(value),
-            )
-            for value in (False, True)
-        )
-        return no, yes
-
-    def _put(self, name: Any, values: dict[int, Any]) -> None:
-        if values:
-            cells = self.table[name].to_numpy(dtype=object, copy=True)
-            for row, value in values.items():
-                cells[row] = value
-            self.table[name] = pd.Series(cells, index=self.table.index).infer_objects()
+def _changed_rows(data: Dataset, before: list[str], after: list[str]) -> np.ndarray:
+    """The rows whose labels no longer read as they did."""
+    old = data.original.given[data.original_rows] if data.original else data.given
+    codes, distinct = pd.factorize(np.array(before + after, dtype=object))
+    as_text = sparse.eye(len(distinct), dtype=bool, format="csr")[codes]
+    return np.flatnonzero((old @ as_text[: len(before)] != data.given @ as_text[len(before) :]).getnnz(axis=1))
 
 
-def _text(cell: Any) -> str:
-    return " ".join(map(str, cell)) if isinstance(cell, list | tuple | set | np.ndarray) else str(cell)
+def _spellings(draft: Draft) -> dict[int, str]:
+    """Each remaining label, by its column in the draft, as the table wrote it unless it was renamed or has moved."""
+    original = draft.original
+    typed = original.schema.spelling
+    separator = original.schema.path_separator
+    written = list(draft.labels)
+    for column, (label, name) in enumerate(zip(original.labels, original.names, strict=True)):
+        if draft.labels[column] == label:
+            written[column] = draft.names[column] if typed.get(label) == name else typed.get(label, label)
+    if separator and original.hierarchy and draft.edits:
+        # A path changes with its parent's, so parents come first.
+        respelt = set[int]()
+        for column in sorted(range(len(written)), key=lambda column: len(draft.closed([column]))):
+            is_new = column >= len(original.labels)
+            before = [] if is_new else original.hierarchy.parents(column).tolist()
+            parents = sorted(draft.parents[column], key=lambda parent: (parent not in before, parent))[:1]
+            is_renamed = is_new or draft.names[column] != original.names[column]
+            if is_renamed or parents != before[:1] or respelt.intersection(parents):
+                step = (draft.names if is_renamed else draft.labels)[column].rpartition(separator)[2]
+                written[column] = f"{written[parents[0]]}{separator}{step}" if parents else step
+                respelt.add(column)
+    return {column: text for column, text in enumerate(written) if column not in draft.successor}

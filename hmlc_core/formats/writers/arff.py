@@ -1,7 +1,5 @@
 """A data set as ARFF: in Clus's form if it has a hierarchy, and otherwise in MEKA's with the labels last."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -13,8 +11,15 @@ from scipy import sparse
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.cells import canonical
-from hmlc_core.formats.readers.arff_header import EMPTY_SET, SPELLING
-from hmlc_core.formats.writers.headings import feature_headings, file_stem, label_heading, written_split
+from hmlc_core.formats.reading.arff_header import EMPTY_SET, SPELLING
+from hmlc_core.formats.writers.headings import (
+    feature_headings,
+    file_stem,
+    has_row_names,
+    label_heading,
+    parent_lines,
+    written_split,
+)
 from hmlc_core.formats.writers.text_blocks import beside, listed, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 
@@ -36,16 +41,16 @@ class Classes(NamedTuple):
 
 def arff_chunks(data: Dataset) -> Iterator[bytes]:
     """The file, a few rows at a time."""
-    classes = None if data.hierarchy is None else _as_paths(data.hierarchy) or _as_edges(data.hierarchy)
+    classes = (_as_paths(data.hierarchy) or _as_edges(data.hierarchy)) if data.hierarchy else None
     keys = {}
-    if any(name != f"row {row + 1}" for row, name in enumerate(data.row_names)):
+    if has_row_names(data):
         keys["id"] = data.row_names
     if (split := written_split(data)) is not None:
         keys["split"] = split.tolist()
     yield "\n".join([*_header(data, list(keys), classes), "", "@data", ""]).encode()
 
     matrices = [matrix for matrix in (data.X, None if classes else data.Y) if matrix is not None]
-    is_sparse = bool(matrices) and sparse.issparse(matrices[0])
+    is_sparse = any(map(sparse.issparse, matrices[:1]))
     width = 100 + (data.Y.nnz + sum(matrix.size for matrix in matrices)) // len(data)
     labels = pa.array(classes.labels if classes else [], pa.string())
     for rows in row_chunks(len(data), 8 * (width if is_sparse or classes else width + len(data.labels))):
@@ -54,7 +59,8 @@ def arff_chunks(data: Dataset) -> Iterator[bytes]:
         last = []
         if classes:
             Y = data.given[rows]
-            last = [pa.array([text or EMPTY_SET for text in listed(labels.take(Y.indices), Y.indptr, "@").to_pylist()])]
+            lists = listed(labels.take(Y.indices), Y.indptr, "@")
+            last.append(pa.array(text or EMPTY_SET for text in lists.to_pylist()))
         if is_sparse:
             yield _sparse_rows(first, sparse.hstack(blocks, format="csr", dtype=float), last)
         else:
@@ -84,10 +90,9 @@ def _as_paths(hierarchy: Hierarchy) -> Classes | None:
     """A tree whose labels are already paths that Clus can read; None for any other."""
     labels = hierarchy.labels
     separator = "/" if "/" in "".join(labels) else "."
-    for column, label in enumerate(labels):
-        above, _, step = label.rpartition(separator)
-        parents = [labels[parent] for parent in hierarchy.parents(column)] or [""]
-        if parents != [above] or step in RESERVED_STEPS or not STEP.fullmatch(step):
+    for column, parent in parent_lines(hierarchy, labels):
+        above, _, step = labels[column].rpartition(separator)
+        if parent != above or step in RESERVED_STEPS or not STEP.fullmatch(step):
             return None
     return Classes(labels, labels, f'Type = Tree and HSeparator = "{separator}"')
 
@@ -102,11 +107,7 @@ def _as_edges(hierarchy: Hierarchy) -> Classes:
             word = f"{word}_{column + 1}"
         taken.add(canonical(word))
         written.append(word)
-    edges = [
-        f"{parent}/{label}"
-        for column, label in enumerate(written)
-        for parent in [written[parent] for parent in hierarchy.parents(column)] or ["root"]
-    ]
+    edges = [f"{parent or 'root'}/{written[column]}" for column, parent in parent_lines(hierarchy, written)]
     return Classes(written, edges, 'Type = DAG and HSeparator = "/"')
 
 

@@ -1,7 +1,5 @@
 """Predictions in CAFA's format: a line for each item, term and score, with tabs between and nothing quoted."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +10,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.writers.text_blocks import beside, to_bytes
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.quoting import quoted
 
 __all__ = ["CAFA_TERMS", "CafaWriter", "cafa_identifiers"]
 

@@ -1,7 +1,5 @@
 """Write a data set as ARFF or CSV, so that ``load`` gives it back."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 
@@ -14,11 +12,10 @@ from hmlc_core.formats.files import Upload
 from hmlc_core.formats.limits import LIMITS
 from hmlc_core.formats.options import OPTIONS_KEY, Options
 from hmlc_core.formats.writers.arff import arff_chunks
-from hmlc_core.formats.writers.headings import feature_headings, file_stem, written_split
+from hmlc_core.formats.writers.headings import feature_headings, file_stem, parent_lines, written_split
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, listed, number_rows, packed, to_bytes
 from hmlc_core.formats.writers.user_table import UserTable
-from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["dataset_files", "export_dataset", "export_name"]
 
@@ -52,16 +49,16 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
     if form not in ("arff", "csv"):
         raise InputError(f'form must be "arff" or "csv", not {form!r}.')
     name = f"{file_stem(data.name)}.{form}"
-    if form == "csv" and data.table is not None and data.layout is not None:
+    if form == "csv" and data.table is not None:
         table = UserTable(data)
         if table.stands_alone:
             return {name: table.csv()}
-        has_lists = bool(data.layout.columns("label list", "level")) or not data.layout.columns("label")
+        has_lists = bool(data.schema.columns("label list", "level")) or not data.schema.columns("label")
         return {name: table.csv(), **_label_files(data, has_lists), "load.json": _options(table.options)}
     if form == "arff":
         files = {name: arff_chunks(data)}
         if data.names != data.labels:
-            files["labels.names.csv"] = _labels(data, None)
+            files["labels.names.csv"] = _names(data)
     else:
         if 2 * len(data) * len(data.feature_names) > LIMITS["bytes after decompression"]:
             raise InputError(
@@ -81,18 +78,19 @@ def _options(options: Callable[[], Options]) -> Iterator[bytes]:
 def _label_files(data: Dataset, has_lists: bool) -> dict[str, Iterator[bytes]]:
     """What a table cannot say: the hierarchy, the names and, beside lists, the labels' order and the unused ones."""
     if data.hierarchy is not None:
-        return {"labels.hierarchy.csv": _labels(data, data.hierarchy)}
-    return {"labels.names.csv": _labels(data, None)} if has_lists or data.names != data.labels else {}
+        return {"labels.hierarchy.csv": _hierarchy(data)}
+    return {"labels.names.csv": _names(data)} if has_lists or data.names != data.labels else {}
 
 
-def _labels(data: Dataset, hierarchy: Hierarchy | None) -> Iterator[bytes]:
-    yield BOM + csv_line(["label", "name"] if hierarchy is None else ["label", "name", "parent"])
-    for column, named in enumerate(zip(data.labels, data.names, strict=True)):
-        if hierarchy is None:
-            yield csv_line(named)
-        else:
-            for parent in [data.labels[parent] for parent in hierarchy.parents(column)] or [""]:
-                yield csv_line([*named, parent])
+def _names(data: Dataset) -> Iterator[bytes]:
+    yield BOM + csv_line(["label", "name"])
+    yield from map(csv_line, zip(data.labels, data.names, strict=True))
+
+
+def _hierarchy(data: Dataset) -> Iterator[bytes]:
+    yield BOM + csv_line(["label", "name", "parent"])
+    for column, parent in parent_lines(data.hierarchy, data.labels):
+        yield csv_line([data.labels[column], data.names[column], parent])
 
 
 def _csv(data: Dataset, is_listed: bool) -> Iterator[bytes]:
@@ -104,7 +102,12 @@ def _csv(data: Dataset, is_listed: bool) -> Iterator[bytes]:
     for rows in row_chunks(len(data), 4 * (len(data.feature_names) + len(labels)) + 100):
         Y = data.Y[rows]
         columns = [pa.array(map(cell, data.row_names[rows]))]
-        columns += [] if split is None else [pa.array(split[rows].tolist())]
-        columns += [number_rows(data.X[rows])] if data.feature_names else []
-        lists = listed(names.take(Y.indices), Y.indptr, "|").to_pylist() if is_listed else []
-        yield to_bytes(beside([*columns, pa.array(map(cell, lists)) if is_listed else number_rows(Y)]))
+        if split is not None:
+            columns.append(pa.array(split[rows].tolist()))
+        if data.features:
+            columns.append(number_rows(data.X[rows]))
+        if is_listed:
+            columns.append(pa.array(map(cell, listed(names.take(Y.indices), Y.indptr, "|").to_pylist())))
+        else:
+            columns.append(number_rows(Y))
+        yield to_bytes(beside(columns))

@@ -1,13 +1,15 @@
 """What the exports share: names for files and columns that are read back as what they are, and the parts."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.formats.writers.text_blocks import dense
+from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["feature_headings", "file_stem", "label_heading", "written_split"]
+__all__ = ["feature_headings", "file_stem", "has_row_names", "label_heading", "parent_lines", "written_split"]
 
 RESERVED = re.compile(r"(?i)id|split|labels|class|(label|feature):.*", re.DOTALL)
 
@@ -26,12 +28,23 @@ def feature_headings(data: Dataset) -> list[str]:
     """The features' names, marked where one could be taken for a label or, having no values, for an empty column."""
     if data.X is None:
         return []
-    first_row = data.X[:1].toarray()[0] if sparse.issparse(data.X) else data.X[0]
-    doubtful = np.flatnonzero(np.isnan(first_row))
-    values = data.X[:, doubtful]
-    is_empty = np.isnan(values.toarray() if sparse.issparse(values) else values).all(axis=0)
+    doubtful = np.flatnonzero(np.isnan(dense(data.X[:1])))
+    is_empty = np.isnan(dense(data.X[:, doubtful])).all(axis=0)
     unclear = {*data.labels, *(data.feature_names[column] for column in doubtful[is_empty])}
     return [f"feature:{name}" if name in unclear or RESERVED.fullmatch(name) else name for name in data.feature_names]
+
+
+def has_row_names(data: Dataset) -> bool:
+    """Whether the rows have other names than those that loading gives them by itself."""
+    return any(name != f"row {row + 1}" for row, name in enumerate(data.row_names))
+
+
+def parent_lines(hierarchy: Hierarchy | None, texts: list[str]) -> Iterator[tuple[int, str]]:
+    """Each label's column with the text of each of its parents, or with "" if it has none."""
+    for column in range(len(texts)):
+        parents = hierarchy.parents(column) if hierarchy else ()
+        for parent in [texts[parent] for parent in parents] or [""]:
+            yield column, parent
 
 
 def written_split(data: Dataset) -> np.ndarray | None:

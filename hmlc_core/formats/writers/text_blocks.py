@@ -1,7 +1,5 @@
 """Turn blocks of a matrix into lines of text with Arrow's kernels, and streams of text into files."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,1 @@
+"""Put labels into the user's own table: which cells change, and to what."""
