@@ -39,7 +39,7 @@ def test_a_table_keeps_its_cells_rule_and_roles_and_takes_new_text():
     pd.testing.assert_frame_equal(exported_table(data, sep=";"), typed)
     again = hc.load(hc.export_dataset(data, "csv"))
     assert_same(again, data)
-    assert (again.rule, again.layout.roles, again.groups.tolist()) == ("or", data.layout.roles, data.groups.tolist())
+    assert (again.rule, again.schema.roles, again.groups.tolist()) == ("or", data.schema.roles, data.groups.tolist())
     assert hc.read_new_rows(again, pd.DataFrame({"text": ["refund"], "change": [1]})).X.shape == (1, data.X.shape[1])
     from_arff = hc.load(hc.export_dataset(data, "arff"))
     assert (from_arff.rule, from_arff.parts.tolist()) == ("or", data.parts.tolist())
