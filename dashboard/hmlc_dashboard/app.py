@@ -12,7 +12,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, history, jobs, pages, startup, state, storage
 from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
-from hmlc_dashboard.widgets.page import heading, progress_bar
+from hmlc_dashboard.widgets.page import heading, line, progress_bar
 
 __all__ = ["show", "show_error"]
 
@@ -34,7 +34,7 @@ def show() -> None:
     state.restore(page)
     storage.note_visit()
     jobs.follow_up()
-    with st.container(horizontal=True, vertical_alignment="center", gap=None, key="menu"):
+    with line(gap=None, key="menu"):
         for name in pages.TITLES:
             pages.link(name)
     with st.container(key="hidden"):

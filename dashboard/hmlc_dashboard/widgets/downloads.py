@@ -18,6 +18,7 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["data_set", "graph", "pruned", "table"]
 
@@ -52,7 +53,7 @@ def pruned(data: Dataset, x: int, split: bool) -> None:
     except InputError as error:
         st.warning(markdown_text(error))
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         data_set(rest, "Pruned data")
         left = f"{counted(len(rest), 'row')} and {counted(len(rest.labels), 'label')}"
         st.caption(markdown_text(f"{rest.notes[-1]} That leaves {left}. All parts are pruned."))
@@ -62,7 +63,7 @@ def graph(data: Dataset, x: int, edges: pd.Series, **scope: Any) -> int:
     """The co-occurrence graph, which has ``edges`` at each x. Returns x, raised if the file would be too large."""
     enough = max(x, int((edges <= _MOST_EDGES).argmax()))
     raised = f" A download holds at most {_MOST_EDGES:,}, so x is raised." if enough > x else ""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         name = f"{file_stem(data.name)}-x{enough}.graphml"
         download_button("Graph (GraphML)", lambda: graphml(cooccurrence_graph(data, enough, **scope)), name)
         st.caption(f"The whole co-occurrence graph at x = {enough}: {counted(edges.get(enough, 0), 'edge')}.{raised}")

@@ -15,7 +15,7 @@ from hmlc_core.progress import Progress, with_time
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.widgets.download_button import download_button
 
-__all__ = ["chart", "download_table", "draw_progress", "heading", "progress_bar", "python_lines"]
+__all__ = ["chart", "download_table", "draw_progress", "heading", "line", "progress_bar", "python_lines"]
 
 _PATIENCE = 0.4  # seconds; a bar that flashes for quicker work only distracts
 
@@ -23,6 +23,11 @@ _PATIENCE = 0.4  # seconds; a bar that flashes for quicker work only distracts
 def heading(title: str, question: str) -> None:
     """A page's title and the question that it answers, on one line."""
     st.html(f'<div class="hmlc-heading"><h1>{title}</h1><p>{question}</p></div>')
+
+
+def line(align: Any = "center", **options: Any) -> Any:
+    """A container whose items stand side by side. ``options`` go to Streamlit's container."""
+    return st.container(horizontal=True, vertical_alignment=align, **options)
 
 
 @contextmanager

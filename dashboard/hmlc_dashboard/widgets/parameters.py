@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from hmlc_dashboard.visitor import address
+from hmlc_dashboard.widgets.choice import choice
 
 __all__ = ["MEANINGS", "optional_slider", "slider"]
 
@@ -28,8 +29,8 @@ def slider(name: str, default: int, low: int, high: int, resets: tuple[str, ...]
 
 def optional_slider(name: str, default: float | None, stops: Iterable[float], **options: Any) -> float | None:
     """One of some stops or the default, or None for off."""
-    offered = sorted({*stops} if default is None else {*stops, default})
+    offered = sorted(stops if default is None else [*stops, default])
     texts = [_OFF, *dict.fromkeys(f"{stop:g}" for stop in offered)]
-    chosen = address.get(name, _OFF if default is None else f"{default:g}", among=texts)
-    st.select_slider(f"**{name}** {MEANINGS[name]}", texts, **address.bind(name, chosen), **options)
+    opening = _OFF if default is None else f"{default:g}"
+    chosen = choice(f"**{name}** {MEANINGS[name]}", name, texts, opening, widget=st.select_slider, **options)
     return None if chosen == _OFF else float(chosen)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_dashboard.visitor import models, state
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["may_fit"]
 
@@ -13,7 +14,7 @@ def may_fit(data: Dataset, x: int, split: bool) -> bool:
     fit = [data.fingerprint, x, split]
     if not models.is_slow(data, x, split) or state.recall("slow fit") == fit:
         return True
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         st.button("Fit PPT", type="primary", on_click=state.remember, args=("slow fit", fit))
         st.caption("With this many rows and classes a fit can take minutes. A larger x makes it quicker.")
     return False

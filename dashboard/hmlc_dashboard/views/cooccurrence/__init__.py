@@ -23,7 +23,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import downloads
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.finder import Choices, finder
-from hmlc_dashboard.widgets.page import heading, python_lines
+from hmlc_dashboard.widgets.page import heading, line, python_lines
 
 __all__ = ["show"]
 
@@ -38,7 +38,7 @@ def show() -> None:
     if not data.Y.nnz:
         st.info("No row of this data set has a true label, so nothing occurs together. Open another on the Data page.")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         search = st.container(width=330)
         scope = {} if data.hierarchy is None else _hierarchy_controls(data.hierarchy.depth[data.counts > 0])
         status = st.container(width="content")
@@ -56,7 +56,7 @@ def show() -> None:
         with box:
             downloads.graph(data, x, graph.coverage["edges"], **scope)
             downloads.pruned(data, x, split)
-            with st.container(horizontal=True):
+            with line():
                 downloads.table(data, "What survives at each x", lambda: graph.coverage)
                 if pruning is not None:
                     downloads.table(data, "Kept and pruned labelsets", lambda: labelset_fates(pruning, data.labels))

@@ -25,7 +25,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.finder import Choices, finder
-from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
@@ -36,7 +36,7 @@ _for_scoring = shared()(for_scoring)
 
 def show(data: Dataset, x: int, rows_address: str) -> tuple[Pruning | None, bool, list[str]]:
     """Return PPT's pruning, whether it splits, and the Python that fits and scores it."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         _title(f"What PPT learns at x = {x}")
         about = "On, a rare labelset's rows count for the classes that fit in it (PPT-n). Off, they are dropped."
         split = toggle("Split pruned labelsets", "split", True, help=about)
@@ -90,7 +90,7 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
         _fitted(data, x, split, progress=progress)
         row = address.get("row", _usual_row(data, x, split), among=range(len(data)))
         _fitted(data, x, split, row=row, progress=progress)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         finder("Row", "row", _rows(data), row, label_visibility="collapsed", width=420)
         st.caption(
             "A test row, which the model has not seen."

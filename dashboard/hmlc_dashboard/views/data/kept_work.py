@@ -14,6 +14,7 @@ from hmlc_dashboard.visitor import identity, kept_data, state, storage
 from hmlc_dashboard.visitor.kept_files import slots
 from hmlc_dashboard.widgets.data_facts import file_size
 from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["download_whole", "show"]
 
@@ -31,10 +32,10 @@ def show() -> None:
     # Settings alone are not worth a line.
     names = [name for name in storage.names() if kept_data.exists(name) or _additions(name)]
     for name in sorted(names, key=_changed, reverse=True):
-        _line(name)
+        _show_work(name)
     if not names:
         st.markdown("Nothing yet. The files that you open and the edits that you make will be listed here.")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         st.caption(_where())
         with st.popover("Delete all", type="tertiary", icon=":material/delete:", key=_fresh_key("delete-all")):
             st.markdown("Delete every data set, edit, setting and typed example that this browser keeps here?")
@@ -53,7 +54,7 @@ def download_whole(name: str, title: str, label: str) -> None:
     download_button(label, content, f"{file_stem(title)}.hmlc", key=f"{label}-{name}", help=about)
 
 
-def _line(name: str) -> None:
+def _show_work(name: str) -> None:
     is_data_set = name != storage.DRAFTS
     title = state.choices().get(name, name)
     deleted = "this data set, with its edits"
@@ -72,7 +73,7 @@ def _line(name: str) -> None:
     ]
     contents = markdown_text(" · ".join(filter(None, facts)))
     badge = " :blue-badge[open]" if name == state.name() else ""
-    with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"kept-{name}"):
+    with line(border=True, key=f"kept-{name}"):
         st.container().markdown(f"**{markdown_text(shorten(title, 80))}**{badge}  \n:gray[{contents}]")
         if is_data_set:
             if st.button("Open", key=f"open-kept-{name}"):

@@ -29,7 +29,7 @@ from hmlc_dashboard.visitor import address, pages, state
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.finder import finder
-from hmlc_dashboard.widgets.page import heading, progress_bar, python_lines
+from hmlc_dashboard.widgets.page import heading, line, progress_bar, python_lines
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import open_rows
 from hmlc_dashboard.widgets.top_labels import show_top_labels
@@ -43,7 +43,7 @@ def show() -> None:
     """Draw the page."""
     data = state.current()
     st.html(Path(__file__).with_name("page.css"))
-    top = st.container(horizontal=True, vertical_alignment="center", key="hierarchy-top")
+    top = line(key="hierarchy-top")
     with top:
         heading("Hierarchy", "How does CSSAG turn this row's scores into a consistent set of labels?")
     if data.hierarchy is None:
@@ -102,7 +102,7 @@ def _show_run(data: Dataset, source: Source) -> None:
         open_rows(labels=[data.labels.index(scored.hierarchy.labels[int(asked)])])
     with row_place or st.container():
         show_row(data, source.row)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         st.caption(_provenance(data, source, scored))
         run_widgets.download_page(picture.scene, f"CSSAG on {shorten(data.row_titles[source.row], 80)} of {data.name}")
         run_widgets.download_trace(scored, picture.L, picture.t)
@@ -112,7 +112,7 @@ def _show_run(data: Dataset, source: Source) -> None:
 
 def _offer_a_hierarchy(data: Dataset) -> None:
     st.info(f"The labels of {markdown_text(data.name)} are flat, so there is no hierarchy to respect.")
-    with st.container(horizontal=True):
+    with line():
         st.button("Open a hierarchical sample", type="primary", on_click=state.open_named, args=["human_GO"])
         if st.button("Add a hierarchy to this data"):
             pages.go("data", tab="Add a hierarchy")
