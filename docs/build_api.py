@@ -18,7 +18,7 @@ The [glossary](glossary.md) defines the terms.
 SECTIONS = {
     "Data": ("dataset", "datasets", "formats", "hierarchy", "stratify", "errors"),
     "Selecting labels": ("condense", "propagation"),
-    "Diagnosing and mending": ("diagnostics", "edits"),
+    "Diagnosing and mending": ("diagnostics", "edit", "edits"),
     "Training, comparing and evaluating": ("experiments", "evaluation"),
     "Predictions": ("predictions",),
     "Estimators": ("models",),
