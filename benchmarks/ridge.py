@@ -86,7 +86,7 @@ def _pieces() -> Iterator[Result]:
         work: Callable[[], object]
         if name == "bibtex":
             library = Ridge(mean_square_length(X))
-            work = partial(Descent(X, hinge=False).fit, Z, 1, None, silent)
+            work = partial(Descent(X, hinge=False).fit, Z, 1, slice(None), silent)
         else:
             library = RidgeCV(PENALTIES, alpha_per_target=True)
             work = partial(leave_one_out_ridge, X, Z)

@@ -39,16 +39,15 @@ class Descent:
         self.update_rows = partial(_update_rows, self.X.indptr, self.X.indices, self.X.data, hinge)
 
     def fit(
-        self, targets: Any, penalty: float, rows: NDArray | None, progress: Progress, focus: NDArray | None = None
+        self, targets: Any, penalty: float, rows: Any, progress: Progress, focus: NDArray | None = None
     ) -> NDArray[np.float32]:
         """The weights for targets of shape (n_rows, n_targets): numbers, or with ``hinge`` a sparse 0/1 matrix.
 
-        ``rows`` are those to learn from, or None for all.
+        ``rows`` are those to learn from, as positions or a slice.
         ``focus`` holds the weights of an earlier fit. A weight is then penalised the less, the larger it was there.
         """
-        rows = np.arange(self.X.shape[0]) if rows is None else rows
         n_targets = targets.shape[1]
-        orders = self._orders(rows, _passes(penalty))
+        orders = self._orders(np.arange(self.X.shape[0])[rows], _passes(penalty))
         weights = np.empty((self.X.shape[1] + 1, n_targets), np.float32)
         for first in range(0, n_targets, BLOCK):
             columns = slice(first, first + BLOCK)

@@ -1,5 +1,6 @@
 """Label vectors in m dimensions, and back (Bi & Kwok, section 3.1)."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -29,6 +30,7 @@ def default_m(X: Any, n_labels: int) -> int:
     return int(np.clip(MOST_COMPONENT_CELLS // n_labels, USUAL_M, LARGEST_M)) if is_mostly_zero(X) else USUAL_M
 
 
+@dataclass(eq=False, repr=False)
 class LabelProjection(TransformerMixin, BaseEstimator):
     """Sum up each row's labels in m numbers, their principal components, and turn such numbers back into scores.
 
@@ -55,10 +57,9 @@ class LabelProjection(TransformerMixin, BaseEstimator):
     (1, [[0, 0, 1]])
     """
 
-    def __init__(self, m: int = 50, kind: str = "closed", hierarchy: Hierarchy | None = None) -> None:
-        self.m = m
-        self.kind = kind
-        self.hierarchy = hierarchy
+    m: int = 50
+    kind: str = "closed"
+    hierarchy: Hierarchy | None = None
 
     @property
     def m_(self) -> int:

@@ -1,19 +1,19 @@
 """Ridge regression that chooses its own penalty."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.models.descent import Descent
-from hmlc_core.models.projection import Centred
+from hmlc_core.models.descent import Descent, linear_scores
+from hmlc_core.models.projection import Centred, LabelProjection
 from hmlc_core.models.scaling import column_sums, is_mostly_zero
-from hmlc_core.models.validation import Folds, sample_rows
-from hmlc_core.progress import Progress, silent
+from hmlc_core.models.validation import Folds, HeldOutScores, sample_rows
+from hmlc_core.progress import Progress, within
 
-__all__ = ["leave_one_out_ridge", "ridge_solver"]
+__all__ = ["RidgeComponents", "leave_one_out_ridge", "ridge_solver"]
 
 PENALTIES = np.geomspace(0.1, 1e6, 15)
 LARGEST_DECOMPOSITION = 2000
@@ -22,10 +22,36 @@ MOST_LEFT_OUT = 4000
 LARGEST_GROUP = 20
 
 
-def ridge_solver(
-    X: Any, Y: sparse.csr_matrix, Z: NDArray, folds: Folds, progress: Progress = silent
-) -> Callable[[NDArray | None, Progress], NDArray]:
-    """A function from some rows (None for all) to the weights that predict Z, the coordinates of their labels Y.
+class RidgeComponents:
+    """Scores labels through their projection: regress each component, then decode (Bi and Kwok, Algorithm 2)."""
+
+    def __init__(self, projection: LabelProjection) -> None:
+        self.projection = projection
+
+    def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
+        """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
+        solve = self._solver(X, Y, folds, within(progress, 0, 0.15))
+        self.fitted = solve(slice(None), within(progress, 0.15, 0.6))
+        if not folds.held:
+            return None
+        Z = folds.predict(
+            lambda rows, held, part: self._coordinates(X[held], solve(rows, part)), within(progress, 0.6, 1)
+        )
+        return HeldOutScores(folds.rows, self.projection.inverse_transform(Z))
+
+    def scores(self, X: Any, m: int | None) -> NDArray[np.float64]:
+        """Every label's score from the first m components."""
+        return self.projection.inverse_transform(self._coordinates(X, self.fitted)[:, :m])
+
+    def _coordinates(self, X: Any, fitted: Any) -> NDArray:
+        return linear_scores(X, fitted)
+
+    def _solver(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> Any:
+        return ridge_solver(X, Y, self.projection.transform(Y), folds, progress)
+
+
+def ridge_solver(X: Any, Y: sparse.csr_matrix, Z: NDArray, folds: Folds, progress: Progress) -> Any:
+    """A function from some rows, and a progress, to the weights that predict Z, the coordinates of their labels Y.
 
     With few rows or few features it is ``leave_one_out_ridge``. Otherwise it is coordinate descent, whose cost is
     linear in the non-zero features, with one penalty for all targets, chosen on held-out rows.
@@ -34,15 +60,13 @@ def ridge_solver(
     narrow = X[:, used] if 0 < len(used) < X.shape[1] else X
     if min(narrow.shape) > (LARGEST_IF_SPARSE if is_mostly_zero(narrow) else LARGEST_DECOMPOSITION):
         descent = Descent(X, hinge=False, seed=folds.seed)
-        penalty = descent.best_penalty(Y, folds, progress)
-        return lambda rows, report: descent.fit(Z, penalty, rows, report)
+        return partial(descent.fit, Z, descent.best_penalty(Y, folds, progress))
 
-    def solve(rows: NDArray | None, report: Progress) -> NDArray:
+    def solve(rows: Any, report: Progress) -> NDArray:
         report(0, "Fitting ridge regression")
-        some = slice(None) if rows is None else rows
         weights = np.zeros((X.shape[1] + 1, Z.shape[1]))
         if len(used):
-            weights[np.append(used, -1)] = leave_one_out_ridge(narrow[some], Z[some], folds.groups[some])
+            weights[np.append(used, -1)] = leave_one_out_ridge(narrow[rows], Z[rows], folds.groups[rows])
         return weights
 
     return solve

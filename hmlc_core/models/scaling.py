@@ -47,8 +47,8 @@ class FeatureScaler:
         largest = np.maximum(columns.high, -columns.low)
         if largest.max() > LARGEST_VALUE:
             raise InputError(
-                f"Feature {largest.argmax() + 1:,} holds a number beyond ±{LARGEST_VALUE:g}, too large to compute with. "
-                "If it stands for a missing value, leave the cell empty."
+                f"Feature {largest.argmax() + 1:,} holds a number beyond ±{LARGEST_VALUE:g}, too large to compute "
+                "with. If it stands for a missing value, leave the cell empty."
             )
         categories = list(_large_categories(X, columns.is_binary))
         in_category = np.zeros(X.shape[1], dtype=bool)

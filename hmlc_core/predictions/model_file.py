@@ -18,9 +18,9 @@ import hmlc_core as hc
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.models.baselines.clus import Splits
 from hmlc_core.models.hierarchical.calibrated import CalibratedMargins
-from hmlc_core.models.hierarchical.components import RidgeComponents
 from hmlc_core.models.hierarchical.strong import features, measurements, network
 from hmlc_core.models.labelsets.softmax import SoftmaxRegression
+from hmlc_core.models.ridge import RidgeComponents
 from hmlc_core.models.scaling import FeatureScaler
 
 __all__ = ["checked_model", "written"]
@@ -47,7 +47,7 @@ SELECTION = [
     ("learnt_t", "t_", Real | None),
 ]
 SCORES_AND_SELECTION = [*SELECTION, SCALER, ("scorer", "scorer_", {"ridge", "margins", "blend"})]
-RIDGE = [("projection", "projection", {"projection"}), ("weights", "weights", Array(FLOATS, [None, "components"]))]
+RIDGE = [("projection", "projection", {"projection"}), ("weights", "fitted", Array(FLOATS, [None, "components"]))]
 TREES = [
     SCALER,
     ("trees", "trees_", [{"splits"}]),

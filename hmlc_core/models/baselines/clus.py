@@ -1,5 +1,6 @@
 """Our implementation of CLUS-HMC (Vens et al., 2008) and its forest, on scikit-learn's regression trees."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ def depth_weights(hierarchy: Hierarchy) -> NDArray[np.float64]:
     return weights
 
 
+@dataclass(eq=False, repr=False)
 class ClusHMC(MultiLabelClassifier):
     """One regression tree for all labels, weighted by depth. A label is predicted where its share of a leaf exceeds t.
 
@@ -50,13 +52,11 @@ class ClusHMC(MultiLabelClassifier):
     and the 2,000 features that go most with the labels, and the shares still from all rows.
     """
 
-    def __init__(
-        self, hierarchy: Hierarchy | None = None, t: float = 0.5, sparse_output: bool = False, *, random_state: Any = 0
-    ) -> None:
-        self.hierarchy = hierarchy
-        self.t = t
-        self.sparse_output = sparse_output
-        self.random_state = random_state
+    hierarchy: Hierarchy | None = None
+    t: float = 0.5
+    sparse_output: bool = False
+    _: KW_ONLY
+    random_state: Any = 0
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         self.scaler_ = FeatureScaler(X, None)

@@ -1,5 +1,6 @@
 """The floor for every comparison: a model that ignores the features."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from hmlc_core.progress import Progress
 __all__ = ["FrequencyClassifier"]
 
 
+@dataclass(eq=False, repr=False)
 class FrequencyClassifier(SelectingClassifier):
     """Score each label by its share of the training rows. L, t and rule are as in ``HierarchicalClassifier``.
 
@@ -25,19 +27,11 @@ class FrequencyClassifier(SelectingClassifier):
     [[1.0, 0.5]]
     """
 
-    def __init__(
-        self,
-        hierarchy: Hierarchy | None = None,
-        L: int | None = None,
-        t: float | None = None,
-        rule: str = "and",
-        sparse_output: bool = False,
-    ) -> None:
-        self.hierarchy = hierarchy
-        self.L = L
-        self.t = t
-        self.rule = rule
-        self.sparse_output = sparse_output
+    hierarchy: Hierarchy | None = None
+    L: int | None = None
+    t: float | None = None
+    rule: str = "and"
+    sparse_output: bool = False
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         self.frequencies_ = self._prune(Y).getnnz(axis=0) / Y.shape[0]

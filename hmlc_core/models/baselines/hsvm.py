@@ -1,5 +1,6 @@
 """H-SVM (Cesa-Bianchi, Gentile and Zaniboni, 2006): a linear SVM per label, asked from the top down."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ __all__ = ["CERTAIN", "HierarchicalSVM"]
 CERTAIN = 1000  # a margin whose confidence is exactly 1
 
 
+@dataclass(eq=False, repr=False)
 class HierarchicalSVM(MultiLabelClassifier):
     """Each label's SVM learns from the rows that hold its parent, and counts only where the parent is predicted.
 
@@ -26,10 +28,9 @@ class HierarchicalSVM(MultiLabelClassifier):
     length. ``predict_proba`` squashes the smallest margin on the way down to a label: it ranks, and is not calibrated.
     """
 
-    def __init__(self, hierarchy: Hierarchy | None = None, C: float | None = None, sparse_output: bool = False) -> None:
-        self.hierarchy = hierarchy
-        self.C = C
-        self.sparse_output = sparse_output
+    hierarchy: Hierarchy | None = None
+    C: float | None = None
+    sparse_output: bool = False
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         from sklearn.svm import LinearSVC  # slow to import, and predicting does not need it

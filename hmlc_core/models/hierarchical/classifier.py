@@ -1,20 +1,23 @@
 """Bi & Kwok's classifier: prune, project, regress, then condense and select (their Algorithm 2)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.base import clone
+from sklearn.utils import get_tags
 
 from hmlc_core.condense.selection import consistent_scores
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import check_count, seed_of
 from hmlc_core.models.hierarchical.calibrated import CalibratedMargins
-from hmlc_core.models.hierarchical.components import RegressedComponents, RidgeComponents
 from hmlc_core.models.hierarchical.strong.measurements import StrongOnMeasurements
 from hmlc_core.models.projection import LabelProjection, default_m
-from hmlc_core.models.scaling import FeatureScaler, is_mostly_zero
+from hmlc_core.models.ridge import RidgeComponents
+from hmlc_core.models.scaling import FeatureScaler, dense, is_mostly_zero
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
@@ -22,6 +25,7 @@ from hmlc_core.progress import Progress, within
 __all__ = ["HierarchicalClassifier", "TopLClassifier"]
 
 
+@dataclass(eq=False, repr=False)
 class HierarchicalClassifier(SelectingClassifier):
     """Predict sets of labels that respect a tree or DAG (Bi and Kwok, ICML 2011).
 
@@ -63,32 +67,18 @@ class HierarchicalClassifier(SelectingClassifier):
     [[1, 1, 0], [0, 0, 1]]
     """
 
-    def __init__(
-        self,
-        hierarchy: Hierarchy | None = None,
-        m: int | None = None,
-        x: int = 0,
-        L: int | None = None,
-        t: float | None = None,
-        rule: str = "and",
-        projection: str = "closed",
-        regressor: Any = "ridge",
-        sparse_output: bool = False,
-        *,
-        keep_rows: bool = False,
-        random_state: Any = 0,
-    ) -> None:
-        self.hierarchy = hierarchy
-        self.m = m
-        self.x = x
-        self.L = L
-        self.t = t
-        self.rule = rule
-        self.projection = projection
-        self.regressor = regressor
-        self.sparse_output = sparse_output
-        self.keep_rows = keep_rows
-        self.random_state = random_state
+    hierarchy: Hierarchy | None = None
+    m: int | None = None
+    x: int = 0
+    L: int | None = None
+    t: float | None = None
+    rule: str = "and"
+    projection: str = "closed"
+    regressor: Any = "ridge"
+    sparse_output: bool = False
+    _: KW_ONLY
+    keep_rows: bool = False
+    random_state: Any = 0
 
     @property
     def projection_(self) -> Any:
@@ -114,8 +104,10 @@ class HierarchicalClassifier(SelectingClassifier):
         X = self.scaler_(X)
         self.scorer_ = self._unfitted_scorer(X, Y, m)
         folds = Folds.of(Y, groups, seed_of(self.random_state))
-        if not is_ours and (self.L is not None or self.t is not None):
-            folds.held.clear()  # spares the user's regressor a second fit
+        if not is_ours:
+            # The user's regressor may be slow, so it is tried on one fold, and only if t has to be learnt.
+            n_folds = 1 if self.L is None and self.t is None else 0
+            del folds.held[n_folds:]
         held_out = self.scorer_.fit(X, Y, folds, within(progress, 0.05, 1))
         if held_out is not None:
             scores = consistent_scores(
@@ -134,7 +126,7 @@ class HierarchicalClassifier(SelectingClassifier):
             return RidgeComponents(projection)
         if strong:
             return StrongOnMeasurements(projection, self.keep_rows)
-        return RegressedComponents(projection, self.regressor)
+        return _RegressedComponents(projection, self.regressor)
 
     def _kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
         return self.scorer_.scores(self.scaler_(X), m or self.m)
@@ -146,3 +138,30 @@ class TopLClassifier(HierarchicalClassifier):
     def selection_hierarchy(self) -> Hierarchy:
         """The kept labels, without any edge."""
         return Hierarchy(self.hierarchy_.labels)
+
+
+class _RegressedComponents(RidgeComponents):
+    """A scikit-learn regressor in place of ridge. One that takes a single target is fitted once for each component."""
+
+    def __init__(self, projection: LabelProjection, regressor: Any) -> None:
+        from sklearn.multioutput import MultiOutputRegressor  # slow to import
+
+        super().__init__(projection)
+        tags = get_tags(regressor)
+        self.takes_sparse = tags.input_tags.sparse
+        one_at_a_time = projection.m_ > 1 and not tags.target_tags.multi_output
+        self.regressor = MultiOutputRegressor(regressor) if one_at_a_time else regressor
+
+    def _solver(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> Any:
+        X = X if self.takes_sparse else dense(X)
+        Z = self.projection.transform(Y)
+        Z = Z.ravel() if Z.shape[1] == 1 else Z
+
+        def solve(rows: NDArray, report: Progress) -> Any:
+            report(0, "Fitting the regressor")
+            return clone(self.regressor).fit(X[rows], Z[rows])
+
+        return solve
+
+    def _coordinates(self, X: Any, fitted: Any) -> NDArray:
+        return fitted.predict(X if self.takes_sparse else dense(X)).reshape(X.shape[0], -1)

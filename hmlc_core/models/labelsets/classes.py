@@ -1,13 +1,15 @@
 """Labelsets as classes: counting, pruning, splitting and summing confidences (Read, 2008)."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from hmlc_core.compiled import kernel
+from hmlc_core.compiled import inner, kernel
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.pruning import surviving_labels
 
@@ -75,9 +77,8 @@ def distinct_labelsets(Y: Any) -> Labelsets:
     # Big-endian bytes sort as the columns that they spell do.
     packed = rows.indices.astype(">u4").tobytes()
     start = (rows.indptr.astype(np.int64) * 4).tolist()
-    keys = [packed[start[row] : start[row + 1]] for row in range(rows.shape[0])]
-    place = {key: index for index, key in enumerate(sorted(set(keys)))}
-    in_label_order = np.array([place[key] for key in keys], dtype=np.intp)
+    keys = [packed[first:last] for first, last in pairwise(start)]
+    in_label_order, _ = pd.factorize(np.array(keys, dtype=object), sort=True)
     _, first_row, counts = np.unique(in_label_order, return_index=True, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     return Labelsets(rows[first_row[order]], counts[order], np.argsort(order)[in_label_order])
@@ -124,15 +125,10 @@ def summed_confidences(confidences: ArrayLike, classes: Any) -> NDArray[np.float
 def _with_leftovers(sets: Any, classes: Any, pieces: Any) -> tuple[Any, Any]:
     """Add a class for each label that the pieces leave over, unless that single label is a class already."""
     left = label_matrix(sets > pieces @ classes)
-    class_of = np.full(sets.shape[1], -1)
-    single = np.flatnonzero(np.diff(classes.indptr) == 1)
-    class_of[classes.indices[classes.indptr[single]]] = single
-    new = np.unique(left.indices[class_of[left.indices] < 0])
-    class_of[new] = classes.shape[0] + np.arange(len(new))
-    shape = (sets.shape[0], classes.shape[0] + len(new))
-    kept = sparse.csr_matrix((pieces.data, pieces.indices, pieces.indptr), shape=shape)
-    added = sparse.csr_matrix((left.data, class_of[left.indices], left.indptr), shape=shape)
-    return sparse.vstack([classes, sparse.identity(sets.shape[1], dtype=bool, format="csr")[new]]), kept + added
+    singles = label_matrix(classes.multiply(classes.sum(axis=1) == 1))
+    new = np.setdiff1d(left.indices, singles.indices)
+    new_classes = sparse.identity(sets.shape[1], dtype=bool, format="csr")[new]
+    return sparse.vstack([classes, new_classes]), sparse.hstack([pieces + left @ singles.T, left[:, new]])
 
 
 def _split(rare: Any, classes: Any) -> sparse.csr_matrix:
@@ -140,14 +136,13 @@ def _split(rare: Any, classes: Any) -> sparse.csr_matrix:
     preferred = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     ranked = classes[preferred]
     # A class is looked up under its rarest label, so a labelset meets few classes that it cannot hold.
-    by_rarity = np.argsort(np.bincount(rare.indices, minlength=rare.shape[1]), kind="stable")
+    by_rarity = np.argsort(rare.getnnz(axis=0), kind="stable")
     rarest = by_rarity[np.minimum.reduceat(np.argsort(by_rarity)[ranked.indices], ranked.indptr[:-1])]
     under = np.argsort(rarest, kind="stable")
     under_start = np.searchsorted(rarest[under], np.arange(rare.shape[1] + 1))
     arrays = (rare.indptr, rare.indices, ranked.indptr, ranked.indices, under_start, under)
     start, taken = _take_pieces(*(array.astype(np.int64) for array in arrays))
-    shape = (rare.shape[0], classes.shape[0])
-    return sparse.csr_matrix((np.ones(len(taken), dtype=bool), preferred[taken], start), shape=shape)
+    return sparse.csr_matrix((np.ones(len(taken), bool), preferred[taken], start), (rare.shape[0], len(sizes)))
 
 
 @kernel
@@ -155,37 +150,39 @@ def _take_pieces(
     start: NDArray, columns: NDArray, class_start: NDArray, class_columns: NDArray, under_start: NDArray, under: NDArray
 ) -> tuple[NDArray, NDArray]:
     """From each labelset, repeatedly take the first class that fits in what is left of it."""
-    left = np.zeros(len(under_start) - 1, np.bool_)
-    taken_start = np.zeros(len(start), np.int64)
-    taken = np.empty(len(columns), np.int64)
-    fitting = np.empty(len(under), np.int64)
+    # A label is left in the current row if it is marked with that row's number.
+    marks = np.full(len(under_start), -1)
+    taken_start = np.zeros_like(start)
+    taken = np.empty_like(columns)
     end = 0
     for row in range(len(start) - 1):
-        n_fitting = 0
-        for entry in range(start[row], start[row + 1]):
-            left[columns[entry]] = True
-            for place in range(under_start[columns[entry]], under_start[columns[entry] + 1]):
-                fitting[n_fitting] = under[place]
-                n_fitting += 1
-        while n_fitting:
+        labels = columns[start[row] : start[row + 1]]
+        for label in labels:
+            marks[label] = row
+        while True:
             best = len(under)
-            still_fitting = 0
-            for place in range(n_fitting):
-                candidate = fitting[place]
-                entry = class_start[candidate]
-                while entry < class_start[candidate + 1] and left[class_columns[entry]]:
-                    entry += 1
-                if entry == class_start[candidate + 1]:
-                    best = min(best, candidate)
-                    fitting[still_fitting] = candidate
-                    still_fitting += 1
-            n_fitting = still_fitting
-            if n_fitting:
-                taken[end] = best
-                end += 1
-                for entry in range(class_start[best], class_start[best + 1]):
-                    left[class_columns[entry]] = False
-        for entry in range(start[row], start[row + 1]):
-            left[columns[entry]] = False
+            for label in labels:
+                if marks[label] != row:
+                    continue
+                # A label's classes are in order, so only the first that fits can be the best.
+                for candidate in under[under_start[label] : under_start[label + 1]]:
+                    if candidate > best:
+                        break
+                    if _all_marked(class_columns[class_start[candidate] : class_start[candidate + 1]], marks, row):
+                        best = candidate
+            if best == len(under):
+                break
+            taken[end] = best
+            end += 1
+            for label in class_columns[class_start[best] : class_start[best + 1]]:
+                marks[label] = -1
         taken_start[row + 1] = end
     return taken_start, taken[:end]
+
+
+@inner
+def _all_marked(labels: NDArray, marks: NDArray, row: int) -> bool:
+    for label in labels:  # noqa: SIM110 (Numba compiles no generator here)
+        if marks[label] != row:
+            return False
+    return True

@@ -3,6 +3,7 @@
 Each takes any scikit-learn classifier as ``estimator``, and has the same default as ``PPTClassifier``.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,7 @@ from sklearn.utils import check_random_state
 
 from hmlc_core.models.base import check_count, one_hot
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.models.labelsets.learner import LabelsetClassifier
-from hmlc_core.models.labelsets.ppt import PPTClassifier
+from hmlc_core.models.labelsets.ppt import LabelsetClassifier, PPTClassifier
 from hmlc_core.models.pruning import surviving_labels
 from hmlc_core.progress import Progress, silent
 
@@ -41,28 +41,28 @@ class _Powersets(LabelsetClassifier):
         self.n_voters_ = np.bincount(np.ravel(subsets), minlength=Y.shape[1])
 
 
+@dataclass(eq=False, repr=False)
 class PT1Classifier(_Powersets):
     """Binary relevance: one yes-or-no classifier per label.
 
     It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
     """
 
-    def __init__(self, estimator: Any = None, t: float = 0.5, sparse_output: bool = False) -> None:
-        self.estimator = estimator
-        self.t = t
-        self.sparse_output = sparse_output
+    estimator: Any = None
+    t: float = 0.5
+    sparse_output: bool = False
 
 
+@dataclass(eq=False, repr=False)
 class PT2Classifier(LabelsetClassifier):
     """One classifier with a class per label, each row counting as an example of every label that it has.
 
     It predicts the labels whose confidence exceeds ``t``. ``estimator`` is as in ``PPTClassifier``.
     """
 
-    def __init__(self, estimator: Any = None, t: float = 0.1, sparse_output: bool = False) -> None:
-        self.estimator = estimator
-        self.t = t
-        self.sparse_output = sparse_output
+    estimator: Any = None
+    t: float = 0.1
+    sparse_output: bool = False
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         occurring = np.flatnonzero(surviving_labels(Y))
@@ -81,6 +81,7 @@ class PT3Classifier(PPTClassifier):
         self.sparse_output = sparse_output
 
 
+@dataclass(eq=False, repr=False)
 class RAKELClassifier(_Powersets):
     """Random k-labelsets (Tsoumakas and Vlahavas, 2007): ``n_models`` label powersets on k random labels each.
 
@@ -88,21 +89,12 @@ class RAKELClassifier(_Powersets):
     that occur, and at least 3.
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        n_models: int = 20,
-        k: int | None = None,
-        t: float = 0.5,
-        random_state: Any = 0,
-        sparse_output: bool = False,
-    ) -> None:
-        self.estimator = estimator
-        self.n_models = n_models
-        self.k = k
-        self.t = t
-        self.random_state = random_state
-        self.sparse_output = sparse_output
+    estimator: Any = None
+    n_models: int = 20
+    k: int | None = None
+    t: float = 0.5
+    random_state: Any = 0
+    sparse_output: bool = False
 
     def _subsets(self, occurring: NDArray) -> Any:
         k = max(3, len(occurring) // 2) if self.k is None else check_count("k", self.k, 1)

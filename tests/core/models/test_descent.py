@@ -33,7 +33,9 @@ def test_the_squared_error_gives_ridge(problem, penalty):
 def distance_from_svm(X, Z, penalty, focused):
     """The margins' mean distance from scikit-learn's, in standard deviations of those."""
     focus = np.random.default_rng(1).normal(size=(41, 5))
-    weights = Descent(X, hinge=True).fit(sparse.csr_matrix(Z > 1), penalty, None, silent, focus if focused else None)
+    weights = Descent(X, hinge=True).fit(
+        sparse.csr_matrix(Z > 1), penalty, slice(None), silent, focus if focused else None
+    )
     distances = []
     for label, ours in enumerate(linear_scores(X, weights).T):
         stretched = X.toarray() * (np.abs(focus[:-1, label]) ** 0.5 if focused else 1)

@@ -13,7 +13,7 @@ from hmlc_core.models.descent import linear_scores
 from hmlc_core.models.hierarchical.strong.features import LearnedFeatures
 from hmlc_core.models.hierarchical.strong.network import AUGMENTATIONS, Network
 from hmlc_core.models.projection import LabelProjection
-from hmlc_core.models.ridge import ridge_solver
+from hmlc_core.models.ridge import RidgeComponents, ridge_solver
 from hmlc_core.models.validation import Folds, HeldOutScores, sample_rows
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.stratify import stratified_folds
@@ -38,7 +38,7 @@ WHOLE_VOTE = 4.2
 SHARPNESS = 3
 
 
-class StrongOnMeasurements:
+class StrongOnMeasurements(RidgeComponents):
     """Ridge regresses the projection's components. The networks and the neighbours score labels.
 
     The trees and the shares are learnt from a projection of fixed size, the guide, so that the scores from the first m
@@ -46,7 +46,7 @@ class StrongOnMeasurements:
     """
 
     def __init__(self, projection: LabelProjection, keep_rows: bool) -> None:
-        self.projection = projection
+        super().__init__(projection)
         self.keep_rows = keep_rows
         self.network_labels = np.sort(np.argsort(-projection.mean_, kind="stable")[:NETWORK_LABELS])
         self.shares = USUAL_SHARES
@@ -57,7 +57,7 @@ class StrongOnMeasurements:
         with threadpool_limits(1):
             guide = LabelProjection(GUIDE_COMPONENTS).fit(Y)
             held_out = self._learn_shares(X, Y, folds, guide, within(progress, 0, 0.25))
-            self.weights = ridge_solver(X, Y, self.projection.transform(Y), folds)(None, silent)
+            self.fitted = self._solver(X, Y, folds, silent)(slice(None), silent)
             self._fit_members(X, Y, guide, N_TREES, len(AUGMENTATIONS), folds.seed, within(progress, 0.25, 1))
         return held_out
 
@@ -69,7 +69,7 @@ class StrongOnMeasurements:
         direct = of_networks * self._network_deviations(X)
         projected = direct @ projection.encoder_[labels, :m]
         # The networks reach the rarer labels through the components, and their own labels directly.
-        scores = projection.inverse_transform(projected + of_ridge * linear_scores(X, self.weights)[:, :m])
+        scores = projection.inverse_transform(projected + of_ridge * linear_scores(X, self.fitted)[:, :m])
         scores[:, labels] += direct - projected @ projection.components_[:m, labels]
         if self.neighbours:
             scores += of_neighbours * self.neighbours.predict(self.features.normal(X))
@@ -109,7 +109,7 @@ class StrongOnMeasurements:
         self._fit_members(X[train], Y[train], guide, TRIAL_TREES, 1, folds.seed, progress)
         members = np.zeros((3, *Z[held].shape))
         members[0] = self._network_deviations(X[held]) @ guide.encoder_[self.network_labels]
-        members[1] = linear_scores(X[held], ridge_solver(X, Y, Z, folds)(train, silent))
+        members[1] = linear_scores(X[held], ridge_solver(X, Y, Z, folds, silent)(train, silent))
         if self.neighbours:
             members[2] = self.neighbours.predict(self.features.normal(X[held])) @ guide.encoder_
         # The members agree closely, so few rows cannot tell them apart: least squares pulls toward the usual shares.

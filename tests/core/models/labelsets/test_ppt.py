@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from hmlc_core import Hierarchy, InputError, PPTClassifier
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
-from hmlc_core.models.labelsets import learner, softmax
+from hmlc_core.models.labelsets import ppt, softmax
 from hmlc_core.models.labelsets.softmax import SoftmaxRegression
 from hmlc_core.models.labelsets.transformations import PT1Classifier, PT2Classifier, PT3Classifier, RAKELClassifier
 from hmlc_core.progress import silent
@@ -94,7 +94,7 @@ def test_one_class_is_predicted_and_none_is_explained():
 
 
 def test_too_many_classes_are_refused(problem, monkeypatch):
-    monkeypatch.setattr(learner, "MOST_CELLS", 1000)
+    monkeypatch.setattr(ppt, "MOST_CELLS", 1000)
     with pytest.raises(InputError, match="larger x"):
         PT3Classifier().fit(*problem)
 
