@@ -44,7 +44,8 @@ def seed_of(random_state: Any) -> int:
 
 def one_hot(columns: NDArray, width: int) -> sparse.csr_matrix:
     """A boolean matrix with a row for each of the columns, which marks that column."""
-    return sparse.identity(width, dtype=bool, format="csr")[columns]
+    n_rows = len(columns)
+    return sparse.csr_matrix((np.ones(n_rows, bool), columns, np.arange(n_rows + 1)), (n_rows, width))
 
 
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):

@@ -5,8 +5,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from hmlc_core.models.base import one_hot
-
 __all__ = ["migrate"]
 
 # Any other name only loses the underscore at its end.
@@ -65,19 +63,15 @@ def _changes(name: str, old: dict[str, Any]) -> dict[str, Any]:
         case "ppt" | "pt3":
             return {"learners": [_softmax(old["learner"], old)]}
         case "pt2":
-            return {
-                "learners": [_softmax(old["learner"], old)],
-                "labelsets": one_hot(old["occurring"], len(old["classes"])),
-            }
+            labelsets = sparse.identity(len(old["classes"]), bool, "csr")[old["occurring"]]
+            return {"learners": [_softmax(old["learner"], old)], "labelsets": labelsets}
         case "pt1" | "rakel":
-            n_labels = len(old["classes"])
-            members = old["members"]
+            columns, sets, learners = zip(*old["members"], strict=True)
+            seen = sparse.identity(len(old["classes"]), bool, "csr")[np.concatenate(columns)]
             return {
-                "learners": [_softmax(learner, old) for _, _, learner in members],
-                "labelsets": sparse.vstack(
-                    [sparse.csr_matrix(sets) @ one_hot(labels, n_labels) for labels, sets, _ in members]
-                ),
-                "voters": np.bincount(np.ravel([labels for labels, _, _ in members]), minlength=n_labels),
+                "learners": [_softmax(learner, old) for learner in learners],
+                "labelsets": sparse.block_diag(sets, "csr") @ seen,
+                "voters": seen.getnnz(axis=0),
             }
     return {}
 
