@@ -198,12 +198,13 @@ class Dataset:
             counted(len(self.feature_names), "feature"),
             counted(len(self.labels), "label"),
         ]
-        shape = "" if self.hierarchy is None else " in a tree" if self.hierarchy.is_tree else " in a DAG"
+        if self.hierarchy is not None:
+            sizes[-1] += " in a tree" if self.hierarchy.is_tree else " in a DAG"
         top = pd.DataFrame(index=self.row_titles[:5]) if self.table is None else self.table.head(5).copy()
         if self.has_truth:
             listed = ["; ".join(self.names[column] for column in row.indices) for row in self.Y[:5]]
             top.insert(top.shape[1], "labels, as read", listed, allow_duplicates=True)
-        return summary_html(f"{self.name}: {', '.join(sizes)}{shape}", top, self.notes)
+        return summary_html(f"{self.name}: {', '.join(sizes)}", top, self.notes)
 
     @property
     def source(self) -> list[str]:
@@ -303,7 +304,7 @@ class Dataset:
             return self.history.original.split_groups[self.history.rows]
         if self.features is None:
             return group_numbers(self.groups, len(self))
-        if not self.features.is_learnt:
+        if not self.features.learnt:
             return copy_groups(self.X, self.groups)
         # Only the words of all rows can tell whether two rows are copies.
         return copy_groups(self.encode(self.features.fit(np.arange(len(self)))), self.groups)
@@ -324,7 +325,7 @@ class Dataset:
     @property
     def lasting_parts(self) -> NDArray[np.str_] | None:
         """The parts that hmlc made, if a copy must keep them because X was fitted on them."""
-        if self.features and self.features.is_learnt and not np.array_equal(self.split, self.parts):  # type: ignore[arg-type]
+        if self.features and self.features.learnt and not np.array_equal(self.split, self.parts):  # type: ignore[arg-type]
             return self.parts
         return self.origin.parts
 

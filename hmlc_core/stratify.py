@@ -114,6 +114,7 @@ def _row_hashes(X: Any) -> NDArray[np.uint64]:
     weights = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
     if sparse.issparse(X):
         X = X.tocsr()
+        # A row's sum is the difference of the running sum at its two ends. Overflow wraps around, and does no harm.
         running = np.cumsum(np.append(np.uint64(0), _value_bits(X.data) * weights[X.indices]))
         return np.diff(running[X.indptr])
     hashes = np.zeros(len(X), dtype=np.uint64)
@@ -163,7 +164,8 @@ def _label_rows(Y: Any) -> sparse.csr_matrix:
     lists = [list(cell) if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell] for cell in Y]
     lengths = [len(labels) for labels in lists]
     columns, labels = pd.Series([label for labels in lists for label in labels], dtype=object).factorize(sort=True)
-    if len(set(lengths)) == 1 and set(labels) <= {0, 1} and (columns >= 0).all():
+    is_matrix = len(set(lengths)) == 1 and set(labels) <= {0, 1} and (columns >= 0).all()
+    if is_matrix:
         return label_matrix(lists)
     rows = np.repeat(np.arange(len(lists)), lengths)
     present = columns >= 0

@@ -73,11 +73,13 @@ def _label_fields(draft: Draft) -> dict[str, Any]:
     original = draft.original
     kept = [column for column in range(len(draft.labels)) if column not in draft.successor]
     place: dict[int | None, int] = {column: position for position, column in enumerate(kept)}
+    # Each label's new column, or -1 if it was removed.
     target = np.array([place.get(draft.current(column), -1) for column in range(len(draft.labels))])
     labels = [draft.labels[column] for column in kept]
     edges = [(place[parent], place[child]) for child in kept for parent in draft.parents[child]]
     hierarchy = Hierarchy(labels, edges) if edges or original.hierarchy is not None else None
 
+    # The pairs of a row and a label: first those of the untouched rows, then those of the edited ones.
     rows, columns = original.given.nonzero()
     untouched = ~np.isin(rows, list(draft.given))
     edited = np.array([(row, column) for row, own in draft.given.items() for column in own], dtype=int).reshape(-1, 2)

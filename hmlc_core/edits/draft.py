@@ -81,9 +81,8 @@ class Draft:
 
     def given_labels(self, row: int) -> set[int]:
         """The labels that a row lists."""
-        start = self.original.given.indptr
-        columns = self.original.given.indices
-        listed = self.given[row] if row in self.given else columns[start[row] : start[row + 1]].tolist()
+        start, end = self.original.given.indptr[row : row + 2]
+        listed = self.given.get(row, self.original.given.indices[start:end].tolist())
         return {column for column in map(self.current, listed) if column is not None}
 
     def closed(self, columns: Iterable[int], rule: str = "and") -> set[int]:
@@ -92,7 +91,7 @@ class Draft:
         seen = set(found)
         for column in found:
             missing = sorted(self.parents[column] - seen)
-            if rule == "or":
+            if rule == "or":  # one parent is enough, so a label gets its first only if it has none
                 missing = missing[:1] if len(missing) == len(self.parents[column]) else []
             seen.update(missing)
             found += missing
@@ -165,12 +164,13 @@ class Draft:
         """What a row lists once a label is gone, with all that depended on it."""
         present = self.row_labels(row)
         gone = {column}
+        # Under the AND rule a label goes with any of its parents, and under the OR rule with the last of them.
         depends = any if self.original.rule == "and" else all
-        while more := {
-            label
-            for label in present - gone
-            if self.parents[label] and depends(parent in gone for parent in self.parents[label] & present)
-        }:
+
+        def must_go(label: int) -> bool:
+            return bool(self.parents[label]) and depends(parent in gone for parent in self.parents[label] & present)
+
+        while more := set(filter(must_go, present - gone)):
             gone |= more
         listed = (self.specific_labels(row) if self._rederives_ancestors else self.given_labels(row)) - gone
         # Under the OR rule, closing could climb back through the label. Listing the other ways up prevents that.

@@ -29,6 +29,7 @@ def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
     old_names = dict[str, str]()
     undone = set(positions)
     for position, edit in enumerate(edits):
+        # What a renaming gives as ``to`` is a new name, and no label.
         naming = ("label",) if edit.action == "rename label" else ("label", "replaces", "to")
         changes: dict[str, Any] = {
             name: old_names[getattr(edit, name)] for name in naming if getattr(edit, name) in old_names

@@ -30,6 +30,7 @@ class RowIndex:
         self.has_checksums = has_checksums
         self._rows = {identifier: row for row, identifier in enumerate(identifiers)}
         if has_checksums:
+            # A row is also found by its name alone, and by its checksum alone if no other row has that.
             parts = [identifier.split(" #") for identifier in identifiers]
             counts = Counter(checksum for _, checksum in parts)
             self._rows |= {name: row for row, (name, _) in enumerate(parts)}

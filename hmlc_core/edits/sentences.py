@@ -46,7 +46,7 @@ def edit_sentences(data: Dataset, edits: Iterable[Edit]) -> list[str]:
     for edit in edits:
         row = rows.find(edit.row)
         shown = [names.get(label, label) for label in (edit.label, edit.replaces, edit.to)]
-        if shown[0] in shown[1:]:
+        if shown[0] in shown[1:]:  # only their identifiers tell two labels of one name apart
             shown = [edit.label, edit.replaces, edit.to]
         label, replaces, to, column = (f"“{text}”" for text in (*shown, edit.column))
         sentences.append(

@@ -125,11 +125,6 @@ class Features:
         """For each column of ``matrix``, the column of the file that it came from."""
         return self.encoder.without(self.learnt).origins if self.encoder else self.ready_names
 
-    @property
-    def is_learnt(self) -> bool:
-        """Whether it matters which rows an encoder is fitted on."""
-        return bool(self.learnt)
-
     @cached_property
     def names(self) -> list[str]:
         """A name for each column of ``X``."""

@@ -47,7 +47,7 @@ def row_text(data: Dataset, row: int, limit: int = 120) -> str:
     values = row_values(data, row)
     texts = [values[name] for name in data.schema.columns("text") if name in values]
     line = " · ".join(texts or (f"{name}: {value}" if value else name for name, value in values.items()))
-    line = " ".join(line[: 4 * limit].split())
+    line = " ".join(line[: 4 * limit].split())  # a long text is cut first, since splitting all of it is slow
     return line if len(line) <= limit else textwrap.wrap(line, limit - 1)[0] + "…"
 
 
