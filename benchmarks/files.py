@@ -16,9 +16,8 @@ import hmlc_core as hc
 from benchmarks.timing import Result, seconds
 from hmlc_core.chunks import row_chunks
 from hmlc_core.formats.files import File
-from hmlc_core.formats.parsed_rows import Hints
-from hmlc_core.formats.readers.libsvm import read_libsvm
-from hmlc_core.formats.readers.obo import read_obo
+from hmlc_core.formats.reading.libsvm import read_libsvm
+from hmlc_core.formats.reading.obo import read_obo
 from hmlc_core.formats.writers.cafa import CafaWriter
 
 TERMS = 40_000
@@ -55,7 +54,7 @@ def _libsvm(rng: np.random.Generator) -> Result:
     file = io.BytesIO()
     dump_svmlight_file(X, sparse.random(40_000, 500, 0.01, format="csr", rng=rng).ceil(), file, multilabel=True)
     content = file.getvalue()
-    ours = seconds(lambda: read_libsvm([File("rows.svm", content)], Hints()), 2)
+    ours = seconds(lambda: read_libsvm([File("rows.svm", content)]), 2)
     theirs = seconds(lambda: load_svmlight_file(io.BytesIO(content), multilabel=True), 2)
     return Result(f"LIBSVM, {len(content) / 1e6:.0f} MB", ours, "scikit-learn", theirs)
 

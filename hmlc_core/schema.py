@@ -1,7 +1,7 @@
 """Every decision about how some files are read, with the reason for each that was a guess.
 
-``formats.guessing`` proposes a schema, and ``formats.reading`` obeys it. A reason is worded for the user, since the notes of a data
-set are these reasons. What the user or the file itself stated has none.
+``formats.guessing`` proposes a schema, and ``formats.reading`` obeys it. A reason is worded for the user, since the
+notes of a data set are these reasons. What the user or the file itself stated has none.
 """
 
 from __future__ import annotations
@@ -118,13 +118,15 @@ class FileSchema(Record):
     encoding : a Python codec, "utf-8-sig" if a byte-order mark comes first, or "" if the file is no text
     delimiter : what stands between the cells; "" if each line is one cell
     quoting : "plain" if quotes stand only around whole values, "loose" if not, "none" if they are part of the values
+    sheet, sheets : the sheet of a workbook that is read, and all that it has
     first_line : the line of the header, or of the first row if there is no header; the lines above are titles
     header : the headings; empty if the file has none
     has_row_names : whether the rows start with a cell that has no heading, as R writes them
     names : what the columns are called, if the file has no header
     skipped : the lines below the header that are no rows, under the reason why
     keeps_blank_lines : whether an empty line is a row, as it may be in a file of one column
-    form : how a hierarchy's table is laid out: "edges", "children", "levels", "arrows", "paths" or "numbered paths"
+    form : how a hierarchy is laid out: "edges", "parents", "bare edges", "children", "levels", "arrows", "paths",
+        "numbered paths", or "nested" in JSON
     places : the column of each field of a hierarchy, a list of labels or GO annotations, from 0
     path_separator : what stands between the steps of a hierarchy's paths
     reasons : for each field that was guessed, a sentence that says so
@@ -139,6 +141,7 @@ class FileSchema(Record):
     delimiter: str = ""
     quoting: str = "plain"
     sheet: str = ""
+    sheets: list[str] = field(default_factory=list)
     first_line: int = 1
     header: list[str] = field(default_factory=list)
     has_row_names: bool = False
@@ -236,6 +239,12 @@ class TableSchema(Record):
         for name, reason in self.reasons.items():
             columns[reason].append(name)
         notes = [f"{reason}: {examples(names)}." for reason, names in columns.items()]
+        if self.marked:
+            notes.append(
+                f"Columns whose words or ticks, such as yes and no, were read as 1 and 0: {examples(self.marked)}."
+            )
+        if self.has_ticks:
+            notes.append("A blank in a label's column was read as 0, since those columns have nothing but ticks.")
         return [*notes, *(reason for style in self.lists.values() for reason in style.reasons), *self.remarks]
 
 
@@ -316,7 +325,7 @@ class Schema(Record):
     def notes(self) -> list[str]:
         """Every guess, in words."""
         parts = [*self.files, self.rows, self.annotations, self.scores]
-        return [*(note for part in parts for note in part.notes()), *self.reasons.values()]
+        return [*self.reasons.values(), *(note for part in parts for note in part.notes())]
 
     def extended(self, more: Schema) -> Schema:
         """The schema after a hierarchy, names or scores were added from more files."""

@@ -13,9 +13,9 @@ from hmlc_core.datasets.samples import SAMPLES, load_sample
 from hmlc_core.datasets.saved import load_saved
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Source
-from hmlc_core.formats.joining.reading import Reading
+from hmlc_core.formats.guessing.inputs import source_name
+from hmlc_core.formats.loader import Loader
 from hmlc_core.formats.options import Options
-from hmlc_core.formats.recognition.inputs import source_name
 from hmlc_core.formats.stored import is_stored
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.progress import Progress, silent
@@ -87,19 +87,19 @@ def load(
         encoding,
         sheet,
     )
-    return read_sources(Reading(options), sources, progress)
+    return read_sources(Loader(options), sources, progress)
 
 
-def read_sources(reading: Reading, sources: Sequence[Source], progress: Progress = silent) -> Dataset:
-    """``load``, with a ``Reading`` that the caller can ask afterwards what was understood."""
+def read_sources(loader: Loader, sources: Sequence[Source], progress: Progress = silent) -> Dataset:
+    """``load``, with a ``Loader`` that the caller can ask afterwards what was understood."""
     wholes = [source for source in sources if _is_data_set(source)]
     files = [source for source in sources if not any(source is whole for whole in wholes)]
     if len(wholes) > 1:
         raise InputError(f"Open one data set at a time, not both {' and '.join(map(source_name, wholes[:2]))}.")
-    base = _open_data_set(wholes[0], reading.options.rule, progress) if wholes else None
+    base = _open_data_set(wholes[0], loader.options.rule, progress) if wholes else None
     if base is None or files:
-        return reading.read(files, base, progress)
-    if needless := reading.options.stated().keys() - {"rule"}:
+        return loader.load(files, base, progress)
+    if needless := loader.options.stated().keys() - {"rule"}:
         raise InputError(f"{min(needless)} says how to read your own files, and {base.name} needs none.")
     return base
 
@@ -108,8 +108,7 @@ def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> 
     """Open a sample or a catalog entry. No name is ever taken for a path."""
     check_rule(rule)
     if name in SAMPLES:
-        data = load_sample(name)
-        return data if rule == data.rule else replace(data, Y=data.given, rule=rule)
+        return _under_rule(load_sample(name), rule)
     if name not in catalog.CATALOG:
         close = difflib.get_close_matches(name, [*SAMPLES, *catalog.CATALOG], n=1)
         hint = f" Did you mean {close[0]}?" if close else ""
@@ -122,11 +121,9 @@ def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> 
             paths += catalog.fetch(catalog.FUNCAT_NAMES)
         except InputError as error:
             notes.append(f"The classes show their codes, without names: {error}")
-    data = Reading(Options(rule)).read(paths)
+    data = Loader(Options(rule)).load(paths)
     data.name = name
-    data.credit = entry.credit
-    data.source = [name]
-    data.notes = data.notes + notes
+    data.origin = replace(data.origin, credit=entry.credit, source=[name], notes=data.notes + notes, files={})
     return data
 
 
@@ -147,5 +144,10 @@ def _is_data_set(source: Source) -> bool:
 def _open_data_set(source: Source, rule: str | None, progress: Progress) -> Dataset:
     if isinstance(source, str) and (source in SAMPLES or source in catalog.CATALOG or not is_stored(source)):
         return load_named(source, rule=rule or "and", progress=progress)
-    data = source if isinstance(source, Dataset) else load_saved(source)
-    return data if rule in (None, data.rule) else replace(data, Y=data.given, rule=check_rule(str(rule)))
+    return _under_rule(source if isinstance(source, Dataset) else load_saved(source), rule)
+
+
+def _under_rule(data: Dataset, rule: str | None) -> Dataset:
+    if rule is None or rule == data.rule:
+        return data
+    return replace(data, Y=data.given, rule=rule, origin=replace(data.origin, parts=data.lasting_parts))

@@ -8,7 +8,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.features.words import ones
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.joining.reading import Reading
+from hmlc_core.formats.loader import Loader
 from hmlc_core.formats.shipped import read_shipped
 from hmlc_core.hierarchy import Hierarchy
 
@@ -73,7 +73,7 @@ def load_sample(name: str) -> Dataset:
 def _texts() -> Dataset:
     """The text sample is read as a user's own files are, so it has a table and can encode new text."""
     names = ["GO_definitions.csv.gz", "GO_definitions.hierarchy.csv"]
-    return Reading().read([Upload(name, (files("hmlc_samples") / name).read_bytes()) for name in names])
+    return Loader().load([Upload(name, (files("hmlc_samples") / name).read_bytes()) for name in names])
 
 
 def _genes(name: str) -> Dataset:

@@ -34,11 +34,12 @@ __all__ = [
     "first",
     "is_id_name",
     "is_list",
+    "is_number",
     "lookalikes",
     "loosely",
+    "most",
     "parse_numbers",
     "quoted",
-    "split_lines",
 ]
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -88,6 +89,16 @@ def is_id_name(name: str) -> bool:
     return ID_NAME.fullmatch(name) is not None
 
 
+def is_number(text: str) -> bool:
+    """Whether a text is a number as a program writes one."""
+    return re.fullmatch(NUMBER, text) is not None
+
+
+def most(answers: Iterable[object]) -> bool:
+    """Whether more than half of the answers are true."""
+    return sum(1 if answer else -1 for answer in answers) > 0
+
+
 def are_names(texts: Sequence[str]) -> bool:
     """Whether nearly all texts could name a label or a column, and so are no code, settings or sentences."""
     return 10 * sum(NOT_A_NAME.search(text) is not None for text in texts) <= len(texts)
@@ -109,13 +120,6 @@ def lookalikes(what: str, names: Iterable[str]) -> list[str]:
 def first(mask: NDArray[np.bool_]) -> int | None:
     """The position of the first true entry, if any."""
     return int(mask.argmax()) if mask.any() else None
-
-
-def split_lines(block: str, first_line: int) -> tuple[pa.Array, NDArray[np.int64]]:
-    """The lines of a block that are not blank, trimmed, with their numbers."""
-    lines = pc.ascii_trim_whitespace(pc.split_pattern(pa.array([block]), "\n").flatten())
-    filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
-    return lines.take(filled), filled + first_line
 
 
 def parse_numbers(cells: pa.Array, blame: Blame) -> NDArray[np.float64]:

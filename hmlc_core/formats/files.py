@@ -23,7 +23,7 @@ from typing import Any
 import charset_normalizer
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.limits import check_limit
+from hmlc_core.limits import check_limit
 
 __all__ = ["BLOCK", "File", "Source", "Upload", "damage_as_error", "unpack"]
 
@@ -99,11 +99,6 @@ class File:
     def n_lines(self) -> int:
         return self.utf8.count(b"\n") + (not self.utf8.endswith(b"\n"))
 
-    @property
-    def newline(self) -> str:
-        """How the file ends its lines."""
-        return "\r\n" if b"\r" in self.content[:TOP] else "\n"
-
     def blocks(self, start: int = 0) -> Iterator[tuple[int, str]]:
         """Whole lines from a position on, a few megabytes at a time, each block with its first line's number."""
         text = self.text
@@ -134,10 +129,10 @@ def damage_as_error(name: str, what: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {what}: {error}") from error
 
 
-def unpack(sources: Iterable[Source], size_check: SizeCheck, spent: int = 0) -> list[File]:
-    """Read files and folders, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
+def unpack(source: Source, size_check: SizeCheck, spent: int) -> list[File]:
+    """Read a file or a folder, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
     files: list[File] = []
-    for name, content in (_read(file) for source in sources for file in _files_in(source)):
+    for name, content in map(_read, _files_in(source)):
         try:
             for member, data in _members(name, content, spent, size_check):
                 archive = "" if data is content else name
@@ -206,8 +201,8 @@ def _inflate(name: str, stream: Any, spent: int, size_check: SizeCheck) -> bytes
     size = len(start)
     lines = start.count(b"\n")
     while block := stream.read(BLOCK):
-        size = size + len(block)
-        lines = lines + block.count(b"\n")
+        size += len(block)
+        lines += block.count(b"\n")
         check_limit(name, "bytes after decompression", spent + size)
         if check_lines:
             check_lines(lines)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 from charset_normalizer.utils import iana_name
 
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import check_rule
+from hmlc_core.quoting import quoted
+from hmlc_core.schema import COLUMN_ROLES, FILE_ROLES
 
 __all__ = ["OPTIONS_KEY", "Options", "UnclearInputError"]
 
@@ -52,6 +54,10 @@ class Options:
         check_rule(self.rule or "and")
         self.roles = dict(self.roles or {})
         self.columns = {str(name): role for name, role in (self.columns or {}).items()}
+        for stated, possible in ((self.roles, FILE_ROLES), (self.columns, COLUMN_ROLES)):
+            for name, role in stated.items():
+                if role not in tuple(possible):
+                    raise InputError(f"The role of {quoted(name)} is one of {', '.join(possible)}; not {role!r}.")
         if self.labels is not None and not isinstance(self.labels, int):
             self.labels = [self.labels] if isinstance(self.labels, str) else list(map(str, self.labels))
         if self.evidence is not None:
@@ -68,8 +74,7 @@ class Options:
 
     def stated(self) -> dict[str, Any]:
         """The options that are not left to the files."""
-        values = {option.name: getattr(self, option.name) for option in fields(self)}
-        return {name: value for name, value in values.items() if value not in (None, {})}
+        return {name: value for name, value in vars(self).items() if value not in (None, {})}
 
     def over(self, file: str, stored: Mapping[str, Any]) -> Options:
         """These options over those in the file that goes with a downloaded table."""

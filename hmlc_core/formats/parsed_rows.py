@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,73 +14,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import MARKS, canonical, parse_numbers, quoted
-from hmlc_core.formats.tables.label_lists import split_cells
+from hmlc_core.formats.cells import MARKS, parse_numbers, quoted
+from hmlc_core.formats.reading.label_lists import lists_of_rows
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.schema import ListStyle
 
-__all__ = ["COLUMN_ROLES", "Hints", "NamedColumns", "ParsedRows", "Places", "check_columns"]
-
-COLUMN_ROLES = {
-    "number": "a numeric or yes/no feature",
-    "category": "a feature with one column for each value",
-    "text": "free text, which becomes TF-IDF features",
-    "label": "one label, as 0/1",
-    "label list": "the names of the row's labels",
-    "level": "one step of the row's path, as in level1, level2",
-    "id": "the row's name",
-    "group": "rows with the same value stay in one part and one fold",
-    "split": "train, valid or test",
-    "ignore": "left out",
-}
-
-
-@dataclass
-class Hints:
-    """What the caller and the other files say about the columns.
-
-    Attributes
-    ----------
-    columns : roles that the caller set, by column name
-    labels : the label columns, by name, or the first n (the last, if negative)
-    known : the labels of the hierarchy
-    is_list : whether ``known`` comes from a list of the labels instead, so that no other column is one
-    items : the rows that the annotations or scores name
-    labels_only : whether the file gives the labels for another, so that its numbers are no features
-    labels_elsewhere : whether another file gives the labels, or none are wanted
-    is_new_rows : whether the rows are to be predicted, so that each line stays a row
-    list_separator, decimal : as the user stated them
-    keep_blank_lines : the files of one column whose empty lines are rows
-    seen : filled by the reader with each column's role and a few values, even if reading then fails
-    """
-
-    columns: Mapping[str, str] = field(default_factory=dict)
-    labels: Sequence[str] | int | None = None
-    known: Collection[str] = ()
-    is_list: bool = False
-    items: Collection[str] = ()
-    labels_only: bool = False
-    labels_elsewhere: bool = False
-    is_new_rows: bool = False
-    list_separator: str | None = None
-    decimal: str | None = None
-    keep_blank_lines: Collection[str] = ()
-    seen: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
-
-    def stated_labels(self, file: str, names: list[str]) -> set[str] | None:
-        """The columns that the caller or a label list calls labels; None if neither speaks."""
-        if isinstance(self.labels, int):
-            if not 0 < abs(self.labels) <= len(names):
-                raise InputError(f"{file} has {len(names)} columns, so {abs(self.labels)} of them cannot be labels.")
-            return set(names[: self.labels] if self.labels > 0 else names[self.labels :])
-        if self.labels is None:
-            return None
-        if set(self.labels) <= set(names):
-            return set(self.labels)
-        spelled = {canonical(name): name for name in names}
-        for label in self.labels:
-            if canonical(label) not in spelled:
-                raise InputError(f"{file} has no column for the label {quoted(label)}.")
-        return {spelled[canonical(label)] for label in self.labels}
+__all__ = ["NamedColumns", "ParsedRows", "Places", "check_columns"]
 
 
 @dataclass
@@ -118,7 +57,8 @@ class NamedColumns(ABC):
     is_sparse : whether the file wrote only the values that are not 0
     hierarchy : the one that the file itself declares
     labels : those that the file declares, if it has a list of them but no hierarchy
-    table, layout : the rows as given and the form of their file, if they came as a table
+    table : the rows as given, if they came as a table
+    decimals : the decimal marks that the schema gives the columns
     """
 
     places: Places
@@ -128,7 +68,7 @@ class NamedColumns(ABC):
     hierarchy: Hierarchy | None = field(default=None, kw_only=True)
     labels: list[str] = field(default_factory=list, kw_only=True)
     table: Any = field(default=None, kw_only=True)
-    layout: Any = field(default=None, kw_only=True)
+    decimals: dict[str, str] = field(default_factory=dict, kw_only=True)
     notes: list[str] = field(default_factory=list, kw_only=True)
 
     def __len__(self) -> int:
@@ -155,10 +95,6 @@ class NamedColumns(ABC):
         codes, levels = self.coded(column)
         return np.array([*levels, ""], dtype=object)[codes].tolist()
 
-    def dates(self) -> list[int]:
-        """The ignored columns whose cells were taken for dates."""
-        return []
-
     def vector_length(self, column: int) -> int | None:
         """How many numbers each cell of a column holds; None if it holds no vectors."""
         return None
@@ -172,12 +108,14 @@ class ParsedRows(NamedColumns):
     ----------
     cells : CSC or array of shape (n_rows, n_columns): a number, or a position in the column's levels; NaN is missing
     levels : the texts of the columns that hold text
-    separator : what stands between the names in a label list; None if it must be found
+    separator : what stands between the names in a label list, if the format says so
+    list_styles : how the other label lists are spelt
     """
 
     cells: Any
     levels: dict[int, list[str]] = field(default_factory=dict)
     separator: str | None = None
+    list_styles: dict[str, ListStyle] = field(default_factory=dict)
 
     def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
         values = self._values(column)
@@ -196,8 +134,9 @@ class ParsedRows(NamedColumns):
         return matrix.toarray(order="C") if sparse.issparse(matrix) else matrix
 
     def label_lists(self) -> list[pa.ListArray]:
-        columns = map(self.coded, self.having("label list"))
-        return [split_cells(levels, separator=self.separator).of_rows(codes) for codes, levels in columns]
+        declared = ListStyle(separator=self.separator or "")
+        columns = self.having("label list")
+        return [lists_of_rows(*self.coded(c), self.list_styles.get(self.names[c], declared)) for c in columns]
 
     def _values(self, column: int) -> NDArray[np.float64]:
         if not sparse.issparse(self.cells):

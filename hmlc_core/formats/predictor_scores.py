@@ -11,10 +11,8 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.formats.guessing.scores import open_scores
 from hmlc_core.formats.joining.rows import scored_rows
-from hmlc_core.formats.parsed_rows import Hints
-from hmlc_core.formats.readers.scores import read_scores
-from hmlc_core.formats.recognition.inputs import open_inputs
 
 __all__ = ["PredictorScores", "read_predictor_scores"]
 
@@ -39,12 +37,9 @@ def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
     """Read a file or DataFrame of scores, or an array with a row for each row or each test row of ``data``."""
     if isinstance(source, np.ndarray | list) or sparse.issparse(source):
         return _of_array(data, source)
-    item, *others = open_inputs([source])
-    if others or not item.is_table:
-        raise InputError(f"{item.file.archive or item.name} must be one table of scores.")
-    scores = read_scores(item.table, Hints(known={*data.labels, *data.aliases}))
+    item, scores = open_scores(source, {*data.labels, *data.aliases})
     values = scores.under(data.labels, data.aliases)
-    notes = item.notes + scores.notes
+    notes = scores.notes
     if not scores.items and values.shape[0] != len(data) and values.shape[0] == len(data.test_rows):
         positions = data.test_rows
         notes.append(f"The rows of {item.name} were taken for the test rows, in order.")

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from scipy import sparse
-
 from hmlc_core.dataset import Dataset, row_names_or_numbers
-from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.cells import examples
 from hmlc_core.formats.feature_columns import encode_rows
 from hmlc_core.formats.files import Source
-from hmlc_core.formats.joining.reading import parse_rows
+from hmlc_core.formats.guessing.new_rows import parse_new_rows
 from hmlc_core.formats.joining.rows import row_identifiers
-from hmlc_core.formats.parsed_rows import Hints, ParsedRows
-from hmlc_core.formats.recognition.inputs import open_inputs
-from hmlc_core.formats.recognition.kinds import Kind
+from hmlc_core.schema import TableSchema
 
 __all__ = ["NewRows", "encode_new_rows", "encoder_of", "read_new_rows"]
 
@@ -52,20 +47,11 @@ def encoder_of(data: Dataset) -> Encoder:
 
 def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
     """Read new rows and make their features, with no need of the data set. Each line stays a row of its own."""
-    inputs = open_inputs(sources)
-    inputs = [item for item in inputs if item.is_table or item.kind in (Kind.ARFF, Kind.LIBSVM)]
-    if not inputs:
-        raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")
     roles = dict(encoder.roles) | ({encoder.id_column: "id"} if encoder.id_column else {})
-    rows = parse_rows(inputs, Hints(roles, labels_elsewhere=True, is_new_rows=True))
+    rows = parse_new_rows(sources, TableSchema(roles, decimals=encoder.decimals))
     unused = [name for name, role in zip(rows.names, rows.roles, strict=True) if name not in roles and role != "id"]
-    if isinstance(rows, ParsedRows) and inputs[0].kind is Kind.LIBSVM:
-        # These files name only the indices that they use; the others are 0.
-        absent = [name for name in encoder.roles.keys() - set(rows.names) if name.startswith("feature ")]
-        cells = sparse.hstack([rows.cells, sparse.csc_matrix((len(rows), len(absent)))], format="csc")
-        rows = replace(rows, names=rows.names + absent, cells=cells)
     X = encode_rows(rows, encoder)
-    notes = [note for item in inputs for note in item.notes] + rows.notes
+    notes = rows.notes
     if unused:
         notes.append(f"Columns that are no feature of the model, and were not used: {examples(unused)}.")
     names = row_identifiers(rows)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,15 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, examples, lookalikes, quoted
+from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, examples, lookalikes
 from hmlc_core.formats.feature_columns import read_features
 from hmlc_core.formats.hierarchies.ontology import Ontology
-from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, find_path_separator, respelt
+from hmlc_core.formats.hierarchies.paths import respelt
 from hmlc_core.formats.joining.rows import Rows
-from hmlc_core.formats.labels import LabelValues, flag_label
+from hmlc_core.formats.labels import LabelValues
 from hmlc_core.formats.parsed_rows import NamedColumns
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.schema import Schema
 from hmlc_core.stratify import copy_groups
 
 __all__ = ["LabelFiles", "assemble"]
@@ -40,14 +38,11 @@ class LabelFiles:
     notes: list[str] = field(default_factory=list)
 
 
-def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | None) -> Dataset:
+def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Dataset:
     """Make the data set. Labels that are paths make the hierarchy, if no file gives one."""
     given = [values for values in (rows.truth, rows.scores) if values is not None]
     ontology = files.ontology
-    separator = ""
-    if ontology is None and rows.hierarchy is None:
-        separator = _path_separator(rows, given[0], files) if path_separator is None else path_separator
-    if separator:
+    if separator and ontology is None and rows.hierarchy is None:
         for values in given:
             _respell(values, separator)
         ontology = Ontology.of_paths(rows.file, [label for values in given for label in values.labels], separator)
@@ -66,8 +61,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         scores = scores.toarray()
     own = _kept_from(rows.base, labels) if rows.base else {}
     if rows.columns is not None:
-        own = {"features": read_features(rows.columns), "groups": _groups(rows.columns)}
-        own |= _table(rows.columns, given[0], separator)
+        own = {"features": read_features(rows.columns), "groups": _groups(rows.columns), "table": rows.columns.table}
     if ontology and ontology.namespaces:
         own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
     notes = [*files.notes, *(note for source in (ontology, rows, *given) if source for note in source.notes)]
@@ -87,22 +81,6 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, path_separator: str | Non
         notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels), *_placeholders(labels)])),
         **own,
     )
-
-
-def _path_separator(rows: Rows, values: LabelValues, files: LabelFiles) -> str:
-    """What makes paths of the labels that a table lists, with a note on the guess."""
-    layout = rows.columns.layout if rows.columns is not None else None
-    if layout and layout.path_separator:
-        return layout.path_separator
-    if values.in_order or files.listed or rows.labels:
-        return ""
-    if separator := find_path_separator(values.labels):
-        rows.notes.append(
-            f"The labels were read as paths with {quoted(separator)} between the steps, which make a tree."
-        )
-    elif plain := list(filter(re.compile("|".join(map(re.escape, PATH_SEPARATORS))).search, values.labels)):
-        rows.notes.append(f"Labels read as plain names, since few share a first step as paths do: {examples(plain)}.")
-    return separator
 
 
 def _placeholders(labels: list[str]) -> list[str]:
@@ -174,15 +152,3 @@ def _groups(columns: NamedColumns) -> NDArray[np.intp] | None:
         codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
         groups = codes if groups is None else copy_groups(codes[:, None].astype(float), groups)
     return groups
-
-
-def _table(columns: NamedColumns, truth: LabelValues, separator: str) -> dict[str, Any]:
-    if columns.layout is None:
-        return {}
-    layout = replace(
-        columns.layout,
-        path_separator=separator or columns.layout.path_separator,
-        spelling={label: typed for label, typed in truth.spelling.items() if typed != label},
-        flag_labels={name: flag_label(name) for name in columns.layout.columns("label")},
-    )
-    return {"table": columns.table, "layout": layout, "schema": Schema.from_layout(asdict(layout))}

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset, are_numbered, row_names_or_numbers
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import PARTS, examples, first, quoted
+from hmlc_core.formats.cells import PARTS, first, quoted
 from hmlc_core.formats.labels import LabelValues, in_two_parts, own_labels
 from hmlc_core.formats.parsed_rows import NamedColumns, Places
 from hmlc_core.formats.writers.cafa import cafa_identifiers
@@ -61,13 +61,6 @@ class Rows:
         rows.notes = columns.notes
         rows.hierarchy = columns.hierarchy
         rows.labels = columns.labels
-        keys = [columns.names[column] for column in columns.having("id")]
-        if rows.has_features and keys not in ([], ["id"]):
-            rows.notes.append(f"Columns that name the rows, and are not features: {examples(keys)}.")
-        if dates := [columns.names[column] for column in columns.dates()]:
-            rows.notes.append(f"Columns of dates, not used unless you give them a role: {examples(dates)}.")
-        if ignored := [columns.names[c] for c in columns.having("ignore") if columns.names[c] not in dates]:
-            rows.notes.append(f"Columns not used: {examples(ignored)}.")
         rows._note("Rows whose identifier is empty or repeats an earlier one", len(rows.items) - len(set(rows.items)))
         return rows
 

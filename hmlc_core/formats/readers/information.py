@@ -9,7 +9,7 @@ import pandas as pd
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import first, quoted
-from hmlc_core.formats.recognition.inputs import open_inputs
+from hmlc_core.formats.guessing.inputs import open_inputs
 
 __all__ = ["read_information"]
 

@@ -13,9 +13,9 @@ import pyarrow as pa
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, is_list
 from hmlc_core.formats.files import File, damage_as_error
-from hmlc_core.formats.limits import check_limit
 from hmlc_core.formats.reading.label_lists import LISTS, chosen_labels, entry_label
 from hmlc_core.formats.reading.table import Table
+from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
 __all__ = ["frame_table", "plain_cell", "read_parquet"]

@@ -93,13 +93,16 @@ class Table:
         """The first cells of each column, as text."""
         rows = max(5, min(HEAD, 200_000 // len(self.columns)))
         return [[cell.strip() for cell in as_text(cells[:rows]).to_pylist()] for cells in self.columns]
+
     @property
     def is_long(self) -> bool:
         """Whether an item seems to take several lines."""
         return is_long([self.header[0], *self.top[0]], len(self.header))
+
     def texts(self, column: int) -> list[str]:
         """All cells of a column as text."""
         return clean(self.columns[column]).to_pylist()
+
     def take(self, rows: NDArray[np.intp]) -> Table:
         """The table of some of the rows."""
         frame = None if self.frame is None else self.frame.iloc[rows]
@@ -111,13 +114,16 @@ class Table:
             pa.chunked_array([[heading], *cells.chunks], pa.string())
             for heading, cells in zip(self.header, self.columns, strict=True)
         ]
-        return replace(self, header=names, columns=columns, lines=np.append(self.schema.first_line, self.lines), frame=None)
+        return replace(
+            self, header=names, columns=columns, lines=np.append(self.schema.first_line, self.lines), frame=None
+        )
 
     def without_row_numbers(self) -> Table:
         """The table without the unnamed first column in which pandas and R number the rows."""
         if self.header[0] or len(self.header) == 1 or not all(map(str.isdigit, self.top[0])):
             return self
         return replace(self, header=self.header[1:], columns=self.columns[1:])
+
     def as_given(self) -> pd.DataFrame:
         """The rows for ``Dataset.table``. Text stays in the memory that it already has."""
         if self.frame is not None:
@@ -133,7 +139,7 @@ class Table:
         if not len(table):
             raise InputError(f"{self.file} has a header but no rows.")
         if schema.keeps_blank_lines:
-            lines = np.arange(schema.first_line + (not schema.names), self.last_line + 1)
+            lines = np.arange(1 if schema.names else schema.first_line + 1, self.last_line + 1)
             cells = table.columns[0].take(pc.index_in(pa.array(lines), pa.array(table.lines))).fill_null("")
             return replace(table, columns=[cells], lines=lines, frame=None)
         if skipped := [line for lines in schema.skipped.values() for line in lines]:

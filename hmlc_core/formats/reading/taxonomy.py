@@ -9,7 +9,7 @@ from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import File
 from hmlc_core.formats.hierarchies.ontology import Ontology, from_pairs
 from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH, respelt
-from hmlc_core.formats.tables.table import Table
+from hmlc_core.formats.reading.table import Table
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import LIMITS, check_limit
 from hmlc_core.quoting import quoted

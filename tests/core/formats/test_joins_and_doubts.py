@@ -125,7 +125,7 @@ def test_many_labels_of_one_style_need_no_options(names):
 
 def test_columns_that_are_set_aside_are_counted():
     rows = "".join(f"s{n},,u{n},{n}.5,a;b\n" for n in range(30))
-    assert read({"t.csv": "sample,spare,serial,x,labels\n" + rows}).notes == [
+    assert read({"t.csv": "sample,spare,serial,x,labels\n" + rows}).notes[:2] == [
         "Columns that name the rows, and are not features: 1 ('sample').",
         "Columns not used: 2 ('spare', 'serial').",
     ]

@@ -8,7 +8,7 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.edits.corrected_file import corrected_file
-from hmlc_core.formats.words import count_words
+from hmlc_core.features.words import count_words
 from hmlc_core.formats.writers.dataset_export import export_dataset
 from tests.support.examples import OBO, edges, labelsets, read
 
@@ -50,7 +50,7 @@ EXPORTS = {
 def test_text_and_labels_are_found_and_written_back(content):
     data = read({"rows.txt": content})
     assert labelsets(data) == list(map(set, LISTS))
-    assert set(data.encoder.origins) == set(data.layout.columns("text")[:1]) != set()
+    assert set(data.encoder.origins) == set(data.schema.columns("text")[:1]) != set()
     edited = hc.apply_edits(data, [hc.Edit("add", row=data.row_names[0], label="bill")])
     assert labelsets(hc.load(corrected_file(edited))) == labelsets(edited)
     assert labelsets(hc.load(export_dataset(edited, "csv"))) == labelsets(edited)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from hmlc_core.formats.parsed_rows import COLUMN_ROLES
+from hmlc_core.schema import COLUMN_ROLES
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.data.corrections import Corrections
 

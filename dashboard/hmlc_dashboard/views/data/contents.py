@@ -41,8 +41,7 @@ def first_rows(data: Dataset) -> None:
     rows = range(min(len(data), ROWS))
     read: dict[str, list] = {"row": data.row_titles[:ROWS]}
     if data.has_truth:
-        are_paths = data.layout is not None and bool(data.layout.path_separator)
-        names = data.labels if are_paths else data.names
+        names = data.labels if data.schema.path_separator else data.names
         read["labels as read"] = [[shorten(names[c], 60) for c in data.given[row].indices[:LABELS]] for row in rows]
     if data.scores is not None:
         scores = dense(data.scores[:ROWS])
@@ -62,7 +61,7 @@ def first_rows(data: Dataset) -> None:
 
 def _given_cells(data: Dataset) -> tuple[dict[str, list], int]:
     """Some columns of the user's table, and how many it has. The identifiers are shown already."""
-    roles = data.layout.roles if data.layout else {}
+    roles = data.schema.roles
     places = [place for place, name in enumerate(data.table.columns) if roles.get(str(name)) != "id"]
     shown = places if len(places) <= COLUMNS else places[: COLUMNS - 3] + places[-3:]
     top = data.table.iloc[:ROWS, shown]

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from hmlc_core.formats.recognition.file_roles import FILE_ROLES
-from hmlc_core.formats.table_layout import TableLayout
+from hmlc_core.formats.guessing.dialects import DELIMITERS
+from hmlc_core.schema import CHILD_FIRST, FILE_ROLES, FileSchema, Kind
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
-from hmlc_dashboard.views.data.preview import FileFacts, Preview
+from hmlc_dashboard.views.data.preview import Preview
 from hmlc_dashboard.visitor import storage
 
 __all__ = ["Corrections", "file_controls", "label_controls"]
@@ -26,7 +26,6 @@ LIST_SEPARATORS = {
     "": "one label a cell",
 }
 PATH_SEPARATORS = {sign: f"parent{sign}child" for sign in ("/", " > ", "::", "--", ".", "\\")} | {"": "not paths"}
-DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 DECIMALS = {".": "1,234.5 (point)", ",": "1.234,5 (comma)"}
 ENCODING_NAMES = {
     "cp1252": "Western European (Windows-1252)",
@@ -68,14 +67,15 @@ class Corrections:
 
 def file_controls(preview: Preview, corrections: Corrections) -> None:
     """Each file's role, and how its text or workbook is read."""
-    for place, file in enumerate(preview.files[:MOST_FILES]):
+    files = preview.schema.files
+    for place, file in enumerate(files[:MOST_FILES]):
         _file_role(corrections, f"role-{place}-{corrections.slot}", file)
     with st.container(horizontal=True):
-        if books := [file for file in preview.files if len(file.sheets) > 1]:
+        if books := [file for file in files if len(file.sheets) > 1]:
             _option(corrections, "sheet", "Sheet", {name: name for name in books[0].sheets}, books[0].sheet or None)
-        if encoded := [file for file in preview.files if file.encoding and not file.encoding.startswith("utf")]:
+        if encoded := [file for file in files if file.encoding and not file.encoding.startswith("utf")]:
             _option(corrections, "encoding", "Text encoding", ENCODING_NAMES, encoded[0].encoding)
-        tables = [file for file in preview.files if file.delimiter is not None]
+        tables = [file for file in files if file.kind is Kind.DELIMITED and file.role != "ignore"]
         if tables:
             found = next((file for file in tables if file.role in ("data", "train")), tables[0]).delimiter
             _option(corrections, "delimiter", "Between the columns", DELIMITERS, found or None, "nothing")
@@ -87,17 +87,17 @@ def file_controls(preview: Preview, corrections: Corrections) -> None:
 def label_controls(preview: Preview, corrections: Corrections) -> None:
     """How the cells are split into labels and paths, which annotations count, and the rule."""
     data = preview.data
-    layout = data.layout if data is not None and data.layout else TableLayout(format="")
+    schema = preview.schema
+    style = schema.list_style
     roles = {role for role, _ in preview.columns.values()}
-    has_hierarchy_file = any(file.role.startswith("hierarchy") for file in preview.files)
     with st.container(horizontal=True):
-        if "label list" in roles and layout.list_style != "native":
-            is_found = data is not None and data.layout is not None and layout.list_style == "separated"
-            found = (layout.list_separator.strip() or layout.list_separator) if is_found else None
+        if "label list" in roles and style.style != "native":
+            is_found = schema.rows.lists and style.style == "separated"
+            found = (style.separator.strip() or style.separator) if is_found else None
             meaning = "What stands between the labels of one row. You can also type another sign."
             _option(corrections, "list_separator", "Lists of labels", LIST_SEPARATORS, found, "as found", meaning)
-        if roles & {"label list", "label"} and "level" not in roles and not has_hierarchy_file:
-            found = layout.path_separator if layout.format else None
+        if roles & {"label list", "label"} and "level" not in roles and not schema.having("hierarchy", CHILD_FIRST):
+            found = None if data is None else schema.path_separator
             meaning = "Labels that are paths make a hierarchy: a/b lies under a. You can also type another sign."
             _option(corrections, "path_separator", "Paths in labels", PATH_SEPARATORS, found, "as found", meaning)
     if preview.evidence:
@@ -143,7 +143,7 @@ def _option(
     )
 
 
-def _file_role(corrections: Corrections, key: str, file: FileFacts) -> None:
+def _file_role(corrections: Corrections, key: str, file: FileSchema) -> None:
     def apply() -> None:
         """The columns' corrections go, since the file's columns may now mean something else."""
         if role := st.session_state[key]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,27 +9,12 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.loading import read_sources
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.joining.reading import Reading
+from hmlc_core.formats.loader import Loader
 from hmlc_core.formats.options import Options, UnclearInputError
-from hmlc_core.formats.recognition.inputs import Input
-from hmlc_core.formats.recognition.kinds import Kind
-from hmlc_core.formats.tables.excel import sheet_names
 from hmlc_core.progress import Progress, silent
+from hmlc_core.schema import Schema
 
-__all__ = ["FileFacts", "Preview", "read_preview"]
-
-
-@dataclass
-class FileFacts:
-    """What was found out about one file. Whatever does not apply to its kind is empty."""
-
-    name: str
-    role: str
-    kind: str = "not readable"
-    encoding: str = ""
-    delimiter: str | None = None
-    sheet: str = ""
-    sheets: list[str] = field(default_factory=list)
+__all__ = ["Preview", "read_preview"]
 
 
 @dataclass
@@ -39,6 +23,7 @@ class Preview:
 
     Attributes
     ----------
+    schema : as far as it could be guessed
     columns : each column's role, and a few of its values
     evidence : how many annotations have each evidence code
     """
@@ -46,7 +31,7 @@ class Preview:
     data: Dataset | None = None
     error: str = ""
     unclear: str = ""
-    files: list[FileFacts] = field(default_factory=list)
+    schema: Schema = field(default_factory=Schema)
     columns: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
     evidence: dict[str, int] = field(default_factory=dict)
 
@@ -54,9 +39,9 @@ class Preview:
 def read_preview(base: Dataset | None, *uploads: Upload, progress: Progress = silent, **options: Any) -> Preview:
     """Read the files under the options of ``load``, adding them to ``base`` if there is one."""
     preview = Preview()
-    reading = Reading(Options(**options))
+    loader = Loader(Options(**options))
     try:
-        preview.data = read_sources(reading, [*([] if base is None else [base]), *uploads], progress)
+        preview.data = read_sources(loader, uploads if base is None else [base, *uploads], progress)
     except UnclearInputError as error:
         preview.error = error.cause
         preview.unclear = error.option
@@ -64,22 +49,13 @@ def read_preview(base: Dataset | None, *uploads: Upload, progress: Progress = si
         preview.error = str(error)
     except MemoryError:
         return Preview(error="These files need more memory than the server has free.")
-    preview.files = list(map(_facts, reading.inputs))
-    preview.columns = reading.seen
-    preview.evidence = dict(reading.evidence_seen.most_common())
+    reader = loader.reader
+    preview.schema = reader.schema
+    preview.evidence = dict(reader.evidence.most_common())
+    if reader.schema.annotations.roles:
+        preview.columns |= reader.annotation_parts.samples()
+    if reader.schema.scores.roles and not reader.schema.scores.is_long:
+        preview.columns |= reader.score_parts.samples()
+    if reader.schema.rows.roles:
+        preview.columns |= reader.row_parts.samples()
     return preview
-
-
-def _facts(item: Input) -> FileFacts:
-    facts = FileFacts(item.name, item.role)
-    with suppress(InputError):
-        facts.kind = str(item.kind)
-        if item.kind is Kind.EXCEL:
-            facts.sheets = list(sheet_names(item.file))
-            facts.sheet = item.table.layout.sheet
-        elif item.kind is not Kind.PARQUET:
-            facts.encoding = item.file.encoding
-        if item.kind is Kind.DELIMITED and item.role != "ignore":
-            facts.delimiter = ""  # stays if the table cannot be read
-            facts.delimiter = item.table.layout.delimiter
-    return facts

@@ -72,7 +72,7 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
     is_opened = False
     with st.container(horizontal=True, vertical_alignment="center"):
         if data is None:
-            st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.files else ''}")
+            st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.schema.files else ''}")
         else:
             is_opened = st.button("Open this data set", key=f"open-{place.name}", type="primary")
             st.markdown(" · ".join(facts(data)))
@@ -105,9 +105,9 @@ def _details(preview: Preview, corrections: Corrections) -> None:
     with st.container():
         if preview.columns:
             column_controls(preview.columns, corrections)
-    files, labels = st.columns(2, gap="large") if preview.files else (st.container(), st.container())
+    files, labels = st.columns(2, gap="large") if preview.schema.files else (st.container(), st.container())
     with files:
-        if preview.files:
+        if preview.schema.files:
             st.subheader("Files", anchor=False)
             file_controls(preview, corrections)
     with labels:

@@ -4,7 +4,7 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.formats.files import File
-from hmlc_core.formats.readers.annotations import read_annotations
+from hmlc_core.formats.reading.annotations import read_annotations
 
 ANNOTATIONS = [
     ("11", "", "GO:0000004", "IDA", "ECO:0000314"),

@@ -1,5 +1,5 @@
 from hmlc_core.formats.files import File
-from hmlc_core.formats.readers.obo import read_obo
+from hmlc_core.formats.reading.obo import read_obo
 
 OBO = r"""
 [Term]

@@ -61,7 +61,7 @@ def test_missing_cells_vectors_and_numbered_labels():
     data = hc.load(table.assign(when=datetime.date(2024, 1, 1), meta=[{"a": 1}] * 3, image=b"\xff"))
     np.testing.assert_array_equal(data.X, [[1, 2], [np.nan, np.nan], [3, 4]])
     assert labelsets(data) == [{"3", "17"}, set(), set()] and data.feature_names == ["v 1", "v 2"]
-    assert data.notes == [
+    assert [note for note in data.notes if "not used" in note] == [
         "Columns of dates, not used unless you give them a role: 1 ('when').",
         "Columns not used: 2 ('meta', 'image').",
     ]

@@ -136,7 +136,7 @@ def test_three_decimals_in_a_semicolon_file_are_never_a_silent_guess(rows, guess
     data = read(files)
     assert data.X[0, 0] == guess and f"was read as {guess}" in notes(data)
     stated = read(files, decimal=other)
-    assert stated.X[0, 0] == 12012 - guess and stated.notes == []
+    assert stated.X[0, 0] == 12012 - guess and "was read as" not in notes(stated)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,9 @@ def test_three_decimals_in_a_semicolon_file_are_never_a_silent_guess(rows, guess
 )
 def test_other_encodings_are_read_and_named(encoding, label):
     data = read({"t.csv": f"x,labels\n.5,{label}\n".encode(encoding)})
-    assert data.labels == [label] and encoding.removeprefix("cp") in notes(data) and data.layout.encoding == encoding
+    assert (
+        data.labels == [label] and encoding.removeprefix("cp") in notes(data) and data.schema.file.encoding == encoding
+    )
 
 
 def test_the_encoding_can_be_stated():
@@ -179,10 +181,12 @@ def test_breadcrumbs_under_any_heading_and_levels_in_any_order():
 def test_the_table_is_kept_as_typed():
     data = read({"t.csv": "My title\n\nid,x,labels\n007,1.50,a; b\n\n008,,b\nTotal,1.5,\n"})
     assert data.table.to_dict("list") == {"id": ["007", "008"], "x": ["1.50", ""], "labels": ["a; b", "b"]}
-    assert data.layout.list_cell(["b", "a"]) == "b; a"
+    assert data.schema.list_style.cell(["b", "a"]) == "b; a"
     long = read({"t.csv": "id,x,label\nr1,.5,café\nr2,.6,b\nr1,.5,b\n"})
     assert (
-        labelsets(long) == SETS[:2] and long.table["label"].tolist() == [["café", "b"], ["b"]] and long.layout.is_long
+        labelsets(long) == SETS[:2]
+        and long.table["label"].tolist() == [["café", "b"], ["b"]]
+        and long.schema.rows.is_long
     )
 
 

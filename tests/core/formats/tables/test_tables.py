@@ -31,7 +31,14 @@ from tests.support.examples import (
 
 def test_a_listed_table():
     data = read({"t.csv": LISTED})
-    assert labelsets(data) == SETS and data.row_names == ["r1", "r2", "r3", "r4"] and data.notes == []
+    assert labelsets(data) == SETS and data.row_names == ["r1", "r2", "r3", "r4"]
+    assert data.notes == [
+        "Columns that name the rows, and are not features: 1 ('id').",
+        "Columns read as numbers: 1 ('size').",
+        "Columns read as categories: 1 ('colour').",
+        "Columns read as the rows' labels: 1 ('labels').",
+        "The signs ; were taken to separate the labels in the column 'labels'.",
+    ]
     assert data.feature_names == ["size", "colour=blue", "colour=red"]
     assert data.X.tolist() == [[1.5, 0, 1], [2.25, 1, 0], [-0.5, 0, 1], [1200.5, 1, 0]]
 
@@ -150,6 +157,7 @@ def test_names_tell_binary_features_from_labels(header):
 
 def test_names_that_are_spelt_almost_alike_are_reported():
     notes = read({"t.csv": LISTED.replace("r3,-0.5,red,c;", "r3,-0.5,Red,C.;")}).notes
+    notes = [note for note in notes if "almost alike" in note]
     assert len(notes) == 2 and "'Red' and 'red'" in notes[0] and "'C.' and 'c'" in notes[1]
 
 
@@ -341,8 +349,8 @@ def test_binary_features_of_another_style_beside_the_labels_are_asked_about(text
 
 
 def test_guessed_label_columns_are_named_in_a_note():
-    assert "labels: 3 ('b', 'c', 'café')" in read({"t.csv": WIDE}).notes[0]
-    assert read({"t.csv": WIDE}, labels=-3).notes == []
+    assert "labels: 3 ('b', 'c', 'café')" in "".join(read({"t.csv": WIDE}).notes)
+    assert "labels" not in "".join(read({"t.csv": WIDE}, labels=-3).notes)
 
 
 @pytest.mark.parametrize(

@@ -7,119 +7,93 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import dropwhile, groupby
+from typing import NamedTuple
 
-from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, are_names, canonical, examples, quoted
+from hmlc_core.formats.cells import CATEGORY_NAME, LABEL_PREFIX, LEVEL_NAME, LIST_NAME, are_names, canonical, most
+from hmlc_core.formats.guessing.clues import Clues
+from hmlc_core.formats.guessing.flag_columns import flag_stretches, unlike_pieces
+from hmlc_core.formats.guessing.list_styles import listed_names
+from hmlc_core.formats.guessing.profiles import CellKind, Profile
 from hmlc_core.formats.options import UnclearInputError
-from hmlc_core.formats.parsed_rows import Hints
-from hmlc_core.formats.table_layout import level_number
-from hmlc_core.formats.tables.columns import CellKind, Column
-from hmlc_core.formats.tables.flag_columns import flag_stretches, unlike_pieces
-from hmlc_core.formats.tables.label_lists import split_cells
+from hmlc_core.quoting import quoted
+from hmlc_core.schema import level_number
 
-__all__ = ["CATEGORY_NAME", "LEVEL_NAME", "TARGET_NAME", "TEXT_NAME", "label_roles"]
+__all__ = ["TARGET_NAME", "TEXT_NAME", "label_roles"]
 
 TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes|functions|y")
 TEXT_NAME = re.compile(
     r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot|message)"
 )
 SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
-LEVEL_NAME = re.compile(
-    r"(?i)(\w+[ _])?(level|lvl|l|tier|nivel|niveau|ebene|livello)[ _]?\d+"
-    r"|(l|level[ _]?)\d[ _](name|category|label)"
-)
-CATEGORY_NAME = re.compile(
-    r"(?i)(\w+[ _])?(cat|[ck]at[eé]gor(y|ie|[ií]a)|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category"
-)
 PLAIN_LEVEL_NAME = re.compile(r"(?i)(level|category)[ _]?\d+")  # cat1 and l1 are as often features
 GO_NAME = re.compile(r"(?i)gene ontology( ids| \(.*\))?")
 
 
-@dataclass
-class Choice:
+class Choice(NamedTuple):
     """Columns that could be the labels, and the role that they would have."""
 
-    role: str
-    columns: list[Column]
-    is_guess: bool = False
+    columns: list[Profile]
+    role: str = "label list"
 
 
-@dataclass
-class Candidates:
-    """``free`` are the columns whose role is still open, and ``stated`` the roles that are not."""
+class Candidates(NamedTuple):
+    """What the rules look at.
 
-    columns: list[Column]
-    free: list[Column]
-    stated: Mapping[str, str]
-    hints: Hints
+    Attributes
+    ----------
+    free : the columns whose role is still open
+    wordy : those of them that could name labels
+    stretches : the stretches of 0/1 columns
+    blocks : the stretches of more than one
+    """
 
-    @cached_property
-    def stretches(self) -> list[list[Column]]:
-        """The stretches of 0/1 columns."""
-        return flag_stretches(self.columns, self.free, self.stated)
-
-    @cached_property
-    def blocks(self) -> list[list[Column]]:
-        return [stretch for stretch in self.stretches if len(stretch) > 1]
-
-    @cached_property
-    def wordy(self) -> list[Column]:
-        """The columns that could name labels."""
-        if "label" in self.stated.values():
-            return []
-        return [c for c in self.free if not c.is_nearly_flag and c.kind not in (CellKind.DATE, CellKind.VECTOR)]
+    columns: list[Profile]
+    free: list[Profile]
+    wordy: list[Profile]
+    stretches: list[list[Profile]]
+    blocks: list[list[Profile]]
+    clues: Clues
 
 
-def label_roles(
-    columns: list[Column], free: list[Column], stated: Mapping[str, str], hints: Hints, notes: list[str]
-) -> dict[str, str]:
+def label_roles(columns: list[Profile], free: list[Profile], stated: Mapping[str, str], clues: Clues) -> dict[str, str]:
     """The roles of the label columns among the ``free`` ones; empty if nothing marks any as labels."""
     if prefixed := [column.name for column in free if LABEL_PREFIX.match(column.name)]:
         return dict.fromkeys(prefixed, "label")
-    stated = {column.name: stated[column.name] for column in columns if column.name in stated}
-    if hints.labels_elsewhere or {"label list", "level"} & set(stated.values()):
+    if clues.labels_elsewhere or {"label list", "level"} & set(stated.values()):
         return {}
-    candidates = Candidates(columns, free, stated, hints)
+    has_stated_flags = "label" in stated.values()
+    wordy = [c for c in free if not c.is_nearly_flag and c.kind not in (CellKind.DATE, CellKind.VECTOR)]
+    stretches = flag_stretches(columns, free, stated)
+    blocks = [stretch for stretch in stretches if len(stretch) > 1]
+    candidates = Candidates(columns, free, [] if has_stated_flags else wordy, stretches, blocks, clues)
     choices = next((found for rule in RULES if (found := rule(candidates))), [])
-    if "label" in stated.values():
-        marked = [choice for choice in choices if any(stated.get(column.name) == "label" for column in choice.columns)]
-        choices = marked or (choices if len(choices) == 1 else [])
-        return {c.name: "label" for choice in choices for c in choice.columns if c.name not in stated}
     if len(choices) > 1:
-        raise _question(choices, columns)
-    roles = {column.name: choice.role for choice in choices for column in choice.columns}
-    if choices and choices[0].is_guess:
-        notes.append(f"{GUESSES[choices[0].role]}: {examples(list(roles))}.")
-    levels = [column.name for choice in _numbered_columns(candidates) for column in choice.columns]
-    if choices and levels and roles.keys().isdisjoint(levels):
-        notes.append(f"Numbered columns read as features, not labels: {examples(levels)}.")
-    flags = [column.name for column in free if column.kind is CellKind.FLAG and column.name not in roles]
-    if flags and "label" in roles.values() and not stated:
-        notes.append(f"0/1 columns read as features, not labels: {examples(flags)}.")
-    return roles
+        if not has_stated_flags:
+            raise _question(choices, columns)
+        choices = [choice for choice in choices if any(stated.get(c.name) == "label" for c in choice.columns)]
+    return {column.name: choice.role for choice in choices for column in choice.columns if column.name not in stated}
 
 
 def _named_by_hierarchy(candidates: Candidates) -> list[Choice]:
     """The columns that the hierarchy names. A few 0/1 columns after them count too, so that a typo is reported."""
-    known = {column for column in candidates.free if canonical(column.name) in candidates.hints.known}
+    known = {column for column in candidates.free if canonical(column.name) in candidates.clues.known}
     if not any(column.kind not in (CellKind.WORDS, CellKind.LIST) or column.is_nearly_flag for column in known):
         return []
     if not any(column.is_nearly_flag for column in known) and _headed_as_labels(candidates):
         return []  # a feature that happens to have a label's name
     labels = []
-    for is_flag, group in groupby(candidates.free, lambda column: column.kind is CellKind.FLAG):
+    for is_flag, group in groupby(candidates.free, lambda column: column.is_flag):
         stretch = list(dropwhile(lambda column: column not in known, group))
         named = [column for column in stretch if column in known]
-        labels += stretch if is_flag and not candidates.hints.is_list and 2 * len(named) >= len(stretch) else named
-    return [Choice("label", labels)]
+        labels += stretch if is_flag and not candidates.clues.is_list and 2 * len(named) >= len(stretch) else named
+    return [Choice(labels, "label")]
 
 
 def _go_columns(candidates: Candidates) -> list[Choice]:
     """UniProt has a column for each of GO's namespaces, and two for all of them."""
     columns = [column for column in candidates.wordy if GO_NAME.fullmatch(column.name)]
-    return [Choice("label list", columns)] if columns else []
+    return [Choice(columns)] if columns else []
 
 
 def _headed_as_labels(candidates: Candidates) -> list[Choice]:
@@ -127,13 +101,13 @@ def _headed_as_labels(candidates: Candidates) -> list[Choice]:
     named = [column for column in candidates.wordy if column.name.lower() in ("labels", "label")]
     named = named or [c for c in candidates.wordy if LIST_NAME.fullmatch(c.name) and c.kind is not CellKind.EMPTY]
     if len(candidates.columns) == 1:  # a heading alone is little evidence, unless it is one word
-        named = [column for column in named if " " not in column.name or are_names(split_cells(column.sample).names)]
-    if candidates.blocks and not candidates.hints.known and not any(column.has_lists for column in named):
+        named = [column for column in named if " " not in column.name or are_names(listed_names(column.sample))]
+    if candidates.blocks and not candidates.clues.known and not any(column.has_lists for column in named):
         named = [column for column in named if column.name.lower() == "labels"]
-    return [Choice("label list", [column, *_repeats(column, candidates.wordy)]) for column in named]
+    return [Choice([column, *_repeats(column, candidates.wordy)]) for column in named]
 
 
-def _repeats(column: Column, others: list[Column]) -> list[Column]:
+def _repeats(column: Profile, others: list[Profile]) -> list[Profile]:
     """Labels.1, Labels.2 and so on, which were all headed Labels."""
     return [other for other in others if re.fullmatch(rf"{re.escape(column.name)}\.\d+", other.name)]
 
@@ -148,54 +122,53 @@ def _numbered_columns(candidates: Candidates) -> list[Choice]:
         above = set(columns[0].sample)
         below = set(columns[1].sample)
         if pattern is LEVEL_NAME or (pattern is CATEGORY_NAME and 4 * len(above & below) <= len(below)):
-            return [Choice("level", columns, is_guess=True)]
-        return [Choice("label list", columns, is_guess=True)]
+            return [Choice(columns, "level")]
+        return [Choice(columns)]
     return []
 
 
-def _may_be_top_level(column: Column, candidates: Candidates) -> bool:
+def _may_be_top_level(column: Profile, candidates: Candidates) -> bool:
     """Beside 0/1 columns, or with numbers for names, only the plainest headings count."""
     is_plain = PLAIN_LEVEL_NAME.fullmatch(column.name) is not None
-    if column.kind is CellKind.WORDS:
+    if column.is_words:
         return is_plain or not candidates.blocks
     return is_plain and column.is_whole_numbers and not candidates.blocks
 
 
 def _naming_known_labels(candidates: Candidates) -> list[Choice]:
     """A column most of whose names are in the hierarchy."""
-    known = candidates.hints.known
-    choices = []
-    for column in candidates.wordy if known else ():
-        if column.kind is not CellKind.NUMBER or column.is_whole_numbers or column.sample[0] in known:
-            names = split_cells(column.sample, known).names
-            if 2 * sum(canonical(name) in known for name in names) > len(names):
-                choices.append(Choice("label list", [column], is_guess=True))
-    return choices
+    known = candidates.clues.known
+    return [
+        Choice([column])
+        for column in (candidates.wordy if known else ())
+        if column.kind is not CellKind.NUMBER or column.is_whole_numbers or column.sample[0] in known
+        if most(canonical(name) in known for name in listed_names(column.sample, known=known))
+    ]
 
 
 def _flags_or_lists(candidates: Candidates) -> list[Choice]:
     """A block of 0/1 columns, or a column of lists."""
-    lists = [Choice("label list", [column], is_guess=True) for column in candidates.wordy if _is_list_column(column)]
+    lists = [Choice([column]) for column in candidates.wordy if _is_list_column(column)]
     blocks = candidates.blocks
     if len(blocks) == 1 and not lists:
         blocks = unlike_pieces(blocks[0]) or blocks
-    return [Choice("label", block, is_guess=True) for block in blocks] + lists
+    return [Choice(block, "label") for block in blocks] + lists
 
 
-def _is_list_column(column: Column) -> bool:
+def _is_list_column(column: Profile) -> bool:
     return column.has_lists and are_names([column.name]) and not TEXT_NAME.fullmatch(column.name)
 
 
 def _headed_as_target(candidates: Candidates) -> list[Choice]:
     """A column headed class, category or the like, that holds names or whole numbers."""
     named = [column for column in candidates.wordy if TARGET_NAME.fullmatch(column.name)]
-    return [Choice("label list", [c], is_guess=True) for c in named if c.kind is CellKind.WORDS or c.is_whole_numbers]
+    return [Choice([c]) for c in named if c.is_words or c.is_whole_numbers]
 
 
 def _breadcrumbs(candidates: Candidates) -> list[Choice]:
     """A column most of whose cells are paths such as a > b."""
-    columns = [c for c in candidates.wordy if 2 * sum(" > " in cell for cell in c.sample) > len(c.sample)]
-    return [Choice("label list", [c], is_guess=True) for c in columns if len(candidates.columns) > 1]
+    columns = [c for c in candidates.wordy if most(" > " in cell for cell in c.sample)]
+    return [Choice([c]) for c in columns if len(candidates.columns) > 1]
 
 
 def _last_column(candidates: Candidates) -> list[Choice]:
@@ -203,10 +176,10 @@ def _last_column(candidates: Candidates) -> list[Choice]:
     last = candidates.columns[-1]
     is_timed = any(column.kind is CellKind.DATE for column in candidates.columns)  # as the records of a log are
     if [last] in candidates.stretches and last.name.isidentifier() and not is_timed:
-        return [Choice("label", [last], is_guess=True)]
+        return [Choice([last], "label")]
     is_beside_items = len(candidates.columns) == 2 and candidates.free == candidates.wordy == [last]
-    if is_beside_items and last.kind is CellKind.WORDS and last.distinct_share < 1 and last.name.isidentifier():
-        return [Choice("label list", [last], is_guess=True)] if candidates.columns[0].name.isidentifier() else []
+    if is_beside_items and last.is_words and last.distinct_share < 1 and last.name.isidentifier():
+        return [Choice([last])] if candidates.columns[0].name.isidentifier() else []
     return []
 
 
@@ -221,14 +194,9 @@ RULES: tuple[Callable[[Candidates], list[Choice]], ...] = (
     _breadcrumbs,
     _last_column,
 )
-GUESSES = {
-    "label": "0/1 columns read as labels",
-    "label list": "Columns read as the rows' labels",
-    "level": "Columns read as the levels of a hierarchy, from the top",
-}
 
 
-def _question(choices: list[Choice], columns: list[Column]) -> UnclearInputError:
+def _question(choices: list[Choice], columns: list[Profile]) -> UnclearInputError:
     ends = [dict.fromkeys([choice.columns[0].name, choice.columns[-1].name]) for choice in choices[:4]]
     spans = " or ".join(" to ".join(map(quoted, names)) for names in ends)
     last = choices[-1].columns

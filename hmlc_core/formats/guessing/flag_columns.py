@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from hmlc_core.formats.tables.columns import CellKind, Column
+from hmlc_core.formats.guessing.profiles import CellKind, Profile
 
 __all__ = ["flag_stretches", "unlike_pieces"]
 
@@ -20,7 +20,7 @@ PREFIXED = re.compile(r"([^\W\d_]{2,})[_=].+")
 MANY_WORDS = 100
 
 
-def flag_stretches(columns: list[Column], free: list[Column], stated: Mapping[str, str]) -> list[list[Column]]:
+def flag_stretches(columns: list[Profile], free: list[Profile], stated: Mapping[str, str]) -> list[list[Profile]]:
     """The stretches of 0/1 columns that could be labels. Names such as label_a or x12 narrow them down."""
     flags = [column for column in free if column.is_nearly_flag]
     named = [column for column in flags if LABEL_NAME.fullmatch(column.name)]
@@ -32,24 +32,24 @@ def flag_stretches(columns: list[Column], free: list[Column], stated: Mapping[st
     return [list(stretch) for is_flag, stretch in groupby(kept, likely.__contains__) if is_flag]
 
 
-def unlike_pieces(stretch: list[Column]) -> list[list[Column]]:
+def unlike_pieces(stretch: list[Profile]) -> list[list[Profile]]:
     """A stretch in pieces, if some sign sets a part of it apart; otherwise nothing."""
     signs = (_by_spelling, _by_family, _around_categories, _around_words)
     return next((pieces for sign in signs if len(stretch) > 2 and (pieces := sign(stretch))), [])
 
 
-def _by_spelling(stretch: list[Column]) -> list[list[Column]]:
+def _by_spelling(stretch: list[Profile]) -> list[list[Profile]]:
     """yes and no up to some column, and 0 and 1 from there."""
     spellings = {"yes": "yes", "no": "yes", "y": "yes", "n": "yes", "true": "true", "false": "true"}
     styles = [{spellings.get(value.lower(), "1") for value in column.sample} for column in stretch]
     return _halves(stretch, styles) if all(len(style) == 1 for style in styles) else []
 
 
-def _by_family(stretch: list[Column]) -> list[list[Column]]:
+def _by_family(stretch: list[Profile]) -> list[list[Profile]]:
     """w1, w2, w3 or sex_f, sex_m up to some column, and other names from there."""
     names = {column.name for column in stretch}
 
-    def family(column: Column) -> str:
+    def family(column: Profile) -> str:
         stem = _stem(SERIES, column)
         # One letter and a number is a label's code as often as not, unless the numbers count up.
         is_series = len(stem) > 1 or {f"{stem}1", f"{stem}2", f"{stem}3"} <= names
@@ -60,40 +60,47 @@ def _by_family(stretch: list[Column]) -> list[list[Column]]:
     return _halves(stretch, [name if sizes[name] > 1 else "" for name in families])
 
 
-def _around_categories(stretch: list[Column]) -> list[list[Column]]:
+def _around_categories(stretch: list[Profile]) -> list[list[Profile]]:
     """Columns that spell out a category: site=a, or site_a and site_b with one 1 in each row."""
     coded = {column for column in stretch if re.fullmatch(r".*[^\s<>=]=[^\s=].*", column.name)}
     for stem, group in groupby(stretch, lambda column: column.name.rpartition("_")[0]):
-        family = [column for column in group if stem and column.kind is CellKind.FLAG]
-        if 1 < len(family) < len(stretch) and len(family[0]) >= 30 and np.all(sum(c.numbers() for c in family) == 1):
+        family = [column for column in group if stem and column.is_flag]
+        if (
+            1 < len(family) < len(stretch)
+            and len(family[0]) >= 30
+            and np.all(sum(c.numbers(has_marks=True) for c in family) == 1)
+        ):
             coded.update(family)
     pieces = [list(piece) for _, piece in groupby(stretch, coded.__contains__)]
     return pieces if len(pieces) > 1 else []
 
 
-def _around_words(stretch: list[Column]) -> list[list[Column]]:
+def _around_words(stretch: list[Profile]) -> list[list[Profile]]:
     """A bag of words at one end: many names that alone are in lower case, or alone are sorted."""
     names = [column.name for column in stretch]
     if len(stretch) <= MANY_WORDS or names == sorted(names):
         return []
     is_lower = [name == name.lower() for name in names]
-    cases = [place for place in range(1, len(names)) if is_lower[place] != is_lower[place - 1]]
+    cases = _changes(is_lower)
     restarts = [place for place in range(1, len(names)) if names[place][0] < names[place - 1][0]]
-    for changes in (cases if len(cases) == 1 else [], restarts):
-        ends = [(changes[0], slice(changes[0])), (changes[-1], slice(changes[-1], None))] if changes else []
-        for place, end in ends:
+    for changes in filter(None, [len(cases) == 1 and cases, restarts]):
+        for place, end in ((changes[0], slice(changes[0])), (changes[-1], slice(changes[-1], None))):
             is_bag = all(is_lower[end]) and sum(map(str.isalpha, names[end])) >= MANY_WORDS
             if is_bag and len(names[end]) + 1 < len(names):
                 return [stretch[:place], stretch[place:]]
     return []
 
 
-def _halves(stretch: list[Column], styles: Sequence[object]) -> list[list[Column]]:
+def _halves(stretch: list[Profile], styles: Sequence[object]) -> list[list[Profile]]:
     """The stretch in two, if its style changes just once."""
-    changes = [place for place in range(1, len(stretch)) if styles[place] != styles[place - 1]]
+    changes = _changes(styles)
     return [stretch[: changes[0]], stretch[changes[0] :]] if len(changes) == 1 else []
 
 
-def _stem(pattern: re.Pattern[str], column: Column) -> str:
+def _changes(styles: Sequence[object]) -> list[int]:
+    return [place for place in range(1, len(styles)) if styles[place] != styles[place - 1]]
+
+
+def _stem(pattern: re.Pattern[str], column: Profile) -> str:
     found = pattern.fullmatch(column.name)
     return found[1] if found else ""

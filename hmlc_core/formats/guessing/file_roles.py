@@ -3,49 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, NUMBER, are_names, canonical, is_id_name, quoted
+from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, are_names, canonical, is_id_name, is_number, most
+from hmlc_core.formats.guessing.column_roles import ABOUT_A_LABEL
+from hmlc_core.formats.guessing.inputs import name_words
+from hmlc_core.formats.guessing.lines import lacks_header, marks_labels
+from hmlc_core.formats.guessing.scores import is_long_scores, is_wide_scores
+from hmlc_core.formats.guessing.taxonomy import edge_columns, is_hierarchy_header, is_names_header, separator_of_paths
 from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH
-from hmlc_core.formats.options import UnclearInputError
-from hmlc_core.formats.readers.arff_header import read_header
-from hmlc_core.formats.readers.scores import is_long_scores, is_wide_scores
-from hmlc_core.formats.readers.taxonomy import (
-    ARROW,
-    edge_columns,
-    is_hierarchy_header,
-    is_names_header,
-    separator_of_paths,
-)
-from hmlc_core.formats.recognition.inputs import Input
-from hmlc_core.formats.recognition.kinds import Kind, UnreadKindError
-from hmlc_core.formats.tables.long_tables import ABOUT_A_LABEL
-from hmlc_core.formats.tables.table import Table
-from hmlc_core.formats.tables.tidying import lacks_header, marks_labels
+from hmlc_core.formats.options import Options, UnclearInputError
+from hmlc_core.formats.reading.arff_header import read_header
+from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.table import Table
+from hmlc_core.formats.reading.taxonomy import ARROW
+from hmlc_core.quoting import quoted
+from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
 
-__all__ = ["CHILD_FIRST", "FILE_ROLES", "GO_KINDS", "ROW_ROLES", "assign_roles", "mentioned_labels", "refine_roles"]
+__all__ = ["assign_roles", "mentioned_labels", "refine_roles"]
 
-CHILD_FIRST = "hierarchy, child first"
-FILE_ROLES = {
-    "data": "all the rows",
-    "train": "the training rows",
-    "valid": "the validation rows",
-    "test": "the test rows",
-    "annotations": "the labels of the rows in another file",
-    "hierarchy": "which label lies under which",
-    CHILD_FIRST: "a label and then its parent on each line",
-    "labels": "the list of labels, or their names",
-    "scores": "the scores of your own model",
-    "ignore": "left out",
-}
-ROW_ROLES = ("data", "train", "valid", "test")
-GO_KINDS = (Kind.GAF, Kind.GPAD, Kind.GENE2GO, Kind.QUICKGO)
 # The roles that a file other than a table can have, the usual one first.
 POSSIBLE_ROLES: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys([Kind.ARFF, Kind.LIBSVM], ROW_ROLES),
     **dict.fromkeys([Kind.OBO, Kind.JSON, Kind.GRAPH, Kind.OUTLINE], ("hierarchy",)),
-    **dict.fromkeys(GO_KINDS, ("annotations",)),
+    **{kind: ("annotations",) for kind in Kind if kind.is_go},
     Kind.MULAN: ("labels", "hierarchy"),
     Kind.FUNCAT: ("labels",),
 }
@@ -53,60 +35,57 @@ HIERARCHY_WORDS = {"hierarchy", "hier", "edges", "edge", "tree", "dag", "taxonom
 SCORE_WORDS = {"scores", "score", "predictions", "preds", "pred", "probabilities", "probs", "proba", "submission"}
 ANNOTATION_WORDS = {"y", "labels", "annotations", "terms", "targets", "truth", "tags"}
 GLUED_PART = "train|valid|test"
-PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
-def assign_roles(inputs: list[Input], stated: Mapping[str, str], base_labels: Collection[str] | None) -> None:
+def assign_roles(inputs: list[Input], options: Options, base_labels: Collection[str]) -> None:
     """Find the files that describe the labels. The others are "data" until ``refine_roles`` knows better."""
-    for item in inputs:
-        item.is_stated = item.name in stated
-        item.role = stated.get(item.name) or ("ignore" if len(inputs) > 1 and _is_no_data(item) else "")
-    if all(item.role == "ignore" and not item.is_stated and item.file.archive for item in inputs):
-        raise UnreadKindError(inputs[0].file.archive, "an archive of other things than data")
     used = [item for item in inputs if item.role != "ignore"]
-    is_alone = len(used) == 1 and base_labels is None
+    is_alone = len(used) == 1 and not base_labels
     for item in used:
-        if item.is_table:
-            item.role = item.role or _role_by_content(item, is_alone)
-        elif not item.role:
-            item.role = POSSIBLE_ROLES[item.kind][0]
-        elif item.role not in POSSIBLE_ROLES[item.kind]:
+        if not item.role:
+            item.schema.role = (
+                _role_by_content(item, options, is_alone) if item.is_table else POSSIBLE_ROLES[item.kind][0]
+            )
+        elif not item.is_table and item.role not in POSSIBLE_ROLES[item.kind]:
             raise InputError(f"{item.name} is in {item.kind} format, so its role cannot be {quoted(item.role)}.")
-    for item in _undecided(inputs):
+    for item in _undecided(inputs, options):
         others = [other for other in inputs if other is not item and other.role in (*ROW_ROLES, "scores")]
         has_hierarchy = any(other.role in ("hierarchy", CHILD_FIRST) for other in inputs)
-        if others or base_labels is not None:
-            if _is_label_list(item, others, base_labels or ()):
-                item.role = "labels"
-            elif not has_hierarchy and _is_over_labels(item, others, base_labels or ()):
-                item.role = "hierarchy"
+        if others or base_labels:
+            if _is_label_list(item, others, base_labels):
+                item.schema.role = "labels"
+            elif not has_hierarchy and _is_over_labels(item, others, base_labels):
+                item.schema.role = "hierarchy"
 
 
-def refine_roles(inputs: list[Input], known: Collection[str]) -> None:
+def refine_roles(inputs: list[Input], options: Options, known: Collection[str]) -> None:
     """Among the files of rows, tell scores and annotations from data, and the parts from each other."""
-    for item in _undecided(inputs):
+    for item in _undecided(inputs, options):
         others = [other for other in inputs if other is not item and other.role in ROW_ROLES]
-        named = known or (mentioned_labels(others, by_heading_only=True) if item.part is None else ())
+        named = known or (() if item.schema.part else mentioned_labels(others, by_heading_only=True))
         if is_wide_scores(item.table, named) or _is_named_as_scores(item, known):
-            item.role = "scores"
+            item.schema.role = "scores"
     rows = [item for item in inputs if item.role in ROW_ROLES]
-    bare = [item for item in _undecided(inputs) if len(rows) > 1 and _holds_only_labels(item.table)]
-    for labelled in ([item for item in bare if item.is_named(ANNOTATION_WORDS)], bare):
+    if len(rows) < 2:
+        return
+    bare = [item for item in _undecided(inputs, options) if _holds_only_labels(item.table)]
+    for labelled in ([item for item in bare if _is_named(item, ANNOTATION_WORDS)], bare):
         others = [item for item in rows if item not in labelled]
         if labelled and others and not any(_share_columns(one, other) for one in labelled for other in others):
             for item in labelled:
-                item.role = "annotations"
+                item.schema.role = "annotations"
             rows = others
             break
-    guessed = [item for item in rows if not item.is_stated and len(rows) > 1]
+    guessed = [item for item in rows if item.name not in options.roles and len(rows) > 1]
     _tell_parts(guessed)
-    if unclear := next((item for item in guessed if item.role == "data"), None):
-        beside = next(other.name for other in rows if other is not unclear)
-        raise UnclearInputError(
-            f"The role of {unclear.name} is unclear beside {beside}.",
-            "roles",
-            f'Say whether it is train, valid, test or something else, as in roles={{"{unclear.name}": "train"}}.',
-        )
+    for item in guessed:
+        if item.role == "data":
+            beside = next(other.name for other in rows if other is not item)
+            raise UnclearInputError(
+                f"The role of {item.name} is unclear beside {beside}.",
+                "roles",
+                f'Say whether it is train, valid, test or something else, as in roles={{"{item.name}": "train"}}.',
+            )
 
 
 def mentioned_labels(inputs: list[Input], *, by_heading_only: bool = False) -> set[str]:
@@ -122,7 +101,7 @@ def mentioned_labels(inputs: list[Input], *, by_heading_only: bool = False) -> s
             names += [item.table.header[-2], *item.table.top[-2]]
         elif item.is_table:
             for place, (heading, cells) in enumerate(zip(item.table.header, item.table.top, strict=True)):
-                is_wordy = place and not by_heading_only and not all(re.fullmatch(NUMBER, cell) for cell in cells)
+                is_wordy = place and not by_heading_only and not all(map(is_number, cells))
                 if all(cell.lower() in FLAGS for cell in cells):
                     names.append(heading)
                 elif LIST_NAME.fullmatch(heading) or is_wordy:
@@ -130,24 +109,20 @@ def mentioned_labels(inputs: list[Input], *, by_heading_only: bool = False) -> s
     return set(map(canonical, names)) - {""}
 
 
-def _is_no_data(item: Input) -> bool:
-    """Whether a file is a README or the like, or something in a zip that is not read."""
-    try:
-        return bool(PAPERWORK.fullmatch(item.name)) or (bool(item.file.archive) and not item.kind)
-    except UnreadKindError:
-        return True
+def _is_named(item: Input, words: set[str]) -> bool:
+    return not words.isdisjoint(name_words(item.name))
 
 
-def _undecided(inputs: list[Input]) -> list[Input]:
-    return [item for item in inputs if item.role == "data" and not item.is_stated and item.is_table]
+def _undecided(inputs: list[Input], options: Options) -> list[Input]:
+    return [item for item in inputs if item.role == "data" and item.name not in options.roles and item.is_table]
 
 
-def _role_by_content(item: Input, is_alone: bool) -> str:
+def _role_by_content(item: Input, options: Options, is_alone: bool) -> str:
     """What a table is by itself."""
     table = item.table.without_row_numbers()
     header = table.header
-    rows = [table.header, *map(list, zip(*table.top, strict=True))]
-    if marks_labels(table) or "level" in map(item.options.columns.get, header):
+    rows = [header, *zip(*table.top, strict=True)]
+    if marks_labels(table) or "level" in map(options.columns.get, header):
         return "data"
     if is_long_scores(table):
         return "scores"
@@ -155,23 +130,36 @@ def _role_by_content(item: Input, is_alone: bool) -> str:
         return "hierarchy"
     if is_alone:
         return "data"
-    if len(header) == 2 and all(GO_TERM.fullmatch(term) and re.fullmatch(NUMBER, value) for term, value in rows):
+    if len(header) == 2 and all(GO_TERM.fullmatch(term) and is_number(value) for term, value in rows):
         return "ignore"  # CAFA's information accretion, which only an evaluation uses
     if is_names_header(header):
         return "labels"
-    is_named = item.is_named(HIERARCHY_WORDS) and item.part is None and not _is_headed_as_rows(header)
-    if len(header) == 1:
-        lines = [line for (line,) in rows]
-        are_paths = len(set(lines)) == len(lines) and not re.search("[|;]", "".join(lines)) and item.part is None
-        are_paths = are_paths and bool(separator_of_paths(lines) or all(map(NUMBERED_PATH.fullmatch, lines)))
-        are_chains = 2 * sum(ARROW.search(line) is not None for line in lines) >= len(lines)
-        return "hierarchy" if is_named or ((are_paths or are_chains) and are_names(lines)) else "data"
-    if len(header) == 3 and all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in rows):
-        return "hierarchy"
-    linked = {row[0] for row in rows} & {cell for row in rows for cell in row[1:]} - {"", *FLAGS}
-    is_linked = len(header) == 2 and linked and not all(cell.isdigit() for row in rows[1:] for cell in row)
-    is_linked = is_linked and are_names([cell for row in rows for cell in row])
-    return "hierarchy" if is_named or (is_linked and not any(map(LIST_NAME.fullmatch, header))) else "data"
+    is_named = _is_named(item, HIERARCHY_WORDS) and not item.schema.part and not _is_headed_as_rows(header)
+    return "hierarchy" if is_named or _shows_edges(item, rows) else "data"
+
+
+def _shows_edges(item: Input, rows: list[Sequence[str]]) -> bool:
+    """Whether the first rows are paths, chains of arrows, or pairs whose second names are first names too."""
+    cells = [cell for row in rows for cell in row]
+    match len(rows[0]):
+        case 1:
+            are_paths = _are_single_names(item, cells) and (
+                separator_of_paths(cells) or all(map(NUMBERED_PATH.fullmatch, cells))
+            )
+            are_chains = not most(not ARROW.search(cell) for cell in cells)
+            return bool(are_paths or are_chains) and are_names(cells)
+        case 2:
+            are_linked = set(cells[::2]) & set(cells[1::2]) - {"", *FLAGS}
+            is_headed = any(map(LIST_NAME.fullmatch, rows[0]))
+            return bool(are_linked) and not is_headed and not all(map(str.isdigit, cells[2:])) and are_names(cells)
+        case 3:
+            return all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in rows)
+    return False
+
+
+def _are_single_names(item: Input, lines: list[str]) -> bool:
+    """Whether the lines are distinct and no lists, in a file that is not named as a part."""
+    return len(set(lines)) == len(lines) and not re.search("[|;]", "".join(lines)) and not item.schema.part
 
 
 def _is_headed_as_rows(header: list[str]) -> bool:
@@ -189,11 +177,12 @@ def _is_label_list(item: Input, others: list[Input], base_labels: Collection[str
     """Whether a column of distinct names lists the labels that the other files use."""
     table = item.table
     lines = [table.header[0], *table.top[0]]
-    if len(table.header) > 1 or item.part or len(set(lines)) < len(lines) or re.search("[|;]", "".join(lines)):
+    if len(table.header) > 1 or not _are_single_names(item, lines):
         return False
     if any(other.kind is Kind.LIBSVM for other in others):
         return True
-    mentioned = {*base_labels, *mentioned_labels(others), *(h for o in others if o.is_table for h in o.table.header)}
+    headings = (heading for other in others for heading in other.schema.header)
+    mentioned = {*base_labels, *mentioned_labels(others), *headings}
     return are_names(lines) and not mentioned.isdisjoint(map(canonical, [lines[0], *table.texts(0)]))
 
 
@@ -206,11 +195,11 @@ def _is_over_labels(item: Input, others: list[Input], base_labels: Collection[st
         lines = [line.split() for line in (table.header[0], *table.top[0])]
         used = {*base_labels, *mentioned_labels(others, by_heading_only=True)}
         return min(map(len, lines)) > 1 and 2 * len(used & {word for line in lines for word in line}) > len(used) > 0
-    if item.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
+    if item.schema.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
         return False
     firsts = set(map(canonical, [table.header[0], *table.top[0]]))
     rest = set(map(canonical, [*table.header[1:], *(cell for cells in table.top[1:] for cell in cells)])) - {""}
-    if any(re.fullmatch(NUMBER, cell) and not cell.isdigit() for cell in rest) and len(table.header) > 2:
+    if any(is_number(cell) and not cell.isdigit() for cell in rest) and len(table.header) > 2:
         return False
     if base_labels:
         return not is_wide_scores(table, base_labels) and (len(table.header) == 2 or not rest.isdisjoint(base_labels))
@@ -234,19 +223,19 @@ def _tell_parts(inputs: list[Input]) -> None:
     stems = {re.sub(rf"(?i)[ ._-]?({GLUED_PART})", "", item.name, count=1) for item in inputs}
     for item in inputs:
         glued = re.search(GLUED_PART, item.name.lower()) if len(stems) == 1 else None
-        item.role = item.part or (glued[0] if glued else "data")
+        item.schema.role = item.schema.part or (glued[0] if glued else "data")
     sizes = {item.role: len(item.file.content) for item in inputs}
     whole = sizes.pop("data", 0)
     has_parts = len(stems) == 1 and {"train", "test"} <= sizes.keys()
     if has_parts and max(sizes.values()) < whole < 1.1 * sum(sizes.values()):
         for item in inputs:
-            item.role = "ignore" if item.role == "data" else item.role
+            item.schema.role = "ignore" if item.role == "data" else item.role
 
 
 def _is_named_as_scores(item: Input, known: Collection[str]) -> bool:
     """Whether a table is named like scores, and holds nothing but numbers beside one column of identifiers."""
     table = item.table
-    if not item.is_named(SCORE_WORDS) or marks_labels(table):
+    if not _is_named(item, SCORE_WORDS) or marks_labels(table):
         return False
     if sum(any(re.search(r"[^\d\s.,eE+-]", cell) for cell in cells) for cells in table.top) > 1:
         return False
@@ -259,7 +248,7 @@ def _holds_only_labels(table: Table) -> bool:
     header = table.header
     if lacks_header(table) or (len(header) == 1 and LIST_NAME.fullmatch(header[0])):
         return True
-    has_items = is_id_name(header[0]) or table.is_long or not all(re.fullmatch(NUMBER, cell) for cell in table.top[0])
+    has_items = is_id_name(header[0]) or table.is_long or not all(map(is_number, table.top[0]))
     if len(header) > 1 and LIST_NAME.fullmatch(header[1]) and (has_items or not header[0]):
         return table.is_long or all(map(ABOUT_A_LABEL.fullmatch, header[2:]))
     return len(header) > 1 and all(cell.lower() in FLAGS or not cell for cells in table.top[1:] for cell in cells)

@@ -1,0 +1,117 @@
+"""Open the things that ``load`` was given, and tell the format of each."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+import pandas as pd
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import PARTS
+from hmlc_core.formats.files import File, Source, Upload, unpack
+from hmlc_core.formats.guessing.dialects import check_size, guess_dialect, guess_sheet, guess_top
+from hmlc_core.formats.guessing.kinds import recognise
+from hmlc_core.formats.guessing.taxonomy import is_nested_taxonomy
+from hmlc_core.formats.options import Options
+from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.limits import check_limit
+from hmlc_core.schema import FileSchema, Kind
+
+__all__ = ["guess_format", "name_words", "open_inputs", "source_name", "unpack_inputs"]
+
+
+def open_inputs(sources: Iterable[Source]) -> list[Input]:
+    """The sources, each with its format."""
+    inputs = unpack_inputs(sources)
+    for item in inputs:
+        guess_format(item, Options())
+    return inputs
+
+
+def unpack_inputs(sources: Iterable[Source]) -> list[Input]:
+    """Read and decompress the sources. Objects in memory are named "DataFrame", "DataFrame 2" and so on."""
+    inputs: list[Input] = []
+    uses: Counter[str] = Counter()
+    for source in sources:
+        if isinstance(source, str | os.PathLike | Upload):
+            files = unpack(source, _size_check, spent=sum(len(item.file.content) for item in inputs))
+            inputs += [Input(file, FileSchema(file.name, part=_part(file.name))) for file in files]
+        elif isinstance(source, pd.DataFrame | pd.Series | Mapping | Hierarchy) or hasattr(source, "is_directed"):
+            value = source.to_frame() if isinstance(source, pd.Series) else source
+            name = source_name(value)
+            uses[name] += 1
+            name += f" {uses[name]}" if uses[name] > 1 else ""
+            kind = Kind.FRAME if isinstance(value, pd.DataFrame) else Kind.GRAPH
+            inputs.append(Input(File(name, b""), FileSchema(name, kind), value))
+        else:
+            raise InputError(
+                "Pass each table as a path, an Upload or a DataFrame, and a hierarchy also as a DiGraph, dict or "
+                f"Hierarchy; not as a {type(source).__name__}."
+            )
+    for name, count in Counter(item.name for item in inputs).items():
+        if count > 1:
+            raise InputError(f"{count} files are named {name}. Give each once, under a name of its own.")
+    return inputs
+
+
+def guess_format(item: Input, options: Options) -> None:
+    """Tell a file's kind and encoding and, if it is a table, where its cells are."""
+    file = item.file
+    schema = item.schema
+    file.stated_encoding = options.encoding
+    if item.value is None:
+        schema.kind = recognise(file)
+    if item.kind is Kind.EXCEL:
+        guess_sheet(item.content, schema, options.sheet)
+    elif item.kind not in (Kind.PARQUET, Kind.FRAME, Kind.GRAPH):
+        schema.encoding = file.encoding
+        schema.newline = "\r\n" if b"\r" in file.content[:100_000] else "\n"
+        if not options.encoding and not file.encoding.startswith("utf"):
+            name = file.encoding.replace("cp125", "Windows-125")
+            schema.reasons["encoding"] = (
+                f"{file.name} is not in UTF-8, and was read as {name}. Check its accented letters."
+            )
+    if item.kind is Kind.DELIMITED:
+        guess_dialect(file, schema, options.delimiter)
+    if item.kind is Kind.JSON and is_nested_taxonomy(item.content):
+        schema.form = "nested"
+    if item.is_table:
+        table = item.table
+        schema.header = table.header if table.frame is None else table.header[-table.frame.shape[1] :]
+        if table.n_remarks:
+            schema.reasons["remarks"] = f"Lines of {file.name} skipped as remarks: {table.n_remarks:,}."
+
+
+def source_name(source: Source) -> str:
+    """What to call a source in ``Dataset.source``."""
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return source.name if isinstance(source, Upload) else type(source).__name__
+
+
+def name_words(name: str) -> list[str]:
+    """The lower-case words of a file's name, which hint at its role."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def _part(name: str) -> str:
+    """The part that a file's name speaks of last."""
+    parts = ["", *(PARTS[word] for word in name_words(name) if word in PARTS)]
+    return "train" if parts[-2:] == ["train", "valid"] else parts[-1]
+
+
+def _size_check(top: File) -> Callable[[int], None] | None:
+    """Judge a huge compressed file by its top, before it takes its size in memory."""
+    try:
+        kind = recognise(top)
+        if kind is Kind.DELIMITED:
+            return partial(check_size, top.name, guess_top(top, FileSchema(top.name)))
+    except InputError:
+        return None  # reading the whole file names the cause
+    has_a_row_a_line = kind in (Kind.ARFF, Kind.LIBSVM, Kind.JSON_LINES, Kind.FASTTEXT)
+    return (lambda lines: check_limit(top.name, "rows", lines / 2)) if has_a_row_a_line else None

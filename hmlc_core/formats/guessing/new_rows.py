@@ -1,0 +1,38 @@
+"""Read rows to predict for, by the columns that a model learnt from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.files import Source
+from hmlc_core.formats.guessing.clues import Clues
+from hmlc_core.formats.guessing.columns import guess_columns
+from hmlc_core.formats.guessing.inputs import open_inputs
+from hmlc_core.formats.options import Options
+from hmlc_core.formats.parsed_rows import NamedColumns
+from hmlc_core.formats.reading.parts import Parts
+from hmlc_core.schema import Kind, TableSchema
+
+__all__ = ["parse_new_rows"]
+
+
+def parse_new_rows(sources: Iterable[Source], learnt: TableSchema) -> NamedColumns:
+    """The columns keep their ``learnt`` roles and decimal marks; only what is new in the files is guessed."""
+    inputs = [item for item in open_inputs(sources) if item.is_table or item.kind in (Kind.ARFF, Kind.LIBSVM)]
+    if not inputs:
+        raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")
+    parts = Parts(inputs, TableSchema())
+    guess_columns(parts, Clues(Options(columns=learnt.roles), labels_elsewhere=True, is_new_rows=True), learnt.decimals)
+    rows = parts.read()
+    rows.notes[:0] = [note for item in inputs for note in item.schema.notes()] + parts.schema.remarks
+    if inputs[0].kind is Kind.LIBSVM:  # it names only the indices that it uses; the others are 0
+        absent = [name for name in learnt.roles.keys() - set(rows.names) if name.startswith("feature ")]
+        cells = sparse.hstack([parts.parsed.cells, sparse.csc_matrix((len(rows), len(absent)))], format="csc")
+        return replace(
+            parts.parsed, names=rows.names + absent, roles=rows.roles + ["number"] * len(absent), cells=cells
+        )
+    return rows

@@ -1,0 +1,228 @@
+"""Read the parts of one table as rows: wide, with a list of labels in each row, or long."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import as_text, first, lookalikes
+from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places, check_columns
+from hmlc_core.formats.reading.arff import ArffRows, parse_arff
+from hmlc_core.formats.reading.columns import Column, number_matrix
+from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.label_lists import LISTS, lists_of_rows
+from hmlc_core.formats.reading.libsvm import read_libsvm
+from hmlc_core.formats.reading.table import Table
+from hmlc_core.limits import check_limit
+from hmlc_core.quoting import quoted
+from hmlc_core.schema import Kind, TableSchema, level_number
+
+__all__ = ["LEVEL_SEPARATOR", "ItemLines", "Parts"]
+
+LEVEL_SEPARATOR = " > "
+NO_STEP = pa.array(["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null", "nan", "NaN"])
+
+
+@dataclass
+class TableRows(NamedColumns):
+    """``lists`` holds each row's labels, for each column that names some."""
+
+    columns: list[Column]
+    lists: list[pa.ListArray]
+    schema: TableSchema
+
+    def coded(self, column: int) -> tuple[NDArray[np.intp], list[str]]:
+        return self.columns[column].coded
+
+    def texts(self, column: int) -> list[str]:
+        return self.columns[column].text.to_pylist()
+
+    def numbers(self, columns: list[int], *, as_sparse: bool = True) -> Any:
+        matrix = number_matrix([self.columns[column] for column in columns], self.schema, as_sparse=as_sparse)
+        if self.schema.has_ticks and self.roles[columns[0]] == "label":
+            matrix.data[np.isnan(matrix.data)] = 0
+        return matrix
+
+    def label_lists(self) -> list[pa.ListArray]:
+        return self.lists
+
+    def vector_length(self, column: int) -> int | None:
+        return self.columns[column].vector_length
+
+
+class ItemLines:
+    """The lines of each item in a long table.
+
+    Attributes
+    ----------
+    items : each line's item, numbered in order of appearance
+    order : the lines, item by item
+    starts : where in ``order`` each item starts, and where the last ends
+    firsts : each item's first line
+    """
+
+    def __init__(self, keys: list[NDArray[np.intp]]) -> None:
+        """Lines are of one item if they have the same code in each of the keys."""
+        self.items = keys[0]
+        for key in keys[1:]:
+            self.items = pd.factorize(self.items * (key.max() + 2) + key)[0]
+        self.order = np.argsort(self.items, kind="stable")
+        self.starts = np.append(0, np.cumsum(np.bincount(self.items)))
+        self.firsts = self.order[self.starts[:-1]]
+
+    def agree_on(self, column: Column) -> bool:
+        """Whether all lines of each item have the same cell."""
+        return not pc.not_equal(column.text, column.text.take(self.firsts[self.items])).true_count
+
+    def gather(self, cells: pa.Array) -> pa.ListArray:
+        """A list of each item's cells."""
+        return pa.ListArray.from_arrays(pa.array(self.starts, pa.int32()), cells.take(self.order))
+
+    def merge(self, lists: pa.ListArray) -> pa.ListArray:
+        """The lists of each item's lines, joined."""
+        ordered = lists.take(self.order)
+        return pa.ListArray.from_arrays(ordered.offsets.take(self.starts), ordered.values)
+
+
+@dataclass
+class Parts:
+    """The files that share a table's columns. They are all tables, or all of one other format."""
+
+    inputs: list[Input]
+    schema: TableSchema
+
+    @property
+    def are_tables(self) -> bool:
+        return all(item.is_table for item in self.inputs)
+
+    @cached_property
+    def parsed(self) -> ParsedRows:
+        """The rows of ARFF or LIBSVM files."""
+        item = self.inputs[0]
+        for other in self.inputs:
+            if other.kind is not item.kind:
+                raise InputError(f"The parts disagree: {item.name} is {item.kind}, and {other.name} is {other.kind}.")
+        if item.kind not in (Kind.ARFF, Kind.LIBSVM):
+            raise InputError(f"{item.name} is in {item.kind} format, which holds no rows of features.")
+        files = [item.file for item in self.inputs]
+        return parse_arff(files) if item.kind is Kind.ARFF else read_libsvm(files)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [item.table.rows() for item in self.inputs]
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """The columns of all tables, matched by name."""
+        main = self.tables[0]
+        names = check_columns({table.file: table.names for table in self.tables})
+        places = Places.of({table.file: table.lines for table in self.tables}, main.places.unit)
+        parts = [dict(zip(table.names, table.columns, strict=True)) for table in self.tables]
+        index = [] if main.frame is None else main.frame.index.names
+        return {
+            name: Column(name, _joined([part[name] for part in parts]), places, not heading, name in index)
+            for name, heading in zip(names, main.header, strict=True)
+        }
+
+    def having(self, *roles: str) -> list[Column]:
+        """The columns with one of the roles."""
+        return [self.columns[name] for name in self.schema.having(*roles)]
+
+    def samples(self) -> dict[str, tuple[str, list[str]]]:
+        """Each column's role, and a few of its values."""
+        values = {}
+        if self.are_tables:
+            values = {name: column.sample for name, column in self.columns.items()}
+        elif isinstance(self.parsed, ArffRows):
+            values = {name: list(declared or [kind]) for name, kind, declared in self.parsed.header.attributes}
+        return {name: (role, values.get(name, [])[:4]) for name, role in self.schema.roles.items()}
+
+    @cached_property
+    def item_lines(self) -> ItemLines:
+        """The lines that share an identifier. An identifier in two parts is two items."""
+        key = self.having("id")[0]
+        return ItemLines([key.coded[0], key.places.file_of_row, *(column.coded[0] for column in self.having("split"))])
+
+    def label_lists(self, known: Collection[str]) -> list[pa.ListArray]:
+        """Each line's labels, for each column of lists and for the levels together."""
+        lists = [
+            column.cells.combine_chunks().cast(LISTS).fill_null([])
+            if self.schema.lists[column.name].style == "native"
+            else lists_of_rows(*column.coded, self.schema.lists[column.name], known)
+            for column in self.having("label list")
+        ]
+        if levels := self.having("level"):
+            lists.append(_paths(sorted(levels, key=lambda level: level_number(level.name))))
+        return lists
+
+    def read(self, known: Collection[str] = ()) -> NamedColumns:
+        """The rows, with a role for each column. ``known`` are the labels that other files declare."""
+        if not self.are_tables:
+            parsed = self.parsed
+            parsed.roles = [self.schema.roles[name] for name in parsed.names]
+            parsed.list_styles = self.schema.lists
+            if isinstance(parsed, ArffRows):
+                parsed.read_classes(known)
+            return parsed
+        columns = list(self.columns.values())
+        roles = [self.schema.roles[name] for name in self.columns]
+        rows = TableRows(columns[0].places, list(self.columns), roles, columns, self.label_lists(known), self.schema)
+        rows.decimals = self.schema.decimals
+        frames = [table.as_given() for table in self.tables]
+        rows.table = frames[0] if len(frames) == 1 else pd.concat(frames)
+        if self.tables[0].may_lack_header:
+            rows.table = rows.table.reset_index(drop=True)
+        for column, lists in zip(self.having("label list"), rows.lists, strict=False):
+            if n_missing := lists.flatten().null_count:
+                rows.notes.append(f"Missing entries skipped in the lists of {quoted(column.name)}: {n_missing:,}.")
+        if self.schema.is_long:
+            _gather_items(rows, self.item_lines)
+        check_limit(self.inputs[0].name, "rows", len(rows))
+        for place in rows.having("category"):
+            rows.notes += lookalikes(f"Values of {quoted(rows.names[place])}", sorted(rows.coded(place)[1]))
+        return rows
+
+
+def _joined(parts: list[pa.ChunkedArray]) -> pa.ChunkedArray:
+    if len(parts) == 1:
+        return parts[0]
+    kind, *others = {part.type for part in parts} - {pa.null()} or {pa.null()}
+    if others:
+        return pa.chunked_array(list(map(as_text, parts)))
+    return pa.chunked_array([chunk for part in parts for chunk in part.cast(kind).chunks], kind)
+
+
+def _paths(levels: list[Column]) -> pa.ListArray:
+    """Each row's path, which ends at its last filled level."""
+    steps = [pc.if_else(pc.is_in(level.text, NO_STEP), None, level.text) for level in levels]
+    for above, below, level in zip(steps, steps[1:], levels, strict=False):
+        if (bad := first(pc.and_(above.is_null(), below.is_valid()).to_numpy(zero_copy_only=False))) is not None:
+            raise level.places.error(bad, "this level is blank, but the one below it is not.", level.name)
+    paths = steps[0]
+    for step in steps[1:]:
+        paths = pc.coalesce(pc.binary_join_element_wise(paths, step, LEVEL_SEPARATOR), paths)
+    return pa.ListArray.from_arrays(pa.array(np.arange(len(paths) + 1), pa.int32()), paths)
+
+
+def _gather_items(rows: TableRows, lines: ItemLines) -> None:
+    """Make one row of each item's lines, with a list wherever they differ."""
+    table = rows.table.iloc[lines.firsts]
+    rows.places = rows.places.of_rows(lines.firsts)
+    for place, column in enumerate(rows.columns):
+        cells = column.cells.take(lines.firsts)
+        if rows.roles[place] == "label list" or not lines.agree_on(column):
+            cells = pa.chunked_array([lines.gather(column.text)])
+            if column.name in table:
+                table[column.name] = pd.arrays.ArrowExtensionArray(cells)
+        rows.columns[place] = replace(column, cells=cells, places=rows.places)
+    rows.lists = list(map(lines.merge, rows.lists))
+    rows.table = table.reset_index(drop=True) if isinstance(rows.table.index, pd.RangeIndex) else table

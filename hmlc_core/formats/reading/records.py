@@ -1,0 +1,102 @@
+"""Tables that come as one record for each row: JSON, JSON Lines and fastText."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import LIST_NAME
+from hmlc_core.formats.files import File
+from hmlc_core.formats.reading.frames import frame_table
+from hmlc_core.formats.reading.label_lists import chosen_labels
+from hmlc_core.formats.reading.table import Table
+from hmlc_core.limits import check_limit
+from hmlc_core.schema import FileSchema
+
+__all__ = ["fasttext_records", "json_line_records", "json_records", "parse_json", "records_table"]
+
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+
+Records = list[dict[str, Any]]
+
+
+def parse_json(file: File, text: str, first_line: int = 1) -> Any:
+    """The value that some text of a file holds."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise file.error(first_line + error.lineno - 1, f"this is not valid JSON ({error.msg}).") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{file.name} is JSON that is nested too deeply or holds too long a number.") from error
+
+
+def json_line_records(file: File) -> Records:
+    """The record on each line that is not blank."""
+    check_limit(file.name, "rows", file.utf8.count(b"}\n"))
+    records = []
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if line.strip():
+            records.append(parse_json(file, line, number))
+            if not isinstance(records[-1], dict):
+                raise file.error(number, "the line holds no record, as {…} would.")
+    return records
+
+
+def json_records(file: File, value: Any) -> Records:
+    """The rows in a JSON value: a list of records, perhaps under one key, or one of the forms that pandas writes."""
+    match value:
+        case list() if _is_records(value):
+            return value
+        case {"columns": list(names), "data": list(rows)} if all(
+            isinstance(row, list) and len(row) == len(names) for row in rows
+        ):
+            return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+        case dict():
+            entries = list(value.values())
+            if len(lists := list(filter(_is_records, entries))) == 1:
+                return lists[0]
+            if all(isinstance(entry, dict) and any(map(LIST_NAME.fullmatch, entry)) for entry in entries):
+                return [{"id": key} | record for key, record in value.items()]
+            is_columns = len(value) > 1 and all(isinstance(entry, dict | list) for entry in entries)
+            if is_columns and any(map(LIST_NAME.fullmatch, value)) and len(set(map(len, entries))) == 1:
+                columns = [entry.values() if isinstance(entry, dict) else entry for entry in entries]
+                return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+            if {"label", "labels"} & value.keys():
+                return [value]  # JSON Lines of one line
+    raise InputError(f"{file.name} is JSON, but neither a list of records nor a taxonomy.")
+
+
+def fasttext_records(file: File) -> Records:
+    """Read lines such as ``__label__a __label__b some text``."""
+    lines = filter(str.strip, file.text.split("\n"))
+    return [{"labels": FASTTEXT_LABEL.findall(line), "text": FASTTEXT_LABEL.sub("", line).strip()} for line in lines]
+
+
+def records_table(schema: FileSchema, records: Records) -> Table:
+    """The table with a column for each key."""
+    keys = set().union(*records)
+    check_limit(schema.name, "cells in a table", len(records) * len(keys))
+    if {"data", "annotations"} <= keys:
+        records = list(map(_label_studio_row, records))
+    frame = pd.DataFrame(records, dtype=object)
+    table = frame_table(schema, frame)
+    table.frame = frame.infer_objects()
+    return table
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(entry, dict) for entry in value)
+
+
+def _label_studio_row(task: dict[str, Any]) -> dict[str, Any]:
+    """Label Studio's full export nests a row's values under "data", and its labels deep under "annotations"."""
+    try:
+        results = [result["value"] for annotation in task["annotations"] for result in annotation["result"]]
+        labels = [label for result in results for label in chosen_labels(result) or ()]
+        return {"id": task["id"], **task["data"], "labels": labels}
+    except (KeyError, TypeError, AttributeError):
+        return task

@@ -1,0 +1,61 @@
+"""The scores of the user's own model: a wide table, or CAFA's lines of item, term and score."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import first
+from hmlc_core.formats.labels import LabelValues, flag_label, from_triples
+from hmlc_core.formats.parsed_rows import Places
+from hmlc_core.formats.reading.columns import number_matrix
+from hmlc_core.formats.reading.parts import Parts
+from hmlc_core.limits import check_limit
+from hmlc_core.quoting import quoted
+
+__all__ = ["read_scores"]
+
+
+def read_scores(parts: Parts) -> LabelValues:
+    """Read the columns with the role "number". The values store every score that is listed, 0 included."""
+    scores = _read_long(parts) if parts.schema.is_long else _read_wide(parts)
+    scores.may_have_unknown = True
+    return scores
+
+
+def _read_long(parts: Parts) -> LabelValues:
+    (items,) = parts.having("id")
+    (labels,) = parts.having("label list")
+    values = number_matrix(parts.having("number"), parts.schema, as_sparse=False)[:, 0]
+    if (bad := first(np.isnan(values))) is not None:
+        raise items.places.error(bad, "the score is missing.")
+    scores = from_triples(items.text, labels.text, values, items.places)
+    if repeats := len(values) - scores.values.nnz:
+        scores.notes.append(
+            f"Scores given again for the same item and label, of which the highest counts: {repeats:,}."
+        )
+    return scores
+
+
+def _read_wide(parts: Parts) -> LabelValues:
+    (table,) = parts.tables
+    scored = parts.having("number")
+    check_limit(table.file, "labels", len(scored))
+    labels = [flag_label(column.name) for column in scored]
+    if len(set(labels)) < len(labels) or not labels:
+        raise InputError(
+            f"{table.file} must have one column of scores for each label, or lines of item, label and score."
+        )
+    values = number_matrix(scored, parts.schema, as_sparse=False)
+    is_listed = ~np.isnan(values)
+    n_blank = is_listed.size - np.count_nonzero(is_listed)
+    notes = [f"Empty scores, which count as not listed: {n_blank:,}."] if n_blank else []
+    listed = sparse.csr_matrix(is_listed, dtype=float)
+    listed.data = values[is_listed]
+    items = next((key.text.to_pylist() for key in parts.having("id")), [])
+    if (row := first(pd.Index(items).duplicated())) is not None:
+        raise table.places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
+    header = Places.of({table.file: np.full(len(labels), table.lines[0] - 1)})
+    return LabelValues(listed, labels, header, items, notes, in_order=True)

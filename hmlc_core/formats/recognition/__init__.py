@@ -1,1 +1,0 @@
-"""Tell what each file is, and which role it has in a data set."""
