@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
+from hmlc_dashboard.cooccurrence.confidences import Vote
+from hmlc_dashboard.views.cooccurrence import ppt
 from tests.support.pages import open_page
 
 DIAMOND = hc.Hierarchy.from_edges([("a", "c"), ("b", "c")], ["a", "b", "c"])
@@ -44,3 +46,13 @@ def test_a_slow_fit_waits_to_be_asked_for(monkeypatch):
     app = open_page(monkeypatch, "cooccurrence", made([[1, 0], [0, 1]] * 6))
     assert "accuracy" not in said(app)
     assert "accuracy" in said(app.button[0].click().run())
+
+
+def test_a_training_row_is_predicted_by_a_model_that_has_not_seen_it(monkeypatch):
+    data = made([[1, 0], [0, 1]] * 15)
+    votes = []
+    monkeypatch.setattr(ppt, "Vote", lambda *arguments: votes.append(arguments[0]) or Vote(*arguments))
+    row = int(data.train_rows[0])
+    open_page(monkeypatch, "cooccurrence", data, row=row)
+    unseen = hc.HeldOut(data, estimator=hc.PPTClassifier(x=2)).model_for(row)
+    assert votes[0] == pytest.approx(unseen.class_confidences(data.X[[row]])[0])

@@ -1,3 +1,4 @@
+import sys
 import threading
 import tracemalloc
 from dataclasses import dataclass, field
@@ -89,3 +90,17 @@ def test_visitors_who_ask_at_once_share_one_computation():
     for thread in threads:
         thread.join()
     assert (double(4, "late"), double(number=5, _who=None), calls) == (8, 10, [4, 5])
+
+
+def test_a_long_list_counts_in_full():
+    names = [f"row {number:06}" for number in range(10_000)]
+    exact = sys.getsizeof(names) + sum(map(sys.getsizeof, names))
+    assert sum(footprint(names).values()) == pytest.approx(exact, rel=0.05)
+
+
+def test_tiny_results_are_bounded_by_their_number(monkeypatch):
+    monkeypatch.setattr("hmlc_dashboard.visitor.caching._MOST_ENTRIES", 2)
+    cache = Cache(most_bytes=MB, most_seconds=60)
+    for key in "abc":
+        cache[key] = 1
+    assert held(cache, "abc") == ["b", "c"]

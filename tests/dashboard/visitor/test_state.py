@@ -10,7 +10,7 @@ import pytest
 import streamlit as st
 
 import hmlc_core as hc
-from hmlc_dashboard.visitor import address, identity, kept_data, startup, state, storage
+from hmlc_dashboard.visitor import address, identity, kept_data, outbox, startup, state, storage
 from hmlc_dashboard.visitor.caching import CACHE
 from hmlc_dashboard.visitor.kept_files import Slot
 
@@ -144,3 +144,30 @@ def test_the_folder_that_release_0_2_0_kept_opens_whole(arrive):
     assert (address.get("row", 0, page="hierarchy"), state.recall("PPT row")) == (1, 2)
     assert [file.upload().content for file in Slot(state.name(), "new-rows").files()] == [b"kg\n5\n"]
     assert [file.name for file in Slot(storage.DRAFTS, "files").files()] == ["later.csv"]
+
+
+def test_only_an_edit_of_the_labels_themselves_drops_the_other_pages_rows(arrive):
+    arrive(ANN, "review")
+    state.open_upload(pets())
+    address.preset("hierarchy", row=1, x=3)
+    state.set_edits([hc.Edit("add", row="Tom", label="dog")])
+    assert address.get("row", 0, page="hierarchy") == 1
+    state.set_edits([hc.Edit("remove label", label="dog")])
+    assert [address.get(name, 0, page="hierarchy") for name in ("row", "x")] == [0, 3]
+
+
+def test_edits_that_a_later_release_kept_are_refused(arrive):
+    arrive(ANN)
+    state.open_upload(pets())
+    (storage.folder(state.name()) / "edits.json").write_text('{"version": 2, "value": []}')
+    with pytest.raises(hc.InputError, match="later release"):
+        state.current()
+
+
+def test_a_download_is_fetched_once_and_only_by_its_browser(arrive):
+    arrive(ANN)
+    token = outbox.offer("pets.csv", "cat").removeprefix("download/")
+    requests = [
+        SimpleNamespace(path_params={"token": token}, cookies={identity.COOKIE: who}) for who in (BOB, ANN, ANN)
+    ]
+    assert [outbox.send(request).body for request in requests] == [b"", b"cat", b""]
