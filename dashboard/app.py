@@ -19,9 +19,4 @@ base_path = st.get_option("server.baseUrlPath")
 allowed_hosts = st.get_option("server.allowedHosts")
 config.set_option("server.allowedHosts", [])
 
-
-def _announce() -> None:
-    print(f"hmlc is at http://{host}:{st.get_option('server.port')}/{base_path.strip('/')}", flush=True)
-
-
-app = st.App(**app_arguments(host, allowed_hosts, base_path, Limits(), _announce))
+app = st.App(**app_arguments(host, allowed_hosts, base_path, Limits()))

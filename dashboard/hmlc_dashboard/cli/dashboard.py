@@ -3,10 +3,8 @@
 import argparse
 import os
 import signal
-import socket
 import sys
 import threading
-import webbrowser
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
@@ -23,7 +21,11 @@ _OTHER_COMMANDS = """other commands, each with its own --help:
 def main(arguments: list[str]) -> int:
     """Open the data set, if one is given, and serve the dashboard until interrupted."""
     options = _parse(arguments)
-    from hmlc_dashboard.visitor import startup
+    # These take a moment to import, which --help need not wait for.
+    import streamlit as st
+
+    from hmlc_dashboard.cli.server import STREAMLIT_OPTIONS, app_arguments
+    from hmlc_dashboard.visitor import startup, storage
 
     if options.sources:
         from hmlc_core.datasets.loading import load
@@ -36,7 +38,12 @@ def main(arguments: list[str]) -> int:
         startup.given.origin = replace(startup.given.origin, source=names)
     if options.end_with_input:
         threading.Thread(target=_end_with_input, daemon=True).start()
-    _serve(options)
+    limits = storage.Limits(options.quota, options.keep_days)
+    config = {"server.address": options.host, "server.baseUrlPath": options.base_path.strip("/")}
+    if options.port:
+        config["server.port"] = options.port
+    app = st.App(**app_arguments(options.host, options.allowed_host, options.base_path, limits, not options.no_browser))
+    app.run(config=STREAMLIT_OPTIONS | config | {"server.maxUploadSize": 200})
     return 0
 
 
@@ -62,38 +69,13 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--host", default="127.0.0.1", help="0.0.0.0 opens it to your network (default: %(default)s)")
     add("--allowed-host", action="append", default=[], metavar="NAME", help="a name in visitors' addresses; may repeat")
     add("--base-path", default="", metavar="PATH", help="serve under a path, such as /hmlc")
-    add("--quota", type=int, metavar="MB", help="the work kept for each browser (default: 500)")
-    add("--keep-days", type=int, metavar="N", help="how long after its last visit (default: 30)")
+    add("--quota", type=int, default=500, metavar="MB", help="the work kept for each browser (default: %(default)s)")
+    add("--keep-days", type=int, default=30, metavar="N", help="how long after its last visit (default: %(default)s)")
     options = parser.parse_args(arguments)
     if options.port is not None and not 0 < options.port < 65536:
         parser.error("--port must be between 1 and 65535")
-    if any(value is not None and value < 1 for value in (options.quota, options.keep_days)):
+    if min(options.quota, options.keep_days) < 1:
         parser.error("--quota and --keep-days must be 1 or more")
     if any("/" in name or name.count(":") == 1 for name in options.allowed_host):
         parser.error("--allowed-host takes a name alone, such as example.edu, with no http:// and no port")
     return options
-
-
-def _serve(options: argparse.Namespace) -> None:
-    import streamlit as st
-
-    from hmlc_dashboard.cli.server import STREAMLIT_OPTIONS, app_arguments
-    from hmlc_dashboard.visitor.storage import Limits
-
-    host = options.host
-    base_path = options.base_path.strip("/")
-
-    def announce() -> None:
-        name = f"[{host}]" if ":" in host else host
-        if host in ("0.0.0.0", "::"):
-            name = socket.gethostname()
-        address = f"http://{name}:{st.get_option('server.port')}/{base_path}".rstrip("/")
-        print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
-        if not options.no_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    limits = Limits(options.quota or Limits.megabytes, options.keep_days or Limits.days)
-    config = STREAMLIT_OPTIONS | {"server.address": host, "server.baseUrlPath": base_path, "server.maxUploadSize": 200}
-    if options.port:
-        config["server.port"] = options.port
-    st.App(**app_arguments(host, options.allowed_host, base_path, limits, announce)).run(config=config)

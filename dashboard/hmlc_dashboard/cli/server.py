@@ -1,12 +1,15 @@
 """The dashboard as a web server, for the command and for ``streamlit run`` alike."""
 
 import asyncio
+import socket
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
+import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
@@ -40,7 +43,7 @@ STREAMLIT_OPTIONS = {
 
 
 def app_arguments(
-    host: str, allowed_hosts: Sequence[str], base_path: str, limits: storage.Limits, started: Callable[[], None]
+    host: str, allowed_hosts: Sequence[str], base_path: str, limits: storage.Limits, opens_browser: bool = False
 ) -> dict[str, Any]:
     """The arguments of ``st.App``. ``limits`` apply if other machines can reach the server, or a proxy does."""
     # A visitor who computes then holds up the others' requests for a millisecond at a time, not five.
@@ -57,7 +60,10 @@ def app_arguments(
         threading.Thread(target=warm_up, daemon=True).start()
         keeper = threading.Thread(target=_keep_house, args=[stopping, asyncio.get_running_loop()], daemon=True)
         keeper.start()
-        started()
+        address = f"http://{_public_name(host)}:{st.get_option('server.port')}{base}"
+        print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
+        if opens_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         yield
         stopping.set()
         keeper.join()
@@ -72,6 +78,12 @@ def app_arguments(
         "lifespan": lifespan,
         "on_script_error": _show_error,
     }
+
+
+def _public_name(host: str) -> str:
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
 
 
 # These three import on first use, so that the server answers a browser while the library is still loading.

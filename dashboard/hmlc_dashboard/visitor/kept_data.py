@@ -1,6 +1,5 @@
 """A visitor's own data sets on disk."""
 
-from itertools import count
 from pathlib import Path
 
 from hmlc_core.dataset import Dataset
@@ -21,9 +20,12 @@ def exists(name: str) -> bool:
 
 def save(name: str, data: Dataset) -> None:
     """Keep a data set, under a title that none of the others has."""
-    taken = set(titles().values())
-    numbered = (f"{data.name} ({number})" if number > 1 else data.name for number in count(1))
-    storage.write(name, "title", next(title for title in numbered if title not in taken))
+    title = data.name
+    number = 1
+    while title in titles().values():
+        number += 1
+        title = f"{data.name} ({number})"
+    storage.write(name, "title", title)
     storage.write(name, "summary", f"{counted(len(data), 'row')} from {', '.join(map(str, data.source)) or 'Python'}")
     with storage.writing(_path(name)) as file:
         data.save(file)

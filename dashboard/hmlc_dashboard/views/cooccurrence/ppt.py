@@ -74,12 +74,14 @@ def _summary(data: Dataset, pruning: Pruning) -> str:
     used = pruning.labelsets.counts[pruning.pieces.getnnz(axis=1) > 0].sum()
     added = pruning.classes.shape[0] - pruning.n_kept
     rows = counted(n_rows, "row" if data.features is None else "training row")
+    specific = (
+        "" if data.hierarchy is None else "On a hierarchy that is the most specific of its labels that survive x. "
+    )
+    singles = f", counting {counted(added, 'single label')} that splitting left over" if added else ""
     return (
         "The pruned problem transformation (PPT) treats a row's whole set of labels, its *labelset*, as one class. "
-        + ("" if data.hierarchy is None else "On a hierarchy that is the most specific of its labels that survive x. ")
-        + f"Here it learns **{counted(pruning.classes.shape[0], 'class', 'classes')}** from "
-        + f"**{used:,} of the {rows}**"
-        + (f", counting {counted(added, 'single label')} that splitting left over." if added else ".")
+        f"{specific}Here it learns **{counted(pruning.classes.shape[0], 'class', 'classes')}** from "
+        f"**{used:,} of the {rows}**{singles}."
     )
 
 
@@ -88,7 +90,7 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
         return []
     with progress_bar() as progress:
         _fitted(data, x, split, progress=progress)
-        row = address.get("row", _usual_row(data, x, split), among=range(len(data)))
+        row = address.get("row", _opening_row(data, x, split), among=range(len(data)))
         _fitted(data, x, split, row=row, progress=progress)
     with line():
         finder("Row", "row", _rows(data), row, label_visibility="collapsed", width=420)
@@ -101,8 +103,7 @@ def _prediction(data: Dataset, x: int, split: bool, accuracy_place: Any) -> list
     scene = _scene(data, x, split, row)
     play(scene, "prediction")
     t = position(scene)["t"]
-    stops = [T_SLIDER.label(stop) for stop in range(len(T_SLIDER.stops))]
-    accuracy = _accuracies(data, x, split)[stops.index(t)]
+    accuracy = _accuracies(data, x, split)[T_SLIDER.labels.index(t)]
     accuracy_place.markdown(
         f"Held-out accuracy {'with t off' if t == 'off' else f'at t = {t}'}: **{accuracy:.3f}**", width="content"
     )
@@ -125,22 +126,19 @@ def _rows(data: Dataset) -> Choices:
     return Choices(data.row_titles, [*data.test_rows.tolist(), *data.train_rows.tolist()])
 
 
-def _usual_row(data: Dataset, x: int, split: bool) -> int:
-    """The row to show until the visitor chooses one. It is picked once, so that a new x is seen on the same row."""
-    if state.recall("PPT row") not in data.test_rows.tolist():
-        state.remember("PPT row", _opening_row(data, x, split))
-    return state.recall("PPT row")
-
-
-@shared()
 def _opening_row(data: Dataset, x: int, split: bool) -> int:
-    """Among the first test rows, one that summing gets right and the best class does not."""
+    """A test row that summing gets right and the best class does not. It is kept, so that it outlasts a new x."""
+    if (row := state.recall("PPT row")) in data.test_rows.tolist():
+        return row
     model = _fitted(data, x, split).estimator
     rows = data.test_rows[:300]
     X = data.X[rows]
     Y = data.Y[rows]
     summed = row_accuracy(Y, model.predict_proba(X) > T_SLIDER.default)
-    return int(rows[np.argmax(1.2 * summed - row_accuracy(Y, model.predict(X)))])
+    # The factor prefers, among equal gains, a row that summing gets wholly right.
+    row = int(rows[np.argmax(1.2 * summed - row_accuracy(Y, model.predict(X)))])
+    state.remember("PPT row", row)
+    return row
 
 
 @shared()

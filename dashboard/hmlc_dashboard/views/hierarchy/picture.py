@@ -125,7 +125,7 @@ def _scene(
         sliders.append(Slider("m", MEANINGS["m"], range(1, most + 1), min(source.m, most), live=False))
     if source.model != OWN:
         stops = sorted({*range(min(_LARGEST_X, len(data) // 4) + 1), 1, source.x})
-        sliders.append(Slider("x", MEANINGS["x"], stops, source.x, list(map(str, stops)), live=False))
+        sliders.append(Slider("x", MEANINGS["x"], stops, source.x, live=False))
     scene = full_scene(
         replay,
         arrange(replay.scored, drawn),
