@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
@@ -42,7 +42,6 @@ class Origin:
     """
 
     source: list[str] = field(default_factory=list)
-    options: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     credit: str = ""
     scores_file: str = ""
@@ -50,7 +49,6 @@ class Origin:
     schema: Schema = field(default_factory=Schema)
     table: pd.DataFrame | None = None
     parts: NDArray[np.str_] | None = None
-    layout: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +82,7 @@ class Dataset:
     groups : a value for each row, kept as a number; rows with the same one stay in one part and one fold
     row_names : what to call each row; "row 1", "row 2", … by default
     row_symbols : a better-known name for some row names, such as a gene's symbol
-    origin : where the data came from: the user's ``files``, and ``source``, ``options``, ``schema``, ``table``,
+    origin : where the data came from: the user's ``files``, and ``source``, ``schema``, ``table``,
         ``notes``, ``credit`` and ``scores_file``. Each of those is also a keyword
     history : on an edited copy, ``original``, its ``rows`` and the ``edits``; otherwise None
 
@@ -138,6 +136,7 @@ class Dataset:
         name: str = "data",
         origin: Origin | None = None,
         history: History | None = None,
+        options: dict[str, Any] | None = None,
         **origin_fields: Any,
     ) -> None:
         self.Y = label_matrix(Y)
@@ -162,6 +161,8 @@ class Dataset:
         self.row_symbols = row_symbols or {}
         self.name = name
         self.origin = replace(origin or Origin(), **origin_fields)
+        if options:
+            self.origin = replace(self.origin, schema=replace(self.schema, stated=options))
         self.history = history
         self._check_sizes()
         if hierarchy is not None:
@@ -173,16 +174,9 @@ class Dataset:
                 note = f"Ancestors without a score, which took their children's highest: {filled:,}."
                 self.origin = replace(self.origin, notes=[*self.notes, note])
 
-    if not TYPE_CHECKING:
-
-        def __setattr__(self, name, value):  # noqa: ANN001, ANN204
-            if name in ("source", "options", "credit", "notes"):
-                name, value = "origin", replace(self.origin, **{name: value})
-            super().__setattr__(name, value)
-
     @property
-    def layout(self) -> Any:
-        return self.origin.layout
+    def layout(self) -> Schema:
+        return self.schema
 
     def __len__(self) -> int:
         return int(self.Y.shape[0])
@@ -214,7 +208,7 @@ class Dataset:
     @property
     def options(self) -> dict[str, Any]:
         """The keyword arguments of that call."""
-        return self.origin.options
+        return self.schema.stated
 
     @property
     def schema(self) -> Schema:
@@ -364,7 +358,7 @@ class Dataset:
         content = (self.original or self)._content()
         if self.table is not None:
             content["table"] = table_content(content["table"])
-        write_stored(target, "data set", content | {"edits": to_records(self.edits)}, version=2)
+        write_stored(target, "data set", content | {"edits": to_records(self.edits)})
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:
@@ -410,13 +404,12 @@ class Dataset:
         """The named arrays and values of an .hmlc file, but for the edits. The table is still a DataFrame."""
         names = ["Y", "given", "scores", "hierarchy", "labels", "names", "namespaces", "aliases", "rule", "has_truth"]
         names += ["split", "groups", "row_names", "row_symbols"]
-        names += ["name", "source", "options", "notes", "credit", "scores_file", "table"]
+        names += ["name", "source", "notes", "credit", "scores_file", "table"]
         return {name: getattr(self, name) for name in names} | {
             "features": self.default_features and self.default_features.to_stored(),
             "files": {name: np.frombuffer(content, np.uint8) for name, content in self.origin.files.items()},
             "schema": self.schema.to_json(),
             "parts": self.lasting_parts,
-            "layout": self.layout and asdict(self.layout),
         }
 
     def _check_sizes(self) -> None:

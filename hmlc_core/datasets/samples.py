@@ -66,7 +66,7 @@ def load_sample(name: str) -> Dataset:
     data = _texts() if name == "GO_definitions" else _genes(name)
     data.name = name
     # The notes would be about files that the user never saw.
-    data.origin = replace(data.origin, credit=SAMPLES[name].credit, source=[name], notes=[])
+    data.origin = replace(data.origin, credit=SAMPLES[name].credit, source=[name], notes=[], files={})
     return data
 
 

@@ -17,7 +17,6 @@ from hmlc_core.features.words import Texts, count_words
 from hmlc_core.formats.cells import clean
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.stored import read_stored
-from hmlc_core.formats.table_layout import TableLayout
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import Schema
 from hmlc_core.storage.tables import table_from_content
@@ -39,7 +38,6 @@ def _dataset(content: dict[str, Any]) -> Dataset:
     content["files"] = {name: raw.tobytes() for name, raw in content["files"].items()}
     content["schema"] = Schema.from_json(content["schema"])
     content["table"] = content["table"] and table_from_content(content["table"])
-    content["layout"] = content["layout"] and TableLayout(**content["layout"])
     return apply_edits(Dataset(**content), edits)
 
 
@@ -53,8 +51,8 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
         # Where the table does not give the texts again, the stored features stay as they are for every model.
         with suppress(KeyError, pa.ArrowException, ValueError):
             features = _learnt_again(Features.from_stored(features), content["table"]).to_stored()
-    layout = content["layout"]
-    schema = Schema.from_layout(layout, content["options"]) if layout else Schema()
+    layout = content.pop("layout")
+    schema = Schema.from_layout(layout) if layout else Schema()
     parts = content.pop("made_split")
     return content | {"features": features, "files": {}, "schema": schema.to_json(), "parts": parts}
 

@@ -10,11 +10,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from hmlc_core.edit import ROW_ACTIONS, Edit, from_records, to_records
+from hmlc_core.edit import Edit
 from hmlc_core.errors import InputError
 from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
-__all__ = ["ROW_ACTIONS", "Edit", "edits_csv", "from_records", "read_edits", "to_records", "undo"]
+__all__ = ["edits_csv", "read_edits", "undo"]
 
 FORMAT_VERSION = 1
 

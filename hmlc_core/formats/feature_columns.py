@@ -13,6 +13,7 @@ from hmlc_core.features.words import Texts, count_words
 from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows
 from hmlc_core.limits import check_limit
+from hmlc_core.schema import FEATURE_ROLES
 
 __all__ = ["encode_rows", "read_features"]
 
@@ -23,10 +24,11 @@ def read_features(rows: NamedColumns) -> Features | None:
     """The columns that have the role of a feature, with no word learnt yet; None if there are none."""
     names = rows.names
     encoder = Encoder(
-        {names[column]: rows.roles[column] for column in rows.having("number", "category", "text")},
+        {names[column]: rows.roles[column] for column in rows.having(*FEATURE_ROLES)},
         vocabularies={names[column]: {} for column in rows.having("text")},
         vector_lengths={names[c]: length for c in rows.having("number") if (length := rows.vector_length(c))},
         id_column=next((names[column] for column in rows.having("id")), ""),
+        decimals=rows.decimals,
     )
     # ARFF declares a category's values, and a few values in a table are as good as declared. Neither is learnt.
     is_declared = isinstance(rows, ParsedRows)

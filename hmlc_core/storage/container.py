@@ -30,7 +30,7 @@ ARRAY_KINDS = "biufU"
 Target = str | os.PathLike[str] | IO[bytes]
 
 
-def write_stored(target: Target, kind: str, content: dict[str, Any], version: int = 1) -> None:
+def write_stored(target: Target, kind: str, content: dict[str, Any], version: int = VERSION) -> None:
     """Write a "data set" or a "model" to a path, atomically, or to an open binary file.
 
     ``content`` is what JSON holds, with arrays of numbers or text, sparse matrices and hierarchies anywhere in it.

@@ -54,11 +54,12 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
     labels = hierarchy.labels if hierarchy else _flat_labels(rows, files, used, names)
     if any(GO_TERM.fullmatch(label) and not names.get(label) for label in labels):
         names = go_names() | {label: name for label, name in names.items() if name}
-    aliases = ontology.aliases if ontology else rows.base.aliases if rows.base else {}
+    declared = ontology or rows.base
+    aliases = declared.aliases if declared else {}
     Y = rows.truth.under(labels, aliases) if rows.truth else sparse.csr_matrix((rows.count, len(labels)), dtype=bool)
     scores = rows.scores.under(labels, aliases) if rows.scores else None
     if scores is not None and scores.nnz == scores.shape[0] * scores.shape[1]:
-        scores = scores.toarray()
+        scores = scores.toarray()  # every label of every row has a score
     own = _kept_from(rows.base, labels) if rows.base else {}
     if rows.columns is not None:
         own = {"features": read_features(rows.columns), "groups": _groups(rows.columns), "table": rows.columns.table}

@@ -17,6 +17,7 @@ from hmlc_core.formats.labels import LabelValues, in_two_parts, own_labels
 from hmlc_core.formats.parsed_rows import NamedColumns, Places
 from hmlc_core.formats.writers.cafa import cafa_identifiers
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.schema import FEATURE_ROLES
 
 __all__ = ["Rows", "UnequalRowsError", "row_identifiers", "scored_rows"]
 
@@ -86,18 +87,16 @@ class Rows:
     @property
     def has_features(self) -> bool:
         if self.base is not None:
-            return self.base.X is not None
-        return self.columns is not None and bool(self.columns.having("number", "category", "text"))
+            return self.base.features is not None
+        return self.columns is not None and bool(self.columns.having(*FEATURE_ROLES))
 
     def annotate(self, annotations: LabelValues, synonyms: Mapping[str, str]) -> None:
         """Give the rows their labels, and their parts if they have none. ``synonyms`` are other names of the items."""
         items = annotations.items
         file = annotations.places.files[0]
         own = set(self.items)
-        rows_go_by_synonyms = sum(name in own for name in synonyms.values()) > sum(
-            name in synonyms for name in self.items
-        )
-        if rows_go_by_synonyms:
+        named_by_synonym = sum(name in own for name in synonyms.values())
+        if named_by_synonym > sum(name in synonyms for name in self.items):
             items = [synonyms[item] for item in items]
         if self.items and items:
             matches = _matches(self.file, self.items, file, items)

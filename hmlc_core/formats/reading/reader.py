@@ -163,7 +163,7 @@ class Reader:
             names = list(schema.rows.roles)[-len(headings) :]  # an index comes before the columns
             schema.headings = dict(zip(names, headings, strict=False))
             schema.spelling = {label: typed for label, typed in labels.spelling.items() if typed != label}
-        data.origin = replace(data.origin, schema=schema, options=schema.stated, files=files | data.origin.files)
+        data.origin = replace(data.origin, schema=schema, files=files | data.origin.files)
         return data
 
     def _read_hierarchy(self, item: Input) -> Ontology:

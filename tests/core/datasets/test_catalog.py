@@ -56,7 +56,7 @@ def test_offline_the_message_says_what_to_put_where_and_that_works(served, tmp_p
         hc.load("toy_FUN")
     monkeypatch.setenv("HMLC_DATA", str(tmp_path / "mine"))
     data = hc.load("toy_FUN")
-    assert data.names == data.labels and "without names" in data.notes[0]
+    assert data.names == data.labels and "without names" in data.notes[-1]
     (tmp_path / "mine" / "toy_FUN" / "toy.test.arff").write_text(CLUS_TREE + "4,02\n")
     with pytest.raises(hc.InputError, match="not the published file"):
         hc.load("toy_FUN")
