@@ -58,7 +58,8 @@ def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
     """
     scan = None
     if data.X is not None and all(data.X.shape):
-        scan = copies.told_apart_by_text(data, scan_features(data, within(progress, 0, 0.5)))
+        scan = scan_features(data, within(progress, 0, 0.5))
+        copies.tell_apart_by_text(data, scan)
     has_labels = data.has_truth and all(data.Y.shape)
     # A check is a generator, so it runs only in the last loop.
     runs: dict[str, Iterable] = {name: check(data) for name, check in taxonomy.CHECKS.items()}

@@ -1,7 +1,7 @@
 """The edits that carry out a finding's advice. A finding names the function here that makes them, as its ``fix``."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -28,8 +28,7 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(NamedTuple):
     """What mends one case of a finding. Its ``title`` says what its ``edits`` do."""
 
     title: str

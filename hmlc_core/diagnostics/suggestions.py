@@ -84,7 +84,7 @@ def _suggest_x(Y: Any, of_labelsets: bool) -> tuple[int, str]:
                 return 0, f"Even x = {x} would keep only {percent(kept)} of the label assignments."
             break
         reason = (
-            f"Leaves {np.count_nonzero(counts > x):,} of {counted(np.count_nonzero(counts), what)} and keeps "
+            f"Leaves {np.count_nonzero(counts > x):,} of {counted((counts > 0).sum(), what)} and keeps "
             f"{percent(kept)} of the label assignments{', once PPT-n splits the rare ones' if labelsets else ''}."
         )
         suggestion = x, reason

@@ -1,7 +1,6 @@
 """Checks on rows that have the same features, or nearly the same text."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,7 +19,7 @@ from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["CHECKS", "copied_rows", "told_apart_by_text"]
+__all__ = ["CHECKS", "copied_rows", "tell_apart_by_text"]
 
 OVERLAP = 0.75
 FEWEST_WORDS = 6
@@ -44,14 +43,12 @@ def copied_rows(scan: Scan) -> NDArray[np.intp]:
     return np.flatnonzero(np.isin(scan.row_keys, keys[is_repeat][:n_trusted]))
 
 
-def told_apart_by_text(data: Dataset, scan: Scan) -> Scan:
-    """The scan, with other keys for rows whose texts differ: a rare word is no feature, but such a row is no copy."""
-    if not _word_columns(data).size:
-        return scan
-    keys = scan.row_keys.copy()
-    rows = pd.Index(keys).duplicated(keep=False)
-    keys[rows] += pd.util.hash_array(np.array([" ".join(words) for words in _words(data, rows)], dtype=object))
-    return replace(scan, row_keys=keys)
+def tell_apart_by_text(data: Dataset, scan: Scan) -> None:
+    """Give other keys to rows whose texts differ: a rare word is no feature, but such a row is no copy."""
+    if _word_columns(data).size:
+        rows = pd.Index(scan.row_keys).duplicated(keep=False)
+        texts = np.array([" ".join(words) for words in _words(data, rows)], dtype=object)
+        scan.row_keys[rows] += pd.util.hash_array(texts)
 
 
 def exact_copies(data: Dataset, scan: Scan) -> Outcomes:
@@ -63,24 +60,21 @@ def exact_copies(data: Dataset, scan: Scan) -> Outcomes:
             reason = f"{n_plain:,} rows match another, but are too few or too plain to rule out chance"
             yield Skipped(reason, partly=True)
         return
+    aside = f" Not counted: {n_plain:,} rows so plain that they may match by chance." if n_plain else ""
     copies = pd.DataFrame({"group": scan.row_keys[rows], "row": [data.row_titles[row] for row in rows]}, index=rows)
     copies["labelset"] = distinct_labelsets(data.Y[rows]).of_row
     copies["labelset"] = copies.groupby("group")["labelset"].rank(method="dense").astype(int)
-    findings = []
     if not part_rows(data):
-        findings.append(_repeated(data, _numbered(copies)))
+        yield _repeated(data, _numbered(copies), aside)
     else:
         copies["part"] = np.asarray(data.split)[rows]
         if len(table := _groups_that_differ(copies, "part")):
-            findings.append(_leaking(data, table))
+            yield _leaking(data, table, aside)
     if len(table := _groups_that_differ(copies, "labelset")):
-        findings.append(_conflicting(data, table))
-    aside = f" Not counted: {n_plain:,} rows so plain that they may match by chance." if n_plain else ""
-    for finding in findings:
-        yield replace(finding, evidence=finding.evidence + aside, rows=finding.table.index)
+        yield _conflicting(data, table, aside)
 
 
-def _leaking(data: Dataset, table: pd.DataFrame) -> Finding:
+def _leaking(data: Dataset, table: pd.DataFrame, aside: str) -> Finding:
     parts = part_rows(data)
     part = "test" if any(table["part"] == "test") else "valid"
     table = _numbered(table[(table["part"] == part).groupby(table["group"]).transform("any")])
@@ -95,17 +89,19 @@ def _leaking(data: Dataset, table: pd.DataFrame) -> Finding:
         reach=share,
         title=f"{counted(leaked, f'{part} row has', f'{part} rows have')} a copy in another part",
         evidence=f"{percent(share).capitalize()} of the {part} rows have exactly the features of a row that a model "
-        f"learns from, and {percent(same_labels / leaked)} of those its labels too. One group is {_example(table)}.",
+        f"learns from, and {percent(same_labels / leaked)} of those its labels too. One group is "
+        f"{_example(table)}.{aside}",
         advice="Keep each group within one part, or keep one row of it. Until then, the scores reward memory and "
         "overstate how a model does on anything new.",
         table=table,
+        rows=table.index,
         chart=_group_bars(table, {name: counts[name] for name in parts if name in counts}),
         # The held-out rows stay, so that scores before and after are of the same rows.
         fix=partial(drop_rows, table.index[~held_out], "training copy", "training copies"),
     )
 
 
-def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
+def _repeated(data: Dataset, table: pd.DataFrame, aside: str) -> Finding:
     # Each group keeps a row with its commonest labelset.
     agreeing = table.groupby(["group", "labelset"])["row"].transform("size")
     groups = table["group"][agreeing.sort_values(ascending=False, kind="stable").index]
@@ -116,10 +112,11 @@ def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
         severity="warning" if share >= 0.01 else "note",
         reach=share,
         title=f"{counted(len(repeats), 'row repeats', 'rows repeat')} the features of another",
-        evidence=f"That is {percent(share)} of rows. For example, {_example(table)} are the same.",
+        evidence=f"That is {percent(share)} of rows. For example, {_example(table)} are the same.{aside}",
         advice="Keep one row of each group, or it counts several times. hmlc keeps copies in one part, but a split "
         "made elsewhere would put them on both sides, and its scores would reward memory.",
         table=table,
+        rows=table.index,
         chart=_group_bars(table, {"copies": table.groupby("group").size()}),
         fix=partial(
             drop_rows, repeats, "copy, and keep one row of its group", "copies, and keep one row of each group"
@@ -127,7 +124,7 @@ def _repeated(data: Dataset, table: pd.DataFrame) -> Finding:
     )
 
 
-def _conflicting(data: Dataset, table: pd.DataFrame) -> Finding:
+def _conflicting(data: Dataset, table: pd.DataFrame, aside: str) -> Finding:
     counts = table.value_counts(["group", "labelset"]).groupby("group")
     outvoted = counts.sum() - counts.max()
     share = len(table) / len(data)
@@ -137,10 +134,11 @@ def _conflicting(data: Dataset, table: pd.DataFrame) -> Finding:
         reach=share,
         title=f"{len(table):,} rows match in features but disagree on labels",
         evidence=f"They form {counted(len(outvoted), 'group')}, such as {_example(table)}. Any model must get at "
-        f"least {counted(outvoted.sum(), 'row')} ({percent(outvoted.sum() / len(data))}) wrong.",
+        f"least {counted(outvoted.sum(), 'row')} ({percent(outvoted.sum() / len(data))}) wrong.{aside}",
         advice="If a group is one item annotated twice, merge its labels or settle which are right. If the items "
         "differ, the features miss what tells them apart.",
         table=table,
+        rows=table.index,
         chart=_group_bars(table, {"with the commonest labelset": counts.max(), "with another": outvoted}),
     )
 
@@ -178,8 +176,8 @@ def near_copies(data: Dataset, scan: Scan) -> Outcomes:
     rows = np.union1d(test, train)
     words = dict(zip(rows, map(set, _words(data, rows)), strict=True))
     overlap = np.array([_overlap(words[one], words[other]) for one, other in zip(test, train, strict=True)])
-    order = np.lexsort((test, -overlap))
-    near = order[((overlap >= OVERLAP) & ~np.isin(test, test[is_exact]))[order]]
+    is_near = (overlap >= OVERLAP) & ~np.isin(test, test[is_exact])
+    near = np.lexsort((test, -overlap, ~is_near))[: is_near.sum()]
     if not len(near):
         return
     test = test[near]

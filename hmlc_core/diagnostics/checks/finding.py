@@ -121,8 +121,7 @@ class Finding:
         return summary_html(f"{self.severity.capitalize()}: {self.title}", self.table, [self.evidence, self.advice])
 
 
-@dataclass(frozen=True)
-class Skipped:
+class Skipped(NamedTuple):
     """What a check reports when the data cannot show its fault, or ``partly`` cannot. The reason is a clause."""
 
     reason: str

@@ -73,7 +73,7 @@ def unseen_labelsets(data: Dataset) -> Outcomes:
             title=f"{percent(share).capitalize()} of test rows have a labelset unseen in training",
             evidence=f"{counted(len(unseen), 'combination of labels occurs', 'combinations of labels occur')} only in "
             f"the test part, in {len(rows):,} of its {n_test:,} rows. A random split would give about "
-            f"{percent(min(chances @ counts / n_test, 1))}.",
+            f"{percent(min(float(chances @ counts) / n_test, 1))}.",
             advice=("Check how the parts were made, or split again. " if beyond_chance else "")
             + "A method that predicts whole labelsets (PT3, or PPT without t) cannot get these rows right. Use PPT "
             "with a threshold t, or a model that scores each label.",

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,8 +23,7 @@ IDENTIFIER_ROWS = 20
 IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|key|index|idx|serial|accession)$|^id[\W_]|^unnamed)|[a-z]I[Dd]$")
 
 
-@dataclass(frozen=True, eq=False)
-class Scan:
+class Scan(NamedTuple):
     """What one pass learns.
 
     Attributes
@@ -106,7 +104,7 @@ def _sorted_columns(X: Any) -> Iterator[tuple[NDArray, NDArray]]:
             rows = X.indices[entries]
             values = X.data[entries]
         else:
-            values = X[:, column].astype(float)
+            values = X[:, column].copy()
             rows = np.flatnonzero(values)
             values = values[rows]
         if n / 2 <= len(rows) < n:
@@ -206,35 +204,23 @@ def _best_cut(
 
     Such a target is in one of the first few rows, and most others are ruled out a few rows later.
     """
-    best = 0
+    best_target = best_length = 0
     best_f1 = 0.0
-    best_cut = 0.0
     early = [target for row in rows[:4] for target in row_targets[row_start[row] : row_start[row + 1]]]
-    targets = np.unique(np.array(early))
-    targets = targets[(sizes[targets] >= GIVEAWAY_ROWS) & (sizes[targets] * 0.9 <= len(rows))]
-    hits = np.zeros(len(targets), np.int64)
-    remaining = len(targets)
-    for seen, row in enumerate(rows, 1):
-        is_cut = seen == len(rows) or values[seen] != values[seen - 1]
-        entry = row_start[row]
-        end = row_start[row + 1]
-        kept = 0
-        # The targets and the row's own are both in ascending order, so one walk along them finds the hits.
-        for place in range(remaining):
-            target = targets[place]
-            while entry < end and row_targets[entry] < target:
-                entry += 1
-            count = hits[place] + (entry < end and row_targets[entry] == target)
-            few_misses = seen - count <= min(5 + seen / 5, sizes[target] / 9)
-            if few_misses:
-                targets[kept] = target
-                hits[kept] = count
-                kept += 1
-                if is_cut and 2 * count / (seen + sizes[target]) > best_f1:
-                    best = target
-                    best_f1 = 2 * count / (seen + sizes[target])
-                    best_cut = values[seen - 1]
-        remaining = kept
-        if not remaining:
-            break
-    return best, best_f1, best_cut
+    for target in np.unique(np.array(early)):
+        size = sizes[target]
+        if not GIVEAWAY_ROWS <= size <= len(rows) / 0.9:
+            continue
+        hits = 0
+        for seen, row in enumerate(rows, 1):
+            hits += target in row_targets[row_start[row] : row_start[row + 1]]
+            if seen - hits > min(5 + seen / 5, size / 9):
+                break
+            is_cut = seen == len(rows) or values[seen] != values[seen - 1]
+            f1 = 2 * hits / (seen + size)
+            # Of two equal F1s, that of the shorter run wins.
+            if is_cut and (f1, -seen) > (best_f1, -best_length):
+                best_target = target
+                best_length = seen
+                best_f1 = f1
+    return best_target, best_f1, values[best_length - 1]

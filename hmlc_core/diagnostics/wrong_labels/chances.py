@@ -3,6 +3,8 @@
 A row is suspect when a labelset one edit away is much likelier, and a slip could well have led from there to here.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,34 +15,28 @@ from hmlc_core.diagnostics.wrong_labels.inputs import SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["EvidenceWeights", "Slips"]
+__all__ = ["Slips", "fit_odds"]
 
 RATE = 0.03
 """The share of rows that is taken to have suffered each kind of slip: a drop, an addition, a swap."""
 
 
-class EvidenceWeights:
-    """Weighs each kind of evidence by how well it finds the hidden labels among some options of ``LabelModel.ask``.
+def fit_odds(sample: pd.DataFrame, half: NDArray) -> Callable[[pd.DataFrame], NDArray]:
+    """Weigh each kind of evidence by how well it finds the hidden labels in a sample of ``LabelModel.ask``'s options.
 
-    ``half`` is 0 or 1 for each row, and each half is judged by the other's weights.
+    ``half`` is 0 or 1 for each row, and each half is judged by the other's weights. The function that is returned
+    says, for each of any options, how much likelier the question's labels are with it than without.
     """
+    evidence = sample.filter(like="evidence").to_numpy()
+    mean = evidence.mean(axis=0)
+    spread = evidence.std(axis=0) + 1e-3
 
-    def __init__(self, options: pd.DataFrame, half: NDArray) -> None:
-        evidence = options.filter(like="evidence").to_numpy()
-        self._half = half
-        self._mean = evidence.mean(axis=0)
-        self._spread = evidence.std(axis=0) + 1e-3
-        others = [options[half[options["row"]] != judged] for judged in (0, 1)]
-        self._weights = np.array([_conditional_logit(self._terms(other), other) for other in others])
+    def terms(options: pd.DataFrame) -> NDArray:
+        return np.column_stack([(options.filter(like="evidence").to_numpy() - mean) / spread, np.ones(len(options))])
 
-    def odds(self, options: pd.DataFrame) -> NDArray:
-        """For each option, how much likelier the question's labels are with it than without."""
-        by_half = self._weights @ self._terms(options).T
-        return np.exp(self._half[options["row"]].choose(by_half).clip(-30, 30))
-
-    def _terms(self, options: pd.DataFrame) -> NDArray:
-        evidence = options.filter(like="evidence").to_numpy()
-        return np.column_stack([(evidence - self._mean) / self._spread, np.ones(len(evidence))])
+    others = (sample[half[sample["row"]] != judged] for judged in (0, 1))
+    weights = [_conditional_logit(terms(other), other) for other in others]
+    return lambda options: np.exp(half[options["row"]].choose(weights @ terms(options).T).clip(-30, 30))
 
 
 def _conditional_logit(terms: NDArray, options: pd.DataFrame) -> NDArray:

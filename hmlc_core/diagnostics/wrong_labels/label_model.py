@@ -75,7 +75,7 @@ class LabelModel:
     def feature_scores(self, rows: NDArray) -> NDArray:
         """Each label's regression on the features alone."""
         blocks = zip(self.features.blocks, self.feature_weights, strict=True)
-        return sum(block[rows] @ weights for block, weights in blocks)
+        return np.sum([block[rows] @ weights for block, weights in blocks], axis=0)
 
     def ask(self, rows: NDArray, own_scores: OwnScores | None, random: np.random.Generator) -> pd.DataFrame:
         """Ask every question about some rows, and return a line for each option.
@@ -105,7 +105,7 @@ class LabelModel:
         by_family = np.log(family_lifts + 0.2) @ normalize(labels.ancestors, "l1").T
         best_score = by_all.max(axis=1, where=~is_known, initial=0)
 
-        own = own_scores.of(rows) if own_scores else np.zeros_like(by_words)
+        own = own_scores.of(rows) if own_scores else np.full_like(by_words, np.nan)
         promise = by_all + 0.01 * by_branches + 0.3 * (by_words + np.nan_to_num(own))[row]
         is_known[taken.nonzero()] = True
         question, label, is_sampled, stands_for = self._options(promise, is_known, hidden, random)
@@ -165,7 +165,7 @@ class LabelModel:
                 is_sampled=is_sampled,
                 stands_for=stands_for,
                 feature_lift=by_features[at] / self.shares[label],
-                own_score=own[at] if own_scores else np.nan,
+                own_score=own[at],
             )
         )
 

@@ -13,7 +13,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.copies import copied_rows
 from hmlc_core.diagnostics.checks.scan import scan_features
 from hmlc_core.diagnostics.statistics import hierarchy_of
-from hmlc_core.diagnostics.wrong_labels.chances import EvidenceWeights, Slips
+from hmlc_core.diagnostics.wrong_labels.chances import Slips, fit_odds
 from hmlc_core.diagnostics.wrong_labels.inputs import Features, OwnScores, SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING, fold_models
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
@@ -91,9 +91,9 @@ def label_issues(
         first.append(batch)
         n_questions += batch["question"].nunique()
     options = pd.concat(first, ignore_index=True)
-    weights = EvidenceWeights(options, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
+    odds = fit_odds(options, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
     slips = Slips(labels, hierarchy_of(data))
-    found = (slips.likeliest_edits(batch, weights.odds(batch)) for batch in chain([options], batches))
+    found = (slips.likeliest_edits(batch, odds(batch)) for batch in chain([options], batches))
     edits = pd.concat(some[some["probability"] >= min_probability] for some in found)
     progress(0.85, "Giving reasons")
     edits = edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from hmlc_dashboard.views.diagnostics import combinations, downloads, findings, numbers, spread
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
@@ -32,25 +33,21 @@ def show() -> None:
             "No row has a true label, so only the features and the hierarchy are checked. Add labels on the Data page."
         )
         names = ["Findings"]
-    wanted = address.get("tab", names[0])
-    tab = next((name for name in names if wanted == name or wanted in TABS[name]), names[0])
+    wanted = address.get("tab", "")
+    tab, container = tabs(names, default=next((name for name in names if wanted in TABS[name]), ""))
     views = [name for name in TABS[tab] if name != "Levels" or data.hierarchy is not None]
     view = wanted if wanted in views else views[0]
-    with st.tabs(names, **address.bind("tab", tab))[names.index(tab)]:
+    with container:
         if len(views) > 1:
-            _choose_view(views, view)
+            key = f"view-of-{views[0]}"
+            st.session_state[key] = view
+            st.segmented_control(
+                "View",
+                views,
+                format_func=lambda name: TITLES.get(name, name),
+                required=True,
+                label_visibility="collapsed",
+                key=key,
+                on_change=lambda: address.put(tab=st.session_state[key]),
+            )
         python_lines(data, *TABS[tab][view](data))
-
-
-def _choose_view(views: list[str], view: str) -> None:
-    key = f"view-of-{views[0]}"
-    st.session_state[key] = view
-    st.segmented_control(
-        "View",
-        views,
-        format_func=lambda name: TITLES.get(name, name),
-        required=True,
-        label_visibility="collapsed",
-        key=key,
-        on_change=lambda: address.put(tab=st.session_state[key]),
-    )

@@ -97,6 +97,5 @@ def _suggestions(data: Dataset) -> None:
             st.markdown(f"**{line.Index} = {line.value}** · {parameters.MEANINGS[line.Index]}")
             st.caption(markdown_text(line.reason))
     if apply:
-        values = suggested["value"].to_dict()
-        address.preset("hierarchy", **values, t=None, step=None, focus=None)
+        address.preset("hierarchy", **suggested["value"].to_dict(), t=None, step=None, focus=None)
         pages.go(target)

@@ -66,24 +66,16 @@ def label_frequencies(*sets: Dataset) -> Panel:
     """Every label in use, from the commonest to the rarest."""
     figure = canvas()
     sentences = []
-    for data, name, colour in _styled(sets):
+    for data in sets:
         columns = frequent_labels(data, len(data.labels))
         counts = data.counts[columns]
-        shown = _corners(counts)
-        figure.add_scatter(
-            x=shown + 1,
-            y=counts[shown] / len(data),
-            name=name,
-            line_color=colour,
-            hovertext=hover_names(data, columns[shown]),
-            customdata=counts[shown],
-            hovertemplate="%{x:,}. %{hovertext}<br>%{customdata:,} rows<extra></extra>",
-        )
+        shown = _add_ranking(figure, data, counts / len(data), counts, "%{customdata:,} rows")
+        figure.data[-1].hovertext = hover_names(data, columns[shown])
         sentences.append(
             f"The commonest label has {counted(counts[0], 'row')}, the median one {np.median(counts):,.0f} and the "
             f"rarest {counts[-1]:,}."
         )
-    _lay_out_ranking(figure, "labels", "share of all rows", "~p")
+    _fit_ranking_axes(figure, "labels", "share of all rows", "~p")
     return Panel("label-frequencies", "Label frequencies", _by_set(sets, sentences), figure)
 
 
@@ -91,39 +83,41 @@ def labelset_tail(*sets: Dataset) -> Panel:
     """Every labelset, from the commonest to the rarest."""
     figure = canvas()
     sentences = []
-    for data, name, colour in _styled(sets):
+    for data in sets:
         counts = distinct_labelsets(data.Y).counts
-        names = labelset_table(data, most=SPELLED_OUT)["labelset"]
-        shown = _corners(counts)
         covered = counts.cumsum() / len(data)
-        figure.add_scatter(
-            x=shown + 1,
-            y=counts[shown],
-            name=name,
-            line_color=colour,
-            hovertext=[plotly_text(shorten(names.get(rank, ""), 90)) for rank in shown],
-            customdata=covered[shown],
-            hovertemplate="%{x:,}. %{hovertext}<br>%{y:,} rows; %{customdata:.1%} of rows so far<extra></extra>",
-        )
+        shown = _add_ranking(figure, data, counts, covered, "%{y:,} rows; %{customdata:.1%} of rows so far")
+        names = labelset_table(data, most=SPELLED_OUT)["labelset"]
+        figure.data[-1].hovertext = [plotly_text(shorten(names.get(rank, ""), 90)) for rank in shown]
         once = np.sum(counts == 1)
         sentences.append(
             f"Half of all rows fall in {covered.searchsorted(0.5) + 1:,} of the {counted(len(counts), 'labelset')}; "
             f"{counted(once, 'labelset is', 'labelsets are')} seen only once ({percent(once / len(data))} of rows)."
         )
-    _lay_out_ranking(figure, "labelsets", "rows", ",")
+    _fit_ranking_axes(figure, "labelsets", "rows", ",")
     return Panel("labelset-tail", "The labelsets' long tail", _by_set(sets, sentences), figure)
 
 
-def _corners(counts: NDArray) -> NDArray:
-    """The places that draw a falling curve exactly: its first points, and both ends of each later flat run."""
-    steps = np.flatnonzero(np.diff(counts))
-    return np.unique([*range(min(len(counts), SPELLED_OUT)), *steps, *(steps + 1), len(counts) - 1])
+def _add_ranking(figure: go.Figure, data: Dataset, heights: NDArray, custom: NDArray, hover: str) -> NDArray:
+    """Draw a data set's falling curve, and return the ranks of its points.
+
+    Its first points and both ends of each later flat run are enough to draw it exactly.
+    """
+    steps = np.flatnonzero(np.diff(heights))
+    shown = np.unique([*range(min(len(heights), SPELLED_OUT)), *steps, *(steps + 1), len(heights) - 1])
+    figure.add_scatter(
+        x=shown + 1,
+        y=heights[shown],
+        name=_legend_name(data),
+        mode="lines" if len(heights) > MOST_MARKERS else "lines+markers",
+        line_color=theme.CATEGORIES[len(figure.data)],
+        customdata=custom[shown],
+        hovertemplate=f"%{{x:,}}. %{{hovertext}}<br>{hover}<extra></extra>",
+    )
+    return shown
 
 
-def _lay_out_ranking(figure: go.Figure, what: str, measure: str, tickformat: str) -> None:
-    """Fit the axes to curves that fall from the commonest to the rarest. Only a short curve has markers."""
-    for curve in figure.data:
-        curve.mode = "lines" if len(curve.x) > MOST_MARKERS else "lines+markers"
+def _fit_ranking_axes(figure: go.Figure, what: str, measure: str, tickformat: str) -> None:
     last = max(curve.x[-1] for curve in figure.data)
     heights = np.concatenate([curve.y for curve in figure.data])
     title = f"{what}, the commonest first"
@@ -136,25 +130,21 @@ def _lay_out_ranking(figure: go.Figure, what: str, measure: str, tickformat: str
 def row_sizes(*sets: Dataset) -> Panel:
     """How many labels the rows hold."""
     tables = [labels_per_row(data) for data in sets]
-    series = [(name, colour, table["rows"]) for (_, name, colour), table in zip(_styled(sets), tables, strict=True)]
+    series = [(_legend_name(data), table["rows"]) for data, table in zip(sets, tables, strict=True)]
     table = tables[0] if len(sets) == 1 else None
     if table is not None and "rows_specific" in table:
-        series = [
-            ("with ancestors", theme.BLUE, table["rows"]),
-            ("most specific labels only", theme.ORANGE, table["rows_specific"]),
-        ]
+        series = [("with ancestors", table["rows"]), ("most specific labels only", table["rows_specific"])]
     widest = max(map(len, tables))
     figure = canvas(xaxis_title="labels in the row", yaxis={"title": "share of all rows", "tickformat": "~p"})
-    for name, colour, rows in series:
+    for (name, rows), colour in zip(series, theme.CATEGORIES, strict=False):
+        marks = {"y": rows / rows.sum(), "name": name, "customdata": rows, "marker_color": colour}
+        marks["hovertemplate"] = "%{customdata:,} rows hold %{x}"
         if widest <= 30:
-            trace = go.Bar()
-            figure.update_xaxes(dtick=1 if widest <= 16 else 2)
+            figure.add_bar(**marks).update_xaxes(dtick=1 if widest <= 16 else 2)
         else:
-            trace = go.Scatter(mode="lines", line_shape="hvh", fill="tozeroy", fillcolor=theme.tint(colour, 0.2))
-        hover = "%{customdata:,} rows hold %{x}"
-        figure.add_trace(
-            trace.update(y=rows / rows.sum(), name=name, customdata=rows, marker_color=colour, hovertemplate=hover)
-        )
+            figure.add_scatter(
+                **marks, mode="lines", line_shape="hvh", fill="tozeroy", fillcolor=theme.tint(colour, 0.2)
+            )
     sentences = [
         f"A row holds {data.Y.nnz / len(data):.2f} labels on average, and at most {data.Y.getnnz(axis=1).max():,}."
         for data in sets
@@ -162,10 +152,8 @@ def row_sizes(*sets: Dataset) -> Panel:
     return Panel("labels-per-row", "Labels per row", _by_set(sets, sentences), figure, table)
 
 
-def _styled(sets: Sequence[Dataset]) -> Iterator[tuple[Dataset, str, str]]:
-    """Each data set with its name in the legend and its colour."""
-    for data, colour in zip(sets, theme.CATEGORIES, strict=False):
-        yield data, plotly_text(shorten(data.name, 30)), colour
+def _legend_name(data: Dataset) -> str:
+    return plotly_text(shorten(data.name, 30))
 
 
 def _by_set(sets: Sequence[Dataset], sentences: list[str]) -> str:

@@ -60,7 +60,7 @@ def _bars(figure: go.Figure, chart: Bars) -> None:
             hovertext=[plotly_text(shorten(text, 140)) for text in shown],
             hovertemplate=f"%{{hovertext}}<br>%{{x:{'.1%' if are_shares else ','}}}",
         )
-    are_few = not are_shares and max(sum(bar.x for bar in figure.data)) <= 10
+    are_few = not are_shares and np.max(sum(bar.x for bar in figure.data)) <= 10
     title = chart.axis + (f" (the first {MOST_BARS} of {len(names):,})" if len(names) > MOST_BARS else "")
     figure.update_layout(
         barmode=chart.mode,

@@ -1,6 +1,5 @@
 """The numbers of ``describe`` in words."""
 
-import numpy as np
 import pandas as pd
 
 from hmlc_dashboard.drawing.escaping import html_text
@@ -62,18 +61,18 @@ STYLE = """
 def measures_html(*summaries: pd.Series) -> str:
     """The measures in groups, with a column for each data set."""
     heads = "".join(f'<th class="value">{html_text(one.name) if len(summaries) > 1 else ""}</th>' for one in summaries)
-    tables = []
+    values = pd.concat(summaries, axis=1)
+    tables = ""
     for group, measures in _GROUPS.items():
-        lines = [
-            f"<tr><th>{name}</th>"
-            + "".join(f'<td class="value">{_number(one.get(key, np.nan), digits)}</td>' for one in summaries)
-            + f'<td class="meaning">{meaning}</td></tr>'
-            for key, name, digits, meaning in measures
-            if any(key in one for one in summaries)
-        ]
+        lines = ""
+        for key, name, digits, meaning in measures:
+            if key in values.index:
+                texts = ("–" if pd.isna(value) else format(value, digits) for value in values.loc[key])
+                cells = "".join(f'<td class="value">{text}</td>' for text in texts)
+                lines += f'<tr><th>{name}</th>{cells}<td class="meaning">{meaning}</td></tr>'
         if lines:
-            tables.append(f"<table><thead><tr><th>{group}</th>{heads}<th></th></tr></thead>{''.join(lines)}</table>")
-    return f'<div class="hmlc-measures">{"".join(tables)}</div>'
+            tables += f"<table><thead><tr><th>{group}</th>{heads}<th></th></tr></thead>{lines}</table>"
+    return f'<div class="hmlc-measures">{tables}</div>'
 
 
 def verdict(summary: pd.Series) -> str:
@@ -93,7 +92,3 @@ def verdict(summary: pd.Series) -> str:
     if summary["single_labelsets"] > summary["rows"] / 2:
         return f"{balance} Most rows have a labelset of their own, which suits models that score each label."
     return f"{balance} Most rows share their labelset with others, which suits labelset methods such as PPT."
-
-
-def _number(value: float, digits: str) -> str:
-    return "–" if np.isnan(value) else format(value, digits)

@@ -30,10 +30,14 @@ _AXIS = {
     "ticks": "",
     "ticklabelstandoff": 4,
 }
-_LOOK = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)", "font": {"family": "system-ui, sans-serif"}}
-_TEMPLATE = go.layout.Template(
-    layout={"xaxis": _AXIS | {"showgrid": False}, "yaxis": _AXIS, **_LOOK}, data={"bar": [{"marker_line_width": 0}]}
-)
+_LOOK = {
+    "xaxis": _AXIS | {"showgrid": False},
+    "yaxis": _AXIS,
+    "paper_bgcolor": "rgba(0,0,0,0)",
+    "plot_bgcolor": "rgba(0,0,0,0)",
+    "font_family": "system-ui, sans-serif",
+}
+_TEMPLATE = go.layout.Template(layout=_LOOK, data_bar=[{"marker_line_width": 0}])
 
 
 def report(data: Dataset, findings: Findings | None = None) -> str:
@@ -65,7 +69,13 @@ def _sections(data: Dataset, findings: Findings) -> Iterator[tuple[str, str]]:
     if data.notes:
         yield "Notes from loading", "".join(f"<p>{html_text(note)}</p>" for note in data.notes)
     if data.Y[data.train_rows].nnz:
-        yield "Suggested settings", _suggestions(data)
+        spectrum = label_spectrum(data)
+        suggested = suggest(data, spectrum=spectrum)
+        lines = "".join(
+            f"<p><b>{name} = {value}.</b> {html_text(why)}</p>" for name, value, why in suggested.itertuples()
+        )
+        figure = _panel(distributions.spectrum(spectrum, suggested.loc["m", "value"])) if len(spectrum) else ""
+        yield "Suggested settings", f"<article>{lines}</article>{figure}"
     if data.Y.nnz:
         yield from _descriptions(data)
     code = f"import hmlc_core as hc\n\ndata = {load_call(data)}\nhc.diagnose(data), hc.suggest(data), hc.describe(data)"
@@ -95,16 +105,6 @@ def _descriptions(data: Dataset) -> Iterator[tuple[str, str]]:
     if data.hierarchy is not None:
         by_level = _columns(*distributions.level_panels(data))
         yield "Hierarchy", _panel(distributions.hierarchy_by_support(data)) + by_level
-
-
-def _suggestions(data: Dataset) -> str:
-    spectrum = label_spectrum(data)
-    suggested = suggest(data, spectrum=spectrum)
-    lines = "".join(
-        f"<p><b>{line.Index} = {line.value}.</b> {html_text(line.reason)}</p>" for line in suggested.itertuples()
-    )
-    figure = _panel(distributions.spectrum(spectrum, suggested.loc["m", "value"])) if len(spectrum) else ""
-    return f"<article>{lines}</article>{figure}"
 
 
 def _finding(finding: Finding, data: Dataset) -> str:
