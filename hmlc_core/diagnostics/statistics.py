@@ -1,5 +1,6 @@
 """The numbers that characterise a multi-label data set (Charte and Charte, 2015), and those of its hierarchy."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ __all__ = [
     "part_rows",
     "with_ancestors",
 ]
+
+_flat_hierarchy = lru_cache(maxsize=2)(Hierarchy)
 
 
 def describe(data: Dataset) -> pd.Series:
@@ -141,8 +144,7 @@ def named_labels(data: Dataset, chosen: Any, **per_label: Any) -> pd.DataFrame:
     >>> named_labels(data, data.counts < 2, rows=data.counts).to_dict("index")
     {1: {'label': 'b', 'name': 'b', 'rows': 1}}
     """
-    names = pd.DataFrame({"label": data.labels, "name": label_titles(data)}, dtype=str)
-    return names.assign(**per_label).iloc[chosen]
+    return pd.DataFrame({"label": data.labels, "name": label_titles(data)} | per_label).iloc[chosen]
 
 
 def largest_first(table: pd.DataFrame, by: Any) -> pd.DataFrame:
@@ -152,7 +154,7 @@ def largest_first(table: pd.DataFrame, by: Any) -> pd.DataFrame:
 
 def hierarchy_of(data: Dataset) -> Hierarchy:
     """The data set's hierarchy. Flat labels have one without edges, so they need no case of their own."""
-    return data.hierarchy or Hierarchy(data.labels)
+    return data.hierarchy or _flat_hierarchy(tuple(data.labels))
 
 
 def with_ancestors(hierarchy: Hierarchy, columns: NDArray) -> sparse.csr_matrix:
@@ -184,12 +186,10 @@ def _imbalance_ratios(data: Dataset) -> NDArray[np.float64]:
 def _row_scumble(data: Dataset) -> NDArray[np.float64]:
     """One minus the geometric over the arithmetic mean of each row's IRLbl values."""
     ratios = _imbalance_ratios(data)
-    sizes = np.diff(data.Y.indptr)
-    mixed = sizes > 1
-    geometric = np.exp((data.Y @ np.log(ratios))[mixed] / sizes[mixed])
-    scumble = np.zeros(len(data))
-    scumble[mixed] = 1 - geometric * sizes[mixed] / (data.Y @ ratios)[mixed]
-    return scumble.clip(min=0)
+    sizes = data.Y.getnnz(axis=1)
+    geometric = np.exp(data.Y @ np.log(ratios) / sizes.clip(1))
+    arithmetic = (data.Y @ ratios / sizes.clip(1)).clip(1)
+    return np.where(sizes > 1, 1 - geometric / arithmetic, 0).clip(0)
 
 
 def _binary_entropy(shares: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -41,14 +41,16 @@ def identical_labels(data: Dataset) -> Outcomes:
         yield TOO_FEW_ROWS
     parents, _ = _edges_with_equal_rows(data, hierarchy)
     testable[parents] = False
-    table = named_labels(data, testable, rows=counts)
-    table.insert(2, "group", distinct_labelsets(data.Y.T.tocsr()[testable]).of_row)
-    table = table[table.duplicated("group", keep=False)]
-    if len(table):
+    # Labels with the same rows get the same number, from 1.
+    numbers = np.zeros_like(counts)
+    numbers[testable] = distinct_labelsets(data.Y.T.tocsr()[testable]).of_row + 1
+    has_twin = testable & (np.bincount(numbers)[numbers] > 1)
+    if has_twin.any():
         # Two parents of the same children share their rows by design.
         is_specific = hierarchy.most_specific(data.Y).getnnz(axis=0) > 0
-        table = table[table["group"].isin(table["group"][is_specific[table.index]])]
-    if len(table):
+        has_twin &= np.isin(numbers, numbers[is_specific])
+    if has_twin.any():
+        table = named_labels(data, has_twin, group=numbers, rows=counts)
         table, first, more = label_groups(largest_first(table, "group"))
         groups = table.groupby("group")
         names = [" = ".join(shorten(name, 20) for name in group) for _, group in groups["name"]]

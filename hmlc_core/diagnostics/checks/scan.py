@@ -95,7 +95,7 @@ def _sorted_columns(X: Any) -> Iterator[tuple[NDArray, NDArray]]:
     """Each column's rows and values, ascending with NaN last. Zeros are left out where they are the majority."""
     n, n_columns = X.shape
     if is_sparse := sparse.issparse(X):
-        X = X.tocsc()
+        X = X.tocsc().astype(float, copy=False)
         X.sum_duplicates()
         X.eliminate_zeros()
     for column in range(n_columns):
@@ -104,13 +104,12 @@ def _sorted_columns(X: Any) -> Iterator[tuple[NDArray, NDArray]]:
             rows = X.indices[entries]
             values = X.data[entries]
         else:
-            values = X[:, column].copy()
+            values = X[:, column].astype(float)
             rows = np.flatnonzero(values)
             values = values[rows]
         if n / 2 <= len(rows) < n:
             values = np.bincount(rows, values, minlength=n)
             rows = np.arange(n)
-        values = values.astype(float)
         order = values.argsort()
         yield rows[order].astype(np.int64), values[order]
 
@@ -156,7 +155,7 @@ def _run_starts(values: NDArray, known: int) -> NDArray:
 def _distances(rows: NDArray, values: NDArray, starts: NDArray, weights: NDArray) -> NDArray:
     """For each held-out part, the largest gap between its cumulative distribution and the train part's."""
     distances = np.zeros(len(weights))
-    n_negative = np.sum(values < 0)
+    n_negative = np.searchsorted(values, 0)
     gaps = np.zeros(len(rows) + 1)
     for part, weight in enumerate(weights):
         for entry, row in enumerate(rows):

@@ -37,7 +37,7 @@ class LabelModel:
         self.labels = labels
         given = labels.given[rows]
         counts = given.getnnz(axis=0)
-        self.shares = shares = (counts + 0.5) / (len(rows) + 1)
+        self.shares = (counts + 0.5) / (len(rows) + 1)
 
         # Regress the labels on the features.
         ends = np.cumsum([block.shape[1] for block in features.blocks])
@@ -64,7 +64,7 @@ class LabelModel:
         in_branch = given @ labels.ancestors
         alone = ((in_branch == 1).T @ given).multiply(labels.ancestors.T)
         together = (in_branch.sign().T @ given - alone).toarray()
-        lifts = (together / shares + 3) / (in_branch.getnnz(axis=0)[:, None] + 3)
+        lifts = (together / self.shares + 3) / (in_branch.getnnz(axis=0)[:, None] + 3)
         self.branch_lifts = np.log(lifts, dtype=np.float32)
 
         # A labelset is known by the sum of its labels' random keys.
@@ -110,7 +110,10 @@ class LabelModel:
         is_known[taken.nonzero()] = True
         question, label, is_sampled, stands_for = self._options(promise, is_known, hidden, random)
 
-        at = (row[question], label)
+        option_row = row[question]
+        feature_score = by_features[option_row, label]
+        word_share = by_words[option_row, label]
+        own_score = own[option_row, label]
         score = by_all[question, label]
         log_score = _log(score)
         score = score.clip(-0.2, 1)
@@ -124,12 +127,12 @@ class LabelModel:
         evidence = {
             "score from the features and the other labels": score,
             "log of that score": log_score,
-            "score from the features": by_features[at].clip(-0.2, 1),
-            "log of the score from the features": _log(by_features[at]),
-            "share among the rows with the best word": by_words[at].clip(-0.2, 1),
-            "log of the share with the best word": _log(by_words[at]),
+            "score from the features": feature_score.clip(-0.2, 1),
+            "log of the score from the features": _log(feature_score),
+            "share among the rows with the best word": word_share.clip(max=1),
+            "log of the share with the best word": _log(word_share),
             "lift by the row's branches": by_branches[question, label] / np.sqrt(branches.getnnz(axis=1) + 1)[question],
-            "lift of the label's family": by_family[at],
+            "lift of the label's family": by_family[option_row, label],
             "log of the label's usual share": log_share,
             "usual share × score": log_share * log_score,
             "share of the label's variance that is explained": predictability,
@@ -147,27 +150,25 @@ class LabelModel:
         }
         if own_scores:
             evidence |= {
-                "no score from the user": np.isnan(own[at]),
-                "the user's score": own[at],
-                "log of the user's score": _log(own[at]),
-                "log of what the user's score lacks": np.log(1.02 - own[at]),
+                "no score from the user": np.isnan(own_score),
+                "the user's score": own_score,
+                "log of the user's score": _log(own_score),
+                "log of what the user's score lacks": np.log(1.02 - own_score),
             }
-        return (
-            pd.DataFrame(evidence, dtype=np.float32)
-            .fillna(0)
-            .add_prefix("evidence: ")
-            .assign(
-                row=rows[row[question]],
-                hidden=hidden[question],
-                question=rows[0] * 2**32 + question,  # No other call has this first row.
-                label=label,
-                is_answer=label == hidden[question],
-                is_sampled=is_sampled,
-                stands_for=stands_for,
-                feature_lift=by_features[at] / self.shares[label],
-                own_score=own[at],
-            )
-        )
+        options = {
+            "row": rows[option_row],
+            "hidden": hidden[question],
+            "question": rows[0] * 2**32 + question,  # No other call has this first row.
+            "label": label,
+            "is_answer": label == hidden[question],
+            "is_sampled": is_sampled,
+            "stands_for": stands_for,
+            "feature_lift": feature_score / self.shares[label],
+            "own_score": own_score,
+        }
+        for name, values in evidence.items():
+            options[f"evidence: {name}"] = np.nan_to_num(values).astype(np.float32)
+        return pd.DataFrame(options)
 
     def _options(self, promise: NDArray, is_excluded: NDArray, hidden: NDArray, random: np.random.Generator) -> tuple:
         """Offer the hidden label, the most promising others, and a random few that stand for all the rest."""

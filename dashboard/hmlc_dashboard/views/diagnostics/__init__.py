@@ -35,7 +35,7 @@ def show() -> None:
         names = ["Findings"]
     wanted = address.get("tab", "")
     tab, container = tabs(names, default=next((name for name in names if wanted in TABS[name]), ""))
-    views = [name for name in TABS[tab] if name != "Levels" or data.hierarchy is not None]
+    views = [name for name in TABS[tab] if name != "Levels" or data.hierarchy]
     view = wanted if wanted in views else views[0]
     with container:
         if len(views) > 1:

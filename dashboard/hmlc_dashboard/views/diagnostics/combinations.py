@@ -13,6 +13,7 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
+from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
 __all__ = ["labelsets", "pairs"]
@@ -25,7 +26,7 @@ _labelset_table = shared()(labelset_table)
 
 def labelsets(data: Dataset) -> list[str]:
     """The UpSet plot, then the long tail beside its table."""
-    with st.container(horizontal=True, vertical_alignment="top"):
+    with line("top"):
         columns = _chosen_labels(data, _level(data))
     layout.show_panel(combinations.upset(data, columns))
     left, right = st.columns(2, gap="medium")
@@ -44,7 +45,7 @@ def labelsets(data: Dataset) -> list[str]:
 
 def pairs(data: Dataset) -> list[str]:
     """The clustered heat map."""
-    with st.container(horizontal=True, gap="medium"):
+    with line("top", gap="medium"):
         measure = choice("Measure", "measure", combinations.MEASURE_NAMES, "jaccard", label_visibility="visible")
         level = _level(data)
         offered = len(frequent_labels(data, _MOST_CELLS, level=level))
@@ -52,7 +53,7 @@ def pairs(data: Dataset) -> list[str]:
         if offered > 2:
             st.slider("How many of the commonest labels", 2, offered, width=260, **address.bind("most", most))
     layout.show_panel(combinations.heat_map(data, frequent_labels(data, most, level=level), measure))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with line("bottom"):
         pair = [label_box(data, title, width=260) for title in ("Rows with", "and with")]
         if None not in pair:
             rows_button(key="pair-rows", labels=pair)

@@ -14,6 +14,7 @@ from hmlc_dashboard.widgets import downloads, parameters
 from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.findings import findings_of
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["show"]
 
@@ -38,23 +39,21 @@ def show(data: Dataset) -> list[str]:
         download_button("Report (HTML)", partial(_report, data), name, type="primary")
     with st.container(border=True):
         st.markdown("**Tables, as CSV.** A finding's cases and a figure's numbers download beside them.")
-        with st.container(horizontal=True):
+        with line():
             for title, table in _TABLES.items():
-                if title != "Levels" or data.hierarchy is not None:
+                if title != "Levels" or data.hierarchy:
                     downloads.table(data, title, partial(table, data))
     with st.container(border=True):
-        return _pruned(data)
-
-
-def _pruned(data: Dataset) -> list[str]:
-    what = "labelsets" if data.hierarchy is None else "labels"
-    st.markdown(f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs.")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        x = address.number("x", 2, 0, len(data))
-        st.number_input(f"**x** {parameters.MEANINGS['x']}", 0, len(data), width=200, **address.bind("x", x))
-        split = toggle("Split pruned labelsets (PPT-n)", "split", True) if data.hierarchy is None else True
-    downloads.pruned(data, x, split)
-    graph_x = downloads.graph(data, x, _coverage(data)["edges"])
+        what = "labels" if data.hierarchy else "labelsets"
+        st.markdown(
+            f"**Pruned at x.** Whatever is seen x times or fewer goes: the data set's {what}, the graph's pairs."
+        )
+        with line("bottom", gap="medium"):
+            x = address.number("x", 2, 0, len(data))
+            st.number_input(f"**x** {parameters.MEANINGS['x']}", 0, len(data), width=200, **address.bind("x", x))
+            split = True if data.hierarchy else toggle("Split pruned labelsets (PPT-n)", "split", True)
+        downloads.pruned(data, x, split)
+        graph_x = downloads.graph(data, x, _coverage(data)["edges"])
     options = "" if split else ", split=False"
     return [
         f"pruned = hc.prune(data, {x}{options})",

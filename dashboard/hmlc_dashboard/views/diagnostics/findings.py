@@ -8,12 +8,12 @@ from hmlc_core.diagnostics.fixes import fixes, merge_into_parents, remove_labels
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.diagnostics import layout, spread
 from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
-from hmlc_dashboard.visitor import address, pages
+from hmlc_dashboard.visitor import pages
 from hmlc_dashboard.widgets import parameters
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.rows_link import rows_button
 
 __all__ = ["headline", "show"]
@@ -57,9 +57,9 @@ def _finding(finding: Finding, data: Dataset) -> None:
     chart(finding_figure(finding, data), "finding-figure")
     st.markdown(f"**What to do.** {markdown_text(finding.advice)}")
     _fixes(finding, data)
-    with layout.spread_out():
+    with line(horizontal_alignment="distribute"):
         listed = toggle(f"List the cases ({len(finding.table):,})", "cases")
-        with st.container(horizontal=True, gap="xsmall", width="content"):
+        with line(gap="xsmall", width="content"):
             if finding.has_rows:
                 rows_button(key="finding-rows", finding=finding.kind)
             download_table(finding.table, finding.kind.replace("_", "-"))
@@ -76,7 +76,7 @@ def _fixes(finding: Finding, data: Dataset) -> None:
     of_single_labels = finding.fix in (merge_into_parents, remove_labels)
     if len(offered) < 2 and not of_single_labels:
         return
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         if len(offered) > 1:
             edits = [edit for fix in offered for edit in fix.edits]
             text = f"Do so for all {len(offered):,}"
@@ -87,15 +87,18 @@ def _fixes(finding: Finding, data: Dataset) -> None:
 
 def _suggestions(data: Dataset) -> None:
     suggested = spread.suggested_settings(data)
+    values = suggested["value"].to_dict()
     target = "cooccurrence" if data.hierarchy is None else "hierarchy"
-    with layout.spread_out():
+    with line():
         st.markdown("**Suggested settings,** from the training rows' labels. The Compare page can tune them further.")
-        apply = st.button(f"Apply and open {pages.TITLES[target]}", type="primary", icon=":material/tune:", key="apply")
+        if st.button(f"Apply and open {pages.TITLES[target]}", type="primary", icon=":material/tune:", key="apply"):
+            pages.go(target, **values, t=None, step=None, focus=None)
+        if st.button(
+            "Use for the model", key="apply-to-model", help="Make them the model's settings, and open Compare."
+        ):
+            pages.go("compare", **values, t=None)
     cards = st.container(key="suggestions").columns(3, border=True, gap="xsmall")
-    for column, line in zip(cards, suggested.itertuples(), strict=True):
-        with column.container(gap="xxsmall", key=f"suggested-{line.Index}"):
-            st.markdown(f"**{line.Index} = {line.value}** · {parameters.MEANINGS[line.Index]}")
-            st.caption(markdown_text(line.reason))
-    if apply:
-        address.preset("hierarchy", **suggested["value"].to_dict(), t=None, step=None, focus=None)
-        pages.go(target)
+    for card, (name, value, reason) in zip(cards, suggested.itertuples(), strict=True):
+        with card.container(gap="xxsmall", key=f"suggested-{name}"):
+            st.markdown(f"**{name} = {value}** · {parameters.MEANINGS[name]}")
+            st.caption(markdown_text(reason))

@@ -7,22 +7,17 @@ import streamlit as st
 
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import Panel
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 
-__all__ = ["show_heading", "show_panel", "show_table", "spread_out"]
+__all__ = ["show_heading", "show_panel", "show_table"]
 
 MOST_LINES = 2000
 _SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
 
 
-def spread_out(alignment: Any = "center", **options: Any) -> Any:
-    """A line whose items reach from the left edge to the right."""
-    return st.container(horizontal=True, vertical_alignment=alignment, horizontal_alignment="distribute", **options)
-
-
 def show_heading(title: str, name: str, table: pd.DataFrame | None) -> None:
     """A title, with the download of its table beside it."""
-    with spread_out(height=40, border=False):
+    with line(horizontal_alignment="distribute", height=40, border=False):
         st.markdown(f"**{markdown_text(title)}**")
         if table is not None:
             download_table(table, name)
@@ -51,7 +46,7 @@ def show_table(table: pd.DataFrame, key: str | None = None) -> int | None:
     event = st.dataframe(shown, hide_index=True, column_config=config, height=height, placeholder="–", **options)
     if len(table) > MOST_LINES:
         st.caption(f"The first {len(shown):,} of {len(table):,} lines; the download has them all.")
-    return next((int(shown.index[line]) for line, _ in event.selection.cells), None) if key else None
+    return next((int(shown.index[place]) for place, _ in event.selection.cells), None) if key else None
 
 
 def _column(name: str, values: pd.Series) -> Any:

@@ -15,7 +15,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import parameters
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_choices
-from hmlc_dashboard.widgets.page import download_table
+from hmlc_dashboard.widgets.page import download_table, line
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
 __all__ = ["hierarchy", "labels", "spectrum", "suggested_settings"]
@@ -38,7 +38,7 @@ def labels(data: Dataset) -> list[str]:
         layout.show_panel(distributions.label_frequencies(data))
         layout.show_panel(distributions.row_sizes(data))
     table = largest_first(label_table(data), "rows")
-    with layout.spread_out("bottom"):
+    with line("bottom", horizontal_alignment="distribute"):
         wanted = st.text_input(
             "Find a label by name or code", width=320, **address.bind("find", address.get("find", ""))
         )
