@@ -1,5 +1,6 @@
 """What a model learns from training rows that it holds out: its penalty, its calibration and its threshold."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.evaluation.thresholds import counts_by_row
-from hmlc_core.progress import Progress, silent, within
+from hmlc_core.progress import Progress, in_turn
 from hmlc_core.stratify import stratified_folds
 
 __all__ = ["THRESHOLDS", "Folds", "HeldOutScores", "best_threshold", "sample_rows"]
@@ -50,8 +51,9 @@ class Folds:
         groups = np.arange(n_rows) if groups is None else groups
         if n_rows < FEWEST_ROWS:
             return cls([], groups, seed)
-        share = min(0.2, max(ENOUGH_HELD, min(MOST_HELD, MOST_SCORES / Y.shape[1])) / n_rows)
-        n_folds = min(5, int(np.ceil(ENOUGH_HELD / (share * n_rows) - 1e-9)))
+        wanted = np.clip(MOST_SCORES / Y.shape[1], ENOUGH_HELD, MOST_HELD)
+        share = min(0.2, wanted / n_rows)
+        n_folds = min(5, math.ceil(ENOUGH_HELD / (share * n_rows) - 1e-9))
         numbers = stratified_folds(Y, [*[share] * n_folds, max(0, 1 - share * n_folds)], groups=groups, seed=seed)
         held = [np.flatnonzero(numbers == fold) for fold in range(n_folds)]
         return cls([rows for rows in held if 0 < len(rows) <= n_rows / 2], groups, seed)
@@ -65,15 +67,10 @@ class Folds:
         """The rows to learn from while these are held out."""
         return np.delete(np.arange(len(self.groups)), held)
 
-    def predict(self, fit_and_predict: Callable[[NDArray, NDArray, Progress], Any], progress: Progress = silent) -> Any:
+    def predict(self, fit_and_predict: Callable[[NDArray, NDArray, Progress], Any], progress: Progress) -> Any:
         """Stack ``fit_and_predict(rows to learn from, held-out rows, progress)`` of each fold."""
-        n_folds = len(self.held)
-        return np.concatenate(
-            [
-                fit_and_predict(self.others(held), held, within(progress, done / n_folds, (done + 1) / n_folds))
-                for done, held in enumerate(self.held)
-            ]
-        )
+        in_folds = in_turn(self.held, progress)
+        return np.concatenate([fit_and_predict(self.others(held), held, report) for held, report in in_folds])
 
 
 def best_threshold(Y: sparse.csr_matrix, scores: NDArray) -> float | None:

@@ -16,16 +16,14 @@ from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.row_text import row_text
-from hmlc_core.formats.stored import read_stored
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.similar_rows import similar_rows
 from hmlc_core.predictions.explaining import feature_effects
-from hmlc_core.predictions.label_order import in_order_of
 from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
-from hmlc_core.predictions.predictions import Predictions, predictions_of
-from hmlc_core.storage.container import Target, write_stored
+from hmlc_core.predictions.predictions import Predictions, label_columns, predictions_of
+from hmlc_core.storage.container import Target
 from hmlc_core.wording import counted
 
 __all__ = ["Explanation", "TrainedModel", "load_model"]
@@ -83,7 +81,7 @@ class TrainedModel:
         cls, estimator: MultiLabelClassifier, data: Dataset, method: str, n_rows: int, validation: Any = None
     ) -> TrainedModel:
         """Wrap an estimator that was fitted on ``n_rows`` rows of a data set."""
-        if in_order_of(estimator, data) is not estimator:
+        if not isinstance(label_columns(estimator, data), slice):
             raise InputError(f"The estimator has the labels of {data.name} in another order. Fit it on this data.")
         table = pd.DataFrame(validation)
         return cls(estimator, encoder_of(data), data.labels, data.names, data.hierarchy, method, n_rows, table)
@@ -92,13 +90,11 @@ class TrainedModel:
     def settings(self) -> dict[str, float]:
         """Those of L, m, x and t that the model follows."""
         estimator = self.estimator
-        found = {"m": getattr(estimator, "m_", None), "x": getattr(estimator, "x", None)}
+        found = {"m": getattr(estimator, "m_", None), "x": getattr(estimator, "x", None), "L": None, "t": estimator.t}
         if found["m"] and estimator.m:
             found["m"] = min(found["m"], estimator.m)  # a fit also serves any smaller m
         if isinstance(estimator, SelectingClassifier):
             found["L"], found["t"] = estimator.stopping()
-        else:
-            found["t"] = getattr(estimator, "t", None)
         return {name: value for name, value in found.items() if value is not None}
 
     @property
@@ -182,20 +178,9 @@ class TrainedModel:
 
     def save(self, path: Target) -> None:
         """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it."""
-        from hmlc_core.predictions.model_file import written
+        from hmlc_core.predictions.model_file import write_model  # it imports every estimator
 
-        content = {
-            "estimator": written(self.estimator),
-            "encoder": self.encoder.to_stored(),
-            "labels": self.labels,
-            "names": self.names,
-            "hierarchy": self.hierarchy,
-            "method": self.method,
-            "n_rows": self.n_rows,
-            "holds_rows": self.holds_rows,
-            "validation": self.validation.to_dict("list"),
-        }
-        write_stored(path, "model", content, version=2)
+        write_model(self, path)
 
     def __repr__(self) -> str:
         return f"<TrainedModel {self.description}>"
@@ -225,10 +210,9 @@ def load_model(path: Source) -> TrainedModel:
     >>> hc.load_model(hc.Upload("model.hmlc", file.getvalue())).method
     'linear'
     """
-    from hmlc_core.predictions.model_file import checked_model
-    from hmlc_core.predictions.model_file_version_1 import migrate
+    from hmlc_core.predictions.model_file import read_model
 
-    return read_stored(path, "model", checked_model, migrate)
+    return read_model(path)
 
 
 def _similar_table(data: Dataset, features: Any, n: int) -> pd.DataFrame:

@@ -99,7 +99,7 @@ class ConjugateGradients:
         self.share = (targets.getnnz(axis=0) / targets.nnz).astype(np.float32)
         squares = X.multiply(X) if sparse.issparse(X) else X * X
         self.spread = np.maximum(squares.T @ self.repeats - targets.nnz * mean**2, 0)
-        self.weights = _frequencies_alone(X, targets)
+        self.weights: NDArray = _frequencies_alone(X, targets)
         self.logits = np.tile(self.weights[-1], (X.shape[0], 1))
 
     def best_strength(self, held_out: NDArray[np.bool_], progress: Progress) -> float:
@@ -166,8 +166,8 @@ class ConjugateGradients:
 
             # Halve the step until the loss falls.
             for _ in range(MOST_HALVINGS):
-                weights = self.weights + step * direction
-                logits = self.logits + step * change
+                weights = step * direction + self.weights
+                logits = step * change + self.logits
                 confidences = _softmax(logits)
                 new_loss = loss_at(weights, confidences)
                 if new_loss < loss:

@@ -37,7 +37,7 @@ def content_of(name):
 
 def opened(content):
     file = io.BytesIO()
-    write_stored(file, "model", content, version=2)
+    write_stored(file, "model", content)
     return hc.load_model(hc.Upload("model.hmlc", file.getvalue()))
 
 

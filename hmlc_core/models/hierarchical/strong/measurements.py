@@ -15,7 +15,7 @@ from hmlc_core.models.hierarchical.strong.network import AUGMENTATIONS, Network
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.models.ridge import RidgeComponents, ridge_solver
 from hmlc_core.models.validation import Folds, HeldOutScores, sample_rows
-from hmlc_core.progress import Progress, silent, within
+from hmlc_core.progress import Progress, in_turn, silent, within
 from hmlc_core.stratify import stratified_folds
 
 __all__ = ["NearNeighbours", "StrongOnMeasurements"]
@@ -84,10 +84,9 @@ class StrongOnMeasurements(RidgeComponents):
         inputs = self.features.network_inputs(X[rows])
         truth = Y[rows][:, self.network_labels].toarray()
         self.networks = []
-        for done, augmentation in enumerate(AUGMENTATIONS[:n_networks]):
-            report = within(within(progress, 0.3, 1), done / n_networks, (done + 1) / n_networks)
-            network = Network(inputs, truth, self.features.noise(), augmentation, n_networks * seed + done, report)
-            self.networks.append(network)
+        for number, report in in_turn(range(n_networks), within(progress, 0.3, 1)):
+            own_seed = n_networks * seed + number
+            self.networks.append(Network(inputs, truth, self.features.noise(), AUGMENTATIONS[number], own_seed, report))
 
     def _network_deviations(self, X: Any) -> NDArray[np.float64]:
         """How far the networks move each of their labels from its frequency."""
