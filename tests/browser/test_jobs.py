@@ -1,7 +1,6 @@
 """Long work follows its visitor, holds nobody else up, and ends with them."""
 
 import sys
-import time
 
 import psutil
 import pytest
@@ -11,6 +10,7 @@ from tests.support.browsing import drop, go, open_dropped
 from tests.support.driving import dense_example_link, serve
 from tests.support.paths import ROOT
 from tests.support.player import address, labels
+from tests.support.tasks import wait_for
 
 TABLE = "id,size,labels\n" + "".join(f"r{n},{n % 2 * 9 + n / 50},{['cat', 'dog'][n % 2]};pet\n" for n in range(40))
 
@@ -31,13 +31,6 @@ def server(browser, work):
 def unsteered(work):
     for name in ("hold", "held", "hold fits", "hurry"):
         (work / name).unlink(missing_ok=True)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def read(path):

@@ -64,6 +64,8 @@ def test_looking_leaves_the_model_alone(visit):
     for title in ("Compare", "Predictions"):
         go(page, title)
         assert not address(page).keys() & set("Lmxt")
+    model = hc.load_model(download(page, "This model"))
+    assert (model.estimator.L, model.estimator.x) == (None, 0)
 
     page.goto(page.url + "&x=3")
     settle(page)

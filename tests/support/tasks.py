@@ -1,4 +1,4 @@
-"""Tasks for a worker, which must be able to import them."""
+"""Tasks for a worker, which must be able to import them, and waiting for their effects."""
 
 import os
 import time
@@ -23,3 +23,10 @@ def read_missing_file(progress):
 
 def divide(denominator, progress):
     return [1 / denominator]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

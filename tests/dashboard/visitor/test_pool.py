@@ -8,7 +8,7 @@ import pytest
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import Cache
 from hmlc_dashboard.visitor.pool import Pool
-from tests.support.tasks import crash, divide, endless, niceness, read_missing_file
+from tests.support.tasks import crash, divide, endless, niceness, read_missing_file, wait_for
 
 
 @pytest.fixture
@@ -16,13 +16,6 @@ def pool():
     pool = Pool(4, Cache(most_bytes=10_000, most_seconds=60))
     yield pool
     pool.close()
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def ended(request):
