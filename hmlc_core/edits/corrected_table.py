@@ -57,7 +57,7 @@ def corrected_cells(data: Dataset) -> LabelCells:
     for heading in schema.columns("label"):
         column = unedited.columns.get(flag_label(heading), -1)  # an obsolete term has none, and its cells stay
         if column in draft.successor:
-            cells.renamed[heading] = None
+            cells.removed.append(heading)
         elif column in after:
             flags[heading] = place[column]
             if after[column] != before[column]:
@@ -94,7 +94,8 @@ def corrected_taxonomy(data: Dataset) -> pd.DataFrame:
 def _changed_rows(data: Dataset, before: list[str], after: list[str]) -> np.ndarray:
     """The rows whose labels no longer read as they did."""
     old = data.original.given[data.original_rows] if data.original else data.given
-    codes, distinct = pd.factorize(np.array(before + after, dtype=object))
+    codes, distinct = pd.Series(before + after).factorize()
+    # This takes each label to its text, so that rows compare by what they say.
     as_text = sparse.eye(len(distinct), dtype=bool, format="csr")[codes]
     return np.flatnonzero((old @ as_text[: len(before)] != data.given @ as_text[len(before) :]).getnnz(axis=1))
 

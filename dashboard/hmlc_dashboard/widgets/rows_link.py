@@ -26,10 +26,8 @@ def open_rows(
     if listed:
         data = state.current()
         # Positions in the original stay right when rows are dropped.
-        state.remember(
-            "listed rows",
-            {"title": title, "rows": listed if data.original is None else data.original_rows[listed].tolist()},
-        )
+        positions = data.original_rows[listed].tolist() if data.original else listed
+        state.remember("listed rows", {"title": title, "rows": positions})
     pages.go(
         "review",
         tab="Rows",

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.formats.cells import MARKS, as_text, is_list
+from hmlc_core.formats.cells import MARKS, as_text
 from hmlc_core.formats.reading.frames import plain_cell
 from hmlc_core.formats.reading.label_lists import lists_of_rows
 from hmlc_core.schema import ListStyle
@@ -32,7 +32,7 @@ class LabelCells:
     texts : how to write each label of the data set
     cells : the new values, by heading and row
     added : the headings of new columns, which ``table`` has already, with blank cells
-    renamed : the new heading of a column, or None if the column goes
+    removed, renamed : the headings of the columns that go, and the new heading for an old one
     """
 
     def __init__(self, data: Dataset, rows: np.ndarray, texts: list[str]) -> None:
@@ -40,34 +40,36 @@ class LabelCells:
         self.schema = data.schema
         self.rows = rows
         self.texts = texts
-        self.table = data.table.copy(deep=False)
+        self.former_labels = (data.original or data).labels
+        self.table = data.table.rename(columns=str)  # as the schema has the headings
         self.cells: dict[str, dict[int, Any]] = defaultdict(dict)
         self.added: list[str] = []
-        self.renamed: dict[str, str | None] = {}
+        self.removed: list[str] = []
+        self.renamed: dict[str, str] = {}
 
     def changed_table(self) -> pd.DataFrame:
         """The table with the changes. Every other cell stays as it was."""
         table = self.table.copy()
         for heading, changes in self.cells.items():
-            column = self._column(heading)
+            column = table[heading]
             if column.dtype.kind == "f" and self.schema.roles.get(heading) == "label list":
                 column = column.convert_dtypes()  # gaps made floats of labels that are whole numbers
             values = column.to_numpy(dtype=object, copy=True)
             for row, value in changes.items():
                 values[row] = value
-            table[column.name] = pd.Series(values, index=table.index).infer_objects()
-        table = table.loc[:, [self.renamed.get(str(name), name) is not None for name in table]]
-        return table.rename(columns=lambda name: self.renamed.get(str(name), name))
+            table[heading] = pd.Series(values, index=table.index).infer_objects()
+        headings = {str(name): name for name in self.data.table} | self.renamed
+        return table.drop(columns=self.removed).rename(columns=headings)
 
     def listed(self, heading: str) -> list[list[str]]:
         """The names that each of the rows has in a column of lists, in their order there."""
-        cells = self._column(heading).iloc[self.rows]
+        cells = self.table[heading].iloc[self.rows]
         style = self.schema.list_style
         if style.style == "native" or self.schema.rows.is_long:
             lists = (plain_cell(cell, "labels") or [] for cell in cells.tolist())
         else:
             texts = pc.utf8_trim_whitespace(column_text(cells)).dictionary_encode()
-            known = {*self.texts, *(self.data.original or self.data).labels}
+            known = {*self.texts, *self.former_labels}
             lists = lists_of_rows(texts.indices.to_numpy(), texts.dictionary.to_pylist(), style, known).to_pylist()
         return [[names] if isinstance(names, str) else list(filter(None, names)) for names in lists]
 
@@ -82,7 +84,6 @@ class LabelCells:
         """
         headings = self.schema.columns("label list")
         style = ListStyle("native") if self.schema.rows.is_long else self.schema.list_style
-        n_labels = len((self.data.original or self.data).labels)
         for row, labels, *old in zip(self.rows.tolist(), self.labelsets(), *map(self.listed, headings), strict=True):
             wanted = [label for label in labels if label not in flagged]
             new = [[name for name in dict.fromkeys(map(successor.get, names)) if name in wanted] for names in old]
@@ -92,7 +93,7 @@ class LabelCells:
                     new[roomiest].append(label)
             for heading, before, after in zip(headings, old, new, strict=True):
                 if after != before:
-                    self.cells[heading][row] = style.cell(after, n_labels)
+                    self.cells[heading][row] = style.cell(after, len(self.former_labels))
 
     def set_levels(self) -> bool:
         """Write the columns of levels, and tell whether each row is one path that fits in them.
@@ -103,7 +104,7 @@ class LabelCells:
         labelsets = _most_specific(self.data, self.data.Y[self.rows], self.texts)
         steps = {label: label.split(self.schema.path_separator) for label in set().union(*labelsets)}
         for depth in range(len(headings), max(map(len, steps.values()), default=0)):
-            place = self.table.columns.get_loc(self._column(headings[-1]).name) + 1
+            place = self.table.columns.get_loc(headings[-1]) + 1
             headings.append(re.sub(r"\d*$", str(depth + 1), headings[0], count=1))
             self._add(headings[-1], place, "")
         for depth, heading in enumerate(headings):
@@ -117,9 +118,9 @@ class LabelCells:
         """Write 0/1 columns, given the label's column in the data set for each heading. A new heading is added."""
         wanted = self.data.given[self.rows].tocsc()
         for heading, column in columns.items():
-            if heading not in self.schema.roles:
+            if heading not in self.table:
                 self._add(heading, self.table.shape[1], self._mark([], False))
-            codes, marks = pd.factorize(self._column(heading).iloc[self.rows], use_na_sentinel=False)
+            codes, marks = pd.factorize(self.table[heading].iloc[self.rows], use_na_sentinel=False)
             before = np.fromiter(map(_says_yes, marks), bool)[codes]
             after = wanted[:, column].toarray().ravel()
             for is_yes, flipped in ((True, after & ~before), (False, before & ~after)):
@@ -128,13 +129,9 @@ class LabelCells:
 
     def _mark(self, preferred: list[str], is_yes: bool) -> Any:
         """How a preferred 0/1 column, or else another one, says yes or no."""
-        columns = map(self._column, preferred + self.schema.columns("label"))
-        marks = (mark for column in columns for mark in column.drop_duplicates())
+        headings = preferred + self.schema.columns("label")
+        marks = (mark for heading in headings for mark in self.table[heading].drop_duplicates())
         return next((mark for mark in marks if _says_yes(mark) == is_yes), int(is_yes))
-
-    def _column(self, heading: str) -> pd.Series:
-        """The schema has every heading as text, whatever it is in a DataFrame."""
-        return self.table[heading if heading in self.table else {str(name): name for name in self.table}[heading]]
 
     def _add(self, heading: str, place: int, blank: Any) -> None:
         self.table.insert(place, heading, blank)
@@ -156,8 +153,6 @@ def column_text(values: pd.Series) -> pa.Array:
         values = values.sparse.to_dense()
     try:
         array = pa.array(values, from_pandas=True)
-        if is_list(array.type):
-            array = pc.binary_join(array.cast(pa.list_(pa.string())), "; ")
         if not pa.types.is_binary(array.type):
             return pc.replace_substring(as_text(array), "\0", "")
     except (pa.ArrowException, OverflowError, TypeError):

@@ -105,25 +105,21 @@ def _blank_rows(text: str, start: int, written: int, promised: int | None) -> li
     of the file, nor if the file is double-spaced.
     """
     text = f"\n{text}"
-    top = len(text) - len(text.lstrip())
-    bottom = len(text.rstrip())
-    spaced = []
-    between = []
-    outer = []
+    filled = range(len(text) - len(text.lstrip()), len(text.rstrip()))
+    spaced: list[int] = []
+    between: list[int] = []
+    outer: list[int] = []
     number = 0
     counted = 0
     for found in BLANK_LINE.finditer(text, start):
         number += text.count("\n", counted, found.end())
         counted = found.end()
-        if found[1]:
-            spaced.append(number)
-        elif top < found.start() + 1 < bottom:
-            between.append(number)
-        else:
-            outer.append(number)
+        alike = spaced if found[1] else between if counted in filled else outer
+        alike.append(number)
     if promised is not None:
-        return [*spaced, *between, *outer][: max(promised, 0)]
-    return spaced if len(between) >= max(written - 1, 2) else spaced + between
+        return (spaced + between + outer)[: max(promised, 0)]
+    is_double_spaced = len(between) >= max(written - 1, 2)
+    return spaced if is_double_spaced else spaced + between
 
 
 def _joined(blocks: Iterable[Rows]) -> Rows:

@@ -109,7 +109,7 @@ class UserTable:
                 if label in headings or is_listed[column] or not data.hierarchy
             }
         )
-        changes.renamed = dict.fromkeys(headings.values())
+        changes.removed += headings.values()
         return self._columns_of(changes.changed_table(), changes.added)
 
     def _with_one_list(self, changes: LabelCells) -> dict[str, Column]:

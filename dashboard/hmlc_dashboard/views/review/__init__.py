@@ -6,7 +6,8 @@ import streamlit as st
 
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.views.review import edit_list, effect, labels, queue, rows
-from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.visitor import state
+from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 
 __all__ = ["show"]
@@ -20,7 +21,6 @@ def show() -> None:
     heading("Review", "Which rows are labelled wrongly, and what have I changed?")
     st.html(f"<style>body {{ {theme.CSS_VARIABLES} }}{Path(__file__).with_name('page.css').read_text('utf-8')}</style>")
     data = state.current()
-    names = list(TABS)
-    chosen = address.get("tab", names[0], among=names)
-    with st.tabs(names, **address.bind("tab", chosen))[names.index(chosen)]:
-        python_lines(data, *TABS[chosen](data))
+    title, tab = tabs(TABS)
+    with tab:
+        python_lines(data, *TABS[title](data))

@@ -91,7 +91,7 @@ def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
     """The other rows that are most like one, by their features or, without any, by their labels."""
     if data.features is not None:
         # The original's features are scaled already, and most edits leave them alone.
-        source = data.original if data.original is not None and data.original.X is data.X else data
+        source = data.original if data.original and data.original.X is data.X else data
         found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1)
     else:
         in_common = data.Y @ data.Y[row].toarray()[0].astype(int)

@@ -20,6 +20,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.review import cards
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
@@ -58,20 +59,18 @@ def show(data: Dataset) -> list[str]:
 def _filtered(data: Dataset) -> NDArray[np.intp]:
     written = address.get("labels", "").split("-")
     columns = list(dict.fromkeys(int(text) for text in written if text.isdecimal() and int(text) < len(data.labels)))
-    query = address.get("search", "")
-    exact = address.get("exact", False)
     rows, title = _linked_rows(data)
 
     def choose_labels() -> None:
         address.replace(_OUTDATED, labels="-".join(map(str, labels_in(data, "row-filter"))) or None)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = address.bind("search", query, resets=_OUTDATED)
-        st.text_input(
+        search = address.bind("search", address.get("search", ""), resets=_OUTDATED)
+        query = st.text_input(
             "Search", placeholder="Words in a row's name, cells or labels", icon=":material/search:", **search
         )
         labels_box(data, "With all of these labels", columns, "row-filter", on_change=choose_labels, placeholder="Any")
-        st.toggle("And no other", **address.bind("exact", exact, resets=_OUTDATED))
+        exact = toggle("And no other", "exact", resets=_OUTDATED)
     if title:
         clear = dict.fromkeys(["finding", "listed", *_OUTDATED])
         text = f"Only: {markdown_text(title)}"
@@ -87,7 +86,7 @@ def _linked_rows(data: Dataset) -> tuple[NDArray[np.intp], str]:
                 return finding_rows(data, finding), finding.title
         return np.arange(0), "the rows of a finding that is now gone"
     if address.get("listed", False) and (listed := state.recall("listed rows")):
-        kept = pd.Index(np.arange(len(data)) if data.original is None else data.original_rows)
+        kept = pd.Index(data.original_rows if data.original else range(len(data)))
         rows = kept.get_indexer(listed["rows"])
         return rows[rows >= 0], listed["title"] or "the rows that you chose"
     return np.arange(len(data)), ""
