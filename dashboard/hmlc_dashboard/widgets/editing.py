@@ -15,6 +15,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.page import line
 
 __all__ = [
     "NOT_SCORED",
@@ -74,13 +75,13 @@ def last_step() -> range:
 
 def last_step_sentence() -> str:
     """What was done last, as plain text; empty if nothing was."""
-    step = last_step()
+    step = state.edits()[last_step().start :]
     if not step:
         return ""
-    sentence = edit_sentences(state.original(), [state.edits()[step[0]]])[0]
+    (sentence,) = edit_sentences(state.original(), step[:1])
     if len(step) == 1:
         return f"{sentence}."
-    if all(edit.action == "drop row" for edit in state.edits()[step.start :]):
+    if all(edit.action == "drop row" for edit in step):
         return f"Dropped {counted(len(step), 'row')}."
     return f"{sentence}, and made {counted(len(step) - 1, 'more edit')} with it."
 
@@ -94,7 +95,7 @@ def undo_bar() -> None:
     """The last step with a button that undoes it, after the reason why an edit was refused, if one was."""
     if problem := st.session_state.pop("edit problem", None):
         st.toast(markdown_text(problem), icon=":material/error:", duration="long")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="undo-bar"):
+    with line(gap="xsmall", key="undo-bar"):
         if step := last_step():
             undo_button("Undo", step, key="undo")
             st.caption(markdown_text(last_step_sentence()))

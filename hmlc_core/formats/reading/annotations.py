@@ -62,14 +62,15 @@ def read_annotations(
     counts = table["evidence"].value_counts().drop("ND", errors="ignore")
     seen.update(counts.to_dict())
     wanted = counts.index if evidence is None else [_code(code) for code in evidence]
-    is_kept = np.ones(len(table), dtype=bool)
-    notes = []
-    for what, is_skipped in {
+    skipped = {
         "Lines without an identifier or a term, skipped": (table["id"] == "") | (table["term"] == ""),
         "NOT annotations skipped": table["qualifier"].str.contains(r"(?i)(?:^|[| ])NOT(?:$|[| _])"),
         "ND annotations (no data) skipped": table["evidence"] == "ND",
         "Annotations skipped for their evidence code": ~table["evidence"].isin(wanted),
-    }.items():
+    }
+    is_kept = np.ones(len(table), dtype=bool)
+    notes = []
+    for what, is_skipped in skipped.items():
         if count := np.count_nonzero(is_kept & is_skipped):
             notes.append(f"{what}: {count:,}.")
         is_kept &= ~is_skipped.to_numpy()

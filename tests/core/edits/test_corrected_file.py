@@ -9,7 +9,7 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.edits.corrected_file import corrected_file
-from hmlc_core.edits.corrected_table import corrected_table, corrected_taxonomy
+from hmlc_core.edits.corrected_table import corrected_cells, corrected_table, corrected_taxonomy
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.formats.writers.safe_csv import table_csv
 
@@ -168,3 +168,23 @@ def test_tables_without_a_column_of_identifiers(source, label):
     data = hc.load(source)
     edited = hc.apply_edits(data, [hc.Edit("add", data.row_names[0], label)])
     assert held(hc.load(corrected_file(edited))) == held(edited)
+
+
+@pytest.mark.parametrize("prefix", ["", "label:"])
+def test_a_new_label_gets_a_column_like_the_others(prefix):
+    before = f"id,kg,{prefix}cat,{prefix}dog\na,1.5,no,yes\nb,2.5,yes,no\n"
+    edited, file = corrected("pets.csv", before, [hc.Edit("new label", label="fox"), hc.Edit("add", "b", "fox")])
+    assert file.content.decode() == f"id,kg,{prefix}cat,{prefix}dog,{prefix}fox\na,1.5,no,yes,no\nb,2.5,yes,no,yes\n"
+    assert held(hc.load(file)) == held(edited)
+
+
+def test_only_the_cells_of_changed_labels_are_listed_as_changes():
+    data = hc.load(hc.Upload("t.csv", b"id,kg,tags\na,1.5,dog ;cat\nb,2.5,pup;ant\nc,3.5,cat;ant\n"))
+    edits = [hc.Edit("merge labels", label="pup", to="dog"), hc.Edit("add", "a", "cat")]
+    assert corrected_cells(hc.apply_edits(data, edits)).cells == {"tags": {1: "dog;ant"}}
+
+
+def test_a_deeper_path_gets_a_further_level():
+    edits = [hc.Edit("new label", label="pug", to="pet > dog"), hc.Edit("add", "a", "pug")]
+    file = corrected("a.csv", "id,level1,level2,kg\na,pet,dog,1.5\nb,pet,cat,2.5\n", edits)[1]
+    assert file.content == b"id,level1,level2,level3,kg\na,pet,dog,pug,1.5\nb,pet,cat,,2.5\n"

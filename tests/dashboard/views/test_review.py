@@ -1,5 +1,6 @@
 """The Review page without a browser."""
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -64,3 +65,54 @@ def test_a_link_leads_to_the_rows_of_a_labelset_or_a_finding(monkeypatch):
     for query, count in counts.items():
         app.query_params = dict(pair.split("=") for pair in f"tab=Rows&{query}".split("&"))
         assert f"**{count}" in app.run().markdown[0].value
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label.startswith(label)).click().run()
+
+
+def texts(elements):
+    return " ".join(element.value for element in elements)
+
+
+def test_a_filter_by_label_keeps_the_suggestions_of_its_whole_branch(monkeypatch):
+    data = hc.load("human_EC")
+    top = data.labels[0]
+    branch = {top, *nx.descendants(data.hierarchy.to_networkx(), top)}
+    issues = hc.label_issues(data)
+    count = (issues["label"].isin(branch) | issues["replaces"].isin(branch)).sum()
+    assert (issues["label"] == top).sum() < count < len(issues)
+    assert f"<b>{count:,}</b> to go" in markup(open_page(monkeypatch, "review", data, label=0))
+
+
+def test_a_group_is_accepted_together_and_undone_together(monkeypatch):
+    Y = [[1, 1, 0]] * 60 + [[0, 0, 1]] * 60 + [[1, 0, 0]] * 2
+    app = open_page(monkeypatch, "review", hc.Dataset(Y=Y, labels=["bread", "butter", "soap"]), view="groups", least=0)
+    assert app.selectbox[-1].options[0] == "Add “butter” · 2 rows"
+    press(app, "Accept 2 ticked")
+    app.query_params = {"tab": "Edits"}
+    assert "Added “butter” to row 122" in texts(app.run().markdown)
+    assert "No edits yet" in texts(press(app, "Undo all 2").info)
+
+
+def test_an_edit_by_hand_closes_the_suggestions_that_it_overtakes(monkeypatch):
+    data = hc.load("human_EC")
+    issue = next(hc.label_issues(data).query("action == 'move'").itertuples())
+    card = f'data-entry="{issue.Index}"'
+    assert card in markup(open_page(monkeypatch, "review", data, kind="move"))
+    edited = hc.apply_edits(data, [hc.Edit("remove", data.row_names[issue.row], issue.replaces)])
+    assert card not in markup(open_page(monkeypatch, "review", edited, kind="move"))
+
+
+def test_a_label_is_moved_and_removed_and_the_edits_come_in_pages(monkeypatch):
+    data = hc.Dataset(Y=np.eye(20), labels=[f"tag {number}" for number in range(20)])
+    edited = hc.apply_edits(data, [hc.Edit("add", row, "tag 0") for row in data.row_names[1:]])
+    app = open_page(monkeypatch, "review", edited, tab="Labels", edit=1)
+    next(box for box in app.selectbox if box.label == "Put it under").select("tag 2").run()
+    assert "It lies under “tag 2”" in texts(press(app, "Move").caption)
+    press(app, "Remove the label")
+    app.query_params = {"tab": "Edits"}
+    first_page = texts(app.run().markdown)
+    assert first_page.index("Removed the label “tag 1”") < first_page.index("Moved “tag 1” under “tag 2”")
+    assert "16 to 21 of **21**" in texts(press(app, "Next").markdown)
+    assert [text.value.split()[-1] for text in app.markdown if "Added" in text.value] == list("765432")

@@ -23,6 +23,7 @@ from hmlc_dashboard.widgets import uploader
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.downloads import data_set
 from hmlc_dashboard.widgets.editing import make_edits, undo_button
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["show"]
 
@@ -54,7 +55,7 @@ def _edits() -> None:
         st.info("No edits yet. Accept a suggestion in the Queue, or change a row or a label. Each can be undone here.")
         return
     rejected = sum(edit.action == "reject" for edit in edits)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         counts = f"**{counted(len(edits) - rejected, 'edit')}**"
         if rejected:
             counts += f" and {counted(rejected, 'rejected suggestion')}"
@@ -73,7 +74,7 @@ def _edits() -> None:
     with st.container(gap=None, key="edit-list"):
         for place in page:
             edit = edits[place]
-            with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            with line(gap="small"):
                 badge = " :gray-badge[suggested]" if edit.suggested and edit.action != "reject" else ""
                 problem = f" :orange-badge[skipped] {markdown_text(skipped[place])}" if place in skipped else ""
                 st.markdown(markdown_text(sentences[place]) + badge + problem, width="stretch")
@@ -90,9 +91,9 @@ def _downloads(data: Dataset) -> None:
         download_button("Corrected table", lambda: corrected_file(data).content, corrected_name(data), type="primary")
         st.caption("Your own columns and format. Only what you edited differs.")
     else:
-        with st.container(horizontal=True, gap="xsmall"):
+        with line(gap="xsmall"):
             data_set(data, "Corrected data")
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         if data.hierarchy is not None or data.names != data.labels:
             download_button("Corrected taxonomy", lambda: table_csv(corrected_taxonomy(data)), "taxonomy.csv")
         download_button("List of edits", lambda: edits_csv(state.edits()), "edits.csv", disabled=not state.edits())

@@ -13,7 +13,7 @@ from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.review.computing import computed
-from hmlc_dashboard.widgets.page import chart
+from hmlc_dashboard.widgets.page import chart, line
 
 __all__ = ["show"]
 
@@ -50,9 +50,9 @@ def show(data: Dataset) -> list[str]:
         return []
     with st.container(border=True, key="effect"):
         st.markdown(_verdict(table.iloc[0], data))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            for measure, line in table.iterrows():
-                st.metric(f"{measure}, before → after", f"{line['before']:.1%} → {line['after']:.1%}")
+        with line():
+            for measure, result in table.iterrows():
+                st.metric(f"{measure}, before → after", f"{result['before']:.1%} → {result['after']:.1%}")
         chart(_figure(table), "effect-figure", config={"displayModeBar": False})
     st.caption(
         "F1 is 100% if a row gets all its labels and no other. The test rows keep their own errors, so a model that "
@@ -63,11 +63,11 @@ def show(data: Dataset) -> list[str]:
     return ["hc.edit_effect(data)"]
 
 
-def _verdict(line: pd.Series, data: Dataset) -> str:
-    points = f"{abs(line['change']) * 100:.1f} points of F1"
-    if line["low"] > 0:
+def _verdict(result: pd.Series, data: Dataset) -> str:
+    points = f"{abs(result['change']) * 100:.1f} points of F1"
+    if result["low"] > 0:
         return f"**The edits helped:** the model gains {points}, which is more than the luck of the test rows explains."
-    if line["high"] >= 0:
+    if result["high"] >= 0:
         return "**No clear effect on F1.** The luck of the test rows could explain the difference."
     if any(edit.action in ("drop row", "ignore column") for edit in data.edits):
         return f"**The score falls** by {points}. If you removed a leak, that is right: the first score was too high."

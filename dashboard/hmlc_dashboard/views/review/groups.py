@@ -10,6 +10,7 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.views.review.suggestions import Suggestions
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.editing import make_edits, undo_bar
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["show"]
 
@@ -24,13 +25,13 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
         st.success("There is no open suggestion here.", icon=":material/done_all:")
         undo_bar()
         return
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with line("bottom", gap="medium"):
         members = issues[issues["group"] == _chosen_group(suggestions, issues)]
         least = address.number("least", min(50, int(100 * members["probability"].max())), 0, 100)
         st.slider(
             "Tick those with a chance of at least", 0, 100, format="%d%%", width=250, **address.bind("least", least)
         )
-    buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    buttons = line(gap="xsmall")
     ticked = _ticked(suggestions, members.head(MOST_ROWS), least / 100)
     with buttons:
         # These are read in the body, not in a callback, so that a tick just before the click counts.
@@ -47,19 +48,18 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
 
 def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
     """The address names a group by one of its entries. Groups rank by their likely errors, and single rows go last."""
-    firsts = issues.drop_duplicates("group")
-    sizes = issues["group"].value_counts()
-    promise = (issues["probability"] ** 2).groupby(issues["group"]).sum()
-    ranked = firsts.assign(has_several=firsts["group"].map(sizes) > 1, promise=firsts["group"].map(promise))
-    ranked = ranked.sort_values(["has_several", "promise"], ascending=False)
+    by_group = (issues["probability"] ** 2).groupby(issues["group"])
+    sizes = by_group.transform("size")
+    firsts = issues.assign(has_several=sizes > 1, promise=by_group.transform("sum")).drop_duplicates("group")
+    ranked = firsts.sort_values(["has_several", "promise"], ascending=False)
     chosen = issues.at[address.get("group", int(ranked.index[0]), among=issues.index), "group"]
     entry = int(firsts["group"].eq(chosen).idxmax())
     titles = {
-        issue.Index: f"{suggestions.title(issue)} · {counted(sizes[issue.group], 'row')}"
+        issue.Index: f"{suggestions.title(issue)} · {counted(sizes[issue.Index], 'row')}"
         for issue in ranked.loc[[*ranked.index[:MOST_GROUPS], entry]].itertuples()
     }
     choice = address.bind("group", entry, resets=("least",))
-    st.selectbox("Suggestion, the most promising first", titles, format_func=titles.__getitem__, **choice)
+    st.selectbox("Suggestion, the most promising first", titles, format_func=titles.get, **choice)
     return chosen
 
 

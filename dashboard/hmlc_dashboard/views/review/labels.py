@@ -14,6 +14,7 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
+from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.rows_link import rows_button
 
 __all__ = ["show"]
@@ -28,7 +29,7 @@ def show(data: Dataset) -> list[str]:
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(border=True):
         finder("Label to edit", "edit", choices, column)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with line():
             st.caption(markdown_text(_place(data, column, parents)), width="stretch")
             rows_button(f"Show its {rows}", key="label-rows", labels=[column])
         _editor(data, column, bool(parents), rows)
@@ -66,16 +67,16 @@ def _editor(data: Dataset, column: int, has_parents: bool, rows: str) -> None:
         if (typed := st.session_state[f"name-{key}"].strip()) not in ("", data.names[column]):
             try_edits(data, [Edit("rename label", label=label, to=typed)])
 
-    with st.form(f"rename-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(f"rename-{key}", border=False), line("bottom"):
         st.text_input("Name", data.names[column], key=f"name-{key}")
         st.form_submit_button("Rename", on_click=rename, width=120)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with line("bottom"):
         into = _other_label(data, "Merge it into", key=f"into-{key}", placeholder="A label that means the same")
         button("Merge", "merge labels", into or label, width=120, disabled=not into)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with line("bottom"):
         under = _other_label(data, "Put it under", key=f"under-{key}", placeholder="A broader label")
         button("Move", "move label", under, width=120, disabled=not under)
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         if has_parents and under:
             button("Add as a further parent", "add edge", under)
         if has_parents:

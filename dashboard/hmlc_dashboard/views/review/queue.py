@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
+from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
@@ -18,6 +19,7 @@ from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_edits
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_choices, labels_box, labels_in
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["show"]
 
@@ -28,11 +30,11 @@ VIEWS = {"one": "One by one", "groups": "In groups"}
 def show(data: Dataset) -> list[str]:
     """The filters, then the next entry or the groups."""
     column = address.get("label", -1, among=range(len(data.labels)))
-    with st.container(horizontal=True, vertical_alignment="center", key="queue-filters"):
+    with line(key="queue-filters"):
         view = choice("View", "view", VIEWS)
         kind = choice("Kind", "kind", KINDS)
-        options: dict[str, Any] = {"index": None, "placeholder": "Any label", "label_visibility": "collapsed"}
-        finder("Label", "label", label_choices(data), None if column < 0 else column, **options)
+        looks: dict[str, Any] = {"index": None, "placeholder": "Any label", "label_visibility": "collapsed"}
+        finder("Label", "label", label_choices(data), None if column < 0 else column, **looks)
     try:
         suggestions = Suggestions()
     except InputError as error:
@@ -43,7 +45,7 @@ def show(data: Dataset) -> list[str]:
         groups.show(suggestions, wanted)
     else:
         _entry(suggestions, wanted, place=[suggestions.data.fingerprint[:12], kind, column])
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with line(gap="xsmall"):
         st.button("Search again", on_click=search_again, icon=":material/refresh:")
         st.caption("Judges all rows anew, with the edits that you have made since the last search.")
     return [
@@ -58,11 +60,9 @@ def _filtered(suggestions: Suggestions, kind: str, column: int) -> NDArray[np.bo
     issues = suggestions.issues
     wanted = (issues["action"] == kind) | (kind == "all")
     if column >= 0:
-        branch = {column}
-        if data.hierarchy is not None:
-            for child in data.hierarchy.order.tolist():
-                if not branch.isdisjoint(data.hierarchy.parents(child)):
-                    branch.add(child)
+        branch = [column]
+        if data.hierarchy:
+            branch = data.hierarchy.close(sparse.eye(len(data.labels)))[:, column].nonzero()[0]
         labels = [data.labels[column] for column in branch]
         wanted &= issues["label"].isin(labels) | issues["replaces"].isin(labels)
     return wanted.to_numpy()
@@ -98,7 +98,7 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         # Shortcuts work behind a dialog too, where a label that is typed would press them.
         return st.button(text, key=key, shortcut=shortcut, disabled=is_editing or not enabled, **options)
 
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         is_open = entry is not None
         last_skipped = int(entries[skipped - 1]) if skipped else 0
         button("Accept", "accept", "A", is_open, on_click=decide, args=[True], type="primary")
@@ -108,20 +108,17 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         button("Back", "back", "B", skipped > 0, on_click=go_to, args=[last_skipped])
         button("Undo", "undo", "U", bool(step), on_click=undo, args=[step])
         is_grouping = button("All alike", "alike", "G", alike > 1)
-    status = _status(len(entries) - skipped, skipped, alike)
+    st.html(_status(len(entries) - skipped, skipped, alike) + ("" if entry is None else _card(suggestions, entry)))
     if entry is None:
-        st.html(status)
         if skipped:
             st.success(f"That was the last entry. You skipped {skipped:,}.", icon=":material/done_all:")
             st.button("Return to the first skipped entry", on_click=go_to, args=[0])
         else:
             decided = "Every suggestion here is decided. The Edits tab has the corrected data."
             st.success(decided if wanted.any() else "There is no suggestion here.", icon=":material/done_all:")
-        return
-    st.html(status + _card(suggestions, entry))
-    if is_editing:
+    elif is_editing:
         _edit(suggestions, entry)
-    if is_grouping:
+    elif is_grouping:
         address.put(view="groups", group=entry)
         st.rerun()
 
@@ -155,12 +152,12 @@ def _card(suggestions: Suggestions, entry: int) -> str:
         fault = f"{suggestions.name(issue.replaces)} is {'too broad' if old in after else 'wrong'}"
         if old not in after:
             marked.append(old)
-    chance = f"{min(issue.probability, 0.99):.0%}"
+    chance = min(issue.probability, 0.99)
     return (
         f'<div class="rv-entry" data-entry="{entry}"><section class="rv-card">'
         f'<div class="rv-suggestion rv-{issue.action}"><h2>{html_text(suggestions.title(issue))}</h2>'
-        f'<p><span class="rv-meter"><span style="width:{chance}"></span></span>'
-        f"<b>{chance}</b> chance that {html_text(fault)}</p><p>{html_text(issue.reason)}</p></div>"
+        f'<p><progress value="{chance:.2f}" aria-hidden="true"></progress>'
+        f"<b>{chance:.0%}</b> chance that {html_text(fault)}</p><p>{html_text(issue.reason)}</p></div>"
         f"{cards.row_card(suggestions.data, row)}{cards.labels_html(draft, before, after)}"
         f"</section><section>{cards.similar_html(draft, similar, marked)}</section></div>"
     )

@@ -24,6 +24,7 @@ from hmlc_dashboard.widgets.choice import toggle
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["one_page", "relabelling", "show", "show_rows"]
 
@@ -64,7 +65,7 @@ def _filtered(data: Dataset) -> NDArray[np.intp]:
     def choose_labels() -> None:
         address.replace(_OUTDATED, labels="-".join(map(str, labels_in(data, "row-filter"))) or None)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with line("bottom"):
         search = address.bind("search", address.get("search", ""), resets=_OUTDATED)
         query = st.text_input(
             "Search", placeholder="Words in a row's name, cells or labels", icon=":material/search:", **search
@@ -97,7 +98,7 @@ def one_page(title: str, entries: Any, size: int, name: str, **outdated: None) -
     total = len(entries)
     start = address.number(name, 0, 0, max(total - 1, 0)) // size * size
     if total > size:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with line(gap="xsmall"):
             st.markdown(f"{title} {start + 1:,} to {min(start + size, total):,} of **{total:,}**", width="stretch")
             for text, to in (("Previous", start - size), ("Next", start + size)):
                 st.button(text, on_click=address.put, kwargs={name: to, **outdated}, disabled=not 0 <= to < total)
@@ -109,8 +110,8 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
     key = f"rows-{hash(frozenset([chosen, *page]))}"
 
     def choose() -> None:
-        for line, _ in st.session_state[key].selection.cells:
-            address.put(row=page[line])
+        for place, _ in st.session_state[key].selection.cells:
+            address.put(row=page[place])
 
     show_rows(data, page, chosen, key=key, on_select=choose, selection_mode="single-cell")
     st.caption("Click a row to see and edit it.")
@@ -163,7 +164,7 @@ def _row(data: Dataset, row: int) -> None:
 
     with st.container(border=True, gap="xsmall"):
         st.html(cards.row_card(data, row) + cards.labels_html(draft, held, held))
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with line("bottom", gap="xsmall"):
             specific = sorted(draft.specific_labels(row))
             labels_box(
                 data, "Add or remove labels", specific, "row-labels", on_change=relabel, placeholder="None", wrap=True

@@ -79,3 +79,19 @@ def test_the_labels_are_written_as_they_are_now(text):
         again = hc.load(hc.export_dataset(changed, "csv"))
         assert labelsets(again) == labelsets(changed)
         assert again.table["size"].tolist() == ["1.5", "2.5", "0.5"]
+
+
+@pytest.mark.parametrize(("no", "yes"), [("0.00", "1.00"), ("no", "Yes"), ("", "x")])
+def test_marks_stay_as_typed_and_pruning_drops_a_column(no, yes):
+    marks = [[yes, no, no], [yes, no, no], [no, yes, no], [no, yes, no], [yes, no, yes]]
+    table = pd.DataFrame(marks, columns=["label:a", "label:b", "label:c"]).assign(x=[0.5, 1.5, 2.5, 3.5, 4.5])
+    data = read({"t.csv": table.to_csv(index=False)})
+    assert exported_table(data).iloc[:, :3].to_numpy().tolist() == marks
+    pruned = exported_table(hc.prune(data, 1))
+    assert pruned.filter(like="label:").to_numpy().tolist() == [row[:2] for row in marks]
+
+
+def test_a_rewritten_list_keeps_its_order_and_takes_a_separator_that_no_label_holds():
+    data = read({"t.csv": "id,x,tags\na,0.5,dog;cat\nb,1.5,ant;cat\n"})
+    edited = hc.apply_edits(data, [hc.Edit("rename label", label="ant", to="ant;bee")])
+    assert exported_table(edited)["tags"].tolist() == ["dog|cat", "cat|ant;bee"]
