@@ -1,7 +1,5 @@
 """One predictor's scores, read against a data set that is already open."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,14 +38,15 @@ def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
     item, scores = open_scores(source, {*data.labels, *data.aliases})
     values = scores.under(data.labels, data.aliases)
     notes = scores.notes
-    if not scores.items and values.shape[0] != len(data) and values.shape[0] == len(data.test_rows):
+    if not scores.items and values.shape[0] == len(data.test_rows) != len(data):
         positions = data.test_rows
         notes.append(f"The rows of {item.name} were taken for the test rows, in order.")
     else:
         names = data.row_names
         if scores.items and data.table is not None and set(names).isdisjoint(scores.items):
             index = list(map(str, data.table.index))  # a DataFrame of scores for some rows keeps their index
-            names = index if not item.table.header[0] and set(index).issuperset(scores.items) else names
+            if not item.table.header[0] and set(index).issuperset(scores.items):
+                names = index
         positions = scored_rows(data.name, names, scores, notes)
     kept = np.argsort(positions)[np.count_nonzero(positions < 0) :]
     if len(kept) < len(positions):

@@ -12,10 +12,10 @@ from hmlc_core.formats.guessing.inputs import name_words
 from hmlc_core.formats.guessing.lines import lacks_header, marks_labels
 from hmlc_core.formats.guessing.scores import is_long_scores, is_wide_scores
 from hmlc_core.formats.guessing.taxonomy import edge_columns, is_hierarchy_header, is_names_header, separator_of_paths
-from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.reading.arff_header import read_header
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.paths import NUMBERED_PATH
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW
 from hmlc_core.quoting import quoted

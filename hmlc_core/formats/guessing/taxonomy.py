@@ -6,9 +6,9 @@ from typing import Any
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import CATEGORY_NAME, LEVEL_NAME, LIST_NAME, canonical
-from hmlc_core.formats.hierarchies.paths import NUMBERED_PATH, PATH_SEPARATORS, find_path_separator
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.nested import is_node
+from hmlc_core.formats.reading.paths import NUMBERED_PATH, PATH_SEPARATORS, find_path_separator
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW, label_columns, stray_edge
 from hmlc_core.schema import FileSchema

@@ -14,11 +14,11 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, examples, lookalikes
 from hmlc_core.formats.feature_columns import read_features
-from hmlc_core.formats.hierarchies.ontology import Ontology
-from hmlc_core.formats.hierarchies.paths import respelt
 from hmlc_core.formats.joining.rows import Rows
 from hmlc_core.formats.labels import LabelValues
 from hmlc_core.formats.parsed_rows import NamedColumns
+from hmlc_core.formats.reading.ontology import Ontology
+from hmlc_core.formats.reading.paths import respelt
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.stratify import copy_groups

@@ -1,15 +1,14 @@
 """A label and its information accretion on each line, as in the IA.txt of a CAFA round."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import first, quoted
+from hmlc_core.formats.cells import first
 from hmlc_core.formats.guessing.inputs import open_inputs
+from hmlc_core.quoting import quoted
 
 __all__ = ["read_information"]
 
@@ -20,7 +19,7 @@ def read_information(source: Any) -> tuple[str, dict[str, float]]:
     table = item.table.without_row_numbers() if item.is_table and not others else None
     if table is None or len(table.header) != 2:
         raise InputError(f"{item.name} must be one table of two columns: a label, and its information accretion.")
-    if table.misfit is not None:
+    if table.misfit:
         raise table.misfit
     if table.may_lack_header and not np.isnan(_numbers(table.header[1:])[0]):
         table = table.with_header_as_row(["label", "information"])
@@ -38,6 +37,4 @@ def read_information(source: Any) -> tuple[str, dict[str, float]]:
 
 def _numbers(texts: list[str]) -> np.ndarray:
     """NaN for what is no number. No label has a thousand bits, so a comma is a decimal mark."""
-    return pd.to_numeric(np.array([text.replace(",", ".") for text in texts], dtype=object), errors="coerce").astype(
-        float
-    )
+    return np.array(pd.to_numeric([text.replace(",", ".") for text in texts], errors="coerce"), dtype=float)

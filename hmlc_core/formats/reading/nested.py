@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, canonical
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies.ontology import DEEPEST_PATH, Ontology, from_pairs
+from hmlc_core.formats.reading.ontology import DEEPEST_PATH, Ontology, from_pairs
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted

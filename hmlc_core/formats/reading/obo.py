@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import File
-from hmlc_core.formats.hierarchies.ontology import Ontology, from_pairs
+from hmlc_core.formats.reading.ontology import Ontology, from_pairs
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
 

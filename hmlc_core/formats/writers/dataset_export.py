@@ -9,13 +9,13 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.limits import LIMITS
 from hmlc_core.formats.options import OPTIONS_KEY, Options
 from hmlc_core.formats.writers.arff import arff_chunks
 from hmlc_core.formats.writers.headings import feature_headings, file_stem, parent_lines, written_split
 from hmlc_core.formats.writers.safe_csv import BOM, cell, csv_line
 from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, listed, number_rows, packed, to_bytes
 from hmlc_core.formats.writers.user_table import UserTable
+from hmlc_core.limits import LIMITS
 
 __all__ = ["dataset_files", "export_dataset", "export_name"]
 

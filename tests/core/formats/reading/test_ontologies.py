@@ -17,6 +17,7 @@ def test_an_obo_with_a_gaf():
     assert data.row_titles == ["ABC (P1)", "DEF (P2)", "GHI (P3)"]
     assert named(data) == [{"activity", "binding", "tight binding"}, {"activity", "binding", "cutting"}, {"growth"}]
     assert data.notes == [
+        "Roles told from the files: a (annotations), b (hierarchy).",
         "Obsolete terms left out of b: 2.",
         "Edges of b left out because they cross namespaces: 1.",
         "NOT annotations skipped: 1.",

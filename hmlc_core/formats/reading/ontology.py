@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import compress, pairwise
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.hierarchies.paths import PATH_SEPARATORS, path_steps, respelt
+from hmlc_core.formats.reading.paths import PATH_SEPARATORS, path_steps, respelt
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted

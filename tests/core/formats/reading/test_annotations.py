@@ -4,7 +4,9 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.formats.files import File
+from hmlc_core.formats.guessing.annotations import guess_fields
 from hmlc_core.formats.reading.annotations import read_annotations
+from hmlc_core.schema import FileSchema
 
 ANNOTATIONS = [
     ("11", "", "GO:0000004", "IDA", "ECO:0000314"),
@@ -23,7 +25,9 @@ LINES = {
 
 
 def terms(text, evidence=None):
-    annotations, _ = read_annotations([File("a", text.encode())], ["data"], evidence, Counter())
+    file, schema = File("a", text.encode()), FileSchema("a")
+    guess_fields(file, schema)
+    annotations, _ = read_annotations({file: schema}, ["data"], evidence, Counter())
     held = [[annotations.labels[column][-1] for column in row.indices] for row in annotations.values]
     return dict(zip(annotations.items, held, strict=True)), annotations.notes
 

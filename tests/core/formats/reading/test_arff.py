@@ -38,7 +38,10 @@ def test_strings_and_dates_are_not_features():
     text = header + "@attribute day date 'yyyy-MM-dd'\n@data\n1,k1,'red fox',2020-01-01\n0,k2,'red hen',2020-01-02"
     data = read({"a.arff": text})
     assert data.X is None and data.row_names == ["k1", "k2"]
-    assert data.notes == ["Columns not used: 2 ('note', 'day')."]
+    assert data.notes == [
+        "Columns that name the rows, and are not features: 1 ('key').",
+        "Columns not used: 2 ('note', 'day').",
+    ]
     assert read({"a.arff": text}, columns={"note": "text"}).feature_names[-1] == "note: red"
 
 
@@ -75,7 +78,7 @@ def test_mulan_labels_stand_anywhere_and_nest():
         ({"a.arff": MEKA + "1,0,x,red\n"}, r"line 13: in the attribute 'size', 'x' is not a finite number"),
         ({"a.arff": MEKA + "1,0,1,pink\n"}, r"line 13: .*'pink' is not one of the declared"),
         ({"a.arff": MEKA + "1,?,1,red\n"}, r"line 13, column .*unknown label is not a 0"),
-        ({"a.arff": MEKA + "{4 1}\n"}, r"line 13: the index 4 is not among"),
+        ({"a.arff": MEKA + "{4 1}\n"}, r"line 13: the index 4 is not a whole number from 0 to 3"),
         ({"a.arff": MEKA + "{2 1, 2 3}\n"}, r"line 13: the index 2 appears twice"),
         ({"a.arff": MEKA.replace("b {0,1}", "b {0,1,2}")}, "multi-target data"),
         ({"a.arff": MEKA.replace("size", "b")}, "more than one column named 'b'"),

@@ -1,3 +1,0 @@
-from hmlc_core.formats.hierarchies.ontology import from_pairs, from_paths
-
-__all__ = ["from_pairs", "from_paths"]
