@@ -96,7 +96,7 @@ def ones(indices: Any, indptr: Any, n_columns: int) -> sparse.csr_matrix:
 
 
 def _words(piece: str) -> list[str]:
-    if piece.isascii():
+    if piece.isascii() or not UNSPACED.search(piece):
         return WORD.findall(piece)
     pairs = [run[start : start + 2] for run in UNSPACED.findall(piece) for start in range(len(run) - 1)]
     return WORD.findall(UNSPACED.sub(" ", piece)) + pairs
