@@ -30,7 +30,7 @@ ARRAY_KINDS = "biufU"
 Target = str | os.PathLike[str] | IO[bytes]
 
 
-def write_stored(target: Target, kind: str, content: dict[str, Any], version: int = VERSION) -> None:
+def write_stored(target: Target, kind: str, content: dict[str, Any]) -> None:
     """Write a "data set" or a "model" to a path, atomically, or to an open binary file.
 
     ``content`` is what JSON holds, with arrays of numbers or text, sparse matrices and hierarchies anywhere in it.
@@ -53,7 +53,7 @@ def write_stored(target: Target, kind: str, content: dict[str, Any], version: in
             return {TAG: "hierarchy", "labels": value.labels, "edges": value.edges}
         raise TypeError(f"A {type(value).__name__} cannot be stored in an .hmlc file.")
 
-    document = json.dumps({"kind": kind, "version": version, "content": content}, default=pack)
+    document = json.dumps({"kind": kind, "version": VERSION, "content": content}, default=pack)
     check_limit(f"The {kind}", "bytes after decompression", len(document) + sum(map(len, members.values())))
     with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, document, zipfile.ZIP_DEFLATED, compresslevel=1)
