@@ -6,7 +6,7 @@ from functools import wraps
 
 import platformdirs
 
-from hmlc_core.formats.stored import replacing
+from hmlc_core.storage.container import replacing
 
 __all__ = ["forget", "kept"]
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
-from hmlc_core.formats.limits import LIMITS
+from hmlc_core.limits import LIMITS
 from sample_data.bioconductor import Annotations
 from sample_data.build import frequent, indicator
 

@@ -25,11 +25,11 @@ from .diagnostics.suggestions import label_spectrum as label_spectrum
 from .diagnostics.suggestions import suggest as suggest
 from .diagnostics.wrong_labels.ranking import issue_edits as issue_edits
 from .diagnostics.wrong_labels.ranking import label_issues as label_issues
+from .edit import Edit as Edit
 from .edits.applying import apply_edits as apply_edits
 from .edits.corrected_file import corrected_file as corrected_file
 from .edits.corrected_table import corrected_table as corrected_table
 from .edits.corrected_table import corrected_taxonomy as corrected_taxonomy
-from .edit import Edit as Edit
 from .edits.edit import edits_csv as edits_csv
 from .edits.edit import read_edits as read_edits
 from .errors import InputError as InputError

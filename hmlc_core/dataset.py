@@ -174,10 +174,6 @@ class Dataset:
                 note = f"Ancestors without a score, which took their children's highest: {filled:,}."
                 self.origin = replace(self.origin, notes=[*self.notes, note])
 
-    @property
-    def layout(self) -> Schema:
-        return self.schema
-
     def __len__(self) -> int:
         return int(self.Y.shape[0])
 

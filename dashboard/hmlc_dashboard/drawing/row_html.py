@@ -17,7 +17,7 @@ PARAGRAPH = "max-height:7.5em;overflow-y:auto;white-space:pre-line;overflow-wrap
 
 def row_html(data: Dataset, row: int) -> str:
     """What the user wrote in a row, without its labels; empty if the row has no values."""
-    return values_html(row_values(data, row), data.layout.columns("text") if data.layout else ())
+    return values_html(row_values(data, row), data.schema.columns("text"))
 
 
 def values_html(values: Mapping[str, str], texts: Collection[str] = ()) -> str:

@@ -51,7 +51,6 @@ class Job:
         return self.ended.is_set()
 
 
-
 @dataclass(eq=False)
 class Request:
     """Tasks that a visitor asked for together, with their jobs. Other visitors' requests may hold the same jobs.

@@ -17,7 +17,18 @@ import pyarrow.compute as pc
 from hmlc_core.formats.cells import FLAGS, NAMED_TERM
 from hmlc_core.schema import ListStyle
 
-__all__ = ["ANGLES", "CHOICES", "LISTS", "NUMPY_SCALAR", "PRINTED", "QUOTED", "chosen_labels", "entry_label", "lists_of_rows", "split_cells"]
+__all__ = [
+    "ANGLES",
+    "CHOICES",
+    "LISTS",
+    "NUMPY_SCALAR",
+    "PRINTED",
+    "QUOTED",
+    "chosen_labels",
+    "entry_label",
+    "lists_of_rows",
+    "split_cells",
+]
 
 LISTS = pa.list_(pa.string())
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
@@ -64,6 +75,8 @@ def chosen_labels(value: Mapping[str, Any]) -> list[str] | None:
     if isinstance(paths := value.get("taxonomy"), list):
         return [" > ".join(map(str, steps)) if isinstance(steps, list) else str(steps) for steps in paths]
     return None
+
+
 def entry_label(entry: Any) -> Any:
     """An entry in a list of labels may be a record with a name, as GitHub's are, or the steps of a path."""
     if isinstance(entry, Mapping):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
-from hmlc_core.formats.limits import LIMITS
+from hmlc_core.limits import LIMITS
 from tests.support import examples as ex
 from tests.support.examples import frame, workbook, zipped
 
