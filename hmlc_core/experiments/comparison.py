@@ -77,7 +77,7 @@ def compare(
     failures = {}
     for task, result in zip(tasks, run_in_parallel(tasks, n_jobs, progress), strict=True):
         if isinstance(result, Failure):
-            failures[task.method.name] = result.reason
+            failures[task.method.name] = str(result)
         else:
             results[task.method.name] = result
     if BASELINE in failures:

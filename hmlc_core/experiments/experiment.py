@@ -17,7 +17,7 @@ from hmlc_core.evaluation.lead_interval import Resampling
 from hmlc_core.experiments.fitting import IMPORTING, Scored, check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Method, Settings
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.progress import Progress, within
+from hmlc_core.progress import Progress, in_turn
 
 __all__ = ["Experiment", "Fold"]
 
@@ -109,17 +109,15 @@ class Experiment:
             if isinstance(method.estimator, str) and method.name in METHODS:
                 _warm_up(method.name)
             thread_pools = ThreadpoolController()
-        n_folds = len(self.folds)
         parts = []
         seconds = 0.0
         with thread_pools.limit(limits=1):
-            for done, fold in enumerate(self.folds):
-                reporting = within(progress, done / n_folds, (done + 1) / n_folds)
+            for fold, reporting in in_turn(self.folds, progress):
                 start = time.thread_time()
                 model = fit(self.data, fold.training, method, settings, reporting)
                 seconds += time.thread_time() - start
                 parts += score(model, self.data, fold.scored).parts
-        return Scored(parts), seconds / n_folds
+        return Scored(parts), seconds / len(parts)
 
 
 @cache

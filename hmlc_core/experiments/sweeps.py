@@ -9,7 +9,7 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.evaluation import measures
+from hmlc_core.evaluation.measures import row_accuracy, row_f1
 from hmlc_core.evaluation.ranking import average_precision, scored_columns
 from hmlc_core.experiments.candidates import Candidates
 from hmlc_core.experiments.experiment import Experiment
@@ -78,14 +78,14 @@ class SweepTask(Task):
     parameter: str
     values: Sequence[float]
 
-    def __call__(self, progress: Progress = silent) -> list[dict]:
-        """A line of measures for each value."""
+    def __call__(self, progress: Progress = silent) -> list:
+        """A line of ``COLUMNS`` for each value."""
         Y = self.experiment.Y
         scored, seconds = self.experiment.run(self.method, self.settings, within(progress, 0, 0.7))
         points = [self.method.relevant(replace(self.settings, **{self.parameter: value})) for value in self.values]
         largest_L = max(point.L or 0 for point in points)
         lowest_t = min(np.inf if point.t is None else point.t for point in points)
-        lines: list[dict] = []
+        lines: list = []
         for point in points:
             progress(0.7 + 0.3 * len(lines) / len(points), "Measuring")
             has_new_m = self.parameter == "m" and point.m
@@ -97,8 +97,7 @@ class SweepTask(Task):
                 own_labels = None if point.has_stop else scored.labels()
                 area = average_precision(Y, scores, scored_columns(self.experiment.data.labels))
             predicted = candidates.predicted(point.L, point.t) if point.has_stop else own_labels
-            quality = {"accuracy": measures.accuracy(Y, predicted), "f1": measures.f1(Y, predicted)}
-            lines.append({**quality, "average_precision": area, "build_seconds": seconds})
+            lines.append([row_accuracy(Y, predicted).mean(), row_f1(Y, predicted).mean(), area, seconds, np.nan])
         return lines
 
 
@@ -135,6 +134,6 @@ def sweep_table(tasks: Sequence[SweepTask], results: Sequence, parameter: str) -
     lines = []
     for task, result in zip(tasks, results, strict=True):
         for place, value in enumerate(task.values):
-            line = {"failure": result.reason} if isinstance(result, Failure) else result[place]
-            lines.append({"method": task.method.name, parameter: value, **line})
+            line = [np.nan] * 4 + [str(result)] if isinstance(result, Failure) else result[place]
+            lines.append([task.method.name, value, *line])
     return pd.DataFrame(lines, columns=["method", parameter, *COLUMNS])

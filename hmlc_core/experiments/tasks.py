@@ -9,16 +9,13 @@ from joblib import Parallel, delayed, effective_n_jobs
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import Method, Settings
-from hmlc_core.progress import Progress, silent, within
+from hmlc_core.progress import Progress, in_turn, silent
 
-__all__ = ["Failure", "Task", "run_in_parallel", "run_task"]
+__all__ = ["Failure", "Task", "run_in_parallel"]
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(str):
     """Why a task has no result, as a sentence."""
-
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -30,12 +27,12 @@ class Task:
     settings: Settings
 
 
-def run_task(task: Callable, progress: Progress = silent) -> Any:
+def _run(task: Callable, progress: Progress = silent) -> Any:
     """The result of ``task(progress)``, or a ``Failure``."""
     try:
         return task(progress)
     except InputError as error:
-        return Failure(str(error))
+        return Failure(error)
     except MemoryError:
         return Failure("It ran out of memory.")
     except Exception as error:
@@ -47,13 +44,12 @@ def run_in_parallel(tasks: Sequence[Callable], n_jobs: int | None, progress: Pro
 
     Only tasks that run in this process can report from within a fit.
     """
-    results = []
     if effective_n_jobs(n_jobs) == 1 and n_jobs in (None, 1):
-        for done, task in enumerate(tasks):
-            results.append(run_task(task, within(progress, done / len(tasks), (done + 1) / len(tasks))))
+        results = [_run(task, reporting) for task, reporting in in_turn(tasks, progress)]
         progress(1, "Finished")
         return results
-    for result in Parallel(n_jobs, return_as="generator")(map(delayed(run_task), tasks)):
+    results = []
+    for result in Parallel(n_jobs, return_as="generator")(map(delayed(_run), tasks)):
         results.append(result)
         progress(len(results) / len(tasks), f"Finished {len(results)} of {len(tasks)} fits")
     return results

@@ -15,7 +15,7 @@ from hmlc_core.experiments.fitting import check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Method, Settings, method_named, usual_ppt
 from hmlc_core.models.validation import best_threshold, sample_rows
 from hmlc_core.predictions.trained_model import TrainedModel
-from hmlc_core.progress import Progress, silent, within
+from hmlc_core.progress import Progress, in_turn, silent, within
 
 __all__ = ["train"]
 
@@ -122,8 +122,7 @@ def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -
     rows = np.union1d(experiment.folds[0].training, np.intersect1d(data.learning_rows, data.test_rows))
     rows = rows[sample_rows(len(rows), MOST_ROWS)]
     tried = []
-    for done, (method, settings, *_) in enumerate(candidates):
-        part = within(progress, done / len(candidates), (done + 1) / len(candidates))
+    for (method, settings, *_), part in in_turn(candidates, progress):
         reporting = _titled(part, f"Trying {method.name}")
         try:
             scored = score(fit(data, rows, method, settings, reporting), data, experiment.rows)

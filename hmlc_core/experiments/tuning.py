@@ -20,7 +20,7 @@ from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import METHODS, Method, Settings, method_named
 from hmlc_core.experiments.sweeps import DIMENSIONS
 from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
-from hmlc_core.progress import Progress, silent, within
+from hmlc_core.progress import Progress, in_turn, silent, within
 from hmlc_core.wording import counted
 
 __all__ = ["Tuning", "deciding_methods", "tune"]
@@ -124,18 +124,19 @@ def tune(
     before = {}
     after = {}
     tables = []
-    for done, method in enumerate(map(method_named, names)):
+    for name, reporting in in_turn(names, progress):
+        method = method_named(name)
         free = "".join(parameter for parameter in method.uses if parameter not in decided)
         first = _as_fitted(data, method, start)
         present = _as_fitted(data, method, settings)
         tasks = _tasks(experiment, method, free, present, first)
         block_sums = {}
-        for result in run_in_parallel(tasks, n_jobs, within(progress, done / len(names), (done + 1) / len(names))):
+        for result in run_in_parallel(tasks, n_jobs, reporting):
             if isinstance(result, Failure):
-                failures.append(result.reason)
+                failures.append(result)
             else:
                 block_sums |= result
-        allowed = [point for point in block_sums if _agree(point, present, decided)]
+        allowed = [point for point in block_sums if all(vars(point)[each] == vars(present)[each] for each in decided)]
         if not allowed:
             continue
         chosen = _choose(block_sums, allowed, present)
@@ -242,10 +243,6 @@ def _blocks(groups: NDArray) -> sparse.csr_matrix:
 
 def _figure(accuracy: float) -> str:
     return "no fit" if np.isnan(accuracy) else f"{accuracy:.3f}"
-
-
-def _agree(first: Settings, second: Settings, parameters: str) -> bool:
-    return all(getattr(first, name) == getattr(second, name) for name in parameters)
 
 
 def _choose(block_sums: dict[Settings, NDArray], allowed: list[Settings], present: Settings) -> Settings:

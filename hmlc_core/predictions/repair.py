@@ -65,10 +65,9 @@ def repair_scores(
         return dense(propagate_max(data.scores[rows], hierarchy) if method == "max" else data.scores[rows])
 
     def repaired(rows: slice) -> np.ndarray:
-        if method == "max":
-            return to_select_from(rows)
+        scores = to_select_from(rows)
         # Without negative scores, whatever is left at 0 stays 0: most of a large ontology need not be visited.
-        return consistent_scores(to_select_from(rows), hierarchy, rule, t=0 if span[0] == 0 else None)
+        return scores if method == "max" else consistent_scores(scores, hierarchy, rule, t=0 if span[0] == 0 else None)
 
     return Predictions(
         data.row_names,

@@ -12,17 +12,13 @@ from hmlc_dashboard.widgets.parameters import optional_slider, slider
 __all__ = ["setting_slider", "t_slider"]
 
 LARGEST_X = 30
-OWN_STOP = (
-    "With L and t both off, each method stops where it would by itself: CSSAG at a t that it learnt from the "
-    "training rows, PPT-c at 0.21 and CLUS at 0.5. Frequencies, PT1, PT2 and RAKEL always do."
-)
 
 
-def setting_slider(name: str, data: Dataset, largest_L: int = 100) -> Any:
+def setting_slider(name: str, data: Dataset, largest_L: int = 100, about_stops: str | None = None) -> Any:
     """One setting, which starts at the library's default. L and t are None when they are off."""
     n_labels = len(data.labels)
     if name == "t":
-        return t_slider(None, THRESHOLDS, help=OWN_STOP)
+        return t_slider(None, THRESHOLDS, help=about_stops)
     if name == "x":
         return slider("x", 0, 0, min(len(data), max(LARGEST_X, address.get("x", 0))))
     if name == "m":
@@ -30,7 +26,7 @@ def setting_slider(name: str, data: Dataset, largest_L: int = 100) -> Any:
 
         return slider("m", default_m(data.X, n_labels), 1, min(max(DIMENSIONS), n_labels))
     linked = max(1, address.get("L", 1))
-    L = optional_slider("L", None, [*range(1, min(largest_L, n_labels) + 1), linked], help=OWN_STOP)
+    L = optional_slider("L", None, [*range(1, min(largest_L, n_labels) + 1), linked], help=about_stops)
     return L and int(L)
 
 

@@ -208,7 +208,8 @@ def test_new_rows_are_encoded_as_in_training():
     new = uploads({"new.csv": "text;extra;colour;id;size\nslow hen;x;blue;n1;3\nquick new fox;y;green;n2;2,0\n"})
     rows = read_new_rows(data, *new)
     np.testing.assert_array_equal(dense(rows.X)[0], dense(data.X)[3])
-    assert dense(rows.X)[1, :3].tolist() == [2, 0, 0] and len(rows.notes) == 2
+    assert dense(rows.X)[1, :3].tolist() == [2, 0, 0]
+    assert sum("'colour'" in note or "'extra'" in note for note in rows.notes) == 2
     model = hc.HierarchicalClassifier(t=0.5).fit(data.X, data.Y)
     table = predict_rows(model, data, rows).table()
     assert table.groupby("id")["label"].apply(set).to_dict() == {"n1": {"c"}, "n2": {"a", "b"}}

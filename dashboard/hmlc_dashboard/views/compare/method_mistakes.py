@@ -17,7 +17,7 @@ from hmlc_dashboard.views.compare.runs import OUTDATED, Plan
 from hmlc_dashboard.views.compare.styles import Styles, method_styles
 from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.widgets.choice import choice
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 
 __all__ = ["show"]
 
@@ -37,7 +37,7 @@ def show(plan: Plan, comparison: Comparison, behind: dict[str, list[str]]) -> No
         return
     left, right = st.columns(2, gap="medium")
     with left:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with line("bottom"):
             # The baseline comes first, and is shown only if it is alone.
             method = mistakes.choose(offered, offered[:2][-1], styles)
             charts = {"pairs": "Mistaken for", "label": "By label"}

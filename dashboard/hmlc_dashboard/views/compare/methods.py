@@ -16,6 +16,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.job_progress import job_progress
 from hmlc_dashboard.widgets.model_settings import setting_slider
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["show"]
 
@@ -28,6 +29,10 @@ VIEWS = {
     "m": "Against m",
     "labels": "Where it goes wrong",
 }
+OWN_STOP = (
+    "With L and t both off, each method stops where it would by itself: CSSAG at a t that it learnt from the "
+    "training rows, PPT-c at 0.21 and CLUS at 0.5. Frequencies, PT1, PT2 and RAKEL always do."
+)
 # In a narrow window the status takes a line of its own, where it would be cut off beside the buttons.
 _STYLE = "<style>.st-key-compare-buttons > :last-child { min-width: min(26rem, 100%); }</style>"
 
@@ -44,7 +49,7 @@ def show(data: Dataset) -> list[str]:
             _folds_switch()
         return []
     st.html(_STYLE)
-    with st.container(horizontal=True, vertical_alignment="center", key="compare-buttons"):
+    with line(key="compare-buttons"):
         st.button("Run", type="primary", icon=":material/play_arrow:", on_click=plan.start)
         tuned = tuning.button(plan)
         stop = st.container(width="content")
@@ -110,7 +115,7 @@ def _controls(data: Dataset) -> Plan:
     values = {}
     for name, column in zip("Lmxt", st.columns(4, gap="medium", vertical_alignment="bottom"), strict=True):
         with column:
-            values[name] = setting_slider(name, data, experiment.largest_L)
+            values[name] = setting_slider(name, data, experiment.largest_L, OWN_STOP)
     return Plan(data, experiment, folds, [BASELINE, *picked], Settings(**values))
 
 

@@ -24,7 +24,7 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.finder import Choices, finder
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.row_labels import show_labels
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import rows_button
@@ -112,21 +112,21 @@ def show_rows(
         worst = mistakes.worst_rows(None if chosen is None else [chosen])
         which = "with a mistake" if chosen is None else f"with a mistake on {names[chosen]}"
     listed = f"{counted(len(worst), 'row')} {which}"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with line(wrap=False):
         st.container().caption(f"{markdown_text(listed)}.")
         if pair:
             st.button("Clear", icon=":material/close:", type="tertiary", on_click=address.put, kwargs={"pair": None})
-    for line in worst.head(WORST_ROWS).itertuples():
-        _listed_row(data, mistakes, line)
+    for counts in worst.head(WORST_ROWS).itertuples():
+        _listed_row(data, mistakes, counts)
     if len(worst):
-        with st.container(horizontal=True):
+        with line():
             rows_button("Review them all", key="review-mistakes", rows=worst.row, title=f"The {listed}, for {title}")
             named = worst.assign(name=np.array(data.row_names, dtype=object)[worst.row])
             download_table(named, "worst-rows", "These rows")
 
     @st.dialog(markdown_text(f"What {title} predicts"), width="medium", on_dismiss=partial(address.put, row=None))
     def open_row(row: int, place: int) -> None:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with line():
             st.container().markdown(f"**{markdown_text(shorten(data.row_titles[row], 120))}**")
             if more:
                 more(row)
@@ -146,8 +146,11 @@ def _pair_bars(pairs: pd.DataFrame, names: list[str]) -> go.Figure:
 
     n_bars = len(pairs)
     widest = pairs.rows.max()
-    lines = list(pairs.itertuples())
-    clicked = [[f"{line.true_column}-{line.predicted_column}", line.rows, line.true_rows] for line in lines]
+    clicked = []
+    texts = []
+    for pair in pairs.itertuples():
+        clicked.append([f"{pair.true_column}-{pair.predicted_column}", pair.rows, pair.true_rows])
+        texts.append(f"{marked(MISS, pair.true_column)}<br>{marked(FALSE_ALARM, pair.predicted_column)}")
     figure = go.Figure()
     figure.add_bar(x=pairs.rows, name="Rows", marker_color=theme.tint(theme.BLUE, 0.16), hoverinfo="skip")
     # These span the chart, so that a short bar is as easy to click as a long one.
@@ -163,7 +166,7 @@ def _pair_bars(pairs: pd.DataFrame, names: list[str]) -> go.Figure:
     figure.update_traces(orientation="h", width=0.9, unselected_marker_opacity=1)
     figure.add_scatter(
         x=[0] * n_bars,
-        text=[f"{marked(MISS, line.true_column)}<br>{marked(FALSE_ALARM, line.predicted_column)}" for line in lines],
+        text=texts,
         mode="text",
         textposition="middle right",
         textfont_size=13,
@@ -193,7 +196,7 @@ def _chosen_pair(data: Dataset) -> tuple[int, int] | None:
     return int(found[1]), int(found[2])
 
 
-def _listed_row(data: Dataset, mistakes: Mistakes, line: Any) -> None:
+def _listed_row(data: Dataset, mistakes: Mistakes, counts: Any) -> None:
     def listed(outcome: Outcome, labels: Any) -> list[str]:
         """The most specific labels, as their ancestors would crowd them out."""
         columns = (labels if data.hierarchy is None else data.hierarchy.most_specific(labels)).indices
@@ -201,16 +204,15 @@ def _listed_row(data: Dataset, mistakes: Mistakes, line: Any) -> None:
         more = f" :gray[and {len(columns) - 2} more]" if len(columns) > 2 else ""
         return [f":small[{_sign(outcome)} {named}{more}]"] if len(columns) else []
 
-    true = mistakes.Y[line.Index]
-    predicted = mistakes.predicted[line.Index]
-    title = markdown_text(shorten(data.row_titles[line.row], 50))
-    counts = outcome_counts(line.hits, line.false_alarms, line.misses)
-    lines = [f"**{title}** :small[· {counts}]"]
-    if text := row_text(data, line.row, 140):
+    true = mistakes.Y[counts.Index]
+    predicted = mistakes.predicted[counts.Index]
+    title = markdown_text(shorten(data.row_titles[counts.row], 50))
+    lines = [f"**{title}** :small[· {outcome_counts(counts.hits, counts.false_alarms, counts.misses)}]"]
+    if text := row_text(data, counts.row, 140):
         lines.append(f":small[:gray[{markdown_text(text)}]]")
     lines += listed(MISS, true > predicted) + listed(FALSE_ALARM, predicted > true)
-    with st.container(horizontal=True, wrap=False):
-        st.button("Open", key=f"worst-{line.row}", on_click=address.put, kwargs={"row": line.row})
+    with line("top", wrap=False):
+        st.button("Open", key=f"worst-{counts.row}", on_click=address.put, kwargs={"row": counts.row})
         st.container().markdown("  \n".join(lines))
 
 

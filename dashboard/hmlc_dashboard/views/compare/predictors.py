@@ -26,7 +26,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.measure_table import measure_table
-from hmlc_dashboard.widgets.page import chart, download_table, progress_bar
+from hmlc_dashboard.widgets.page import chart, download_table, line, progress_bar
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 __all__ = ["show"]
@@ -60,7 +60,7 @@ def show(data: Dataset) -> list[str]:
         # Many predictors have many notes, which would push the results off the screen.
         place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
         place.caption("  \n".join(map(markdown_text, notes)))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         shows_results = choice("View", "view", VIEWS) == "results"
         if shows_results:
             titles = {name: MEASURES[name].title for name in EVALUATED}
@@ -168,7 +168,7 @@ def _results(evaluation: Evaluation, inputs: tuple, measure: str, styles: Styles
         f"Whiskers are each predictor's own 95% interval. A curve lowers the threshold, and its diamond marks {best}. "
         "Each label first takes the highest score at or below it, and a row without scores misses all its labels."
     )
-    with st.container(horizontal=True):
+    with line():
         download_table(evaluation.table, "evaluation", "Results")
         download_table(evaluation.curves, "evaluation-curves", "Curves")
         for form in ("pdf", "svg", "png"):

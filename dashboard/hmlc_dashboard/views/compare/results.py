@@ -12,7 +12,7 @@ from hmlc_dashboard.views.compare.charts import measure_bars, precision_recall
 from hmlc_dashboard.views.compare.styles import Styles, show_verdict
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.measure_table import measure_table
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 
 __all__ = ["show", "show_curves"]
 
@@ -45,7 +45,7 @@ def show(comparison: Comparison, styles: Styles, methods: list[str]) -> None:
         settings=[", ".join(f"{name} = {value:.3g}" for name, value in arguments.items()) for arguments in used]
     )
     _table(table.rename(lambda name: styles[name].title), comparable, titles)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         download_table(table, "comparison", "Results")
         if len(published):
             download_table(published, "published", "Published figures")

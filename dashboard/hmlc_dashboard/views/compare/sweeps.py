@@ -16,7 +16,7 @@ from hmlc_dashboard.views.compare.charts import against
 from hmlc_dashboard.views.compare.runs import Plan
 from hmlc_dashboard.views.compare.styles import Styles, method_styles
 from hmlc_dashboard.visitor import jobs
-from hmlc_dashboard.widgets.page import chart, download_table
+from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.parameters import MEANINGS
 
 __all__ = ["highest_point", "refitting", "stops"]
@@ -48,7 +48,7 @@ def refitting(plan: Plan, parameter: str) -> None:
     results = [Failure(job.error) if job.error else job.result for job in ended]
     table = sweep_table([job.task for job in ended], results, parameter)
     is_outdated = not request.is_for(tasks)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         start = partial(plan.submit, title, tasks, title)
         st.button(f"Sweep {parameter} from {values[0]} to {values[-1]}", icon=":material/play_arrow:", on_click=start)
         if ended:

@@ -10,6 +10,7 @@ from hmlc_core.experiments.tuning import deciding_methods, tune
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare.runs import Plan
 from hmlc_dashboard.visitor import address, jobs, state
+from hmlc_dashboard.widgets.page import line
 
 __all__ = ["button", "note"]
 
@@ -38,7 +39,7 @@ def note(plan: Plan) -> None:
     if not kept or kept["data"] != plan.data.fingerprint or kept["settings"] != vars(plan.settings):
         return
     verdict, accuracies = map(markdown_text, kept["sentences"])
-    with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
+    with line(border=True, wrap=False):
         st.container().markdown(f":material/tune: **{verdict}** {accuracies}")
         if kept["undo"]:
             about = "Back to your settings"

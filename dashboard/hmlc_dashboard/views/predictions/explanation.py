@@ -10,6 +10,7 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.row_text import row_text
+from hmlc_core.predictions.explaining import feature_effects
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
 from hmlc_dashboard.drawing.names import distinct_names
@@ -52,8 +53,6 @@ def _choose_label(data: Dataset, estimator: Any, features: Any, names: list[str]
 
 
 def _effects(model: Any, features: Any, column: int, prefix: str) -> None:
-    from hmlc_core.predictions.explaining import feature_effects
-
     effects = feature_effects(model.estimator, model.encoder, features, [column])
     sizes = effects.effect.abs()
     effects = effects[sizes > max(1e-7, SMALLEST_SHARE * sizes.max())].head(MOST_FEATURES)
@@ -68,7 +67,7 @@ def _effects(model: Any, features: Any, column: int, prefix: str) -> None:
 
 
 def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
-    effects = effects.sort_values("effect", ascending=False)
+    effects = effects.sort_values("effect")
     ticks = [
         plotly_text(shorten(name.removeprefix(prefix), 26) + ("" if np.isnan(value) else f" = {value:.4g}"))
         for name, value in zip(effects.feature, effects.value, strict=True)
@@ -82,7 +81,7 @@ def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
     )
     figure = go.Figure(bars)
     figure.update_xaxes(zeroline=True, zerolinecolor=theme.GREY, fixedrange=True, exponentformat="none", nticks=5)
-    figure.update_yaxes(autorange="reversed", fixedrange=True, zeroline=False, showgrid=False)
+    figure.update_yaxes(fixedrange=True, zeroline=False, showgrid=False)
     figure.update_yaxes(tickvals=np.arange(len(ticks)), ticktext=ticks)
     return figure.update_layout(height=40 + 24 * len(ticks), margin={"l": 0, "r": 8, "t": 4, "b": 30})
 

@@ -17,7 +17,7 @@ from hmlc_dashboard.visitor import address, jobs, models
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.model_settings import setting_slider
-from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
 __all__ = ["choose", "downloads"]
@@ -49,7 +49,9 @@ def choose(data: Dataset, waiting_place: Any) -> tuple[Any, list[str]]:
             model = models.fitted(data, name, Settings(m=settings.m, x=settings.x), None, progress, **rule)
     arguments = method.arguments(settings) | rule
     model = adjusted(model, **arguments)
-    st.caption(f"{model.description}.")
+    if not settings.has_stop:
+        stop = "t" if "t" in model.settings else "L"
+        st.caption(f"With no L or t set, it stops by itself, at {stop} = {model.settings[stop]:g}.")
     written = "".join(f", {argument}={value!r}" for argument, value in arguments.items())
     groups = "" if data.groups is None else ", groups=data.groups[data.train_rows]"
     return model, [
@@ -62,7 +64,7 @@ def downloads(data: Dataset, model: Any) -> None:
     """The model on screen, or the one that ``hc.train`` makes."""
     st.markdown("**Download a model**")
     stem = file_stem(data.name)
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         download_button("This model", partial(_file, model), f"{stem}-model.hmlc", key="download-model")
         download_button("Best model", partial(_best_model, data), f"{stem}-best-model.hmlc", key="download-best")
     rows = "**This model** holds training rows" if model.holds_rows else "Neither file holds your rows"

@@ -2,26 +2,25 @@
 
 import pandas as pd
 import streamlit as st
-from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.fitting import check_learnable
+from hmlc_core.formats.patching.label_cells import list_cells
 from hmlc_core.formats.row_text import table_values
 from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, predict_rows
-from hmlc_core.schema import ListStyle
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import explanation, model_choice, results
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.kept_files import Slot
 from hmlc_dashboard.widgets.download_button import download_button
-from hmlc_dashboard.widgets.page import download_table
+from hmlc_dashboard.widgets.page import download_table, line
 from hmlc_dashboard.widgets.row_view import show_row, show_values
 from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
 
@@ -81,7 +80,7 @@ def _upload(roles: dict[str, str]) -> list[KeptFile]:
         slot.keep_only([file for file in slot.files() if file.name != TYPED_FILE])
         address.put(row=None, why=None)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with line("bottom"):
         files = uploader(
             f"**New rows** with {wanted}",
             SLOT,
@@ -98,7 +97,7 @@ def _upload(roles: dict[str, str]) -> list[KeptFile]:
 
 def _type_row(roles: dict[str, str]) -> None:
     """A box for each column. The row is kept and read as a dropped file is."""
-    with st.form("typed-row", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form("typed-row", border=False), line("bottom"):
         cells = {
             name: st.text_input(
                 markdown_text(name),
@@ -133,16 +132,12 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
 def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
     """The visitor's rows, with their labels in one more column."""
     # The labels are written as the training table wrote them, if that can list several.
-    style = data.schema.list_style if data.schema.list_style.separator else ListStyle(separator="; ")
-    spelt = [data.schema.spelling.get(label, label) for label in data.labels]
 
     def content() -> bytes:
         cells = []
         for rows in row_chunks(len(table), len(data.labels)):
-            selected = sparse.csr_matrix(result.selected(rows), dtype=bool)
-            specific = selected if data.hierarchy is None else data.hierarchy.most_specific(selected)
-            cells += [style.cell([spelt[column] for column in row]) for row in specific.tolil().rows]
-        labelled = table.reset_index(drop=True)
+            cells += list_cells(data, result.selected(rows))
+        labelled = table.copy()
         labelled.insert(labelled.shape[1], "predicted labels", cells, allow_duplicates=True)
         return table_csv(labelled)
 

@@ -22,7 +22,7 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.model_settings import setting_slider, t_slider
-from hmlc_dashboard.widgets.page import download_table, progress_bar
+from hmlc_dashboard.widgets.page import download_table, line, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 
 __all__ = ["show"]
@@ -59,7 +59,7 @@ def show(data: Dataset) -> list[str]:
                 None if data.hierarchy is None else jobs.run_here(partial(find_inconsistencies, data, rule), progress)
             )
         st.markdown(_verdict(data, found, rule))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with line("bottom"):
             row = _choose_row(data, found)
             if found and method == "cssag" and st.button("Step through its repair", icon=":material/play_arrow:"):
                 stops = {"L": L or "off", "t": "off" if t is None else t}
@@ -84,7 +84,7 @@ def _invite() -> None:
         "set that makes sense. Bring its scores and the hierarchy: this page counts such rows, repairs them, and "
         "gives you consistent labels and scores to download. With true labels, it also measures what the repair gains."
     )
-    with st.container(horizontal=True):
+    with line():
         if st.button("Upload a hierarchy and scores", type="primary"):
             pages.go("data", tab="Your files")
         if st.button("Add scores to the open data set"):

@@ -17,7 +17,7 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.finder import Choices, finder
-from hmlc_dashboard.widgets.page import progress_bar
+from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.row_labels import show_labels
 
 __all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule"]
@@ -54,7 +54,7 @@ def downloads(result: Predictions, name: str) -> None:
     scores = "a column for each label" if result.is_wide else f"one line for each score {listed}"
     scaled = "" if result.span == (0, 1) else " scaled to 0–1 and"
     st.markdown(f"**Download the predictions for {counted(len(result.row_names), 'row')}**")
-    with st.container(horizontal=True, gap="xsmall"):
+    with line(gap="xsmall"):
         for form, (title, suffix) in FILES.items():
             member = f"{file_stem(name)}-{suffix}"
             file = member if result.is_wide else f"{member}.zip"
