@@ -16,10 +16,10 @@ import hmlc_core as hc
 from benchmarks import shapes
 from benchmarks.dragging import paint_time
 from benchmarks.timing import Result, seconds
-from hmlc_dashboard.cooccurrence.graph import label_graph
+from hmlc_dashboard.cooccurrence.graph import LabelGraph
 from hmlc_dashboard.cooccurrence.graph_scene import cooccurrence_scene, lay_out
 from hmlc_dashboard.cooccurrence.small_graph import SmallGraph
-from hmlc_dashboard.drawing.packing import pack
+from hmlc_dashboard.drawing.layered import pack
 from tests.support.driving import chromium, serve, settle
 
 DRAGS = [
@@ -56,7 +56,7 @@ def run() -> Iterator[Result]:
 
 
 def _layouts() -> Iterator[Result]:
-    graph = label_graph(hc.load("delicious"))
+    graph = LabelGraph(hc.load("delicious"))
     distances = 1 - graph.strengths.toarray() - np.eye(len(graph))
     tsne = TSNE(metric="precomputed", init="random", random_state=0)
     yield Result(
@@ -67,7 +67,7 @@ def _layouts() -> Iterator[Result]:
         "CPU s",
         "ours includes the communities and their regions",
     )
-    graph = label_graph(hc.load("medical"))
+    graph = LabelGraph(hc.load("medical"))
     picture = lay_out(graph)
     assert isinstance(picture, SmallGraph)
     theirs = nx.nx_agraph.to_agraph(nx.relabel_nodes(nx.Graph(graph.shared > 0), dict(enumerate(graph.names))))

@@ -5,7 +5,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import hmlc_core as hc
-from hmlc_dashboard.cooccurrence.neighbours import LISTED
+from hmlc_dashboard.cooccurrence.graph_scene import MOST_NEIGHBOURS
 from tests.support.browsing import download
 from tests.support.cooccurrence import drawn_edges, drawn_prediction, edges_of, places
 from tests.support.driving import settle
@@ -66,7 +66,7 @@ def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit,
 def test_the_map_thins_out_names_its_labels_and_opens_a_neighbourhood(visit):
     data = hc.load("human_EC")
     page = visit("cooccurrence?data=human_EC&x=0", width=900, height=800)
-    edges, names = page.locator("canvas[data-edges]"), page.locator(".co-map-layers text")
+    edges, names = page.locator("canvas[data-edges]"), page.locator(".co-names text")
     assert page.locator(".co-region-name").count() > 8
     ink = []
     for x in (0, 2, 6):
@@ -87,7 +87,7 @@ def test_the_map_thins_out_names_its_labels_and_opens_a_neighbourhood(visit):
     whole, graph = hc.cooccurrence_graph(data, 0), hc.cooccurrence_graph(data, 1)
     sentence = page.locator("[data-neighbours=sentence]")
     expect(sentence).to_contain_text(f"keeps {graph.degree[label]} of its {whole.degree[label]} edge")
-    assert page.locator(".co-own").count() == min(whole.degree[label], LISTED)
+    assert page.locator(".co-own").count() == min(whole.degree[label], MOST_NEIGHBOURS)
 
     settle(page)
     page.get_by_text("Join labels to their ancestors").click()
@@ -97,7 +97,7 @@ def test_the_map_thins_out_names_its_labels_and_opens_a_neighbourhood(visit):
     expect(sentence).to_contain_text("creatine kinase keeps 3 of its 3 edges")
     ring = page.locator(".co-ring .co-label").evaluate_all("labels => labels.map(label => +label.dataset.focus)")
     assert {data.labels[column] for column in ring} == {"2", "2.7", "2.7.3", "2.7.3.2"}
-    rows = page.locator("[data-neighbours=list] h4 a").get_attribute("href")
+    rows = page.locator("[data-neighbours=heading] a").get_attribute("href")
     assert rows == f"review?data=human_EC&tab=Rows&labels={data.labels.index('2.7.3.2')}"
 
     page.get_by_role("combobox", name="Level").click()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from hmlc_dashboard.drawing.layered import Box, Edge, Layout, curve_between
 from hmlc_dashboard.player.scene import When
 
 __all__ = ["mark_collapsed"]
-
-Value = TypeVar("Value")
 
 _GAP = 34  # between a card that has moved up and the one above it
 _MOST_CLOSED_UP = 40  # cards; a larger figure is zoomed in, where moving everything would only lose the reader
@@ -43,7 +41,7 @@ def mark_collapsed(drawing: HierarchyDrawing, replay: Replay) -> None:
         when = {"collapse": 1, "step": moment.number}
         if picked in layout.boxes:
             drawing.state("picked", heads[moment.number][picked], when)
-            drawing.gaze([frames[moment.number][picked]], when)
+            drawing.keep_in_view([frames[moment.number][picked]], when)
 
 
 def _slide(drawing: HierarchyDrawing, column: int, heads: list[dict[int, int]], frames: list[dict[int, Box]]) -> None:
@@ -54,24 +52,23 @@ def _slide(drawing: HierarchyDrawing, column: int, heads: list[dict[int, int]], 
         if own_place is None:
             drawing.state("absorbed", column, when)
         if (target := frames[frame][column]) != box:
-            drawing.place(column, box.moved(target.corner - box.corner + (target.size - box.size) / 2), when)
+            drawing.place(column, box.moved(target.centre - box.centre), when)
 
 
 def _reattach(drawing: HierarchyDrawing, edge: Edge, frames: list[dict[int, Box]], *, around_cards: bool) -> None:
     """An edge within a supernode shrinks to a point in its card."""
     layout = drawing.layout
-    (parent, child) = edge
+    parent, child = edge
     curve = layout.edges[edge]
-    drawing.edge_state("directed", edge, {"collapse": 1})
+    drawing.state("directed", edge, {"collapse": 1})
     between = [None if frame[parent] is frame[child] else (frame[parent], frame[child]) for frame in frames]
     for frame, ends, when in _runs(between):
         if ends is None:
-            box = frames[frame][child]
-            drawing.edge_state("absorbed", edge, when)
-            drawing.route(edge, np.broadcast_to(box.corner + box.size / 2, curve.shape), when)
+            drawing.state("absorbed", edge, when)
+            drawing.route(edge, np.broadcast_to(frames[frame][child].centre, curve.shape), when)
         elif ends != (layout.boxes[parent], layout.boxes[child]):
             others = set(frames[frame].values()).difference(ends) if around_cards else ()
-            drawing.route(edge, curve_between(*ends, layout.downward, len(curve) // 3, others), when)
+            drawing.route(edge, curve_between(ends[0], ends[1], layout.downward, len(curve) // 3, others), when)
 
 
 def _heads(drawing: HierarchyDrawing, replay: Replay) -> list[dict[int, int]]:
@@ -87,8 +84,8 @@ def _heads(drawing: HierarchyDrawing, replay: Replay) -> list[dict[int, int]]:
 
 def _close_up(layout: Layout, head: Mapping[int, int]) -> dict[int, Box]:
     """The boxes that remain. One whose parent has moved follows it, as far as the boxes before it allow."""
-    along, across = (1, 0) if layout.downward else (0, 1)
-    parents: dict[int, set[int]] = {first: set() for first in head.values()}
+    along = int(layout.downward)  # the axis along which the levels follow each other
+    parents = {first: set[int]() for first in head.values()}
     for parent, child in layout.edges:
         if head[parent] != head[child]:
             parents[head[child]].add(parent)
@@ -97,18 +94,19 @@ def _close_up(layout: Layout, head: Mapping[int, int]) -> dict[int, Box]:
         box = layout.boxes[first]
         above = {parent: placed[head[parent]] for parent in parents[first] if head[parent] in placed}
         if any(stand_in != layout.boxes[parent] for parent, stand_in in above.items()):
-            in_the_way = [*above.values(), *(other for other in placed.values() if _overlap(box, other, across))]
-            highest = max(other.corner[along] + other.size[along] for other in in_the_way) + _GAP
+            in_the_way = [*above.values(), *(other for other in placed.values() if _overlap(box, other, 1 - along))]
+            highest = max(other.end[along] for other in in_the_way) + _GAP
             box = box.moved(np.eye(2)[along] * min(0, highest - box.corner[along]))
         placed[first] = box
     return placed
 
 
 def _overlap(one: Box, other: Box, axis: int) -> bool:
-    return bool(-other.size[axis] - 8 < other.corner[axis] - one.corner[axis] < one.size[axis] + 8)
+    """Whether two boxes overlap along an axis, or nearly do."""
+    return other.corner[axis] < one.end[axis] + 8 and one.corner[axis] < other.end[axis] + 8
 
 
-def _runs(frames: Sequence[Value]) -> Iterator[tuple[int, Value, When]]:
+def _runs(frames: Sequence) -> Iterator[tuple[int, Any, When]]:
     """Each stretch of equal values: its first frame, the value, and the condition for its frames."""
     first = 0
     for value, run in groupby(frames):

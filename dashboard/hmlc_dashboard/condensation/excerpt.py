@@ -26,7 +26,7 @@ def grow(scored: ScoredRow, drawn: set[int], columns: Iterable[int], limit: int)
         while climbing and len(drawn) + len(added) <= limit:
             if (label := climbing.pop()) not in drawn and label not in added:
                 added.add(label)
-                climbing += scored.hierarchy.parents(label).tolist()
+                climbing += scored.parents(label)
         # A first label with too many ancestors is drawn with the nearest of them.
         if len(drawn) + len(added) <= limit or not drawn:
             drawn = drawn | added

@@ -26,14 +26,14 @@ class Gap:
         """The comparison, as HTML."""
         greedy, best = (float(scored.scores[sorted(columns)].sum()) for columns in (self.greedy, self.best))
         size = counted(len(self.greedy), "label")
-        warning = (
-            "" if self.proven else f"<b>The solver reached its {TIME_LIMIT} s limit</b>, so a better set may exist. "
-        )
+        limit = f"<b>The solver reached its {TIME_LIMIT} s limit</b>, so a better set may exist."
         if self.best == self.greedy:
-            verdict = "<b>Greedy is optimal here:</b> no consistent set of" if self.proven else "It found no set of"
-            return f"{warning}{verdict} {size} {'sums' if self.proven else 'that sums'} to more than {number(greedy)}."
+            if self.proven:
+                return f"<b>Greedy is optimal here:</b> no consistent set of {size} sums to more than {number(greedy)}."
+            return f"{limit} It found no set of {size} that sums to more than {number(greedy)}."
+        subject = "<b>The optimum</b>" if self.proven else f"{limit} <b>Its best set</b>"
         return (
-            f"{warning}<b>{'The optimum' if self.proven else 'Its best set'}</b> of {size} sums to {number(best)}, "
+            f"{subject} of {size} sums to {number(best)}, "
             f"greedy to {number(greedy)}: <b>a gap of {number(best - greedy)}</b>. "
             f"It takes {scored.listed(sorted(self.best - self.greedy), 4)} "
             f"in place of {scored.listed(sorted(self.greedy - self.best), 4)}."

@@ -1,13 +1,12 @@
 """An arranged hierarchy as a figure, and the marks that can be put on it. Their looks are in style.css."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hmlc_dashboard.condensation.arrangement import Arrangement
-from hmlc_dashboard.condensation.cards import NAME_SIZE
+from hmlc_dashboard.condensation.arrangement import NAME_SIZE, Arrangement
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.layered import Box, Edge, svg_path
@@ -44,10 +43,14 @@ class HierarchyDrawing:
         for column, score in scored.written_scores(self.cards).items():
             self._draw_card(column, score)
 
-    def state(self, state: str, column: int, when: When) -> None:
-        """Show a label as picked, selected, partial, orphan, focused, absorbed or replaced."""
-        if column in self.cards:
-            self.figure.mark(self._key(column), f"hp-{state}", when)
+    def state(self, state: str, part: int | Edge, when: When) -> None:
+        """Show a label or an edge in a state.
+
+        A label can be picked, selected, partial, orphan, focused, absorbed or replaced.
+        An edge can be broken, absorbed or directed.
+        """
+        if part in self.cards or part in self.layout.edges:
+            self.figure.mark(self._key(part), f"hp-{state}", when)
 
     def attach(self, column: int, markup: str, when: When, key: str | None = None) -> None:
         """Put SVG on a label's card, measured from its upper left corner."""
@@ -62,47 +65,41 @@ class HierarchyDrawing:
             when,
             self._key(column),
         )
-        self.figure.add_to_map(_rectangle(box), when, self._key(column))
+        self.figure.map_pieces.append((when, _rectangle(box), self._key(column), None))
 
     def route(self, edge: Edge, curve: NDArray, when: When) -> None:
         """Give an edge a course. It moves there smoothly if it keeps its number of control points."""
-        self.figure.add(f'<path class="hp-edge" d="{svg_path(curve)}"/>', when, f"edge {edge[0]} {edge[1]}")
+        self.figure.add(f'<path class="hp-edge" d="{svg_path(curve)}"/>', when, self._key(edge))
 
-    def edge_state(self, state: str, edge: Edge, when: When) -> None:
-        """Show an edge as broken, absorbed or directed."""
-        self.figure.mark(f"edge {edge[0]} {edge[1]}", f"hp-{state}", when)
-
-    def band(self, member: int | Edge, looks: Iterable[tuple[str, When]]) -> None:
-        """Lay a supernode's band around a label or along an edge, and say when it shows as merged, kept or picked."""
+    def band(self, member: int | Edge) -> str:
+        """Lay a supernode's band around a label or along an edge. Returns the key by which to mark it."""
         if isinstance(member, tuple):
             # From the child, so that it grows toward the parent.
             shape = f'<path pathLength="1" d="{svg_path(self.layout.edges[member][::-1])}"/>'
         else:
-            box = self.layout.boxes[member]
-            shape = _rectangle(Box(box.left - _BAND, box.top - _BAND, box.width + 2 * _BAND, box.height + 2 * _BAND))
-        self.figure.add(shape, key=f"band {member}", inside="bands")
-        for look, when in looks:
-            self.figure.mark(f"band {member}", f"hp-{look}", when)
+            shape = _rectangle(self.layout.boxes[member], _BAND)
+        key = f"band {member}"
+        self.figure.add(shape, key=key, inside="bands")
+        return key
 
-    def gaze(self, boxes: Iterable[Box], when: When) -> None:
+    def keep_in_view(self, boxes: Sequence[Box], when: When) -> None:
         """Keep some cards in view, with a little of what is around them."""
-        if corners := [corner for box in boxes for corner in (box.corner, box.corner + box.size)]:
-            low = np.min(corners, axis=0) - 50
-            high = np.max(corners, axis=0) + 50
-            self.figure.gaze(when, [*low, *(high - low)])
+        if boxes:
+            low = np.min([box.corner for box in boxes], axis=0) - 50
+            high = np.max([box.end for box in boxes], axis=0) + 50
+            self.figure.focal_boxes.append((when, [*low, *(high - low)]))
 
-    def _key(self, column: int) -> str:
-        """By identifier, so that a card is known again when pruning has renumbered the columns."""
-        return f"label {self.scored.hierarchy.labels[column]}"
+    def _key(self, part: int | Edge) -> str:
+        """A card's key holds its identifier, so that it is known again when pruning has renumbered the columns."""
+        return f"edge {part}" if isinstance(part, tuple) else f"label {self.scored.hierarchy.labels[part]}"
 
     def _draw_card(self, column: int, score: str) -> None:
         card = self.cards[column]
-        box = self.layout.boxes[column]
         title = f"<title>{html_text(self.scored.names[column])}\n{html_text(self.scored.code(column))}</title>"
         size = f'width="{card.width}" height="{card.height}" rx="6"'
         body = f'<rect class="hp-glow" {size}/><rect class="hp-body" {size}/>'
         face = card.face(score, self.scored.bar_share(self.scored.scores[column]))
-        self.place(column, box, ALWAYS)
+        self.place(column, self.layout.boxes[column], ALWAYS)
         self.attach(column, f'<g>{title}{body}<g class="hp-face">{face}</g></g>', ALWAYS)
 
 
@@ -115,5 +112,6 @@ def pill(text: str, css_class: str, left: float, middle: float) -> str:
     )
 
 
-def _rectangle(box: Box) -> str:
-    return f'<rect x="{box.left:g}" y="{box.top:g}" width="{box.width:g}" height="{box.height:g}" rx="11"/>'
+def _rectangle(box: Box, margin: int = 0) -> str:
+    place = f'x="{box.left - margin:g}" y="{box.top - margin:g}"'
+    return f'<rect {place} width="{box.width + 2 * margin:g}" height="{box.height + 2 * margin:g}" rx="11"/>'

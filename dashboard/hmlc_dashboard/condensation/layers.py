@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing, pill
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow
-from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
+from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS, disc
 from hmlc_dashboard.player.scene import When
 
 __all__ = [
@@ -22,10 +22,11 @@ __all__ = [
     "top_picks",
 ]
 
-_SIGNS = {
-    "top": "M0-4 4 3h-8z",
-    "top-orphan": "M-1-4.5h2v5.5h-2zm0 7h2v2h-2z",
-    "optimum": "M0-5l1.4 3.3 3.6.3-2.7 2.4.8 3.5L0 2.6l-3.1 1.9.8-3.5L-5-1.4l3.6-.3z",
+# Each badge's colour, and its sign as an SVG path.
+_BADGES = {
+    "top": ("ink", "M0-4 4 3h-8z"),
+    "top-orphan": ("red", "M-1-4.5h2v5.5h-2zm0 7h2v2h-2z"),
+    "optimum": ("orange", "M0-5l1.4 3.3 3.6.3-2.7 2.4.8 3.5L0 2.6l-3.1 1.9.8-3.5L-5-1.4l3.6-.3z"),
 }
 
 
@@ -51,7 +52,8 @@ class Change:
 
 def badge(kind: str, x: float, y: float) -> str:
     """The small disc of top-L or of the optimum, as SVG."""
-    return f'<g class="hp-badge hp-{kind}" transform="translate({x} {y})"><circle r="8"/><path d="{_SIGNS[kind]}"/></g>'
+    hue, sign = _BADGES[kind]
+    return disc(f"hp-{kind}", hue, f'<path d="{sign}" fill="var(--paper)"/>', x, y)
 
 
 def top_picks(scored: ScoredRow, largest_L: int) -> Iterator[TopPick]:
@@ -59,7 +61,7 @@ def top_picks(scored: ScoredRow, largest_L: int) -> Iterator[TopPick]:
     place = {column: L for L, column in enumerate(scored.ranking[:largest_L], start=1)}
     needed = max if scored.rule == "and" else min
     for column, L in place.items():
-        parents = [place.get(parent, largest_L + 1) for parent in scored.hierarchy.parents(column).tolist()]
+        parents = [place.get(parent, largest_L + 1) for parent in scored.parents(column)]
         yield TopPick(column, L, max(L, needed(parents, default=0)))
 
 
@@ -85,10 +87,10 @@ def mark_top_L_layer(drawing: HierarchyDrawing, largest_L: int) -> None:
 def _mark_broken_edges(drawing: HierarchyDrawing, picks: list[TopPick], when: When) -> None:
     taken_at = {pick.column: pick.taken for pick in picks}
     for column, taken, supported in picks:
-        for parent in drawing.scored.hierarchy.parents(column).tolist():
+        for parent in drawing.scored.parents(column):
             mended = min(supported, taken_at.get(parent, supported))
             if mended > taken:
-                drawing.edge_state("broken", (parent, column), when | {"L": (taken, mended - 1)})
+                drawing.state("broken", (parent, column), when | {"L": (taken, mended - 1)})
 
 
 def mark_truth(drawing: HierarchyDrawing, replay: Replay, truth: Collection[int]) -> None:

@@ -11,14 +11,14 @@ __all__ = ["legend"]
 def legend() -> str:
     """One legend for all the drawings of a scene, as HTML."""
     entries = [
-        LegendEntry('<path class="hp-track" d="M1 7h18"/><path class="hp-fill" d="M1 7h12"/>', "score"),
-        LegendEntry(_card("hp-picked"), "picked", "hp-picked"),
-        LegendEntry(_band("hp-merged"), "supernode", "hp-merged"),
-        LegendEntry(_card("hp-replaced"), "supernode, and its mean", "hp-replaced"),
-        LegendEntry(_card("hp-selected"), "selected", "hp-selected"),
-        LegendEntry(_band("hp-kept"), "selected together", "hp-kept"),
-        LegendEntry(_card("hp-partial"), "selected in part", "hp-partial"),
-        LegendEntry(_card("hp-orphan"), "lacks a parent", "hp-orphan"),
+        LegendEntry('<g class="hp-share"><path stroke-opacity=".18" d="M1 7h18"/><path d="M1 7h12"/></g>', "score"),
+        _card("hp-picked", "picked"),
+        _band("hp-merged", "supernode"),
+        _card("hp-replaced", "supernode, and its mean"),
+        _card("hp-selected", "selected"),
+        _band("hp-kept", "selected together"),
+        _card("hp-partial", "selected in part"),
+        _card("hp-orphan", "lacks a parent"),
         *(LegendEntry(outcome.svg(10, 7), outcome.word, outcome.css_class) for outcome in OUTCOMES),
         LegendEntry(badge("top", 10, 7), "top-L", "hp-top"),
         LegendEntry(badge("top-orphan", 10, 7), "top-L, lacks a parent", "hp-top-orphan"),
@@ -28,9 +28,10 @@ def legend() -> str:
     return markup.legend(entries)
 
 
-def _band(look: str) -> str:
-    return f'<g class="hp-bands"><rect class="{look}" width="20" height="14" rx="7"/></g>'
+def _band(look: str, text: str) -> LegendEntry:
+    return LegendEntry(f'<g class="hp-bands"><rect class="{look}" width="20" height="14" rx="7"/></g>', text, look)
 
 
-def _card(state: str) -> str:
-    return f'<g class="{state}"><rect class="hp-body" x="2" y="2" width="16" height="10" rx="3"/></g>'
+def _card(state: str, text: str) -> LegendEntry:
+    art = f'<g class="{state}"><rect class="hp-body" x="2" y="2" width="16" height="10" rx="3"/></g>'
+    return LegendEntry(art, text, state)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from hmlc_core.condense.steps import Supernode
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing, pill
 from hmlc_dashboard.condensation.replay import Moment, Replay
 from hmlc_dashboard.condensation.scored_row import number
@@ -20,7 +19,10 @@ def mark_run(drawing: HierarchyDrawing, replay: Replay) -> None:
     _mark_picks(drawing, replay)
     _mark_selected(drawing, replay)
     _mark_bands(drawing, replay)
-    _mark_values(drawing, replay)
+    for life in replay.lives:
+        if card := drawing.cards.get(life.supernode.first):
+            value = pill(f"mean {number(life.supernode.value)}", "hp-value", *card.value_place)
+            drawing.attach(life.supernode.first, value, _EXPANDED | {"step": life.shown})
     for moment in replay.moments:
         _mark_averaging(drawing, moment)
 
@@ -41,7 +43,7 @@ def _mark_picks(drawing: HierarchyDrawing, replay: Replay) -> None:
             for column in boxes.keys() & step.picked.columns:
                 steps[column].add(moment.number)
         involved = [boxes[part.first] for part in (step.picked, *step.partners) if part.first in boxes]
-        drawing.gaze(involved, {"step": (0, 1) if moment.number == 1 else moment.number})
+        drawing.keep_in_view(involved, {"step": (0, 1) if moment.number == 1 else moment.number})
     for column, numbers in steps.items():
         drawing.state("picked", column, {"step": numbers})
 
@@ -50,59 +52,49 @@ def _mark_selected(drawing: HierarchyDrawing, replay: Replay) -> None:
     for column in drawing.cards.keys() & replay.selected_at.keys():
         step = replay.selected_at[column]
         drawing.state("selected", column, {"step": (step, None), "L": (replay.assigned[step], None)})
-        if short := replay.partial_budgets(step):
-            drawing.state("partial", column, {"step": step, "L": (short[0], short[-1])})
+        if budgets := replay.partial_budgets(step):
+            drawing.state("partial", column, {"step": step, "L": set(budgets)})
 
 
 def _mark_bands(drawing: HierarchyDrawing, replay: Replay) -> None:
-    merged: dict[int | Edge, set[int]] = defaultdict(set)
-    replicated: dict[int, set[int]] = defaultdict(set)
-    kept: dict[int | Edge, int] = {}
+    merged = defaultdict[int | Edge, set[int]](set)  # the frames in which a label or edge is in a waiting supernode
+    replicated = defaultdict[int, set[int]](set)  # the frames in which a label is in several
+    kept = {}  # the frame from which it is in a selected one
     for life in replay.lives:
         frames = set(range(life.first_frame, life.last_frame + 1))
-        for member in _members(drawing, life.supernode):
+        columns = drawing.cards.keys() & life.supernode.columns
+        members: list[int | Edge] = [*columns, *filter(columns.issuperset, drawing.layout.edges)]
+        for member in members:
             if isinstance(member, int) and (twice := merged[member] & frames):
                 replicated[member] |= twice
             merged[member] |= frames
             if life.selected:
                 kept[member] = life.last_frame + 1
     for member, frames in merged.items():
-        looks = [("merged", _EXPANDED | {"step": frames})]
+        band = drawing.band(member)
+        drawing.figure.mark(band, "hp-merged", _EXPANDED | {"step": frames})
         if member in kept:
-            looks.append(("kept", _EXPANDED | {"step": (kept[member], None)}))
-            looks.append(("picked", _EXPANDED | {"step": kept[member]}))
-        drawing.band(member, looks)
+            drawing.figure.mark(band, "hp-kept", _EXPANDED | {"step": (kept[member], None)})
+            drawing.figure.mark(band, "hp-picked", _EXPANDED | {"step": kept[member]})
     for column, frames in replicated.items():
         card = drawing.cards[column]
         drawing.attach(column, pill("replica", "hp-replica", card.width - 52, card.height + 6), {"step": frames})
 
 
-def _mark_values(drawing: HierarchyDrawing, replay: Replay) -> None:
-    for life in replay.lives:
-        if card := drawing.cards.get(life.supernode.first):
-            value = pill(f"mean {number(life.supernode.value)}", "hp-value", *card.value_place)
-            drawing.attach(life.supernode.first, value, _EXPANDED | {"step": life.shown})
-
-
 def _mark_averaging(drawing: HierarchyDrawing, moment: Moment) -> None:
     """The two values fly to where their mean appears, and back when the step is undone."""
     boxes = drawing.layout.boxes
-    for result in moment.step.results if moment.step.kind == "condense" else ():
-        if any(part.first not in boxes for part in result.parts):
+    for result in moment.step.results:
+        if moment.step.kind != "condense" or any(part.first not in boxes for part in result.parts):
             continue
         flights = []
-        for order, part in enumerate(result.parts):
+        # The first value lands to the right of where the mean starts, and the second just before it.
+        for part, landing in zip(result.parts, (35, -6), strict=True):
             card = drawing.cards[part.first]
             start = boxes[part.first].corner + (card.score_place if len(part) == 1 else card.value_place)
-            end = boxes[result.first].corner + drawing.cards[result.first].value_place + (41 * (1 - order) - 6, 0)
+            end = boxes[result.first].corner + drawing.cards[result.first].value_place + (landing, 0)
             course = f"--from:translate({start[0]:g}px,{start[1]:g}px);--to:translate({end[0]:g}px,{end[1]:g}px)"
             flights.append(f'<g style="{course}">{pill(number(part.value), "", 0, 0)}</g>')
         for css_class, step, stepped in (("hp-flying", moment.number, 1), ("hp-returning", moment.number - 1, -1)):
             when = _EXPANDED | {"step": step, "stepped": stepped}
             drawing.figure.add(f'<g class="{css_class}" aria-hidden="true">{"".join(flights)}</g>', when)
-
-
-def _members(drawing: HierarchyDrawing, supernode: Supernode) -> list[int | Edge]:
-    """A supernode's drawn labels, and the edges between them."""
-    columns = drawing.cards.keys() & supernode.columns
-    return [*columns, *(edge for edge in drawing.layout.edges if edge[1] in columns and edge[0] in columns)]

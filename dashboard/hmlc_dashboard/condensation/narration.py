@@ -1,24 +1,27 @@
-"""One plain sentence for each step: what happened, and why."""
+"""The words for each step: a sentence on what happened and why, and what practice mode asks before it."""
+
+from collections.abc import Container, Iterable
 
 from hmlc_core.condense.steps import Supernode
-from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.replay import Moment
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
+from hmlc_dashboard.player.scene import Choice, Question
 
-__all__ = ["OPENING", "is_tie", "narrate", "reason", "valued"]
+__all__ = ["OPENING", "narrate", "questions"]
 
 OPENING = (
     "Each step picks the best score. A label that still lacks a parent <b>condenses</b> with it into a "
     "<b>supernode</b>, whose value (SNV) is their mean score."
 )
+_TIE_RULE = "and a tie goes to the label that comes first in the hierarchy"
 
 
-def valued(scored: ScoredRow, supernode: Supernode) -> str:
+def _valued(scored: ScoredRow, supernode: Supernode) -> str:
     """A supernode's name and SNV."""
     return f"<b>{scored.spell(supernode)}</b> ({number(supernode.value)})"
 
 
-def is_tie(one: Supernode, other: Supernode) -> bool:
+def _is_tie(one: Supernode, other: Supernode) -> bool:
     """Whether two SNVs differ by rounding at most."""
     return abs(one.value - other.value) <= 1e-10 * abs(one.value)
 
@@ -26,10 +29,10 @@ def is_tie(one: Supernode, other: Supernode) -> bool:
 def narrate(scored: ScoredRow, moment: Moment) -> str:
     """The sentence for a step, as HTML."""
     step = moment.step
-    tied = len(moment.queue) > 1 and is_tie(step.picked, moment.queue[1])
-    opening = f"{valued(scored, step.picked)} {'comes first in a tie for' if tied else 'has'} the best SNV"
+    tied = len(moment.queue) > 1 and _is_tie(step.picked, moment.queue[1])
+    opening = f"{_valued(scored, step.picked)} {'comes first in a tie for' if tied else 'has'} the best SNV"
     if step.kind == "select":
-        return f"{opening}, and {reason(scored, moment)}, so it is <b>selected</b>.{_dissolution(scored, moment)}"
+        return f"{opening}, and {_reason(scored, moment)}, so it is <b>selected</b>.{_dissolution(scored, moment)}"
     if len(step.results) == 1:
         merge = f"so they <b>condense</b> into one supernode with mean {number(step.results[0].value)}"
     else:
@@ -37,10 +40,10 @@ def narrate(scored: ScoredRow, moment: Moment) -> str:
         if len(step.results) > 4:
             means += ", …"
         merge = f"so a replica of it <b>condenses</b> with each of {len(step.results)} supernodes, with means {means}"
-    return f"{opening}, but {reason(scored, moment)}, {merge}."
+    return f"{opening}, but {_reason(scored, moment)}, {merge}."
 
 
-def reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> str:
+def _reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> str:
     """The clause on the picked supernode's parents that decides the step."""
     step = moment.step
     waiting = moment.waiting_parents
@@ -55,10 +58,10 @@ def reason(scored: ScoredRow, moment: Moment, *, name_partner: bool = True) -> s
     if not name_partner:
         return "a parent is still waiting" if scored.rule == "and" else "no parent is selected"
     if len(waiting) == 1:
-        return f"its parent {valued(scored, step.partners[0])} is still waiting"
+        return f"its parent {_valued(scored, step.partners[0])} is still waiting"
     if scored.rule == "or":
         return "none of its parents is selected"
-    return f"{len(waiting)} of its parents are waiting; the weakest is {valued(scored, step.partners[0])}"
+    return f"{len(waiting)} of its parents are waiting; the weakest is {_valued(scored, step.partners[0])}"
 
 
 def _dissolution(scored: ScoredRow, moment: Moment) -> str:
@@ -66,8 +69,76 @@ def _dissolution(scored: ScoredRow, moment: Moment) -> str:
     freed = [result.first for result in moment.step.results]
     if not dissolved:
         return ""
-    which = scored.spell(dissolved[0]) if len(dissolved) == 1 else counted(len(dissolved), "supernode")
-    verb = "dissolves" if len(dissolved) == 1 else "dissolve"
-    return f" {which} shared a label with it and <b>{verb}</b>" + (
-        f", freeing {scored.listed(freed, 2)}." if freed else "."
+    freeing = f", freeing {scored.listed(freed, 2)}" if freed else ""
+    if len(dissolved) == 1:
+        return f" {scored.spell(dissolved[0])} shared a label with it and <b>dissolves</b>{freeing}."
+    return f" {len(dissolved):,} supernodes shared a label with it and <b>dissolve</b>{freeing}."
+
+
+def questions(scored: ScoredRow, moment: Moment, drawn: Container[int]) -> list[Question]:
+    """Which supernode is picked, what happens to it, and with which parent. Nothing is asked about hidden labels."""
+    step = moment.step
+    if any(part.first not in drawn for part in (step.picked, *step.partners)):
+        return []
+    rivals = [waiting for waiting in moment.queue[1:] if waiting.first in drawn]
+    asked = [
+        ("Which supernode is picked next?", _picks(scored, step.picked, rivals[:3])),
+        (f"What happens to {_valued(scored, step.picked)}?", _actions(scored, moment)),
+        ("With which parent?", _partners(scored, moment, rivals) if step.partners else []),
+    ]
+    return [Question({"step": moment.number - 1}, prompt, choices) for prompt, choices in asked if len(choices) > 1]
+
+
+def _unranked(scored: ScoredRow, supernodes: Iterable[Supernode]) -> list[Supernode]:
+    """In an order that does not give the answer away."""
+    return sorted(supernodes, key=lambda supernode: scored.names[supernode.first].casefold())
+
+
+def _picks(scored: ScoredRow, picked: Supernode, rivals: list[Supernode]) -> list[Choice]:
+    def feedback(choice: Supernode) -> str:
+        if choice is picked:
+            return f"No waiting supernode beats its SNV of {number(picked.value)}."
+        if _is_tie(choice, picked):
+            return f"It ties with {_valued(scored, picked)}, {_TIE_RULE}."
+        return (
+            f"Its SNV is {number(choice.value)}; {_valued(scored, picked)} is higher. Parents play no part in the pick."
+        )
+
+    return [Choice(scored.spell(s), s is picked, feedback(s)) for s in _unranked(scored, [picked, *rivals])]
+
+
+def _actions(scored: ScoredRow, moment: Moment) -> list[Choice]:
+    selected = moment.step.kind == "select"
+    why = (
+        f"It {'is selected' if selected else 'cannot be selected yet'}: {_reason(scored, moment, name_partner=False)}."
     )
+    return [Choice("It is selected", selected, why), Choice("It condenses with a parent", not selected, why)]
+
+
+def _partners(scored: ScoredRow, moment: Moment, rivals: list[Supernode]) -> list[Choice]:
+    step = moment.step
+    partner = step.partners[0]
+    several = len(step.partners) > 1
+    parents = [partner, *(parent for parent in moment.waiting_parents if parent.first != partner.first)][:3]
+    above = {parent.first for parent in moment.waiting_parents}
+    strangers = [rival for rival in rivals if rival.first not in above][: 3 - len(parents)]
+    each = "Under OR any parent will do, so a replica condenses with every one."
+
+    def feedback(choice: Supernode) -> str:
+        if choice.first not in above:
+            return f"It holds no parent of {scored.spell(step.picked)}; {_valued(scored, partner)} does."
+        if several:
+            return each
+        if choice is partner:
+            which = "only waiting parent" if len(above) == 1 else "waiting parent with the smallest SNV"
+            return f"It is the {which}. Together they have the mean {number(step.results[0].value)}."
+        if _is_tie(choice, partner):
+            return f"It ties with {_valued(scored, partner)}, {_TIE_RULE}."
+        return f"Its SNV is {number(choice.value)}, and the weakest parent goes first: {_valued(scored, partner)}."
+
+    offered = _unranked(scored, parents + strangers)
+    choices = [Choice(scored.spell(s), s is partner and not several, feedback(s)) for s in offered]
+    if len(above) > 1:
+        why = each if several else f"That is the OR rule. Under AND only the weakest does: {_valued(scored, partner)}."
+        choices.append(Choice("With every waiting parent", several, why))
+    return choices

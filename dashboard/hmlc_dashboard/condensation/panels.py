@@ -7,23 +7,84 @@ from hmlc_core.condense.steps import Supernode
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.controls import L_OFF, stopping_at
 from hmlc_dashboard.condensation.gap import Gap
+from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
 from hmlc_dashboard.condensation.layers import Change, top_picks
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
+from hmlc_dashboard.drawing.escaping import html_text, shorten
 from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import ALWAYS, Scene, When
 
-__all__ = ["change_card", "gap_card", "progress", "pseudo_code", "queue", "top_L_card"]
+__all__ = ["change_card", "gap_card", "label_card", "progress", "pseudo_code", "queue", "top_L_card"]
+
+_CLOSE = '<button class="hp-link" data-focus="-1" aria-label="Close">✕</button>'
+
+
+def label_card(scene: Scene, replay: Replay, drawing: HierarchyDrawing, *, link_to_rows: bool) -> str:
+    """Describe each drawn label while it is the focus, starting with whether the sliders let the run select it.
+
+    With ``link_to_rows``, each card has a button that requests the label's column from the page.
+    """
+    scored = replay.scored
+    for column, place in drawing.layout.boxes.items():
+        focused = {"focus": column}
+        drawing.state("focused", column, focused)
+        drawing.keep_in_view([place], focused)
+        name = f"{html_text(shorten(scored.names[column], 200))} <small>{html_text(scored.code(column))}</small>"
+        scene.say("details", focused, f"<h4><b>{name}</b>{_CLOSE}</h4>")
+        for when, verdict in _verdicts(replay, column):
+            scene.say("details", focused | when, f'<p class="hp-verdict hp-spoiler">{verdict}</p>')
+        scene.say("details", focused, _facts(scored, column))
+        if link_to_rows:
+            scene.say("details", focused, f'<button class="hp-link" data-request="{column}">Show its rows</button>')
+    missing = f'<span class="hp-fallback">That label is not drawn yet. {_CLOSE}</span>'
+    scene.say("details", {"focus": (0, None)}, missing)
+    return slot("details", "hp-card hp-note hp-details")
+
+
+def _verdicts(replay: Replay, column: int) -> list[tuple[When, str]]:
+    """Whether the run selects a label, for each way in which the sliders can end it."""
+    step = replay.selected_at.get(column)
+    if step is None:
+        most = replay.assigned[-1]
+        return [
+            ({"last": (None, len(replay) - 1)}, "<b>Not selected</b> at this L and t."),
+            ({"last": len(replay), "L": (None, most)}, "<b>Not selected</b> at this L and t."),
+            ({"last": len(replay), "L": (most + 1, None)}, "<b>Not selected</b> in the steps that the player holds."),
+        ]
+    smallest_L = replay.assigned[step - 1] + 1
+    whole_L = replay.assigned[step]
+    lowest = min(moment.step.picked.value for moment in replay.moments[:step])
+    needs = f"It needs L of {smallest_L} or more, and t below {number(lowest)}."
+    reached = {"last": (step, None)}
+    return [
+        ({"last": (None, step - 1)}, f"<b>Not selected</b> at this L and t. {needs}"),
+        (reached | {"L": (whole_L, None)}, f"<b>Selected</b> at this L and t, in step {step}."),
+        (reached | {"L": (None, whole_L - 1)}, f"<b>Selected in part</b> at this L and t, in step {step}."),
+    ]
+
+
+def _facts(scored: ScoredRow, column: int) -> str:
+    parents = scored.parents(column)
+    children = scored.hierarchy.children(column).tolist()
+    facts = {
+        "Score": scored.both_scores(column),
+        "Parents": scored.listed(parents) or "none: it is at the top level",
+        "Children": scored.listed(scored.best_first(children)) or "none",
+    }
+    if scored.truth is not None:
+        facts["True for this row"] = "yes" if column in scored.truth else "no"
+    if scored.counts is not None:
+        facts["Training rows"] = f"{scored.counts[column]:,}"
+    return "".join(f"<div><b>{what}:</b> {fact}</div>" for what, fact in facts.items())
 
 
 def progress(scene: Scene, replay: Replay, drawn: Collection[int]) -> str:
     """How many labels are selected, how they compare with the truth, and why the run stopped."""
     truth = replay.scored.truth
-    selected = set[int]()
     for frame, count in enumerate(replay.assigned):
-        if frame and replay.moments[frame - 1].step.kind == "select":
-            selected.update(replay.moments[frame - 1].step.picked.columns)
+        selected = {column for column, step in replay.selected_at.items() if step <= frame}
         now = {"step": frame}
         scene.say("selected", now, f"{counted(count, 'label')} selected")
         if truth is not None:
@@ -44,7 +105,7 @@ def _say_stop(scene: Scene, replay: Replay, frame: int) -> None:
     end: When = {"step": frame, "ended": 1}
     count = replay.assigned[frame]
     waiting = replay.queues[frame]
-    if frame and replay.moments[frame - 1].step.kind == "select":
+    if frame and count > replay.assigned[frame - 1]:
         scene.say("stop", end | {"L": count}, "<b>Done:</b> L is reached.")
         for L in replay.partial_budgets(frame):
             room = L - replay.assigned[frame - 1]
@@ -110,11 +171,12 @@ def pseudo_code(scene: Scene, replay: Replay) -> str:
         if moment.step.dissolved:
             frames["dissolve"].add(moment.number)
     for line, (indent, text) in lines.items():
-        scene.say("code", ALWAYS, f'<div style="--indent:{indent}"')
+        # A slot joins its pieces before it reads them, so a piece can be a single attribute.
+        scene.say("code", ALWAYS, f'<div style="padding-left:{4 + 10 * indent}px"')
         scene.say("code", {"step": frames[line]}, ' class="hp-lit"')
         scene.say("code", ALWAYS, f">{text}</div>")
     summary = f"<summary>The algorithm, {rule}</summary>"
-    return f'<details class="hp-card hp-algorithm" open>{summary}{slot("code", "hp-code")}</details>'
+    return f'<details class="hp-card" open>{summary}{slot("code", "hp-code")}</details>'
 
 
 def top_L_card(scene: Scene, scored: ScoredRow, largest_L: int) -> str:

@@ -59,9 +59,10 @@ class Replay:
         self.assigned = [0, *(step.assigned for step in steps)]
         self.selected_at: dict[int, int] = {}
         self.lives: list[Life] = []
+        # Each waiting supernode of several labels, by its first label, with the step that made it.
         self._merged: dict[int, tuple[Supernode, int]] = {}
         self._singles: dict[int, Supernode] = {}
-        self._not_single: set[int] = set()
+        self._not_single: set[int] = set()  # the labels that no longer wait on their own
         for number, step in enumerate(steps, start=1):
             others = [waiting for waiting in self._queue() if waiting.first != step.picked.first]
             self.queues.append([step.picked, *others])
@@ -86,9 +87,12 @@ class Replay:
         """The values of L at which a step's supernode does not fit whole."""
         return range(self.assigned[step - 1] + 1, self.assigned[step])
 
-    def queue_order(self, supernode: Supernode) -> tuple[float, int]:
-        """A key that sorts supernodes as the queue does."""
-        return self._order(supernode, -1)
+    def queue_order(self, supernode: Supernode, sign: int = -1) -> tuple[float, int]:
+        """A key that sorts supernodes as the queue does, or by rising value if ``sign`` is 1.
+
+        Values that differ only by rounding tie, and go by the hierarchy's order.
+        """
+        return sign * float(f"{supernode.value:.10g}"), self.scored.hierarchy.rank[supernode.first]
 
     def touched(self, last_step: int) -> list[int]:
         """The columns that the steps up to one involve, in the order in which they come up."""
@@ -114,18 +118,18 @@ class Replay:
             self._singles[column] = Supernode(self.scored.hierarchy, column, float(self.scored.scores[column]))
         return self._singles[column]
 
-    def _order(self, supernode: Supernode, sign: int) -> tuple[float, int]:
-        return sign * float(f"{supernode.value:.10g}"), self.scored.hierarchy.rank[supernode.first]
-
     def _queue(self) -> list[Supernode]:
         singles = islice((column for column in self.scored.ranking if column not in self._not_single), _QUEUE_LENGTH)
         waiting = [*map(self._single, singles), *(supernode for supernode, _ in self._merged.values())]
         return sorted(waiting, key=self.queue_order)[:_QUEUE_LENGTH]
 
     def _parents(self, picked: Supernode) -> tuple[list[Supernode], list[int]]:
+        """The waiting supernodes that hold a parent of the pick, the weakest first, and its selected parents."""
         members = picked.columns if self.scored.rule == "and" else (picked.first,)
-        above = {parent for column in members for parent in self.scored.hierarchy.parents(column).tolist()}
+        above = {parent for column in members for parent in self.scored.parents(column)}
         above -= set(members)
         waiting = [self._single(column) for column in above - self._not_single]
         waiting += [merged for merged, _ in self._merged.values() if not above.isdisjoint(merged.columns)]
-        return sorted(waiting, key=lambda supernode: self._order(supernode, 1)), sorted(above & self.selected_at.keys())
+        return sorted(waiting, key=lambda supernode: self.queue_order(supernode, 1)), sorted(
+            above & self.selected_at.keys()
+        )

@@ -1,7 +1,6 @@
 """Assemble a run's scene: the drawing, the controls, the sentences and the cards."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,13 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_dashboard.condensation import layers, panels
 from hmlc_dashboard.condensation.arrangement import Arrangement, arrange
 from hmlc_dashboard.condensation.collapsing import mark_collapsed
-from hmlc_dashboard.condensation.controls import COLLAPSE, L_OFF, T_OFF, TOP_L, TRUTH, L_slider, stopping_at, t_slider
+from hmlc_dashboard.condensation.controls import COLLAPSE, L_OFF, TOP_L, TRUTH, L_slider, stopping_at, t_slider
 from hmlc_dashboard.condensation.excerpt import choose_labels
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
-from hmlc_dashboard.condensation.label_card import label_card
 from hmlc_dashboard.condensation.legend import legend
 from hmlc_dashboard.condensation.marks import mark_run
-from hmlc_dashboard.condensation.narration import OPENING, narrate
-from hmlc_dashboard.condensation.practice import questions
+from hmlc_dashboard.condensation.narration import OPENING, narrate, questions
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.player import markup
@@ -70,7 +67,9 @@ def run_scene(
     replay = Replay(scored, largest)
     drawn = choose_labels(replay, replay.last_step_for_L(size), 20)
     budgets = L_slider(largest, None if L is None else min(max(L, 1), largest), replay, with_off=True)
-    thresholds = replace(t_slider(replay, t), default=T_OFF if t is None else t)
+    thresholds = t_slider(replay, t)
+    if t is not None:
+        thresholds.default = t
     return full_scene(replay, arrange(scored, drawn), [budgets, thresholds], reserved=0)
 
 
@@ -119,7 +118,7 @@ def full_scene(
     scene.switches += [TOP_L, PRACTICE]
     layers.mark_top_L_layer(drawing, largest_L)
 
-    cards = [label_card(scene, replay, drawing, link_to_rows=link_to_rows), markup.quiz()]
+    cards = [panels.label_card(scene, replay, drawing, link_to_rows=link_to_rows), markup.quiz()]
     cards.append(panels.progress(scene, replay, drawing.cards))
     if change:
         layers.mark_change(drawing, change, stopping_at(change.L, change.t) | {"practice": 0})
@@ -131,10 +130,13 @@ def full_scene(
     cards.append(panels.pseudo_code(scene, replay))
 
     description = "The hierarchy, parents before children"
-    footer = box("hp-footer", legend(), _what_is_drawn(drawing))
+    n_drawn = len(drawing.cards)
+    n_labels = len(scored.hierarchy)
+    excerpt = f"<small>{n_drawn:,} of {n_labels:,} labels drawn</small>" if n_drawn < n_labels else ""
+    footer = box("hp-footer", legend(), excerpt)
     figure = markup.figure(drawing.figure, description, *map(markup.switch, scene.switches), footer=footer)
     scene.html = box(
-        "hp-stage hp-with-dials hp-with-bar",
+        "hp-stage hp-with-bar",
         box("hp-dials", *map(markup.slider, sliders)),
         box("hp-main", figure),
         box("hp-bar", markup.transport(), slot("hierarchy", "hp-sentence", live=True)),
@@ -142,9 +144,3 @@ def full_scene(
         style=f"--reserved:{reserved}px;--side:236px",
     )
     return scene
-
-
-def _what_is_drawn(drawing: HierarchyDrawing) -> str:
-    drawn = len(drawing.cards)
-    whole = len(drawing.scored.hierarchy)
-    return box("hp-hidden", f"{drawn:,} of {whole:,} labels drawn") if drawn < whole else ""

@@ -1,6 +1,5 @@
 """What a run starts from, and how its labels and numbers are written."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +20,7 @@ _NAME_LENGTH = 64
 
 def number(value: float) -> str:
     """Three decimals or so, without trailing zeros."""
+    # Adding 0 turns −0.0 into 0.
     text = f"{value:.3f}".rstrip("0").rstrip(".") if 0.01 <= abs(value) < 1e5 else f"{value + 0:.2g}"
     return text.replace("-", "−")
 
@@ -48,11 +48,6 @@ class ScoredRow:
         return distinct_names(self.names, self.hierarchy.labels, _NAME_LENGTH)
 
     @cached_property
-    def repeated_names(self) -> set[str]:
-        """The names that several labels have."""
-        return {name for name, count in Counter(self.names).items() if count > 1}
-
-    @cached_property
     def _consistent_scores(self) -> NDArray[np.float64]:
         return consistent_scores(self.scores, self.hierarchy, self.rule)
 
@@ -61,7 +56,9 @@ class ScoredRow:
         lowest = float(self.scores.min())
         highest = float(self.scores.max())
         # A regressor's few scores below 0 or above 1 should not change what a bar means.
-        return 0 if highest > -lowest else lowest, 1 if 0.2 < highest < 1.5 else max(highest, 0)
+        empty = 0 if highest > -lowest else lowest
+        full = 1 if 0.2 < highest < 1.5 else max(highest, 0)
+        return empty, full
 
     def bar_share(self, value: float) -> float:
         """How much of a card's bar a score fills."""
@@ -71,6 +68,10 @@ class ScoredRow:
     def selection(self, L: int | None, t: float | None) -> NDArray[np.float64]:
         """ψ at the end of the run. With both L and t off, it takes every label."""
         return select(self.scores, self.hierarchy, len(self.hierarchy) if L is None else L, t, self.rule)
+
+    def parents(self, column: int) -> list[int]:
+        """A label's parents."""
+        return self.hierarchy.parents(column).tolist()
 
     def best_first(self, columns: Iterable[int]) -> list[int]:
         """Some columns by falling score."""

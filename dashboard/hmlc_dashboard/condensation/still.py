@@ -1,14 +1,13 @@
 """The labels and their scores as a picture for paper."""
 
-from hmlc_dashboard.condensation.arrangement import arrange
-from hmlc_dashboard.condensation.cards import NAME_SIZE
+from hmlc_dashboard.condensation.arrangement import NAME_SIZE, arrange
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.layered import svg_path
 
 __all__ = ["still_svg"]
 
 _STYLE = """.hp-still .hp-score { font-size: 12px; font-weight: 650; text-anchor: end; }
-.hp-still .hp-track { stroke: #ddd; stroke-width: 2.5; } .hp-still .hp-fill { stroke: #555; stroke-width: 2.5; }"""
+.hp-still .hp-share { stroke: #555; stroke-width: 2.5; }"""
 
 
 def still_svg(scored: ScoredRow, room: tuple[float, float] = (640, 300)) -> str:

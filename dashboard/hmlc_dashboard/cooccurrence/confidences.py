@@ -22,15 +22,10 @@ __all__ = ["BARS_LEGEND", "OFF", "T_SLIDER", "ConfidenceBars", "Vote"]
 
 OFF = -1.0
 _THRESHOLDS = [step / 100 for step in range(1, 100)]
-T_SLIDER = Slider(
-    "t",
-    "keep labels whose sum is above this; off takes the best class",
-    [OFF, *_THRESHOLDS],
-    0.21,
-    labels=["off", *(f"{t:g}" for t in _THRESHOLDS)],
-)
+T_SLIDER = Slider("t", "keep labels whose sum is above this; off takes the best class", [OFF, *_THRESHOLDS], 0.21, OFF)
 _COLOURS = [BLUE, PINK, OLIVE, PURPLE, SKY]  # none of them an outcome's
 _OTHERS = tint(GREY, 0.6)
+_DASHED = 'stroke="var(--ink)" stroke-width="1.5" stroke-dasharray="4 3"'
 _TOP = 24
 _BOTTOM = 22
 _OUTCOME_WIDTH = 98
@@ -53,6 +48,7 @@ class Vote:
 
     @cached_property
     def sums(self) -> NDArray[np.float64]:
+        """Each label's summed confidence."""
         return summed_confidences(self.confidences, self.classes)
 
     @cached_property
@@ -96,14 +92,15 @@ class ConfidenceBars:
             figure.add(svg_text(self._left - 8, y, name, "end"))
         figure.add("<g/>", key="bars")
         for t in _THRESHOLDS:
-            line = f'<path d="M{self._x(t)} {_TOP - 1}V{bottom}" class="co-threshold"/>'
+            line = f'<path d="M{self._x(t)} {_TOP - 1}V{bottom}" {_DASHED}/>'
             figure.add(line + svg_text(self._x(t), _TOP - 13, f"t = {t:g}", "middle"), {"t": t})
 
     def add(self, when: When, vote: Vote, columns: Sequence[int]) -> None:
         """Draw a vote on the labels in ``columns``, for every t."""
-        held = vote.classes[vote.leaders][:, columns].toarray() * vote.confidences[vote.leaders, None]
-        ends = np.vstack([np.zeros(len(columns)), held.cumsum(axis=0), vote.sums[columns]])
-        colours = [*_COLOURS[: len(held)], _OTHERS]
+        # A label's bar has a block for each leading class that holds the label, and one for all other classes.
+        lengths = vote.classes[vote.leaders][:, columns].toarray() * vote.confidences[vote.leaders, None]
+        ends = np.vstack([np.zeros(len(columns)), lengths.cumsum(axis=0), vote.sums[columns]])
+        colours = [*_COLOURS[: len(lengths)], _OTHERS]
         predicted = np.array([vote.predicted(t)[columns] for t in T_SLIDER.stops])
         for bar, column in enumerate(columns):
             y = self._y[bar]

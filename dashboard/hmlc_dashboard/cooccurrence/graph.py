@@ -1,11 +1,9 @@
 """A co-occurrence graph, with what every picture of it needs: its strongest ties, communities and stops of x."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -13,7 +11,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.cooccurrence import Cooccurrence, label_communities
 from hmlc_core.diagnostics.ties import largest_in_rows, tie_strengths
 from hmlc_core.errors import InputError
-from hmlc_core.hierarchy import Hierarchy
 from hmlc_dashboard.drawing.names import distinct_names
 
 __all__ = ["MOST_LABELS", "LabelGraph", "label_graph"]
@@ -21,9 +18,10 @@ __all__ = ["MOST_LABELS", "LabelGraph", "label_graph"]
 MOST_LABELS = 6000
 
 
-@dataclass(frozen=True, eq=False)
 class LabelGraph:
-    """The labels of a picture are its nodes, the most frequent first.
+    """The graph of the labels that occur. They are its nodes, the most frequent first.
+
+    Past ``MOST_LABELS`` it holds the commonest, and the column ``including``.
 
     Attributes
     ----------
@@ -35,16 +33,26 @@ class LabelGraph:
     coverage : the ``pruning_coverage`` of all those labels
     """
 
-    columns: NDArray[np.intp]
-    counts: NDArray[np.integer]
-    names: list[str]
-    codes: list[str]
-    hierarchy: Hierarchy | None
-    n_rows: int
-    shared: sparse.csr_matrix
-    n_labels: int
-    coverage: pd.DataFrame
-    fingerprint: str
+    def __init__(
+        self, data: Dataset, *, ancestor_pairs: bool = False, level: int | None = None, including: int | None = None
+    ) -> None:
+        scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
+        occurring = scope.columns_by_count
+        if not len(occurring):
+            raise InputError(f"No row has a label{'' if level is None else ' on this level'}, so there is no graph.")
+        columns = occurring[:MOST_LABELS]
+        if including is not None and including not in columns:
+            columns = np.append(columns[:-1], including)
+        self.columns = columns
+        self.counts = data.counts[columns]
+        self.names = [data.names[column] for column in columns]
+        self.codes = [data.labels[column] for column in columns]
+        self.hierarchy = data.hierarchy
+        self.n_rows = len(data)
+        self.shared = scope.shared(columns).sorted_indices()
+        self.n_labels = len(occurring)
+        self.coverage = scope.coverage()
+        self.fingerprint = f"{data.fingerprint} {ancestor_pairs} {level} {including}"
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -57,6 +65,11 @@ class LabelGraph:
     def strengths(self) -> sparse.csr_matrix:
         """The strength of each tie, entry for entry as in ``shared``."""
         return tie_strengths(self.shared, self.counts)
+
+    @cached_property
+    def edges(self) -> sparse.coo_matrix:
+        """``shared``, with each edge once."""
+        return sparse.triu(self.shared, format="coo")
 
     @cached_property
     def heaviest(self) -> NDArray[np.integer]:
@@ -85,26 +98,4 @@ class LabelGraph:
         return sorted({*ladder[: np.searchsorted(ladder, last) + 1], x})
 
 
-def label_graph(
-    data: Dataset, *, ancestor_pairs: bool = False, level: int | None = None, including: int | None = None
-) -> LabelGraph:
-    """The graph of the labels that occur. Past ``MOST_LABELS`` it holds the commonest, and the column ``including``."""
-    scope = Cooccurrence(data, ancestor_pairs=ancestor_pairs, level=level)
-    occurring = scope.columns_by_count
-    if not len(occurring):
-        raise InputError(f"No row has a label{'' if level is None else ' on this level'}, so there is no graph.")
-    columns = occurring[:MOST_LABELS]
-    if including is not None and including not in columns:
-        columns = np.append(columns[:-1], including)
-    return LabelGraph(
-        columns=columns,
-        counts=data.counts[columns],
-        names=[data.names[column] for column in columns],
-        codes=[data.labels[column] for column in columns],
-        hierarchy=data.hierarchy,
-        n_rows=len(data),
-        shared=scope.shared(columns).sorted_indices(),
-        n_labels=len(occurring),
-        coverage=scope.coverage(),
-        fingerprint=f"{data.fingerprint} {ancestor_pairs} {level} {including}",
-    )
+label_graph = LabelGraph

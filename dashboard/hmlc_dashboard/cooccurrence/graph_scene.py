@@ -1,28 +1,41 @@
 """The graph beside what survives at x and who a label's neighbours are."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.diagnostics.ties import largest_in_rows
 from hmlc_core.wording import counted
-from hmlc_dashboard.cooccurrence.graph import LabelGraph, label_graph
-from hmlc_dashboard.cooccurrence.label_map import MOST_EDGES, LabelMap, label_map
-from hmlc_dashboard.cooccurrence.neighbours import neighbours_for_player
+from hmlc_dashboard.cooccurrence.graph import LabelGraph
+from hmlc_dashboard.cooccurrence.label_map import LAYERS, MOST_EDGES, LabelMap
 from hmlc_dashboard.cooccurrence.panels import STYLE, curves, entry, rows_link
-from hmlc_dashboard.cooccurrence.small_graph import SmallGraph, frame_for, small_graph
+from hmlc_dashboard.cooccurrence.small_graph import SmallGraph, frame_for
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.theme import BLUE, GREEN, GREY, ORANGE
 from hmlc_dashboard.player.markup import LegendEntry, box, figure, legend, slider, slot
-from hmlc_dashboard.player.scene import Figure, Scene, Slider
+from hmlc_dashboard.player.scene import Scene, Slider
 
-__all__ = ["DEFAULT_X", "X_HELP", "cooccurrence_scene", "graph_scene", "lay_out"]
+__all__ = ["DEFAULT_X", "MOST_NEIGHBOURS", "X_HELP", "cooccurrence_scene", "graph_scene", "lay_out"]
 
 DEFAULT_X = 2
 X_HELP = "prune what is in x rows or fewer"
-_LISTED = 12
+MOST_NEIGHBOURS = 18
+_MOST_PAIRS = 12
 _LABELSET = "<small>A labelset is a row's whole set of labels.</small>"
+
+# The card of a clicked label. player/neighbours.js fills the places that are marked with data-neighbours.
+_NEIGHBOURS = (
+    '<div data-neighbours="card"><h4 data-neighbours="heading"></h4><div data-neighbours="table">'
+    '<div class="co-entry co-choice"><span><button data-ranking="strongest">Strongest</button>'
+    '<button data-ranking="commonest">Commonest</button></span><i>strength</i><i>rows</i></div>'
+    '<div data-neighbours="list"></div><small data-neighbours="note"></small></div></div>'
+)
+_RANKING_NOTES = {
+    "strongest": "Strength: rows shared ÷ √(the product of each label's rows). Struck ones are pruned.",
+    "commonest": "By the rows that have both labels. Struck ones are pruned.",
+}
 
 _DOTS = LegendEntry(
     f'<g fill="{GREY}"><circle cx="3" cy="7" r="2.5"/><circle cx="13" cy="7" r="6"/></g>', "label, sized by rows"
@@ -39,7 +52,7 @@ _SMALL_LEGEND = [
         "edge, by rows shared",
     ),
     LegendEntry(f'<path d="M1 7h18" stroke="{GREY}" stroke-dasharray="2 3"/>', "pruned edge", "co-pruned"),
-    LegendEntry(_ALONE.art, _ALONE.text, "co-alone"),
+    _ALONE._replace(css_class="co-alone"),
 ]
 _MAP_LEGEND = [
     _DOTS,
@@ -56,14 +69,14 @@ def cooccurrence_scene(
     data: Dataset, x: int = DEFAULT_X, *, ancestor_pairs: bool = False, level: int | None = None
 ) -> Scene:
     """A data set's graph, opening at x: with all its names if they fit, and otherwise as a map."""
-    picture = lay_out(label_graph(data, ancestor_pairs=ancestor_pairs, level=level))
+    picture = lay_out(LabelGraph(data, ancestor_pairs=ancestor_pairs, level=level))
     return graph_scene(picture, picture.graph.x_stops(x), x)
 
 
 def lay_out(graph: LabelGraph) -> SmallGraph | LabelMap:
     """The picture that suits a graph."""
     frame = frame_for(graph)
-    return label_map(graph) if frame is None else small_graph(graph, frame)
+    return LabelMap(graph) if frame is None else SmallGraph(graph, frame)
 
 
 def graph_scene(
@@ -71,22 +84,17 @@ def graph_scene(
 ) -> Scene:
     """The upper half of the Co-occurrence page. ``rows_address``, with columns added, is a link to their rows."""
     graph = picture.graph
-    x = Slider("x", X_HELP, stops, opening_x, labels=list(map(str, stops)))
-    scene = Scene(
-        sliders=[x],
-        name="cooccurrence",
-        parts={"graph": neighbours_for_player(graph, stops) | {"rowsAddress": rows_address}},
-    )
+    x = Slider("x", X_HELP, stops, opening_x)
     if isinstance(picture, LabelMap):
-        scene.parts["graph"]["map"] = picture.for_player(stops)
+        shown = picture.figure(stops)
         hint = "<small>Zoom in for names. Click a label for its neighbours.</small>"
-        # The script fills this frame, so the figure has no size or pieces of its own.
-        drawing = figure(Figure("map", 0, 0), "A map of all labels", hint) + legend(_MAP_LEGEND)
+        drawing = figure(shown, "A map of all labels", hint, layers=LAYERS) + legend(_MAP_LEGEND)
         drawn = picture.edges.data
     else:
-        scene.figures.append(picture.figure())
-        drawing = figure(scene.figures[0], "Labels, joined where they occur together") + legend(_SMALL_LEGEND)
-        drawn = sparse.triu(graph.shared).data
+        shown = picture.figure()
+        drawing = figure(shown, "Labels, joined where they occur together") + legend(_SMALL_LEGEND)
+        drawn = graph.edges.data
+    scene = Scene(figures=[shown], sliders=[x], graph=_neighbours(graph, stops, rows_address), name="cooccurrence")
     for stop in stops:
         scene.say("sentence", {"x": stop, "focus": -1}, _sentence(graph, stop, int(np.count_nonzero(drawn > stop))))
     _commonest_pairs(scene, graph, rows_address)
@@ -95,10 +103,33 @@ def graph_scene(
     )
     main = box("hp-main", slider(x), drawing, sentences, _left_out(graph, len(drawn)))
     chart = _survival(scene, graph, stops)
-    ranking = box("hp-card hp-grow", slot("ranking"), '<div data-neighbours="list"></div>')
+    ranking = box("hp-card hp-grow", slot("ranking"), _NEIGHBOURS)
     side = box("hp-side", box("hp-card", slot("survival"), chart, _LABELSET), ranking)
     scene.html = STYLE + box("hp-stage co-graph", main, side, style="--reserved:max(165px, 100vh - 760px)")
     return scene
+
+
+def _neighbours(graph: LabelGraph, stops: Sequence[int], rows_address: str | None) -> dict[str, Any]:
+    """For each node, its neighbours ranked in two ways, and how many it has in all and at each stop of x."""
+    shared = graph.shared
+    percent = (100 * graph.strengths.data).round().astype(int)
+    ties = np.column_stack([shared.indices, shared.data, percent])
+    rows = np.split(shared.data, shared.indptr[1:-1])
+    return {
+        "columns": graph.columns,
+        "names": graph.short_names(90),
+        "counts": graph.counts,
+        "ranking": "strongest",
+        "rankings": {
+            "strongest": [ties[entries] for entries in largest_in_rows(graph.strengths, MOST_NEIGHBOURS)],
+            "commonest": [ties[entries] for entries in largest_in_rows(shared, MOST_NEIGHBOURS)],
+        },
+        "rankingNotes": _RANKING_NOTES,
+        "degrees": np.diff(shared.indptr),
+        "degreesKept": [len(row) - np.searchsorted(np.sort(row), stops, side="right") for row in rows],
+        "stops": stops,
+        "rowsAddress": rows_address,
+    }
 
 
 def _sentence(graph: LabelGraph, x: int, n_drawn: int) -> str:
@@ -122,7 +153,7 @@ def _left_out(graph: LabelGraph, n_drawn: int) -> str:
     notes = []
     if len(graph) < graph.n_labels:
         notes.append(f"The map and its neighbours hold the {len(graph):,} commonest of {graph.n_labels:,} labels.")
-    if 2 * n_drawn < graph.shared.nnz:
+    if n_drawn < graph.edges.nnz:
         notes.append(f"At most {MOST_EDGES:,} edges are drawn: left out are those that are both rare and weak.")
     return f"<small>{' '.join(notes)}</small>" if notes else ""
 
@@ -142,7 +173,8 @@ def _survival(scene: Scene, graph: LabelGraph, stops: Sequence[int]) -> str:
         scene.say("survival", {"x": x}, title + "".join(entries))
     shares = table / whole.clip(lower=1)
     series = {GREY: "edges", GREEN: "labelsets", ORANGE: "rows_with_labelset", BLUE: "rows_with_pairs"}
-    ticks = range(0, len(stops), 1 if len(stops) < 9 else 5 if len(stops) < 33 else 10)
+    spacing = 1 if len(stops) < 9 else 5 if len(stops) < 33 else 10
+    ticks = range(0, len(stops), spacing)
     return curves(
         scene,
         "What survives, against x",
@@ -156,24 +188,21 @@ def _survival(scene: Scene, graph: LabelGraph, stops: Sequence[int]) -> str:
 def _commonest_pairs(scene: Scene, graph: LabelGraph, rows_address: str | None) -> None:
     """The list while no label is clicked. What x prunes is pale."""
     when = {"focus": -1}
-    edges = sparse.triu(graph.shared, format="coo")
+    edges = graph.edges
     if not edges.nnz:
         return
     names = graph.short_names(42)
     heading = "<h4>Commonest pairs <span>rows</span></h4><p><small>Click a label to see its neighbours.</small></p>"
     scene.say("ranking", when, heading)
     heaviest = edges.data.max()
-    top = np.argpartition(-edges.data, min(_LISTED, edges.nnz - 1))[:_LISTED]
+    top = np.argpartition(-edges.data, min(_MOST_PAIRS, edges.nnz - 1))[:_MOST_PAIRS]
     for edge in sorted(top, key=lambda edge: (-edges.data[edge], edge)):
         count = int(edges.data[edge])
         ends = [edges.row[edge], edges.col[edge]]
         pair = " <b>+</b> ".join(
             f'<button data-focus="{graph.columns[end]}">{html_text(names[end])}</button>' for end in ends
         )
-        for x, classes in (((None, count - 1), ""), ((count, None), "co-cut")):
-            line = f"<span>{pair}</span>{rows_link(f'{count:,}', graph.columns[ends], rows_address)}"
-            scene.say(
-                "ranking",
-                when | {"x": x},
-                box(f"co-entry co-ranked {classes}", line, style=f"--share:{count / heaviest:.0%}"),
-            )
+        line = f"<span>{pair}</span>{rows_link(f'{count:,}', graph.columns[ends], rows_address)}"
+        share = f"--share:{count / heaviest:.0%}"
+        scene.say("ranking", when | {"x": (None, count - 1)}, box("co-entry co-ranked", line, style=share))
+        scene.say("ranking", when | {"x": (count, None)}, box("co-entry co-ranked co-cut", line))

@@ -2,65 +2,105 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from hmlc_core.diagnostics.ties import tie_strength, tie_strengths
 from hmlc_dashboard.cooccurrence.graph import LabelGraph
 from hmlc_dashboard.cooccurrence.map_layout import FRAME, place_on_map
-from hmlc_dashboard.cooccurrence.regions import Region, find_regions
+from hmlc_dashboard.cooccurrence.regions import Region
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.lettering import text_width
 from hmlc_dashboard.drawing.theme import GREY
+from hmlc_dashboard.player.scene import Figure
 
-__all__ = ["MOST_EDGES", "LabelMap", "label_map"]
+__all__ = ["LAYERS", "MOST_EDGES", "LabelMap"]
 
 MOST_EDGES = 250_000
-# of each label, that place it
-_TIES = 8
+# What map.js draws on, over the regions: the edges, dots and names, the label under the pointer, and a neighbourhood.
+LAYERS = (
+    '<canvas class="co-layer"></canvas><canvas class="co-layer"></canvas><svg class="co-layer co-names"></svg>'
+    '<svg class="co-layer co-pointer"></svg><svg class="co-layer co-ring"></svg>'
+)
+# Each label is placed by this many of its ties, or by fewer if that keeps all ties within _QUICK_TIES.
+_MOST_TIES = 8
 _FEWEST_TIES = 4
-_QUICK_TIES = 20_000  # in all; Louvain's method takes about a second on these
+_QUICK_TIES = 20_000  # Louvain's method takes about a second on these
+_FEWEST_IN_REGION = 3
 _NAME_SIZE = 12
-_FIRST_NAMES = 1.25  # screen pixels for one of the map's, below which only regions are named
+# A scale is the number of screen pixels for one of the map's.
+_FIRST_NAMES = 1.25  # the scale below which only regions are named
+_LARGEST_SCALE = 30
 _MEAN_INK = 0.27  # at most, on each pixel at x = 0
 
 
-@dataclass(frozen=True, eq=False)
 class LabelMap:
-    """A place for every node of a graph. ``edges`` are those drawn, each once, the heaviest first."""
+    """A place for every node of a graph, and the regions of its communities. Neither depends on x.
 
-    graph: LabelGraph
-    points: NDArray[np.float64]
-    radii: NDArray[np.float64]
-    regions: list[Region]
-    edges: sparse.coo_matrix
+    ``edges`` are those drawn, each once, the heaviest first.
+    """
 
-    def for_player(self, stops: Sequence[int]) -> dict[str, Any]:
-        """What the script needs. At each stop of x, the first ``edgesKept`` edges show."""
+    def __init__(self, graph: LabelGraph) -> None:
+        ties = _placing_ties(graph)
+        community = graph.communities(ties)
+        spacing = np.sqrt(FRAME.prod() / len(graph))
+        self.graph = graph
+        self.radii = min(spacing, 45) * (0.075 + 0.3 * np.sqrt(graph.counts / graph.counts.max()))
+        self.points = place_on_map(tie_strengths(ties, graph.counts), community, self.radii)
+        self.edges = _drawn_edges(graph)
+        self.regions: list[Region] = []
+        padding = 7 + 0.3 * spacing
+        for number in range(community.max() + 1):
+            nodes = np.flatnonzero(community == number)
+            if len(nodes) >= _FEWEST_IN_REGION:
+                name = _typical_name(graph, nodes)
+                self.regions.append(Region(nodes, name, self.points, self.radii, padding, self.regions))
+
+    def figure(self, stops: Sequence[int]) -> Figure:
+        """The map, for a scene with a variable x. At each stop of x, the first ``edgesKept`` edges show."""
+        figure = Figure("map", FRAME[0], FRAME[1], max_scale=_LARGEST_SCALE, max_zoom=_LARGEST_SCALE)
         colours = np.full(len(self.points), GREY)
-        hubs = self.points.copy()
-        for region in self.regions:
+        hubs = self.points.copy()  # where each label's edges gather
+        for number, region in enumerate(self.regions):
             colours[region.nodes] = region.colour
             hubs[region.nodes] = region.centre
+            key = f"region {number}"
+            figure.add("<g/>", key=key)
+            figure.add(region.outline_svg(), inside=key)
+            # A region fades as its labels lose their last edges.
+            for x in stops:
+                joined = np.mean(self.graph.heaviest[region.nodes] > x)
+                figure.add(f'<g opacity="{0.15 + 0.85 * joined:.2f}"/>', {"x": x}, key)
         names = self.graph.short_names(40)
-        name_sizes = np.array([(text_width(name, _NAME_SIZE) + 10, 19) for name in names])
-        return {
-            "size": FRAME,
+        name_sizes = [(text_width(name, _NAME_SIZE) + 10, 19) for name in names]
+        region_scales = _scales_without_overlap(
+            [region.name_place for region in self.regions], [region.name_size for region in self.regions], 0
+        )
+        figure.dots = {
             "points": self.points.round(1),
             "hubs": hubs.round(),
             "radii": self.radii.round(1),
             "colours": colours,
             "aloneFrom": self.graph.heaviest,
-            "names": names,
+            "names": [html_text(name) for name in names],
             "fromScale": _scales_without_overlap(self.points, name_sizes, _FIRST_NAMES),
-            "regions": self._regions_for_player(stops),
+            "regionNames": [
+                {
+                    "markup": region.name_svg(),
+                    "place": region.name_place.round(),
+                    "halfWidth": region.name_size[0] / 2 + 4,
+                    "fromScale": scale,
+                }
+                for region, scale in zip(self.regions, region_scales, strict=True)
+            ],
             "ends": _packed(np.column_stack([self.edges.row, self.edges.col]), "<u2"),
+            # A byte holds the square root, which keeps faint edges apart.
             "inkRoots": _packed(np.ceil(255 * np.sqrt(self._ink())), "u1"),
             "edgesKept": [np.count_nonzero(self.edges.data > x) for x in stops],
         }
+        return figure
 
     def _ink(self) -> NDArray:
         """How dark each edge is, up to 1. Most add up to a haze; the heaviest and each label's strongest stand out."""
@@ -68,55 +108,37 @@ class LabelMap:
         second = self.edges.col
         shared = self.edges.data
         lengths = np.hypot(*(self.points[first] - self.points[second]).T)
-        as_heavy = np.searchsorted(-shared, -shared, side="right")
+        rank = np.searchsorted(-shared, -shared, side="right")  # how many edges are at least as heavy
         strength = tie_strength(shared, self.graph.counts[first], self.graph.counts[second])
-        haze = (1 + as_heavy / 400) ** -0.2 * strength**0.35 * 260 / (160 + lengths)
+        haze = (1 + rank / 400) ** -0.2 * strength**0.35 * 260 / (160 + lengths)
         haze *= min(0.6, _MEAN_INK * FRAME.prod() / max(haze @ lengths, 1))
-        leading = np.asarray(self.graph.strongest_ties(3)[first, second]).ravel() > 0 if len(first) else False
-        return (haze + 0.3 * leading * 100 / (100 + lengths) + 0.5 / (1 + as_heavy / 150)).clip(max=1)
-
-    def _regions_for_player(self, stops: Sequence[int]) -> list[dict[str, Any]]:
-        places = np.reshape([region.name_place for region in self.regions], (-1, 2))
-        sizes = np.reshape([region.name_size for region in self.regions], (-1, 2))
-        return [
-            {
-                "outline": region.outline.round(1),
-                "colour": region.colour,
-                "lines": region.lines,
-                "namePlace": region.name_place.round(),
-                "fromScale": scale,
-                "joined": [np.mean(self.graph.heaviest[region.nodes] > x).round(2) for x in stops],
-            }
-            for region, scale in zip(self.regions, _scales_without_overlap(places, sizes, 0), strict=True)
-        ]
-
-
-def label_map(graph: LabelGraph) -> LabelMap:
-    """Find the communities and lay the labels out. Neither depends on x."""
-    ties = _placing_ties(graph)
-    community = graph.communities(ties)
-    room = np.sqrt(FRAME.prod() / len(graph))
-    radii = min(room, 45) * (0.075 + 0.3 * np.sqrt(graph.counts / graph.counts.max()))
-    points = place_on_map(tie_strengths(ties, graph.counts), community, radii)
-    regions = find_regions(graph, community, points, radii, padding=7 + 0.3 * room)
-    return LabelMap(graph, points, radii, regions, _drawn_edges(graph))
+        is_strongest = np.ravel(self.graph.strongest_ties(3)[first, second]) > 0 if len(first) else False
+        return (haze + 30 * is_strongest / (100 + lengths) + 0.5 / (1 + rank / 150)).clip(max=1)
 
 
 def _placing_ties(graph: LabelGraph) -> sparse.csr_matrix:
     """The strongest ties and, more weakly, the hierarchy's edges, so that a label with no tie lies by its parent."""
-    each = min(max(_QUICK_TIES // len(graph), _FEWEST_TIES), _TIES)
+    each = min(max(_QUICK_TIES // len(graph), _FEWEST_TIES), _MOST_TIES)
     ties = graph.strongest_ties(each)
-    hierarchy = graph.hierarchy
-    if hierarchy is None:
+    if graph.hierarchy is None:
         return ties
-    parent, child = hierarchy.edges.T
-    below = sparse.csr_matrix((np.ones(len(child)), (parent, child)), shape=(len(hierarchy),) * 2)
-    family = below[graph.columns][:, graph.columns].multiply(0.3 * graph.counts)
+    family = graph.hierarchy.adjacency[graph.columns][:, graph.columns].multiply(0.3 * graph.counts)
     return ties.maximum(family + family.T)
 
 
+def _typical_name(graph: LabelGraph, nodes: NDArray) -> str:
+    """The name of a label that is common, tied to much of its community and to little else, and short."""
+    names = [graph.names[node] for node in nodes]
+    squared = graph.strengths[nodes].power(2)
+    # The small constant keeps a label with no tie from dividing by zero.
+    inside = np.ravel(squared[:, nodes].sum(axis=1)) + 0.01
+    everywhere = np.ravel(squared.sum(axis=1)) + 0.01
+    length = np.array([max(len(name), 24) for name in names])
+    return names[np.argmax(inside**1.5 / everywhere * graph.counts[nodes] ** 0.7 / length)]
+
+
 def _drawn_edges(graph: LabelGraph) -> sparse.coo_matrix:
-    edges = sparse.triu(graph.shared, format="coo")
+    edges = graph.edges
     drawn = np.arange(edges.nnz)
     if edges.nnz > MOST_EDGES:
         # By count alone no rare edge would be left, and the first stops of x would change nothing.
@@ -126,17 +148,19 @@ def _drawn_edges(graph: LabelGraph) -> sparse.coo_matrix:
     return sparse.coo_matrix((edges.data[drawn], (edges.row[drawn], edges.col[drawn])), shape=edges.shape)
 
 
-def _scales_without_overlap(points: NDArray, sizes: NDArray, least: float) -> NDArray:
+def _scales_without_overlap(places: ArrayLike, sizes: ArrayLike, least: float) -> NDArray:
     """The scale from which each name has room beside the earlier ones that show. Names keep their size on screen."""
-    scales = np.full(len(points), float(least))
-    (x, y) = points.T.copy()
-    (width, height) = sizes.T / 2
+    x, y = np.reshape(places, (-1, 2)).T.copy()
+    half_width, half_height = np.reshape(sizes, (-1, 2)).T / 2
+    scales = np.full(len(x), float(least))
     with np.errstate(divide="ignore"):
-        for name in range(1, len(points)):
-            across = (width[:name] + width[name]) / np.abs(x[:name] - x[name])
-            parts_at = np.minimum(across, (height[:name] + height[name]) / np.abs(y[:name] - y[name]))
-            scales[name] = parts_at[parts_at > scales[:name]].max(initial=least)
-    return scales.clip(max=1000).round(2)
+        for name in range(1, len(x)):
+            # The scales from which this name is clear of each earlier one: beside it, or above or below it.
+            across = (half_width[:name] + half_width[name]) / np.abs(x[:name] - x[name])
+            down = (half_height[:name] + half_height[name]) / np.abs(y[:name] - y[name])
+            clear_from = np.minimum(across, down)
+            scales[name] = clear_from[clear_from > scales[:name]].max(initial=least)
+    return scales.clip(max=_LARGEST_SCALE).round(2)
 
 
 def _packed(numbers: NDArray, dtype: str) -> str:

@@ -22,23 +22,17 @@ def labelset_lists(pruning: Pruning, names: Sequence[str], *, split: bool, rows_
     counts = pruning.labelsets.counts
     n_kept = pruning.n_kept
     fate = "each is split into classes, and <s>struck</s> labels are lost" if split else "their rows are dropped"
-    lists = [
-        ("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names, rows_address)),
-        ("Pruned", counts[n_kept:], fate, pruned_lines(pruning, names, rows_address)),
-    ]
-    cards = (
-        box(
-            "co-list",
-            f"<h4>{title}: {counted(len(seen), 'labelset')} on {counted(seen.sum(), 'row')} <span>· {note}</span></h4>",
-            lines,
-            box("co-line", f"<em>and {len(seen) - _LISTED:,} more, in the download</em>")
-            if len(seen) > _LISTED
-            else "",
-            style=f"--digits:{len(f'{seen.max(initial=0):,}') + 1.3}ch",
-        )
-        for title, seen, note, lines in lists
-    )
-    return STYLE + box("co-lists", *cards)
+    kept = _list("Kept", counts[:n_kept], "each one a class", kept_lines(pruning, names, rows_address))
+    pruned = _list("Pruned", counts[n_kept:], fate, pruned_lines(pruning, names, rows_address))
+    return STYLE + box("co-lists", kept, pruned)
+
+
+def _list(title: str, counts: NDArray, note: str, lines: str) -> str:
+    size = f"{counted(len(counts), 'labelset')} on {counted(counts.sum(), 'row')}"
+    if len(counts) > _LISTED:
+        lines += box("co-line", f"<em>and {len(counts) - _LISTED:,} more, in the download</em>")
+    digits = len(f"{counts.max(initial=0):,}")
+    return box("co-list", f"<h4>{title}: {size} <span>· {note}</span></h4>", lines, style=f"--digits:{digits + 1.3}ch")
 
 
 def kept_lines(pruning: Pruning, names: Sequence[str], rows_address: str | None = None) -> str:
@@ -83,11 +77,9 @@ def _joined(columns: NDArray, names: Sequence[str]) -> str:
 
 
 def _few(parts: list[str]) -> list[str]:
-    return (
-        parts
-        if len(parts) <= _MOST_PARTS + 1
-        else [*parts[:_MOST_PARTS], f"<em>{len(parts) - _MOST_PARTS:,} more</em>"]
-    )
+    if len(parts) <= _MOST_PARTS + 1:
+        return parts
+    return [*parts[:_MOST_PARTS], f"<em>{len(parts) - _MOST_PARTS:,} more</em>"]
 
 
 def _line(labelsets: Labelsets, labelset: int, rows_address: str | None, *parts: str) -> str:

@@ -3,86 +3,75 @@
 Graphviz is quicker, but removes overlaps by growing the picture, so its names shrink in a given frame.
 """
 
-from typing import NamedTuple
-
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
-__all__ = ["GAP", "Placement", "footprints", "place"]
+__all__ = ["footprints", "place", "spread_out"]
 
-GAP = 2.0  # between a dot and its name
+_GAP = 2.0  # between a dot and its name
 _CLEARANCE = np.array([8.0, 5.0])  # between two labels
 _SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]])  # below, above, right, left: y runs down
 _GRID = 6.0
+# The moves that a node may try: none, or to a spot on one of some rings. Each ring starts at another angle.
 _MOVES = np.array(
     [[0, 0], *([r * np.cos(a), r * np.sin(a)] for r in (8, 18, 32, 52, 80) for a in r + np.arange(12) * np.pi / 6)]
 )
 _ROOM = 220  # the most that a label gets, so that a few do not fly to the corners
 
 
-class Placement(NamedTuple):
-    """The centres of the dots and of their names, each of shape (n, 2)."""
-
-    dots: NDArray[np.float64]
-    names: NDArray[np.float64]
-
-
 def footprints(radii: NDArray, name_sizes: NDArray) -> NDArray:
     """The width and height that each dot takes with its name below it, clearance included."""
     width = np.maximum(name_sizes[:, 0], 2 * radii)
-    return np.column_stack([width, 2 * radii + GAP + name_sizes[:, 1]]) + _CLEARANCE
+    return np.column_stack([width, 2 * radii + _GAP + name_sizes[:, 1]]) + _CLEARANCE
 
 
 def place(
     lengths: NDArray, bold: NDArray, radii: NDArray, name_sizes: NDArray, frame: tuple[float, float]
-) -> Placement:
-    """Lay out the graph whose edges have these preferred lengths (a square matrix, 0 for no edge).
+) -> tuple[NDArray, NDArray]:
+    """The centres of the dots and of their names, each of shape (n, 2), for edges of some preferred lengths.
 
+    ``lengths`` is a square matrix, with 0 for no edge.
     Dots and names keep off the edges that the matrix ``bold`` marks. Earlier nodes get the better places.
     The footprints should cover about half, at most, of the frame.
     """
-    size = np.array(frame, dtype=float)
+    size = np.array(frame)
     boxes = footprints(radii, name_sizes)
-    edges = np.argwhere(np.triu(bold))
-    to_dot = np.outer(GAP + name_sizes[:, 1], [0, -0.5])
-    centres = size / 2 + _spread(_stress_layout(lengths)) * np.minimum(
-        size - boxes, _ROOM * size / size.max() * len(radii) ** 0.5
-    )
+    # A box holds a dot above its name, so the dot lies above the box's centre.
+    to_dot = np.outer(_GAP + name_sizes[:, 1], [0, -0.5])
+    extent = np.minimum(size - boxes, _ROOM * size / size.max() * len(radii) ** 0.5)
+    centres = size / 2 + extent * spread_out(_stress_layout(lengths), evenness=0.4)
     # Boxes ask first for air between them, then only for room.
     for air in np.linspace(24, 1, 200):
         centres += _box_repulsion(centres, boxes + air, rounded=air > 8)
         centres = centres.clip(boxes / 2, size - boxes / 2)
-    dots = _untangled(_without_overlap(centres, boxes, size), boxes, to_dot, radii, bold, size) + to_dot
-    return Placement(dots, _names_off_edges(dots, radii, name_sizes, edges, size))
+    _remove_overlaps(centres, boxes, size)
+    dots = _untangled(centres, boxes, to_dot, radii, bold, size) + to_dot
+    return dots, _names_off_edges(dots, radii, name_sizes, bold, size)
 
 
 def _stress_layout(lengths: NDArray) -> NDArray:
-    """Positions whose distances follow the shortest paths: classical scaling, then stress majorisation."""
-    n = len(lengths)
+    """Positions whose distances follow the shortest paths. Separate parts lie nearly the longest path apart."""
     distance = shortest_path(lengths, directed=False)
     connected = np.isfinite(distance)
     distance[~connected] = max(0.8 * distance[connected].max(), 1.0)
-    centring = np.eye(n) - 1 / n
-    values, vectors = np.linalg.eigh(-0.5 * centring @ distance**2 @ centring)
-    start = (vectors * np.sqrt(values.clip(0)))[:, np.arange(-1, -3, -1).clip(-n)]
-    points = start + np.random.default_rng(0).normal(scale=0.05, size=(n, 2))
-    weight = np.divide(1, distance**2, out=np.zeros((n, n)), where=distance > 0)
-    solve = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight)
-    for _ in range(150):
-        pull = weight * distance / np.linalg.norm(points[:, None] - points, axis=2).clip(1e-9)
-        points = solve @ (np.diag(pull.sum(axis=1)) - pull) @ points
-    # The long axis goes across. Its direction is fixed by the first node, as an SVD's signs are arbitrary.
+    distances = {node: dict(enumerate(row)) for node, row in enumerate(distance)}
+    return np.array(list(nx.kamada_kawai_layout(nx.empty_graph(distances), distances).values()))
+
+
+def spread_out(points: NDArray, evenness: float) -> NDArray:
+    """Turn the points' long axis across, and stretch them over a unit square around the origin.
+
+    ``evenness``, from 0 to 1, is how far crowded stretches are widened.
+    """
+    points = points - points.mean(axis=0)
     points = points @ np.linalg.svd(points.T @ points)[2].T
-    return points * np.where(points[0] > 0, -1, 1)
-
-
-def _spread(points: NDArray) -> NDArray:
-    """Map into a unit square around the origin, widening crowded stretches."""
-    n = len(points)
+    # An SVD's signs are arbitrary, so the first point fixes them.
+    points *= np.where(points[0] > 0, -1, 1)
     linear = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
-    even = points.argsort(axis=0).argsort(axis=0) / max(n - 1, 1)
-    return 0.6 * linear + 0.4 * even - 0.5
+    even = points.argsort(axis=0).argsort(axis=0) / max(len(points) - 1, 1)
+    return (1 - evenness) * linear + evenness * even - 0.5
 
 
 def _box_repulsion(centres: NDArray, boxes: NDArray, *, rounded: bool) -> NDArray:
@@ -93,17 +82,14 @@ def _box_repulsion(centres: NDArray, boxes: NDArray, *, rounded: bool) -> NDArra
     return 0.3 * np.einsum("ijk,ij->ik", offset, (1 - apart).clip(0) / apart.clip(0.05))
 
 
-def _without_overlap(centres: NDArray, boxes: NDArray, size: NDArray) -> NDArray:
+def _remove_overlaps(centres: NDArray, boxes: NDArray, size: NDArray) -> None:
     """Move each box that still overlaps another to the nearest free spot."""
-    centres = centres.copy()
     grid = np.stack(np.meshgrid(*(np.arange(0, side, _GRID) for side in size)), axis=-1).reshape(-1, 2)
     for node in reversed(range(len(centres))):
-        others = np.arange(len(centres)) != node
-        if _overlaps(centres[[node]], boxes[node], centres[others], boxes[others])[0]:
+        if _overlaps(centres[[node]], boxes[node], centres, boxes, node)[0]:
             spots = grid[_inside(grid, boxes[node], size)]
-            taken = _overlaps(spots, boxes[node], centres[others], boxes[others])
+            taken = _overlaps(spots, boxes[node], centres, boxes, node)
             centres[node] = spots[np.lexsort((np.linalg.norm(spots - centres[node], axis=1), taken))[0]]
-    return centres
 
 
 def _untangled(
@@ -116,17 +102,17 @@ def _untangled(
     for node in np.tile(np.arange(len(centres)), 3):
         others = np.arange(len(centres)) != node
         spots = centres[node] + _MOVES
-        free = _inside(spots, boxes[node], size) & ~_overlaps(spots, boxes[node], centres[others], boxes[others])
+        free = _inside(spots, boxes[node], size) & ~_overlaps(spots, boxes[node], centres, boxes, node)
         free[0] = True
         spots = spots[free]
         # Points are complex numbers here. The axes are spots, the node's own edges, and everything else.
         dots = (centres + to_dot) @ [1, 1j]
         dot = ((spots + to_dot[node]) @ [1, 1j])[:, None, None]
         ends = dots[bold[node], None]
-        (first, second) = dots[edges[(edges != node).all(axis=1)]].T
+        first, second = dots[edges[(edges != node).all(axis=1)]].T
         grazed = _grazing(dot, first, second, radii[node]) + _grazing(dots[others], dot, ends, radii[others])
         crossings = (_straddles(dot, ends, first, second) & _straddles(first, second, dot, ends)).sum(axis=(1, 2))
-        crowding = _overlaps(spots, boxes[node] + 16, centres[others], boxes[others])
+        crowding = _overlaps(spots, boxes[node] + 16, centres, boxes, node)
         strayed = ((spots - home[node]) ** 2).sum(axis=1) / 70**2
         stretched = np.abs(ends - dot).sum(axis=(1, 2)) / 250
         centres[node] = spots[np.argmin(4 * grazed + 0.35 * crossings + 0.7 * crowding + strayed + stretched)]
@@ -147,30 +133,33 @@ def _straddles(start: NDArray, end: NDArray, first: NDArray, second: NDArray) ->
     return ((first - start) * across).imag * ((second - start) * across).imag < -1
 
 
-def _names_off_edges(dots: NDArray, radii: NDArray, name_sizes: NDArray, edges: NDArray, size: NDArray) -> NDArray:
+def _names_off_edges(dots: NDArray, radii: NDArray, name_sizes: NDArray, bold: NDArray, size: NDArray) -> NDArray:
     """Move each name from below its dot to the free side that the fewest edges cross."""
     n = len(dots)
-    sides = dots[:, None] + _SIDES * (radii[:, None] + GAP + name_sizes / 2 + [2, 0])[:, None]
-    share = np.linspace(0, 1, 40)[:, None, None]
-    ink = (dots[edges[:, 0]] * share + dots[edges[:, 1]] * (1 - share)).reshape(-1, 2)
+    sides = dots[:, None] + _SIDES * (radii[:, None] + _GAP + name_sizes / 2 + [2, 0])[:, None]
+    # Points along the edges stand for them.
+    first, second = np.nonzero(np.triu(bold))
+    ink = np.linspace(dots[first], dots[second], 40).reshape(-1, 2)
     crossed = np.array(
         [(np.abs(sides[node, :, None] - ink) < name_sizes[node] / 2).all(axis=2).sum(axis=1) for node in range(n)]
     )
     names = sides[:, 0].copy()
     for node in np.tile(np.arange(n), 2):
-        others = np.arange(n) != node
-        obstacles = np.vstack([dots[others], names[others]])
-        extents = np.vstack([np.outer(radii[others], [2, 2]), name_sizes[others]])
+        extents = np.vstack([np.outer(radii, [2, 2]), name_sizes])
         # A wide berth, so that a name is never read as its neighbour's.
-        free = ~_overlaps(sides[node], name_sizes[node] + 3 * _CLEARANCE, obstacles, extents)
+        free = ~_overlaps(
+            sides[node], name_sizes[node] + 3 * _CLEARANCE, np.vstack([dots, names]), extents, [node, n + node]
+        )
         free &= _inside(sides[node], name_sizes[node], size)
         if free.any():
             names[node] = sides[node, np.where(free, crossed[node], np.inf).argmin()]
     return names
 
 
-def _overlaps(spots: NDArray, box: NDArray, centres: NDArray, boxes: NDArray) -> NDArray[np.bool_]:
-    return (np.abs(spots[:, None] - centres) < (box + boxes) / 2).all(axis=2).any(axis=1)
+def _overlaps(spots: NDArray, box: NDArray, centres: NDArray, boxes: NDArray, own: int | list[int]) -> NDArray:
+    """At which spots a box would overlap any of some boxes, other than its own."""
+    touching = (np.abs(spots[:, None] - centres) < (box + boxes) / 2).all(axis=2)
+    return np.any(np.delete(touching, own, axis=1), axis=1)
 
 
 def _inside(spots: NDArray, box: NDArray, size: NDArray) -> NDArray[np.bool_]:

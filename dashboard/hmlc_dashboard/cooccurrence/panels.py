@@ -68,7 +68,7 @@ def curves(
         f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{description}">',
         *paths,
         "</svg>",
-        *(box("co-x-tick", text, style=f"left:{left(point)}%") for point, text in x_ticks.items()),
-        *(box("co-y-tick", text, style=f"top:{top(value)}%") for value, text in y_ticks.items()),
+        *(f'<small class="co-x-tick" style="left:{left(point)}%">{text}</small>' for point, text in x_ticks.items()),
+        *(f'<small class="co-y-tick" style="top:{top(value)}%">{text}</small>' for value, text in y_ticks.items()),
         slot("cursor"),
     )

@@ -77,7 +77,7 @@ def _bars(data: Dataset, vote: Vote, shown_as: sparse.csr_matrix) -> NDArray[np.
 
 def _accuracy(scene: Scene, x: int, n_rows: int, accuracies: Sequence[float]) -> str:
     stops = T_SLIDER.stops
-    (best_class, *summed) = accuracies
+    best_class, *summed = accuracies
     best = int(np.argmax(summed))
     scene.say("accuracy", ALWAYS, f"<h4>Accuracy at x = {x} <span>{counted(n_rows, 'test row')}</span></h4>")
     for t, accuracy in zip(stops, [summed[best], *summed], strict=True):

@@ -1,21 +1,19 @@
 """A graph whose names all fit, as SVG: its edges follow x, and a clicked label shows its own."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_dashboard.cooccurrence.graph import LabelGraph
-from hmlc_dashboard.cooccurrence.layout import Placement, footprints, place
+from hmlc_dashboard.cooccurrence.layout import footprints, place
 from hmlc_dashboard.drawing.escaping import html_text
-from hmlc_dashboard.drawing.lettering import text_width, wrap
+from hmlc_dashboard.drawing.lettering import block_size, svg_lines, wrap
 from hmlc_dashboard.drawing.theme import CATEGORIES, GREY
 from hmlc_dashboard.player.scene import Figure
 
-__all__ = ["SmallGraph", "frame_for", "small_graph"]
+__all__ = ["SmallGraph", "frame_for"]
 
 _FONT_SIZE = 13
 _LINE_HEIGHT = 16
@@ -26,62 +24,63 @@ _MARGIN = 10
 _FRAMES = {(600, 380): 0.25, (840, 530): 0.52}
 
 
-@dataclass(frozen=True, eq=False)
 class SmallGraph:
-    """A graph laid out in a frame. ``lines`` holds each node's name, wrapped."""
+    """A graph laid out in a frame, once for every x, by each label's strongest ties. Colours stand for communities."""
 
-    graph: LabelGraph
-    frame: tuple[int, int]
-    placement: Placement
-    radii: NDArray[np.float64]
-    lines: list[list[str]]
-    name_sizes: NDArray[np.float64]
-    colours: list[str]
+    def __init__(self, graph: LabelGraph, frame: tuple[int, int], *, coloured: bool = True) -> None:
+        self.graph = graph
+        self.frame = frame
+        self.shared = graph.shared.toarray()
+        self.radii, self.lines, self.name_sizes = _dots_and_names(graph)
+        ties = graph.strongest_ties(_TIES)
+        community = graph.communities(ties)
+        palette = dict(enumerate(CATEGORIES if coloured else ()))
+        self.colours = [palette.get(number, GREY) for number in community]
+        placing = ties.toarray() > 0
+        together = community[:, None] == community
+        # Strong ties are short, and those between communities are long.
+        lengths = (0.6 - 0.35 * np.log(graph.strengths.toarray().clip(0.02))) * np.where(together, 1, 1.8)
+        bold = placing | (together & (self.shared > 4))
+        self.dots, self.names = place(lengths * placing, bold, self.radii, self.name_sizes, frame)
 
     def figure(self, *, clickable: bool = True) -> Figure:
         """The picture, for a scene with a variable x. The focus is a label's column."""
         figure = Figure("graph", self.frame[0] + 2 * _MARGIN, self.frame[1] + 2 * _MARGIN, min_scale=0.6)
-        shared = self.graph.shared.toarray()
-        self._edges(figure, np.argwhere(np.triu(shared)), shared, {"focus": -1})
-        for node, column in enumerate(self.graph.columns.tolist() if clickable else []):
-            own = np.array([(node, other) for other in np.flatnonzero(shared[node])], dtype=int).reshape(-1, 2)
-            self._edges(figure, own, shared, {"focus": column})
+        self._edges(figure, np.argwhere(np.triu(self.shared)).tolist(), focus=-1)
+        if clickable:
+            for node, column in enumerate(self.graph.columns.tolist()):
+                self._edges(figure, [[node, other] for other in np.flatnonzero(self.shared[node])], focus=column)
         for node in range(len(self.graph)):
-            self._label(figure, node, shared[node], clickable)
+            self._label(figure, node, clickable)
         return figure
 
-    def _edges(self, figure: Figure, edges: NDArray, shared: NDArray, when: dict[str, Any]) -> None:
-        """Edges that look alike and go at the same x are one path."""
-        counts = shared[tuple(edges.T)]
-        (first, second) = edges.T
-        colours = np.array(self.colours)
-        inside = (colours[first] == colours[second]) | (when["focus"] >= 0)
-        faint = float(np.clip(35 / max(len(edges), 1), 0.14, 0.5))
-        widths = 0.8 + 2 * faint + 4 * (np.log(counts) / np.log(max(shared.max(), 5))) ** 2
-        looks = zip(counts.tolist(), np.where(inside, colours[second], GREY), inside, strict=True)
-        for (count, colour, bold), alike in _grouped(looks):
-            path = "".join(
-                "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*(self.placement.dots[edge] + _MARGIN).ravel())
-                for edge in edges[alike]
-            )
-            style = f"--hue:{colour};--width:{widths[alike[0]]:.1f}px;--faint:{faint:.2f}"
-            style += f";--opacity:{0.7 if bold else faint + 0.15:.2f}"
-            key = f"edges {when['focus']} {count} {colour} {bold}"
-            figure.add(f'<path class="co-edge" data-rows="{count}" d="{path}" style="{style}"/>', when, key)
-            figure.mark(key, "co-pruned", when | {"x": (count, None)})
+    def _edges(self, figure: Figure, edges: list[list[int]], focus: int) -> None:
+        """The edges that show at one focus. Those that look alike and go at the same x are one path."""
+        points = [f"{x:.0f} {y:.0f}" for x, y in (self.dots + _MARGIN).tolist()]
+        paths = defaultdict[tuple[int, str, bool], str](str)
+        for first, second in edges:
+            bold = focus >= 0 or self.colours[first] == self.colours[second]
+            colour = self.colours[second] if bold else GREY
+            paths[int(self.shared[first, second]), colour, bold] += f"M{points[first]}L{points[second]}"
+        # The more edges there are, the fainter each one is.
+        faint = np.clip(35 / max(len(edges), 1), 0.14, 0.5)
+        heaviest = max(self.shared.max(), 5)
+        for (count, colour, bold), path in sorted(paths.items()):
+            width = 0.8 + 2 * faint + 4 * math.log(count, heaviest) ** 2
+            opacity = 0.7 if bold else faint + 0.15
+            style = f"--hue:{colour};--width:{width:.1f}px;--faint:{faint:.2f};--opacity:{opacity:.2f}"
+            key = f"edges {focus} {count} {colour} {bold}"
+            figure.add(f'<path class="co-edge" d="{path}" style="{style}"/>', {"focus": focus}, key)
+            figure.mark(key, "co-pruned", {"focus": focus, "x": (count, None)})
 
-    def _label(self, figure: Figure, node: int, shared: NDArray, clickable: bool) -> None:
+    def _label(self, figure: Figure, node: int, clickable: bool) -> None:
         graph = self.graph
         key = f"label {node}"
-        lines = self.lines[node]
         column = int(graph.columns[node])
-        (x, y) = self.placement.dots[node] + _MARGIN
-        left, top = self.placement.names[node] + _MARGIN - [0, _LINE_HEIGHT * (len(lines) - 1) / 2]
+        x, y = self.dots[node] + _MARGIN
+        left, middle = self.names[node] + _MARGIN
         name = html_text(graph.names[node])
-        text = "".join(
-            f'<text x="{left:.1f}" y="{top + _LINE_HEIGHT * place:.1f}">{html_text(line)}</text>'
-            for place, line in enumerate(lines)
-        )
+        text = svg_lines(self.lines[node], left, middle, _LINE_HEIGHT)
         button = f'data-focus="{column}" tabindex="0" role="button" aria-label="{name}"' if clickable else ""
         figure.add(
             f'<g class="co-label" data-column="{column}" style="--hue:{self.colours[node]}" {button}>'
@@ -92,8 +91,9 @@ class SmallGraph:
         figure.mark(key, "co-alone", {"x": (int(graph.heaviest[node]), None)})
         if clickable:
             figure.mark(key, "co-clicked", {"focus": column})
-            for count, others in _grouped(shared.tolist()):
-                strangers = set(graph.columns[others].tolist()) - {column}
+            # It is a stranger to a clicked label once x has pruned the edge between them, or if there is none.
+            for count in np.unique(self.shared[node]).tolist():
+                strangers = set(graph.columns[self.shared[node] == count].tolist()) - {column}
                 figure.mark(key, "co-stranger", {"focus": strangers, "x": (count, None)})
 
 
@@ -101,35 +101,16 @@ def frame_for(graph: LabelGraph) -> tuple[int, int] | None:
     """The smallest frame in which all names fit, if there is one."""
     if len(graph) > _MOST_LABELS:
         return None
-    radii, _, name_sizes = _marks(graph)
+    radii, _, name_sizes = _dots_and_names(graph)
     covered = footprints(radii, name_sizes).prod(axis=1).sum()
     return next((frame for frame, share in _FRAMES.items() if covered <= share * frame[0] * frame[1]), None)
 
 
-def small_graph(graph: LabelGraph, frame: tuple[int, int], *, coloured: bool = True) -> SmallGraph:
-    """Lay a graph out once for every x, by each label's strongest ties. Colours stand for communities."""
-    ties = graph.strongest_ties(_TIES)
-    community = graph.communities(ties)
-    backbone = ties.toarray() > 0
-    together = community[:, None] == community
-    lengths = (0.6 - 0.35 * np.log(graph.strengths.toarray().clip(0.02))) * np.where(together, 1, 1.8)
-    bold = backbone | (together & (graph.shared.toarray() > 4))
-    radii, lines, name_sizes = _marks(graph)
-    colours = [CATEGORIES[number] if coloured and 0 <= number < len(CATEGORIES) else GREY for number in community]
-    placement = place(lengths * backbone, bold, radii, name_sizes, frame)
-    return SmallGraph(graph, frame, placement, radii, lines, name_sizes, colours)
-
-
-def _marks(graph: LabelGraph) -> tuple[NDArray, list[list[str]], NDArray]:
+def _dots_and_names(graph: LabelGraph) -> tuple[NDArray, list[list[str]], NDArray]:
     """The radius of each dot, and the lines and size of its name."""
     lines = [wrap(name, 135, _FONT_SIZE, 3) for name in graph.short_names(54)]
-    sizes = [[max(text_width(line, _FONT_SIZE) for line in name), _LINE_HEIGHT * len(name) + 1] for name in lines]
-    return 4 + 14.5 * np.sqrt(graph.counts / graph.counts.max()), lines, np.array(sizes)
+    sizes = np.add([block_size(name, _FONT_SIZE, _LINE_HEIGHT) for name in lines], (0, 1))
+    return 4 + 14.5 * np.sqrt(graph.counts / graph.counts.max()), lines, sizes
 
 
-def _grouped(keys: Iterable[Any]) -> Iterator[tuple[Any, Sequence[int]]]:
-    """Each distinct key, in order, with the places where it occurs."""
-    places = defaultdict(list)
-    for number, key in enumerate(keys):
-        places[key].append(number)
-    return iter(sorted(places.items()))
+small_graph = SmallGraph

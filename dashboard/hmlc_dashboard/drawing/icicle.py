@@ -42,7 +42,8 @@ def overview(
     A slice's height is its branch's share of the labels. The smallest branches of a large hierarchy are left as gaps.
     """
     columns, level, top, size = _slices(hierarchy, root, marked)
-    pixels = size * _HEIGHT / size[level == 0].sum()
+    total = size[level == 0].sum()
+    pixels = size * _HEIGHT / total
     # Levels whose slices are tall enough for names get the width.
     widths = 0.25 + np.sqrt(np.bincount(level, pixels * (pixels > _LINE)) / _HEIGHT)
     widths *= _WIDTH / widths.sum()
@@ -51,6 +52,7 @@ def overview(
     outlined = np.isin(columns, list(marked))
     written = ["none" if np.isnan(value) else f"{value:,.0f}" if log else f"{value:.3g}" for value in shown]
     shading = _shading(shown, title, log)
+    is_dark = shading["color"] > 0.24 * shading["cmin"] + 0.76 * shading["cmax"]
     slices = {
         "type": "bar",
         "orientation": "h",
@@ -67,10 +69,7 @@ def overview(
         "textposition": "inside",
         "insidetextanchor": "start",
         "textangle": 0,
-        "textfont": {
-            "size": 11,
-            "color": np.where(shading["color"] > 0.24 * shading["cmin"] + 0.76 * shading["cmax"], "white", "black"),
-        },
+        "textfont": {"size": 11, "color": np.where(is_dark, "white", "black")},
         "hovertext": [
             f"<b>{plotly_text(shorten(names[column], 80))}</b><br>{plotly_text(hierarchy.labels[column])}"
             f"<br>{title}: {value}<br>{counted(below - 1, 'label')} below"
@@ -86,7 +85,7 @@ def overview(
         "height": _HEIGHT + 30,
         "margin": {"l": 2, "r": 2, "t": 24, "b": 6},
         "xaxis": {"side": "top", "range": [-2, _WIDTH], "tickangle": 0, "fixedrange": True, **ticks},
-        "yaxis": {"visible": False, "range": [size[level == 0].sum() * 1.002, 0], "fixedrange": True},
+        "yaxis": {"visible": False, "range": [total * 1.002, 0], "fixedrange": True},
         "uniformtext": {"minsize": 9, "mode": "hide"},
     }
     return go.Figure([slices], layout)
@@ -99,13 +98,14 @@ def _slices(hierarchy: Hierarchy, root: int | None, marked: Collection[int]) -> 
     """
     n = len(hierarchy)
     edges = hierarchy.edges
-    # n stands for the implicit root
+    # The number n stands for the implicit root.
     inside = [root in (None, column) for column in range(n)]
     parent = [n] * n
     for above, below in edges[np.argsort(hierarchy.depth[edges[:, 0]], kind="stable")].tolist():
         if inside[above]:
             inside[below] = True
             parent[below] = above
+    # A branch's size is its number of labels, and it is pinned if it holds a marked one.
     size = [*map(int, inside), 0]
     pinned = [*(np.isin(np.arange(n), list(marked)) & inside), False]
     for column in hierarchy.order[::-1].tolist():
@@ -115,7 +115,7 @@ def _slices(hierarchy: Hierarchy, root: int | None, marked: Collection[int]) -> 
     columns = np.lexsort((-sizes, ~np.array(pinned[:n])))[: min(MOST_SLICES, size[n])]
     level = {n: -1}
     top = {}
-    filled = {n: 0}
+    filled = {n: 0}  # where each label's next child starts
     for column in sorted(columns.tolist(), key=lambda column: -size[column]):
         level[column] = level[parent[column]] + 1
         top[column] = filled[column] = filled[parent[column]]
@@ -130,7 +130,7 @@ def _shading(values: NDArray, title: str, log: bool) -> dict[str, Any]:
     highest = np.nanmax(shade, initial=0)
     bar: dict[str, Any] = {"title": {"text": title, "side": "right"}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
     if log:
-        ticks = np.array([0, *(10**power for power in range(1, 7))])
+        ticks = np.append(0, 10 ** np.arange(1, 7))
         bar |= {"tickvals": np.log10(1 + ticks), "ticktext": [f"{tick:,}" for tick in ticks]}
     # A regressor's few scores below 0 would only wash out the rest.
     floor = 0 if highest > -lowest else lowest

@@ -2,33 +2,31 @@
 
 import threading
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from itertools import product
+from typing import Literal, NamedTuple
 
 import networkx as nx
 import numpy as np
 import pygraphviz
 from numpy.typing import NDArray
 
-from hmlc_dashboard.drawing.packing import Line, pack
-
-__all__ = ["MARGIN", "Box", "Edge", "Layout", "curve_between", "lay_out", "svg_path"]
+__all__ = ["Box", "Edge", "Layout", "curve_between", "lay_out", "pack", "svg_path"]
 
 Edge = tuple[int, int]
 
-MARGIN = 16
+_MARGIN = 16
+_PART_GAPS = (22, 32)  # beside and below each separate part
 # dot holds Python's lock, and its time grows steeply with the gaps between levels that the edges cross in all.
 _MOST_CROSSED = 420
 # Sideways shifts of a curve's four control points, the slightest first.
-_BOWS = np.array(sorted(product([0], *[range(-150, 151, 30)] * 2, [0]), key=np.linalg.norm))
-_ALONG_A_CUBIC = np.array(
-    [[(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s**2 * (1 - s), s**3] for s in np.arange(1, 20) / 20]
-)
+_SHIFTS = range(-150, 151, 30)
+_BOWS = np.array(sorted(product([0], _SHIFTS, _SHIFTS, [0]), key=np.linalg.norm))
 _GRAPHVIZ = threading.Lock()  # it keeps global state
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     """A rectangle in pixels, y downward."""
 
     left: float
@@ -37,18 +35,28 @@ class Box:
     height: float
 
     @property
-    def corner(self) -> NDArray[np.float64]:
+    def corner(self) -> NDArray:
         """Its left and top."""
-        return np.array([self.left, self.top], dtype=float)
+        return np.array(self[:2])
 
     @property
-    def size(self) -> NDArray[np.float64]:
+    def size(self) -> NDArray:
         """Its width and height."""
-        return np.array([self.width, self.height], dtype=float)
+        return np.array(self[2:])
+
+    @property
+    def centre(self) -> NDArray:
+        """Its middle."""
+        return self.corner + self.size / 2
+
+    @property
+    def end(self) -> NDArray:
+        """Its right and bottom."""
+        return self.corner + self.size
 
     def moved(self, shift: NDArray) -> "Box":
         """The same box elsewhere, on whole pixels."""
-        return replace(self, left=round(self.left + shift[0]), top=round(self.top + shift[1]))
+        return self._replace(left=round(self.left + shift[0]), top=round(self.top + shift[1]))
 
 
 @dataclass(frozen=True)
@@ -87,7 +95,9 @@ def lay_out(
     # An edge that dot does not see runs forward only if every node stays on its level.
     lengths = {edge: spans[edge] if len(routed) < len(edges) else 1 for edge in routed}
     boxes, curves = _dot(sizes, lengths, downward, spacing)
-    curves |= {(p, c): curve_between(boxes[p], boxes[c], downward) for p, c in edges if (p, c) not in curves}
+    for parent, child in edges:
+        if (parent, child) not in curves:
+            curves[parent, child] = curve_between(boxes[parent], boxes[child], downward)
     return _packed(boxes, curves, room, downward)
 
 
@@ -96,22 +106,26 @@ def curve_between(start: Box, end: Box, downward: bool, segments: int = 1, avoid
 
     It bows to one side if it then crosses fewer of the boxes to avoid.
     """
-    along = np.array([0.0, 1.0] if downward else [1.0, 0.0])
-    across = 1 - along
-    source = start.corner + start.size / 2
-    target = end.corner + end.size / 2
+    along = np.array([0, 1] if downward else [1, 0])
+    offset = end.centre - start.centre
     # It leaves by the side that faces the other box: along the levels if there is room, else across them.
-    gap = abs((target - source) @ along) - (start.size + end.size) @ along / 2
-    axis, other = (along, across) if gap > 8 else (across, along)
-    heading = axis * np.sign((target - source) @ axis)
-    lean = other * (target - source) / 4
-    first = source + heading * start.size / 2 + np.clip(lean, -0.3 * start.size, 0.3 * start.size)
-    last = target - heading * end.size / 2 - np.clip(lean, -0.3 * end.size, 0.3 * end.size)
-    pull = heading * abs((last - first) @ axis) * 0.4
+    gap = (abs(offset) - (start.size + end.size) / 2) @ along
+    forward = along if gap > 8 else 1 - along
+    sideways = 1 - forward
+    heading = forward * np.sign(offset)
+    # Each end moves a little along its side, toward the other box.
+    lean = sideways * offset / 4
+    first = start.centre + heading * start.size / 2 + lean.clip(-0.3 * start.size, 0.3 * start.size)
+    last = end.centre - heading * end.size / 2 - lean.clip(-0.3 * end.size, 0.3 * end.size)
+    pull = 0.4 * heading * abs(last - first)
     cubic = np.array([first, first + pull, last - pull, last])
     if avoiding:
-        cubic = _bowed(cubic, other, avoiding)
-    return _cut(cubic, segments)
+        cubic = _bowed(cubic, sideways, avoiding)
+    # Four points on a segment determine its control points, of which the outer two are those points themselves.
+    points = _bezier_weights(3 * segments + 1) @ cubic
+    for joint in range(0, 3 * segments, 3):
+        points[joint : joint + 4] = np.linalg.solve(_bezier_weights(4), points[joint : joint + 4])
+    return points
 
 
 def svg_path(curve: NDArray) -> str:
@@ -120,13 +134,21 @@ def svg_path(curve: NDArray) -> str:
     return f"M{start}C{' '.join(rest)}"
 
 
+@cache
+def _bezier_weights(n: int) -> NDArray:
+    """The matrix that turns a cubic's four control points into n points along it, from end to end."""
+    t = np.linspace(0, 1, n)[:, None]
+    powers = np.arange(4)
+    return [1, 3, 3, 1] * t**powers * (1 - t) ** (3 - powers)
+
+
 def _bowed(cubic: NDArray, sideways: NDArray, boxes: Collection[Box]) -> NDArray:
-    low = np.array([(box.left, box.top) for box in boxes]) - 3
-    high = low + [(box.width, box.height) for box in boxes] + 6
+    """The slightest bow of a cubic that crosses the boxes least."""
+    corners, sizes = np.hsplit(np.array(list(boxes)), 2)
 
     def crossings(cubics: NDArray) -> NDArray:
-        points = (_ALONG_A_CUBIC @ cubics)[..., None, :]
-        return ((low < points) & (points < high)).all(axis=-1).sum(axis=(-1, -2))
+        points = (_bezier_weights(21)[1:-1] @ cubics)[..., None, :]
+        return ((corners - 3 < points) & (points < corners + sizes + 3)).all(axis=-1).sum(axis=(-1, -2))
 
     if not crossings(cubic):
         return cubic
@@ -134,20 +156,8 @@ def _bowed(cubic: NDArray, sideways: NDArray, boxes: Collection[Box]) -> NDArray
     return cubics[crossings(cubics).argmin()]
 
 
-def _cut(cubic: NDArray, segments: int) -> NDArray:
-    """One Bézier curve as several, by de Casteljau's construction."""
-    points = [cubic[0]]
-    for left in range(segments, 0, -1):
-        three = cubic[:-1] + np.diff(cubic, axis=0) / left
-        two = three[:-1] + np.diff(three, axis=0) / left
-        joint = two[0] + (two[1] - two[0]) / left
-        points += [three[0], two[0], joint]
-        cubic = np.array([joint, two[1], three[2], cubic[3]])
-    return np.array(points)
-
-
 def _affordable(spans: dict[Edge, int]) -> list[Edge]:
-    """One edge from the level above for each node, then the shortest others while the budget lasts."""
+    """The edges that dot gets: one from the level above for each node, then the shortest others within a budget."""
     chosen = set({child: (parent, child) for (parent, child), span in spans.items() if span == 1}.values())
     crossed = len(chosen)
     most_edges = 2 * len(chosen) + 10
@@ -194,20 +204,61 @@ def _packed(boxes: dict[int, Box], curves: dict[Edge, NDArray], room: tuple[floa
     graph = nx.Graph(list(curves))
     graph.add_nodes_from(boxes)
     parts = sorted(nx.connected_components(graph), key=min)
-    part_of = {node: number for number, part in enumerate(parts) for node in part}
-    points: list[list[NDArray]] = [[] for _ in parts]
-    for node, box in boxes.items():
-        points[part_of[node]] += [box.corner, box.corner + box.size]
-    for (parent, _), curve in curves.items():
-        points[part_of[parent]].append(curve)
-    outlines = [np.vstack(part) for part in points]
-    line: Line | None = ("row" if downward else "column") if len(boxes) < 13 else None
-    corners, extent = pack(np.array([np.ptp(outline, axis=0) for outline in outlines]), room, line)
-    shifts = corners - [outline.min(axis=0) for outline in outlines] + MARGIN
+    outlines = [
+        np.vstack(
+            [(boxes[node].corner, boxes[node].end) for node in part]
+            + [curve for (parent, _), curve in curves.items() if parent in part]
+        )
+        for part in parts
+    ]
+    sizes = np.array([np.ptp(outline, axis=0) for outline in outlines])
+    corners, extent = pack(sizes, room, ("row" if downward else "column") if len(boxes) < 13 else None)
+    shifts = {
+        node: corner - outline.min(axis=0) + _MARGIN
+        for part, corner, outline in zip(parts, corners, outlines, strict=True)
+        for node in part
+    }
     return Layout(
-        {node: box.moved(shifts[part_of[node]]) for node, box in boxes.items()},
-        {edge: curve + shifts[part_of[edge[0]]] for edge, curve in curves.items()},
-        round(extent[0]) + 2 * MARGIN,
-        round(extent[1]) + 2 * MARGIN,
+        {node: box.moved(shifts[node]) for node, box in boxes.items()},
+        {edge: curve + shifts[edge[0]] for edge, curve in curves.items()},
+        round(extent[0]) + 2 * _MARGIN,
+        round(extent[1]) + 2 * _MARGIN,
         downward,
     )
+
+
+def pack(
+    sizes: NDArray, room: tuple[float, float], line: Literal["row", "column"] | None = None
+) -> tuple[NDArray, NDArray]:
+    """The corners of rectangles, of shape (n, 2) like their sizes, and the width and height of them all.
+
+    They are packed to fill a room's shape, at which Graphviz's own packing cannot aim.
+    With ``line`` they keep their order and stand in one row or column.
+    """
+    padded = sizes + _PART_GAPS
+    total = padded[:, 0].sum()
+    if line is None:
+        largest_first = np.argsort(-padded.prod(axis=1), kind="stable")
+        strips = np.unique(np.geomspace(padded[:, 0].max(), total, 8))
+        packings = [_drop(padded, largest_first, strip) for strip in strips]
+    else:
+        packings = [_drop(padded, np.arange(len(sizes)), total if line == "row" else 0)]
+    corners = max(packings, key=lambda corners: min(room / (corners + sizes).max(axis=0)))
+    return corners, (corners + sizes).max(axis=0)
+
+
+def _drop(sizes: NDArray, order: NDArray, strip: float) -> NDArray:
+    """Put rectangles, one by one, as high as they go in a strip of some width."""
+    corners = np.zeros_like(sizes)
+    skyline: list[tuple[float, float, float]] = []  # left, right and bottom of those that others may rest on
+    for number in order:
+        width, height = sizes[number].tolist()
+        lefts = {0.0} | {right for _, right, _ in skyline if right + width <= strip + 1}
+        top, left = min(
+            (max((bottom for start, end, bottom in skyline if start < x + width and x < end), default=0.0), x)
+            for x in lefts
+        )
+        corners[number] = left, top
+        skyline = [(start, end, bottom) for start, end, bottom in skyline if start < left or end > left + width]
+        skyline.append((left, left + width, top + height))
+    return corners

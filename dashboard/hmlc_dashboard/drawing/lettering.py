@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from string import ascii_uppercase, digits
 
-__all__ = ["text_width", "wrap"]
+from hmlc_dashboard.drawing.escaping import html_text
+
+__all__ = ["block_size", "svg_lines", "text_width", "wrap"]
 
 # Widths in ems, rounded up.
 _GROUPS = {
@@ -28,6 +30,11 @@ def text_width(text: str, size: float) -> float:
     return size * sum(_ems(text))
 
 
+def block_size(lines: list[str], size: float, line_height: float) -> tuple[float, float]:
+    """The width and height in pixels of some lines."""
+    return max(text_width(line, size) for line in lines), line_height * len(lines)
+
+
 def wrap(text: str, width: float, size: float, most_lines: int) -> list[str]:
     """Break text into lines no wider than ``width``, at spaces and hyphens where it can; the last may end in "…"."""
     rest = " ".join(text.split())
@@ -45,5 +52,15 @@ def wrap(text: str, width: float, size: float, most_lines: int) -> list[str]:
     return lines or [""]
 
 
+def svg_lines(lines: list[str], x: float, y: float, line_height: float, attributes: str = "") -> str:
+    """Lines of plain text as SVG, with their middle at a point."""
+    top = y - line_height * (len(lines) - 1) / 2
+    return "".join(
+        f'<text x="{x:.1f}" y="{top + line_height * number:.1f}" {attributes}>{html_text(line)}</text>'
+        for number, line in enumerate(lines)
+    )
+
+
 def _ems(text: str) -> Iterator[float]:
+    # Past the Latin letters, alphabets are a little wider, and ideographs and symbols are square.
     return (_EMS.get(letter) or (1.0 if letter > "\u2000" else 0.62) for letter in text)

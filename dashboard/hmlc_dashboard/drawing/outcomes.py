@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.theme import GREEN, ORANGE, RED
 
-__all__ = ["FALSE_ALARM", "HIT", "MISS", "OUTCOMES", "Outcome", "outcome_counts", "outcome_of"]
+__all__ = ["FALSE_ALARM", "HIT", "MISS", "OUTCOMES", "Outcome", "disc", "outcome_counts", "outcome_of"]
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,6 @@ class Outcome:
 
     word: str
     plural: str
-    meaning: str
     sign: str  # for text and tables
     colour: str  # for Plotly, in either theme
     symbol: str  # Plotly's nearest marker
@@ -22,32 +21,26 @@ class Outcome:
     path: str  # the sign as SVG, around (0, 0)
 
     @property
-    def text(self) -> str:
-        """For example, "✓ hit"."""
-        return f"{self.sign} {self.word}"
-
-    @property
     def css_class(self) -> str:
         """The class of its mark, by which a legend's entry finds it."""
         return f"hp-{self.word.replace(' ', '-')}"
 
     def svg(self, x: float, y: float) -> str:
-        """The mark in a player's figure or legend: a disc 16 pixels wide, around a point."""
-        return (
-            f'<g class="{self.css_class}" transform="translate({x:g} {y:g})">'
-            f'<circle r="8" fill="var(--{self.hue})" stroke="var(--paper)" stroke-width="1.5"/>'
-            f'<path d="{self.path}" fill="none" stroke="var(--paper)" stroke-width="1.7" stroke-linecap="round"/></g>'
-        )
+        """The mark in a player's figure or legend."""
+        sign = f'<path d="{self.path}" fill="none" stroke="var(--paper)" stroke-width="1.7" stroke-linecap="round"/>'
+        return disc(self.css_class, self.hue, sign, x, y)
 
 
-HIT = Outcome("hit", "hits", "predicted and true", "✓", GREEN, "circle", "green", "M-3.4 .3l2.3 2.5 4.4-5.3")
-FALSE_ALARM = Outcome(
-    "false alarm", "false alarms", "predicted, but not true", "✕", RED, "x", "red", "M-2.8-2.8l5.6 5.6m0-5.6l-5.6 5.6"
-)
-MISS = Outcome(
-    "miss", "misses", "true, but not predicted", "○", ORANGE, "circle-open", "orange", "M0-3.4a3.4 3.4 0 1 0 .01 0"
-)
+HIT = Outcome("hit", "hits", "✓", GREEN, "circle", "green", "M-3.4 .3l2.3 2.5 4.4-5.3")
+FALSE_ALARM = Outcome("false alarm", "false alarms", "✕", RED, "x", "red", "M-2.8-2.8l5.6 5.6m0-5.6l-5.6 5.6")
+MISS = Outcome("miss", "misses", "○", ORANGE, "circle-open", "orange", "M0-3.4a3.4 3.4 0 1 0 .01 0")
 OUTCOMES = (HIT, FALSE_ALARM, MISS)
+
+
+def disc(css_class: str, hue: str, sign: str, x: float, y: float) -> str:
+    """A sign on a disc 16 pixels wide, around a point of a player's figure, as SVG."""
+    circle = f'<circle r="8" fill="var(--{hue})" stroke="var(--paper)" stroke-width="1.5"/>'
+    return f'<g class="hp-badge {css_class}" transform="translate({x:g} {y:g})">{circle}{sign}</g>'
 
 
 def outcome_of(*, predicted: bool, true: bool) -> Outcome | None:

@@ -1,7 +1,7 @@
 """One row's best labels as an outline of the hierarchy, each beside its consistent score."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,6 +11,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text, shorten
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
+from hmlc_dashboard.drawing.panel import canvas, hover_names, name_axis
 
 __all__ = ["Row", "row_outline"]
 
@@ -18,9 +19,8 @@ _MOST_SELECTED = 50
 _RUNNERS_UP = 4
 _MOST_MISSED = 4
 _MOST_CHANGED = 6
-# indents in the outline's width, and the most that a name gets
-_INDENTS = 40
-_DEEPEST = 12
+_INDENTS = 40  # in the outline's width
+_DEEPEST = 12  # the most indents that a name gets
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,22 @@ class Row:
 
 def row_outline(row: Row, t: float | None) -> go.Figure:
     """A line for each label shown: a bar for its score, then its name, indented under its nearest ancestor."""
-    columns, indents, above = np.array(_outline(row)).T
+    paths = _paths(row)
+    columns = np.array([path[-1] for path in paths])
     places = np.arange(len(columns))
     scores = row.scores[columns]
-    figure = go.Figure()
+    drawn = np.concatenate([[0, 1], scores, [] if row.raw is None else row.raw[columns]])
+    margin = 0.04 * np.ptp(drawn)
+    span = [drawn.min() - margin, drawn.max() + margin]
+    figure = canvas(
+        height=104 + 22 * len(places),
+        margin={"l": 0, "r": 0, "b": 0},
+        legend={"itemclick": False, "itemdoubleclick": False},
+        xaxis={"title": "score", "domain": [0, 0.22], "showgrid": True, "nticks": 4, "range": span},
+        xaxis2={"domain": [0.23, 1], "range": [-1, _INDENTS], "visible": False},
+        yaxis=name_axis((f"{score:.2f}" for score in scores), range=[len(places) - 0.5, -0.5], ticklabelstandoff=3),
+        dragmode=False,
+    )
     figure.add_bar(
         x=scores,
         y=places,
@@ -75,53 +87,34 @@ def row_outline(row: Row, t: float | None) -> go.Figure:
     if t is not None:
         line = {"dash": "dot", "color": theme.RED, "width": 1.5}
         figure.add_scatter(x=[t, t], y=[-1, len(places)], mode="lines", line=line, name=f"t = {t:g}", hoverinfo="skip")
-    _tree(figure, row, columns, np.minimum(indents, _DEEPEST), above)
-    drawn = np.concatenate([[0, 1], scores, [] if row.raw is None else row.raw[columns]])
-    span = np.array([drawn.min(), drawn.max()]) + np.ptp(drawn) * np.array([-0.04, 0.04])
-    return figure.update_layout(
-        height=104 + 22 * len(places),
-        margin={"l": 0, "r": 0, "t": 30, "b": 0},
-        showlegend=True,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
-        xaxis={"title": "score", "domain": [0, 0.22], "showgrid": True, "nticks": 4, "range": span},
-        xaxis2={"domain": [0.23, 1], "range": [-1, _INDENTS], "visible": False},
-        yaxis={
-            "tickvals": places,
-            "ticktext": [f"{score:.2f} " for score in scores],
-            "range": [len(places) - 0.5, -0.5],
-            "showgrid": False,
-            "zeroline": False,
-        },
-        dragmode=False,
-    )
+    _tree(figure, row, paths, columns)
+    return figure
 
 
-def _outline(row: Row) -> list[tuple[int, int, int]]:
-    """For each line: the label, its indent, and the line that it hangs from, or -1."""
+def _paths(row: Row) -> list[list[int]]:
+    """For each line of the outline, in order, the labels from the top of the outline down to the line's own."""
     hierarchy = row.data.hierarchy
-    below: dict[int, list[int]] = {column: [] for column in [-1, *row.shown]}
-    for column in row.shown:
-        parent = -1
-        if hierarchy is not None:
-            ancestors = set(hierarchy.with_ancestors([column]).tolist()) & set(row.shown) - {column}
-            parent = max(
-                sorted(ancestors), key=lambda a: (row.selected[[a, column]].all(), hierarchy.depth[a]), default=-1
-            )
-        below[parent].append(column)
-    lines: list[tuple[int, int, int]] = []
-    waiting = [(column, 0, -1) for column in reversed(below[-1])]
-    while waiting:
-        lines.append(waiting.pop())
-        column, indent, _ = lines[-1]
-        waiting += [(child, indent + 1, len(lines) - 1) for child in reversed(below[column])]
-    return lines
+
+    @cache
+    def path_to(column: int) -> list[int]:
+        if hierarchy is None or not (ancestors := set(row.shown) & set(hierarchy.with_ancestors([column])) - {column}):
+            return [column]
+        # A selected label hangs under a selected ancestor, if it has one.
+        nearest = max(
+            sorted(ancestors), key=lambda above: (row.selected[[above, column]].all(), hierarchy.depth[above])
+        )
+        return [*path_to(nearest), column]
+
+    return sorted(map(path_to, row.shown), key=lambda path: [row.shown.index(column) for column in path])
 
 
-def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above: NDArray) -> None:
-    hanging = np.flatnonzero(above >= 0)
+def _tree(figure: go.Figure, row: Row, paths: list[list[int]], columns: NDArray) -> None:
+    """Add each label's mark and name, and the elbow that joins it to the line that it hangs from."""
+    indents = np.array([min(len(path) - 1, _DEEPEST) for path in paths])
+    elbows = [(paths.index(path[:-1]), line) for line, path in enumerate(paths) if len(path) > 1]
     figure.add_scatter(
-        x=[x for line in hanging for x in (indents[above[line]], indents[above[line]], indents[line], None)],
-        y=[y for line in hanging for y in (above[line], line, line, None)],
+        x=[x for above, line in elbows for x in (indents[above], indents[above], indents[line], None)],
+        y=[y for above, line in elbows for y in (above, line, line, None)],
         xaxis="x2",
         mode="lines",
         line={"color": theme.tint(theme.GREY, 0.5), "width": 1},
@@ -139,7 +132,6 @@ def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above
             ("rightly left out", ~selected & ~true, "square-open", theme.GREY),
         ]
     for name, own, symbol, colour in kinds:
-        named = [(row.data.names[column], row.data.labels[column]) for column in columns[own]]
         figure.add_scatter(
             x=indents[own],
             y=np.flatnonzero(own),
@@ -147,14 +139,17 @@ def _tree(figure: go.Figure, row: Row, columns: NDArray, indents: NDArray, above
             name=name,
             mode="markers+text",
             marker={"symbol": symbol, "size": 9, "color": colour, "line": {"width": 1.5 if "open" in symbol else 0}},
-            text=[_named(name, label) for name, label in named],
+            text=[_named(row.data, column) for column in columns[own]],
             textposition="middle right",
             textfont_size=13,
-            hovertext=[plotly_text(shorten(name, 120)) for name, _ in named],
-            hovertemplate="%{hovertext}<extra></extra>",
+            hovertext=hover_names(row.data, columns[own]),
+            hoverinfo="text",
         )
 
 
-def _named(name: str, label: str) -> str:
+def _named(data: Dataset, column: int) -> str:
+    """A label's name, and its code in smaller type if that differs."""
+    name = data.names[column]
+    label = data.labels[column]
     code = f' <span style="font-size:11px">{plotly_text(shorten(label, 20))}</span>'
     return f" {plotly_text(shorten(name, 60))}{code if name != label else ''}"

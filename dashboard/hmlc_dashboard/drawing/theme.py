@@ -35,7 +35,18 @@ DARK = {
     "green": "#3cc79c",
     "red": "#ff8f57",
 }
-CSS_VARIABLES = "".join(f"--{name}: light-dark({LIGHT[name]}, {DARK[name]});" for name in LIGHT)
+# The player's lines and grounds, in the light theme and in the dark one.
+_TINTS = {
+    "line": ("#59627342", "#a3acbc42"),
+    "border": ("#acb0b9", "#5a616d"),
+    "lit": ("#fdeccb", "#483b20"),
+    "pick": ("#c28000", "#f0b03c"),
+    "pale-violet": ("#d3c9ed", "#433f5e"),
+    "pale-blue": ("#c9dcf0", "#273a52"),
+    "pale-red": ("#f6e4db", "#332726"),
+}
+_PAIRS = {name: (LIGHT[name], DARK[name]) for name in LIGHT} | _TINTS
+CSS_VARIABLES = "".join(f"--{name}: light-dark({light}, {dark});" for name, (light, dark) in _PAIRS.items())
 
 INK = LIGHT["ink"]
 

@@ -1,27 +1,15 @@
 """The player on a Streamlit page, with its position in the address."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from hmlc_dashboard.player import assets
+from hmlc_dashboard.player.assets import SCRIPT, STYLE
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.visitor import address
 
 __all__ = ["play", "position"]
-
-_SCRIPT = f"{assets.script()}\nexport default mountInStreamlit;"
-_STYLE = assets.style()
-
-
-@dataclass
-class _Known:
-    """Where the server takes a player to be, and how often the server itself has moved each value."""
-
-    position: dict[str, Any] = field(default_factory=dict)
-    moves: Counter[str] = field(default_factory=Counter)
 
 
 def position(scene: Scene) -> dict[str, Any]:
@@ -33,10 +21,10 @@ def position(scene: Scene) -> dict[str, Any]:
         **{switch.name: int(address.get(switch.name, switch.default)) for switch in scene.switches},
     }
     for slider in scene.sliders:
-        labels = [slider.label(stop) for stop in range(len(slider.stops))]
         value = address.get(slider.name, float(slider.default))
         distances = [abs(stop - value) for stop in slider.stops]
-        found[slider.name] = address.get(slider.name, labels[distances.index(min(distances))], among=labels)
+        nearest = slider.labels[distances.index(min(distances))]
+        found[slider.name] = address.get(slider.name, nearest, among=slider.labels)
     return found
 
 
@@ -46,25 +34,29 @@ def play(scene: Scene, key: str = "player") -> str | None:
     Returns the value of a ``data-request`` attribute, in the run after its element was clicked.
     """
     now = position(scene)
-    known = st.session_state.setdefault(f"{key} known", _Known())
+    # Where the server takes the player to be, and how often the server itself has moved each value.
+    known, moves = st.session_state.setdefault(f"{key} known", ({}, Counter()))
     # The player may be ahead of its last report, so it obeys only the values that it did not report itself.
-    known.moves.update(name for name, value in now.items() if known.position.get(name) != value)
-    known.position = dict(now)
+    moves.update(name for name, value in now.items() if known.get(name) != value)
+    known.update(now)
 
     def take_report() -> None:
         report = st.session_state[key].get("report") or {}
         # A step taken just before the row was changed must not land on the new row.
         since = report.get("replacements", 0)
-        changes = {n: v for n, v in report.get("changes", {}).items() if n in now and address.replacements(n) <= since}
+        changes = {
+            name: value
+            for name, value in report.get("changes", {}).items()
+            if name in now and address.replacements(name) <= since
+        }
         address.put(**changes)
-        known.position |= changes
+        known.update(changes)
 
     data = {
         "scene": scene.packed,
-        "fingerprint": scene.fingerprint,
         "position": now,
-        "moves": {name: known.moves[name] + address.replacements(name) for name in now},
+        "moves": {name: moves[name] + address.replacements(name) for name in now},
         "replacements": address.replacements(),
     }
-    component = st.components.v2.component("hmlc_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    component = st.components.v2.component("hmlc_player", js=SCRIPT, css=STYLE, isolate_styles=False)
     return component(key=key, data=data, on_report_change=take_report, on_request_change=lambda: None).get("request")

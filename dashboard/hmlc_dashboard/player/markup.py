@@ -44,15 +44,21 @@ def slot(name: str, classes: str = "", *, live: bool = False) -> str:
     return f'<div class="{classes}" data-slot="{name}"{" aria-live=polite" if live else ""}></div>'
 
 
-def figure(picture: Figure, description: str, *header: str, footer: str = "") -> str:
-    """The place of a figure, which fills the room that it is given. ``header`` stands above it, beside its tools."""
+def figure(picture: Figure, description: str, *header: str, layers: str = "", footer: str = "") -> str:
+    """The place of a figure, which fills the room that it is given.
+
+    ``header`` stands above it, beside its tools. ``layers`` are elements that lie over its pieces.
+    """
     if picture.tools:
         tools = (f'<button data-tool="{tool}" title="{hint}">{text}</button>' for tool, (text, hint) in _TOOLS.items())
         screen = _icon_button('data-tool="screen"', "Full screen", "for a projector", _CORNERS)
         header = (*header, box("hp-tools", *tools, screen))
+    svg = f'svg viewBox="0 0 {picture.width} {picture.height}"'
+    small_map = f'<{svg} class="hp-map" aria-hidden="true"><g/><rect/></svg>'
+    view = box("hp-view", box("hp-sheet", f"<{svg}></svg>"), layers, small_map)
     return (
         f'<div class="hp-figure" data-figure="{picture.name}" role="group" aria-label="{description}">'
-        f"{box('hp-header', *header) if header else ''}{box('hp-view')}{footer}</div>"
+        f"{box('hp-header', *header) if header else ''}{view}{footer}</div>"
     )
 
 
@@ -74,13 +80,13 @@ def switch(control: Switch) -> str:
 def transport(*switches: Switch) -> str:
     """The buttons and the scrubber that move through the steps."""
     buttons = (_icon_button(f'data-move="{move}"', move.title(), key, icon) for move, (key, icon) in _MOVES.items())
-    scrubber = '<input type="range" aria-label="Step" data-scrubber min="0"><output data-count></output>'
+    scrubber = '<input type="range" aria-label="Step" data-scrubber min="0"><output></output>'
     return box("hp-transport", *buttons, box("hp-scrubber", scrubber), *map(switch, switches))
 
 
 def quiz() -> str:
     """The card on which practice mode asks the scene's questions."""
-    return '<div class="hp-card hp-quiz" hidden></div>'
+    return '<div class="hp-card hp-quiz"></div>'
 
 
 def legend(entries: Iterable[LegendEntry]) -> str:
@@ -94,7 +100,7 @@ def legend(entries: Iterable[LegendEntry]) -> str:
 
 def stage(control: Slider, main: str, side: str, *, style: str = "") -> str:
     """A main part, and beside it one slider above some cards."""
-    return box("hp-stage hp-with-dials", box("hp-dials", slider(control)), main, side, style=style)
+    return box("hp-stage", box("hp-dials", slider(control)), main, side, style=style)
 
 
 def lesson(text: str, staged: str, reserved: int) -> str:

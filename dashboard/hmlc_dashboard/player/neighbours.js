@@ -1,124 +1,119 @@
 // A clicked label's neighbours: a ranked list, a sentence and, on a map, a ring that they fly out to.
-// cooccurrence/neighbours.py ranks them.
+// `graph` comes from cooccurrence/graph_scene.py, which ranks them. `graph.ranking` names the ranking that shows.
+// A neighbour is [its node, the rows shared, the tie's strength in percent].
 
-const RANKINGS = {
-  strongest: { title: "Strongest", phrase: "strongest ties", about: "Strength: rows shared ÷ √(the product of each label's rows)." },
-  commonest: { title: "Commonest", phrase: "commonest neighbours", about: "By the rows that have both labels." },
-};
+const written = count => count.toLocaleString("en");
+const counted = (count, noun) => `${written(count)} ${noun}${count === 1 ? "" : "s"}`;
+const escaped = text => text.replace(/[&<>"]/g, sign => `&#${sign.charCodeAt(0)};`);
 
-PARTS.graph = class {
-  constructor(root, graph, player) {
-    const [sentence, list] = root.querySelectorAll("[data-neighbours]");
-    Object.assign(this, { graph, sentence, list, ranking: "strongest" });
-    this.map = graph.map && new LabelMap(root.querySelector("[data-figure=map]"), graph, player);
-    list.onclick = ({ target }) => {
-      if (!target.dataset.ranking) return;
-      this.ranking = target.dataset.ranking;
-      this.draw(this.values);
-      list.querySelector("[aria-pressed=true]").focus();
-    };
+// The attributes of an SVG element that sets the focus, and of a text that stands beside a dot.
+const focusButton = (graph, node) => `data-focus="${graph.columns[node]}" tabindex="0" role="button"`;
+const beside = (gap, onLeft) => `x="${onLeft ? -gap : gap}" style="text-anchor:${onLeft ? "end" : "start"}"`;
+
+// Fills the places that the scene's HTML marks with data-neighbours.
+function listNeighbours({ root, scene: { graph }, figures: [map] }, { focus, x }) {
+  const [sentence, card, heading, table, list, note] = root.querySelectorAll("[data-neighbours]");
+  const node = graph.columns.indexOf(focus);
+  card.hidden = node < 0;
+  if (node < 0) return sentence.replaceChildren();
+
+  const neighbours = graph.rankings[graph.ranking][node];
+  const name = escaped(graph.names[node]);
+  const rowsLink = (text, ...nodes) => {
+    const address = graph.rowsAddress + nodes.map(node => graph.columns[node]).join("-");
+    return graph.rowsAddress ? `<a class="co-rows" href="${escaped(address)}" title="Show the rows">${text}</a>` : text;
+  };
+  for (const button of card.querySelectorAll("[data-ranking]")) button.ariaPressed = button.dataset.ranking === graph.ranking;
+  table.hidden = !neighbours.length;
+  note.textContent = graph.rankingNotes[graph.ranking];
+  heading.innerHTML = `${name} <span>${rowsLink(counted(graph.counts[node], "row"), node)}</span>`;
+  list.innerHTML = neighbours.map(([other, rows, strength]) => {
+    const share = graph.ranking === "strongest" ? strength : (100 * rows) / graph.counts[node];
+    return `<div class="co-entry co-ranked ${rows > x ? "" : "co-cut"}" style="--share:${share}%">
+      <span><button data-focus="${graph.columns[other]}">${escaped(graph.names[other])}</button></span>
+      <i>${(strength / 100).toFixed(2)}</i><i>${rowsLink(written(rows), node, other)}</i></div>`;
+  }).join("");
+
+  const degree = graph.degrees[node];
+  const kept = graph.degreesKept[node][graph.stops.indexOf(x)];
+  let said = `At x = ${x}, <b>${name}</b> keeps <b>${written(kept)} of its ${counted(degree, "edge")}</b>.`;
+  if (!degree) said = `<b>${name}</b> has no edge, whatever x.`;
+  else if (!map.ring || neighbours.length === degree) said += " Pruned ones are dotted.";
+  else {
+    const which = graph.ranking === "strongest" ? "strongest ties" : "commonest neighbours";
+    const pruned = neighbours.filter(([, rows]) => rows <= x).length;
+    said += ` Its ${neighbours.length} ${which} are drawn${pruned ? `, ${pruned} of them pruned (dotted)` : ""}.`;
+    if (map.ring.querySelector(".co-arc")) said += " Thin arcs are strong ties among them.";
   }
-
-  draw(values) {
-    const { graph } = this, node = graph.columns.indexOf(values.focus), stop = graph.stops.indexOf(values.x);
-    this.values = values;
-    this.map?.draw(values.x, stop, node, this.ranking);
-    this.list.innerHTML = node < 0 ? "" : this.listOf(node, values.x);
-    this.sentence.innerHTML = node < 0 ? "" : this.sentenceOn(node, values.x, stop);
-  }
-
-  listOf(node, x) {
-    const { graph, ranking } = this, { nodes, shared, percent } = graph.rankings[ranking][node];
-    const choices = Object.entries(RANKINGS).map(([name, { title }]) =>
-      `<button data-ranking="${name}" aria-pressed="${name === ranking}">${title}</button>`);
-    const lines = nodes.map((other, place) => {
-      const share = ranking === "strongest" ? percent[place] : (100 * shared[place]) / graph.counts[node];
-      return `<div class="co-entry co-ranked ${shared[place] > x ? "" : "co-cut"}" style="--share:${share}%">
-        <span><button data-focus="${graph.columns[other]}">${escapedText(graph.names[other])}</button></span>
-        <i>${(percent[place] / 100).toFixed(2)}</i><i>${this.rowsLink(shared[place].toLocaleString("en"), node, other)}</i></div>`;
-    });
-    const heading = `<h4>${escapedText(graph.names[node])} <span>${this.rowsLink(rowsText(graph.counts[node]), node)}</span></h4>`;
-    if (!nodes.length) return heading;
-    return `${heading}<div class="co-entry co-choice"><span>${choices.join("")}</span><i>strength</i><i>rows</i></div>
-      ${lines.join("")}<small>${RANKINGS[ranking].about} Struck ones are pruned.</small>`;
-  }
-
-  rowsLink(text, ...nodes) {
-    const { rowsAddress, columns } = this.graph, labels = nodes.map(node => columns[node]).join("-");
-    return rowsAddress ? `<a class="co-rows" href="${escapedText(rowsAddress)}${labels}" title="Show the rows">${text}</a>` : text;
-  }
-
-  sentenceOn(node, x, stop) {
-    const { graph } = this, { shared } = graph.rankings[this.ranking][node], name = `<b>${escapedText(graph.names[node])}</b>`;
-    const [kept, all] = [graph.degreesKept[node][stop], graph.degrees[node]].map(count => count.toLocaleString("en"));
-    if (!shared.length) return `${name} has no edge, whatever x.`;
-    const said = `At x = ${x}, ${name} keeps <b>${kept} of its ${all} ${all === "1" ? "edge" : "edges"}</b>.`;
-    if (!this.map || shared.length === graph.degrees[node]) return `${said} Pruned ones are dotted.`;
-    const pruned = shared.filter(count => count <= x).length, dotted = pruned ? `, ${pruned} of them pruned (dotted)` : "";
-    const arcs = this.map.ring.querySelector(".co-edge:not(.co-own)") ? " Thin arcs are strong ties among them." : "";
-    return `${said} Its ${shared.length} ${RANKINGS[this.ranking].phrase} are drawn${dotted}.${arcs}`;
-  }
-
-  remove() {
-    this.map?.remove();
-  }
-};
+  sentence.innerHTML = said;
+}
 
 // The neighbours take places on the left and right of a ring, in the order in which they lie on the map.
-function ringPlaces(nodes, points, { width, height }) {
-  const byX = nodes.toSorted((a, b) => points[a][0] - points[b][0]), half = Math.ceil(nodes.length / 2), places = new Map();
-  const wide = Math.min(Math.max(0.36 * width - 140, 50), 220), high = Math.min(height / 2 - 26, 290);
-  [byX.slice(0, half), byX.slice(half)].forEach((column, right) => {
-    const pitch = Math.min((2 * high) / column.length, 90);
-    column.toSorted((a, b) => points[a][1] - points[b][1]).forEach((node, place) => {
-      const dy = pitch * (place - (column.length - 1) / 2), dx = wide * Math.sqrt(1 - (dy / high) ** 2);
-      places.set(node, [width / 2 + (right ? dx : -dx), height / 2 + 8 + dy]);
+// Places are measured from the ring's middle.
+function ringPlaces(nodes, points, [width, height]) {
+  const along = axis => (one, other) => points[one][axis] - points[other][axis];
+  const halfWidth = clamp(0.36 * width - 140, 50, 220);
+  const halfHeight = Math.min(height / 2 - 26, 290);
+  const right = nodes.toSorted(along(0));
+  const left = right.splice(0, Math.ceil(nodes.length / 2));
+  const places = new Map();
+  for (const [column, side] of [[left, -1], [right, 1]]) {
+    const pitch = Math.min((2 * halfHeight) / column.length, 90);
+    column.sort(along(1)).forEach((node, place) => {
+      const y = pitch * (place - (column.length - 1) / 2);
+      places.set(node, [side * halfWidth * Math.sqrt(1 - (y / halfHeight) ** 2), y]);
     });
-  });
+  }
   return places;
 }
 
-function drawNeighbourhood(labelMap, moving) {
-  const { graph, map, view, focus, x, ring } = labelMap, { nodes, shared, percent } = graph.rankings[labelMap.ranking][focus];
-  const places = ringPlaces(nodes, map.points, view), centre = [view.width / 2, view.height / 2 + 8];
-  const most = Math.max(graph.counts[focus], ...nodes.map(node => graph.counts[node]));
-  const radius = node => 4 + 11 * Math.sqrt(graph.counts[node] / most);
-  const fitted = (node, room) => {
-    const name = graph.names[node], letters = Math.floor(room / 5.9);
-    if (name.length <= letters) return escapedText(name);
-    const end = name.slice(-Math.floor(letters / 3) - 1).replace(/^\S* /, "");
-    return escapedText(`${name.slice(0, letters - end.length - 2).replace(/ \S*$/, "")}… ${end}`);
+// A name that is wider than its room loses its middle, as in drawing/names.py, which cannot know the room.
+function abridged(name, room) {
+  const letters = Math.floor(room / 5.9);
+  if (name.length <= letters) return name;
+  const end = name.slice(-letters / 3 - 1).replace(/^\S* /, "");
+  return `${name.slice(0, letters - end.length - 2).replace(/ \S*$/, "")}… ${end}`;
+}
+
+function drawNeighbourhood(map, animated) {
+  const { graph, dots, room, focus, x, ring } = map;
+  if (focus < 0) return ring.replaceChildren();
+  const neighbours = graph.rankings[graph.ranking][focus];
+  const nodes = neighbours.map(([node]) => node);
+  const places = ringPlaces(nodes, dots.points, room);
+  const middle = [room[0] / 2, room[1] / 2 + 8];
+  const mostRows = Math.max(...[focus, ...nodes].map(node => graph.counts[node]));
+  const strongest = Math.max(1, ...neighbours.map(([, , strength]) => strength));
+  const radius = node => 4 + 11 * Math.sqrt(graph.counts[node] / mostRows);
+  const name = (node, width) => escaped(abridged(graph.names[node], width));
+  // Each label knows its place on the map, from which style.css lets it fly in.
+  const label = (node, place, text) => {
+    const onMap = inPixels(byAxis(axis => map.onScreen(dots.points[node])[axis] - middle[axis] - place[axis]));
+    return `<g class="co-label" transform="translate(${place})" style="--hue:${dots.colours[node]};--from:${onMap}"
+      ${focusButton(graph, node)}><title>${escaped(graph.names[node])}</title><circle r="${radius(node)}"/>${text}</g>`;
   };
-  const edge = (path, node, count, width, opacity, classes = "") => `<path d="${path}" class="co-edge ${classes} ${count > x ? "" : "co-pruned"}"
-    style="--hue:${map.colours[node]};--width:${width}px;--opacity:${opacity};--faint:${opacity}"/>`;
-  const label = (node, place, text) => `<g class="co-label" transform="translate(${place})" style="--hue:${map.colours[node]}"
-    data-focus="${graph.columns[node]}" data-node="${node}" tabindex="0" role="button" aria-label="${escapedText(graph.names[node])}">
-    <title>${escapedText(graph.names[node])}</title><circle r="${radius(node)}"/>${text}</g>`;
 
-  const among = nodes.flatMap(node => {
-    const own = graph.rankings.strongest[node], from = places.get(node);
-    return own.nodes.slice(0, 5).flatMap((other, place) => {
-      const to = places.get(other), bend = to && centre.map((middle, axis) => (middle + from[axis] + to[axis]) / 3);
-      return to && own.shared[place] > x ? edge(`M${from}Q${bend} ${to}`, node, own.shared[place], 1, 0.3) : [];
-    });
-  });
-  const strongest = Math.max(...percent, 1);
-  const spokes = nodes.map((node, place) =>
-    edge(`M${centre}L${places.get(node)}`, node, shared[place], 1 + (4 * percent[place]) / strongest, 0.65, "co-own"));
-  const labels = nodes.map((node, place) => {
-    const [left] = places.get(node), side = left < centre[0] ? -1 : 1, offset = side * (radius(node) + 7);
-    const text = `x="${offset}" style="text-anchor:${side < 0 ? "end" : "start"}"`, room = centre[0] - Math.abs(left + offset - centre[0]);
-    return label(node, places.get(node), `<text ${text} y="-7">${fitted(node, room - 6)}</text>
-      <text ${text} y="8" class="co-minor">${rowsText(shared[place])} shared</text>`);
-  });
-  const middle = label(focus, centre, `<text y="${radius(focus) + 14}" class="co-middle">${fitted(focus, 0.28 * view.width)}</text>`);
-  const back = '<text class="co-back" x="12" y="20" data-focus="-1" tabindex="0" role="button">← Whole map</text>';
-  ring.innerHTML = `<g>${among.join("")}${spokes.join("")}</g>${labels.join("")}${middle}${back}`;
-
-  if (!moving || !mayMove()) return;
-  ring.firstChild.animate({ opacity: [0, 0, 0, 1] }, 600);
-  for (const group of ring.querySelectorAll("[data-node]")) {
-    const [left, top] = labelMap.onScreen(map.points[group.dataset.node]);
-    group.animate([{ transform: `translate(${left}px, ${top}px)`, offset: 0 }], { duration: 420, easing: "ease-out" });
+  let arcs = "";
+  let spokes = "";
+  let labels = "";
+  for (const [node, rows, strength] of neighbours) {
+    const place = places.get(node);
+    const hue = `--hue:${dots.colours[node]}`;
+    for (const [other, shared] of graph.rankings.strongest[node].slice(0, 5)) {
+      const end = places.get(other);
+      if (!end || shared <= x) continue;
+      const bend = byAxis(axis => (place[axis] + end[axis]) / 3);
+      arcs += `<path class="co-edge co-arc" d="M${place}Q${bend} ${end}" style="${hue}"/>`;
+    }
+    spokes += `<path class="co-edge co-own ${rows > x ? "" : "co-pruned"}" d="M0 0L${place}"
+      style="${hue};--width:${1 + (4 * strength) / strongest}px"/>`;
+    const gap = radius(node) + 7;
+    const side = beside(gap, place[0] < 0);
+    labels += label(node, place, `<text ${side} y="-7">${name(node, middle[0] - Math.abs(place[0]) - gap - 6)}</text>
+      <text ${side} y="8" class="co-minor">${counted(rows, "row")} shared</text>`);
   }
+  labels += label(focus, [0, 0], `<text y="${radius(focus) + 14}" class="co-middle">${name(focus, 0.28 * room[0])}</text>`);
+  const back = '<text class="co-back" x="12" y="20" data-focus="-1" tabindex="0" role="button">← Whole map</text>';
+  ring.innerHTML = `<g transform="translate(${middle})">${arcs}${spokes}${labels}</g>${back}`;
+  ring.classList.toggle("co-opening", !!animated);
 }

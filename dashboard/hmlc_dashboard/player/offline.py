@@ -5,7 +5,7 @@ from typing import Any
 
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.theme import CSS_VARIABLES
-from hmlc_dashboard.player import assets
+from hmlc_dashboard.player.assets import SCRIPT, STYLE
 from hmlc_dashboard.player.scene import Scene
 
 __all__ = ["offline_page"]
@@ -25,12 +25,14 @@ def offline_page(scene: Scene, title: str, position: dict[str, Any] | None = Non
 body {{ margin: 10px 16px 0; background: var(--paper); color: var(--ink); }}
 body {{ font-family: "Source Sans 3", "Source Sans Pro", "Segoe UI", Helvetica, Arial, sans-serif; }}
 h1 {{ margin: 0 0 4px; font-size: 18px; line-height: 26px; }}
-{assets.style()}
+{STYLE}
 .hmlc-player {{ font-size-adjust: 0.486; }} /* as small as the dashboard's face, for which the figure was laid out */
 [data-request] {{ display: none; }}
 .hmlc-player > * {{ --reserved: 54px !important; }}
 </style></head>
 <body><h1>{html_text(title)}</h1><main></main>
-<script type="module">{assets.script()}
-new Player(document.querySelector("main")).load(await unpack("{scene.packed}"), {opening});
+<script type="module">{SCRIPT}
+const player = new Player(document.querySelector("main"));
+player.position = {opening};
+player.load(await unpack("{scene.packed}"));
 </script></body></html>"""

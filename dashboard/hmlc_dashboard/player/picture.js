@@ -1,71 +1,72 @@
-// Saves an SVG element as it stands, with the player's legend, as SVG or PNG.
+// Saves a figure as it stands, with the player's legend, as SVG or PNG.
 
 const INHERITED_STYLES = [
   "fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap",
-  "stroke-linejoin", "font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline", "paint-order",
+  "stroke-linejoin", "font-size", "font-weight", "text-anchor", "dominant-baseline", "paint-order",
 ];
 
-// Browsers write a mixed colour in a form that drawing programs do not read.
-function plainColour(value) {
-  const [red, green, blue, alpha = 1] = value.startsWith("color(srgb") ? value.match(/[\d.]+(e-\d+)?/g) : [];
-  return red ? `rgba(${[red, green, blue].map(share => Math.round(255 * share))},${alpha})` : value;
-}
-
-// A copy that needs no style sheet: what is invisible is left out, and the styles become attributes.
-function standalone(node, parent, inherited) {
-  if (node.nodeType === Node.TEXT_NODE) return parent.append(node.cloneNode());
+// Add a copy that needs no style sheet: what is invisible is left out, and the styles become attributes.
+function copyInto(parent, node, inherited) {
+  if (node instanceof Text) return parent.append(node.data);
   const style = getComputedStyle(node);
   const faded = style.opacity === "0" || (style.fillOpacity === "0" && style.strokeOpacity === "0");
-  if (faded || style.display === "none" || style.visibility === "hidden" || node.tagName === "style") return;
-  const copy = parent.appendChild(node.cloneNode());
+  if (faded || style.display === "none" || style.visibility === "hidden" || node.matches("style, .co-back")) return;
+  const copy = parent.appendChild(node.toDataURL ? svgElement("image", { href: node.toDataURL() }) : node.cloneNode());
   for (const name of ["class", "style", "tabindex", "role", "data-focus", ...INHERITED_STYLES]) copy.removeAttribute(name);
   for (const name of INHERITED_STYLES) {
-    const value = style.getPropertyValue(name);
-    if (value !== inherited?.getPropertyValue(name)) copy.setAttribute(name, plainColour(value));
+    if (style[name] !== inherited?.[name]) copy.setAttribute(name, style[name]);
   }
   if (style.opacity !== "1") copy.setAttribute("opacity", style.opacity);
   if (node.style.transform) copy.setAttribute("transform", style.transform);
-  for (const child of node.childNodes) standalone(child, copy, style);
+  for (const child of node.childNodes) copyInto(copy, child, style);
+  return copy;
 }
 
-function pictureOf(source) {
-  const root = source.closest(".hmlc-player"), { color: ink, backgroundColor: paper } = getComputedStyle(root);
+// The layers of an element as one SVG element, with the legend below. The element is on screen at `scale`.
+function pictureOf(area, scale) {
+  const root = area.closest(".hmlc-player");
+  const { color: ink, backgroundColor: paper } = getComputedStyle(root);
   for (const animation of root.getAnimations({ subtree: true })) animation.finish();
-  const size = source.viewBox.baseVal, width = Math.max(size.width, 420);
+  const box = area.getBoundingClientRect();
+  const size = { width: box.width / scale, height: box.height / scale };
+  const layers = svgElement("svg", { ...size, viewBox: [box.x, box.y, box.width, box.height] });
+  for (const layer of area.querySelectorAll("svg, canvas")) {
+    const { x, y, width, height } = layer.getBoundingClientRect();
+    const copy = copyInto(layers, layer);
+    if (copy) setAttributes(copy, { x, y, width, height });
+  }
   // A stand-in face is set as small as the one for which the figure was laid out.
-  const face = "'Source Sans 3', 'Source Sans Pro', Helvetica, Arial, sans-serif";
-  const svg = svgElement("svg", null, { "font-family": face, "font-size-adjust": 0.486 });
-  svgElement("rect", svg, { width: "100%", height: "100%", fill: paper });
-  standalone(source, svg);
-  svg.lastChild.setAttribute("width", size.width);
-  svg.lastChild.setAttribute("height", size.height);
-  let x = 12, y = size.height + 6;
+  const picture = svgElement("svg", { "font-family": "'Source Sans 3', 'Source Sans Pro', Helvetica, Arial, sans-serif", "font-size-adjust": 0.486 });
+  picture.append(svgElement("rect", { width: "100%", height: "100%", fill: paper }), layers);
+  const width = Math.max(Math.round(size.width), 420);
+  let x = 12;
+  let y = Math.round(size.height) + 6;
   for (const entry of root.querySelectorAll(".hp-legend > span:not([hidden])")) {
     const length = entry.offsetWidth * 1.15 + 12;
-    if (x + length > width) [x, y] = [12, y + 20];
-    const group = svgElement("g", svg, { transform: `translate(${x} ${y})` });
-    standalone(entry.firstChild, group);
-    svgElement("text", group, { x: 24, y: 11, fill: ink, "font-size": 12 }).textContent = entry.lastChild.textContent;
+    if (x + length > width) {
+      x = 12;
+      y += 20;
+    }
+    setAttributes(copyInto(picture, entry.firstChild), { x, y, overflow: "visible" });
+    picture.appendChild(svgElement("text", { x: x + 24, y: y + 11, fill: ink, "font-size": 12 })).append(entry.lastChild.data);
     x += length;
   }
   const height = y + 26;
-  for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) {
-    svg.setAttribute(name, value);
-  }
-  return { text: new XMLSerializer().serializeToString(svg), width, height };
+  return setAttributes(picture, { width, height, viewBox: [0, 0, width, height] });
 }
 
-async function savePicture(source, name, format) {
-  const { text, width, height } = pictureOf(source);
-  let file = new Blob([text], { type: "image/svg+xml" });
+async function savePicture(area, scale, name, format) {
+  const text = new XMLSerializer().serializeToString(pictureOf(area, scale));
+  const link = document.createElement("a");
+  link.download = `${name}.${format}`;
+  link.href = `data:image/svg+xml,${encodeURIComponent(text)}`;
   if (format === "png") {
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
+    const image = new Image();
+    image.src = link.href;
     await image.decode();
-    const bitmap = new OffscreenCanvas(2 * width, 2 * height);
-    bitmap.getContext("2d").drawImage(image, 0, 0, 2 * width, 2 * height);
-    file = await bitmap.convertToBlob();
+    const canvas = setAttributes(document.createElement("canvas"), { width: 2 * image.width, height: 2 * image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    link.href = canvas.toDataURL();
   }
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  link.click();
 }

@@ -1,63 +1,78 @@
-// Holds the position (step, sliders, switches, focus), redraws what depends on it, and reports it.
+// Holds the position (step, sliders, switches, focus), and redraws what depends on it.
 
-const PLAY_INTERVAL = 1400, REPORT_DELAY = 350;
+const PLAY_INTERVAL = 1400;
+const REPORT_DELAY = 350;
 const MOVE_KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play" };
 
-// Pictures with a script of their own: classes of (root, data, player), with draw(values) and remove().
-const PARTS = {};
+const bytesOf = base64 => Uint8Array.from(atob(base64), letter => letter.charCodeAt(0));
 
 // The inverse of Scene.packed.
-function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), letter => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+const unpack = packed => new Response(new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+
+function setRange(input, value) {
+  input.value = value;
+  input.style.setProperty("--filled", `${(100 * value) / (+input.max || 1)}%`);
 }
 
+// On a page with a server, streamlit.js adds report(changes) and request(value).
 class Player {
+  figures = [];
+  changes = {};
+  quiz = new Quiz(this);
+  listening = new AbortController();
+
   constructor(parent) {
-    const root = parent.appendChild(Object.assign(document.createElement("div"), { className: "hmlc-player" }));
-    Object.assign(this, { root, figures: [], parts: [], changes: {}, quiz: new Quiz(() => this.move("next")) });
-    root.onclick = event => this.click(event.target);
+    const root = parent.appendChild(document.createElement("div"));
+    this.root = root;
+    root.className = "hmlc-player";
+    root.onclick = event => this.click(event);
     root.oninput = event => this.input(event.target);
-    root.onpointerdown = ({ target }) => (this.dragged = target.type === "range" ? target : null);
+    root.onpointerdown = ({ target }) => (this.heldSlider = target.closest("[type=range]"));
     // A change of theme has no event, but it ends the transition of the root's colour.
     root.ontransitionend = ({ target }) => target === root && this.scene && this.draw();
-    this.listening = new AbortController();
-    this.listen("keydown", event => this.key(event));
-    this.listen("pointerdown", () => (this.usesPointer = true));
+    this.listen(["keydown"], event => this.key(event));
+    this.listen(["pointerdown"], () => (this.usesPointer = true));
     // Before a visitor turns to another control, the page must know where the player stands.
-    for (const type of ["pointerdown", "focusin"]) this.listen(type, ({ target }) => root.contains(target) || this.flush());
-    for (const type of ["pointerup", "pointercancel"]) this.listen(type, () => this.release());
+    this.listen(["pointerdown", "focusin"], ({ target }) => root.contains(target) || this.flush());
+    this.listen(["pointerup", "pointercancel"], () => this.releaseSlider());
   }
 
-  listen(type, handle) {
+  // Listen to the whole page, for as long as the player is on it.
+  listen(types, handle) {
     const options = { signal: this.listening.signal, capture: true };
-    document.addEventListener(type, event => (this.root.isConnected ? handle(event) : this.remove()), options);
+    for (const type of types) {
+      document.addEventListener(type, event => (this.root.isConnected ? handle(event) : this.remove()), options);
+    }
   }
 
-  load(scene, position = this.position) {
-    if (this.dragged) return (this.waiting = scene);
-    const { root } = this, all = selector => [...root.querySelectorAll(selector)];
-    const focused = root.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
-    const earlier = this.scene?.name === scene.name ? this.figures : [];
-    for (const shown of [...this.figures, ...this.parts]) shown.remove();
+  all(selector) {
+    return [...this.root.querySelectorAll(selector)];
+  }
+
+  load(scene) {
+    // New elements would take the slider from under the pointer.
+    this.waitingScene = this.heldSlider && scene;
+    if (this.waitingScene) return;
+    const { root } = this;
+    const focusedControl = root.querySelector(":focus")?.ariaLabel;
+    const replaced = this.scene?.name === scene.name ? this.figures : [];
+    for (const figure of this.figures) figure.remove();
+    this.scene = scene;
     root.innerHTML = scene.html;
-    Object.assign(this, { scene, position: { ...position } });
-    this.slots = all("[data-slot]").map(node => new Slot(node, scene.slots[node.dataset.slot]));
-    this.quiz.load(root.querySelector(".hp-quiz"), scene.questions);
     this.figures = scene.figures.map(figure => {
       const frame = root.querySelector(`[data-figure="${figure.name}"]`);
-      return new Figure(frame, figure, this.values(), earlier.find(other => other.figure.name === figure.name));
+      const earlier = replaced.find(old => old.figure.name === figure.name && !old.dots);
+      return figure.dots ? new LabelMap(frame, figure, scene.graph) : new Figure(frame, figure, earlier);
     });
-    this.parts = Object.entries(scene.parts).map(([kind, data]) => new PARTS[kind](root, data, this));
+    this.slots = this.all("[data-slot]").map(node => new Slot(node, scene.slots[node.dataset.slot]));
     this.draw();
-    all("[aria-label]").find(node => node.getAttribute("aria-label") === focused)?.focus({ preventScroll: true });
+    this.all("[aria-label]").find(node => node.ariaLabel === focusedControl)?.focus({ preventScroll: true });
   }
 
-  values() {
-    const { position, scene } = this;
-    const opening = { focus: scene.opening_focus, step: scene.opening_step };
-    const values = { ...opening, ...scene.fixed, ...position, last: scene.steps, stepped: 0 };
-    for (const { name, default: on } of scene.switches) values[name] ??= +on;
+  // The variables that conditions name, which Scene's docstring lists.
+  get values() {
+    const { scene } = this;
+    const values = { ...scene.opening, ...this.position, last: scene.steps, stepped: 0 };
     for (const slider of scene.sliders) {
       const stop = this.stopOf(slider);
       values[slider.name] = slider.stops[stop];
@@ -73,62 +88,55 @@ class Player {
     return stop < 0 ? slider.stops.indexOf(slider.default) : stop;
   }
 
-  // A colour of the theme, such as "ink", in a form that a canvas takes.
-  colour(name) {
-    const probe = this.root.appendChild(document.createElement("i"));
-    probe.style.color = `var(--${name})`;
-    const { color } = getComputedStyle(probe);
-    probe.remove();
-    return color;
-  }
-
   // Steps and switches are animated. A slider is not, so that the picture stays under the finger.
   draw(animated = false) {
-    const { root } = this, values = this.values(), distance = values.step - root.dataset.step;
+    const { root, values } = this;
+    const distance = values.step - root.dataset.step;
     if (animated && Math.abs(distance) === 1 && mayMove()) values.stepped = distance;
     // Measuring comes before and after all the changes, so that the browser lays the page out only once.
-    const before = values.stepped ? this.slots.map(slot => slot.places()) : [];
+    const placesBefore = values.stepped && placesOfLines(root);
     root.classList.toggle("hp-animated", animated);
     root.classList.toggle("hp-practising", !!values.practice);
-    for (const slot of this.slots) slot.draw(values);
-    for (const shown of [...this.figures, ...this.parts, this.quiz]) shown.draw(values, animated);
+    for (const part of [...this.slots, ...this.figures, this.quiz]) part.draw(values, animated);
+    if (this.scene.graph) listNeighbours(this, values);
     this.drawControls(values);
     Object.assign(root.dataset, { step: values.step, last: values.last, focused: values.focus });
-    before.forEach((places, index) => this.slots[index].slide(places, values.stepped));
+    if (placesBefore) slideLines(root, placesBefore, values.stepped);
     this.drawLegend();
     // Laying out now uses the wait for the next frame.
     root.getBoundingClientRect();
   }
 
+  // All styles are read before any entry changes, so that the browser computes them only once.
   drawLegend() {
-    const entries = [...this.root.querySelectorAll("[data-explains]:not([data-explains=''])")];
-    const shown = entries.map(({ dataset }) => {
-      const marks = this.figures.flatMap(({ svg }) => [...svg.getElementsByClassName(dataset.explains)]);
-      return marks.some(mark => getComputedStyle(mark).visibility === "visible");
-    });
-    entries.forEach((entry, index) => entry.toggleAttribute("hidden", !shown[index]));
+    const entries = this.all("[data-explains]:not([data-explains=''])");
+    const isVisible = mark => getComputedStyle(mark).visibility === "visible";
+    const needed = entries.filter(({ dataset }) =>
+      this.figures.some(({ svg }) => [...svg.getElementsByClassName(dataset.explains)].some(isVisible)));
+    for (const entry of entries) entry.toggleAttribute("hidden", !needed.includes(entry));
   }
 
   drawControls(values) {
-    const { root, scene } = this, all = selector => root.querySelectorAll(selector);
-    const setRange = (input, value) => {
-      input.value = value;
-      input.style.setProperty("--filled", `${(100 * value) / (+input.max || 1)}%`);
-    };
+    const { root, scene } = this;
     for (const slider of scene.sliders) {
-      const stop = this.stopOf(slider), label = slider.labels[stop];
+      const stop = this.stopOf(slider);
+      const label = slider.labels[stop];
       root.dataset[slider.name.toLowerCase()] = label;
-      for (const output of all(`[data-value="${slider.name}"]`)) if (output.value !== label) output.value = label;
-      for (const input of all(`[data-slider="${slider.name}"]`)) {
+      for (const output of this.all(`[data-value="${slider.name}"]`)) if (output.value !== label) output.value = label;
+      for (const input of this.all(`[data-slider="${slider.name}"]`)) {
         setRange(input, stop);
-        Object.assign(input, { ariaValueText: label, disabled: !slider.live && !this.report });
+        input.ariaValueText = label;
+        input.disabled = !slider.live && !this.report;
       }
     }
-    const outdated = scene.sliders.some(slider => !slider.live && values[slider.name] !== slider.default);
-    root.classList.toggle("hp-outdated", outdated);
-    for (const input of all("[data-switch]")) input.checked = values[input.dataset.switch];
-    for (const input of all("[data-scrubber]")) setRange(Object.assign(input, { max: values.last }), values.step);
-    for (const output of all("[data-count]")) output.value = `step ${values.step} of ${values.last}`;
+    const awaitsServer = scene.sliders.some(slider => !slider.live && values[slider.name] !== slider.default);
+    root.classList.toggle("hp-outdated", awaitsServer);
+    for (const input of this.all("[data-switch]")) input.checked = values[input.dataset.switch];
+    for (const input of this.all("[data-scrubber]")) {
+      input.max = values.last;
+      setRange(input, values.step);
+      input.nextSibling.value = `step ${values.step} of ${values.last}`;
+    }
   }
 
   set(changes, animated = true) {
@@ -137,8 +145,8 @@ class Player {
     if (!this.report) return;
     Object.assign(this.changes, changes);
     this.root.dataset.reporting = "";
-    clearTimeout(this.reporting);
-    if (!this.dragged) this.reporting = setTimeout(() => this.flush(), REPORT_DELAY);
+    clearTimeout(this.reportTimer);
+    if (!this.heldSlider) this.reportTimer = setTimeout(() => this.flush(), REPORT_DELAY);
   }
 
   flush() {
@@ -147,92 +155,107 @@ class Player {
     delete this.root.dataset.reporting;
   }
 
-  release() {
-    const slider = this.dragged;
+  releaseSlider() {
+    const slider = this.heldSlider;
     if (!slider) return;
     // The arrow keys go back to the steps. A click on the track sets its value only after this event.
     if (this.scene.steps) setTimeout(() => slider.blur());
-    this.dragged = null;
-    if (this.waiting) this.load(this.waiting);
-    this.waiting = null;
+    this.heldSlider = null;
+    if (this.waitingScene) this.load(this.waitingScene);
     this.flush();
   }
 
   move(move) {
-    const { step, last } = this.values(), wasPlaying = this.playing;
+    const { step, last } = this.values;
+    const wasPlaying = this.playTimer;
     this.pause();
-    if (move !== "play") {
-      return this.set({ step: { first: 0, back: Math.max(0, step - 1), next: Math.min(last, step + 1), last }[move] });
-    }
-    if (wasPlaying) return;
-    const tick = () => {
-      if (!this.root.isConnected) return this.remove();
-      this.set({ step: this.values().ended ? 0 : this.values().step + 1 });
-      if (this.values().ended) this.pause();
-    };
-    this.playing = setInterval(tick, PLAY_INTERVAL);
+    if (move !== "play") this.set({ step: clamp({ first: 0, back: step - 1, next: step + 1, last }[move], 0, last) });
+    else if (!wasPlaying) this.play();
+  }
+
+  // Take a step now, and others until the run ends. A run that has ended starts again.
+  play() {
+    if (!this.root.isConnected) return this.remove();
+    this.set({ step: this.values.ended ? 0 : this.values.step + 1 });
+    if (this.values.ended) return this.pause();
+    this.playTimer = setTimeout(() => this.play(), PLAY_INTERVAL);
     this.root.classList.add("hp-playing");
-    tick();
   }
 
   pause() {
-    this.playing = clearInterval(this.playing);
+    clearTimeout(this.playTimer);
+    this.playTimer = null;
     this.root.classList.remove("hp-playing");
   }
 
-  click(target) {
-    const control = target.closest("[data-move], [data-tool], [data-focus], [data-request]");
-    const { move, tool, focus, request } = control?.dataset ?? {};
+  setFocus(focus) {
+    if (focus !== this.values.focus) this.set({ focus });
+  }
+
+  click(event) {
+    const { target } = event;
+    const { scene, values } = this;
+    const { move, tool, focus, request, ranking, choice, action } = target.closest("button, [data-focus]")?.dataset ?? {};
     const figure = this.figures.find(({ frame }) => frame.contains(target));
     if (move) this.move(move);
     else if (request) this.request(request);
-    else if (tool === "screen") document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
-    else if (tool === "svg" || tool === "png") {
-      savePicture(figure.svg, this.scene.name + (this.scene.steps ? `-step-${this.values().step}` : ""), tool);
-    } else if (tool) figure.useTool(tool);
+    else if (choice) this.quiz.answer(choice);
+    else if (action) this.quiz[action]();
+    else if (ranking) {
+      scene.graph.ranking = ranking;
+      this.draw();
+    } else if (tool === "screen") document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
+    else if (tool === "svg" || tool === "png") figure.save(scene.steps ? `${scene.name}-step-${values.step}` : scene.name, tool);
+    else if (tool) {
+      // An open neighbourhood would hide the map that zooms.
+      if (figure.dots) this.setFocus(-1);
+      figure.useTool(tool);
+    }
+    // The click that ends a drag does nothing.
     else if (figure?.dragged) figure.dragged = false;
-    else if (focus) this.set({ focus: +focus === this.values().focus ? -1 : +focus });
-    else if (figure?.view.contains(target) && this.values().focus >= 0) this.set({ focus: -1 });
+    else if (focus) this.setFocus(+focus === values.focus ? -1 : +focus);
+    else if (figure?.view.contains(target)) this.setFocus(figure.focusAt(event));
   }
 
   input({ dataset, value, checked }) {
-    if ("switch" in dataset) return this.set({ [dataset.switch]: +checked });
+    if (dataset.switch) return this.set({ [dataset.switch]: +checked });
     this.pause();
-    if ("scrubber" in dataset) return this.set({ step: +value }, false);
     const slider = this.scene.sliders.find(({ name }) => name === dataset.slider);
-    if (!slider) return;
+    if (!slider) return this.set({ step: +value }, false);
     const changes = { [slider.name]: slider.labels[value] };
     Object.assign(this.position, changes);
     // A slider that says where the run ends shows that end, unless that would give the answers away.
-    if (slider.last_steps && !this.position.practice) changes.step = this.values().last;
+    if (slider.last_steps && !this.position.practice) changes.step = this.values.last;
     this.set(changes, false);
   }
 
   key(event) {
-    const { key, target } = event, move = MOVE_KEYS[key];
+    const { key, target } = event;
+    const move = MOVE_KEYS[key];
     if (key === "Tab") this.usesPointer = false;
-    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || this.belongsTo(target, key)) return;
-    if (key === "Enter" && this.root.contains(target) && target.matches("[data-focus]:not(button)")) this.click(target);
-    if (key === "Escape" && this.values().focus >= 0) this.set({ focus: -1 });
-    if (this.position.practice && /^\d$/.test(key)) this.quiz.answer(key - 1);
+    if (!this.scene || event.ctrlKey || event.metaKey || event.altKey || this.isMeantFor(target, key)) return;
+    if (key === "Enter" && this.root.contains(target) && target.matches("[data-focus]:not(button)")) this.click(event);
+    if (key === "Escape") this.setFocus(-1);
+    this.quiz.answer(key - 1);
     if (!move || !this.scene.steps || (key === " " && target.closest("button, a, summary"))) return;
     event.preventDefault();
     event.stopPropagation();
     this.move(move);
   }
 
-  // Whether a key is meant for the control that has the focus. One chosen with the mouse keeps the focus, not the arrows.
-  belongsTo(control, key) {
+  // Whether a key belongs to the control that has the focus.
+  // A control that was chosen with the mouse keeps the focus, but leaves the arrow keys to the player.
+  isMeantFor(control, key) {
     if (control.matches("[type=checkbox]")) return key === " ";
-    if (control.matches("[role=combobox][aria-expanded=false]")) return !this.usesPointer || !/^Arrow/.test(key);
+    if (control.matches("[role=combobox][aria-expanded=false]")) return !this.usesPointer || !key.startsWith("Arrow");
     if (control.matches("[role=radio], [type=radio]")) return !this.usesPointer || key === " ";
-    return !!control.closest("input, textarea, select, canvas, [role=slider], [role=tab]");
+    return control.closest("input, textarea, select, canvas, [role=slider], [role=tab]");
   }
 
   remove() {
     this.pause();
-    clearTimeout(this.reporting);
+    clearTimeout(this.reportTimer);
     this.listening.abort();
-    for (const shown of [...this.figures, ...this.parts]) shown.remove();
+    for (const figure of this.figures) figure.remove();
   }
 }

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import base64
 import gzip
-import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -23,13 +22,19 @@ When = dict[str, Any]
 
 ALWAYS: When = {}
 
+_Piece = tuple[When, str, str | None, str | None]  # as the arguments of Figure.add
+
 
 @dataclass
 class Figure:
     """An SVG picture laid out in pixels, y downward. It is scaled as a whole, so text that fits always fits.
 
-    It does not shrink below ``min_scale`` unless the visitor asks. It pans instead, and shows a small map.
-    ``tools`` are the buttons that zoom and save it.
+    It fills its room up to ``max_scale``, and the visitor can zoom up to ``max_zoom``. It does not shrink below
+    ``min_scale`` unless the visitor asks: it pans instead, and shows a small map. ``tools`` are the buttons that zoom
+    and save it. With ``dots``, it is a map of more marks than SVG can hold, which map.js draws over the pieces.
+
+    ``map_pieces`` make up the small map, where an element gets the marks of its key too. ``focal_boxes`` lists
+    conditions, each with a box (left, top, width, height) to keep in view. The last one that holds wins.
     """
 
     name: str
@@ -37,11 +42,13 @@ class Figure:
     height: float
     min_scale: float = 0
     max_scale: float = 1.3
+    max_zoom: float = 4
     tools: bool = True
-    pieces: list[tuple[When, str, str | None, str | None]] = field(default_factory=list)
-    map_pieces: list[tuple[When, str, str | None, None]] = field(default_factory=list)
+    dots: dict[str, Any] | None = None
+    pieces: list[_Piece] = field(default_factory=list)
+    map_pieces: list[_Piece] = field(default_factory=list)
     marks: list[tuple[When, str, str]] = field(default_factory=list)
-    gazes: list[tuple[When, Sequence[float]]] = field(default_factory=list)
+    focal_boxes: list[tuple[When, Sequence[float]]] = field(default_factory=list)
 
     def add(self, markup: str, when: When = ALWAYS, key: str | None = None, *, inside: str | None = None) -> None:
         """Add SVG above the earlier pieces, or into the element with the key ``inside``, which must always show.
@@ -51,23 +58,16 @@ class Figure:
         """
         self.pieces.append((when, markup, key, inside))
 
-    def add_to_map(self, markup: str, when: When = ALWAYS, key: str | None = None) -> None:
-        """Like ``add``, for the small map. An element there gets the marks of its key too."""
-        self.map_pieces.append((when, markup, key, None))
-
     def mark(self, key: str, css_class: str, when: When) -> None:
         """Give an element a class while a condition holds."""
         self.marks.append((when, key, css_class))
-
-    def gaze(self, when: When, box: Sequence[float]) -> None:
-        """Keep a box (left, top, width, height) in view. The last one whose condition holds wins."""
-        self.gazes.append((when, box))
 
 
 @dataclass
 class Slider:
     """A variable with a list of stops. ``last_steps`` gives, for each stop, the step at which the run ends.
 
+    The stop ``off``, if there is one, reads "off".
     Unless it is ``live``, the scene holds for its default alone, and the server must answer a move with a new scene.
     """
 
@@ -75,13 +75,13 @@ class Slider:
     help: str
     stops: Sequence[float]
     default: float
-    labels: Sequence[str] | None = None
+    off: float | None = None
     last_steps: Sequence[int] | None = None
     live: bool = True
+    labels: list[str] = field(init=False)  # how each stop reads, on the page and in the address
 
-    def label(self, stop: int) -> str:
-        """How a stop reads, on the page and in the address."""
-        return self.labels[stop] if self.labels else f"{self.stops[stop]:g}"
+    def __post_init__(self) -> None:
+        self.labels = ["off" if stop == self.off else f"{stop:.12g}" for stop in self.stops]
 
 
 @dataclass(frozen=True)
@@ -125,8 +125,8 @@ class Scene:
     - ``stepped``, 1 or -1 just after a single step forward or back, else 0
     - ``focus``, the clicked thing, or -1
 
-    ``parts`` holds the data of pictures that have a script of their own, by their name in the script's ``PARTS``.
-    Finish a scene before ``json`` is read.
+    ``graph`` holds what neighbours.js shows of a clicked label, in a scene of a co-occurrence graph.
+    Finish a scene before ``packed`` is read.
     """
 
     html: str = ""
@@ -139,21 +139,19 @@ class Scene:
     opening_focus: int = -1
     questions: list[Question] = field(default_factory=list)
     slots: dict[str, list[tuple[When, str]]] = field(default_factory=dict)
-    parts: dict[str, Any] = field(default_factory=dict)
+    graph: dict[str, Any] | None = None
     name: str = "hmlc"
 
     def say(self, slot: str, when: When, html: str) -> None:
         """Add HTML to a slot. Elements with a ``data-key`` slide to their new places when a step reorders them."""
         self.slots.setdefault(slot, []).append((when, html))
 
-    @cached_property
+    @property
     def json(self) -> str:
         """The scene as the player reads it."""
-        sliders = [
-            vars(slider) | {"labels": [slider.label(stop) for stop in range(len(slider.stops))]}
-            for slider in self.sliders
-        ]
-        content = vars(self) | {"sliders": sliders}
+        switches = {switch.name: int(switch.default) for switch in self.switches}
+        opening = {"step": self.opening_step, "focus": self.opening_focus, **self.fixed, **switches}
+        content = vars(self) | {"opening": opening}
         return json.dumps(content, default=_plain, separators=(",", ":"), allow_nan=False, check_circular=False)
 
     @cached_property
@@ -161,13 +159,9 @@ class Scene:
         """``json`` as it travels: compressed to about a seventh, in base 64."""
         return base64.b64encode(gzip.compress(self.json.encode(), compresslevel=3, mtime=0)).decode()
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Tells the player whether it already shows this scene."""
-        return hashlib.sha1(self.packed.encode(), usedforsecurity=False).hexdigest()
-
 
 def _plain(value: Any) -> Any:
+    """A value that JSON has no form for, as one that it has."""
     if isinstance(value, set | frozenset):
         return {"among": _stretches(value)}
     if isinstance(value, range):
@@ -179,5 +173,6 @@ def _stretches(numbers: Collection[float]) -> list[tuple[float, float]]:
     """A set as inclusive ranges. Consecutive integers share one, so a set of steps mostly takes one or two."""
     if any(isinstance(number, float) for number in numbers):
         return [(number, number) for number in sorted(numbers)]
-    starts, ends = (sorted(number for number in numbers if number + side not in numbers) for side in (-1, 1))
+    starts = sorted(number for number in numbers if number - 1 not in numbers)
+    ends = sorted(number for number in numbers if number + 1 not in numbers)
     return list(zip(starts, ends, strict=True))

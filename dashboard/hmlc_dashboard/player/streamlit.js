@@ -1,6 +1,6 @@
-// The player as a Streamlit component. It is called again on every rerun of the page.
+// The player as a Streamlit component, which is called again on every rerun of the page. component.py sends the data.
 
-function mountInStreamlit({ parentElement: parent, data, setStateValue, setTriggerValue }) {
+export default function mountInStreamlit({ parentElement: parent, data, setStateValue, setTriggerValue }) {
   if (!parent.hmlcPlayer?.root.isConnected) parent.hmlcPlayer = new Player(parent);
   const player = parent.hmlcPlayer;
   player.report = changes => {
@@ -8,21 +8,29 @@ function mountInStreamlit({ parentElement: parent, data, setStateValue, setTrigg
     const address = new URL(location);
     for (const name in changes) address.searchParams.set(name, changes[name]);
     history.replaceState(history.state, "", address);
-    setStateValue("report", { changes, replacements: player.replacements, at: Date.now() });
+    setStateValue("report", { changes, replacements: player.data.replacements, at: Date.now() });
   };
   player.request = value => setTriggerValue("request", value);
-  // One rerun's data after the other, since unpacking a scene takes a moment.
+  // Unpacking a scene takes a moment, so each rerun's data waits for that of the rerun before.
   player.updated = Promise.allSettled([player.updated]).then(() => update(player, data));
 }
 
-async function update(player, { scene, fingerprint, position, moves, replacements }) {
-  const unpacked = player.fingerprint === fingerprint ? null : await unpack(scene);
-  const moved = Object.keys(position).filter(name => player.moves?.[name] !== moves[name]);
-  for (const name of moved) delete player.changes[name];
-  const sourceOf = name => (moved.includes(name) ? position : player.position);
-  player.position = Object.fromEntries(Object.keys(position).map(name => [name, sourceOf(name)[name]]));
-  if (moved.length) player.pause();
-  if (unpacked) player.load(unpacked);
-  else if (moved.length) player.draw();
-  Object.assign(player, { fingerprint, moves, replacements });
+// The player may be ahead of its last report, so it takes only the values that the server itself has moved.
+async function update(player, data) {
+  const before = player.data;
+  const scene = before?.scene !== data.scene && await unpack(data.scene);
+  const position = { ...data.position };
+  let moved = false;
+  for (const name in position) {
+    if (before?.moves[name] === data.moves[name]) position[name] = player.position[name];
+    else {
+      delete player.changes[name];
+      moved = true;
+    }
+  }
+  player.position = position;
+  player.data = data;
+  if (moved) player.pause();
+  if (scene) player.load(scene);
+  else if (moved) player.draw();
 }

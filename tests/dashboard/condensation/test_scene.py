@@ -11,8 +11,7 @@ from hmlc_core.condense.steps import Supernode
 from hmlc_dashboard.condensation.arrangement import arrange
 from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.gap import Gap
-from hmlc_dashboard.condensation.narration import narrate
-from hmlc_dashboard.condensation.practice import questions
+from hmlc_dashboard.condensation.narration import narrate, questions
 from hmlc_dashboard.condensation.replay import MOST_STEPS, Replay
 from hmlc_dashboard.condensation.scene import run_scene
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
@@ -145,7 +144,7 @@ def test_the_collapsed_view_is_the_graph_of_the_supernodes():
             for one, other in combinations(corners, 2):
                 assert ((ends[one] <= corners[other]) | (ends[other] <= corners[one])).any()
             for parent, child in (edge for edge in h.edges.tolist() if head[edge[0]] != head[edge[1]]):
-                course = numbers(forms[f"edge {parent} {child}"])
+                course = numbers(forms[f"edge {parent, child}"])
                 for card, point in ((head[parent], course[:2]), (head[child], course[-2:])):
                     assert (corners[card] - 3 <= point).all()
                     assert (point <= ends[card] + 3).all()

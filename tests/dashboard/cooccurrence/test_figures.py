@@ -12,19 +12,17 @@ from hmlc_core.diagnostics.ppt_tables import accuracy_by_threshold, labelset_fat
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.models.labelsets.classes import ppt_pruning
 from hmlc_dashboard.cooccurrence.confidences import OFF, Vote
-from hmlc_dashboard.cooccurrence.graph import label_graph
+from hmlc_dashboard.cooccurrence.graph import LabelGraph
 from hmlc_dashboard.cooccurrence.graph_scene import cooccurrence_scene, graph_scene, lay_out
-from hmlc_dashboard.cooccurrence.label_map import label_map
+from hmlc_dashboard.cooccurrence.label_map import LabelMap
 from hmlc_dashboard.cooccurrence.labelset_lists import labelset_lists
 from hmlc_dashboard.cooccurrence.map_layout import FRAME
-from hmlc_dashboard.cooccurrence.neighbours import neighbours_for_player
 from hmlc_dashboard.cooccurrence.prediction_scene import prediction_scene
 from hmlc_dashboard.cooccurrence.small_graph import SmallGraph
 
 
 def assert_nothing_overlaps(picture):
-    dots, names = picture.placement
-    centres = np.vstack([dots, names])
+    centres = np.vstack([picture.dots, picture.names])
     halves = np.vstack([np.outer(picture.radii, [1, 1]), picture.name_sizes / 2])
     assert (centres - halves >= 0).all()
     assert (centres + halves <= picture.frame).all()
@@ -34,10 +32,11 @@ def assert_nothing_overlaps(picture):
 
 def edges_on_map(scene, data):
     """The edges that the script gets, as pairs of labels, and how many of them it shows at each x."""
-    part = json.loads(scene.json)["parts"]["graph"]
-    ends = np.frombuffer(base64.b64decode(part["map"]["ends"]), "<u2").reshape(-1, 2)
-    pairs = np.array(data.labels)[part["columns"]][ends]
-    return list(map(frozenset, pairs.tolist())), dict(zip(part["stops"], part["map"]["edgesKept"], strict=True))
+    content = json.loads(scene.json)
+    graph, dots = content["graph"], content["figures"][0]["dots"]
+    ends = np.frombuffer(base64.b64decode(dots["ends"]), "<u2").reshape(-1, 2)
+    pairs = np.array(data.labels)[graph["columns"]][ends]
+    return list(map(frozenset, pairs.tolist())), dict(zip(graph["stops"], dots["edgesKept"], strict=True))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -48,7 +47,7 @@ def test_any_data_is_drawn_without_overlap(seed):
     Y[0, 0] = True
     longest = random.choice([3, 25, 120])
     names = ["".join(random.choice(list("il W漢-abc"), random.integers(longest))) for _ in range(n)]
-    picture = lay_out(label_graph(hc.Dataset(Y=Y, labels=list(map(str, range(n))), names=names)))
+    picture = lay_out(LabelGraph(hc.Dataset(Y=Y, labels=list(map(str, range(n))), names=names)))
     if isinstance(picture, SmallGraph):
         assert_nothing_overlaps(picture)
     else:
@@ -59,7 +58,7 @@ def test_any_data_is_drawn_without_overlap(seed):
 
 @pytest.mark.parametrize("name", ["medical", "human_compartments", "enron"])
 def test_real_small_graphs_are_readable(public, name):
-    assert_nothing_overlaps(lay_out(label_graph(public(name))))
+    assert_nothing_overlaps(lay_out(LabelGraph(public(name))))
 
 
 def test_labels_that_never_meet_get_a_map_without_edges():
@@ -79,7 +78,7 @@ def test_planted_groups_become_separate_regions():
     random = np.random.default_rng(0)
     group = np.arange(240) % 8
     Y = random.random((1500, 240)) < np.where(random.integers(8, size=(1500, 1)) == group, 0.2, 0.005)
-    picture = label_map(label_graph(hc.Dataset(Y=Y, labels=list(map(str, range(240))))))
+    picture = LabelMap(LabelGraph(hc.Dataset(Y=Y, labels=list(map(str, range(240))))))
     planted = group[picture.graph.columns]
     assert sorted(sorted(set(planted[region.nodes])) for region in picture.regions) == [[k] for k in range(8)]
     nearest = KDTree(picture.points).query(picture.points, 2)[1][:, 1]
@@ -100,13 +99,14 @@ def test_past_its_limits_the_map_says_what_it_leaves_out(monkeypatch):
         f"{len(whole.edges)} edges</b>, the pairs seen more than 0 times; 50 of them" in scene.slots["sentence"][0][1]
     )
     rare = int(data.counts.argmin())
-    assert rare in label_graph(data, including=rare).columns
+    assert rare in LabelGraph(data, including=rare).columns
 
 
 def test_the_nucleolus_is_among_the_strongest_ties_of_ribosome_biogenesis_but_not_the_commonest(public):
-    graph = label_graph(public("eisen_GO"))
-    rankings, node = neighbours_for_player(graph, [0])["rankings"], graph.codes.index("GO:0042254")
-    strongest, commonest = ([graph.names[other] for other in ranked[node]["nodes"]] for ranked in rankings.values())
+    data = public("eisen_GO")
+    graph = cooccurrence_scene(data).graph
+    rankings, node = graph["rankings"], graph["columns"].tolist().index(data.labels.index("GO:0042254"))
+    strongest, commonest = ([graph["names"][other] for other, _, _ in ranked[node]] for ranked in rankings.values())
     assert "nucleolus" in strongest[:3]
     assert "nucleolus" not in commonest
 
@@ -115,7 +115,7 @@ def test_names_stay_text_in_every_figure():
     labels = ["<img src=x>", "<a href=y>z</a>", "<script>"]
     data = hc.Dataset(Y=[[1, 1, 0]] * 3 + [[1, 1, 1], [0, 0, 1]], labels=labels)
     pruning, graph = ppt_pruning(data.Y, 1), cooccurrence_scene(data)
-    graph.parts.clear()  # the script escapes these itself
+    graph.graph = None  # the script escapes these itself
     vote = Vote(np.ones(1), pruning.classes, np.ones(3, dtype=bool))
     prediction = prediction_scene(data, 1, vote, pruning.classes, [0.5] * 100)
     for text in (graph.json, prediction.json, labelset_lists(pruning, labels, split=True)):

@@ -5,8 +5,9 @@ from itertools import combinations
 import numpy as np
 import pygraphviz
 import pytest
+from scipy.interpolate import BPoly
 
-from hmlc_dashboard.drawing.layered import lay_out
+from hmlc_dashboard.drawing.layered import Box, curve_between, lay_out
 
 
 def random_graph(seed, n, n_edges):
@@ -44,3 +45,13 @@ def test_dot_gets_a_small_part_of_a_dense_graph(monkeypatch):
     monkeypatch.setattr(pygraphviz.AGraph, "draw", noting)
     lay_out(*random_graph(0, 60, 1399), (750, 480), downward=True, spacing=(15, 23))
     assert 0 < sum(given) <= 130
+
+
+def test_a_curve_bows_around_a_box_and_keeps_its_course_when_it_is_cut():
+    start, between, end = (Box(100, top, 60, 30) for top in (0, 100, 200))
+    t = np.linspace(0, 1, 31)
+    whole = BPoly(curve_between(start, end, True, 1, [between])[:, None], [0, 1])(t)
+    assert not ((between.corner < whole) & (whole < between.end)).all(axis=1).any()
+    cut = curve_between(start, end, True, 3, [between])
+    segments = np.stack([cut[joint : joint + 4] for joint in (0, 3, 6)], axis=1)
+    assert BPoly(segments, np.linspace(0, 1, 4))(t) == pytest.approx(whole)
