@@ -324,7 +324,7 @@ class Schema(Record):
 
     def notes(self) -> list[str]:
         """Every guess, in words."""
-        parts = [*self.files, self.rows, self.annotations, self.scores]
+        parts: list[FileSchema | TableSchema] = [*self.files, self.rows, self.annotations, self.scores]
         return [*self.reasons.values(), *(note for part in parts for note in part.notes())]
 
     def extended(self, more: Schema) -> Schema:

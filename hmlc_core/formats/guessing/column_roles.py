@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
-from hmlc_core.features.words import UNSPACED
-from hmlc_core.formats.cells import LABEL_PREFIX, LIST_NAME, PARTS, canonical, is_id_name
+from hmlc_core.formats.cells import LABEL_PREFIX, canonical, is_id_name
 from hmlc_core.formats.guessing.clues import Clues
-from hmlc_core.formats.guessing.label_columns import TARGET_NAME, TEXT_NAME, label_roles
-from hmlc_core.formats.guessing.profiles import CellKind, Profile
+from hmlc_core.formats.guessing.label_columns import TARGET_NAME, label_roles
+from hmlc_core.formats.guessing.profiles import CellKind, Profile, headed
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.columns import SAMPLE
 from hmlc_core.quoting import quoted
@@ -16,7 +15,6 @@ from hmlc_core.schema import LABEL_ROLES
 
 __all__ = ["ABOUT_A_LABEL", "guess_roles"]
 
-SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
 NUMBERING_NAME = re.compile(r"(?i)(.*[ _])?(#|no\.?|nr\.?|number|sku|uuid|guid|ref)|\w+#")
 LABELS_AGAIN = re.compile(r"(?i)labels?[ _](names?|texts?|str|ids?)")  # as a feature, it would give the labels away
 LABEL_STUDIO_COLUMNS = {"annotation_id", "annotator", "lead_time", "agreement"}
@@ -32,7 +30,7 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
         settled = dict.fromkeys(LABEL_STUDIO_COLUMNS, "ignore") | settled
     settled |= clues.options.columns
     settled = {name: settled[name] for name in names if name in settled}
-    roles |= {column.name: settled.get(column.name) or _feature_role(column) for column in columns}
+    roles |= {column.name: settled.get(column.name) or column.feature_role for column in columns}
     free = [column for column in columns if column.name not in settled and roles[column.name] != "split"]
     named = clues.stated_labels(columns[0].places.files[0], names)
     if named:
@@ -63,12 +61,14 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
 
 def _long_table_roles(columns: list[Profile]) -> dict[str, str]:
     """The roles in a table of item, label and facts about the label, such as CAFA's; empty for any other table."""
-    labels = [column for column in columns if ONE_LABEL.fullmatch(column.name)]
+    labels = headed(ONE_LABEL, columns)
     if len(labels) != 1 or labels[0].kind in (CellKind.FLAG, CellKind.LIST):
         return {}
-    about = [column for column in columns if column is not labels[0] and ABOUT_A_LABEL.fullmatch(column.name)]
-    others = [column for column in columns if column not in about and column is not labels[0]]
-    recurring = [c for c in others if is_id_name(c.name) and not c.is_flag and c.distinct_share < 0.9]
+    about = headed(ABOUT_A_LABEL, columns)
+    others = [column for column in columns if column not in about + labels]
+    recurring = [
+        column for column in others if is_id_name(column.name) and not column.is_flag and column.distinct_share < 0.9
+    ]
     items = others if len(others) == 1 else recurring
     if not about or not items or not (is_id_name(items[0].name) or items[0].is_words):
         return {}
@@ -78,28 +78,13 @@ def _long_table_roles(columns: list[Profile]) -> dict[str, str]:
     return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0].name: "label list"}
 
 
-def _feature_role(column: Profile) -> str:
-    """The role of a column that is neither the identifier nor labels."""
-    if column.kind in (CellKind.FLAG, CellKind.NUMBER, CellKind.VECTOR) or column.name.startswith("feature:"):
-        return "number"
-    if not column.is_words or column.sample == ["[]"]:
-        return "ignore"
-    if SPLIT_NAME.fullmatch(column.name) and all(value.lower() in PARTS for value in column.sample):
-        return "split"
-    n_unspaced = sum(map(len, UNSPACED.findall(" ".join(value[:100] for value in column.sample))))
-    words = (sum(len(value.split()) for value in column.sample) + n_unspaced // 3) / len(column.sample)
-    if TEXT_NAME.fullmatch(column.name) or words >= 6 or (words >= 3 and column.distinct_share > 0.5):
-        return "text"
-    return "ignore" if len(column) >= 30 and column.distinct_share > 0.9 else "category"
-
-
 def _identifier(free: list[Profile], columns: list[Profile], clues: Clues) -> Profile | None:
     """The column that names the rows, by the most telling sign that the table shows."""
     leftmost = columns[0]
     free = [
         column
         for column in free
-        if not LIST_NAME.fullmatch(column.name) and not LABEL_PREFIX.match(column.name)
+        if not column.has_list_name and not LABEL_PREFIX.match(column.name)
         if column is leftmost or canonical(column.name) not in clues.known
     ]
     named = [column for column in free if _is_named_as_identifier(column, column is leftmost)]
@@ -107,19 +92,21 @@ def _identifier(free: list[Profile], columns: list[Profile], clues: Clues) -> Pr
     has_other_text = any(_is_distinct_text(column) for column in free if column not in named)
     if not (clues.labels_only or clues.labels_elsewhere or has_other_text):
         named = [column for column in named if column.name.lower() == "id" or not _is_distinct_text(column)]
-    if shared := _shared_with_other_files(named or [c for c in free if c.is_whole_numbers], free, clues):
+    if shared := _shared_with_other_files(named or [column for column in free if column.is_whole_numbers], free, clues):
         return shared
     if leftmost in free and leftmost.is_index and not leftmost.is_unnamed:
         named.append(leftmost)
     if named:
-        return next((column for column in named if column.name.lower() == "id"), named[0])
+        return (headed("(?i)id", named) or named)[0]
     first = columns[1] if leftmost.is_unnamed and not _holds_names(leftmost) and len(columns) > 2 else leftmost
     if first in free and _holds_names(first) and (len(free) > 1 or len(first) > 3):
         return first
-    if leftmost in free and (leftmost.is_unnamed or (clues.labels_only and leftmost.is_whole_numbers)):
-        return leftmost if leftmost.is_unnamed or not leftmost.is_nearly_flag else None
+    if leftmost in free and leftmost.is_unnamed:
+        return leftmost
+    if leftmost in free and clues.labels_only and leftmost.is_whole_numbers:
+        return None if leftmost.is_nearly_flag else leftmost
     if len(free) + 1 >= len(columns) == 2:
-        items, labels = sorted(columns, key=lambda column: bool(LIST_NAME.fullmatch(column.name)))
+        items, labels = sorted(columns, key=lambda column: column.has_list_name)
         return items if items in free and _are_items_and_labels(items, labels) else None
     return None
 
@@ -127,20 +114,22 @@ def _identifier(free: list[Profile], columns: list[Profile], clues: Clues) -> Pr
 def _is_named_as_identifier(column: Profile, is_leftmost: bool) -> bool:
     if column.name.lower() == "id" or (is_leftmost and column.name.lower() == "item"):
         return is_leftmost or column.distinct_share > 0.9 or column.is_words
-    if column.is_unnamed or column.name == "Unnamed: 0":
-        return False
-    if not column.is_words and not column.is_whole_numbers:
+    if _lacks_heading(column) or not column.may_be_names:
         return False
     if is_id_name(column.name):
         return is_leftmost or (column.distinct_share > 0.9 and not TARGET_NAME.fullmatch(column.name))
     return NUMBERING_NAME.fullmatch(column.name) is not None and column.distinct_share >= 1
 
 
+def _lacks_heading(column: Profile) -> bool:
+    return column.is_unnamed or column.name == "Unnamed: 0"
+
+
 def _is_spare_identifier(column: Profile) -> bool:
     """Whether a column only numbers the rows again, as pandas' index does beside a real identifier."""
-    if column.is_unnamed or column.name == "Unnamed: 0":
+    if _lacks_heading(column):
         return not column.has_lists
-    is_id = re.fullmatch(r"(?i)(.*[ _.-])?id|index", column.name) is not None and not LIST_NAME.fullmatch(column.name)
+    is_id = re.fullmatch(r"(?i)(.*[ _.-])?id|index", column.name) is not None and not column.has_list_name
     return is_id and column.is_whole_numbers and column.distinct_share >= 1
 
 
@@ -157,20 +146,20 @@ def _shared_with_other_files(likely: list[Profile], free: list[Profile], clues: 
 
 
 def _is_distinct_text(column: Profile) -> bool:
-    return _feature_role(column) == "text" and column.distinct_share > 0.5
+    return column.feature_role == "text" and column.distinct_share > 0.5
 
 
 def _holds_names(column: Profile) -> bool:
     is_distinct = column.is_words and column.distinct_share >= 1
-    return is_distinct and _feature_role(column) != "text" and not column.has_lists
+    return is_distinct and column.feature_role != "text" and not column.has_lists
 
 
 def _are_items_and_labels(items: Profile, labels: Profile) -> bool:
     """Whether two columns are a long table: items recur, but never with the same label."""
-    is_named = labels.is_words or LIST_NAME.fullmatch(labels.name)
-    if not is_named or _feature_role(items) == "text" or items.is_flag or labels.has_lists:
+    is_named = labels.is_words or labels.has_list_name
+    if not is_named or items.feature_role == "text" or items.is_flag or labels.has_lists:
         return False
-    if is_id_name(items.name) and LIST_NAME.fullmatch(labels.name):
+    if is_id_name(items.name) and labels.has_list_name:
         return True
     pairs = list(zip(items.text[:SAMPLE].to_pylist(), labels.text[:SAMPLE].to_pylist(), strict=True))
     is_measured = items.kind is CellKind.NUMBER and (labels.name == "labels" or not items.is_whole_numbers)

@@ -162,7 +162,7 @@ def _check_header(columns: list[Profile], roles: dict[str, str]) -> None:
     flags = [name for name, role in roles.items() if role == "label"]
     lists = [column for column in columns if roles[column.name] != "label" and column.has_lists]
     lists = lists or [column for column in columns if roles[column.name] == "label list"]
-    recur = (set(re.split("[|;,]", c.name)) & set(re.split("[|;,]", "|".join(c.sample))) for c in lists)
+    recur = (set(re.split("[|;,]", column.name)) & set(re.split("[|;,]", "|".join(column.sample))) for column in lists)
     if (flags or lists) and set(flags) <= FLAGS.keys() and all(recur):
         raise InputError(f"{columns[0].places.files[0]} starts with numbers. Its first row must name the columns.")
 

@@ -53,13 +53,12 @@ def guess_list_style(
     else:
         sign = _known_separator(unknown, known) or _common_separator(unknown, is_long)
         style = separated_by(sign, cells)
-        names = set(split_cells(cells, style, known).flatten().unique().to_pylist()) - {""}
         if sign:
             signs = SIGN_NAMES.get(sign, f"The signs {sign}")
             style.reasons.append(f"{signs} were taken to separate the labels {where}.")
-            _find_strays(style, names, known, where)
+            _find_strays(style, cells, known, where)
         elif not known and not is_long:
-            _note_unsplit(style, names, where)
+            _note_unsplit(style, set(cells), where)
     may_be_marks = style.style in ("python", "json", "r", "braces") or style.separator in (",", ", ", " ")
     if may_be_marks and set(listed_names(unknown[:5], style)) <= MARKS.keys() and _are_marks(cells, style):
         return ListStyle("vector", reasons=[f"The 0/1 vectors {where} name the labels by position."])
@@ -188,14 +187,13 @@ def _note_unsplit(style: ListStyle, names: set[str], where: str) -> None:
         style.reasons.append(f"Cells {where} that were not split at their spaces: {examples(spaced)}.")
 
 
-def _find_strays(style: ListStyle, names: set[str], known: Collection[str], where: str) -> None:
+def _find_strays(style: ListStyle, cells: list[str], known: Collection[str], where: str) -> None:
     """Where a few rows use another sign, split at it if that leaves only labels that other rows have."""
     signs = re.compile(f"[{SIGNS.replace(style.separator[0], '')}]")
+    names = set(listed_names(cells, style, known) if signs.search("".join(cells)) else ())
     whole = []
-    for name in sorted(filter(signs.search, names)):
+    for name in sorted(filter(signs.search, names.difference(known))):
         pieces = list(filter(None, map(str.strip, signs.split(name))))
-        if name in known:
-            continue
         if all(piece in names or piece in known for piece in pieces):
             style.strays[name] = pieces
         else:

@@ -11,14 +11,15 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hmlc_core.formats.cells import LIST_NAME, NUMBER, are_names, clean, is_list
+from hmlc_core.features.words import UNSPACED
+from hmlc_core.formats.cells import LIST_NAME, NUMBER, PARTS, are_names, clean, is_list
 from hmlc_core.formats.guessing.list_styles import guess_list_style, listed_names
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.columns import MISSING, SAMPLE, THIN_SPACE, Column, bare_numbers, mark_value
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import TableSchema
 
-__all__ = ["DATE", "CellKind", "Profile"]
+__all__ = ["DATE", "TEXT_NAME", "CellKind", "Profile", "headed"]
 
 MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?(\d\d)?)?"
@@ -36,6 +37,10 @@ WITH_COMMA = r"[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-
 LIKE_NUMBER = re.compile(
     rf"[-−]?([$€£¥] ?)?({NUMBER}|{WITH_POINT}|{WITH_COMMA}|[0-9]{{1,3}}({THIN_SPACE}[0-9]{{3}})+([.,][0-9]+)?)"
     "([ \u00a0\u202f]?[%$€£¥])?"
+)
+SPLIT_NAME = re.compile(r"(?i)split|set|subset|part|partition|fold")
+TEXT_NAME = re.compile(
+    r"(?i)(.*[ _])?(text|abstract|title|description|body|content|comment|summary|review|plot|message)"
 )
 GROUPING_POINTS = re.compile(r"\D?[1-9]\d{0,2}(\.\d{3})+(\D|$)")
 
@@ -59,7 +64,7 @@ class Profile(Column):
     def kind(self) -> CellKind:
         if not self.sample:
             return CellKind.EMPTY
-        if self.vector_length and not LIST_NAME.fullmatch(self.name):
+        if self.vector_length and not self.has_list_name:
             return CellKind.VECTOR
         if is_list(self.cells.type):
             return CellKind.LIST
@@ -85,6 +90,14 @@ class Profile(Column):
     @property
     def is_flag(self) -> bool:
         return self.kind is CellKind.FLAG
+
+    @property
+    def has_list_name(self) -> bool:
+        return LIST_NAME.fullmatch(self.name) is not None
+
+    @property
+    def may_be_names(self) -> bool:
+        return self.is_words or self.is_whole_numbers
 
     @property
     def is_words(self) -> bool:
@@ -122,19 +135,33 @@ class Profile(Column):
         """Whether the cells list short names that recur in other cells."""
         if self.kind is CellKind.LIST:
             return True
-        is_headed = LIST_NAME.fullmatch(self.name) is not None
-        if not self.is_words and not is_headed:
+        if not self.is_words and not self.has_list_name:
             return False
         cells = list(filter(None, self.text.unique()[:SAMPLE].to_pylist()))
         style = guess_list_style(cells)
         if style.style == "records":  # under any other heading they are facts about the row
-            return is_headed
+            return self.has_list_name
         names = listed_names(cells, style)
         if len(names) <= len(cells) or not are_names(names):
             return False
         is_short = sum(len(name.rpartition(">")[2].split()) for name in names) <= 3 * len(names)
         recur = len(set(names)) < 0.9 * len(names)
         return style.style not in ("separated", "terms") or (recur and is_short and style.separator != " ")
+
+    @cached_property
+    def feature_role(self) -> str:
+        """The role, if the column is neither the identifier nor labels."""
+        if self.kind in (CellKind.FLAG, CellKind.NUMBER, CellKind.VECTOR) or self.name.startswith("feature:"):
+            return "number"
+        if not self.is_words or self.sample == ["[]"]:
+            return "ignore"
+        if SPLIT_NAME.fullmatch(self.name) and all(value.lower() in PARTS for value in self.sample):
+            return "split"
+        n_unspaced = sum(map(len, UNSPACED.findall(" ".join(value[:100] for value in self.sample))))
+        words = (sum(len(value.split()) for value in self.sample) + n_unspaced // 3) / len(self.sample)
+        if TEXT_NAME.fullmatch(self.name) or words >= 6 or (words >= 3 and self.distinct_share > 0.5):
+            return "text"
+        return "ignore" if len(self) >= 30 and self.distinct_share > 0.9 else "category"
 
     def guess_numbers(self, schema: TableSchema, usual: str, *, is_certain: bool) -> None:
         """Put in the schema how the column spells its numbers.
@@ -175,11 +202,11 @@ class Profile(Column):
             raise UnclearInputError(str(cause), "decimal", 'Or pass decimal="," or decimal=".".')
         sign = schema.decimals[self.name] = usual if usual in fitting else fitting[0]
         if not is_certain or sign != usual:
-            value = (
-                float(cell.replace("," if sign == "." else ".", "").replace(sign, ".")) if len(fitting) > 1 else None
-            )
-            read = f"with {quoted(sign)} as the decimal mark" if value is None else f"as {value:.10g}"
-            schema.remarks.append(f"In the column {quoted(self.name)}, {quoted(cell)} was read {read}.")
+            read = cell.replace("," if sign == "." else ".", "").replace(sign, ".")
+            with suppress(ValueError):  # reading refuses a cell that is no number
+                schema.remarks.append(
+                    f"In the column {quoted(self.name)}, {quoted(cell)} was read as {float(read):.10g}."
+                )
 
     def _has(self, sign: bytes) -> bool:
         """Whether some cell may hold a sign. Searching the column's memory is many times quicker than each cell."""
@@ -213,3 +240,9 @@ class Profile(Column):
     @cached_property
     def _n_filled(self) -> int:
         return int(pc.not_equal(clean(self.cells), "").true_count)
+
+
+def headed(pattern: str | re.Pattern[str], columns: list[Profile]) -> list[Profile]:
+    """The columns whose whole heading matches a pattern."""
+    matches = re.compile(pattern).fullmatch
+    return [column for column in columns if matches(column.name)]

@@ -51,7 +51,7 @@ def guess_scores(parts: Parts, known: Collection[str], stated: Mapping[str, str]
     else:
         guess_lines(table)
         _guess_wide(parts, known, stated)
-    has_commas = any("," in cell and _is_number(cell) for cells in table.top for cell in cells)
+    has_commas = any("," in cell and _is_score(cell) for cells in table.top for cell in cells)
     for column in having(parts, "number"):
         column.guess_numbers(schema, "," if has_commas else ".", is_certain=True)
 
@@ -64,14 +64,14 @@ def is_long_scores(table: Table) -> bool:
     item, label, score = table.header
     items, labels, _ = table.top
     if _score_column(table.header) is not None:
-        return table.is_long or not any(_is_number(cell) or re.search("[|;]", cell) for cell in labels)
+        return table.is_long or not any(_is_score(cell) or re.search("[|;]", cell) for cell in labels)
     if not table.may_lack_header:  # a DataFrame of a CAFA file, whose columns pandas has numbered
         are_features = any(map(_is_graded, [*items, *labels])) or set(labels) <= {"0", "1"}
         return table.header == ["0", "1", "2"] and not are_features
-    if any(map(_is_graded, items)) and all(map(_is_number, [*items, *labels])):
+    if any(map(_is_graded, items)) and all(map(_is_score, [*items, *labels])):
         return False
-    is_measured = _is_number(label) and not (_is_graded(score) and all(map(str.isdigit, [label, *labels])))
-    return _is_number(score) and label != "" and (table.is_long or not (is_id_name(item) or is_measured))
+    is_measured = _is_score(label) and not (_is_graded(score) and all(map(str.isdigit, [label, *labels])))
+    return _is_score(score) and label != "" and (table.is_long or not (is_id_name(item) or is_measured))
 
 
 def is_wide_scores(table: Table, known: Collection[str]) -> bool:
@@ -106,11 +106,11 @@ def _guess_wide(parts: Parts, known: Collection[str], stated: Mapping[str, str])
 
 
 def _score_column(header: list[str]) -> int | None:
-    places = () if _is_number(header[2]) else (2, 0)
+    places = () if _is_score(header[2]) else (2, 0)
     return next((place for place in places if SCORE_NAME.fullmatch(header[place])), None)
 
 
-def _is_number(cell: str) -> bool:
+def _is_score(cell: str) -> bool:
     return is_number(_plain_digits(cell))
 
 
@@ -119,4 +119,4 @@ def _plain_digits(cell: str) -> str:
 
 
 def _is_graded(cell: str) -> bool:
-    return _is_number(cell) and (cell.startswith("-") or not float(_plain_digits(cell)).is_integer())
+    return _is_score(cell) and (cell.startswith("-") or not float(_plain_digits(cell)).is_integer())

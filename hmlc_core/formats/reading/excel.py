@@ -50,7 +50,7 @@ class Workbook:
     def rows(self, sheet: str) -> Iterator[Row]:
         """The rows that are not blank, as text."""
         rows = (Row(line, list(map(_text, values))) for line, values in enumerate(self.values(sheet), 1))
-        return (row for row in rows if row.trimmed)
+        return (row for row in rows if "".join(row.cells).strip())
 
     def table(self, schema: FileSchema) -> Table:
         """The schema's sheet, from its header on."""

@@ -54,7 +54,7 @@ def _read_wide(parts: Parts) -> LabelValues:
     notes = [f"Empty scores, which count as not listed: {n_blank:,}."] if n_blank else []
     listed = sparse.csr_matrix(is_listed, dtype=float)
     listed.data = values[is_listed]
-    items = next((key.text.to_pylist() for key in parts.having("id")), [])
+    items: list[str] = next((key.text.to_pylist() for key in parts.having("id")), [])
     if (row := first(pd.Index(items).duplicated())) is not None:
         raise table.places.error(row, f"the item {quoted(items[row])} has a second row of scores.")
     header = Places.of({table.file: np.full(len(labels), table.lines[0] - 1)})

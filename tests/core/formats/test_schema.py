@@ -78,7 +78,7 @@ def test_each_guess_about_a_messy_table_has_its_note():
         "Columns read as the rows' labels: 1 ('labels').",
         "Columns whose words or ticks, such as yes and no, were read as 1 and 0: 1 ('new').",
         "The signs | were taken to separate the labels in the column 'labels'.",
-        "In the column 'price', '1,5' was read with ',' as the decimal mark.",
+        "In the column 'price', '1,5' was read as 1.5.",
     ]
 
 

@@ -8,7 +8,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data import contents, kept_work, named, uploads
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets import downloads
-from hmlc_dashboard.widgets.page import heading, python_lines
+from hmlc_dashboard.widgets.page import heading, line, python_lines
 
 __all__ = ["show"]
 
@@ -65,7 +65,7 @@ def _lacking(data: Dataset) -> str:
 def _show_open(data: Dataset) -> None:
     contents.summary(data)
     contents.first_rows(data)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         kept_work.download_whole(state.name(), data.name, "Everything (.hmlc)")
         if data.has_truth:
             downloads.data_set(data, "Data set")

@@ -1,18 +1,20 @@
 """A visitor's corrections to how their files are read, and the controls that make them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from hmlc_core.formats.guessing.dialects import DELIMITERS
-from hmlc_core.schema import CHILD_FIRST, FILE_ROLES, FileSchema, Kind
+from hmlc_core.schema import CHILD_FIRST, COLUMN_ROLES, FILE_ROLES, FileSchema, Kind
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
 from hmlc_dashboard.views.data.preview import Preview
 from hmlc_dashboard.visitor import storage
+from hmlc_dashboard.widgets.page import line
 
-__all__ = ["Corrections", "file_controls", "label_controls"]
+__all__ = ["Corrections", "column_controls", "file_controls", "label_controls"]
 
 MOST_FILES = 20
 RULES = {"and": "all its parents (AND)", "or": "one parent (OR)"}
@@ -39,6 +41,10 @@ ENCODING_NAMES = {
     "big5": "Traditional Chinese (Big5)",
     "cp949": "Korean (Windows-949)",
 }
+MOST_BOXES = 12
+MOST_COLUMNS = 3000
+ROLES = list(COLUMN_ROLES)
+Columns = dict[str, tuple[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,12 @@ class Corrections:
     def set_columns(self, roles: Mapping[str, str]) -> None:
         self.update(columns=self.options.get("columns", {}) | dict(roles))
 
+    def control(self, name: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
+        """The arguments for a widget that shows a value, and hands a new one to ``apply``."""
+        key = f"{name}-{self.slot}"
+        st.session_state[key] = value
+        return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+
     def reset(self) -> None:
         """Go back to what the files alone suggest."""
         storage.write(self.folder, f"corrections {self.slot}", None)
@@ -69,7 +81,7 @@ def file_controls(preview: Preview, corrections: Corrections) -> None:
     """Each file's role, and how its text or workbook is read."""
     files = preview.schema.files
     for place, file in enumerate(files[:MOST_FILES]):
-        _file_role(corrections, f"role-{place}-{corrections.slot}", file)
+        _file_role(corrections, place, file)
     with st.container(horizontal=True):
         if books := [file for file in files if len(file.sheets) > 1]:
             _option(corrections, "sheet", "Sheet", {name: name for name in books[0].sheets}, books[0].sheet or None)
@@ -103,15 +115,9 @@ def label_controls(preview: Preview, corrections: Corrections) -> None:
     if preview.evidence:
         _evidence(preview.evidence, corrections)
     if data is not None and data.hierarchy is not None and not data.hierarchy.is_tree:
-        key = f"rule-{corrections.slot}"
-        st.session_state[key] = data.rule
+        control = corrections.control("rule", data.rule, lambda rule: corrections.update(rule=rule))
         st.radio(
-            "A row that has a label also has",
-            list(RULES),
-            format_func=RULES.__getitem__,
-            key=key,
-            horizontal=True,
-            on_change=lambda: corrections.update(rule=st.session_state[key]),
+            "A row that has a label also has", list(RULES), format_func=RULES.__getitem__, horizontal=True, **control
         )
 
 
@@ -125,54 +131,109 @@ def _option(
     meaning: str | None = None,
 ) -> None:
     """A choice that shows what the visitor stated, or else what was found. A separator may be typed too."""
-    key = f"{name}-{corrections.slot}"
     value = corrections.options.get(name, found)
     # Streamlit takes an empty choice for no choice, so the box holds each one's text.
-    shown = {**choices, **({value: value} if value is not None and value not in choices else {})}
+    shown = dict(choices)
+    if value is not None:
+        shown.setdefault(value, value)
     meant = {text: choice for choice, text in shown.items()}
-    st.session_state[key] = shown.get(value)
+    control = corrections.control(
+        name, shown.get(value), lambda text: corrections.update(**{name: meant.get(text, text)})
+    )
+    may_be_typed = name.endswith("_separator")
     st.selectbox(
-        label,
-        list(meant),
-        key=key,
-        help=meaning,
-        placeholder=placeholder,
-        width=250,
-        accept_new_options=name.endswith("_separator"),
-        on_change=lambda: corrections.update(**{name: meant.get(st.session_state[key], st.session_state[key])}),
+        label, list(meant), help=meaning, placeholder=placeholder, width=250, accept_new_options=may_be_typed, **control
     )
 
 
-def _file_role(corrections: Corrections, key: str, file: FileSchema) -> None:
-    def apply() -> None:
+def _file_role(corrections: Corrections, place: int, file: FileSchema) -> None:
+    def apply(role: str | None) -> None:
         """The columns' corrections go, since the file's columns may now mean something else."""
-        if role := st.session_state[key]:
+        if role:
             corrections.update(roles=corrections.options.get("roles", {}) | {file.name: role}, columns=None)
 
-    st.session_state[key] = file.role or None
     st.selectbox(
         f"**{markdown_text(shorten(file.name, 50))}** ({file.kind}) holds",
         list(FILE_ROLES),
         format_func=lambda role: f"{role}: {FILE_ROLES[role]}",
-        key=key,
-        on_change=apply,
         placeholder="Choose its role",
+        **corrections.control(f"role-{place}", file.role or None, apply),
     )
 
 
 def _evidence(counts: dict[str, int], corrections: Corrections) -> None:
-    key = f"evidence-{corrections.slot}"
-
-    def keep_the_others() -> None:
-        left_out = st.session_state[key]
+    def keep_the_others(left_out: list[str]) -> None:
         corrections.update(evidence=[code for code in counts if code not in left_out] if left_out else None)
 
-    st.session_state[key] = [code for code in counts if code not in corrections.options.get("evidence", counts)]
+    left_out = [code for code in counts if code not in corrections.options.get("evidence", counts)]
     st.multiselect(
         "Leave out annotations with these evidence codes (IEA marks those that no curator checked)",
         list(counts),
         format_func=lambda code: f"{code} ({counts.get(code, 0):,})",
-        key=key,
-        on_change=keep_the_others,
         placeholder="Keep them all",
+        **corrections.control("evidence", left_out, keep_the_others),
     )
+
+
+def column_controls(columns: Columns, corrections: Corrections) -> None:
+    """A box for each of a few columns, or a table of many; and a form that sets a stretch of them at once."""
+    meanings = "  \n".join(f"**{role}**: {meaning}" for role, meaning in COLUMN_ROLES.items())
+    st.subheader("Columns", anchor=False, help=meanings)
+    names = list(columns)
+    if len(names) > MOST_COLUMNS:
+        names = names[: MOST_COLUMNS // 2] + names[-MOST_COLUMNS // 2 :]
+    if len(names) <= MOST_BOXES:
+        with st.container(horizontal=True):
+            for place, name in enumerate(names):
+                _box(corrections, place, name, *columns[name])
+    else:
+        _table(columns, names, corrections)
+    # A stretch is for many 0/1 columns. Beside a list of labels it only invites a wrong click.
+    has_label_list = any(role == "label list" for role, _ in columns.values())
+    if len(names) > (MOST_BOXES if has_label_list else 4):
+        _stretch(list(columns), names, corrections)
+
+
+def _box(corrections: Corrections, place: int, name: str, role: str, values: list[str]) -> None:
+    with st.container(width=160, gap="xxsmall"):
+        control = corrections.control(f"column-{place}", role, lambda new: corrections.set_columns({name: new}))
+        st.selectbox(f"**{markdown_text(shorten(name, 20))}**", ROLES, **control)
+        st.caption(markdown_text(shorten(" · ".join(values), 42)) or "empty")
+
+
+def _table(columns: Columns, names: list[str], corrections: Corrections) -> None:
+    # Streamlit keeps an editor's edits by row, so each set of corrections gets an editor of its own.
+    key = f"columns-{corrections.slot}-{hash(repr(corrections.options))}"
+
+    def apply() -> None:
+        edits = st.session_state[key]["edited_rows"]
+        corrections.set_columns({names[int(row)]: edit["role"] for row, edit in edits.items() if edit.get("role")})
+
+    rows = [(name, columns[name][0], "  ·  ".join(shorten(value, 30) for value in columns[name][1])) for name in names]
+    hidden = (
+        f" {len(columns) - len(names):,} columns in the middle are not listed." if len(columns) > len(names) else ""
+    )
+    st.caption(f"Double-click a column's role to change it.{hidden}")
+    st.data_editor(
+        pd.DataFrame(rows, columns=["column", "role", "some values"]),
+        key=key,
+        on_change=apply,
+        hide_index=True,
+        disabled=["column", "some values"],
+        height=280,
+        column_config={"role": st.column_config.SelectboxColumn(options=ROLES, required=True, width=90)},
+    )
+
+
+def _stretch(every: list[str], names: list[str], corrections: Corrections) -> None:
+    key = f"stretch-{corrections.slot}"
+
+    def apply() -> None:
+        start, end = sorted(every.index(st.session_state[f"{key}-{side}"]) for side in ("from", "to"))
+        corrections.set_columns(dict.fromkeys(every[start : end + 1], st.session_state[f"{key}-role"]))
+
+    with st.form(key, border=False, width=720), line("bottom"):
+        st.selectbox("Or set all from", names, key=f"{key}-from")
+        st.selectbox("through", names, len(names) - 1, key=f"{key}-to")
+        st.selectbox("to the role", ROLES, ROLES.index("label"), key=f"{key}-role")
+        st.form_submit_button("Set", on_click=apply)

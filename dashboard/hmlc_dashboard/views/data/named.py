@@ -27,7 +27,7 @@ def go_to_data() -> NoReturn:
         pages.go("predictions")
     if data.hierarchy is None:
         pages.go("cooccurrence")
-    pages.go("diagnostics" if data.X is None else "hierarchy")
+    pages.go("diagnostics" if data.features is None else "hierarchy")
 
 
 def samples() -> None:

@@ -6,13 +6,13 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data import contents
-from hmlc_dashboard.views.data.column_controls import column_controls
-from hmlc_dashboard.views.data.corrections import Corrections, file_controls, label_controls
+from hmlc_dashboard.views.data.corrections import Corrections, column_controls, file_controls, label_controls
 from hmlc_dashboard.views.data.named import go_to_data
 from hmlc_dashboard.views.data.preview import Preview, read_preview
 from hmlc_dashboard.visitor import state, storage
 from hmlc_dashboard.visitor.kept_files import Slot
 from hmlc_dashboard.widgets.data_facts import facts
+from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.top_labels import show_top_labels
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
@@ -70,7 +70,7 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
     """The error, or the sizes with the button that opens the data set; and the button that undoes corrections."""
     data = preview.data
     is_opened = False
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with line():
         if data is None:
             st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.schema.files else ''}")
         else:
