@@ -273,8 +273,8 @@ class Schema(Record):
     spelling: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def from_layout(cls, layout: dict[str, Any], stated: dict[str, Any] | None = None) -> Schema:
-        """The schema for the ``layout`` and ``options`` in a data set of format version 1."""
+    def from_layout(cls, layout: dict[str, Any]) -> Schema:
+        """The schema for the ``layout`` in a data set of format version 1."""
         file = {key: layout[key] for key in ("encoding", "newline", "delimiter", "sheet", "header")}
         file |= {"name": "", "role": "data", "kind": layout["format"].replace("delimited", Kind.DELIMITED)}
         roles = layout["roles"]
@@ -285,7 +285,6 @@ class Schema(Record):
                 "files": [file],
                 "rows": {"roles": roles, "lists": lists, "is_long": layout["is_long"]},
                 "path_separator": layout["path_separator"],
-                "stated": stated or {},
                 "headings": {name: name for name in roles},
                 "spelling": layout["spelling"],
             }

@@ -6,7 +6,7 @@ def test_the_page_names_why_a_download_failed_and_the_next_click_may_work(monkey
     went_on = []
     monkeypatch.setattr("hmlc_dashboard.views.data.named.go_to_data", lambda: went_on.append(True))
     with toy_catalog(tmp_path, monkeypatch) as server:
-        page = open_page(monkeypatch, "data", tab="Public benchmarks")
+        page = open_page(monkeypatch, "data", tab="Public benchmarks", may_refuse=True)
         for fault in ("503", "stall", "changed"):
             server.faults = [fault] * 3
             page.button("open-toy_FUN").click().run()
