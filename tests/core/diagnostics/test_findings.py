@@ -163,6 +163,7 @@ def test_copies_that_leak(features, width):
     finding = only(copied(data, sources, targets), "leaking_rows")
     assert sorted(finding.table.index) == sorted([*sources, *targets])
     assert finding.title == "10 test rows have a copy in another part"
+    assert finding.severity == "serious"
 
 
 def test_copies_within_a_part_are_no_leak_but_may_disagree():
@@ -199,6 +200,12 @@ def test_identical_labels():
     assert only(with_labels(data, twin=holds(data, "q")), "identical_labels").table["label"].tolist() == ["q", "twin"]
     almost = holds(data, "q") ^ marks(data, [np.argmax(holds(data, "q")), np.argmin(holds(data, "q"))])
     assert diagnose(with_labels(data, twin=almost)) == []
+
+
+def test_two_parents_of_the_same_children_are_not_identical_labels():
+    data = with_labels(clean(), left=np.zeros(900), right=np.zeros(900))
+    edges = [(parent, child) for parent in ("left", "right") for child in "pq"]
+    assert found(replace(data, hierarchy=hc.Hierarchy.from_edges(edges, data.labels)), "identical_labels") is None
 
 
 def test_a_label_that_implies_another():

@@ -84,3 +84,26 @@ def test_findings_show_themselves_in_a_notebook():
     findings = hc.diagnose(faulty_data())
     for html in (findings._repr_html_(), findings[0]._repr_html_()):
         assert findings[0].title in html and HOSTILE not in html
+
+
+def edits_for(data, kind):
+    return [edit for fix in fixes(data, kinds(data)[kind]) for edit in fix.edits]
+
+
+def test_mending_a_leak_drops_the_training_copies_and_no_test_row():
+    data = faulty_data()
+    assert kinds(data)["leaking_rows"].table["part"].value_counts().to_dict() == {"train": 12, "test": 12}
+    assert apply_edits(data, edits_for(data, "leaking_rows")).row_names == data.row_names[12:]
+
+
+def test_mending_repeats_keeps_a_row_with_the_commonest_labelset():
+    X = np.random.default_rng(0).normal(size=(100, 6))
+    X[:3] = X[0]
+    data = hc.Dataset(X=X, Y=np.eye(2)[[0, 1, 1, *np.arange(97) % 2]], labels=["a", "b"])
+    assert [edit.row for edit in edits_for(data, "repeated_rows")] == ["row 1", "row 3"]
+
+
+def test_mending_a_rare_label_merges_it_into_its_deepest_parent():
+    hierarchy = hc.Hierarchy.from_edges([("top", "middle"), ("top", "rare"), ("middle", "rare")])
+    data = hc.Dataset(Y=[[1, 1, 0]] * 9 + [[1, 1, 1]], labels=hierarchy.labels, hierarchy=hierarchy)
+    assert edits_for(data, "rare_labels") == [hc.Edit("merge labels", label="rare", to="middle")]

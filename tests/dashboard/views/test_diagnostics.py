@@ -60,3 +60,10 @@ def test_a_findings_button_mends_it_until_undone(monkeypatch):
 
 def test_pruning_everything_away_says_so(monkeypatch):
     assert "smaller x" in open_page(monkeypatch, "diagnostics", faulty_data(), tab="Downloads", x=899).warning[0].value
+
+
+def test_the_suggestions_reach_the_model_by_their_own_button(monkeypatch):
+    opened = {}
+    monkeypatch.setattr("hmlc_dashboard.visitor.pages.go", lambda page, **values: opened.update({page: values}))
+    open_page(monkeypatch, "diagnostics", faulty_data()).button("apply-to-model").click().run()
+    assert opened == {"compare": {**hc.suggest(faulty_data())["value"], "t": None}}

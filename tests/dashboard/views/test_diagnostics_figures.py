@@ -57,3 +57,21 @@ def test_the_thinned_frequency_curve_passes_through_every_label():
     assert len(curve.x) < 500
     drawn = np.interp(np.arange(len(data.labels)) + 1, curve.x, curve.y)
     assert drawn * len(data) == pytest.approx(np.sort(data.counts)[::-1])
+
+
+def figure_of(kind, data):
+    return finding_figure(next(finding for finding in hc.diagnose(data) if finding.kind == kind), data)
+
+
+def test_the_histogram_of_rare_labels_puts_each_count_in_its_bin():
+    data = hc.Dataset(Y=np.arange(20)[:, None] < [1, 3, 5, 6, 11], labels=list("abcde"))
+    figure = figure_of("rare_labels", data)
+    names = figure.layout.xaxis.ticktext
+    rare, others = ({names[x]: y for x, y in zip(bar.x, bar.y, strict=True) if y} for bar in figure.data)
+    assert rare == {"1": 1, "3–5": 2}
+    assert others == {"6–10": 1, "11–30": 1}
+
+
+def test_the_histogram_of_a_drifting_feature_shows_shares_of_each_part():
+    figure = figure_of("feature_drift", faulty_data())
+    assert {bar.name: bar.y.sum() for bar in figure.data} == pytest.approx({"train": 1, "test": 1})
