@@ -173,3 +173,11 @@ def test_bad_settings_are_named(settings, message):
 def test_bad_data_is_named(X, Y, message):
     with pytest.raises(hc.InputError, match=message):
         hc.HierarchicalClassifier(hc.Hierarchy("AB")).fit(X, Y)
+
+
+def test_the_linear_scores_are_probabilities():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(4000, 4))
+    chances = 1 / (1 + np.exp(1 - X / 3))
+    model = hc.HierarchicalClassifier(regressor="linear").fit(X, rng.random(X.shape) < chances)
+    assert np.abs(model.predict_proba(X) - chances).mean() < 0.03

@@ -119,3 +119,10 @@ def test_random_state_decides_the_fit(planted):
     first, same, other = (strong(random_state=seed).fit(X, Y).decision_function(X) for seed in (1, 1, 2))
     np.testing.assert_array_equal(first, same)
     assert np.abs(first - other).max() > 0.01
+
+
+def test_ridge_takes_over_from_networks_that_have_learnt_nothing(planted, monkeypatch):
+    monkeypatch.setattr(network, "MOST_STEPS", 1)
+    X, Y, _ = planted(n_rows=300)
+    ridge = hc.HierarchicalClassifier().fit(X, Y).decision_function(X)
+    assert np.abs(strong().fit(X, Y).decision_function(X) - ridge).mean() < 0.4 * np.abs(Y.mean(axis=0) - ridge).mean()

@@ -55,3 +55,10 @@ def test_reads_figure_3():
     sums = summed_confidences([0.9, 0.8, 0.4, 0.0, 0.0], classes)
     assert sums == pytest.approx([0.4, 0, 1.7, 0, 0, 1.3, 0, 1.2])
     assert np.flatnonzero(sums > 0.5).tolist() == [2, 5, 7]
+
+
+def test_a_leftover_label_joins_the_class_that_it_already_has():
+    rows = [[1, 0, 0]] * 2 + [[1, 1, 0], [0, 0, 1]]
+    pruning = prune_labelsets(distinct_labelsets(rows), 1, split=False, leftovers=True)
+    assert pruning.classes.toarray().tolist() == np.eye(3).tolist()
+    assert (pruning.targets() @ pruning.classes).toarray().tolist() == rows

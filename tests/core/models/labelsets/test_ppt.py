@@ -45,7 +45,7 @@ def test_the_default_learner_is_logistic_regression(problem, form, monkeypatch):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_learning_from_batches_comes_close(form, monkeypatch):
     random = np.random.default_rng(0)
-    X = random.normal(size=(4000, 8))
+    X = random.normal(size=(4000, 8)) + np.eye(8)[0] / 2  # not centred
     classes = (2 * X[:, :5] + random.gumbel(size=(4000, 5))).argmax(axis=1)
     monkeypatch.setattr(softmax, "MOST_CELLS_AT_ONCE", 0)
     found = SoftmaxRegression().fit(form(X), sparse.csr_matrix(classes[:, None] == np.arange(5))).predict_proba(form(X))
@@ -61,6 +61,19 @@ def test_separable_rows_and_outliers_do_not_derail_the_descent(seed, monkeypatch
     ours = SoftmaxRegression().fit(X, sparse.csr_matrix(classes[:, None] == np.arange(12)))
     without_features = np.log(np.bincount(classes)[classes] / 60).sum()
     assert np.log(ours.predict_proba(X)[np.arange(60), classes]).sum() > without_features
+
+
+def test_a_step_that_overshoots_is_shortened(monkeypatch):
+    # One far row makes the curvature at the start a poor guide, and no limit is left to catch the step.
+    monkeypatch.setattr(softmax, "LONGEST_STEP", np.inf)
+    monkeypatch.setattr(softmax, "TOLERANCE", 1e-9)
+    X = np.append(np.random.default_rng(0).normal(size=199), 4)[:, None]
+    classes = np.isin(np.arange(200), [0, 199]).astype(int)
+    fix_strength(monkeypatch, 10 * X.var())
+    ours = SoftmaxRegression().fit(X, sparse.csr_matrix(classes[:, None] == [0, 1]))
+    # With two classes scikit-learn has one weight where we have two, which halves its penalty.
+    theirs = LogisticRegression(C=20, tol=1e-8).fit(X, classes)
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-3)
 
 
 def test_the_penalty_is_heavier_on_noise(problem):
