@@ -201,7 +201,7 @@ def _sweep(
     histogram = np.zeros(no_pair, np.int64)
     rarest = np.full(no_pair - 1, no_pair, np.int32)
     row_end = row_start.copy()  # This is just past each row's labels that come before the current one.
-    found: list[int] = []
+    found: list[Any] = []
     for label in np.flatnonzero(column_start[1:] > column_start[:-1]).astype(np.int32):
         holders = rows[column_start[label] : column_start[label + 1]]
         # Marking the label's ancestors with no_pair keeps them out of the counts and of every minimum.
