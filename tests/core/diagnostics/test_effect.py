@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
+from hmlc_core.diagnostics import effect
 from hmlc_core.diagnostics.effect import edit_effect
+from hmlc_core.experiments.fitting import fit
 
 
 @pytest.fixture(scope="module")
@@ -20,15 +22,15 @@ def test_mending_training_rows_helps_and_no_edit_of_a_test_row_counts(data):
     Y[lost, 0] = False
     noisy = replace(data, Y=Y, given=None)
     mended = hc.apply_edits(noisy, [hc.Edit("add", noisy.row_names[row], "a", suggested=True) for row in lost])
-    effect = edit_effect(mended)
-    assert (effect["low"] > 0.05).all()
+    found = edit_effect(mended)
+    assert (found["low"] > 0.05).all()
     of_test = [hc.Edit("remove", name, "b") for name in data.row_names[300:350]] + [hc.Edit("drop row", "row 400")]
-    assert edit_effect(hc.apply_edits(mended, of_test)).equals(effect)
+    assert edit_effect(hc.apply_edits(mended, of_test)).equals(found)
 
 
 def test_a_merge_does_not_flatter_the_second_model(data):
-    effect = edit_effect(hc.apply_edits(data, [hc.Edit("merge labels", label="a", to="b")]))
-    assert effect.loc["F1 per row", "before"] > 0.9 and effect.loc["F1 per row", "low"] <= 0
+    found = edit_effect(hc.apply_edits(data, [hc.Edit("merge labels", label="a", to="b")]))
+    assert found.loc["F1 per row", "before"] > 0.9 and found.loc["F1 per row", "low"] <= 0
 
 
 def test_ignoring_the_telling_column_lowers_the_score(data):
@@ -40,3 +42,11 @@ def test_copies_of_the_test_rows_do_not_narrow_the_interval(data):
     copied = replace(data.subset([*range(300), *np.repeat(data.test_rows, 9)]), row_names=[])
     once, nine_times = (edit_effect(hc.apply_edits(each, edits)) for each in (data, copied))
     np.testing.assert_allclose(nine_times["high"] - nine_times["low"], once["high"] - once["low"], rtol=0.25)
+
+
+def test_both_models_stop_at_the_threshold_of_the_first(data, monkeypatch):
+    models = []
+    monkeypatch.setattr(effect, "fit", lambda *arguments: models.append(fit(*arguments)) or models[-1])
+    edit_effect(hc.apply_edits(data, [hc.Edit("ignore column", column="feature 1")]))
+    before, after = models
+    assert after.settings["t"] == before.settings["t"] != after.estimator.t_

@@ -99,3 +99,10 @@ def test_variants_of_a_method_are_told_apart():
     variant = METHODS["cssag"].with_arguments(rule="or")
     assert variant.fingerprint != METHODS["cssag"].fingerprint
     assert variant.build(Settings(), rule="and").rule == "or"
+
+
+def test_the_estimator_is_told_the_groups_of_its_rows(monkeypatch):
+    told = []
+    monkeypatch.setattr(hc.FrequencyClassifier, "_fit", lambda self, X, Y, groups, progress: told.append(groups))
+    fit(made_up(groups=np.arange(150) // 50), np.arange(40, 60), METHODS["frequencies"], Settings())
+    assert pd.factorize(told[0])[0].tolist() == [0] * 10 + [1] * 10
