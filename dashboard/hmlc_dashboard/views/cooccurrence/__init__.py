@@ -12,7 +12,7 @@ from hmlc_core.diagnostics.cooccurrence import Cooccurrence
 from hmlc_core.diagnostics.ppt_tables import labelset_fates
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
-from hmlc_dashboard.cooccurrence.graph import MOST_LABELS, LabelGraph, label_graph
+from hmlc_dashboard.cooccurrence.graph import MOST_LABELS, LabelGraph
 from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, graph_scene, lay_out
 from hmlc_dashboard.drawing.panel import full_names
 from hmlc_dashboard.player.component import play, position
@@ -28,7 +28,7 @@ from hmlc_dashboard.widgets.page import heading, line, python_lines
 __all__ = ["show"]
 
 _QUICK_LABELS = 1500  # A map of more takes over a second, and is made in a worker.
-_label_graph = shared("Counting pairs of labels…")(label_graph)
+_label_graph = shared("Counting pairs of labels…")(LabelGraph)
 
 
 def show() -> None:
