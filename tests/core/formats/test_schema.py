@@ -119,3 +119,23 @@ def test_new_rows_are_read_with_the_decimal_mark_of_the_old(typed, expected):
 def test_a_damaged_schema_is_refused(damage):
     with pytest.raises(hc.InputError, match="damaged"):
         Schema.from_json(damage)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("x\tlabels\nr1\t1.5\ta\nr2\t2.5\tb\n", "no cell above the rows' names"),
+        ('text\tlabels\n"Hi" she said\ta\nBye\tb\n', "quotes in t.tsv were read as part of its values"),
+        ("x\tcat\tdog\n1.5\tx\t\n2.5\t\tx\n", "A blank in a label's column was read as 0"),
+    ],
+)
+def test_rarer_guesses_are_noted_too(text, note):
+    assert note in "".join(read({"t.tsv": text}).notes)
+
+
+def test_adding_a_hierarchy_keeps_the_schema_and_the_files_of_the_rows():
+    data = read({"t.csv": b"x,labels\n1.5,a\n2.5,b\n"}, decimal=".")
+    more = hc.load(data, hc.Upload("tree.csv", b"parent,child\ntop,a\ntop,b\n"), delimiter=",")
+    assert more.schema.rows == data.schema.rows
+    assert more.options == {"decimal": ".", "delimiter": ","}
+    assert sorted(more.origin.files) == [file.name for file in more.schema.files] == ["t.csv", "tree.csv"]

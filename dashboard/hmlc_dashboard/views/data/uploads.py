@@ -93,15 +93,13 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
 
 
 def _details(preview: Preview, corrections: Corrections) -> None:
-    """The first rows under the controls that split their labels, then the columns, the top labels and the files."""
+    """The first rows under the controls that split their labels, then the notes, columns, top labels and files."""
     data = preview.data
-    with st.container():
-        if data is not None:
-            contents.notes(data)
     with st.container():
         label_controls(preview, corrections)
         if data is not None:
             contents.first_rows(data)
+            contents.notes(data)
     with st.container():
         if preview.columns:
             column_controls(preview.columns, corrections)
