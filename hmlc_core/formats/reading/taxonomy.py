@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import pairwise, zip_longest
+from typing import Any
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical
@@ -48,13 +49,14 @@ def label_columns(table: Table, file: FileSchema) -> list[list[str]]:
     """The cells of each column, with those of the first line unless it is a header."""
     if len(table) > LIMITS["labels"]:
         check_limit(file.name, "labels", max(len(cells.unique()) for cells in table.columns))
-    rows = list(zip(*map(table.texts, range(len(table.header))), strict=True))
+    if file.header and not len(table):
+        raise InputError(f"{file.name} has a hierarchy without labels.")
+    columns: Any = map(table.texts, range(len(table.header)))
     if not file.header:
         # Where lines differ in length, what looked like a title is the line of a parent with few children.
-        rows[:0] = [*(row for row in table.titles if len(row) > 1 and table.misfit), table.header]
-    if not rows:
-        raise InputError(f"{file.name} has a hierarchy without labels.")
-    return [list(map(canonical, cells)) for cells in zip_longest(*rows, fillvalue="")]
+        titles = [row for row in table.titles if len(row) > 1 and table.misfit]
+        columns = zip_longest(*titles, table.header, *zip(*columns, strict=True), fillvalue="")
+    return [list(map(canonical, cells)) for cells in columns]
 
 
 def stray_edge(firsts: list[str], seconds: list[str]) -> tuple[str, ...]:
