@@ -12,7 +12,7 @@ from hmlc_core.formats.cells import LIST_NAME, is_id_name, is_number
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.delimited import REMARK, body_start, split_rows, top_lines, top_rows
 from hmlc_core.formats.reading.excel import Workbook
-from hmlc_core.formats.reading.paths import NUMBERED_PATH
+from hmlc_core.formats.reading.ontology import NUMBERED_PATH
 from hmlc_core.formats.reading.table import HEAD, Row, is_long
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted

@@ -15,7 +15,7 @@ from hmlc_core.formats.guessing.taxonomy import edge_columns, is_hierarchy_heade
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.reading.arff_header import read_header
 from hmlc_core.formats.reading.inputs import Input
-from hmlc_core.formats.reading.paths import NUMBERED_PATH
+from hmlc_core.formats.reading.ontology import NUMBERED_PATH
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW
 from hmlc_core.quoting import quoted

@@ -14,12 +14,12 @@ from hmlc_core.formats.guessing.file_roles import assign_roles, mentioned_labels
 from hmlc_core.formats.guessing.inputs import guess_format
 from hmlc_core.formats.guessing.kinds import UnreadKindError
 from hmlc_core.formats.guessing.scores import guess_scores
-from hmlc_core.formats.guessing.taxonomy import guess_hierarchy, guess_label_list
+from hmlc_core.formats.guessing.taxonomy import find_path_separator, guess_hierarchy, guess_label_list
 from hmlc_core.formats.joining.rows import UnequalRowsError
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.ontology import PATH_SEPARATORS
 from hmlc_core.formats.reading.parts import LEVEL_SEPARATOR
-from hmlc_core.formats.reading.paths import PATH_SEPARATORS, find_path_separator
 from hmlc_core.formats.reading.reader import Reader
 from hmlc_core.progress import Progress, silent
 from hmlc_core.quoting import examples, quoted

@@ -1,6 +1,7 @@
 """Whether a table or a JSON value is a hierarchy, and in which form."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -8,13 +9,14 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import CATEGORY_NAME, LEVEL_NAME, LIST_NAME, canonical
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.nested import is_node
-from hmlc_core.formats.reading.paths import NUMBERED_PATH, PATH_SEPARATORS, find_path_separator
+from hmlc_core.formats.reading.ontology import NUMBERED_PATH, PATH_SEPARATORS, path_steps
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW, label_columns, stray_edge
 from hmlc_core.schema import FileSchema
 
 __all__ = [
     "edge_columns",
+    "find_path_separator",
     "guess_hierarchy",
     "guess_label_list",
     "is_hierarchy_header",
@@ -131,6 +133,25 @@ def separator_of_paths(lines: list[str]) -> str:
     """What stands between the steps, if the lines of a taxonomy are paths. There, 1.1.3 is a path too."""
     has_spaces = any(" " in line for line in lines)
     return find_path_separator(lines[:1000], PATH_SEPARATORS if has_spaces else [*PATH_SEPARATORS, "."])
+
+
+def find_path_separator(labels: Collection[str], separators: Collection[str] = PATH_SEPARATORS) -> str:
+    """What stands between the steps, if most labels share a first step with another; otherwise "".
+
+    >>> find_path_separator(["billing/refund", "billing/invoice", "login"]), find_path_separator(["TCP/IP", "I/O"])
+    ('/', '')
+    """
+    for separator in separators:
+        paths = [label for label in labels if separator in label and "://" not in label]
+        if not paths:
+            continue
+        tops = Counter(path_steps(label, separator)[0] for label in labels)
+        shared = sum(count for count in tops.values() if count > 1)
+        # Nobody writes these inside a name, so they need no shared step.
+        is_plain_path = separator in (" > ", " -> ", "::") and 2 * len(paths) > len(labels)
+        if 2 * shared >= len(labels) or is_plain_path:
+            return separator
+    return ""
 
 
 def is_hierarchy_header(header: list[str]) -> bool:

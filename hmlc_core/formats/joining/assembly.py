@@ -17,8 +17,7 @@ from hmlc_core.formats.feature_columns import read_features
 from hmlc_core.formats.joining.rows import Rows
 from hmlc_core.formats.labels import LabelValues
 from hmlc_core.formats.parsed_rows import NamedColumns
-from hmlc_core.formats.reading.ontology import Ontology
-from hmlc_core.formats.reading.paths import respelt
+from hmlc_core.formats.reading.ontology import Ontology, respelt
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.stratify import copy_groups

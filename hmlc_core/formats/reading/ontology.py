@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, pairwise
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.reading.paths import PATH_SEPARATORS, path_steps, respelt
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted
 
-__all__ = ["DEEPEST_PATH", "Ontology", "from_pairs", "from_paths"]
+__all__ = [
+    "DEEPEST_PATH",
+    "NUMBERED_PATH",
+    "PATH_SEPARATORS",
+    "Ontology",
+    "from_pairs",
+    "from_paths",
+    "path_steps",
+    "respelt",
+]
 
 DEEPEST_PATH = 20
+NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
+PATH_SEPARATORS = (" > ", " -> ", "->", ">", "::", "--", " / ", "/", "\\", " → ", " » ", " \u203a ")
 
 
 @dataclass
@@ -137,6 +148,18 @@ def from_paths(file: str, paths: Iterable[str], separator: str) -> Hierarchy:
     # If every label has a line of its own, the lines set the order.
     labels = listed if len(listed) == len(parent_of) else parent_of
     return from_pairs(file, [(parent_of[path], path) for path in labels])
+
+
+def path_steps(path: str, separator: str) -> list[str]:
+    """The steps of a path, whatever the spaces around its separators."""
+    sign = separator.strip() or separator
+    return [step for step in map(str.strip, path.split(sign)) if step] or [path]
+
+
+def respelt(path: str, separator: str) -> str:
+    """A path with exactly the separator between its steps. One at its start stays."""
+    start = separator if path.startswith(separator) else ""
+    return start + separator.join(path_steps(path, separator))
 
 
 def _spelt(steps: list[str], separator: str) -> str:

@@ -8,8 +8,7 @@ from typing import Any
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import File
-from hmlc_core.formats.reading.ontology import Ontology, from_pairs
-from hmlc_core.formats.reading.paths import NUMBERED_PATH, respelt
+from hmlc_core.formats.reading.ontology import NUMBERED_PATH, Ontology, from_pairs, respelt
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import LIMITS, check_limit

@@ -188,3 +188,39 @@ def test_a_deeper_path_gets_a_further_level():
     edits = [hc.Edit("new label", label="pug", to="pet > dog"), hc.Edit("add", "a", "pug")]
     file = corrected("a.csv", "id,level1,level2,kg\na,pet,dog,1.5\nb,pet,cat,2.5\n", edits)[1]
     assert file.content == b"id,level1,level2,level3,kg\na,pet,dog,pug,1.5\nb,pet,cat,,2.5\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "edits", "after"),
+    [
+        (
+            "id,kg,tag1,tag2\na,1.5,dog,\nb,2.5,cat,ant\n",
+            [hc.Edit("move", "b", "dog", "cat")],
+            "id,kg,tag1,tag2\na,1.5,dog,\nb,2.5,dog,ant\n",
+        ),
+        (
+            "id,kg,tag1,tag2\na,1.5,dog,\nb,2.5,cat,ant\n",
+            [hc.Edit("move", "b", "dog", "ant")],
+            "id,kg,tag1,tag2\na,1.5,dog,\nb,2.5,cat,dog\n",
+        ),
+        (
+            "id,kg,tag1,tag2,tag3\na,1.5,dog,,\nb,2.5,,cat,ant\n",
+            [hc.Edit("move", "b", "dog", "ant")],
+            "id,kg,tag1,tag2,tag3\na,1.5,dog,,\nb,2.5,,cat,dog\n",
+        ),
+        (
+            "id,kg,tags\na,1.5,dog\nb,2.5,cat\n",
+            [hc.Edit("drop row", "a"), hc.Edit("move", "b", "dog", "cat")],
+            "id,kg,tags\nb,2.5,dog\n",
+        ),
+    ],
+    ids=["first column", "second column", "not the empty column", "below a dropped row"],
+)
+def test_a_moved_label_takes_the_cell_of_the_old_one(before, edits, after):
+    assert corrected("pets.csv", before, edits)[1].content.decode() == after
+
+
+def test_a_label_with_a_column_of_its_own_stays_out_of_the_lists():
+    upload = hc.Upload("t.csv", b"id,kg,urgent,tags\na,1.5,1,dog\nb,2.5,0,cat\n")
+    data = hc.load(upload, columns={"urgent": "label", "tags": "label list"})
+    assert corrected_cells(hc.apply_edits(data, [hc.Edit("add", "b", "urgent")])).cells == {"urgent": {1: "1"}}

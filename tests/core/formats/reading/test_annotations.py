@@ -39,6 +39,7 @@ def test_every_dialect_gives_the_same_labels_and_counts(dialect):
     assert held == {"11": ["4"], "12": ["4", "5"]}
     assert [(note.split()[0], note[-3:]) for note in notes] == [("Lines", " 1."), ("NOT", " 1."), ("ND", " 1.")]
     assert terms(text, ["ida"])[0] == terms(text, ["ECO:0000314"])[0] == {"11": ["4"], "12": ["4"]}
+    assert terms(text, ["IEA"])[0] == {"12": ["5"]}
     assert terms(text.replace("\t", ";"))[0] == held
     with pytest.raises(hc.InputError, match=r"line 9: the row has 2 tab-separated values"):
         terms(f"{text}\nDB\t14")

@@ -188,3 +188,9 @@ def test_dense_rows_take_little_more_memory_than_their_numbers(monkeypatch):
     tracemalloc.stop()
     assert np.array_equal(data.X, X)
     assert peak < 3.6 * data.X.nbytes
+
+
+def test_parts_may_declare_their_classes_in_another_order():
+    text = "@relation r\n@attribute x numeric\n@attribute class hierarchical {}\n@data\n1,a/b\n"
+    data = read({"train.arff": text.format("a,a/b,c"), "test.arff": text.format("c,a,a/b")})
+    assert labelsets(data) == [{"a", "a/b"}] * 2
