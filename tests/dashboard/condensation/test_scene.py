@@ -125,6 +125,23 @@ def test_the_queue_on_screen_is_the_replays(rule):
             assert list(map(int, listed)) == [supernode.first for supernode in queue]
 
 
+@RULES
+def test_the_cards_count_outcomes_and_name_the_orphans_of_top_L(rule):
+    for scored, *_ in runs(rule, 8):
+        h = scored.hierarchy
+        truth = np.arange(len(h)) % 2 == 0
+        scene = run_scene(scored.scores, h, rule=rule, truth=truth)
+        for L, last in zip(range(1, len(h) + 1), scene.sliders[0].last_steps, strict=False):
+            chosen = hc.select(scored.scores, h, L, rule=rule) > 0
+            (counts,) = shown(scene.slots["outcomes"], step=last, truth=1)
+            assert numbers(counts) == [sum(chosen & truth), sum(chosen & ~truth), sum(~chosen & truth)]
+            top = set(scored.ranking[:L])
+            enough = all if rule == "and" else any
+            orphans = [c for c in top if len(h.parents(c)) and not enough(parent in top for parent in h.parents(c))]
+            (card,) = shown(scene.slots["top-L"], top=1, L=L)
+            assert re.findall(r"(\d+) labels? lacks? a parent", card) == ([str(len(orphans))] if orphans else [])
+
+
 def test_the_collapsed_view_is_the_graph_of_the_supernodes():
     for scored, _, expected, _ in runs("and", 30):
         h, scene = scored.hierarchy, run_scene(scored.scores, scored.hierarchy)
