@@ -13,7 +13,7 @@ from hmlc_core.diagnostics.ties import largest_in_rows, tie_strengths
 from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.names import distinct_names
 
-__all__ = ["MOST_LABELS", "LabelGraph", "label_graph"]
+__all__ = ["MOST_LABELS", "LabelGraph"]
 
 MOST_LABELS = 6000
 
@@ -96,6 +96,3 @@ class LabelGraph:
         steps = (20, 25, 30, 40, 50, 60, 80, 100, 120, 150)
         ladder = [*range(16), *(step * 10**power for power in range(7) for step in steps)]
         return sorted({*ladder[: np.searchsorted(ladder, last) + 1], x})
-
-
-label_graph = LabelGraph

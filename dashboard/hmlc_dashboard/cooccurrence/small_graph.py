@@ -111,6 +111,3 @@ def _dots_and_names(graph: LabelGraph) -> tuple[NDArray, list[list[str]], NDArra
     lines = [wrap(name, 135, _FONT_SIZE, 3) for name in graph.short_names(54)]
     sizes = np.add([block_size(name, _FONT_SIZE, _LINE_HEIGHT) for name in lines], (0, 1))
     return 4 + 14.5 * np.sqrt(graph.counts / graph.counts.max()), lines, sizes
-
-
-small_graph = SmallGraph

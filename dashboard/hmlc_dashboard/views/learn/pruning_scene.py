@@ -4,12 +4,12 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.models.labelsets.classes import Pruning
 from hmlc_core.wording import counted
 from hmlc_dashboard.cooccurrence.confidences import T_SLIDER, ConfidenceBars, Vote
-from hmlc_dashboard.cooccurrence.graph import label_graph
+from hmlc_dashboard.cooccurrence.graph import LabelGraph
 from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, X_HELP
 from hmlc_dashboard.cooccurrence.labelset_lists import chip, kept_lines, pruned_lines
 from hmlc_dashboard.cooccurrence.panels import STYLE
 from hmlc_dashboard.cooccurrence.prediction_scene import verdict
-from hmlc_dashboard.cooccurrence.small_graph import frame_for, small_graph
+from hmlc_dashboard.cooccurrence.small_graph import SmallGraph, frame_for
 from hmlc_dashboard.player.markup import box, figure, slider, slot
 from hmlc_dashboard.player.scene import Scene, Slider
 from hmlc_dashboard.views.learn.ppt_example import PPTExample
@@ -26,9 +26,9 @@ def pruning_scene(example: PPTExample, reserved: int) -> Scene:
     stops = x_slider_stops(example.data)
     x_slider = Slider("x", X_HELP, stops, min(DEFAULT_X, stops[-1]))
     # Colour stands for a class here, so the graph does without its communities.
-    labels = label_graph(data)
+    labels = LabelGraph(data)
     frame = (230, 300) if len(labels) <= 6 and frame_for(labels) else (320, 420)
-    graph = small_graph(labels, frame, coloured=False).figure(clickable=False)
+    graph = SmallGraph(labels, frame, coloured=False).figure(clickable=False)
     bars = ConfidenceBars(data.names, 400, pitch=min(32, 220 // len(data.labels)))
     graph.tools = False
     graph.min_scale = 0
