@@ -111,7 +111,7 @@ class Comparison:
     def table(self) -> pd.DataFrame:
         """Every measure of every method. McNemar's p is against the method with the most exact matches."""
         is_exact = {name: found["exact_match"].per_row[0] > 0 for name, found in self._statistics.items()}
-        most_exact = max(is_exact.values(), key=np.count_nonzero, default=None)
+        most_exact = max(is_exact.values(), key=np.count_nonzero)
         lines = {}
         for name, result in self.results.items():
             measured = result.estimates | self._statistics[name]

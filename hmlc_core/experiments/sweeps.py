@@ -76,7 +76,7 @@ class SweepTask(Task):
     """Fit a method once, and measure it at some values of a parameter."""
 
     parameter: str
-    values: Sequence[float]
+    values: Sequence
 
     def __call__(self, progress: Progress = silent) -> list:
         """A line of ``COLUMNS`` for each value."""
@@ -129,7 +129,7 @@ def sweep_tasks(
     return tasks
 
 
-def sweep_table(tasks: Sequence[SweepTask], results: Sequence, parameter: str) -> pd.DataFrame:
+def sweep_table(tasks: Sequence, results: Sequence, parameter: str) -> pd.DataFrame:
     """Gather each task's lines or ``Failure``, as a line for each method and value."""
     lines = []
     for task, result in zip(tasks, results, strict=True):

@@ -130,7 +130,7 @@ def tune(
         first = _as_fitted(data, method, start)
         present = _as_fitted(data, method, settings)
         tasks = _tasks(experiment, method, free, present, first)
-        block_sums = {}
+        block_sums: dict = {}
         for result in run_in_parallel(tasks, n_jobs, reporting):
             if isinstance(result, Failure):
                 failures.append(result)

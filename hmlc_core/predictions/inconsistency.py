@@ -52,7 +52,7 @@ def find_inconsistencies(data: Dataset, rule: str | None = None, progress: Progr
         progress(rows.start / len(data), "Comparing each label with its parents")
         scores = dense(data.scores[rows])
         # Most edges of a large hierarchy join two labels that the chunk leaves at 0.
-        used = scores.any(axis=0)
+        used = np.count_nonzero(scores, axis=0) > 0
         has_used_edge = np.bincount(children, used[parents] | used[children], len(used))
         active = np.flatnonzero(has_used_edge[children])
         if not len(active):

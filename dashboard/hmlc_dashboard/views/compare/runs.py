@@ -37,9 +37,9 @@ class Plan:
         for name in self.methods:
             self.submit(name, [self._task(name)], METHODS[name].title)
 
-    def submit(self, work: str, tasks: list, title: str, **options: Any) -> jobs.Request:
+    def submit(self, work: str, tasks: list, title: str, **options: Any) -> None:
         """Start some tasks in the background."""
-        return jobs.start(self.request_name(work), tasks, title=title, large=is_large(self.data), **options)
+        jobs.start(self.request_name(work), tasks, title=title, large=is_large(self.data), **options)
 
     def request_name(self, work: str) -> str:
         """The name of a request. Cross-validation has its own, so that switching back loses nothing."""
@@ -58,9 +58,10 @@ class Plan:
             request = jobs.latest(self.request_name(name))
             if request and not request.is_for(asked):
                 request = None
-            if (not request or request.stopped) and jobs.known(asked):
-                # Somebody has had this fitted already, so it costs nothing.
-                request = self.submit(name, asked, METHODS[name].title)
+            if (not request or request.stopped) and (known := jobs.known(asked)):
+                # Somebody has had this fitted already. Asking for it makes it this visitor's last result too.
+                self.submit(name, asked, METHODS[name].title)
+                request = known
             if request and request.finished:
                 (job,) = request.jobs
                 if job.error:
@@ -88,7 +89,7 @@ class Plan:
         return MeasureTask(self.experiment, METHODS[name], METHODS[name].relevant(settings))
 
     def _earlier(self, name: str) -> Any:
-        request = jobs.last_finished(self.request_name(name))
+        request: Any = jobs.last_finished(self.request_name(name))
         if request and request.jobs[0].task.experiment.fingerprint == self.experiment.fingerprint:
             return request.jobs[0].result
         return None
