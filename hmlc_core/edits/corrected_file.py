@@ -44,6 +44,7 @@ def corrected_file(data: Dataset) -> Upload:
     # A file without a header gets none, and any other keeps its headings as they were typed.
     typed = dict(zip(data.table, file.header, strict=False))
     header = [typed.get(name, str(name)) for name in table] if file.header or file.kind == Kind.FRAME else False
+    content: bytes | str
     match file.kind:
         case Kind.EXCEL:
             content = _excel(table, header, file.sheet)

@@ -100,7 +100,7 @@ def _changed_rows(data: Dataset, before: list[str], after: list[str]) -> np.ndar
     return np.flatnonzero((old @ as_text[: len(before)] != data.given @ as_text[len(before) :]).getnnz(axis=1))
 
 
-def _spellings(draft: Draft) -> dict[int, str]:
+def _spellings(draft: Draft) -> dict[int | None, str]:
     """Each remaining label, by its column in the draft, as the table wrote it unless it was renamed or has moved."""
     original = draft.original
     typed = original.schema.spelling

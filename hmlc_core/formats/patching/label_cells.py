@@ -77,16 +77,18 @@ class LabelCells:
         """The labels that each of the rows should list."""
         return _labelsets(self.data.given[self.rows], self.texts)
 
-    def set_lists(self, successor: Mapping[str, str], flagged: set[str]) -> None:
+    def set_lists(self, successor: Mapping[str, Any], flagged: set[str]) -> None:
         """Write the columns of lists. A label keeps its column and place, and a new one takes that of one that left.
 
-        ``successor`` has the text that takes the place of an old one. The ``flagged`` labels have 0/1 columns instead.
+        ``successor`` has the text, or None, that replaces an old one. The ``flagged`` labels have 0/1 columns instead.
         """
         headings = self.schema.columns("label list")
         style = ListStyle("native") if self.schema.rows.is_long else self.schema.list_style
         for row, labels, *old in zip(self.rows.tolist(), self.labelsets(), *map(self.listed, headings), strict=True):
             wanted = [label for label in labels if label not in flagged]
-            new = [[name for name in dict.fromkeys(map(successor.get, names)) if name in wanted] for names in old]
+            new: list[Any] = [
+                [name for name in dict.fromkeys(map(successor.get, names)) if name in wanted] for names in old
+            ]
             for label in wanted:
                 if not any(label in names for names in new):
                     roomiest = max(reversed(range(len(old))), key=lambda k: (len(old[k]) - len(new[k]), not new[k]))

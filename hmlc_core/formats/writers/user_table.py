@@ -147,9 +147,10 @@ class UserTable:
             if role in FEATURE_ROLES and name not in encoder.roles:  # an edit has left the column out
                 role = "ignore"
             if name in encoder.vector_lengths:
-                places = np.flatnonzero(np.array(data.encoder.origins) == name)
-                for place, entries in zip(places, dense(data.X[:, places]).T, strict=True):
-                    columns[data.feature_names[place]] = Column(role, pd.Series(entries))
+                features = data.required_features()
+                entries = features.matrix[:, np.array(encoder.without(features.learnt).origins) == name]
+                for number, entry in enumerate(dense(entries).T, 1):
+                    columns[f"{name} {number}"] = Column(role, pd.Series(entry))
             else:
                 columns[_free_name(name or "column", columns)] = Column(role, pd.Series(values))
         return columns

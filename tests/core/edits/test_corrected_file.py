@@ -204,9 +204,9 @@ def test_a_deeper_path_gets_a_further_level():
             "id,kg,tag1,tag2\na,1.5,dog,\nb,2.5,cat,dog\n",
         ),
         (
-            "id,kg,tag1,tag2,tag3\na,1.5,dog,,\nb,2.5,,cat,ant\n",
+            "id,kg,tag1,tag2,tag3\na,1.5,dog,cat,ant\nb,2.5,cat,ant,\n",
             [hc.Edit("move", "b", "dog", "ant")],
-            "id,kg,tag1,tag2,tag3\na,1.5,dog,,\nb,2.5,,cat,dog\n",
+            "id,kg,tag1,tag2,tag3\na,1.5,dog,cat,ant\nb,2.5,cat,dog,\n",
         ),
         (
             "id,kg,tags\na,1.5,dog\nb,2.5,cat\n",

@@ -59,7 +59,7 @@ def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
         for issue in ranked.loc[[*ranked.index[:MOST_GROUPS], entry]].itertuples()
     }
     choice = address.bind("group", entry, resets=("least",))
-    st.selectbox("Suggestion, the most promising first", titles, format_func=titles.get, **choice)
+    st.selectbox("Suggestion, the most promising first", titles, format_func=titles.__getitem__, **choice)
     return chosen
 
 
