@@ -49,7 +49,7 @@ class Workbook:
 
     def rows(self, sheet: str) -> Iterator[Row]:
         """The rows that are not blank, as text."""
-        rows = (Row(line, list(map(_text, values))) for line, values in enumerate(self.values(sheet), 1))
+        rows = (Row(line, [_text(value) for value in values]) for line, values in enumerate(self.values(sheet), 1))
         return (row for row in rows if "".join(row.cells).strip())
 
     def table(self, schema: FileSchema) -> Table:
@@ -59,10 +59,10 @@ class Workbook:
         headings = [unicodedata.normalize("NFC", cell).strip() for cell in header.cells]
         places = range(len(headings))
         columns = [pa.chunked_array([[row.cells[place] for row in rows]], pa.string()) for place in places]
-        typed = [[None if value == "" else value for value in values[row.line - 1]] for row in rows]
-        frame = pd.DataFrame({place: [row[place] for row in typed] for place in places}).convert_dtypes()
+        typed = [values[row.line - 1] for row in rows]
+        frame = pd.DataFrame({place: [None if row[place] == "" else row[place] for row in typed] for place in places})
         lines = np.array([row.line for row in rows], dtype=np.int64)
-        return text_table(Table(schema, headings, columns, lines, frame, last_line=len(values)))
+        return text_table(Table(schema, headings, columns, lines, frame.convert_dtypes(), last_line=len(values)))
 
 
 def _check_extent(file: File) -> None:
