@@ -61,12 +61,14 @@ def corrected_file(data: Dataset) -> Upload:
             )
         case _:
             content = table.to_csv(index=False, header=header, sep=file.delimiter or ",", lineterminator=file.newline)
-    if isinstance(content, str):
-        try:
-            content = content.encode(file.encoding or "utf-8")
-        except UnicodeEncodeError:  # a new name has letters that the file's encoding lacks
-            content = content.encode("utf-8-sig")
-    return Upload(corrected_name(data), content)
+    return Upload(corrected_name(data), _encoded(content, file.encoding) if isinstance(content, str) else content)
+
+
+def _encoded(text: str, encoding: str) -> bytes:
+    try:
+        return text.encode(encoding or "utf-8")
+    except UnicodeEncodeError:  # a new name has letters that the file's encoding lacks
+        return text.encode("utf-8-sig")
 
 
 def _lines(data: Dataset) -> pd.DataFrame:

@@ -86,9 +86,8 @@ class LabelCells:
         style = ListStyle("native") if self.schema.rows.is_long else self.schema.list_style
         for row, labels, *old in zip(self.rows.tolist(), self.labelsets(), *map(self.listed, headings), strict=True):
             wanted = [label for label in labels if label not in flagged]
-            new: list[Any] = [
-                [name for name in dict.fromkeys(map(successor.get, names)) if name in wanted] for names in old
-            ]
+            renamed = (dict.fromkeys(map(successor.get, names)) for names in old)
+            new: list[Any] = [[name for name in names if name in wanted] for names in renamed]
             for label in wanted:
                 if not any(label in names for names in new):
                     roomiest = max(reversed(range(len(old))), key=lambda k: (len(old[k]) - len(new[k]), not new[k]))
