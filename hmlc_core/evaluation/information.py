@@ -14,7 +14,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import Upload
-from hmlc_core.formats.readers.information import read_information
+from hmlc_core.formats.information import read_information
 
 __all__ = ["given_information"]
 

@@ -1,1 +1,0 @@
-"""One reader for each format that is not a plain table."""
