@@ -133,7 +133,7 @@ def _option(
     """A choice that shows what the visitor stated, or else what was found. A separator may be typed too."""
     value = corrections.options.get(name, found)
     # Streamlit takes an empty choice for no choice, so the box holds each one's text.
-    shown = dict(choices)
+    shown: dict[Any, str] = dict(choices)
     if value is not None:
         shown.setdefault(value, value)
     meant = {text: choice for choice, text in shown.items()}
