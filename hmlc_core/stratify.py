@@ -12,7 +12,7 @@ from hmlc_core.compiled import kernel
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["copy_groups", "group_numbers", "stratified_folds", "stratified_split"]
+__all__ = ["copy_groups", "group_numbers", "joined_groups", "stratified_folds", "stratified_split"]
 
 FEW_COPIES = 20
 
@@ -97,16 +97,18 @@ def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
     _, first, copy, count = np.unique(_row_hashes(X), return_index=True, return_inverse=True, return_counts=True)
     is_common = count[copy] > max(n_rows / 5, min(FEW_COPIES, n_rows - 1))
     original = np.where(is_common, np.arange(n_rows), first[copy])
-    if groups is None:
-        return np.unique(original, return_inverse=True)[1]
+    copies = group_numbers(original, n_rows)
+    return copies if groups is None else joined_groups(copies, group_numbers(groups, n_rows))
 
+
+def joined_groups(first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Number the rows so that those which share a number in either grouping share one."""
     from scipy.sparse.csgraph import connected_components
 
-    numbers = group_numbers(groups, n_rows)
-    leader = np.unique(numbers, return_index=True)[1][numbers]
-    ends = np.tile(np.arange(n_rows), 2), np.concatenate([original, leader])
-    links = sparse.csr_matrix((np.ones(2 * n_rows), ends), shape=(n_rows, n_rows))
-    return connected_components(links, directed=False)[1].astype(np.intp)
+    # Each row links its group in the first to its group in the second.
+    shape = (first.max() + second.max() + 2,) * 2
+    links = sparse.csr_matrix((np.ones(len(first)), (first, first.max() + 1 + second)), shape)
+    return connected_components(links, directed=False)[1][first].astype(np.intp)
 
 
 def _row_hashes(X: Any) -> NDArray[np.uint64]:

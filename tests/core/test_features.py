@@ -195,3 +195,11 @@ def test_a_predictor_s_scores_tell_an_unlisted_label_from_a_zero(table, data):
         assert read.rows.tolist() == data.test_rows.tolist() and read.values.tolist() == scores.tolist()
     with pytest.raises(hc.InputError, match="shape"):
         read_predictor_scores(data, scores[1:])
+
+
+@pytest.mark.parametrize("order", [["author", "site"], ["site", "author"]])
+def test_each_of_several_group_columns_keeps_its_rows_together_however_many_they_are(table, order):
+    both = table.assign(site=[f"s{n // 40}" for n in range(120)])[[*order, "price", "labels"]]
+    groups = hc.load(both, columns=dict.fromkeys(order, "group")).groups
+    assert [len(set(site)) for site in groups.reshape(3, 40)] == [1, 1, 1]
+    assert len(set(groups)) == 3

@@ -20,7 +20,7 @@ from hmlc_core.formats.parsed_rows import NamedColumns
 from hmlc_core.formats.reading.ontology import Ontology, respelt
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.stratify import copy_groups
+from hmlc_core.stratify import joined_groups
 
 __all__ = ["LabelFiles", "assemble"]
 
@@ -65,6 +65,9 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
     if ontology and ontology.namespaces:
         own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
     notes = [*files.notes, *(note for source in (ontology, rows, *given) if source for note in source.notes)]
+    notes += lookalikes("Labels", labels)
+    if placeholders := sorted(PLACEHOLDERS.intersection(labels)):
+        notes.append(f"Labels that were kept, but may only mean that a row has none: {examples(placeholders)}.")
     return Dataset(
         Y=Y,
         labels=labels,
@@ -78,14 +81,9 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
         scores=scores,
         scores_file=rows.scores_file,
         has_truth=rows.truth is not None,
-        notes=list(dict.fromkeys([*notes, *lookalikes("Labels", labels), *_placeholders(labels)])),
+        notes=list(dict.fromkeys(notes)),
         **own,
     )
-
-
-def _placeholders(labels: list[str]) -> list[str]:
-    found = sorted(PLACEHOLDERS.intersection(labels))
-    return [f"Labels that were kept, but may only mean that a row has none: {examples(found)}."] if found else []
 
 
 def _respell(values: LabelValues, separator: str) -> None:
@@ -150,5 +148,5 @@ def _groups(columns: NamedColumns) -> NDArray[np.intp] | None:
     for column in columns.having("group"):
         codes = columns.coded(column)[0]
         codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
-        groups = codes if groups is None else copy_groups(codes[:, None].astype(float), groups)
+        groups = codes if groups is None else joined_groups(groups, codes)
     return groups
