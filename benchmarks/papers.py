@@ -17,9 +17,9 @@ from benchmarks.measured import forget, kept
 from benchmarks.read_tables import hierarchical_ppt_table, read_table
 from benchmarks.text_baselines import DEBIAN, TEXT_SETS, load
 from hmlc_core.condense.selection import entry_budgets
-from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.ranking import auprc, average_precision, label_average_precision, pr_curve, scored_columns
 from hmlc_core.models.selecting import SelectingClassifier
+from tests.support.published import published_figure
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 

@@ -11,8 +11,8 @@ import hmlc_core as hc
 from benchmarks.markdown import table
 from benchmarks.measured import kept
 from hmlc_core.evaluation import measures
-from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.significance import mcnemar
+from tests.support.published import published_figure
 
 FOLDS = 5
 METHODS = ("PPT", "RAKEL")

@@ -22,10 +22,9 @@ RESOLUTION = 1e-6  # scores smaller than this share of the largest are settled b
 
 @dataclass(frozen=True)
 class Solution:
-    """A consistent set and its summed score. It is only known to be the best one if ``proven``."""
+    """A consistent set. It is only known to be the best one if ``proven``."""
 
     chosen: NDArray[np.bool_]
-    total: float
     proven: bool
 
 
@@ -68,7 +67,7 @@ def solve(row: Any, hierarchy: Hierarchy, L: int, rule: str = "and", *, time_lim
     while (undecided & chosen).any() and search.proven:
         chosen = search.improved(scores, chosen, undecided)
         undecided &= np.abs(scores) < RESOLUTION * np.abs(scores[undecided]).max()
-    return Solution(chosen, float(scores[chosen].sum()), search.proven)
+    return Solution(chosen, search.proven)
 
 
 @dataclass

@@ -86,17 +86,16 @@ class Run:
         starts = range(0, len(outcomes), step)
         workers = min(threads or os.cpu_count() or 1, max(1, len(starts) // 2))
 
-        def work(share: range) -> None:
-            for start in share:
+        def work(worker: int) -> None:
+            for start in starts[worker::workers]:
                 rows = slice(start, start + step)
                 condensations[rows] = self._fill(self.scores[rows], outcomes[rows])
 
         if workers == 1:
-            work(starts)
+            work(0)
         else:
-            shares = [starts[len(starts) * k // workers : len(starts) * (k + 1) // workers] for k in range(workers)]
             with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(work, shares))
+                list(pool.map(work, range(workers)))
         return condensations
 
     def _fill(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from importlib import resources
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["MOST_CHARACTERS", "Example", "Line", "random_example", "read_example", "read_lines", "teaching_example"]
+__all__ = ["Example", "Line", "random_example", "read_example", "read_lines", "teaching_example", "typed_lines"]
 
 MOST_LABELS = 60
 MOST_CHARACTERS = 4000
@@ -37,8 +36,7 @@ class Line(NamedTuple):
         return f"{scored} under {self.parents}" if self.parents else scored
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
+class Example(NamedTuple):
     """A hierarchy with a name and a score for each label."""
 
     hierarchy: Hierarchy
@@ -46,17 +44,22 @@ class Example:
     scores: NDArray[np.float64]
 
 
-def read_lines(text: str) -> dict[int, Line]:
-    """Split a text into its lines' parts, by line number. Blank lines and ``#`` comments are skipped."""
+def typed_lines(text: str) -> dict[int, str]:
+    """A text's lines by number, with single spaces. Blank lines and ``#`` comments are skipped."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"An example holds at most {MOST_CHARACTERS:,} characters, so that it fits in a link.")
+    lines = (re.sub(r"(^| )#.*", "", " ".join(line.split())) for line in text.removeprefix("\ufeff").splitlines())
+    return {number: line for number, line in enumerate(lines, start=1) if line}
+
+
+def read_lines(text: str) -> dict[int, Line]:
+    """Split a text into its lines' parts, by line number."""
     lines = {}
-    for number, typed in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        if line := re.sub(r"(^| )#.*", "", " ".join(typed.split())):
-            parts = _LINE.fullmatch(line)
-            if not parts:
-                raise InputError(f"Line {number}, “{line}”, should read like “A = 0.4” or “D = 0.9 under A, B”.")
-            lines[number] = Line(*parts.groups(default=""))
+    for number, line in typed_lines(text).items():
+        parts = _LINE.fullmatch(line)
+        if not parts:
+            raise InputError(f"Line {number}, “{line}”, should read like “A = 0.4” or “D = 0.9 under A, B”.")
+        lines[number] = Line(*parts.groups(default=""))
     return lines
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -43,7 +42,11 @@ def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:
     features = original.default_features
     if features and draft.ignored_columns:
         features = features.without(draft.ignored_columns)
-    origin = replace(original.origin, notes=original.notes + _notes(draft), parts=original.lasting_parts)
+    notes = list(original.notes)
+    if draft.skipped:
+        skipped = counted(len(draft.skipped), "edit does not fit and is", "edits do not fit and are")
+        notes.append(f"{skipped} skipped. The first: {next(iter(draft.skipped.values()))}")
+    origin = replace(original.origin, notes=notes, parts=original.lasting_parts)
     edited = replace(original, **_label_fields(draft), features=features, origin=origin)
     if draft.dropped_rows:
         edited = edited.subset(rows)
@@ -62,10 +65,11 @@ def for_scoring(data: Dataset, rows: ArrayLike | None = None) -> Dataset:
     index = row_index(data)
     scored = set(np.asarray(data.test_rows if rows is None else rows).tolist())
 
-    def flatters(edit: Edit) -> bool:
-        return edit.suggested and edit.action in ("add", "remove", "move") and index.find(edit.row) in scored
-
-    fair = list(filterfalse(flatters, data.edits))
+    fair = [
+        edit
+        for edit in data.edits
+        if not (edit.suggested and edit.action in ("add", "remove", "move") and index.find(edit.row) in scored)
+    ]
     return data if len(fair) == len(data.edits) else apply_edits(data.original, fair)
 
 
@@ -111,9 +115,13 @@ def _namespace(draft: Draft, column: int) -> str:
 
 def _aliases(draft: Draft) -> dict[str, str]:
     """What each former identifier has become, so that a file of scores that uses it still fits."""
-    now = {label: draft.current(draft.columns[label]) for label in draft.original.labels}
-    identifiers = {label: "" if column is None else draft.labels[column] for label, column in now.items()}
-    return {label: identifier for label, identifier in identifiers.items() if identifier != label}
+    aliases = {}
+    for label in draft.original.labels:
+        column = draft.current(draft.columns[label])
+        identifier = "" if column is None else draft.labels[column]
+        if identifier != label:
+            aliases[label] = identifier
+    return aliases
 
 
 def _scores(scores: Any, target: NDArray[np.intp], n_labels: int) -> Any:
@@ -129,10 +137,3 @@ def _scores(scores: Any, target: NDArray[np.intp], n_labels: int) -> Any:
     np.maximum.at(merged.T, target[target >= 0], scores.T[target >= 0])
     merged[merged == -np.inf] = min(scores.min(), 0)
     return merged
-
-
-def _notes(draft: Draft) -> list[str]:
-    if not draft.skipped:
-        return []
-    skipped = counted(len(draft.skipped), "edit does not fit and is", "edits do not fit and are")
-    return [f"{skipped} skipped. The first: {next(iter(draft.skipped.values()))}"]

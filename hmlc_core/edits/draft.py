@@ -210,22 +210,22 @@ class Draft:
     def _merge(self, column: int, into: int) -> None:
         if column == into:
             raise InputError(f"“{self.labels[column]}” cannot be merged into itself.")
-        above = self.closed([into])
-        for child, parents in enumerate(self.parents):
-            if column in parents:
-                parents.remove(column)
-                parents |= self.parents[column] if child in above else {into}
-        self.successor[column] = into
-        self.parents[column] = set()
+        self._retire(column, into)
 
     def _remove_label(self, column: int) -> None:
         if len(self.successor) + 1 == len(self.labels):
             raise InputError("The last label cannot be removed.")
-        for parents in self.parents:
+        self._retire(column, None)
+
+    def _retire(self, column: int, successor: int | None) -> None:
+        """The label's children go to its successor. They move up if there is none, or if it lies below them."""
+        heirs = self.parents[column] if successor is None else {successor}
+        above = self.closed(heirs)
+        for child, parents in enumerate(self.parents):
             if column in parents:
                 parents.remove(column)
-                parents |= self.parents[column]
-        self.successor[column] = None
+                parents |= self.parents[column] if child in above else heirs
+        self.successor[column] = successor
         self.parents[column] = set()
 
     def _move_label(self, column: int, parents: set[int]) -> None:

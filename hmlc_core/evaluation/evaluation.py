@@ -17,8 +17,7 @@ from hmlc_core.evaluation.lead_interval import Estimate, Lead, Resampling, find_
 from hmlc_core.evaluation.measure_names import ALL_LABELS, MEASURES, namespace_heading
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.evaluation.namespace_scores import EVALUATED, NamespaceScores
-from hmlc_core.hierarchy import label_matrix
-from hmlc_core.progress import Progress, silent
+from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 
 __all__ = ["Evaluation"]
@@ -46,7 +45,7 @@ class Evaluation:
         information: NDArray[np.float64],
         scores: dict[str, Any],
         notes: list[str],
-        progress: Progress = silent,
+        progress: Progress,
     ) -> None:
         self.rows = rows
         self.scores = scores
@@ -100,12 +99,11 @@ class Evaluation:
         """A predictor's labels at each namespace's threshold for Fmax, beside the truth, where that is known."""
         if predictor not in self.scores:
             raise InputError(f"predictor must be one of {', '.join(self.scores)}; not {predictor!r}.")
-        entries = []
+        predicted = sparse.csr_matrix(self.Y.shape, dtype=bool)
         for line in self.table[self.table.predictor == predictor].dropna(subset="threshold").itertuples():
             items, columns = self._part(predictor, line.namespace).reaching(line.threshold)
-            entries.append([self._rows(line.namespace)[items], self.namespaces[line.namespace].columns[columns]])
-        places = np.hstack([np.empty((2, 0), dtype=int), *entries])
-        predicted = label_matrix(sparse.coo_matrix((np.ones(places.shape[1]), tuple(places)), shape=self.Y.shape))
+            places = self._rows(line.namespace)[items], self.namespaces[line.namespace].columns[columns]
+            predicted += sparse.csr_matrix((np.ones(len(items), bool), places), self.Y.shape)
         return Mistakes(
             self.Y, predicted, self.rows, self.labels, self.hierarchy, self.rule, [*self.namespaces.values()]
         )

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from hmlc_core.evaluation.cafa import Namespace
 from hmlc_core.evaluation.measures import outcomes, ratio
-from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.hierarchy import Hierarchy
 
 __all__ = ["Mistakes"]
 
@@ -84,9 +84,8 @@ class Mistakes:
     def _folded(self, depth: int | None) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
         """The misses and the false alarms among each row's most specific labels down to a depth."""
         if self.hierarchy is None:
-            return label_matrix(self.predicted < self.Y), label_matrix(self.predicted > self.Y)
+            return self.predicted < self.Y, self.predicted > self.Y
         shallow = self.hierarchy.depth <= (depth or len(self.labels))
-        true = self.Y
         chosen = self.hierarchy.close(self.predicted, self.rule)
-        true_ends, chosen_ends = (self.hierarchy.most_specific(sets.multiply(shallow)) for sets in (true, chosen))
-        return label_matrix(true_ends > chosen), label_matrix(chosen_ends > true)
+        true_ends, chosen_ends = (self.hierarchy.most_specific(sets.multiply(shallow)) for sets in (self.Y, chosen))
+        return true_ends > chosen, chosen_ends > self.Y

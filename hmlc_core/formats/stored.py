@@ -34,7 +34,7 @@ Built = TypeVar("Built")
 
 
 def read_stored(
-    source: Source, kind: str, build: Callable[[Content], Built], migrate: Callable[[Content], Content] = dict
+    source: Source, kind: str, build: Callable[[Content], Built], migrate: Callable[[Content], Content]
 ) -> Built:
     """Open a stored file of one kind, and ``build`` an object from its content. ``migrate`` updates that of version 1.
 

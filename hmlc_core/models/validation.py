@@ -45,10 +45,9 @@ class Folds:
     seed: int = 0
 
     @classmethod
-    def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp] | None = None, seed: int = 0) -> Self:
+    def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp], seed: int = 0) -> Self:
         """Stratified folds of the rows of Y."""
         n_rows = Y.shape[0]
-        groups = np.arange(n_rows) if groups is None else groups
         if n_rows < FEWEST_ROWS:
             return cls([], groups, seed)
         wanted = np.clip(MOST_SCORES / Y.shape[1], ENOUGH_HELD, MOST_HELD)

@@ -57,9 +57,9 @@ class HierarchicalSVM(MultiLabelClassifier):
     def _proba(self, X: Any) -> NDArray[np.float64]:
         margins = np.asfortranarray(linear_scores(self.scaler_(X), self.weights_))
         if self.hierarchy is not None:
-            edges = self.hierarchy.edges
-            for parent, child in edges[np.argsort(self.hierarchy.rank[edges[:, 0]])]:
-                np.minimum(margins[:, child], margins[:, parent], out=margins[:, child])
+            for label in self.hierarchy.order:
+                for parent in self.hierarchy.parents(label):
+                    np.minimum(margins[:, label], margins[:, parent], out=margins[:, label])
         return expit(margins)
 
     def _predict(self, X: Any) -> NDArray[np.bool_]:

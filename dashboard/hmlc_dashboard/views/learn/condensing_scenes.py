@@ -39,8 +39,7 @@ _ROOM = (400, 350)  # as wide as a phone, and as high as a projector leaves
 
 def example_row(text: str, rule: str = "and") -> ScoredRow:
     """A typed example, ready to run."""
-    example = read_example(text)
-    return ScoredRow(example.hierarchy, example.names, example.scores, rule)
+    return ScoredRow(*read_example(text), rule)
 
 
 def top_L_breaks(scored: ScoredRow) -> Scene:

@@ -10,7 +10,7 @@ import numpy as np
 
 from hmlc_core.condense.selection import select
 from hmlc_core.condense.steps import Step, Supernode, trace
-from hmlc_core.datasets.typed_examples import random_example
+from hmlc_core.datasets.typed_examples import random_example, typed_lines
 from hmlc_core.models.labelsets.classes import summed_confidences
 from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
@@ -67,15 +67,17 @@ def _on_cssag(seeds: Iterator[int], topic: str, size: int) -> Exercise:
     L = size // 2 + 1
     rule = "or" if topic == "or" else "and"
     while True:
-        scored = example_row(random_example(next(seeds), size, tree=topic == "tree"), rule)
+        text = random_example(next(seeds), size, tree=topic == "tree")
+        scored = example_row(text, rule)
         steps = trace(scored.scores, scored.hierarchy, L, rule=rule)
         orphans = _orphans(scored, L)
         if orphans and _is_worth_setting(scored, steps, topic):
             break
     picture = base64.b64encode(still_svg(scored, (300, 300)).encode()).decode()
+    described = "; ".join(typed_lines(text).values())  # for screen readers
     needs = {"tree": "its parent", "and": "all its parents", "or": "one of its parents"}[topic]
     given = (
-        f'<img src="data:image/svg+xml;base64,{picture}" alt="{_described(scored)}">'
+        f'<img src="data:image/svg+xml;base64,{picture}" alt="{described}">'
         f"<p>Parents stand above or left of their children. A label needs {needs}. <b>L&nbsp;=&nbsp;{L}.</b></p>"
     )
     heads = ["Step", "Picked", "SNV", "Selected, or condenses into"]
@@ -131,15 +133,6 @@ def _selection(scored: ScoredRow, L: int) -> str:
     part = np.compress((shares > 0) & (shares < 1), scored.names)
     in_part = f"{_set(part)}, {L - len(whole)}/{len(part)} of each" if len(part) else "none"
     return f"Wholly: {_set(whole) if len(whole) else 'none'}. In part: {in_part}."
-
-
-def _described(scored: ScoredRow) -> str:
-    """The picture in words, for screen readers."""
-    lines = []
-    for column, name in enumerate(scored.names):
-        parents = " and ".join(scored.names[parent] for parent in scored.hierarchy.parents(column))
-        lines.append(f"{name} = {scored.scores[column]:g}" + (f" under {parents}" if parents else ""))
-    return "; ".join(lines)
 
 
 def _on_ppt(seeds: Iterator[int], size: int) -> Exercise:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.datasets.typed_examples import MOST_CHARACTERS
+from hmlc_core.datasets.typed_examples import typed_lines
 from hmlc_core.errors import InputError
 
 __all__ = ["ALBUM", "PPTExample", "random_ppt_example", "read_ppt_example"]
@@ -44,10 +44,7 @@ class PPTExample:
 
     data: Dataset
     new_labels: NDArray[np.bool_]
-
-    @property
-    def new_features(self) -> NDArray[np.float64]:
-        return np.where(self.new_labels, 0.75, 0.2)
+    new_features: NDArray[np.float64]
 
 
 def read_ppt_example(text: str) -> PPTExample:
@@ -57,12 +54,9 @@ def read_ppt_example(text: str) -> PPTExample:
     >>> example.data.labels, example.data.counts.tolist(), example.new_labels.tolist()
     (['boat', 'sea'], [2, 3], [False, True])
     """
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"An example holds at most {MOST_CHARACTERS:,} characters, so that it fits in a link.")
     rows: Counter[frozenset[str]] = Counter()
     new = None
-    for number, typed in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        line = re.sub(r"(^| )#.*", "", " ".join(unicodedata.normalize("NFC", typed).split()))
+    for number, line in typed_lines(unicodedata.normalize("NFC", text)).items():
         if found := _NEW_ROW.fullmatch(line):
             if new is not None:
                 raise InputError(f"Line {number} gives a second new row, and there can be only one.")
@@ -71,16 +65,22 @@ def read_ppt_example(text: str) -> PPTExample:
             if not int(found["count"]):
                 raise InputError(f"Line {number} has no rows. Give it 1 or more, or leave it out.")
             rows[_labelset(found["labels"], number)] += int(found["count"])
-        elif line:
+        else:
             rows[_labelset(line, number)] += 1
     labels = sorted(frozenset().union(*rows), key=lambda label: (label.casefold(), label))
-    _check_size(rows, labels)
+    if not 0 < len(rows) <= _MOST_LABELSETS:
+        raise InputError(f"An example needs between 1 and {_MOST_LABELSETS} labelsets, one on each line.")
+    if len(labels) > _MOST_LABELS:
+        raise InputError(f"An example has at most {_MOST_LABELS} labels, and this one has {len(labels)}.")
+    if max(rows.values()) > _MOST_ROWS:
+        raise InputError(f"A labelset has at most {_MOST_ROWS} rows in an example.")
     new = new or rows.most_common()[-1][0]
     if unknown := sorted(new.difference(labels)):
         raise InputError(f"The new row has “{unknown[0]}”, which no other row has, so PPT cannot learn it.")
     Y = np.repeat([np.isin(labels, list(labelset)) for labelset in rows], list(rows.values()), axis=0)
     X = Y + np.random.default_rng(0).normal(scale=0.3, size=Y.shape)
-    return PPTExample(Dataset(X=X, Y=Y, labels=labels), np.isin(labels, list(new)))
+    new_labels = np.isin(labels, list(new))
+    return PPTExample(Dataset(X=X, Y=Y, labels=labels), new_labels, np.where(new_labels, 0.75, 0.2))
 
 
 def random_ppt_example(seed: int, size: int = 8) -> str:
@@ -105,12 +105,3 @@ def _labelset(text: str, number: int) -> frozenset[str]:
     if max(map(len, labels)) > _LONGEST_NAME:
         raise InputError(f"Line {number} has a label of over {_LONGEST_NAME} letters. Put commas between labels.")
     return labels
-
-
-def _check_size(rows: Counter[frozenset[str]], labels: list[str]) -> None:
-    if not 0 < len(rows) <= _MOST_LABELSETS:
-        raise InputError(f"An example needs between 1 and {_MOST_LABELSETS} labelsets, one on each line.")
-    if len(labels) > _MOST_LABELS:
-        raise InputError(f"An example has at most {_MOST_LABELS} labels, and this one has {len(labels)}.")
-    if max(rows.values()) > _MOST_ROWS:
-        raise InputError(f"A labelset has at most {_MOST_ROWS} rows in an example.")

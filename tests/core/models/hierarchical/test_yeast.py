@@ -4,8 +4,8 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_core.condense.selection import entry_budgets
-from hmlc_core.evaluation.published import published_figure
 from hmlc_core.evaluation.ranking import auprc, average_precision, scored_columns
+from tests.support.published import published_figure
 
 REFERENCE_RIDGE = {  # AUPRC and average precision
     "cellcycle_FUN": (0.200, 0.214),
