@@ -53,17 +53,18 @@ def is_local(name: str) -> bool:
 
 def fetch(entry: Entry, progress: Progress = silent) -> list[Path]:
     """The paths of an entry's files, each checked against its SHA-256."""
-    meter = _Meter(entry, progress)
     paths = []
-    for file, _, checksum in entry.files:
+    done = 0
+    for file, size, checksum in entry.files:
         path = _find(entry, file)
         if path is None or path.is_relative_to(_cache()):
-            path = _download(entry, file, checksum, meter)
+            path = _download(entry, file, checksum, done, progress)
         elif pooch.file_hash(path) != checksum:
             raise InputError(
                 f"{entry.name}/{file} in HMLC_DATA is not the published file: its SHA-256 differs. Replace it."
             )
         paths.append(path)
+        done += size
     return paths
 
 
@@ -76,12 +77,21 @@ def _find(entry: Entry, file: str) -> Path | None:
     return next((path for folder in folders if (path := folder / entry.name / file).is_file()), None)
 
 
-def _download(entry: Entry, file: str, checksum: str, meter: _Meter) -> Path:
-    """Pooch keeps a cached file whose checksum is right, and never leaves a partial or wrong one."""
+def _download(entry: Entry, file: str, checksum: str, done: int, progress: Progress) -> Path:
+    """Pooch keeps a cached file whose checksum is right, and never leaves a partial or wrong one.
+
+    ``done`` counts the bytes of the entry's earlier files.
+    """
+
+    def downloader(url: str, draft: str, _pooch: object) -> None:
+        with requests.get(url, stream=True, timeout=STALL_SECONDS) as response, Path(draft).open("wb") as target:
+            response.raise_for_status()
+            for block in response.iter_content(2**16):
+                target.write(block)
+                progress(min((done + target.tell()) / entry.size, 1), f"Downloading {entry.name}")
+
     folder = _cache() / entry.name
-    downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=STALL_SECONDS)
     pooch.get_logger().setLevel("WARNING")
-    received = meter.received
     tries = 0
     while True:
         tries += 1
@@ -96,8 +106,7 @@ def _download(entry: Entry, file: str, checksum: str, meter: _Meter) -> Path:
                     f"{', '.join(name for name, _, _ in entry.files)} from {entry.url} and put them in a folder named "
                     f"{entry.name}, inside the one that the environment variable HMLC_DATA names."
                 ) from error
-        meter.received = received
-        meter.report(f"Trying {entry.name} again: {cause}")
+        progress(done / entry.size, f"Trying {entry.name} again: {cause}")
         time.sleep(PAUSES[tries - 1])
 
 
@@ -120,27 +129,3 @@ def _failure(error: OSError | ValueError) -> tuple[str, bool]:
     if isinstance(error, OSError):
         return f"it could not be stored ({error.strerror or 'no permission'})", False
     return "it arrived with the wrong checksum, so it is damaged or not the published file", True
-
-
-class _Meter:
-    """The progress bar that Pooch expects, reporting the share of the whole entry."""
-
-    def __init__(self, entry: Entry, progress: Progress) -> None:
-        self.entry = entry
-        self.progress = progress
-        self.received = 0
-        self.finishing = False
-
-    def update(self, count: int) -> None:
-        if not self.finishing:
-            self.received += count
-            self.report(f"Downloading {self.entry.name}")
-
-    def report(self, message: str) -> None:
-        self.progress(min(self.received / self.entry.size, 1), message)
-
-    def reset(self) -> None:
-        self.finishing = True  # Pooch ends each file by resetting the bar and counting all its bytes again
-
-    def close(self) -> None:
-        self.finishing = False
