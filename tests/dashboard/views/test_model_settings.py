@@ -106,3 +106,12 @@ def test_a_link_sets_the_model_and_the_python_on_the_page_makes_it(monkeypatch, 
     names = {"hc": hc, "data": DATA}
     exec("\n".join(lines[:-1]), names)
     np.testing.assert_array_equal(names["model"].predict(X), downloaded().estimator.predict(X))
+
+
+@pytest.mark.parametrize(("hierarchy", "method"), [(DATA.hierarchy, "hierarchical-ppt"), (None, "ppt-n")])
+def test_ppt_can_give_its_best_class_only_whatever_t_is(monkeypatch, downloaded, hierarchy, method):
+    data = hc.Dataset(X=X, Y=DATA.Y, labels=LABELS, hierarchy=hierarchy, split=DATA.split)
+    open_page(monkeypatch, "predictions", data, model="ppt", x=2, t=0.05, best=1)
+    expected = hc.PPTClassifier(hierarchy=hierarchy, x=2, t=None).fit(X[:160], data.Y[:160])
+    assert (downloaded().method, downloaded().settings) == (method, {"x": 2})
+    np.testing.assert_array_equal(downloaded().estimator.predict(X), expected.predict(X))

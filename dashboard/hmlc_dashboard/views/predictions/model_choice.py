@@ -1,6 +1,7 @@
 """Choosing the model that labels new rows, and taking it home."""
 
 import io
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.wording import counted
 from hmlc_dashboard.views.predictions import results
 from hmlc_dashboard.visitor import address, jobs, models
-from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.model_settings import setting_slider
 from hmlc_dashboard.widgets.page import line, progress_bar
@@ -40,6 +41,9 @@ def choose(data: Dataset, waiting_place: Any) -> tuple[Any, list[str]]:
         help="\n".join(f"- **{method.title}.** {method.summary}" for method in offered),
     )
     method = METHODS[name]
+    about = "Give a row the labels of its likeliest class, in place of summing all classes' confidences up to t."
+    if method.is_ppt and toggle("Best class only", "best", help=about):
+        method = replace(method, name="ppt-n" if data.hierarchy is None else name, uses="x", fixed={"t": None})
     settings = Settings(**{setting: setting_slider(setting, data) for setting in method.uses})
     rule: dict[str, Any] = {} if method.is_ppt else {"rule": results.rule(data)}
     with waiting_place:
@@ -48,8 +52,8 @@ def choose(data: Dataset, waiting_place: Any) -> tuple[Any, list[str]]:
         with progress_bar() as progress:
             model = models.fitted(data, name, Settings(m=settings.m, x=settings.x), None, progress, **rule)
     arguments = method.arguments(settings) | rule
-    model = adjusted(model, **arguments)
-    if not settings.has_stop:
+    model = replace(adjusted(model, **arguments), method=method.name)
+    if "t" in method.uses and not settings.has_stop:
         stop = "t" if "t" in model.settings else "L"
         st.caption(f"With no L or t set, it stops by itself, at {stop} = {model.settings[stop]:g}.")
     written = "".join(f", {argument}={value!r}" for argument, value in arguments.items())
