@@ -11,6 +11,7 @@ from hmlc_core.evaluation.paper_figure import CurveKind
 from hmlc_core.experiments.methods import BASELINE
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import plotly_text
+from hmlc_dashboard.drawing.panel import canvas
 from hmlc_dashboard.views.compare.styles import Style, Styles
 
 __all__ = ["against", "cafa_curves", "framed", "measure_bars", "precision_recall"]
@@ -34,14 +35,11 @@ def measure_bars(
         x=written,
         y=names,
         name="Measured here",
-        orientation="h",
         marker_color=[theme.tint(style.colour, 0.6 * style.opacity) for style in own_styles],
         error_x_visible=bool(estimates),
         error_x_array=(high - values).clip(0),
         error_x_arrayminus=(values - low).clip(0),
-        error_x_color="#6b7484",
-        error_x_thickness=1.5,
-        error_x_width=4,
+        error_x_color=theme.GREY,
         hovertemplate="%{y}: %{x:.4f}<extra></extra>",
     )
     if len(published):
@@ -50,9 +48,7 @@ def measure_bars(
             x=list(published.value),
             y=theirs,
             name="Published",
-            orientation="h",
             marker_color=theme.tint(theme.GREY, 0.15),
-            marker_line={"color": theme.GREY, "width": 1},
             marker_pattern={"shape": "/", "fgcolor": theme.GREY, "fillmode": "overlay", "size": 6, "solidity": 0.2},
             hovertext=published.source + "<br>" + published.settings,
             hovertemplate="%{y}: %{x:.3f}<br>%{hovertext}<extra></extra>",
@@ -60,16 +56,17 @@ def measure_bars(
         names += theirs
         written.extend(published.value)
         reach.extend(published.value)
+    figure.update_traces(orientation="h")
     texts = [f"  {value:{measure.digits}}" if np.isfinite(value) else "  –" for value in written]
     figure.add_scatter(
         x=reach, y=names, text=texts, mode="text", textposition="middle right", hoverinfo="skip", cliponaxis=False
     )
     if BASELINE in values.dropna():
-        figure.add_vline(values[BASELINE], line_color=theme.GREY, line_dash="dot", line_width=1.5)
+        figure.add_vline(values[BASELINE], line_color=theme.GREY, line_dash="dot")
     n_rows = max(n_rows, len(names))
     figure.update_xaxes(range=[0, 1.05 * max(reach) or 1])
     figure.update_yaxes(range=[n_rows - 0.5, -0.5], showgrid=False, type="category")
-    return figure.update_layout(height=70 + 30 * n_rows, showlegend=False, barmode="overlay", bargap=0.3, margin_r=48)
+    return figure.update_layout(height=92 + 30 * n_rows, showlegend=False, barmode="overlay", margin_r=48)
 
 
 def precision_recall(curves: dict, marks: dict, marked: str, styles: Styles) -> go.Figure:
@@ -81,8 +78,6 @@ def precision_recall(curves: dict, marks: dict, marked: str, styles: Styles) -> 
     for name, points in marks.items():
         for point in points.itertuples():
             _diamond(figure, styles[name], point.recall, point.precision, marked)
-    if marks:
-        _legend_entry(figure, marked, symbol="diamond", color=theme.GREY)
     return figure.update_layout(xaxis_range=[0, 1.01], yaxis_range=[0, 1.02])
 
 
@@ -110,9 +105,7 @@ def against(
         has_points = is_short and rows[measure].nunique() > 1
         _line(figure, styles[name], rows[parameter], rows[measure], "%{y:.3f}", has_points)
     if now is not None and values[0] <= now <= values[-1]:
-        upright = {"color": theme.GREY, "width": 1}
-        _legend_entry(figure, f"{parameter} = {now:g} now", symbol="line-ns", line=upright)
-        figure.add_vline(now, line=upright)
+        figure.add_vline(now, line_color=theme.GREY, line_width=1, name=f"{parameter} = {now:g} now", showlegend=True)
     if is_short:
         ticks = values if len(values) <= 10 else values[::2]
         figure.update_xaxes(tickvals=ticks, tickangle=0, type="log" if parameter == "m" else "linear")
@@ -122,16 +115,8 @@ def against(
 
 
 def framed(across: str, up: str | None) -> go.Figure:
-    """An empty figure with its axes' titles, and its legend below."""
-    return go.Figure().update_layout(
-        height=390,
-        margin={"l": 0, "r": 8, "t": 8, "b": 0},
-        xaxis_title=across,
-        xaxis_showgrid=True,
-        yaxis_title=up,
-        showlegend=True,
-        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0, "tracegroupgap": 0},
-    )
+    """An empty figure with its axes' titles."""
+    return canvas(height=390, xaxis_title=across, xaxis_showgrid=True, yaxis_title=up, legend_tracegroupgap=0)
 
 
 def _line(figure: go.Figure, style: Style, x: Any, y: Any, hover: str, has_points: bool = False, **more: Any) -> None:
@@ -143,7 +128,6 @@ def _line(figure: go.Figure, style: Style, x: Any, y: Any, hover: str, has_point
         mode="lines+markers" if has_points or len(x) == 1 else "lines",
         line_color=style.colour,
         line_dash=style.dash,
-        line_width=2.2,
         opacity=style.opacity,
         hovertemplate=hover,
         **more,
@@ -161,7 +145,3 @@ def _diamond(figure: go.Figure, style: Style, x: float, y: float, where: str) ->
         showlegend=False,
         hovertemplate="%{fullData.name}<br>%{x:.2f}, %{y:.2f}<extra></extra>",
     )
-
-
-def _legend_entry(figure: go.Figure, name: str, **marker: Any) -> None:
-    figure.add_scatter(x=[None], y=[None], name=name, mode="markers", marker=marker, marker_size=11)

@@ -19,6 +19,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, MISS, Outcome, outcome_counts
 from hmlc_dashboard.drawing.outline import Row
+from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.compare.styles import Styles
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
@@ -151,7 +152,7 @@ def _pair_bars(pairs: pd.DataFrame, names: list[str]) -> go.Figure:
     for pair in pairs.itertuples():
         clicked.append([f"{pair.true_column}-{pair.predicted_column}", pair.rows, pair.true_rows])
         texts.append(f"{marked(MISS, pair.true_column)}<br>{marked(FALSE_ALARM, pair.predicted_column)}")
-    figure = go.Figure()
+    figure = canvas(height=24 + 44 * n_bars, margin_t=2, showlegend=False, barmode="overlay", dragmode=False)
     figure.add_bar(x=pairs.rows, name="Rows", marker_color=theme.tint(theme.BLUE, 0.16), hoverinfo="skip")
     # These span the chart, so that a short bar is as easy to click as a long one.
     figure.add_bar(
@@ -165,20 +166,10 @@ def _pair_bars(pairs: pd.DataFrame, names: list[str]) -> go.Figure:
     )
     figure.update_traces(orientation="h", width=0.9, unselected_marker_opacity=1)
     figure.add_scatter(
-        x=[0] * n_bars,
-        text=texts,
-        mode="text",
-        textposition="middle right",
-        textfont_size=13,
-        hoverinfo="skip",
+        x=[0] * n_bars, text=texts, mode="text", textposition="middle right", textfont_size=13, hoverinfo="skip"
     )
     figure.update_xaxes(visible=False, range=[-0.005 * widest, 1.005 * widest])
-    figure.update_yaxes(title="Rows", range=[n_bars - 0.5, -0.5], showgrid=False, zeroline=False)
-    figure.update_yaxes(tickvals=np.arange(n_bars), ticktext=[f"{count:,} " for count in pairs.rows])
-    margin = {"l": 0, "r": 2, "t": 2, "b": 2}
-    return figure.update_layout(
-        height=24 + 44 * n_bars, margin=margin, showlegend=False, barmode="overlay", dragmode=False
-    )
+    return figure.update_yaxes(name_axis(map("{:,}".format, pairs.rows), title="Rows", range=[n_bars - 0.5, -0.5]))
 
 
 def _depth(data: Dataset) -> int | None:

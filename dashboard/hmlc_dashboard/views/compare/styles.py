@@ -40,10 +40,8 @@ def method_styles(outdated: Iterable[str] = ()) -> Styles:
     styles = predictor_styles(dict.fromkeys([*_USUAL, *METHODS]))
     styles[BASELINE] = Style(BASELINE, theme.GREY, "dot")
     for name, style in styles.items():
-        title = METHODS[name].title
-        styles[name] = style._replace(title=title)
-        if name in outdated:
-            styles[name] = style._replace(title=f"{title} (out of date)", opacity=0.4)
+        note, opacity = (" (out of date)", 0.4) if name in outdated else ("", 1)
+        styles[name] = style._replace(title=METHODS[name].title + note, opacity=opacity)
     return styles
 
 

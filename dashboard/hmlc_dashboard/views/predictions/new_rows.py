@@ -130,8 +130,7 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
 
 
 def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
-    """The visitor's rows, with their labels in one more column."""
-    # The labels are written as the training table wrote them, if that can list several.
+    """The visitor's rows, with their labels in one more column, written as the training table wrote them."""
 
     def content() -> bytes:
         cells = []

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.views.review import edit_list, effect, labels, queue, rows
 from hmlc_dashboard.visitor import state
 from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
+from hmlc_dashboard.widgets.similar_rows import add_style
 
 __all__ = ["show"]
 
@@ -19,7 +19,8 @@ TABS = {"Queue": queue.show, "Rows": rows.show, "Labels": labels.show, "Edits": 
 def show() -> None:
     """Draw the page."""
     heading("Review", "Which rows are labelled wrongly, and what have I changed?")
-    st.html(f"<style>body {{ {theme.CSS_VARIABLES} }}{Path(__file__).with_name('page.css').read_text('utf-8')}</style>")
+    add_style()
+    st.html(Path(__file__).with_name("page.css"))
     data = state.current()
     title, tab = tabs(TABS)
     with tab:

@@ -1,30 +1,19 @@
-"""A row with its labels, and similar rows, as HTML."""
+"""A row with its labels as HTML, and the rows that are most like it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.sentences import label_titles
-from hmlc_core.formats.row_text import row_text
 from hmlc_core.models.similar_rows import SimilarRow, similar_rows
 from hmlc_dashboard.drawing.escaping import html_text, shorten
-from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.row_html import row_html
-from hmlc_dashboard.visitor.caching import shared
 
-__all__ = ["label_names", "labels_html", "neighbours", "row_card", "similar_html"]
+__all__ = ["labels_html", "neighbours", "row_card"]
 
 MOST_SIMILAR = 5
-MOST_CHIPS = 7
 DEEPEST_INDENT = 10
-
-
-@shared()
-def label_names(data: Dataset) -> list[str]:
-    """What to call each label on this page."""
-    return distinct_names(label_titles(data), data.labels, 90)
 
 
 def row_card(data: Dataset, row: int) -> str:
@@ -100,31 +89,3 @@ def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
         best = np.argsort(-overlap, kind="stable")[: MOST_SIMILAR + 1].tolist()
         found = [SimilarRow(other, overlap[other]) for other in best if overlap[other]]
     return [similar for similar in found if similar.row != row][:MOST_SIMILAR]
-
-
-def similar_html(draft: Draft, similar: list[SimilarRow], marked: Collection[int] = ()) -> str:
-    """Rows with their most specific labels. Those in ``marked`` stand out, also where they are ancestors."""
-    data = draft.original
-    names = label_names(data)
-    items = []
-    for row, similarity in similar:
-        wanted = draft.row_labels(row).intersection(marked)
-        columns = [*sorted(wanted), *sorted(draft.specific_labels(row) - wanted)]
-        chips = [
-            f"<mark>{html_text(names[column])}</mark>"
-            if column in wanted
-            else f'<span class="rv-chip">{html_text(shorten(names[column], 44))}</span>'
-            for column in columns[:MOST_CHIPS]
-        ]
-        if len(columns) > MOST_CHIPS:
-            chips.append(f'<span class="rv-quiet">and {len(columns) - MOST_CHIPS} more</span>')
-        labels = " ".join(chips) or '<span class="rv-quiet">no label</span>'
-        items.append(
-            f"<li><p><b>{html_text(shorten(data.row_titles[row], 80))}</b>"
-            f'<span class="rv-quiet">{similarity:.0%} alike</span></p>'
-            f"<p>{html_text(row_text(data, row, 170))}</p><p>{labels}</p></li>"
-        )
-    title = f"Rows with similar {'labels' if data.features is None else 'features'}"
-    note = ", with the labels in question outlined" if any("<mark>" in item for item in items) else ""
-    body = f'<ul class="rv-similar">{"".join(items)}</ul>' if items else "<p>No row has anything in common with it.</p>"
-    return f'<h4 class="rv-caption">{title}{note}</h4>{body}'

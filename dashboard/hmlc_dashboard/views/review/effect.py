@@ -80,7 +80,6 @@ def _figure(table: pd.DataFrame) -> go.Figure:
     dots = go.Scatter(
         x=points["change"],
         mode="markers",
-        y=list(range(len(table))),
         marker={"color": theme.BLUE, "size": 12},
         error_x=interval,
         name="change, with its 95% interval",

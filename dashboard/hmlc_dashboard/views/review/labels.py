@@ -39,7 +39,6 @@ def show(data: Dataset) -> list[str]:
         if st.form_submit_button("Create", icon=":material/add:") and name:
             try_edits(data, [Edit("new label", label=name, to=parent)])
             st.rerun()
-            st.rerun()
     undo_bar()
     return [f'data = hc.apply_edits(data, [hc.Edit("rename label", label={data.labels[column]!r}, to="a new name")])']
 

@@ -20,6 +20,7 @@ from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_e
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_choices, labels_box, labels_in
 from hmlc_dashboard.widgets.page import line
+from hmlc_dashboard.widgets.similar_rows import similar_html
 
 __all__ = ["show"]
 
@@ -159,7 +160,7 @@ def _card(suggestions: Suggestions, entry: int) -> str:
         f'<p><progress value="{chance:.2f}" aria-hidden="true"></progress>'
         f"<b>{chance:.0%}</b> chance that {html_text(fault)}</p><p>{html_text(issue.reason)}</p></div>"
         f"{cards.row_card(suggestions.data, row)}{cards.labels_html(draft, before, after)}"
-        f"</section><section>{cards.similar_html(draft, similar, marked)}</section></div>"
+        f"</section><section>{similar_html(draft, similar, marked)}</section></div>"
     )
 
 

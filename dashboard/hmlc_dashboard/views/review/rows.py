@@ -25,6 +25,7 @@ from hmlc_dashboard.widgets.editing import try_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
 from hmlc_dashboard.widgets.page import line
+from hmlc_dashboard.widgets.similar_rows import similar_html
 
 __all__ = ["one_page", "relabelling", "show", "show_rows"]
 
@@ -171,4 +172,4 @@ def _row(data: Dataset, row: int) -> None:
             )
             st.button("Drop row", icon=":material/delete:", on_click=drop)
     undo_bar()
-    st.html(cards.similar_html(draft, cards.neighbours(data, row)))
+    st.html(similar_html(draft, cards.neighbours(data, row)))

@@ -17,11 +17,11 @@ from hmlc_core.edit import ROW_ACTIONS, Edit
 from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.row_index import row_index
-from hmlc_dashboard.views.review.cards import label_names
 from hmlc_dashboard.views.review.computing import computed
 from hmlc_dashboard.views.review.rows import show_rows
 from hmlc_dashboard.visitor import state
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.similar_rows import label_names
 
 __all__ = ["Suggestions", "search_again", "searched_edits"]
 
