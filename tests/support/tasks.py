@@ -13,6 +13,10 @@ def endless(name, progress):
     time.sleep(600)
 
 
+def report_once(progress):
+    progress(0.9, "Nearly there")
+
+
 def crash(progress):
     os._exit(1)
 

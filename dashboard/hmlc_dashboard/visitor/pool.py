@@ -71,11 +71,6 @@ class Request:
     started: float = field(default_factory=time.monotonic)
 
     @property
-    def tasks(self) -> list[Any]:
-        """What was asked for."""
-        return [job.task for job in self.jobs]
-
-    @property
     def pending(self) -> list[Job]:
         """The jobs that are still awaited."""
         return [] if self.stopped else [job for job in self.jobs if not job.done]
@@ -148,9 +143,10 @@ class Pool:
 
     def close(self) -> None:
         """Stop every job, and wait for the processes to end."""
-        for request in self._requests:
-            request.stop()
         while self._running:
+            # A page that is still being drawn may ask for more meanwhile.
+            for request in self._requests:
+                request.stop()
             time.sleep(0.02)
         self.close_idle()
 
@@ -163,8 +159,9 @@ class Pool:
         for request in self._requests:
             for job in request.pending:
                 if job not in self._running and self._has_room(request):
-                    self._running[job] = request
+                    # Making a worker can fail, and the job must then stay free for the next try.
                     worker = self._idle.pop() if self._idle else _Worker()
+                    self._running[job] = request
                     threading.Thread(target=self._see_through, args=[job, request, worker], daemon=True).start()
 
     def _has_room(self, request: Request) -> bool:
@@ -217,10 +214,12 @@ class _Worker:
         """The result of the job's task. Passing a limit of time or memory raises ``InputError``."""
         job.message = "Starting"
         future = self._pool.schedule(_run, [job.task], timeout=seconds)
-        while not future.done():
+        is_done = False
+        while not is_done:
             if not is_awaited():
                 raise CancelledError
-            wait([future], timeout=0.1)
+            is_done = bool(wait([future], timeout=0.1).done)
+            # The last reports are read too, or the next job would take them for its own.
             while self._reports.poll():
                 job.share, job.message = self._reports.recv()
         try:

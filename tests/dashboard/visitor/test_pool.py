@@ -1,14 +1,17 @@
 import os
+import threading
 import time
 from functools import partial
+from unittest.mock import Mock
 
+import pebble
 import psutil
 import pytest
 
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import Cache
 from hmlc_dashboard.visitor.pool import Pool
-from tests.support.tasks import crash, divide, endless, niceness, read_missing_file, wait_for
+from tests.support.tasks import crash, divide, endless, niceness, read_missing_file, report_once, wait_for
 
 
 @pytest.fixture
@@ -89,3 +92,34 @@ def test_a_visitor_gets_three_processes_and_the_last_go_to_visitors_who_have_non
     pool = Pool(processes, Cache(most_bytes=0, most_seconds=0))
     requests = [[pool.submit(never_ending(name + k), name) for k in "1234"] for name in "abcde"]
     assert [sum(running(pool, *own)) for own in requests] == counts
+
+
+def test_the_last_report_of_a_job_is_not_left_for_the_next(pool, monkeypatch):
+    schedule = pebble.ProcessPool.schedule
+
+    def schedule_and_finish(*arguments, **options):
+        future = schedule(*arguments, **options)
+        future.result()
+        return future
+
+    monkeypatch.setattr(pebble.ProcessPool, "schedule", schedule_and_finish)
+    assert ended(pool.submit([report_once], "ann")).message == "Nearly there"
+
+
+def test_a_job_is_tried_again_if_no_worker_could_be_made(pool, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(pebble, "ProcessPool", Mock(side_effect=OSError("Too many open files")))
+        pool.submit([partial(divide, 2)], "ann")
+    assert not pool._running
+    assert ended(pool.submit([partial(divide, 2)], "ann")).result == [0.5]
+
+
+def test_closing_stops_what_is_asked_for_meanwhile(pool):
+    first = pool.submit(never_ending(0), "ann")
+    closing = threading.Thread(target=pool.close, daemon=True)
+    with pool._lock:
+        closing.start()
+        wait_for(lambda: first.stopped)
+        late = pool.submit(never_ending(1), "bob")
+    closing.join(60)
+    assert late.stopped
