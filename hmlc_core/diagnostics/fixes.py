@@ -7,13 +7,12 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import Finding
-from hmlc_core.diagnostics.phrases import listed, quoted
 from hmlc_core.diagnostics.statistics import hierarchy_of
 from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import feature_origins
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import label_titles
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, quoted
 
 __all__ = [
     "Fix",

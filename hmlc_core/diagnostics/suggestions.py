@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.phrases import percent
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
 from hmlc_core.models.projection import LabelProjection
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, percent
 
 __all__ = ["VARIANCE", "label_spectrum", "suggest"]
 

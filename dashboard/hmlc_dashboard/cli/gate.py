@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from urllib.parse import urlsplit
 
@@ -19,13 +20,13 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _COOKIE_SECONDS = 400 * 86400  # the longest that browsers allow; each visit starts it again
 
 
+@dataclass
 class Gate:
     """Refuses host names but for ``hosts``, if there are any, and requests that another site's page makes."""
 
-    def __init__(self, app: ASGIApp, hosts: Sequence[str], base_path: str) -> None:
-        self.app = app
-        self.hosts = hosts
-        self.base_path = base_path
+    app: ASGIApp
+    hosts: Sequence[str]
+    base_path: str
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

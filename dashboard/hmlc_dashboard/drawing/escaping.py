@@ -3,6 +3,8 @@
 import html
 import re
 
+from hmlc_core.wording import shorten
+
 __all__ = ["html_text", "markdown_text", "plotly_text", "shorten"]
 
 
@@ -21,9 +23,3 @@ def plotly_text(text: object) -> str:
 def html_text(text: object) -> str:
     """For HTML content and quoted attributes."""
     return html.escape(str(text))
-
-
-def shorten(text: object, limit: int) -> str:
-    """Cut to a length, with an ellipsis. Do this before escaping."""
-    whole = " ".join(str(text).split())
-    return whole if len(whole) <= limit else whole[: limit - 1].rstrip() + "…"

@@ -28,6 +28,7 @@ __all__ = [
     "number",
     "of_page",
     "optional",
+    "position",
     "preset",
     "put",
     "replace",
@@ -44,9 +45,9 @@ DATA_PAGES = (*LOOKING_PAGES, *MODEL_PAGES, "review")
 _PARAMETERS = ("L", "m", "x", "t")
 
 
-def get(name: str, default: Value, *, among: Container[Any] | None = None, page: str | None = None) -> Value:
-    """A value of this page or another, typed like the default, which stands in for one that is absent or unusable."""
-    text = _view(page).get(name)
+def get(name: str, default: Value, *, among: Container[Any] | None = None) -> Value:
+    """A value of this page, typed like the default, which stands in for one that is absent or unusable."""
+    text = _view().get(name)
     if text is None:
         return default
     try:
@@ -60,6 +61,12 @@ def get(name: str, default: Value, *, among: Container[Any] | None = None, page:
 def number(name: str, default: Value, low: Value, high: Value) -> Value:
     """Like ``get``, pulled into a range."""
     return min(max(get(name, default), low), high)
+
+
+def position(name: str, count: int) -> int | None:
+    """One of ``count`` rows or labels, or None if none is chosen."""
+    chosen = get(name, -1)
+    return chosen if 0 <= chosen < count else None
 
 
 def optional(name: str) -> float | None:

@@ -84,7 +84,7 @@ def folder(name: str | None = None) -> Path:
 
 def names() -> list[str]:
     """The folders that this visitor has."""
-    return sorted(path.name for path in folder().glob("*/") if path.is_dir() and is_name(path.name))
+    return sorted(path.name for path in folder().glob("*/") if is_name(path.name))
 
 
 def read_text(name: str, key: str) -> str | None:

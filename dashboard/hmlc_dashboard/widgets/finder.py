@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
 
 __all__ = ["Choices", "finder"]

@@ -48,7 +48,7 @@ def _bar(remaining: Callable[[], list], at_first: int, calls: Iterator[int]) -> 
     if not requests:
         return
     running = (
-        f"{request.title}: {job.message[0].lower()}{job.message[1:]}"
+        f"{request.title}: {job.message[:1].lower()}{job.message[1:]}"
         for request in requests
         for job in request.pending
         if job.message

@@ -19,11 +19,11 @@ MEANINGS = {
 _OFF = "off"
 
 
-def slider(name: str, default: int, low: int, high: int, resets: tuple[str, ...] = (), **options: Any) -> int:
+def slider(name: str, default: int, low: int, high: int, **options: Any) -> int:
     """A whole number."""
     value = address.number(name, default, low, high)
     if low < high:
-        st.slider(f"**{name}** {MEANINGS[name]}", low, high, **address.bind(name, value, resets=resets), **options)
+        st.slider(f"**{name}** {MEANINGS[name]}", low, high, **address.bind(name, value), **options)
     return value
 
 

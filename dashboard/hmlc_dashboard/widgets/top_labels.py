@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_core.wording import counted, first_few, shorten
+from hmlc_dashboard.drawing.escaping import html_text
 
 __all__ = ["show_top_labels"]
 
@@ -43,7 +43,4 @@ def _label(data: Dataset, column: int) -> str:
 
 
 def _listed(data: Dataset, columns: np.ndarray, most: int) -> str:
-    shown = [_label(data, column) for column in _commonest(data, columns)[:most]]
-    if len(columns) > most:
-        shown.append(f"and {len(columns) - most:,} more")
-    return " · ".join(shown)
+    return " · ".join(first_few(_commonest(data, columns), most, lambda column: _label(data, column)))

@@ -10,7 +10,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import jobs, state, storage
 from hmlc_dashboard.visitor.kept_files import KeptFile, Slot
 from hmlc_dashboard.widgets.data_facts import file_size
@@ -34,7 +35,7 @@ def uploader(
 
     ``slot`` names the place, in words that can name a file. ``options`` go to Streamlit's uploader.
     """
-    place = _slot(slot, of_open_data)
+    place = Slot(state.name() if of_open_data else storage.DRAFTS, slot)
     # A new key empties Streamlit's own list, which a reload would lose.
     drops = st.session_state.get(f"{slot} drops", 0)
     key = f"upload-{slot}-{drops}"
@@ -75,9 +76,9 @@ def uploader(
     return files
 
 
-def clear(slot: str, *, of_open_data: bool = True) -> None:
-    """Delete the files of a slot."""
-    _slot(slot, of_open_data).keep_only([])
+def clear(slot: str) -> None:
+    """Delete the files in one of the open data set's slots."""
+    Slot(state.name(), slot).keep_only([])
 
 
 def read_once(reader: Callable[..., Result], files: Sequence[KeptFile], *arguments: Any, **options: Any) -> Result:
@@ -109,7 +110,3 @@ def _read(
         return reader(*arguments, *uploads, **options)
     except InputError as error:
         return InputError(str(error))
-
-
-def _slot(name: str, of_open_data: bool) -> Slot:
-    return Slot(state.name() if of_open_data else storage.DRAFTS, name)

@@ -13,11 +13,10 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import ALPHA, Bars, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.diagnostics.fixes import drop_rows
-from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
 from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
 __all__ = ["CHECKS", "copied_rows", "tell_apart_by_text"]
 

@@ -17,9 +17,8 @@ from hmlc_core.diagnostics.checks.finding import (
 )
 from hmlc_core.diagnostics.checks.scan import GIVEAWAY_F1, GIVEAWAY_ROWS, IDENTIFIER_ROWS, Scan
 from hmlc_core.diagnostics.fixes import ignore_features
-from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
 from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_rows
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
 __all__ = ["CHECKS"]
 

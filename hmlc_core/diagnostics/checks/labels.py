@@ -8,9 +8,8 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
 from hmlc_core.diagnostics.checks.finding import RARE, Bars, CountHistogram, Finding, Outcomes, Skipped
-from hmlc_core.diagnostics.phrases import listed, percent
 from hmlc_core.diagnostics.statistics import hierarchy_of, named_labels, part_rows
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, percent
 
 __all__ = ["CHECKS"]
 

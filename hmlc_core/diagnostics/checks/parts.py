@@ -9,10 +9,9 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
 from hmlc_core.diagnostics.checks.finding import ALPHA, NO_PARTS, Bars, CountHistogram, Finding, Outcomes, Skipped
 from hmlc_core.diagnostics.overlap import labelset_names
-from hmlc_core.diagnostics.phrases import listed, percent, quoted
 from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_counts, part_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, percent, quoted
 
 __all__ = ["CHECKS"]
 

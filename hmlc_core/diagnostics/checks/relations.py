@@ -20,11 +20,10 @@ from hmlc_core.diagnostics.checks.finding import (
     log_chance_within,
 )
 from hmlc_core.diagnostics.checks.taxonomy import label_groups
-from hmlc_core.diagnostics.phrases import listed, percent, quoted, shorten
 from hmlc_core.diagnostics.statistics import hierarchy_of, largest_first, named_labels, with_ancestors
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
 __all__ = ["CHECKS"]
 

@@ -10,10 +10,9 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
 from hmlc_core.diagnostics.checks.finding import NO_HIERARCHY, Bars, Finding, Outcomes, Shortcuts
-from hmlc_core.diagnostics.phrases import listed, quoted
 from hmlc_core.diagnostics.statistics import largest_first, named_labels
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed, quoted
 
 __all__ = ["CHECKS", "label_groups"]
 

@@ -11,13 +11,14 @@ from sklearn.preprocessing import StandardScaler, normalize
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.statistics import hierarchy_of, with_ancestors
 from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.formats.predictor_scores import read_predictor_scores
+from hmlc_core.models.scaling import dense
 from hmlc_core.models.validation import sample_rows
 from hmlc_core.predictions.new_rows import encoder_of
 from hmlc_core.progress import Progress, silent
+from hmlc_core.wording import quoted
 
 __all__ = ["Features", "OwnScores", "SpecificLabels"]
 
@@ -74,7 +75,7 @@ class OwnScores:
     def of(self, rows: NDArray) -> NDArray:
         """Some rows' scores, between 0 and 1. A row without scores is NaN."""
         lines = self._lines[rows]
-        values = _dense(self._values[lines])
+        values = dense(self._values[lines])
         scores = np.interp(values, self._span, (0, 1))
         scores[(lines < 0) | ~values.any(axis=1)] = np.nan
         return scores.astype(np.float32)
@@ -138,10 +139,10 @@ def _similarities(measurements: Any, progress: Progress) -> NDArray:
     n_plain = min(n_columns, MOST_REGRESSED) if n_columns > MOST_LANDMARKS else 0
     n_landmarks = min(MOST_LANDMARKS, n_rows // 4 + 1, MOST_LANDMARK_CELLS // n_rows + 1)
     with np.errstate(invalid="ignore", divide="ignore"):  # A column may be all NaN.
-        scaler = StandardScaler().fit(_dense(measurements[sample_rows(n_rows, 5000)]))
+        scaler = StandardScaler().fit(dense(measurements[sample_rows(n_rows, 5000)]))
 
     def scaled(rows: Any) -> NDArray:
-        return np.nan_to_num(scaler.transform(_dense(measurements[rows]))).clip(-5, 5)
+        return np.nan_to_num(scaler.transform(dense(measurements[rows]))).clip(-5, 5)
 
     landmarks = scaled(sample_rows(n_rows, n_landmarks))
     gamma = 2 / (euclidean_distances(landmarks, squared=True).mean() or 1)
@@ -153,7 +154,3 @@ def _similarities(measurements: Any, progress: Progress) -> NDArray:
         block[rows] = np.hstack([similarities, values[:, :n_plain] / np.sqrt(4 * n_columns)])
         progress(rows.stop / n_rows, "Preparing the features")
     return block
-
-
-def _dense(matrix: Any) -> NDArray:
-    return matrix.toarray() if sparse.issparse(matrix) else matrix

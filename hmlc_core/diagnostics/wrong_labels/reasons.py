@@ -9,9 +9,9 @@ from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
 from hmlc_core.edits.sentences import label_titles
+from hmlc_core.wording import quoted
 
 __all__ = ["reasons"]
 

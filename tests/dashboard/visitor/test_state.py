@@ -35,6 +35,10 @@ def arrive(monkeypatch):
     return start
 
 
+def value_on(page, name):
+    return int(address.of_page(page).get(name, 0))
+
+
 def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
     arrive(ANN)
     state.open_upload(pets())
@@ -49,7 +53,7 @@ def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
     assert state.name() == second
     assert kept_data.titles() == {first: "pets", second: "pets (2)"}
     assert [data.Y.nnz for data in (state.current(), state.original(), state.named(first))] == [3, 2, 2]
-    assert (address.get("m", 0), address.get("row", 0), address.get("row", 0, page="hierarchy")) == (7, 0, 1)
+    assert (address.get("m", 0), address.get("row", 0), value_on("hierarchy", "row")) == (7, 0, 1)
 
     arrive(BOB, data=second)
     assert not storage.names()
@@ -60,7 +64,7 @@ def test_data_edits_and_settings_come_back_to_their_browser_alone(arrive):
 def test_looking_the_model_and_lessons_each_have_their_own_parameters(arrive):
     def on_each_page(name):
         pages = ("hierarchy", "cooccurrence", "diagnostics", "compare", "predictions", "learn")
-        return [address.get(name, 0, page=page) for page in pages]
+        return [value_on(page, name) for page in pages]
 
     arrive(ANN)
     address.put(m=7, x=3)
@@ -140,8 +144,8 @@ def test_the_folder_that_release_0_2_0_kept_opens_whole(arrive):
     assert kept_data.titles() == {state.name(): "pets"}
     assert (data.row_names, data.feature_names, len(state.original())) == (["Rex", "Kit"], ["kg"], 3)
     assert state.edits() == (hc.Edit("drop row", row="Tom"),)
-    assert [address.get("x", 0, page=page) for page in ("compare", "hierarchy", "learn")] == [3, 3, 1]
-    assert (address.get("row", 0, page="hierarchy"), state.recall("PPT row")) == (1, 2)
+    assert [value_on(page, "x") for page in ("compare", "hierarchy", "learn")] == [3, 3, 1]
+    assert (value_on("hierarchy", "row"), state.recall("PPT row")) == (1, 2)
     assert [file.upload().content for file in Slot(state.name(), "new-rows").files()] == [b"kg\n5\n"]
     assert [file.name for file in Slot(storage.DRAFTS, "files").files()] == ["later.csv"]
 
@@ -151,9 +155,9 @@ def test_only_an_edit_of_the_labels_themselves_drops_the_other_pages_rows(arrive
     state.open_upload(pets())
     address.preset("hierarchy", row=1, x=3)
     state.set_edits([hc.Edit("add", row="Tom", label="dog")])
-    assert address.get("row", 0, page="hierarchy") == 1
+    assert value_on("hierarchy", "row") == 1
     state.set_edits([hc.Edit("remove label", label="dog")])
-    assert [address.get(name, 0, page="hierarchy") for name in ("row", "x")] == [0, 3]
+    assert [value_on("hierarchy", name) for name in ("row", "x")] == [0, 3]
 
 
 def test_edits_that_a_later_release_kept_are_refused(arrive):

@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from hmlc_core.formats.writers.headings import file_stem
-from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import counted, first_few, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data.named import go_to_data
 from hmlc_dashboard.visitor import identity, kept_data, state, storage
 from hmlc_dashboard.visitor.kept_files import slots
@@ -88,9 +88,8 @@ def _show_work(name: str) -> None:
 
 def _additions(name: str) -> list[str]:
     """The edits and the files that the visitor added to a data set."""
-    files = [shorten(file.name, 40) for slot in slots(name) for file in slot.files()]
-    if len(files) > _MOST_FILES:
-        files[_MOST_FILES:] = [f"{len(files) - _MOST_FILES} more"]
+    names = [shorten(file.name, 40) for slot in slots(name) for file in slot.files()]
+    files = first_few(names, _MOST_FILES)
     edits = storage.read(name, "edits")
     return [counted(len(edits), "edit"), *files] if edits else files
 

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.phrases import quoted
 from hmlc_core.diagnostics.statistics import label_table, largest_first, level_table
 from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
+from hmlc_core.wording import quoted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.diagnostics import layout
 from hmlc_dashboard.views.diagnostics.figures import distributions
@@ -78,8 +78,7 @@ def hierarchy(data: Dataset) -> list[str]:
 def _branch(data: Dataset) -> int | None:
     """The label that the figure is zoomed in on, with the controls to choose it and to go back."""
     assert data.hierarchy is not None
-    chosen = address.get("root", -1, among=range(len(data.labels)))
-    root = None if chosen < 0 else chosen
+    root = address.position("root", len(data.labels))
     search, back = st.container(key="branch").columns([3, 1], vertical_alignment="bottom")
     with search:
         finder(

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.experiments.methods import METHODS, OLD_NAMES
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, shorten
 from hmlc_dashboard.condensation.excerpt import MOST_DRAWN
 from hmlc_dashboard.condensation.scored_row import ScoredRow
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.player.component import play
 from hmlc_dashboard.views.hierarchy import overview
 from hmlc_dashboard.views.hierarchy.picture import Picture, drawn_budget, picture_of

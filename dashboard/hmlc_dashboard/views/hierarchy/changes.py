@@ -58,8 +58,8 @@ def _keep_place(before: ScoredRow, now: ScoredRow, L: int | None, t: float | Non
     """The step's number stays. But the end stays the end, and a clicked label stays clicked though x renumbers it."""
     if address.get("step", 0) >= max(1, count_steps(before.scores, before.hierarchy, L, t, before.rule)):
         address.put(step="end")
-    focus = address.get("focus", -1, among=range(len(before.hierarchy)))
-    if focus >= 0:
+    focus = address.position("focus", len(before.hierarchy))
+    if focus is not None:
         address.put(focus=now.hierarchy.column.get(before.hierarchy.labels[focus]))
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from hmlc_core.condense.selection import entry_budgets
 from hmlc_core.dataset import Dataset
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, first_few
 from hmlc_dashboard.drawing import icicle
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.names import distinct_names
@@ -16,7 +16,8 @@ from hmlc_dashboard.views.hierarchy.source import Source, scored_row
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice
-from hmlc_dashboard.widgets.finder import Choices, finder
+from hmlc_dashboard.widgets.finder import finder
+from hmlc_dashboard.widgets.label_choices import label_choices
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 
@@ -36,23 +37,22 @@ def show(data: Dataset, run: Picture | None) -> None:
 
 def _show_open(data: Dataset, run: Picture | None) -> None:
     assert data.hierarchy is not None
-    label = address.get("label", -1, among=range(len(data.labels)))
-    root = address.get("root", -1, among=range(len(data.labels)))
+    label = address.position("label", len(data.labels))
+    root = address.position("root", len(data.labels))
 
     figure_place, side = st.columns([5, 2])
     with side:
-        found = label if label >= 0 else None
         prompt = "Find a label by name or code"
-        finder(prompt, "label", _choices(data), found, ("focus",), index=None, placeholder="Type to search")
+        finder(prompt, "label", label_choices(data), label, ("focus",), index=None, placeholder="Type to search")
         colour = "score" if run else "frequency"
         if run and data.has_truth:
             colour = choice("Colour by", "colour", ["score", "frequency"], label_visibility="visible")
         with st.container(horizontal=True):
-            if label >= 0 and label != root and len(data.hierarchy.children(label)):
+            if label is not None and label != root and len(data.hierarchy.children(label)):
                 st.button("Zoom in on it", on_click=address.put, kwargs={"root": label}, icon=":material/zoom_in:")
-            if root >= 0:
+            if root is not None:
                 st.button("Show all", on_click=address.put, kwargs={"root": None}, icon=":material/zoom_out:")
-        if label >= 0:
+        if label is not None:
             _show_facts(data, run, label)
     with figure_place:
         source, drawn = (run.source, run.drawn) if run else (None, ())
@@ -69,10 +69,12 @@ def _show_open(data: Dataset, run: Picture | None) -> None:
 
 
 @shared()
-def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour: str, root: int, label: int) -> Any:
+def _figure(
+    data: Dataset, source: Source | None, drawn: tuple[int, ...], colour: str, root: int | None, label: int | None
+) -> Any:
     assert data.hierarchy is not None
     values = data.counts.astype(float)
-    marked = [label]
+    marked = [] if label is None else [label]
     if source is not None:
         scored = scored_row(data, source)
         kept = np.array([data.hierarchy.column[code] for code in scored.hierarchy.labels])
@@ -81,14 +83,7 @@ def _figure(data: Dataset, source: Source | None, drawn: tuple[int, ...], colour
             values = np.full(len(data.labels), np.nan)
             values[kept] = scored.scores
     title = "score" if colour == "score" else "rows that hold it"
-    branch = root if root >= 0 else None
-    return icicle.overview(data.hierarchy, data.names, values, title, log=colour != "score", root=branch, marked=marked)
-
-
-@shared()
-def _choices(data: Dataset) -> Choices:
-    texts = [name if name == code else f"{name} · {code}" for name, code in zip(data.names, data.labels, strict=True)]
-    return Choices(texts, np.argsort(-data.counts, kind="stable").tolist())
+    return icicle.overview(data.hierarchy, data.names, values, title, log=colour != "score", root=root, marked=marked)
 
 
 @shared()
@@ -132,5 +127,5 @@ def _run_facts(data: Dataset, run: Picture, code: str) -> list[str]:
 
 
 def _listed(data: Dataset, columns: Any) -> str:
-    names = "; ".join(markdown_text(_short_names(data)[column]) for column in columns[:_MOST_LISTED])
-    return f"{names} and {len(columns) - _MOST_LISTED:,} more" if len(columns) > _MOST_LISTED else names or "none"
+    names = first_few(columns, _MOST_LISTED, lambda column: _short_names(data)[column])
+    return markdown_text("; ".join(names)) or "none"

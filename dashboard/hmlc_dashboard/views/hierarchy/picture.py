@@ -62,8 +62,8 @@ def picture_of(data: Dataset, source: Source) -> Picture:
     gap = _gap(data, source, L, t) if address.get("optimum", False) else None
     if gap:
         wanted += sorted(gap.best - gap.greedy)
-    label = address.get("label", -1, among=range(len(data.labels)))
-    searched = scored.hierarchy.column.get(data.labels[label], -1) if label >= 0 else -1
+    label = address.position("label", len(data.labels))
+    searched = -1 if label is None else scored.hierarchy.column.get(data.labels[label], -1)
     if searched >= 0:
         wanted += [searched, *scored.best_first(scored.hierarchy.children(searched).tolist())[:6]]
 
@@ -87,8 +87,8 @@ def _drawn(data: Dataset, replay: Replay, L: int | None, t: float | None, wanted
         if needed <= drawn or covered_step >= last_step:
             break
         covered_L += 1 + covered_L // 3
-    focus = address.get("focus", -1)
-    if 0 <= focus < len(scored.hierarchy):
+    focus = address.position("focus", len(scored.hierarchy))
+    if focus is not None:
         drawn = grow(scored, drawn, [focus], 2 * MOST_DRAWN)
     return tuple(sorted(drawn))
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.overlap import association, intersections
-from hmlc_core.diagnostics.phrases import percent, quoted
+from hmlc_core.wording import percent, quoted
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.panel import Panel, axis_names, canvas, hover_names, name_axis
 

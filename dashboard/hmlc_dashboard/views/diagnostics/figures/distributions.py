@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.overlap import frequent_labels, labelset_table
-from hmlc_core.diagnostics.phrases import percent, quoted
 from hmlc_core.diagnostics.statistics import labels_per_row, level_table, part_counts
 from hmlc_core.diagnostics.suggestions import VARIANCE
 from hmlc_core.models.labelsets.classes import distinct_labelsets
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, percent, quoted, shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.icicle import MOST_SLICES, overview
 from hmlc_dashboard.drawing.panel import Panel, axis_names, canvas, hover_names, log_axis, name_axis
 
@@ -64,7 +63,7 @@ def commonest_labels(data: Dataset, most: int) -> Panel:
 
 def label_frequencies(*sets: Dataset) -> Panel:
     """Every label in use, from the commonest to the rarest."""
-    figure = canvas()
+    figure = canvas(colorway=theme.CATEGORIES)
     sentences = []
     for data in sets:
         columns = frequent_labels(data, len(data.labels))
@@ -81,7 +80,7 @@ def label_frequencies(*sets: Dataset) -> Panel:
 
 def labelset_tail(*sets: Dataset) -> Panel:
     """Every labelset, from the commonest to the rarest."""
-    figure = canvas()
+    figure = canvas(colorway=theme.CATEGORIES)
     sentences = []
     for data in sets:
         counts = distinct_labelsets(data.Y).counts
@@ -110,7 +109,6 @@ def _add_ranking(figure: go.Figure, data: Dataset, heights: NDArray, custom: NDA
         y=heights[shown],
         name=_legend_name(data),
         mode="lines" if len(heights) > MOST_MARKERS else "lines+markers",
-        line_color=theme.CATEGORIES[len(figure.data)],
         customdata=custom[shown],
         hovertemplate=f"%{{x:,}}. %{{hovertext}}<br>{hover}<extra></extra>",
     )
@@ -234,15 +232,16 @@ def level_panels(data: Dataset) -> Iterator[Panel]:
 
     table = table.dropna()
     rows = log_axis("rows", table["median_support"].min(), len(data))
-    figure = canvas(height=280, xaxis=_whole_axis(LEVEL_TITLE, len(table), 25), yaxis=rows, hovermode="x unified")
-    for column, name, colour in (
-        ("rows_reaching", "any of its labels", theme.GREY),
-        ("max_support", "commonest label", theme.BLUE),
-        ("median_support", "median label", theme.ORANGE),
-    ):
-        figure.add_scatter(
-            x=table["level"], y=table[column], name=name, line_color=colour, hovertemplate="%{y:,.0f} rows"
-        )
+    figure = canvas(
+        height=280,
+        xaxis=_whole_axis(LEVEL_TITLE, len(table), 25),
+        yaxis=rows,
+        hovermode="x unified",
+        colorway=theme.CATEGORIES,
+    )
+    names = {"max_support": "commonest label", "median_support": "median label", "rows_reaching": "any of its labels"}
+    for column, name in names.items():
+        figure.add_scatter(x=table["level"], y=table[column], name=name, hovertemplate="%{y:,.0f} rows")
     last = table.iloc[-1]
     sentence = (
         f"{percent(last['rows_reaching'] / len(data)).capitalize()} of all rows reach level {last['level']:,.0f}, "

@@ -14,8 +14,9 @@ from hmlc_core.diagnostics.checks.finding import (
     Finding,
     Shortcuts,
 )
+from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.diagnostics.figures.distributions import PART_COLOURS
 

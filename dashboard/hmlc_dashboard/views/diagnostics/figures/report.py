@@ -13,8 +13,9 @@ from hmlc_core.diagnostics.findings import Finding, Findings, diagnose
 from hmlc_core.diagnostics.overlap import first_broad_level, frequent_labels
 from hmlc_core.diagnostics.statistics import describe
 from hmlc_core.diagnostics.suggestions import label_spectrum, suggest
+from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.panel import Panel
 from hmlc_dashboard.views.diagnostics.figures import combinations, distributions, measures
 from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
@@ -50,7 +51,7 @@ def report(data: Dataset, findings: Findings | None = None) -> str:
         links += f'<a href="#section-{place}">{title}</a>'
         body += f'<h2 id="section-{place}">{title}</h2>{html}'
     title = f"Diagnostics of {html_text(data.name)}"
-    style = Path(__file__).with_suffix(".css").read_text("utf-8")
+    style = f":root {{ {theme.CSS_VARIABLES} }}" + Path(__file__).with_suffix(".css").read_text("utf-8")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
         f'<meta name="viewport" content="width=device-width"><meta http-equiv="Content-Security-Policy" '
