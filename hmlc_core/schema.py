@@ -97,6 +97,7 @@ class Record:
 
     def to_json(self) -> dict[str, Any]:
         """The fields as plain dicts, lists, text and numbers."""
+        # dataclasses.asdict copies each text in Python, which is slow for a table of very many columns.
         return json.loads(json.dumps(self, default=_fields))
 
     @classmethod
@@ -292,6 +293,7 @@ class Schema(Record):
 
     def having(self, *roles: str) -> list[FileSchema]:
         """The files with one of the roles: train before valid before test, and otherwise by name."""
+        # Annotations have no part for a role, so their names decide.
         order = {part: place for place, part in enumerate(ROW_ROLES)}
         found = [file for file in self.files if file.role in roles]
         return sorted(found, key=lambda file: (order.get(file.role, order.get(file.part, 0)), file.name))

@@ -92,7 +92,7 @@ def load(
 
 def read_sources(loader: Loader, sources: Sequence[Source], progress: Progress = silent) -> Dataset:
     """``load``, with a ``Loader`` that the caller can ask afterwards what was understood."""
-    wholes = [source for source in sources if _is_data_set(source)]
+    wholes = [source for source in sources if _is_name(source) or isinstance(source, Dataset) or is_stored(source)]
     files = [source for source in sources if not any(source is whole for whole in wholes)]
     if len(wholes) > 1:
         raise InputError(f"Open one data set at a time, not both {' and '.join(map(source_name, wholes[:2]))}.")
@@ -133,16 +133,15 @@ def load_call(data: Dataset) -> str:
     return f"hc.load({', '.join([*map(repr, data.source), *(f'{key}={value!r}' for key, value in options.items())])})"
 
 
-def _is_data_set(source: Source) -> bool:
+def _is_name(source: Source) -> bool:
     """A bare word that is no file is taken for a name, so that a misspelt one gets a hint."""
-    if isinstance(source, str) and (source in SAMPLES or source in catalog.CATALOG):
-        return True
-    is_word = isinstance(source, str) and source.isidentifier() and not Path(source).exists()
-    return is_word or isinstance(source, Dataset) or is_stored(source)
+    if not isinstance(source, str):
+        return False
+    return source in SAMPLES or source in catalog.CATALOG or (source.isidentifier() and not Path(source).exists())
 
 
 def _open_data_set(source: Source, rule: str | None, progress: Progress) -> Dataset:
-    if isinstance(source, str) and (source in SAMPLES or source in catalog.CATALOG or not is_stored(source)):
+    if _is_name(source):
         return load_named(source, rule=rule or "and", progress=progress)
     return _under_rule(source if isinstance(source, Dataset) else load_saved(source), rule)
 

@@ -89,6 +89,7 @@ def _lines(data: Dataset) -> pd.DataFrame:
         return table
     # Where an item's other lists are shorter than those of its labels, the cells stay empty.
     labelling = [name for name in listing if schema.roles.get(str(name), "level") in ("label list", "level")]
+    # An item gets as many lines as its longest list has entries, and one if it has no labels.
     counts = table[labelling or listing].map(lambda cell: len(cell) if _is_list(cell) else 1).max(axis=1).clip(lower=1)
     for name in listing:
         cells = zip(table[name], counts, strict=True)

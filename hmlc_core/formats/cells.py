@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -32,6 +34,7 @@ __all__ = [
     "clean",
     "examples",
     "first",
+    "heads_labels",
     "is_id_name",
     "is_list",
     "is_number",
@@ -40,6 +43,7 @@ __all__ = [
     "most",
     "parse_numbers",
     "quoted",
+    "repeated",
 ]
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -87,6 +91,16 @@ def canonical(label: str) -> str:
 def is_id_name(name: str) -> bool:
     """Whether a column's name says that it identifies the rows."""
     return ID_NAME.fullmatch(name) is not None
+
+
+def heads_labels(headings: Iterable[str]) -> bool:
+    """Whether one of some headings is labels, tags or the like."""
+    return any(map(LIST_NAME.fullmatch, headings))
+
+
+def repeated(values: Iterable[Any]) -> list[Any]:
+    """The values that occur more than once."""
+    return [value for value, count in Counter(values).items() if count > 1]
 
 
 def is_number(text: str) -> bool:

@@ -11,7 +11,6 @@ import os
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -27,12 +26,12 @@ from hmlc_core.limits import check_limit
 
 __all__ = ["BLOCK", "File", "Source", "Upload", "damage_as_error", "unpack"]
 
-DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 BLOCK = 2**22
 TOP = 2**16
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5"]
 # Workbooks, Word and OpenDocument files and the like are zips too, and have one of these.
 DOCUMENT_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml", "mimetype", "META-INF/MANIFEST.MF"}
+# By the first byte of a compressed file.
 OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
 
 
@@ -90,10 +89,11 @@ class File:
     @cached_property
     def top(self) -> str:
         """The first whole lines: enough to tell what the file is."""
-        end = self.utf8.find(b"\n", TOP)
-        while end >= 0 and self.utf8.count(b"\n", 0, end) < 5:
-            end = self.utf8.find(b"\n", end + 1)
-        return self.utf8[: end + 1 or None].decode()
+        stream = io.BytesIO(self.utf8)
+        lines = stream.readlines(TOP)
+        while len(lines) < 6:  # very long lines would leave too few to compare
+            lines.append(stream.readline())
+        return b"".join(lines).decode()
 
     @cached_property
     def n_lines(self) -> int:
@@ -119,29 +119,25 @@ SizeCheck = Callable[[File], Callable[[int], None] | None]
 
 
 @contextmanager
-def damage_as_error(name: str, what: str) -> Iterator[None]:
+def damage_as_error(name: str, done: str) -> Iterator[None]:
     """The libraries behind binary formats raise errors of many kinds on a damaged file."""
     try:
         yield
     except (InputError, MemoryError):
         raise
     except Exception as error:
-        raise InputError(f"{name} cannot be read as {what}: {error}") from error
+        raise InputError(f"{name} cannot be {done}: {str(error).rstrip('.')}.") from error
 
 
 def unpack(source: Source, size_check: SizeCheck, spent: int) -> list[File]:
     """Read a file or a folder, opening gz, bz2, xz and zip files. ``spent`` bytes count against the limit."""
     files: list[File] = []
     for name, content in map(_read, _files_in(source)):
-        try:
+        with damage_as_error(name, "decompressed"):
             for member, data in _members(name, content, spent, size_check):
                 archive = "" if data is content else name
                 files.append(File(member, _decompress(member, data, spent, size_check), archive))
                 spent += len(files[-1].content)
-        except InputError:
-            raise
-        except DAMAGED as error:
-            raise InputError(f"{name} cannot be decompressed: {error}.") from error
     return files
 
 

@@ -30,6 +30,7 @@ def read_information(source: Any) -> tuple[str, dict[str, float]]:
     if (bad := first(np.isnan(bits))) is not None:
         raise table.places.error(bad, f"the information of {quoted(labels[bad])} is not a number.")
     found = dict(zip(labels, bits.tolist(), strict=True))
+    # The dict keeps the last value of a label that is listed twice.
     if (bad := first(np.array([found[label] for label in labels]) != bits)) is not None:
         raise table.places.error(bad, f"{quoted(labels[bad])} has a second, different value further down.")
     return item.name, found

@@ -62,6 +62,7 @@ class Loader:
         if not inputs:
             raise InputError("Name a sample, a catalog entry or some files.")
         names = [item.name for item in inputs]
+        # A role may be given under a path, where the file goes by its last part.
         roles = {name if name in names else PurePath(name).name: role for name, role in self.options.roles.items()}
         if absent := roles.keys() - names:
             raise InputError(f"roles names {quoted(min(absent))}, but the files are {', '.join(names)}.")

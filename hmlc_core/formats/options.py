@@ -18,14 +18,13 @@ __all__ = ["OPTIONS_KEY", "Options", "UnclearInputError"]
 OPTIONS_KEY = "hmlc_load_options"
 
 
+@dataclass(eq=False)
 class UnclearInputError(InputError):
     """Input that stating an ``option`` would settle. A page shows the ``cause``, and its own control for the advice."""
 
-    def __init__(self, cause: str, option: str, advice: str) -> None:
-        super().__init__(cause, option, advice)
-        self.cause = cause
-        self.option = option
-        self.advice = advice
+    cause: str
+    option: str
+    advice: str
 
     def __str__(self) -> str:
         return f"{self.cause} {self.advice}"

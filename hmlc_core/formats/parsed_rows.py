@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import MARKS, parse_numbers, quoted
+from hmlc_core.formats.cells import MARKS, parse_numbers, quoted, repeated
 from hmlc_core.formats.reading.label_lists import lists_of_rows
+from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.schema import ListStyle
 
@@ -64,12 +65,13 @@ class NamedColumns(ABC):
     places: Places
     names: list[str]
     roles: list[str]
-    is_sparse: bool = field(default=False, kw_only=True)
-    hierarchy: Hierarchy | None = field(default=None, kw_only=True)
-    labels: list[str] = field(default_factory=list, kw_only=True)
-    table: Any = field(default=None, kw_only=True)
-    decimals: dict[str, str] = field(default_factory=dict, kw_only=True)
-    notes: list[str] = field(default_factory=list, kw_only=True)
+    _: KW_ONLY
+    is_sparse: bool = False
+    hierarchy: Hierarchy | None = None
+    labels: list[str] = field(default_factory=list)
+    table: Any = None
+    decimals: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.places.lines)
@@ -135,16 +137,13 @@ class ParsedRows(NamedColumns):
 
     def label_lists(self) -> list[pa.ListArray]:
         declared = ListStyle(separator=self.separator or "")
-        columns = self.having("label list")
-        return [lists_of_rows(*self.coded(c), self.list_styles.get(self.names[c], declared)) for c in columns]
+        return [
+            lists_of_rows(*self.coded(column), self.list_styles.get(self.names[column], declared))
+            for column in self.having("label list")
+        ]
 
     def _values(self, column: int) -> NDArray[np.float64]:
-        if not sparse.issparse(self.cells):
-            return self.cells[:, column]
-        start, end = self.cells.indptr[column : column + 2]
-        values = np.zeros(len(self))
-        values[self.cells.indices[start:end]] = self.cells.data[start:end]
-        return values
+        return dense(self.cells[:, column]).ravel()
 
     def _numbers(self, column: int) -> NDArray[np.float64]:
         if column not in self.levels:
@@ -155,14 +154,13 @@ class ParsedRows(NamedColumns):
 
 def check_columns(names: Mapping[str, list[str]]) -> list[str]:
     """Return the column names that all parts share, refusing repeats and parts that disagree."""
-    (file, shared), *others = names.items()
+    main = next(iter(names))
     for part, columns in names.items():
-        if len(set(columns)) < len(columns):
-            raise InputError(f"{part} has more than one column named {quoted(Counter(columns).most_common(1)[0][0])}.")
-    for other, columns in others:
-        for has, lacks, extra in ((file, other, set(shared) - set(columns)), (other, file, set(columns) - set(shared))):
-            if extra:
+        if twice := repeated(columns):
+            raise InputError(f"{part} has more than one column named {quoted(twice[0])}.")
+        for has, lacks in permutations([main, part]):
+            if extra := set(names[has]) - set(names[lacks]):
                 raise InputError(
                     f"The parts disagree: {has} has the column {quoted(min(extra))}, and {lacks} does not."
                 )
-    return shared
+    return names[main]

@@ -48,6 +48,7 @@ def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
             if not item.table.header[0] and set(index).issuperset(scores.items):
                 names = index
         positions = scored_rows(data.name, names, scores, notes)
+    # An item that the data set lacks has the position -1, and so sorts first.
     kept = np.argsort(positions)[np.count_nonzero(positions < 0) :]
     if len(kept) < len(positions):
         notes.append(f"Scored items left out because {data.name} lacks them: {len(positions) - len(kept):,}.")

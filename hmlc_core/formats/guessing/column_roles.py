@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from hmlc_core.formats.cells import LABEL_PREFIX, canonical, is_id_name
+from hmlc_core.formats.cells import LABEL_PREFIX, canonical, is_id_name, repeated
 from hmlc_core.formats.guessing.clues import Clues
 from hmlc_core.formats.guessing.label_columns import TARGET_NAME, label_roles
-from hmlc_core.formats.guessing.profiles import CellKind, Profile, headed
+from hmlc_core.formats.guessing.profiles import Profile, headed
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.columns import SAMPLE
 from hmlc_core.quoting import quoted
@@ -41,8 +41,9 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
     if "id" not in roles.values() and len(columns) > 1 and (key := _identifier(free, columns, clues)):
         roles[key.name] = "id"
         free.remove(key)
-    roles |= {column.name: "ignore" for column in free if _is_spare_identifier(column)}
-    free = [column for column in free if not _is_spare_identifier(column)]
+    for column in list(filter(_is_spare_identifier, free)):
+        roles[column.name] = "ignore"
+        free.remove(column)
     if named is None:
         roles |= label_roles(columns, free, settled, clues)
     for column in free:
@@ -62,7 +63,7 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
 def _long_table_roles(columns: list[Profile]) -> dict[str, str]:
     """The roles in a table of item, label and facts about the label, such as CAFA's; empty for any other table."""
     labels = headed(ONE_LABEL, columns)
-    if len(labels) != 1 or labels[0].kind in (CellKind.FLAG, CellKind.LIST):
+    if len(labels) != 1 or labels[0].kind in ("flag", "list"):
         return {}
     about = headed(ABOUT_A_LABEL, columns)
     others = [column for column in columns if column not in about + labels]
@@ -73,7 +74,8 @@ def _long_table_roles(columns: list[Profile]) -> dict[str, str]:
     if not about or not items or not (is_id_name(items[0].name) or items[0].is_words):
         return {}
     is_predictions = [column.name for column in columns[1:]] == ["label", "name", "score"]  # as hmlc writes them
-    if items[0].distinct_share >= 1 and re.search("[|;]", "".join(labels[0].sample)) and not is_predictions:
+    has_a_list_an_item = items[0].distinct_share >= 1 and re.search("[|;]", "".join(labels[0].sample))
+    if has_a_list_an_item and not is_predictions:
         return {}
     return {column.name: "ignore" for column in columns} | {items[0].name: "id", labels[0].name: "label list"}
 
@@ -81,6 +83,7 @@ def _long_table_roles(columns: list[Profile]) -> dict[str, str]:
 def _identifier(free: list[Profile], columns: list[Profile], clues: Clues) -> Profile | None:
     """The column that names the rows, by the most telling sign that the table shows."""
     leftmost = columns[0]
+    # A column that is headed as labels, or as one of them, names no rows.
     free = [
         column
         for column in free
@@ -98,14 +101,15 @@ def _identifier(free: list[Profile], columns: list[Profile], clues: Clues) -> Pr
         named.append(leftmost)
     if named:
         return (headed("(?i)id", named) or named)[0]
+    # No heading tells, so the cells must: distinct names come first, perhaps after pandas' row numbers.
     first = columns[1] if leftmost.is_unnamed and not _holds_names(leftmost) and len(columns) > 2 else leftmost
     if first in free and _holds_names(first) and (len(free) > 1 or len(first) > 3):
         return first
     if leftmost in free and leftmost.is_unnamed:
         return leftmost
-    if leftmost in free and clues.labels_only and leftmost.is_whole_numbers:
+    if leftmost in free and clues.labels_only and leftmost.is_whole_numbers:  # such a file has no features
         return None if leftmost.is_nearly_flag else leftmost
-    if len(free) + 1 >= len(columns) == 2:
+    if len(columns) == 2:
         items, labels = sorted(columns, key=lambda column: column.has_list_name)
         return items if items in free and _are_items_and_labels(items, labels) else None
     return None
@@ -162,12 +166,14 @@ def _are_items_and_labels(items: Profile, labels: Profile) -> bool:
     if is_id_name(items.name) and labels.has_list_name:
         return True
     pairs = list(zip(items.text[:SAMPLE].to_pylist(), labels.text[:SAMPLE].to_pylist(), strict=True))
-    is_measured = items.kind is CellKind.NUMBER and (labels.name == "labels" or not items.is_whole_numbers)
-    return not is_measured and len(dict(pairs)) < len(set(pairs)) == len(pairs)
+    is_measured = items.kind == "number" and (labels.name == "labels" or not items.is_whole_numbers)
+    items_recur = len(dict(pairs)) < len(pairs)
+    return items_recur and not is_measured and not repeated(pairs)
 
 
 def _lists_codes(column: Profile) -> bool:
     """Whether a feature lists codes, such as protein domains, each of which should count by itself."""
-    if column.kind is CellKind.LIST:
+    if column.kind == "list":
         return any(re.search(r"[^\W\d]\w", value) for value in column.sample)
+    # The search spares most columns the slower test for lists.
     return re.search(r"\w\w ?[;|] ?\w\w", "\n".join(column.sample)) is not None and column.has_lists

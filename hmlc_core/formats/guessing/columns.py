@@ -15,10 +15,10 @@ from hmlc_core.formats.guessing.clues import Clues
 from hmlc_core.formats.guessing.column_roles import guess_roles
 from hmlc_core.formats.guessing.lines import guess_lines
 from hmlc_core.formats.guessing.list_styles import guess_list_style, separated_by
-from hmlc_core.formats.guessing.profiles import CellKind, Profile
+from hmlc_core.formats.guessing.profiles import Profile
 from hmlc_core.formats.reading.arff import ArffRows
 from hmlc_core.formats.reading.parts import Parts
-from hmlc_core.schema import COLUMN_ROLES, FEATURE_ROLES, LABEL_ROLES, ListStyle
+from hmlc_core.schema import COLUMN_ROLES, FEATURE_ROLES, LABEL_ROLES, ListStyle, TableSchema
 
 __all__ = ["guess_columns", "having", "profiles"]
 
@@ -48,19 +48,21 @@ def guess_columns(parts: Parts, clues: Clues, decimals: Mapping[str, str] | None
     columns = profiles(parts)
     schema = parts.schema
     guess_roles(columns, clues, schema.roles)
-    _check_header(columns, schema.roles)
+    _check_header(columns, schema)
     has_items = not clues.is_new_rows and _has_items(parts, clues)
     is_long = has_items and len(parts.item_lines.firsts) < 0.9 * len(columns[0])
     for column in having(parts, "label list"):
         schema.lists[column.name] = _list_style(column, clues, is_long)
+    # The lines of an item give either its labels or, if another file has those, a feature.
     if has_items and bool(schema.having("label list", "level")) != clues.labels_elsewhere:
         _guess_long(parts, clues)
-    schema.has_ticks = bool(schema.having("label")) and all(column.is_ticked for column in having(parts, "label"))
+    has_flag_labels = "label" in schema.roles.values()
+    schema.has_ticks = has_flag_labels and all(column.is_ticked for column in having(parts, "label"))
     usual = _usual_decimal(parts)
-    for column in having(parts, "label", "label" if clues.labels_only else "number"):
+    numeric_roles = ["label"] if clues.labels_only else ["label", "number"]
+    for column in having(parts, *numeric_roles):
         given = clues.options.decimal or (decimals or {}).get(column.name)
         column.guess_numbers(schema, given or usual, is_certain=bool(given))
-    has_flag_labels = "label" in schema.roles.values()
     for column in columns:
         role = schema.roles[column.name]
         is_stated = column.name in clues.options.columns or (clues.options.labels and role in LABEL_ROLES)
@@ -83,7 +85,7 @@ def having(parts: Parts, *roles: str) -> list[Profile]:
 def _reason(column: Profile, role: str, clues: Clues, has_flag_labels: bool) -> str:
     if role in FEATURE_ROLES and clues.labels_only:
         return f"Columns of {column.places.files[0]} not used"
-    if role == "ignore" and column.kind is CellKind.DATE:
+    if role == "ignore" and column.kind == "date":
         return "Columns of dates, not used unless you give them a role"
     if role in FEATURE_ROLES and LEVEL_NAME.fullmatch(column.name):
         return "Numbered columns read as features, not labels"
@@ -107,11 +109,12 @@ def _usual_decimal(parts: Parts) -> str:
 
 def _list_style(column: Profile, clues: Clues, is_long: bool) -> ListStyle:
     if is_list(column.cells.type):
-        is_marks = column.vector_length and set(pc.list_flatten(column.cells).unique().to_pylist()) <= {0, 1}
-        if not is_marks:
-            return ListStyle("native")
-        style = guess_list_style([f"[{cell.replace(';', ',')}]" for cell in column.coded[1]], column=column.name)
-        return style if style.style == "vector" else ListStyle("native")
+        if column.vector_length and set(pc.list_flatten(column.cells).unique().to_pylist()) <= {0, 1}:
+            # Lists of 0 and 1 are vectors or names, by the same signs as when they are printed.
+            style = guess_list_style([f"[{cell.replace(';', ',')}]" for cell in column.coded[1]], column=column.name)
+            if style.style == "vector":
+                return style
+        return ListStyle("native")
     if clues.options.list_separator is not None:
         return separated_by(clues.options.list_separator, column.coded[1])
     return guess_list_style(column.coded[1], clues.known, column.name, is_long=is_long)
@@ -120,6 +123,7 @@ def _list_style(column: Profile, clues: Clues, is_long: bool) -> ListStyle:
 def _has_items(parts: Parts, clues: Clues) -> bool:
     """Whether identifiers repeat, and their lines differ in nothing but a label or a code."""
     keys = having(parts, "id")
+    # A code of -1 is a line without an identifier.
     if not keys or keys[0].distinct_share >= 1 or having(parts, "label") or keys[0].coded[0].min() < 0:
         return False
     lines = parts.item_lines
@@ -153,15 +157,17 @@ def _guess_long(parts: Parts, clues: Clues) -> None:
     )
 
 
-def _check_header(columns: list[Profile], roles: dict[str, str]) -> None:
+def _check_header(columns: list[Profile], schema: TableSchema) -> None:
     """Refuse a table whose features are headed by numbers, and whose labels by what their cells hold."""
-    features = [name for name, role in roles.items() if role == "number"]
+    roles = schema.roles
+    features = schema.having("number")
     is_counted = list(roles) == list(map(str, range(len(roles))))  # by pandas
     if is_counted or not features or not all(map(is_number, features)):
         return
-    flags = [name for name, role in roles.items() if role == "label"]
+    flags = schema.having("label")
     lists = [column for column in columns if roles[column.name] != "label" and column.has_lists]
     lists = lists or [column for column in columns if roles[column.name] == "label list"]
+    # A heading that shares a name with the cells below it is a cell like them.
     recur = (set(re.split("[|;,]", column.name)) & set(re.split("[|;,]", "|".join(column.sample))) for column in lists)
     if (flags or lists) and set(flags) <= FLAGS.keys() and all(recur):
         raise InputError(f"{columns[0].places.files[0]} starts with numbers. Its first row must name the columns.")

@@ -8,7 +8,7 @@ from itertools import dropwhile, islice
 from statistics import median_high
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, is_id_name, is_number
+from hmlc_core.formats.cells import LIST_NAME, heads_labels, is_id_name, is_number
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.delimited import REMARK, body_start, split_rows, top_lines, top_rows
 from hmlc_core.formats.reading.excel import Workbook
@@ -28,7 +28,7 @@ def guess_sheet(book: Workbook, schema: FileSchema, stated: str | None) -> None:
     """The stated sheet if the workbook has it, and otherwise the fullest that is not hidden; and its header."""
     schema.sheets = list(book.sheets)
     names = [stated] if stated in book.sheets else [name for name, is_visible in book.sheets.items() if is_visible]
-    sizes = {str(name): sum(len(row) - row.count("") for row in book.values(str(name))) for name in names}
+    sizes = {name: sum(len(row) - row.count("") for row in book.values(name)) for name in names}
     schema.sheet = max(sizes, key=sizes.__getitem__, default="")
     if len(book.sheets) > 1 and schema.sheet != stated:
         others = examples([other for other in book.sheets if other != schema.sheet])
@@ -43,6 +43,7 @@ def guess_dialect(file: File, schema: FileSchema, stated_delimiter: str | None) 
     top = guess_top(file, schema, stated_delimiter)
     check_size(file.name, top, file.n_lines)
     header, *rows = top
+    # R leaves out the heading of the rows' names, and writes tabs or quotes.
     if rows and (schema.delimiter == "\t" or file.top.startswith('"')):
         schema.has_row_names = {len(row.cells) for row in rows} == {len(header.cells) + 1} and rows[0].cells[-1] != ""
     if schema.has_row_names:
@@ -70,6 +71,7 @@ def guess_top(file: File, schema: FileSchema, stated_delimiter: str | None = Non
 def check_size(file: str, top: list[Row], n_lines: int) -> None:
     """Refuse a file of so many lines before it is read, if its top shows it to be well past a limit."""
     rows_per_line = len(top) / (top[-1].line - top[0].line + 1)
+    # The estimate errs low, since a file that is near the limit is counted exactly later.
     n_rows = 0.95 * n_lines * rows_per_line - HEAD
     width = len(top[-1].cells)
     check_limit(file, "cells in a table", n_rows * width)
@@ -80,6 +82,7 @@ def check_size(file: str, top: list[Row], n_lines: int) -> None:
 def _has_plain_quotes(content: bytes, start: int, delimiter: str) -> bool:
     """Whether each quote stands around a value or in the middle of one. Arrow would pass over an unclosed one."""
     edge = re.escape(delimiter.encode()) + rb"\n"
+    # Any run of: text without quotes, a quoted value between two edges, or a quote inside a word.
     pattern = rb'(?:[^"]++|(?<=[%b])"(?:[^"]++|"")*+"(?![^%b])|(?<![%b ])")*+' % (edge, edge, edge)
     return re.compile(pattern).fullmatch(content, start) is not None
 
@@ -88,7 +91,7 @@ def _delimiter(file: File) -> str:
     """The sign that makes sense of the quotes in a file's first lines, and gives most rows one width."""
     lines = top_lines(file)
     filled = [line.strip("\n") for line in lines[:HEAD] if line.strip() and not REMARK.fullmatch(line)]
-    if filled[1:] and filled[-1] == "END":
+    if len(filled) > 1 and filled[-1] == "END":  # as a CAFA file ends
         filled.pop()
     if not filled or _is_one_column_of_lists(filled) or all(map(NUMBERED_PATH.match, filled)):
         return ""
@@ -109,7 +112,9 @@ def _merit(file: File, lines: list[str], sign: str) -> tuple[bool, float, int] |
     below_title = list(dropwhile(lambda cells: len(cells) < 2, rows))
     widths = Counter(map(len, below_title))
     # A sign that many rows lack belongs to the values, as in a list of labels.
-    if not below_title or 2 * len(below_title) + 3 < len(rows) or widths.pop(1, 0) >= max(2, len(below_title) / 4):
+    starts_late = 2 * len(below_title) + 3 < len(rows)
+    n_without_sign = widths.pop(1, 0)
+    if not below_title or starts_late or n_without_sign >= max(2, len(below_title) / 4):
         return None
     agreeing = max(widths.values())
     if sign != "\t" and " > " in below_title[0][0] and agreeing < len(rows):
@@ -124,18 +129,20 @@ def _is_one_column_of_lists(lines: list[str]) -> bool:
     if _is_spaced(lines):  # "Gene labels" may head one column, but "id size labels" heads three
         return not (lines[0].count(" ") > 1 or lines[0].split()[0] == "id" or re.search(r"\d", lines[-1].split()[0]))
     below = [re.split("[\t;,]", line.replace('"', "").strip()) for line in lines[1:]]
+    # A header has several cells, and no row below it has fewer.
     if len(below) < 2 or len(below[0]) < 2 or min(map(len, below)) < len(below[0]):
         return True
     has_numbers = [any(map(is_number, row)) for row in below]
     names_numbers = not has_numbers[0] and all(has_numbers[1:])
-    return not (names_numbers or "\t" in lines[1] or any(map(LIST_NAME.fullmatch, below[0])))
+    return not (names_numbers or "\t" in lines[1] or heads_labels(below[0]))
 
 
 def _is_spaced(lines: list[str]) -> bool:
     """Whether spaces make a table of the lines. Past three words, only quotes or numbers tell it from sentences."""
+    # These are the widths of the lines, in which a quoted value is one word.
     top, *rest = (len(re.findall(r'"[^"]*"|\S+', line)) for line in lines)
     if '" "' in lines[0]:
-        return set(rest) in ({top}, {top + 1})
+        return set(rest) in ({top}, {top + 1})  # R's rows start with a name that has no heading
     is_no_prose = top <= 3 or is_number(lines[-1].split()[-1]) or LIST_NAME.fullmatch(lines[0].split()[-1])
     return set(rest) <= {top} and top > 1 and bool(is_no_prose) and " > " not in lines[-1]
 
@@ -150,20 +157,21 @@ def _below_titles(rows: list[Row], schema: FileSchema) -> list[Row]:
     for place in range(1, min(len(rows) - 1, MOST_TITLES)):
         above, below = cells[place - 1 : place + 1]
         stands_apart = rows[place].line > rows[place - 1].line + 1
-        if usual_width == 1 == len(below):
+        if usual_width == 1 and len(below) == 1:  # above one column, only a phrase and a gap make a title
             is_title = place == 1 and stands_apart and above[0].count(" ") >= 2
         else:
             is_title = below != cells[0] and _is_title(above, below, usual_width, stands_apart)
         if is_title:
             count = place
             schema.reasons["first_line"] = f"Lines above the table in {schema.name}, skipped as a title: {count}."
-        elif len(above) >= usual_width:
+        elif len(above) >= usual_width:  # the table has begun
             break
     schema.first_line = rows[count].line
     return rows[count:]
 
 
 def _is_title(above: list[str], below: list[str], usual_width: int, stands_apart: bool) -> bool:
+    """Whether a row is a caption, or is so much emptier than the row of names below it that it heads no columns."""
     is_caption = above[0].endswith(":") or above[0].startswith("# ")
     if len(above) == 1 or (is_caption and len(above) < max(usual_width, 3)):
         return True

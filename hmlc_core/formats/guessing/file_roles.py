@@ -6,7 +6,17 @@ import re
 from collections.abc import Collection, Sequence
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, GO_TERM, LIST_NAME, are_names, canonical, is_id_name, is_number, most
+from hmlc_core.formats.cells import (
+    FLAGS,
+    GO_TERM,
+    LIST_NAME,
+    are_names,
+    canonical,
+    heads_labels,
+    is_id_name,
+    is_number,
+    most,
+)
 from hmlc_core.formats.guessing.column_roles import ABOUT_A_LABEL
 from hmlc_core.formats.guessing.inputs import name_words
 from hmlc_core.formats.guessing.lines import lacks_header, marks_labels
@@ -49,8 +59,8 @@ def assign_roles(inputs: list[Input], options: Options, base_labels: Collection[
         elif not item.is_table and item.role not in POSSIBLE_ROLES[item.kind]:
             raise InputError(f"{item.name} is in {item.kind} format, so its role cannot be {quoted(item.role)}.")
     for item in _undecided(inputs, options):
-        others = [other for other in inputs if other is not item and other.role in (*ROW_ROLES, "scores")]
-        has_hierarchy = any(other.role in ("hierarchy", CHILD_FIRST) for other in inputs)
+        others = _beside(item, inputs, *ROW_ROLES, "scores")
+        has_hierarchy = _beside(item, inputs, "hierarchy", CHILD_FIRST)
         if others or base_labels:
             if _is_label_list(item, others, base_labels):
                 item.schema.role = "labels"
@@ -61,7 +71,8 @@ def assign_roles(inputs: list[Input], options: Options, base_labels: Collection[
 def refine_roles(inputs: list[Input], options: Options, known: Collection[str]) -> None:
     """Among the files of rows, tell scores and annotations from data, and the parts from each other."""
     for item in _undecided(inputs, options):
-        others = [other for other in inputs if other is not item and other.role in ROW_ROLES]
+        others = _beside(item, inputs, *ROW_ROLES)
+        # A file that is named as a part holds scores only if a hierarchy says what the labels are.
         named = known or (() if item.schema.part else mentioned_labels(others, by_heading_only=True))
         if is_wide_scores(item.table, named) or _is_named_as_scores(item, known):
             item.schema.role = "scores"
@@ -69,6 +80,7 @@ def refine_roles(inputs: list[Input], options: Options, known: Collection[str]) 
     if len(rows) < 2:
         return
     bare = [item for item in _undecided(inputs, options) if _holds_only_labels(item.table)]
+    # Files of nothing but labels annotate the rest. Those that are named so are tried first, and then all.
     for labelled in ([item for item in bare if _is_named(item, ANNOTATION_WORDS)], bare):
         others = [item for item in rows if item not in labelled]
         if labelled and others and not any(_share_columns(one, other) for one in labelled for other in others):
@@ -80,7 +92,7 @@ def refine_roles(inputs: list[Input], options: Options, known: Collection[str]) 
     _tell_parts(guessed)
     for item in guessed:
         if item.role == "data":
-            beside = next(other.name for other in rows if other is not item)
+            beside = _beside(item, rows, *ROW_ROLES)[0].name
             raise UnclearInputError(
                 f"The role of {item.name} is unclear beside {beside}.",
                 "roles",
@@ -101,12 +113,17 @@ def mentioned_labels(inputs: list[Input], *, by_heading_only: bool = False) -> s
             names += [item.table.header[-2], *item.table.top[-2]]
         elif item.is_table:
             for place, (heading, cells) in enumerate(zip(item.table.header, item.table.top, strict=True)):
-                is_wordy = place and not by_heading_only and not all(map(is_number, cells))
+                is_wordy = place > 0 and not by_heading_only and not all(map(is_number, cells))
                 if all(cell.lower() in FLAGS for cell in cells):
                     names.append(heading)
                 elif LIST_NAME.fullmatch(heading) or is_wordy:
                     names += [*cells, *(name.strip(" '\"[]") for cell in cells for name in re.split("[|;,<>]", cell))]
     return set(map(canonical, names)) - {""}
+
+
+def _beside(item: Input, inputs: list[Input], *roles: str) -> list[Input]:
+    """The other files with one of the roles."""
+    return [other for other in inputs if other is not item and other.role in roles]
 
 
 def _is_named(item: Input, words: set[str]) -> bool:
@@ -146,13 +163,13 @@ def _shows_edges(item: Input, rows: list[Sequence[str]]) -> bool:
             are_paths = _are_single_names(item, cells) and (
                 separator_of_paths(cells) or all(map(NUMBERED_PATH.fullmatch, cells))
             )
-            are_chains = not most(not ARROW.search(cell) for cell in cells)
+            are_chains = not most(not ARROW.search(cell) for cell in cells)  # half of the lines are enough
             return bool(are_paths or are_chains) and are_names(cells)
         case 2:
             are_linked = set(cells[::2]) & set(cells[1::2]) - {"", *FLAGS}
-            is_headed = any(map(LIST_NAME.fullmatch, rows[0]))
+            is_headed = heads_labels(rows[0])
             return bool(are_linked) and not is_headed and not all(map(str.isdigit, cells[2:])) and are_names(cells)
-        case 3:
+        case 3:  # an arrow between the ends, or NetworkX's empty attributes after them
             return all(row[1] in ("->", "→", ">") or row[2] == "{}" for row in rows)
     return False
 
@@ -163,7 +180,7 @@ def _are_single_names(item: Input, lines: list[str]) -> bool:
 
 
 def _is_headed_as_rows(header: list[str]) -> bool:
-    return len(header) > 1 and (any(map(LIST_NAME.fullmatch, header)) or (is_id_name(header[0]) and len(header) > 2))
+    return len(header) > 1 and (heads_labels(header) or (is_id_name(header[0]) and len(header) > 2))
 
 
 def _is_data_after_all(table: Table) -> bool:
@@ -176,7 +193,7 @@ def _is_data_after_all(table: Table) -> bool:
 def _is_label_list(item: Input, others: list[Input], base_labels: Collection[str]) -> bool:
     """Whether a column of distinct names lists the labels that the other files use."""
     table = item.table
-    lines = [table.header[0], *table.top[0]]
+    lines = table.first_cells
     if len(table.header) > 1 or not _are_single_names(item, lines):
         return False
     if any(other.kind is Kind.LIBSVM for other in others):
@@ -192,29 +209,34 @@ def _is_over_labels(item: Input, others: list[Input], base_labels: Collection[st
     if not are_names([cell for cells in table.top[:20] for cell in cells]):
         return False
     if len(table.header) == 1:  # a parent and its children between spaces
-        lines = [line.split() for line in (table.header[0], *table.top[0])]
+        lines = [line.split() for line in table.first_cells]
         used = {*base_labels, *mentioned_labels(others, by_heading_only=True)}
-        return min(map(len, lines)) > 1 and 2 * len(used & {word for line in lines for word in line}) > len(used) > 0
+        words = set().union(*lines)
+        return min(map(len, lines)) > 1 and most(label in words for label in used)
     if item.schema.part or is_id_name(table.header[0]) or _is_headed_as_rows(table.header):
         return False
-    firsts = set(map(canonical, [table.header[0], *table.top[0]]))
+    firsts = set(map(canonical, table.first_cells))
     rest = set(map(canonical, [*table.header[1:], *(cell for cells in table.top[1:] for cell in cells)])) - {""}
-    if any(is_number(cell) and not cell.isdigit() for cell in rest) and len(table.header) > 2:
+    is_pairs = len(table.header) == 2
+    if not is_pairs and any(is_number(cell) and not cell.isdigit() for cell in rest):  # measurements are no labels
         return False
     if base_labels:
-        return not is_wide_scores(table, base_labels) and (len(table.header) == 2 or not rest.isdisjoint(base_labels))
+        return not is_wide_scores(table, base_labels) and (is_pairs or not rest.isdisjoint(base_labels))
     for other in others:
         mentioned = mentioned_labels([other])
         if other.kind is Kind.LIBSVM:
-            return len(table.header) == 2 and all(map(str.isdigit, table.top[1]))
+            return is_pairs and all(map(str.isdigit, table.top[1]))
         if is_wide_scores(table, mentioned) or (other.is_table and other.table.header == table.header):
             return False
         if other.is_table and len(table) and firsts | rest <= set(other.table.header):
             return True
-        items = {other.table.header[0], *other.table.top[0]} if other.is_table else set()
-        is_marks = rest - set(table.header) <= FLAGS.keys() and len(table.header) > 2
-        if not is_marks and ((rest | firsts) - {"0", "1"}) & mentioned and (firsts & rest or not firsts & items):
-            return len(table.header) == 2 or not _share_columns(item, other)
+        items = other.table.first_cells if other.is_table else []
+        is_marks = rest - set(table.header) <= FLAGS.keys() and not is_pairs
+        names_labels = ((rest | firsts) - {"0", "1"}) & mentioned
+        # The first column of edges holds labels. That of annotations holds the other file's rows.
+        starts_with_labels = firsts & rest or firsts.isdisjoint(items)
+        if names_labels and starts_with_labels and not is_marks:
+            return is_pairs or not _share_columns(item, other)
     return False
 
 
@@ -227,9 +249,11 @@ def _tell_parts(inputs: list[Input]) -> None:
     sizes = {item.role: len(item.file.content) for item in inputs}
     whole = sizes.pop("data", 0)
     has_parts = len(stems) == 1 and {"train", "test"} <= sizes.keys()
+    # The whole is about as large as its parts together, which each repeat its header.
     if has_parts and max(sizes.values()) < whole < 1.1 * sum(sizes.values()):
         for item in inputs:
-            item.schema.role = "ignore" if item.role == "data" else item.role
+            if item.role == "data":
+                item.schema.role = "ignore"
 
 
 def _is_named_as_scores(item: Input, known: Collection[str]) -> bool:
@@ -245,11 +269,12 @@ def _is_named_as_scores(item: Input, known: Collection[str]) -> bool:
 
 
 def _holds_only_labels(table: Table) -> bool:
+    """Whether a table has lists of labels or 0/1 columns, and beside them at most the items and facts about a label."""
     header = table.header
-    if lacks_header(table) or (len(header) == 1 and LIST_NAME.fullmatch(header[0])):
+    if lacks_header(table) or (len(header) == 1 and heads_labels(header)):
         return True
     has_items = is_id_name(header[0]) or table.is_long or not all(map(is_number, table.top[0]))
-    if len(header) > 1 and LIST_NAME.fullmatch(header[1]) and (has_items or not header[0]):
+    if heads_labels(header[1:2]) and (has_items or not header[0]):
         return table.is_long or all(map(ABOUT_A_LABEL.fullmatch, header[2:]))
     return len(header) > 1 and all(cell.lower() in FLAGS or not cell for cells in table.top[1:] for cell in cells)
 

@@ -82,6 +82,7 @@ def guess_format(item: Input, options: Options) -> None:
         schema.form = "nested"
     if item.is_table:
         table = item.table
+        # The index of a DataFrame stands before its columns, and is no part of its header.
         schema.header = table.header if table.frame is None else table.header[-table.frame.shape[1] :]
         if table.n_remarks:
             schema.reasons["remarks"] = f"Lines of {file.name} skipped as remarks: {table.n_remarks:,}."
@@ -102,6 +103,7 @@ def name_words(name: str) -> list[str]:
 def _part(name: str) -> str:
     """The part that a file's name speaks of last."""
     parts = ["", *(PARTS[word] for word in name_words(name) if word in PARTS)]
+    # train_valid holds both, and is for training.
     return "train" if parts[-2:] == ["train", "valid"] else parts[-1]
 
 
@@ -113,5 +115,6 @@ def _size_check(top: File) -> Callable[[int], None] | None:
             return partial(check_size, top.name, guess_top(top, FileSchema(top.name)))
     except InputError:
         return None  # reading the whole file names the cause
+    # Half of the lines may be comments or blank, so only twice the limit is surely too many.
     has_a_row_a_line = kind in (Kind.ARFF, Kind.LIBSVM, Kind.JSON_LINES, Kind.FASTTEXT)
     return (lambda lines: check_limit(top.name, "rows", lines / 2)) if has_a_row_a_line else None

@@ -6,6 +6,7 @@ To add a format, give it a ``Kind`` and a line in ``TEXT_SIGNS``. The first sign
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER, most
@@ -73,13 +74,12 @@ LINE_SIGNS = {
 }
 
 
+@dataclass(eq=False)
 class UnreadKindError(InputError):
     """A file of a kind that is not read."""
 
-    def __init__(self, name: str, what: str) -> None:
-        super().__init__(name, what)
-        self.name = name
-        self.what = what
+    name: str
+    what: str
 
     def __str__(self) -> str:
         return (
@@ -110,7 +110,7 @@ def recognise(file: File) -> Kind:
             raise UnreadKindError(file.name, what)
     lines = [line[:500].rstrip() for line in start.split("\n", 60)[:60] if line.strip() and not line.startswith("# ")]
     if not any(map(_is_header, lines[:5])):
-        lines = [line for line in lines if " > " not in line]
+        lines = [line for line in lines if " > " not in line]  # a long path is no sentence
         for what, sign in LINE_SIGNS.items():
             if most(re.match(sign, line) for line in lines):
                 raise UnreadKindError(file.name, what)

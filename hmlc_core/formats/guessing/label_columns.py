@@ -16,7 +16,7 @@ import numpy as np
 from hmlc_core.formats.cells import CATEGORY_NAME, LABEL_PREFIX, LEVEL_NAME, LIST_NAME, are_names, canonical, most
 from hmlc_core.formats.guessing.clues import Clues
 from hmlc_core.formats.guessing.list_styles import listed_names
-from hmlc_core.formats.guessing.profiles import TEXT_NAME, CellKind, Profile, headed
+from hmlc_core.formats.guessing.profiles import TEXT_NAME, Profile, headed
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import level_number
@@ -67,9 +67,7 @@ def label_roles(columns: list[Profile], free: list[Profile], stated: Mapping[str
     if clues.labels_elsewhere or {"label list", "level"} & set(stated.values()):
         return {}
     has_stated_flags = "label" in stated.values()
-    wordy = [
-        column for column in free if not column.is_nearly_flag and column.kind not in (CellKind.DATE, CellKind.VECTOR)
-    ]
+    wordy = [column for column in free if not column.is_nearly_flag and column.kind not in ("date", "vector")]
     stretches = _flag_stretches(columns, free, stated)
     blocks = [stretch for stretch in stretches if len(stretch) > 1]
     candidates = Candidates(columns, free, [] if has_stated_flags else wordy, stretches, blocks, clues)
@@ -77,6 +75,7 @@ def label_roles(columns: list[Profile], free: list[Profile], stated: Mapping[str
     if len(choices) > 1:
         if not has_stated_flags:
             raise _question(choices, columns)
+        # A column that the user calls a label settles which choice is meant.
         choices = [choice for choice in choices if any(stated.get(column.name) == "label" for column in choice.columns)]
     return {column.name: choice.role for choice in choices for column in choice.columns if column.name not in stated}
 
@@ -84,14 +83,15 @@ def label_roles(columns: list[Profile], free: list[Profile], stated: Mapping[str
 def _named_by_hierarchy(candidates: Candidates) -> list[Choice]:
     """The columns that the hierarchy names. A few 0/1 columns after them count too, so that a typo is reported."""
     known = {column for column in candidates.free if canonical(column.name) in candidates.clues.known}
-    are_names_only = all(column.kind in (CellKind.WORDS, CellKind.LIST) for column in known)
+    are_names_only = all(column.kind in ("words", "list") for column in known)
     if not any(column.is_nearly_flag for column in known) and (are_names_only or _headed_as_labels(candidates)):
         return []  # features that happen to have a label's name
     labels = []
     for is_flag, group in groupby(candidates.free, lambda column: column.is_flag):
         stretch = list(dropwhile(lambda column: column not in known, group))
         named = [column for column in stretch if column in known]
-        labels += stretch if is_flag and not candidates.clues.is_list and 2 * len(named) >= len(stretch) else named
+        counts_whole = is_flag and not candidates.clues.is_list and 2 * len(named) >= len(stretch)
+        labels += stretch if counts_whole else named
     return [Choice(labels, "label")]
 
 
@@ -121,7 +121,8 @@ def _numbered_columns(candidates: Candidates) -> list[Choice]:
             continue
         above = set(columns[0].sample)
         below = set(columns[1].sample)
-        are_steps = pattern is LEVEL_NAME or (pattern is CATEGORY_NAME and 4 * len(above & below) <= len(below))
+        share_few_names = 4 * len(above & below) <= len(below)
+        are_steps = pattern is LEVEL_NAME or (pattern is CATEGORY_NAME and share_few_names)
         return [Choice(columns, "level" if are_steps else "label list")]
     return []
 
@@ -140,7 +141,7 @@ def _naming_known_labels(candidates: Candidates) -> list[Choice]:
     return [
         Choice([column])
         for column in (candidates.wordy if known else ())
-        if column.kind is not CellKind.NUMBER or column.is_whole_numbers or column.sample[0] in known
+        if column.kind != "number" or column.is_whole_numbers or column.sample[0] in known
         if most(canonical(name) in known for name in listed_names(column.sample, known=known))
     ]
 
@@ -176,7 +177,7 @@ def _last_column(candidates: Candidates) -> list[Choice]:
     *others, last = candidates.columns
     if not last.name.isidentifier():
         return []
-    is_timed = any(column.kind is CellKind.DATE for column in others)  # as the records of a log are
+    is_timed = any(column.kind == "date" for column in others)  # as the records of a log are
     if [last] in candidates.stretches and not is_timed:
         return [Choice([last], "label")]
     is_beside_items = (
@@ -214,9 +215,10 @@ def _flag_stretches(columns: list[Profile], free: list[Profile], stated: Mapping
     """The stretches of 0/1 columns that could be labels. Names such as label_a or x12 narrow them down."""
     flags = [column for column in free if column.is_nearly_flag]
     named = headed(LABEL_NAME, flags)
-    measured = {
-        _stem(SERIES, column) for column in free if column.kind is CellKind.NUMBER and not column.is_nearly_flag
-    } - {""}
+    # Beside a measurement v1, a 0/1 column v2 is one too.
+    measured = {_stem(SERIES, column) for column in free if column.kind == "number" and not column.is_nearly_flag} - {
+        ""
+    }
     unnamed = [
         column for column in flags if not FEATURE_NAME.fullmatch(column.name) and _stem(SERIES, column) not in measured
     ]
@@ -259,11 +261,8 @@ def _around_categories(stretch: list[Profile]) -> list[list[Profile]]:
     coded = set(headed(r".*[^\s<>=]=[^\s=].*", stretch))
     for stem, group in groupby(stretch, lambda column: column.name.rpartition("_")[0]):
         family = [column for column in group if stem and column.is_flag]
-        if (
-            1 < len(family) < len(stretch)
-            and len(family[0]) >= 30
-            and np.all(sum(column.numbers(has_marks=True) for column in family) == 1)
-        ):
+        has_evidence = 1 < len(family) < len(stretch) and len(family[0]) >= 30
+        if has_evidence and np.all(sum(column.numbers(has_marks=True) for column in family) == 1):
             coded.update(family)
     pieces = [list(piece) for _, piece in groupby(stretch, coded.__contains__)]
     return pieces if len(pieces) > 1 else []
@@ -277,6 +276,7 @@ def _around_words(stretch: list[Profile]) -> list[list[Profile]]:
     is_lower = [name == name.lower() for name in names]
     cases = _changes(is_lower)
     restarts = [place for place in range(1, len(names)) if names[place][0] < names[place - 1][0]]
+    # The bag ends at the first change, or starts at the last.
     for changes in filter(None, [cases if len(cases) == 1 else [], restarts]):
         for place, end in ((changes[0], slice(changes[0])), (changes[-1], slice(changes[-1], None))):
             is_bag = all(is_lower[end]) and sum(map(str.isalpha, names[end])) >= MANY_WORDS

@@ -9,7 +9,16 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import FLAGS, GO_TERM, LABEL_PREFIX, LIST_NAME, clean, is_id_name, is_number
+from hmlc_core.formats.cells import (
+    FLAGS,
+    GO_TERM,
+    LABEL_PREFIX,
+    clean,
+    heads_labels,
+    is_id_name,
+    is_number,
+    repeated,
+)
 from hmlc_core.formats.guessing.profiles import DATE
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import LIMITS, check_limit
@@ -24,16 +33,15 @@ NAME = re.compile(r"(?!.*\d\d:\d\d)\w[\w+#&'/:.|@-]*(?: [\w+#&'/>-]+){0,5}(?<![:
 
 def guess_lines(table: Table) -> None:
     """Put in the table's schema whether it has a header, and the lines to skip."""
-    if table.misfit is not None:
+    if table.misfit:
         raise table.misfit
     file = table.file
     check_limit(file, "cells in a table", len(table) * len(table.header))
-    if len(table.header) > LIMITS["labels"]:
+    if len(table.header) > LIMITS["labels"]:  # refuse before each of so many columns is looked at
         check_limit(file, "labels", sum(cells[-1].lower() in FLAGS for cells in table.top if cells))
-    numbers = list(filter(is_number, table.header))
     if names := _names_without_header(table):
         set_names(table, names)
-    elif len(set(numbers)) < len(numbers):
+    elif repeated(filter(is_number, table.header)):
         raise InputError(f"{file} starts with numbers. Its first row must name the columns.")
     elif table.may_lack_header and any(DATE.fullmatch(name) and ":" in name for name in table.header[:2]):
         raise InputError(f"{file} starts with a time of day, as a log does. Its first row must name the columns.")
@@ -67,19 +75,21 @@ def lacks_header(table: Table) -> bool:
     """Whether a narrow table starts straight with an item and a label, or with a row's labels."""
     top = table.header
     below = table.top
-    if not table.may_lack_header or len(top) > 3 or is_id_name(top[0]) or any(map(LIST_NAME.fullmatch, top)):
+    if not table.may_lack_header or len(top) > 3 or is_id_name(top[0]) or heads_labels(top):
         return False
     if len(top) > 1 and GO_TERM.fullmatch(re.split("[;|, ]", top[1])[0]):
         return True
     names = [[name.strip() for name in re.findall("[^|;,<>]+", cell)] for cell in (top[-1], *below[-1])]
     if not all(NAME.fullmatch(name) for cell in (*names, top[:-1], *below[:-1]) for name in cell if name):
         return False
+    # A heading would not come again further down.
     labels_recur = any(set(names[0]) & set(cell) for cell in names[1:])
     if len(top) == 1:
         return labels_recur
     if DATE.fullmatch(top[0]) or (len(top) == 3 and top[2] not in below[2]):
         return False
     recurs = labels_recur or top[0] in below[0] or top[1] in below[1]
+    # Two whole numbers are an item and a label, unless 0 and 1 stand below.
     is_coded = len(top) == 2 and all(map(str.isdigit, top)) and not set(below[1]) <= FLAGS.keys()
     return recurs and (is_coded or not any(map(is_number, top[1:])))
 
@@ -88,11 +98,11 @@ def _names_without_header(table: Table) -> list[str]:
     """What to call the columns, if the first row is a row like the others."""
     header = table.header
     if lacks_header(table):
-        return ["item", "label", "aspect"][: len(header)] if header[1:] else ["labels"]
-    if not table.may_lack_header or len(header) not in (2, 3) or any(map(LIST_NAME.fullmatch, header)):
+        return ["item", "label", "aspect"][: len(header)] if len(header) > 1 else ["labels"]
+    if not table.may_lack_header or len(header) not in (2, 3) or heads_labels(header):
         return []
     names = [_content_name(heading, cells) for heading, cells in zip(header, table.top, strict=True)]
-    return names if {"text", "labels"} <= set(names) and len(set(names)) == len(names) else []
+    return names if {"text", "labels"} <= set(names) and not repeated(names) else []
 
 
 def _content_name(first_cell: str, cells: list[str]) -> str:

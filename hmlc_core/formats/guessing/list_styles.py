@@ -60,6 +60,7 @@ def guess_list_style(
         elif not known and not is_long:
             _note_unsplit(style, set(cells), where)
     may_be_marks = style.style in ("python", "json", "r", "braces") or style.separator in (",", ", ", " ")
+    # A few cells are tried first, since splitting them all takes time.
     if may_be_marks and set(listed_names(unknown[:5], style)) <= MARKS.keys() and _are_marks(cells, style):
         return ListStyle("vector", reasons=[f"The 0/1 vectors {where} name the labels by position."])
     return style
@@ -125,7 +126,9 @@ def _evidence(cells: list[str]) -> list[str]:
 
 def _known_separator(cells: list[str], known: Collection[str]) -> str:
     """The sign that leaves most cells with known labels alone."""
-    for sign in f"{SIGNS}{RARER_SIGNS}@# " if known else "":
+    if not known:
+        return ""
+    for sign in f"{SIGNS}{RARER_SIGNS}@# ":
         having = [cell for cell in cells[:1000] if sign in cell][:100]
         is_common = 2 * len(having) > min(len(cells), 100)
         if is_common and most(all(canonical(name.strip()) in known for name in cell.split(sign)) for cell in having):
@@ -155,7 +158,7 @@ def _stand_in_any_place(cells: list[str], sign: str) -> bool:
     lists = [[name.strip() for name in cell.split(sign)] for cell in cells]
     later = {name for names in lists for name in names[1:]}
     starting = {names[0] for names in lists if re.search(r"[^\W\d]{2}", names[0])}
-    return len(later) > 2 and "" not in later and 3 * len(later & starting) > 2 * len(later)
+    return len(later) > 2 and "" not in later and len(later & starting) / len(later) > 2 / 3
 
 
 def _words_are_labels(cells: list[str]) -> bool:
@@ -183,7 +186,8 @@ def _note_unsplit(style: ListStyle, names: set[str], where: str) -> None:
     if whole := sorted(name for name in names if "," in name):
         style.reasons.append(f"Cells {where} that were not split at their commas: {examples(whole)}.")
     spaced = sorted(name for name in names if " " in name and not re.search(" -?[>/] ", name))
-    if 3 * sum(not names.isdisjoint(name.split()) for name in spaced) >= len(spaced) > 0:
+    n_with_label = sum(not names.isdisjoint(name.split()) for name in spaced)
+    if spaced and n_with_label >= len(spaced) / 3:
         style.reasons.append(f"Cells {where} that were not split at their spaces: {examples(spaced)}.")
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from contextlib import suppress
-from enum import Enum, auto
 from functools import cached_property
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -45,16 +45,15 @@ TEXT_NAME = re.compile(
 GROUPING_POINTS = re.compile(r"\D?[1-9]\d{0,2}(\.\d{3})+(\D|$)")
 
 
-class CellKind(Enum):
-    """What the cells of a column hold."""
-
-    EMPTY = auto()  # nothing, or nothing of use, such as images
-    FLAG = auto()  # 0 and 1, yes and no, or ticks
-    NUMBER = auto()
-    VECTOR = auto()  # the same count of numbers in each cell
-    DATE = auto()
-    WORDS = auto()
-    LIST = auto()  # real lists, as DataFrames, Parquet and JSON have
+CellKind = Literal[
+    "empty",  # nothing, or nothing of use, such as images
+    "flag",  # 0 and 1, yes and no, or ticks
+    "number",
+    "vector",  # the same count of numbers in each cell
+    "date",
+    "words",
+    "list",  # real lists, as DataFrames, Parquet and JSON have
+]
 
 
 class Profile(Column):
@@ -63,33 +62,33 @@ class Profile(Column):
     @cached_property
     def kind(self) -> CellKind:
         if not self.sample:
-            return CellKind.EMPTY
+            return "empty"
         if self.vector_length and not self.has_list_name:
-            return CellKind.VECTOR
+            return "vector"
         if is_list(self.cells.type):
-            return CellKind.LIST
+            return "list"
         if pa.types.is_temporal(self.cells.type):
-            return CellKind.DATE
+            return "date"
         present = self._present
         if 0 < len(present) <= 8 and mark_value(present[0]) is not None and not self._n_stray_marks:
-            return CellKind.FLAG
+            return "flag"
         if self._is_plain:
             is_date = DATE_NAME.search(self.name) and present and all(map(SERIAL_DAY.fullmatch, present))
-            return CellKind.DATE if is_date else CellKind.NUMBER
+            return "date" if is_date else "number"
         is_date_name = re.search("(?i)dat[eu]|day|time", self.name)
         if all(DATE.fullmatch(value) or (is_date_name and SHORT_DATE.fullmatch(value)) for value in present):
-            return CellKind.DATE
+            return "date"
         words = [value for value in present if not LIKE_NUMBER.fullmatch(value)]
         if 2 * len(words) >= len(present):
-            return CellKind.WORDS
+            return "words"
         # Small whole numbers beside a few recurring words, such as chromosomes, are categories. A stray word is a typo.
         are_codes = len(present) <= 50 and all(value.isdigit() for value in present if value not in words)
         recur = words and pc.is_in(self.text, pa.array(words)).true_count >= 2 * len(words)
-        return CellKind.WORDS if are_codes and recur else CellKind.NUMBER
+        return "words" if are_codes and recur else "number"
 
     @property
     def is_flag(self) -> bool:
-        return self.kind is CellKind.FLAG
+        return self.kind == "flag"
 
     @property
     def has_list_name(self) -> bool:
@@ -101,13 +100,13 @@ class Profile(Column):
 
     @property
     def is_words(self) -> bool:
-        return self.kind is CellKind.WORDS
+        return self.kind == "words"
 
     @cached_property
     def is_nearly_flag(self) -> bool:
         """Whether the column is 0/1, or would be but for a slip of the hand."""
-        if self.kind in (CellKind.NUMBER, CellKind.WORDS) and len(self) >= 10 and len(self.sample) <= 8:
-            return self._n_stray_marks <= 1 < self._n_filled
+        if self.kind in ("number", "words") and len(self) >= 10 and len(self.sample) <= 8:
+            return self._n_stray_marks <= 1 and self._n_filled > 1
         return self.is_flag
 
     @property
@@ -123,17 +122,18 @@ class Profile(Column):
 
     @property
     def is_whole_numbers(self) -> bool:
-        return self.kind is CellKind.NUMBER and all(map(str.isdigit, self.sample))
+        return self.kind == "number" and all(map(str.isdigit, self.sample))
 
     @cached_property
     def distinct_share(self) -> float:
         """The number of distinct values for each row that has one."""
-        return (len(self.text.unique()) - (self._n_filled < len(self))) / max(self._n_filled, 1)
+        has_blanks = self._n_filled < len(self)
+        return (len(self.text.unique()) - has_blanks) / max(self._n_filled, 1)
 
     @cached_property
     def has_lists(self) -> bool:
         """Whether the cells list short names that recur in other cells."""
-        if self.kind is CellKind.LIST:
+        if self.kind == "list":
             return True
         if not self.is_words and not self.has_list_name:
             return False
@@ -151,16 +151,18 @@ class Profile(Column):
     @cached_property
     def feature_role(self) -> str:
         """The role, if the column is neither the identifier nor labels."""
-        if self.kind in (CellKind.FLAG, CellKind.NUMBER, CellKind.VECTOR) or self.name.startswith("feature:"):
+        if self.kind in ("flag", "number", "vector") or self.name.startswith("feature:"):
             return "number"
         if not self.is_words or self.sample == ["[]"]:
             return "ignore"
         if SPLIT_NAME.fullmatch(self.name) and all(value.lower() in PARTS for value in self.sample):
             return "split"
+        # In a script without spaces, a word has about three characters.
         n_unspaced = sum(map(len, UNSPACED.findall(" ".join(value[:100] for value in self.sample))))
         words = (sum(len(value.split()) for value in self.sample) + n_unspaced // 3) / len(self.sample)
         if TEXT_NAME.fullmatch(self.name) or words >= 6 or (words >= 3 and self.distinct_share > 0.5):
             return "text"
+        # A category that hardly ever recurs teaches a model nothing.
         return "ignore" if len(self) >= 30 and self.distinct_share > 0.9 else "category"
 
     def guess_numbers(self, schema: TableSchema, usual: str, *, is_certain: bool) -> None:
@@ -179,6 +181,7 @@ class Profile(Column):
             return
         pointed = [value for value in self.sample if "." in value]
         may_be_grouped = usual == "," and pointed and all(map(GROUPING_POINTS.match, pointed))
+        # Plain numbers need no mark, unless a comma or the first point comes below the sample.
         if self._is_plain and not may_be_grouped and not self._has(b",") and (pointed or not self._has(b".")):
             return
         cells = self.text.unique()
@@ -188,6 +191,7 @@ class Profile(Column):
                 cells.cast(pa.float64())
                 return
         bare = bare_numbers(cells)
+        # A mark fits if it makes a number of every cell that either mark does. ``place`` is a cell to show.
         place = pc.index(pc.match_substring_regex(bare, "[0-9][.,][0-9]"), True).as_py()
         is_point = pc.match_substring_regex(bare, f"^({NUMBER}|{WITH_POINT})$")
         is_comma = pc.match_substring_regex(bare, f"^{WITH_COMMA}$")

@@ -21,7 +21,7 @@ from hmlc_core.formats.reading.inputs import Input
 from hmlc_core.formats.reading.ontology import PATH_SEPARATORS
 from hmlc_core.formats.reading.parts import LEVEL_SEPARATOR
 from hmlc_core.formats.reading.reader import Reader
-from hmlc_core.progress import Progress, silent
+from hmlc_core.progress import Progress
 from hmlc_core.quoting import examples, quoted
 from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
 
@@ -30,7 +30,7 @@ __all__ = ["propose"]
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 
 
-def propose(reader: Reader, options: Options, progress: Progress = silent) -> None:
+def propose(reader: Reader, options: Options, progress: Progress) -> None:
     """Fill in a reader's schema. What was understood stays there if this fails."""
     _guess_formats(reader.inputs, options)
     assign_roles(reader.inputs, options, reader.base.labels if reader.base else ())
@@ -44,12 +44,7 @@ def propose(reader: Reader, options: Options, progress: Progress = silent) -> No
         options = replace(options, labels=files.listed.labels)
     _guess_tables(reader, Clues(options, reader.known, is_list=files.ontology is None))
     schema = reader.schema
-    if (
-        absent := options.columns.keys()
-        - schema.rows.roles
-        - schema.annotations.roles.keys()
-        - schema.scores.roles.keys()
-    ):
+    if absent := options.columns.keys() - {*schema.rows.roles, *schema.annotations.roles, *schema.scores.roles}:
         raise InputError(f"No file has a column named {quoted(min(absent))}.")
     _guess_blank_lines(reader)
     _guess_paths(reader, options.path_separator)
@@ -99,6 +94,7 @@ def _note_roles(reader: Reader, options: Options) -> None:
         reasons["roles"] = f"Roles told from the files: {', '.join(f'{item.name} ({item.role})' for item in guessed)}."
     for item in ignored:
         item.schema.reasons.clear()
+    if ignored:
         reasons["ignored"] = f"Files left out: {examples([item.name for item in ignored])}."
 
 
@@ -145,6 +141,7 @@ def _guess_blank_lines(reader: Reader) -> None:
     for item in filter(_is_one_column, reader.having(*ROW_ROLES, "annotations")):
         item.schema.keeps_blank_lines = True
         item.schema.reasons["keeps_blank_lines"] = f"The empty lines of {item.name} were read as rows."
+    # The reader forgets these steps, and so takes them again under the new schema.
     del reader.row_parts, reader.annotation_parts, reader.annotations
 
 
@@ -159,6 +156,7 @@ def _guess_paths(reader: Reader, stated: str | None) -> None:
         schema.path_separator = (not has_hierarchy and stated) or LEVEL_SEPARATOR
     elif has_hierarchy or values is None:
         return
+    # Labels that head columns or come from a list are names as they stand.
     elif stated is not None or values.in_order or files.listed or rows.labels:
         schema.path_separator = stated or ""
     elif separator := find_path_separator(values.labels):

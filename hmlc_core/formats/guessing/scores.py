@@ -12,7 +12,6 @@ from hmlc_core.formats.files import Source
 from hmlc_core.formats.guessing.columns import having, profiles
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.formats.guessing.lines import guess_lines, set_names
-from hmlc_core.formats.guessing.profiles import CellKind
 from hmlc_core.formats.labels import LabelValues, flag_label
 from hmlc_core.formats.reading.inputs import Input
 from hmlc_core.formats.reading.parts import Parts
@@ -70,6 +69,7 @@ def is_long_scores(table: Table) -> bool:
         return table.header == ["0", "1", "2"] and not are_features
     if any(map(_is_graded, items)) and all(map(_is_score, [*items, *labels])):
         return False
+    # A number heads the second column only if labels are numbered, and then the third holds a real score.
     is_measured = _is_score(label) and not (_is_graded(score) and all(map(str.isdigit, [label, *labels])))
     return _is_score(score) and label != "" and (table.is_long or not (is_id_name(item) or is_measured))
 
@@ -90,11 +90,12 @@ def _guess_wide(parts: Parts, known: Collection[str], stated: Mapping[str, str])
     """One column may name the items. The others hold scores, unless they are remarks."""
     columns = profiles(parts)
     unknown = [column for column in columns if canonical(column.name) not in known and column.name not in stated]
+    # These could name the items, the likeliest first.
     keys = [column for column in columns if stated.get(column.name) == "id"]
     keys += [column for column in columns[:1] if column.name == "id"]
     keys += [column for column in unknown if is_id_name(column.name) or column.is_words]
     keys += [column for column in unknown if column.is_unnamed]
-    remarks = {*keys, *(column for column in unknown if column.kind is CellKind.DATE)}
+    remarks = {*keys, *(column for column in unknown if column.kind == "date")}
     for column in columns:
         role = "number"
         if column in keys[:1]:
@@ -106,6 +107,7 @@ def _guess_wide(parts: Parts, known: Collection[str], stated: Mapping[str, str])
 
 
 def _score_column(header: list[str]) -> int | None:
+    """Whether the last or the first of three columns is headed as scores; None if neither is."""
     places = () if _is_score(header[2]) else (2, 0)
     return next((place for place in places if SCORE_NAME.fullmatch(header[place])), None)
 
@@ -119,4 +121,5 @@ def _plain_digits(cell: str) -> str:
 
 
 def _is_graded(cell: str) -> bool:
+    """Whether a cell is a fraction or a negative number, which no label or count would be."""
     return _is_score(cell) and (cell.startswith("-") or not float(_plain_digits(cell)).is_integer())

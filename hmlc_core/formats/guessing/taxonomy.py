@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import CATEGORY_NAME, LEVEL_NAME, LIST_NAME, canonical
+from hmlc_core.formats.cells import CATEGORY_NAME, LEVEL_NAME, LIST_NAME, canonical, heads_labels
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.nested import is_node
 from hmlc_core.formats.reading.ontology import NUMBERED_PATH, PATH_SEPARATORS, path_steps
@@ -58,7 +58,9 @@ def guess_hierarchy(table: Table, file: FileSchema, used: Collection[str], child
         file.header = []
     columns = label_columns(table, file)
     # Arrows, and NetworkX's empty edge attributes, say nothing.
-    telling = [k for k, cells in enumerate(columns) if len(columns) != 3 or not set(cells) <= {"->", "→", ">", "{}"}]
+    telling = [
+        place for place, cells in enumerate(columns) if len(columns) != 3 or not set(cells) <= {"->", "→", ">", "{}"}
+    ]
     if len(columns) == 1:
         file.form, file.path_separator = _form_of_lines(file.name, columns[0], used)
     elif len(columns) == 2 and all(map(str.isdigit, columns[0])) and (separator := separator_of_paths(columns[1])):
@@ -97,7 +99,8 @@ def _ask_if_child_first(file: str, firsts: list[str], seconds: list[str], used: 
     """Each label of a tree has one parent, and rows mostly name leaves."""
     left = set(firsts)
     right = set(seconds)
-    if not len(firsts) == len(left) > len(right):
+    is_tree_if_reversed = len(left) == len(firsts) and len(left) > len(right)
+    if not is_tree_if_reversed:
         return
     are_leaves = len((left - right).intersection(used)) > len((right - left).intersection(used))
     if stray_edge(firsts, seconds) or are_leaves or len(left) >= max(8, 2 * len(right)):
@@ -122,7 +125,7 @@ def guess_label_list(table: Table, file: FileSchema) -> None:
 def edge_columns(header: list[str]) -> tuple[int, int] | None:
     """The parent's and the child's column, if a header names them."""
     start = int(not header[0])  # pandas and R put their row numbers first, without a name
-    if len(header) <= start + 3 and ENDS.fullmatch(",".join(header[start : start + 2])) and header[start + 1 :]:
+    if len(header) - start in (2, 3) and ENDS.fullmatch(",".join(header[start : start + 2])):
         return start, start + 1
     fields = _fields(header) if len(header) <= 5 else {}
     children = [fields[field] for field in ("child", "label", "name") if field in fields]
@@ -180,7 +183,7 @@ def is_nested_taxonomy(value: Any) -> bool:
         return True
     if not isinstance(value, dict) or {"columns", "data"} <= value.keys():  # pandas writes a table with those keys
         return False
-    if len(value) > 1 and any(map(LIST_NAME.fullmatch, value)):
+    if len(value) > 1 and heads_labels(value):
         return False
     for below in value.values():
         if isinstance(below, list) and any(isinstance(entry, dict) for entry in below):

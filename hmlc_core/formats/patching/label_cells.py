@@ -90,6 +90,7 @@ class LabelCells:
             new: list[Any] = [[name for name in names if name in wanted] for names in renamed]
             for label in wanted:
                 if not any(label in names for names in new):
+                    # The column that lost most labels, or else an empty one, or else the last.
                     roomiest = max(reversed(range(len(old))), key=lambda k: (len(old[k]) - len(new[k]), not new[k]))
                     new[roomiest].append(label)
             for heading, before, after in zip(headings, old, new, strict=True):

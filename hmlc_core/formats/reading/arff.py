@@ -95,6 +95,7 @@ class ArffRows(ParsedRows):
         if not sparse.issparse(cells):
             cells[:, is_yes_first] = 1 - cells[:, is_yes_first]
         elif is_yes_first.any():
+            # 1 - x in the yes-first columns, and x in the others.
             ones = sparse.csr_matrix(is_yes_first)[np.zeros(len(self), dtype=int)]
             self.cells = (ones + cells @ sparse.diags(1.0 - 2 * is_yes_first)).tocsc()
 
@@ -123,8 +124,8 @@ def parse_arff(files: list[File]) -> ArffRows:
 def _number_repeats(header: Header) -> int:
     """Clus goes by position, so its files may name two numeric features alike, as gasch1 does. Count those renamed."""
     uses: Counter[str] = Counter()
-    for column, (name, kind, _) in enumerate(header.attributes if header.is_clus else ()):
-        if kind == "numeric":
+    for column, (name, kind, _) in enumerate(header.attributes):
+        if kind == "numeric" and header.is_clus:
             uses[name] += 1
             if uses[name] > 1:
                 header.attributes[column] = Attribute(f"{name} ({uses[name]})", kind)

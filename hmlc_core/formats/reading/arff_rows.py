@@ -66,6 +66,7 @@ class RowReader:
             for values, domain in domains.items()
             for place, value in enumerate(values)
         }
+        # A key has the domain in its upper 32 bits and the word in the lower. The last place, -1, is for no key.
         self.keys = pa.array(places, pa.int64())
         self.places = np.array([*places.values(), -1])
 

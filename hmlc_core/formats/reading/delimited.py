@@ -98,6 +98,7 @@ def read_delimited(file: File, schema: FileSchema) -> Table:
 def _fill_regular(table: Table, content: bytes, start: int, line: int, width: int) -> NDArray[np.intp] | None:
     """Give the table its cells, and return each row's length; None if the rows need the csv module."""
     schema = table.schema
+    # Arrow would keep runs of spaces as empty cells, and take a remark for a row of one column.
     is_padded = schema.delimiter in (" ", "") and re.search(rb"(?m)^(#|```)|^ | $|  ", content)
     if is_padded or schema.quoting == "loose":
         return None

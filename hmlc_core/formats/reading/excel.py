@@ -30,7 +30,7 @@ class Workbook:
 
         self._name = file.name
         self._values: dict[str, list[list[Any]]] = {}
-        with damage_as_error(file.name, "an Excel workbook"):
+        with damage_as_error(file.name, "read as an Excel workbook"):
             _check_extent(file)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         self.sheets = {
@@ -42,7 +42,7 @@ class Workbook:
     def values(self, sheet: str) -> list[list[Any]]:
         """The rows of a sheet, from its first."""
         if sheet not in self._values:
-            with damage_as_error(self._name, "an Excel workbook"):
+            with damage_as_error(self._name, "read as an Excel workbook"):
                 opened = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
                 self._values[sheet] = opened.to_python(skip_empty_area=False)
         return self._values[sheet]

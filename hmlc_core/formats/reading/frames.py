@@ -28,7 +28,7 @@ def frame_table(schema: FileSchema, frame: pd.DataFrame) -> Table:
     if frame.empty:
         raise InputError(f"{schema.name} has no rows.")
     header = [unicodedata.normalize("NFC", str(heading)).strip() for heading in frame.columns]
-    with damage_as_error(schema.name, "a table"):
+    with damage_as_error(schema.name, "read as a table"):
         columns = [_cells(heading, series) for heading, (_, series) in zip(header, frame.items(), strict=True)]
         index = frame.index
         if index.nlevels > 1 and not all(index.names):
@@ -45,7 +45,7 @@ def read_parquet(file: File) -> pd.DataFrame:
     """Read a Parquet file, with the index that pandas stored in it."""
     from pyarrow import parquet
 
-    with damage_as_error(file.name, "a Parquet file"):
+    with damage_as_error(file.name, "read as a Parquet file"):
         opened = parquet.ParquetFile(pa.BufferReader(file.content))
         facts = opened.metadata
         groups = list(map(facts.row_group, range(facts.num_row_groups)))

@@ -45,6 +45,7 @@ def read_libsvm(files: list[File]) -> ParsedRows:
         raise InputError(f"The parts disagree: the headers of {listed} give different sizes.")
     n_features, n_labels = declared[0]
     lists, X, _ = _joined(parts)
+    # The indices run from low to below high. They start at 1 only if the file goes past the declared count.
     high = max(n_features, int(X.indices.max(initial=0)) + 1)
     low = int(X.indices.min(initial=1)) if high > n_features else 0
     if high <= WIDEST:
@@ -57,6 +58,7 @@ def read_libsvm(files: list[File]) -> ParsedRows:
     X.eliminate_zeros()
     labelsets = lists.dictionary_encode()
     used = pc.split_pattern(labelsets.dictionary, ",").flatten().unique().to_pylist()
+    # Likewise the labels count from 1 if the file uses the declared count, and never 0.
     first_label = str(n_labels) in used and "0" not in used
     return ParsedRows(
         Places.of({file.name: part.numbers for file, part in zip(files, parts, strict=True)}),
@@ -114,8 +116,12 @@ def _blank_rows(text: str, start: int, written: int, promised: int | None) -> li
     for found in BLANK_LINE.finditer(text, start):
         number += text.count("\n", counted, found.end())
         counted = found.end()
-        alike = spaced if found[1] else between if counted in filled else outer
-        alike.append(number)
+        if found[1]:
+            spaced.append(number)
+        elif counted in filled:
+            between.append(number)
+        else:
+            outer.append(number)
     if promised is not None:
         return (spaced + between + outer)[: max(promised, 0)]
     is_double_spaced = len(between) >= max(written - 1, 2)

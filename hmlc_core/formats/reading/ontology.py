@@ -90,8 +90,8 @@ class Ontology:
             hierarchy = other.hierarchy
             names = other.names | names
         elif len(self.paths) > len(self.hierarchy) and not hierarchy.is_tree:
-            repeated = list(compress(hierarchy.labels, hierarchy.n_parents > 1))
-            notes.append(f"Names under several parents, each taken for one label: {examples(repeated)}.")
+            shared = list(compress(hierarchy.labels, hierarchy.n_parents > 1))
+            notes.append(f"Names under several parents, each taken for one label: {examples(shared)}.")
         return Ontology(hierarchy, names, self.aliases, notes, self.namespaces)
 
     def _respelt(self, file: str, hierarchy: Hierarchy, used: set[str], n_found: int) -> Ontology | None:

@@ -74,6 +74,7 @@ class ItemLines:
         """Lines are of one item if they have the same code in each of the keys."""
         self.items = keys[0]
         for key in keys[1:]:
+            # Codes start at -1, so this gives each pair of an item and a code a number of its own.
             self.items = pd.factorize(self.items * (key.max() + 2) + key)[0]
         self.order = np.argsort(self.items, kind="stable")
         self.starts = np.append(0, np.cumsum(np.bincount(self.items)))
@@ -85,7 +86,7 @@ class ItemLines:
 
     def gather(self, cells: pa.Array) -> pa.ListArray:
         """A list of each item's cells."""
-        return pa.ListArray.from_arrays(pa.array(self.starts, pa.int32()), cells.take(self.order))
+        return pa.ListArray.from_arrays(self.starts, cells.take(self.order))
 
     def merge(self, lists: pa.ListArray) -> pa.ListArray:
         """The lists of each item's lines, joined."""
@@ -195,6 +196,7 @@ class Parts:
 def _joined(parts: list[pa.ChunkedArray]) -> pa.ChunkedArray:
     if len(parts) == 1:
         return parts[0]
+    # A part in which the column is empty takes the others' type. Parts of different types meet as text.
     kind, *others = {part.type for part in parts} - {pa.null()} or {pa.null()}
     if others:
         return pa.chunked_array(list(map(as_text, parts)))
@@ -210,7 +212,7 @@ def _paths(levels: list[Column]) -> pa.ListArray:
     paths = steps[0]
     for step in steps[1:]:
         paths = pc.coalesce(pc.binary_join_element_wise(paths, step, LEVEL_SEPARATOR), paths)
-    return pa.ListArray.from_arrays(pa.array(np.arange(len(paths) + 1), pa.int32()), paths)
+    return pa.ListArray.from_arrays(np.arange(len(paths) + 1), paths)
 
 
 def _gather_items(rows: TableRows, lines: ItemLines) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME
+from hmlc_core.formats.cells import heads_labels
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.frames import frame_table
 from hmlc_core.formats.reading.label_lists import chosen_labels
@@ -59,10 +59,10 @@ def json_records(file: File, value: Any) -> Records:
             entries = list(value.values())
             if len(lists := list(filter(_is_records, entries))) == 1:
                 return lists[0]
-            if all(isinstance(entry, dict) and any(map(LIST_NAME.fullmatch, entry)) for entry in entries):
+            if all(isinstance(entry, dict) and heads_labels(entry) for entry in entries):
                 return [{"id": key} | record for key, record in value.items()]
             is_columns = len(value) > 1 and all(isinstance(entry, dict | list) for entry in entries)
-            if is_columns and any(map(LIST_NAME.fullmatch, value)) and len(set(map(len, entries))) == 1:
+            if is_columns and heads_labels(value) and len(set(map(len, entries))) == 1:
                 columns = [entry.values() if isinstance(entry, dict) else entry for entry in entries]
                 return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
             if {"label", "labels"} & value.keys():

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import first
+from hmlc_core.formats.cells import first, repeated
 from hmlc_core.formats.labels import LabelValues, flag_label, from_triples
 from hmlc_core.formats.parsed_rows import Places
 from hmlc_core.formats.reading.columns import number_matrix
@@ -44,7 +44,7 @@ def _read_wide(parts: Parts) -> LabelValues:
     scored = parts.having("number")
     check_limit(table.file, "labels", len(scored))
     labels = [flag_label(column.name) for column in scored]
-    if len(set(labels)) < len(labels) or not labels:
+    if repeated(labels) or not labels:
         raise InputError(
             f"{table.file} must have one column of scores for each label, or lines of item, label and score."
         )

@@ -95,9 +95,14 @@ class Table:
         return [[cell.strip() for cell in as_text(cells[:rows]).to_pylist()] for cells in self.columns]
 
     @property
+    def first_cells(self) -> list[str]:
+        """The top of the first column, with its heading, which may be a cell like the others."""
+        return [self.header[0], *self.top[0]]
+
+    @property
     def is_long(self) -> bool:
         """Whether an item seems to take several lines."""
-        return is_long([self.header[0], *self.top[0]], len(self.header))
+        return is_long(self.first_cells, len(self.header))
 
     def texts(self, column: int) -> list[str]:
         """All cells of a column as text."""
@@ -132,7 +137,7 @@ class Table:
 
     def rows(self) -> Table:
         """The table of just the lines that the schema calls rows."""
-        if self.misfit is not None:
+        if self.misfit:
             raise self.misfit
         schema = self.schema
         table = self.with_header_as_row(schema.names) if schema.names else self
@@ -160,7 +165,7 @@ def text_table(table: Table, lengths: NDArray[np.intp] | None = None) -> Table:
     columns = table.columns + [pa.chunked_array([pa.repeat("", len(table))])] * (width - len(table.columns))
     is_empty = np.ones(len(table), dtype=bool)
     for cells in columns:
-        if is_empty.any():
+        if is_empty.any():  # usually the first column settles it
             is_empty &= ~_is_filled(cells)
     used = [place for place, name in enumerate(header) if name or _is_filled(columns[place]).any()]
     kept = slice(used[0], used[-1] + 1)

@@ -1,12 +1,11 @@
 """What files say about the labels themselves: edges, paths, levels, outlines, and lists of labels and their names."""
 
 import re
-from collections import Counter
 from itertools import pairwise, zip_longest
 from typing import Any
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import canonical
+from hmlc_core.formats.cells import canonical, repeated
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.ontology import NUMBERED_PATH, Ontology, from_pairs, respelt
 from hmlc_core.formats.reading.table import Table
@@ -76,12 +75,11 @@ def _levels(file: str, columns: list[list[str]]) -> Ontology:
 def _numbered_paths(file: FileSchema, columns: list[list[str]]) -> Ontology:
     """The numbers are the labels, and the last steps their names. A path without a line of its own keeps its text."""
     if len(columns) == 1:
-        lines = [NUMBERED_PATH.findall(line)[0] for line in columns[0]]
-        columns = list(map(list, zip(*lines, strict=True)))
+        columns = [[NUMBERED_PATH.sub(group, line) for line in columns[0]] for group in (r"\1", r"\2")]
     numbers, paths = columns
     tree = Ontology.of_paths(file.name, paths, file.path_separator)
-    if repeated := _repeated(numbers):
-        raise InputError(f"{file.name} gives the number {repeated[0]} to more than one path.")
+    if twice := repeated(numbers):
+        raise InputError(f"{file.name} gives the number {twice[0]} to more than one path.")
     number = {respelt(path, file.path_separator): number for number, path in zip(numbers, paths, strict=True)}
     labels = [number.get(path, path) for path in tree.hierarchy.labels]
     names = {label: steps[-1] for label, steps in zip(labels, tree.paths, strict=True)}
@@ -93,7 +91,7 @@ def _parents_and_children(file: str, columns: list[list[str]]) -> Ontology:
     rows = list(map(list, zip(*columns, strict=True)))
     if len(columns) == 1:
         rows = [list(map(canonical, line.split())) for line in columns[0]]
-    if _repeated([row[0] for row in rows]):
+    if repeated([row[0] for row in rows]):
         raise InputError(
             f"{file} has {len(rows[0])} columns. Head two of them parent and child, or all level1, level2, …"
         )
@@ -104,11 +102,10 @@ def _edges(table: Table, file: FileSchema, columns: list[list[str]]) -> Ontology
     places = file.places
     parents = columns[places["parent"]]
     children = columns[places["child"]]
-    n_other = 0
-    if "relation" in places:
-        is_other = list(map(NO_EDGE.search, columns[places["relation"]]))
-        parents = ["" if other else parent for parent, other in zip(parents, is_other, strict=True)]
-        n_other = len(is_other) - is_other.count(None)
+    relations = columns[places["relation"]] if "relation" in places else []
+    others = [row for row, relation in enumerate(relations) if NO_EDGE.search(relation)]
+    for row in others:
+        parents[row] = ""  # the child stays a label
     pairs = list(zip(parents, children, strict=True))
     if file.form != "bare edges":
         listed = set(children)
@@ -117,8 +114,8 @@ def _edges(table: Table, file: FileSchema, columns: list[list[str]]) -> Ontology
     ontology = Ontology(from_pairs(file.name, pairs))
     if n_repeats := sum(map(all, pairs)) - len(ontology.hierarchy.edges):
         ontology.notes.append(f"Edges listed more than once in {file.name}: {n_repeats:,}.")
-    if n_other:
-        ontology.notes.append(f"Edges of other kinds than is_a and part_of, left out in {file.name}: {n_other:,}.")
+    if others:
+        ontology.notes.append(f"Edges of other kinds than is_a and part_of, left out in {file.name}: {len(others):,}.")
     if "name" in places:
         ontology.names = dict(zip(children, table.texts(places["name"]), strict=True))
     if file.form == "bare edges":
@@ -156,8 +153,8 @@ def read_label_list(table: Table, file: FileSchema) -> Ontology:
         table = table.with_header_as_row(table.header)
     check_limit(file.name, "labels", len(table))
     labels = list(map(canonical, table.texts(file.places["label"])))
-    if repeated := _repeated(labels):
-        raise InputError(f"{file.name} lists the label {quoted(repeated[0])} more than once.")
+    if twice := repeated(labels):
+        raise InputError(f"{file.name} lists the label {quoted(twice[0])} more than once.")
     names = table.texts(file.places["name"]) if "name" in file.places else []
     return Ontology(from_pairs(file.name, [], labels), dict(zip(labels, names, strict=False)))
 
@@ -166,7 +163,3 @@ def read_scheme(file: File) -> dict[str, str]:
     """The names of FunCat's classes, under their dotted codes and under the paths that ARFF files use."""
     names = dict(SCHEME_LINE.findall(file.text))
     return names | {code.replace(".", "/"): name for code, name in names.items()}
-
-
-def _repeated(texts: list[str]) -> list[str]:
-    return [text for text, count in Counter(texts).most_common(1) if count > 1]

@@ -51,6 +51,7 @@ def arff_chunks(data: Dataset) -> Iterator[bytes]:
 
     matrices = [matrix for matrix in (data.X, None if classes else data.Y) if matrix is not None]
     is_sparse = any(map(sparse.issparse, matrices[:1]))
+    # About how many values a row writes, which sets the size of a chunk.
     width = 100 + (data.Y.nnz + sum(matrix.size for matrix in matrices)) // len(data)
     labels = pa.array(classes.labels if classes else [], pa.string())
     for rows in row_chunks(len(data), 8 * (width if is_sparse or classes else width + len(data.labels))):

@@ -10,6 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import repeated
 from hmlc_core.formats.writers.text_blocks import beside, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.quoting import quoted
@@ -33,11 +34,11 @@ def cafa_identifiers(names: Sequence[str]) -> list[str]:
     short = [DESCRIBED.sub(r"\1", name) for name in names]
     uses = Counter(short)
     words = [UNFIT.sub("_", word if uses[word] == 1 else name) or "_" for word, name in zip(short, names, strict=True)]
-    if len(set(words)) < len(words):
-        word, count = Counter(words).most_common(1)[0]
+    if twice := repeated(words):
+        word = twice[0]
         raise InputError(
-            f"CAFA's format tells items apart by identifier alone, and {count:,} would be called {quoted(word)}. "
-            "Give each its own, or save the scores as CSV."
+            f"CAFA's format tells items apart by identifier alone, and {words.count(word):,} would be called "
+            f"{quoted(word)}. Give each its own, or save the scores as CSV."
         )
     return words
 
@@ -71,6 +72,7 @@ class CafaWriter:
             rows, columns, values = sparse.find(scores)
         else:
             scores = scores.toarray() if sparse.issparse(scores) else scores
+            # Only scores that may round to a step above 0 are looked at.
             rows, columns = np.nonzero(scores > low + 0.49 * (high - low) / STEPS)
             values = scores[rows, columns]
         steps = np.clip(np.rint((values - low) / (high - low) * STEPS), 0, STEPS).astype(np.int32)

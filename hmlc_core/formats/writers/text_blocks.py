@@ -30,7 +30,7 @@ def numbers(values: np.ndarray, missing: str = "") -> pa.Array:
 
 def listed(texts: pa.Array, starts: np.ndarray, separator: str) -> pa.Array:
     """Join the texts of each row, which begin at ``starts``."""
-    return pc.binary_join(pa.ListArray.from_arrays(pa.array(starts, pa.int32()), texts), separator)
+    return pc.binary_join(pa.ListArray.from_arrays(starts, texts), separator)
 
 
 def number_rows(matrix: Any, missing: str = "") -> pa.Array:

@@ -8,6 +8,7 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data import contents, kept_work, named, uploads
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets import downloads
+from hmlc_dashboard.widgets.data_facts import facts
 from hmlc_dashboard.widgets.page import heading, line, python_lines
 
 __all__ = ["show"]
@@ -63,7 +64,8 @@ def _lacking(data: Dataset) -> str:
 
 
 def _show_open(data: Dataset) -> None:
-    contents.summary(data)
+    st.markdown(" · ".join(facts(data)))
+    contents.notes(data)
     contents.first_rows(data)
     with line():
         kept_work.download_whole(state.name(), data.name, "Everything (.hmlc)")

@@ -9,19 +9,12 @@ from hmlc_core.formats.row_text import cell_text
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text, shorten
-from hmlc_dashboard.widgets.data_facts import facts
 
-__all__ = ["first_rows", "notes", "summary"]
+__all__ = ["first_rows", "notes"]
 
 ROWS = 6
 COLUMNS = 12
 LABELS = 12
-
-
-def summary(data: Dataset) -> None:
-    """The sizes, and whatever loading guessed, dropped or repaired."""
-    st.markdown(" · ".join(facts(data)))
-    notes(data)
 
 
 def notes(data: Dataset) -> None:

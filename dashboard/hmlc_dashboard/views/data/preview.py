@@ -52,10 +52,8 @@ def read_preview(base: Dataset | None, *uploads: Upload, progress: Progress = si
     reader = loader.reader
     preview.schema = reader.schema
     preview.evidence = dict(reader.evidence.most_common())
-    if reader.schema.annotations.roles:
-        preview.columns |= reader.annotation_parts.samples()
-    if reader.schema.scores.roles and not reader.schema.scores.is_long:
-        preview.columns |= reader.score_parts.samples()
-    if reader.schema.rows.roles:
-        preview.columns |= reader.row_parts.samples()
+    for parts in (reader.annotation_parts, reader.score_parts, reader.row_parts):
+        has_fixed_roles = parts is reader.score_parts and parts.schema.is_long
+        if parts.schema.roles and not has_fixed_roles:
+            preview.columns |= parts.samples()
     return preview
