@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from functools import partial
 from typing import Any
 
@@ -15,10 +16,12 @@ from hmlc_core.edits.corrected_table import corrected_table
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.reading.frames import plain_cell
 from hmlc_core.formats.writers.headings import file_stem
+from hmlc_core.formats.writers.safe_csv import SIGNED_NUMBER, inert
 from hmlc_core.schema import Kind, Schema
 
 __all__ = ["corrected_file", "corrected_name"]
 
+INERT_CELL = re.compile(rb"""'(?<![^\n,;\t|"]')[=+@-]""")  # an apostrophe that starts a cell, and then a formula
 SUFFIXES = {"Excel": "xlsx", "Parquet": "parquet", "JSON": "json", "JSON Lines": "jsonl", "fastText": "txt"}
 
 
@@ -43,7 +46,7 @@ def corrected_file(data: Dataset) -> Upload:
     table = _lines(data)
     # A file without a header gets none, and any other keeps its headings as they were typed.
     typed = dict(zip(data.table, file.header, strict=False))
-    header = [typed.get(name, str(name)) for name in table] if file.header or file.kind == Kind.FRAME else False
+    header: Any = [typed.get(name, str(name)) for name in table] if file.header or file.kind == Kind.FRAME else False
     content: bytes | str
     match file.kind:
         case Kind.EXCEL:
@@ -60,6 +63,10 @@ def corrected_file(data: Dataset) -> Upload:
                 "".join(f"__label__{label} " for label in labels) + text + file.newline for labels, text in lines
             )
         case _:
+            # Loading took off the apostrophes that keep a spreadsheet from running a cell, so they are put back.
+            if any(map(INERT_CELL.search, data.origin.files.values())):
+                table = table.map(lambda cell: cell if re.match(SIGNED_NUMBER, str(cell)) else inert(cell))
+                header = header and list(map(inert, header))
             content = table.to_csv(index=False, header=header, sep=file.delimiter or ",", lineterminator=file.newline)
     return Upload(corrected_name(data), _encoded(content, file.encoding) if isinstance(content, str) else content)
 

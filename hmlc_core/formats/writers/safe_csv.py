@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["BOM", "FORMULA", "cell", "cells", "csv_line", "inert", "table_csv"]
+__all__ = ["BOM", "FORMULA", "SIGNED_NUMBER", "cell", "cells", "csv_line", "inert", "table_csv"]
 
 BOM = "\ufeff".encode()
 FORMULA = r"['\s]*[=+\-@]"
 """How a formula starts. Text that already has apostrophes before one gets another, so that loading can undo it."""
+SIGNED_NUMBER = r"^\s*[-+][\d.,]+([eE][-+]?\d+)?%?\s*$"
 NEEDS_QUOTES = '[",;|\t\r\n]'
 
 
@@ -35,7 +36,7 @@ def cells(texts: pa.Array) -> pa.Array:
     """``cell`` for a column as it was typed, in which a number with a sign is no formula."""
     is_formula = pc.match_substring_regex(texts, f"^{FORMULA}")
     if is_formula.true_count:
-        is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, r"^\s*[-+][\d.,]+([eE][-+]?\d+)?%?\s*$"))
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, SIGNED_NUMBER))
         texts = pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)
     needs_quotes = pc.match_substring_regex(texts, NEEDS_QUOTES)
     if not needs_quotes.true_count:

@@ -224,3 +224,9 @@ def test_a_label_with_a_column_of_its_own_stays_out_of_the_lists():
     upload = hc.Upload("t.csv", b"id,kg,urgent,tags\na,1.5,1,dog\nb,2.5,0,cat\n")
     data = hc.load(upload, columns={"urgent": "label", "tags": "label list"})
     assert corrected_cells(hc.apply_edits(data, [hc.Edit("add", "b", "urgent")])).cells == {"urgent": {1: "1"}}
+
+
+@pytest.mark.parametrize("text", [b"'=1+1", b"'@home", b"- a list", b"it's -ok"])
+def test_a_csv_keeps_the_apostrophes_that_stop_formulas_and_gains_none(text):
+    content = b"id,size,text,tags\na,-1.5,%b,dog\nb,2,,cat\n" % text
+    assert corrected_file(hc.load(hc.Upload("pets.csv", content))).content == content
