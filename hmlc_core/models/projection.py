@@ -63,6 +63,7 @@ class LabelProjection(TransformerMixin, BaseEstimator):
 
     @property
     def m_(self) -> int:
+        """How many components were found."""
         return len(self.components_)
 
     def fit(self, Y: Any, y: None = None) -> Self:

@@ -82,10 +82,12 @@ class HierarchicalClassifier(SelectingClassifier):
 
     @property
     def projection_(self) -> Any:
+        """The fitted ``LabelProjection``; None if the model has none."""
         return self.scorer_.projection
 
     @property
     def m_(self) -> int | None:
+        """How many components the model holds."""
         return self.projection_ and self.projection_.m_
 
     def kept_scores(self, X: Any, m: int | None = None) -> NDArray[np.float64]:
