@@ -12,8 +12,6 @@ from sklearn.preprocessing import StandardScaler
 
 import hmlc_core as hc
 
-__all__ = ["cleanlab_suspicion"]
-
 
 def cleanlab_suspicion(data: hc.Dataset) -> NDArray[np.float64]:
     """Minus each row's label quality, from five-fold logistic regression for each label."""

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from playwright.sync_api import Locator, Page
 
-__all__ = ["Paint", "frame_time", "paint_time", "step_time"]
-
 # Each move starts just after one frame and ends once the next is painted, so it never takes less than a frame.
 # The page is busy for only a part of that: while it handles the event, and while it lays out and paints the frame.
 _TIMED = """async (control, moves) => {

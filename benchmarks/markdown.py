@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-__all__ = ["table"]
-
 
 def table(header: list[str], rows: Iterable[Iterable[object]]) -> str:
     """A table, one row per line."""

@@ -8,8 +8,6 @@ import platformdirs
 
 from hmlc_core.storage.container import replacing
 
-__all__ = ["forget", "kept"]
-
 Figures = dict[str, float]
 FILE = platformdirs.user_cache_path("hmlc") / "results.json"
 

@@ -8,8 +8,6 @@ from importlib import import_module
 from benchmarks.markdown import table
 from benchmarks.timing import Result
 
-__all__ = ["measure"]
-
 
 def measure(area: str) -> str:
     """The Markdown for an area. Each line is printed as it arrives."""

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-__all__ = ["categories", "embeddings", "score_lines", "taxonomy", "texts"]
-
 
 def texts(share: float = 1) -> pd.DataFrame:
     """100,000 texts of 40 words, with three of 1,000 tags each. A third of the words come from the tags."""

@@ -14,8 +14,6 @@ from sklearn.svm import LinearSVC
 import hmlc_core as hc
 from tests.support.debian_tags import debian_tags
 
-__all__ = ["DEBIAN", "TEXT_SETS", "label_tree", "load", "svm", "svm_on_tf_idf"]
-
 DEBIAN = "Debian's tags"
 TEXT_SETS = (DEBIAN, "bibtex", "enron", "delicious")
 

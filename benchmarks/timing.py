@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-__all__ = ["Result", "command_seconds", "seconds"]
-
 
 @dataclass(frozen=True)
 class Result:

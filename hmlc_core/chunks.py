@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-__all__ = ["CHUNK_CELLS", "row_chunks"]
-
-
 CHUNK_CELLS = 4_000_000
 
 

@@ -5,8 +5,6 @@ from numpy.typing import NDArray
 
 from hmlc_core.compiled import kernel
 
-__all__ = ["close_rows"]
-
 
 @kernel
 def close_rows(

@@ -5,8 +5,6 @@ from typing import Any
 
 from numba import njit
 
-__all__ = ["inner", "kernel"]
-
 
 def kernel(function: Callable, **options: Any) -> Any:
     """Compile a function on its first call, and keep the result on disk if there is a place for it."""

@@ -28,8 +28,6 @@ from hmlc_core.wording import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Dataset", "History", "Origin", "are_numbered", "row_names_or_numbers"]
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Origin:

@@ -10,8 +10,6 @@ from scipy import sparse
 
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["digest", "text_arrays"]
-
 
 def digest(content: Any) -> str:
     """SHA-256 of what JSON holds, with arrays, sparse matrices, hierarchies and DataFrames anywhere in it."""

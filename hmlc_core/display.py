@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["summary_html"]
 
 _ROWS = 30
 _COLUMNS = 14

@@ -8,8 +8,6 @@ from typing import Any
 
 from hmlc_core.errors import InputError
 
-__all__ = ["ROW_ACTIONS", "Edit", "from_records", "to_records"]
-
 REQUIRED_FIELDS = {
     "add": ("row", "label"),
     "remove": ("row", "label"),

@@ -19,8 +19,6 @@ from hmlc_core.errors import InputError
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["Hierarchy", "check_rule", "label_matrix"]
-
 
 def check_rule(rule: str) -> str:
     """Return the consistency rule: a label needs all its parents ("and") or one of them ("or")."""

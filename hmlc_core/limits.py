@@ -2,8 +2,6 @@
 
 from hmlc_core.errors import InputError
 
-__all__ = ["LIMITS", "check_limit"]
-
 LIMITS = {
     "bytes per upload": 200 * 2**20,
     "bytes after decompression": 2 * 2**30,

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-__all__ = ["Progress", "in_turn", "silent", "with_time", "within"]
-
 Item = TypeVar("Item")
 Progress = Callable[[float, str], object]
 """Called with the share done, from 0 to 1, and a few words on the work at hand."""

@@ -11,8 +11,6 @@ from scipy import sparse
 from hmlc_core.compiled import kernel
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["fill_ancestors", "propagate_max"]
-
 
 def fill_ancestors(scores: sparse.csr_matrix, hierarchy: Hierarchy) -> sparse.csr_matrix:
     """Give each ancestor that has no score the highest of its children's. A stored 0 is a score.

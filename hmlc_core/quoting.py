@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-__all__ = ["examples", "quoted"]
-
 
 def quoted(text: str) -> str:
     """A user's text for a message, cut short if long."""

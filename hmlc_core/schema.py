@@ -18,21 +18,6 @@ from typing import Any, Self, get_args, get_origin, get_type_hints
 from hmlc_core.errors import InputError
 from hmlc_core.quoting import examples
 
-__all__ = [
-    "CHILD_FIRST",
-    "COLUMN_ROLES",
-    "FEATURE_ROLES",
-    "FILE_ROLES",
-    "LABEL_ROLES",
-    "ROW_ROLES",
-    "FileSchema",
-    "Kind",
-    "ListStyle",
-    "Schema",
-    "TableSchema",
-    "level_number",
-]
-
 CHILD_FIRST = "hierarchy, child first"
 FILE_ROLES = {
     "data": "all the rows",

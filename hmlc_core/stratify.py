@@ -12,8 +12,6 @@ from hmlc_core.compiled import kernel
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["copy_groups", "group_numbers", "joined_groups", "stratified_folds", "stratified_split"]
-
 FEW_COPIES = 20
 
 

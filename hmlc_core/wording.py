@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Collection
 
-__all__ = ["counted", "first_few", "listed", "percent", "quoted", "shorten"]
-
 
 def counted(count: int, one: str, many: str = "") -> str:
     """A count with its noun.

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-__all__ = ["Annotations", "Sets"]
-
 Sets = dict[int, set[str]]
 """What each gene has, by the gene's key in the database."""
 

@@ -14,8 +14,6 @@ from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
 from hmlc_dashboard.widgets.page import heading, line, progress_bar
 
-__all__ = ["show", "show_error"]
-
 _HERE = Path(__file__).parent
 
 

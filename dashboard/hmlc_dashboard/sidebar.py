@@ -10,8 +10,6 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, pages, state
 from hmlc_dashboard.widgets.data_facts import facts
 
-__all__ = ["show"]
-
 
 def show(data: Dataset | None) -> Any:
     """Draw the sidebar, and return its place for the progress of jobs."""

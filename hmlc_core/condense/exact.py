@@ -14,8 +14,6 @@ from hmlc_core.condense.run import score_array
 from hmlc_core.condense.selection import select
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Solution", "optimum", "relaxed_total", "solve"]
-
 Mask = NDArray[np.bool_]
 RESOLUTION = 1e-6  # scores smaller than this share of the largest are settled by a search of their own
 

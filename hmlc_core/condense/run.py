@@ -16,8 +16,6 @@ from hmlc_core.condense.kernels.record import NEEDS_ROOM, PSI
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, check_rule
 
-__all__ = ["Run", "score_array"]
-
 _CHUNK_CELLS = 1 << 16  # keeps a chunk's keys in the processor's cache
 _NUMBERS = (int, float, np.integer, np.floating)
 _NO_LOG = np.empty((0, 4))

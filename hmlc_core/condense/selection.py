@@ -13,8 +13,6 @@ from hmlc_core.condense.run import Run
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["consistent_scores", "count_condensations", "default_L", "entry_budgets", "select", "top_labels"]
-
 
 def select(
     scores: Any,

@@ -18,8 +18,6 @@ from hmlc_core.wording import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Step", "Supernode", "Trace", "count_steps", "trace", "trace_table"]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Supernode:

@@ -16,8 +16,6 @@ import urllib3
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["CATALOG", "Entry", "fetch", "is_local"]
-
 STALL_SECONDS = 15
 PAUSES = (0.5, 1.5)  # the seconds before each further try
 

@@ -20,8 +20,6 @@ from hmlc_core.formats.stored import is_stored
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["load", "load_call", "load_named", "read_sources"]
-
 
 def load(
     *sources: Source,

@@ -12,8 +12,6 @@ from hmlc_core.formats.loader import Loader
 from hmlc_core.formats.shipped import read_shipped
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["SAMPLES", "SampleInfo", "load_sample"]
-
 _GENES = "genes from NCBI and domains from Pfam, through Bioconductor's org.Hs.eg.db"
 _GO_CREDIT = f"Terms and annotations by the Gene Ontology Consortium (CC BY 4.0); {_GENES}"
 

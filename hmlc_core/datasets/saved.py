@@ -21,8 +21,6 @@ from hmlc_core.limits import check_limit
 from hmlc_core.schema import Schema
 from hmlc_core.storage.tables import table_from_content
 
-__all__ = ["load_saved"]
-
 
 def load_saved(source: Source) -> Dataset:
     """Open a saved data set, from a path or an ``Upload``."""

@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Example", "Line", "random_example", "read_example", "read_lines", "teaching_example", "typed_lines"]
-
 MOST_LABELS = 60
 MOST_CHARACTERS = 4000
 _NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"

@@ -21,8 +21,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
-__all__ = ["Cooccurrence", "cooccurrence_graph", "graphml", "label_communities", "pruning_coverage"]
-
 MAX_OCCURRENCES = 4_000_000_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -14,8 +14,6 @@ from hmlc_core.experiments.fitting import check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_core.progress import Progress, silent, within
 
-__all__ = ["edit_effect"]
-
 MEASURES = {"F1 per row": row_f1, "Rows exactly right": lambda Y, predicted: row_accuracy(Y, predicted) == 1}
 
 

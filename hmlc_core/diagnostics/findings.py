@@ -14,8 +14,6 @@ from hmlc_core.display import summary_html
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.wording import counted
 
-__all__ = ["Finding", "Findings", "diagnose", "finding_rows", "findings_table"]
-
 
 class Findings(list[Finding]):
     """A list of findings that also knows what was looked at, so that silence is not taken for more than it is.

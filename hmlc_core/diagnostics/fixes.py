@@ -14,18 +14,6 @@ from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import counted, listed, quoted
 
-__all__ = [
-    "Fix",
-    "add_edges",
-    "drop_rows",
-    "fixes",
-    "ignore_features",
-    "merge_groups",
-    "merge_into_parents",
-    "remove_edges",
-    "remove_labels",
-]
-
 
 class Fix(NamedTuple):
     """What mends one case of a finding. Its ``title`` says what its ``edits`` do."""

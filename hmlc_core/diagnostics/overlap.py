@@ -15,17 +15,6 @@ from hmlc_core.edits.sentences import label_titles
 from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
-__all__ = [
-    "MEASURES",
-    "association",
-    "first_broad_level",
-    "frequent_labels",
-    "intersections",
-    "labelset_names",
-    "labelset_table",
-    "spelled",
-]
-
 MEASURES = ("count", "jaccard", "phi", "conditional")
 
 

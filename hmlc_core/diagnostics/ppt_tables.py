@@ -13,8 +13,6 @@ from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.hierarchy import label_matrix
 from hmlc_core.models.labelsets.classes import Pruning
 
-__all__ = ["accuracy_by_threshold", "labelset_fates"]
-
 
 def labelset_fates(pruning: Pruning, labels: Sequence[str]) -> pd.DataFrame:
     """A line for each labelset: its rows, its fate ("kept", "split" or "dropped") and the classes that stand for it.

@@ -10,8 +10,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelsets
 from hmlc_core.wording import counted
 
-__all__ = ["prune"]
-
 
 def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
     """Leave out whatever is seen x times or fewer in all rows. The result's ``notes`` count what went.

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from hmlc_core.dataset import Dataset
 from hmlc_core.schema import LABEL_ROLES
 
-__all__ = ["rows_with_labels", "rows_with_words"]
-
 MOST_SEARCHED_NUMBERS = 30
 
 

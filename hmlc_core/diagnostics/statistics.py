@@ -16,19 +16,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 
-__all__ = [
-    "describe",
-    "hierarchy_of",
-    "label_table",
-    "labels_per_row",
-    "largest_first",
-    "level_table",
-    "named_labels",
-    "part_counts",
-    "part_rows",
-    "with_ancestors",
-]
-
 _flat_hierarchy = lru_cache(maxsize=2)(Hierarchy)
 
 

@@ -11,8 +11,6 @@ from hmlc_core.models.labelsets.classes import distinct_labelsets, prune_labelse
 from hmlc_core.models.projection import LabelProjection
 from hmlc_core.wording import counted, percent
 
-__all__ = ["VARIANCE", "label_spectrum", "suggest"]
-
 COVERAGE = 0.95
 VARIANCE = 0.95
 LARGEST_X = 15

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-__all__ = ["largest_in_rows", "tie_strength", "tie_strengths"]
-
 
 def tie_strength(shared: Any, first: Any, second: Any) -> Any:
     """The cosine of two labels, from the rows that they share and the rows that each has. Takes numbers or arrays.

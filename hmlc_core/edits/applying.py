@@ -14,11 +14,9 @@ from hmlc_core.dataset import Dataset, History
 from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft, lists_ancestors
 from hmlc_core.edits.row_index import row_index
-from hmlc_core.formats.labels import highest
+from hmlc_core.formats.reading.labels import highest
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted
-
-__all__ = ["apply_edits", "for_scoring"]
 
 
 def apply_edits(data: Dataset, edits: Iterable[Edit]) -> Dataset:

@@ -19,8 +19,6 @@ from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.safe_csv import SIGNED_NUMBER, inert
 from hmlc_core.schema import Kind, Schema
 
-__all__ = ["corrected_file", "corrected_name"]
-
 INERT_CELL = re.compile(rb"""'(?<![^\n,;\t|"]')[=+@-]""")  # an apostrophe that starts a cell, and then a formula
 SUFFIXES = {"Excel": "xlsx", "Parquet": "parquet", "JSON": "json", "JSON Lines": "jsonl", "fastText": "txt"}
 

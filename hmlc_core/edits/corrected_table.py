@@ -8,12 +8,10 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LABEL_PREFIX
-from hmlc_core.formats.labels import flag_label
 from hmlc_core.formats.patching.label_cells import LabelCells
+from hmlc_core.formats.reading.labels import flag_label
 from hmlc_core.formats.writers.headings import parent_lines
 from hmlc_core.schema import LABEL_ROLES
-
-__all__ = ["corrected_cells", "corrected_table", "corrected_taxonomy", "has_labelled_table"]
 
 
 def has_labelled_table(data: Dataset) -> bool:

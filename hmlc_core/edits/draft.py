@@ -11,8 +11,6 @@ from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Draft", "feature_origins", "lists_ancestors"]
-
 
 def feature_origins(data: Dataset) -> list[str]:
     """For each column of X, the column of the file that it encodes."""

@@ -14,8 +14,6 @@ from hmlc_core.edit import Edit
 from hmlc_core.errors import InputError
 from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
-__all__ = ["edits_csv", "read_edits", "undo"]
-
 FORMAT_VERSION = 1
 
 

@@ -9,8 +9,6 @@ from weakref import WeakKeyDictionary
 from hmlc_core.dataset import Dataset, are_numbered
 from hmlc_core.schema import FEATURE_ROLES
 
-__all__ = ["RowIndex", "row_index"]
-
 MOST_CHECKED_COLUMNS = 12
 _indexes: WeakKeyDictionary[Dataset, RowIndex] = WeakKeyDictionary()
 

@@ -6,8 +6,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 
-__all__ = ["edit_sentences", "label_titles"]
-
 SENTENCES = {
     "add": "Added {label} to {row}",
     "remove": "Removed {label} from {row}",

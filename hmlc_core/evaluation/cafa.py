@@ -20,17 +20,6 @@ from hmlc_core.evaluation.measures import ratio
 from hmlc_core.evaluation.thresholds import Counts
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = [
-    "GO_TOP_TERMS",
-    "THRESHOLDS",
-    "Namespace",
-    "find_namespaces",
-    "fmax_statistic",
-    "harmonic_mean",
-    "precision_and_recall",
-    "smin_statistic",
-]
-
 GO_TOP_TERMS = {"GO0008150": "biological_process", "GO0005575": "cellular_component", "GO0003674": "molecular_function"}
 # Written as CAFA-evaluator writes it: a score of exactly 0.06 then falls on the same side of 0.06 there and here.
 THRESHOLDS = np.arange(0.01, 1, 0.01)

@@ -20,8 +20,6 @@ from hmlc_core.evaluation.namespace_scores import EVALUATED, NamespaceScores
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 
-__all__ = ["Evaluation"]
-
 
 class Evaluation:
     """What ``evaluate`` found.

@@ -16,8 +16,6 @@ from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import Upload
 from hmlc_core.formats.information import read_information
 
-__all__ = ["given_information"]
-
 
 def given_information(data: Dataset, source: Any) -> tuple[NDArray[np.float64], list[str]]:
     """Each label's bits from a file, dict, Series or array, and a note on the true labels that it lacks."""

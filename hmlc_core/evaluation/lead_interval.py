@@ -13,8 +13,6 @@ from scipy import sparse
 
 from hmlc_core.evaluation.measure_names import Measure
 
-__all__ = ["Estimate", "Lead", "Resampling", "Statistic", "find_lead", "mean_of"]
-
 RESAMPLES = 1000
 MOST_BLOCKS = 2000
 FEWEST_BLOCKS = 10

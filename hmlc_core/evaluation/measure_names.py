@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-__all__ = ["ALL_LABELS", "MEASURES", "Measure", "measure_named", "namespace_heading"]
-
 ALL_LABELS = "all"
 """The one namespace of labels that come from no ontology."""
 

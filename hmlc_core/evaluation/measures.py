@@ -9,21 +9,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
-__all__ = [
-    "accuracy",
-    "check_shapes",
-    "exact_match",
-    "f1",
-    "hamming_loss",
-    "hierarchical_prf",
-    "inconsistent_share",
-    "outcomes",
-    "ratio",
-    "row_accuracy",
-    "row_f1",
-    "set_statistics",
-]
-
 
 def check_shapes(Y: Any, other: Any) -> None:
     """Refuse a result that does not line up with the true labels, or that has nothing to measure."""

@@ -14,8 +14,6 @@ from hmlc_core.evaluation.cafa import Namespace
 from hmlc_core.evaluation.measures import outcomes, ratio
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Mistakes"]
-
 
 @dataclass(frozen=True, eq=False)
 class Mistakes:

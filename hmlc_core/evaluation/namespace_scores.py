@@ -16,8 +16,6 @@ from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.evaluation.ranking import area_statistic, pr_curve
 from hmlc_core.evaluation.thresholds import Counts, counts_by_row, score_entries
 
-__all__ = ["EVALUATED", "NamespaceScores"]
-
 EVALUATED = ("fmax", "weighted_fmax", "smin", "average_precision", "coverage")
 OUTER_THRESHOLDS = 50
 

@@ -11,8 +11,6 @@ import pandas as pd
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 
-__all__ = ["CURVE_KINDS", "CurveKind", "paper_figure", "save_figure"]
-
 # Okabe and Ito's colours. The dashes keep the curves apart in grey print.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 DASHES = ["-", "--", "-.", ":"]

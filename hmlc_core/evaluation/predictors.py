@@ -25,15 +25,6 @@ from hmlc_core.progress import Progress, silent, within
 from hmlc_core.propagation import propagate_max
 from hmlc_core.wording import counted
 
-__all__ = [
-    "LOADED_SCORES",
-    "evaluate",
-    "evaluate_scores",
-    "loaded_scores",
-    "predictor_names",
-    "scored_rows",
-]
-
 LOADED_SCORES = "loaded scores"
 
 

@@ -4,7 +4,5 @@ from pathlib import Path
 
 import pandas as pd
 
-__all__ = ["PUBLISHED"]
-
 # Its columns are dataset, method, measure, value, source and settings.
 PUBLISHED = pd.read_csv(Path(__file__).with_suffix(".csv"), keep_default_na=False)

@@ -18,19 +18,6 @@ from hmlc_core.evaluation.measures import check_shapes, ratio
 from hmlc_core.evaluation.thresholds import Counts, counts_by_row
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
-__all__ = [
-    "Curve",
-    "area_statistic",
-    "auprc",
-    "average_precision",
-    "fmax",
-    "information_accretion",
-    "label_average_precision",
-    "pr_curve",
-    "scored_columns",
-    "smin",
-]
-
 MOST_CORNERS = 200
 
 

@@ -8,8 +8,6 @@ from scipy.special import bdtr
 
 from hmlc_core.evaluation.measures import row_accuracy
 
-__all__ = ["mcnemar", "mcnemar_on_rows"]
-
 
 def mcnemar(Y: Any, first: Any, second: Any) -> float:
     """McNemar's exact two-sided p for two predictions, a row being right when all its labels are."""

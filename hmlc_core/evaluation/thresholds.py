@@ -12,8 +12,6 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.hierarchy import label_matrix
 
-__all__ = ["Counts", "count_by_threshold", "counts_by_row", "score_entries"]
-
 
 class Counts(NamedTuple):
     """Each row's hits and predictions, of shape (n_rows, n_thresholds), and its true labels, of shape (n_rows, 1)."""

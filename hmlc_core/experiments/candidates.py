@@ -10,8 +10,6 @@ from scipy import sparse
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.evaluation.thresholds import Counts, count_by_threshold
 
-__all__ = ["NO_L", "NO_T", "Candidates"]
-
 # The values at which L and t stop nothing.
 NO_L = np.inf
 NO_T = -np.inf

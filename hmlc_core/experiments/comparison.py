@@ -24,8 +24,6 @@ from hmlc_core.experiments.tasks import Failure, run_in_parallel
 from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import counted
 
-__all__ = ["Comparison", "compare"]
-
 _WITH_INTERVALS = ("average_precision", "accuracy")
 
 

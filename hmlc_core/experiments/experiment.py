@@ -19,8 +19,6 @@ from hmlc_core.experiments.methods import METHODS, Method, Settings
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.progress import Progress, in_turn
 
-__all__ = ["Experiment", "Fold"]
-
 # Pooled measures rank all scores at once. Beyond this many, a seeded sample of the rows is scored.
 MOST_SCORES = 16_000_000
 # More would make tuning and training slower, and hardly surer.

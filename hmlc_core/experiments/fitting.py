@@ -20,7 +20,6 @@ from hmlc_core.progress import Progress, silent
 if TYPE_CHECKING:
     from hmlc_core.predictions.trained_model import TrainedModel
 
-__all__ = ["IMPORTING", "Scored", "adjusted", "check_learnable", "fit", "score"]
 
 # Two threads that import scikit-learn at once, as a Dask worker's do, can each get a half-made module.
 IMPORTING = threading.RLock()

@@ -12,8 +12,6 @@ from hmlc_core.experiments.fitting import check_learnable, fit
 from hmlc_core.experiments.methods import METHODS, Settings, as_method
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["HeldOut"]
-
 FOLDS = 5
 
 

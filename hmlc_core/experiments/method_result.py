@@ -18,8 +18,6 @@ from hmlc_core.experiments.tasks import Task
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.propagation import propagate_max
 
-__all__ = ["THRESHOLDS", "MeasureTask", "MethodResult"]
-
 THRESHOLDS = (np.arange(1, 100) / 100).tolist()
 
 

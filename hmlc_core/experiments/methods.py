@@ -8,20 +8,6 @@ import hmlc_core
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = [
-    "BASELINE",
-    "METHODS",
-    "OLD_NAMES",
-    "Method",
-    "Settings",
-    "as_method",
-    "chosen_methods",
-    "default_methods",
-    "method_named",
-    "suitable_methods",
-    "usual_ppt",
-]
-
 
 @dataclass(frozen=True)
 class Settings:

@@ -17,8 +17,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.models.base import MultiLabelClassifier
 from hmlc_core.progress import Progress
 
-__all__ = ["OwnEstimator", "adapted"]
-
 
 def adapted(estimator: Any) -> MultiLabelClassifier:
     """An unfitted copy of the estimator, with the methods of a ``MultiLabelClassifier``."""

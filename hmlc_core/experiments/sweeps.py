@@ -17,8 +17,6 @@ from hmlc_core.experiments.methods import Method, Settings, chosen_methods
 from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
 from hmlc_core.progress import Progress, silent, within
 
-__all__ = ["DIMENSIONS", "SweepTask", "sweep", "sweep_table", "sweep_tasks", "sweep_values"]
-
 DIMENSIONS = (1, 2, 5, 10, 20, 50, 100, 200)
 COLUMNS = ["accuracy", "f1", "average_precision", "build_seconds", "failure"]
 

@@ -11,8 +11,6 @@ from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import Method, Settings
 from hmlc_core.progress import Progress, in_turn, silent
 
-__all__ = ["Failure", "Task", "run_in_parallel"]
-
 
 class Failure(str):
     """Why a task has no result, as a sentence."""

@@ -17,8 +17,6 @@ from hmlc_core.models.validation import best_threshold, sample_rows
 from hmlc_core.predictions.trained_model import TrainedModel
 from hmlc_core.progress import Progress, in_turn, silent, within
 
-__all__ = ["train"]
-
 FEWEST_ROWS = 20
 MOST_ROWS = 15_000  # to compare the methods on
 MOST_ROWS_FOR_PPT = 3000

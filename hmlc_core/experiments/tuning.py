@@ -23,8 +23,6 @@ from hmlc_core.experiments.tasks import Failure, Task, run_in_parallel
 from hmlc_core.progress import Progress, in_turn, silent, within
 from hmlc_core.wording import counted
 
-__all__ = ["Tuning", "deciding_methods", "tune"]
-
 MOST_PPT_ROWS = 10_000
 PRUNINGS = (0, 1, 2, 5, 10)
 THRESHOLDS = [step / 100 for step in range(3, 61, 3)]

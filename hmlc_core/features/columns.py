@@ -17,8 +17,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.features.words import Texts
 
-__all__ = ["FEW_VALUES", "Categories", "Features", "flag_columns", "number_matrix"]
-
 FEW_VALUES = 50
 
 

@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["Encoder", "FeatureKind"]
-
 LONGEST_VECTOR = 10_000_000
 
 

@@ -20,8 +20,6 @@ from scipy import sparse
 
 from hmlc_core.digests import text_arrays
 
-__all__ = ["UNSPACED", "Texts", "count_words", "ones"]
-
 WORD = re.compile(r"\w\w+")
 UNSPACED = re.compile(r"[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{2,}")
 MOST_WORDS = 20_000

@@ -14,37 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.quoting import examples, quoted
-
-__all__ = [
-    "CATEGORY_NAME",
-    "FLAGS",
-    "GO_TERM",
-    "LABEL_PREFIX",
-    "LEVEL_NAME",
-    "LIST_NAME",
-    "MARKS",
-    "NAMED_TERM",
-    "NUMBER",
-    "PARTS",
-    "Blame",
-    "are_names",
-    "as_text",
-    "canonical",
-    "clean",
-    "examples",
-    "first",
-    "heads_labels",
-    "is_id_name",
-    "is_list",
-    "is_number",
-    "lookalikes",
-    "loosely",
-    "most",
-    "parse_numbers",
-    "quoted",
-    "repeated",
-]
+from hmlc_core.quoting import quoted
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}

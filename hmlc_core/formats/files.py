@@ -24,8 +24,6 @@ import charset_normalizer
 from hmlc_core.errors import InputError
 from hmlc_core.limits import check_limit
 
-__all__ = ["BLOCK", "File", "Source", "Upload", "damage_as_error", "unpack"]
-
 BLOCK = 2**22
 TOP = 2**16
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5"]

@@ -10,8 +10,6 @@ from hmlc_core.formats.cells import first
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.quoting import quoted
 
-__all__ = ["read_information"]
-
 
 def read_information(source: Any) -> tuple[str, dict[str, float]]:
     """The name of a file or DataFrame, and the bits of each label in it. It may have a header."""

@@ -21,8 +21,6 @@ from hmlc_core.progress import Progress, silent
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import ROW_ROLES, Kind, Schema
 
-__all__ = ["Loader"]
-
 
 class Loader:
     """Loads one data set. If that fails, ``reader`` keeps what was understood, so that a page can offer corrections."""

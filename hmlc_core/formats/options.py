@@ -13,8 +13,6 @@ from hmlc_core.hierarchy import check_rule
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import COLUMN_ROLES, FILE_ROLES
 
-__all__ = ["OPTIONS_KEY", "Options", "UnclearInputError"]
-
 OPTIONS_KEY = "hmlc_load_options"
 
 

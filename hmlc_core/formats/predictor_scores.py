@@ -10,9 +10,7 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.guessing.scores import open_scores
-from hmlc_core.formats.joining.rows import scored_rows
-
-__all__ = ["PredictorScores", "read_predictor_scores"]
+from hmlc_core.formats.reading.joining import scored_rows
 
 
 @dataclass

@@ -12,8 +12,6 @@ from scipy import sparse
 from hmlc_core.dataset import Dataset
 from hmlc_core.schema import LABEL_ROLES
 
-__all__ = ["cell_text", "row_text", "row_values", "table_values"]
-
 MOST_VALUES = 60
 MOST_ENTRIES = 6
 

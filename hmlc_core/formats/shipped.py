@@ -6,8 +6,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-__all__ = ["go_names", "read_shipped"]
-
 
 @cache
 def go_names() -> dict[str, str]:

@@ -14,8 +14,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Source, Upload
 from hmlc_core.storage.container import DOCUMENT, VERSION, read_document
 
-__all__ = ["is_stored", "read_stored"]
-
 OPENERS = {"data set": "hc.load or on the Data page", "model": "hc.load_model or hmlc predict"}
 DAMAGED = (
     zipfile.BadZipFile,

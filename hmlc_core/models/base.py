@@ -19,8 +19,6 @@ from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.progress import Progress, silent
 from hmlc_core.stratify import copy_groups
 
-__all__ = ["MultiLabelClassifier", "check_count", "check_threshold", "one_hot", "seed_of"]
-
 
 def check_count(name: str, value: Any, least: int) -> int:
     """Return a parameter that must be a whole number, ``least`` or more."""

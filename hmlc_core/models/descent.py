@@ -17,8 +17,6 @@ from hmlc_core.models.scaling import dense, mean_square_length
 from hmlc_core.models.validation import Folds
 from hmlc_core.progress import Progress
 
-__all__ = ["Descent", "linear_scores"]
-
 BLOCK = 64
 PENALTIES = (81, 27, 9, 3, 1, 1 / 3, 1 / 9, 1 / 27)  # in units of the rows' mean square length
 USUAL_PENALTY = 1

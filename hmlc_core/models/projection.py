@@ -14,8 +14,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.scaling import column_sums, dense, is_mostly_zero
 
-__all__ = ["Centred", "LabelProjection", "default_m", "principal_axes"]
-
 USUAL_M = 50
 LARGEST_M = 200
 MOST_COMPONENT_CELLS = 200_000

@@ -7,8 +7,6 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["surviving_labels"]
-
 
 def surviving_labels(
     Y: sparse.csr_matrix, hierarchy: Hierarchy | None = None, x: int = 0, rule: str = "and"

@@ -13,8 +13,6 @@ from hmlc_core.models.scaling import column_sums, is_mostly_zero
 from hmlc_core.models.validation import Folds, HeldOutScores, sample_rows
 from hmlc_core.progress import Progress, within
 
-__all__ = ["RidgeComponents", "leave_one_out_ridge", "ridge_solver"]
-
 PENALTIES = np.geomspace(0.1, 1e6, 15)
 LARGEST_DECOMPOSITION = 2000
 LARGEST_IF_SPARSE = 500

@@ -12,8 +12,6 @@ from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from hmlc_core.errors import InputError
 
-__all__ = ["FeatureScaler", "column_sums", "dense", "is_mostly_zero", "mean_square_length"]
-
 FEWEST_WORDS = 100
 SURELY_WORDS = 300
 RARE = 0.1  # of the rows

@@ -11,8 +11,6 @@ from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.pruning import surviving_labels
 
-__all__ = ["SelectingClassifier"]
-
 
 class SelectingClassifier(MultiLabelClassifier):
     """A subclass calls ``_prune`` as it fits and writes ``_kept_scores``; CSSAG does the rest, until L or t."""

@@ -13,8 +13,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.scaling import FeatureScaler, dense, mean_square_length
 
-__all__ = ["SimilarRow", "similar_rows"]
-
 FEW_FEATURES = 10
 BESIDE_TEXT = 0.05  # what all other columns together weigh, where the text weighs 1
 

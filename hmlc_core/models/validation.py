@@ -13,8 +13,6 @@ from hmlc_core.evaluation.thresholds import counts_by_row
 from hmlc_core.progress import Progress, in_turn
 from hmlc_core.stratify import stratified_folds
 
-__all__ = ["THRESHOLDS", "Folds", "HeldOutScores", "best_threshold", "sample_rows"]
-
 FEWEST_ROWS = 10
 ENOUGH_HELD = 300
 MOST_HELD = 2500

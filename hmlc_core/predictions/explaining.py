@@ -10,8 +10,6 @@ from scipy import sparse
 from hmlc_core.features.encoder import Encoder, FeatureKind
 from hmlc_core.formats.writers.text_blocks import dense
 
-__all__ = ["feature_effects"]
-
 MOST_FEATURES = 2000
 
 

@@ -12,8 +12,6 @@ from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["Inconsistencies", "find_inconsistencies"]
-
 
 @dataclass
 class Inconsistencies:

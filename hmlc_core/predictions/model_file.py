@@ -25,8 +25,6 @@ from hmlc_core.models.scaling import FeatureScaler
 from hmlc_core.predictions.model_file_version_1 import migrate
 from hmlc_core.storage.container import write_stored
 
-__all__ = ["read_model", "write_model"]
-
 
 class Numbers:
     """An array of finite numbers with these axes. Axes of one name have one length, and one without a name has any.

@@ -5,8 +5,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-__all__ = ["migrate"]
-
 # Any other name only loses the underscore at its end.
 RENAMED = {
     "L_": "learnt_L",

@@ -7,14 +7,12 @@ from typing import Any
 
 from hmlc_core.dataset import Dataset, row_names_or_numbers
 from hmlc_core.features.encoder import Encoder
-from hmlc_core.formats.cells import examples
-from hmlc_core.formats.feature_columns import encode_rows
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.guessing.new_rows import parse_new_rows
-from hmlc_core.formats.joining.rows import row_identifiers
+from hmlc_core.formats.reading.feature_columns import encode_rows
+from hmlc_core.formats.reading.joining import row_identifiers
+from hmlc_core.quoting import examples
 from hmlc_core.schema import TableSchema
-
-__all__ = ["NewRows", "encode_new_rows", "encoder_of", "read_new_rows"]
 
 
 @dataclass

@@ -26,8 +26,6 @@ from hmlc_core.quoting import examples
 from hmlc_core.storage.container import replacing
 from hmlc_core.wording import counted
 
-__all__ = ["Predictions", "label_columns", "predict_rows", "predictions_of"]
-
 _SHOWN_ROWS = 10
 _COLUMNS = ["id", "label", "name", "score"]
 

@@ -17,8 +17,6 @@ from hmlc_core.predictions.predictions import Predictions
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.propagation import propagate_max
 
-__all__ = ["AS_GIVEN", "REPAIRS", "evaluate_repairs", "repair_scores", "score_span"]
-
 REPAIRS = {"cssag": "CSSAG", "max": "Max-propagation"}
 AS_GIVEN = "As given"
 

@@ -13,7 +13,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.display import summary_html
 from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import Encoder
-from hmlc_core.formats.cells import quoted
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.hierarchy import Hierarchy
@@ -23,10 +22,9 @@ from hmlc_core.models.similar_rows import similar_rows
 from hmlc_core.predictions.explaining import feature_effects
 from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, label_columns, predictions_of
+from hmlc_core.quoting import quoted
 from hmlc_core.storage.container import Target
 from hmlc_core.wording import counted
-
-__all__ = ["Explanation", "TrainedModel", "load_model"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 
-__all__ = ["DOCUMENT", "VERSION", "Target", "read_document", "replacing", "write_stored"]
-
 VERSION = 2
 DOCUMENT = "hmlc.json"
 TAG = "\0type"  # marks what JSON has no type for; no name of a user's holds a NUL

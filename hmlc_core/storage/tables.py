@@ -10,8 +10,6 @@ import pyarrow as pa
 
 from hmlc_core.limits import check_limit
 
-__all__ = ["table_content", "table_from_content"]
-
 CONTAINERS = {container.__name__: container for container in (list, tuple, set, frozenset)}
 
 

@@ -102,7 +102,7 @@ def test_a_missing_category_is_unknown_and_a_new_one_is_none_of_the_known():
 
 
 def test_large_features_are_sparse_if_they_are_mostly_zero(table, monkeypatch):
-    monkeypatch.setattr("hmlc_core.formats.feature_columns.MANY_CELLS", 100)
+    monkeypatch.setattr("hmlc_core.formats.reading.feature_columns.MANY_CELLS", 100)
     assert sparse.issparse(hc.load(table[["zip", "price", "labels"]], columns={"zip": "category"}).X)
     assert not sparse.issparse(hc.load(table[["price", "labels"]]).X)
 

@@ -8,8 +8,6 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-__all__ = ["debian_tags"]
-
 
 @cache
 def debian_tags() -> pd.DataFrame:

@@ -17,8 +17,6 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-__all__ = ["CHROMIUM", "HMLC", "Server", "chromium", "dense_example_link", "free_port", "serve", "settle"]
-
 # The headless shell draws pages as the full browser does, for a third less work.
 _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("HMLC_CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)

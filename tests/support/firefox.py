@@ -12,8 +12,6 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-__all__ = ["FIREFOX", "firefox", "next_download"]
-
 FIREFOX = os.environ.get("HMLC_FIREFOX")
 _DOWNLOADS = Path(tempfile.gettempdir(), f"hmlc-downloads-{os.getpid()}")
 _PREFERENCES = {"network.dns.disabled": True, "browser.download.folderList": 2, "browser.download.dir": str(_DOWNLOADS)}

@@ -6,8 +6,6 @@ import numpy as np
 
 import hmlc_core as hc
 
-__all__ = ["KINDS", "plant_errors"]
-
 KINDS = ("drop", "addition", "swap")
 
 

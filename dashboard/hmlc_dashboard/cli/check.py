@@ -12,8 +12,6 @@ from hmlc_core.storage.container import replacing
 from hmlc_core.wording import counted
 from hmlc_dashboard.cli.console import console_progress
 
-__all__ = ["main"]
-
 
 def main(arguments: list[str]) -> int:
     """Print the findings. Returns 1 if any is serious, and otherwise 0."""

@@ -10,8 +10,6 @@ from pathlib import Path
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, with_time
 
-__all__ = ["check_targets", "console_progress"]
-
 _SECONDS_BETWEEN_LINES = 1.5
 
 

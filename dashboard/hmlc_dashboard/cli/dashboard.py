@@ -9,8 +9,6 @@ from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
-__all__ = ["main"]
-
 _OTHER_COMMANDS = """other commands, each with its own --help:
   hmlc check FILE ...                          what is wrong with a data set
   hmlc train FILE ... --output model.hmlc      choose a model, fit it and save it

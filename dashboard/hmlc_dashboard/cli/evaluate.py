@@ -10,8 +10,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.progress import within
 from hmlc_dashboard.cli.console import check_targets, console_progress
 
-__all__ = ["main"]
-
 
 def main(arguments: list[str]) -> int:
     """Print a table for each namespace, and write the files that were asked for."""

@@ -14,8 +14,6 @@ from starlette.websockets import WebSocketClose
 
 from hmlc_dashboard.visitor import identity
 
-__all__ = ["LOOPBACK", "Gate"]
-
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _COOKIE_SECONDS = 400 * 86400  # the longest that browsers allow; each visit starts it again
 

@@ -15,8 +15,6 @@ from streamlit import runtime
 from hmlc_dashboard.visitor import jobs, outbox, storage
 from hmlc_dashboard.visitor.caching import CACHE
 
-__all__ = ["keep_house"]
-
 _EMPTY_SECONDS = 30
 _BYTES_WHEN_EMPTY = 60_000_000  # This is enough for the samples and their first models.
 _FORGET_SECONDS = 600

@@ -10,8 +10,6 @@ from pathlib import Path
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 
-__all__ = ["Dashboard", "launch"]
-
 # A server ends when its input closes, which must not happen merely because nobody kept its Dashboard.
 _STARTED: list[subprocess.Popen[str]] = []
 

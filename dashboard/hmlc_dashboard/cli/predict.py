@@ -8,8 +8,6 @@ import hmlc_core as hc
 from hmlc_core.wording import counted
 from hmlc_dashboard.cli.console import check_targets, console_progress
 
-__all__ = ["main"]
-
 
 def main(arguments: list[str]) -> int:
     """Write the predictions to a file, or else to standard output."""

@@ -20,8 +20,6 @@ from hmlc_dashboard.cli.warm_up import warm_up
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.visitor import outbox, startup, storage
 
-__all__ = ["STREAMLIT_OPTIONS", "app_arguments"]
-
 STREAMLIT_OPTIONS = {
     "server.headless": True,
     "server.allowedHosts": [],  # the gate checks them, on every request

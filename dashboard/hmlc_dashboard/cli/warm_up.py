@@ -4,8 +4,6 @@ import gc
 
 from hmlc_dashboard.visitor import startup
 
-__all__ = ["warm_up"]
-
 
 def warm_up() -> None:
     """Load the first page's modules and kernels. Numba compiles each kernel once, and then reads it from disk."""

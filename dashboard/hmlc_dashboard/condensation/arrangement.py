@@ -10,8 +10,6 @@ from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.layered import Edge, Layout, lay_out
 from hmlc_dashboard.drawing.lettering import text_width, wrap
 
-__all__ = ["NAME_SIZE", "Arrangement", "arrange"]
-
 NAME_SIZE = 13
 _LINE = 14
 _INSET = 6

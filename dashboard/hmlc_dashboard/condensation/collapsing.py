@@ -14,8 +14,6 @@ from hmlc_dashboard.condensation.scored_row import number
 from hmlc_dashboard.drawing.layered import Box, Edge, Layout, curve_between
 from hmlc_dashboard.player.scene import When
 
-__all__ = ["mark_collapsed"]
-
 _GAP = 34  # between a card that has moved up and the one above it
 _MOST_CLOSED_UP = 40  # cards; a larger figure is zoomed in, where moving everything would only lose the reader
 

@@ -5,8 +5,6 @@ import math
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.player.scene import Slider, Switch, When
 
-__all__ = ["COLLAPSE", "L_OFF", "TOP_L", "TRUTH", "T_OFF", "L_slider", "stopping_at", "t_slider", "t_stops"]
-
 L_OFF = 10**9
 T_OFF = -1e308
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 
-__all__ = ["MOST_DRAWN", "choose_labels", "grow"]
-
 MOST_DRAWN = 150
 
 

@@ -7,8 +7,6 @@ import numpy as np
 from hmlc_core.wording import counted
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 
-__all__ = ["Gap", "measure_gap"]
-
 TIME_LIMIT = 10
 
 

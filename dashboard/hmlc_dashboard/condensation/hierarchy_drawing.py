@@ -13,8 +13,6 @@ from hmlc_dashboard.drawing.layered import Box, Edge, svg_path
 from hmlc_dashboard.drawing.lettering import text_width
 from hmlc_dashboard.player.scene import ALWAYS, Figure, When
 
-__all__ = ["HierarchyDrawing", "pill"]
-
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
 _ARROW = (
     '<marker id="hp-arrow" viewBox="0 0 8 8" refX="7.5" refY="4" markerWidth="6" markerHeight="6" orient="auto">'

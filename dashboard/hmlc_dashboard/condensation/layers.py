@@ -10,18 +10,6 @@ from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS, disc
 from hmlc_dashboard.player.scene import When
 
-__all__ = [
-    "Change",
-    "TopPick",
-    "badge",
-    "mark_change",
-    "mark_optimum",
-    "mark_top_L",
-    "mark_top_L_layer",
-    "mark_truth",
-    "top_picks",
-]
-
 # Each badge's colour, and its sign as an SVG path.
 _BADGES = {
     "top": ("ink", "M0-4 4 3h-8z"),

@@ -5,8 +5,6 @@ from hmlc_dashboard.drawing.outcomes import OUTCOMES
 from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import LegendEntry
 
-__all__ = ["legend"]
-
 
 def legend() -> str:
     """One legend for all the drawings of a scene, as HTML."""

@@ -9,8 +9,6 @@ from hmlc_dashboard.condensation.scored_row import number
 from hmlc_dashboard.drawing.layered import Edge
 from hmlc_dashboard.player.scene import When
 
-__all__ = ["mark_run", "mark_set"]
-
 _EXPANDED: When = {"collapse": 0}
 
 

@@ -7,8 +7,6 @@ from hmlc_dashboard.condensation.replay import Moment
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
 from hmlc_dashboard.player.scene import Choice, Question
 
-__all__ = ["OPENING", "narrate", "questions"]
-
 OPENING = (
     "Each step picks the best score. A label that still lacks a parent <b>condenses</b> with it into a "
     "<b>supernode</b>, whose value (SNV) is their mean score."

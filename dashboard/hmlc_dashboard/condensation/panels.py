@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from hmlc_core.condense.steps import Supernode
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, shorten
 from hmlc_dashboard.condensation.controls import L_OFF, stopping_at
 from hmlc_dashboard.condensation.gap import Gap
 from hmlc_dashboard.condensation.hierarchy_drawing import HierarchyDrawing
 from hmlc_dashboard.condensation.layers import Change, top_picks
 from hmlc_dashboard.condensation.replay import Replay
 from hmlc_dashboard.condensation.scored_row import ScoredRow, number
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import ALWAYS, Scene, When
-
-__all__ = ["change_card", "gap_card", "label_card", "progress", "pseudo_code", "queue", "top_L_card"]
 
 _CLOSE = '<button class="hp-link" data-focus="-1" aria-label="Close">✕</button>'
 

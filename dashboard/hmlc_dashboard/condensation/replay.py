@@ -7,8 +7,6 @@ from itertools import islice
 from hmlc_core.condense.steps import Step, Supernode, count_steps, trace
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 
-__all__ = ["MOST_STEPS", "Life", "Moment", "Replay"]
-
 MOST_STEPS = 600
 _QUEUE_LENGTH = 14
 

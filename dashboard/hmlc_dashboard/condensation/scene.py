@@ -24,8 +24,6 @@ from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import PRACTICE, Scene, Slider
 
-__all__ = ["LARGEST_L", "add_run", "full_scene", "run_scene"]
-
 LARGEST_L = 500
 
 

@@ -13,8 +13,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.names import distinct_names
 
-__all__ = ["ScoredRow", "number"]
-
 _NAME_LENGTH = 64
 
 

@@ -4,8 +4,6 @@ from hmlc_dashboard.condensation.arrangement import NAME_SIZE, arrange
 from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.drawing.layered import svg_path
 
-__all__ = ["still_svg"]
-
 _STYLE = """.hp-still .hp-score { font-size: 12px; font-weight: 650; text-anchor: end; }
 .hp-still .hp-share { stroke: #555; stroke-width: 2.5; }"""
 

@@ -18,8 +18,6 @@ from hmlc_dashboard.drawing.theme import BLUE, GREY, OLIVE, PINK, PURPLE, SKY, t
 from hmlc_dashboard.player.markup import LegendEntry, box, legend
 from hmlc_dashboard.player.scene import Figure, Slider, When
 
-__all__ = ["BARS_LEGEND", "OFF", "T_SLIDER", "ConfidenceBars", "Vote"]
-
 OFF = -1.0
 _THRESHOLDS = [step / 100 for step in range(1, 100)]
 T_SLIDER = Slider("t", "keep labels whose sum is above this; off takes the best class", [OFF, *_THRESHOLDS], 0.21, OFF)

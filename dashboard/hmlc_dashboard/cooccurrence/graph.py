@@ -13,8 +13,6 @@ from hmlc_core.diagnostics.ties import largest_in_rows, tie_strengths
 from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.names import distinct_names
 
-__all__ = ["MOST_LABELS", "LabelGraph"]
-
 MOST_LABELS = 6000
 
 

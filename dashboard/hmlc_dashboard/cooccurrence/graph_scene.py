@@ -17,8 +17,6 @@ from hmlc_dashboard.drawing.theme import BLUE, GREEN, GREY, ORANGE
 from hmlc_dashboard.player.markup import LegendEntry, box, figure, legend, slider, slot
 from hmlc_dashboard.player.scene import Scene, Slider
 
-__all__ = ["DEFAULT_X", "MOST_NEIGHBOURS", "X_HELP", "cooccurrence_scene", "graph_scene", "lay_out"]
-
 DEFAULT_X = 2
 X_HELP = "prune what is in x rows or fewer"
 MOST_NEIGHBOURS = 18

@@ -16,8 +16,6 @@ from hmlc_dashboard.drawing.lettering import text_width
 from hmlc_dashboard.drawing.theme import GREY
 from hmlc_dashboard.player.scene import Figure
 
-__all__ = ["LAYERS", "MOST_EDGES", "LabelMap"]
-
 MOST_EDGES = 250_000
 # What map.js draws on, over the regions: the edges, dots and names, the label under the pointer, and a neighbourhood.
 LAYERS = (

@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmlc_core.models.labelsets.classes import Labelsets, Pruning
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, shorten
 from hmlc_dashboard.cooccurrence.panels import STYLE, rows_link
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.player.markup import box
-
-__all__ = ["chip", "kept_lines", "labelset_lists", "pruned_lines"]
 
 _LISTED = 60
 _MOST_PARTS = 8

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
-__all__ = ["footprints", "place", "spread_out"]
-
 _GAP = 2.0  # between a dot and its name
 _CLEARANCE = np.array([8.0, 5.0])  # between two labels
 _SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]])  # below, above, right, left: y runs down

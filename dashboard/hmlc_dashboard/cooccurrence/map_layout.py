@@ -10,8 +10,6 @@ from scipy.spatial import KDTree
 from hmlc_core.compiled import kernel
 from hmlc_dashboard.cooccurrence.layout import spread_out
 
-__all__ = ["FRAME", "place_on_map"]
-
 FRAME = np.array([1000.0, 670.0])
 _MARGIN = 30
 _ACROSS_COMMUNITIES = 0.15  # the share of its pull that a tie between two communities keeps

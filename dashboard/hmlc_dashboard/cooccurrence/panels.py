@@ -7,8 +7,6 @@ from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import Scene, When
 
-__all__ = ["STYLE", "curves", "entry", "rows_link", "svg_text", "swatch"]
-
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
 
 

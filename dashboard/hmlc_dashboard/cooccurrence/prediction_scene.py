@@ -16,8 +16,6 @@ from hmlc_dashboard.drawing.theme import BLUE, GREY
 from hmlc_dashboard.player.markup import box, figure, slider, slot
 from hmlc_dashboard.player.scene import ALWAYS, Scene
 
-__all__ = ["prediction_scene", "verdict"]
-
 _BARS = 12
 
 

@@ -7,8 +7,6 @@ from scipy.ndimage import gaussian_filter1d
 from hmlc_dashboard.drawing.lettering import block_size, svg_lines, wrap
 from hmlc_dashboard.drawing.theme import CATEGORIES
 
-__all__ = ["Region"]
-
 _FONT_SIZE = 13.5
 _LINE_HEIGHT = 15
 _USUAL_SCALE = 0.72  # screen pixels for one of the map's, on a laptop

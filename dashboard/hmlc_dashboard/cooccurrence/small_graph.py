@@ -13,8 +13,6 @@ from hmlc_dashboard.drawing.lettering import block_size, svg_lines, wrap
 from hmlc_dashboard.drawing.theme import CATEGORIES, GREY
 from hmlc_dashboard.player.scene import Figure
 
-__all__ = ["SmallGraph", "frame_for"]
-
 _FONT_SIZE = 13
 _LINE_HEIGHT = 16
 _MOST_LABELS = 64

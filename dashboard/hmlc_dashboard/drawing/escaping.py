@@ -3,10 +3,6 @@
 import html
 import re
 
-from hmlc_core.wording import shorten
-
-__all__ = ["html_text", "markdown_text", "plotly_text", "shorten"]
-
 
 def markdown_text(text: object) -> str:
     """For whatever Streamlit renders as Markdown: captions, alerts, headings and widget labels."""

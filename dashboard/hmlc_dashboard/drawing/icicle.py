@@ -12,12 +12,10 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_core.wording import counted, shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.lettering import wrap
 from hmlc_dashboard.drawing.theme import ORANGE
-
-__all__ = ["MOST_SLICES", "overview"]
 
 MOST_SLICES = 1500
 # pixels

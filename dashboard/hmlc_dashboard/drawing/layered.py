@@ -12,8 +12,6 @@ import numpy as np
 import pygraphviz
 from numpy.typing import NDArray
 
-__all__ = ["Box", "Edge", "Layout", "curve_between", "lay_out", "pack", "svg_path"]
-
 Edge = tuple[int, int]
 
 _MARGIN = 16

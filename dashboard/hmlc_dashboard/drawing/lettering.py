@@ -7,8 +7,6 @@ from string import ascii_uppercase, digits
 
 from hmlc_dashboard.drawing.escaping import html_text
 
-__all__ = ["block_size", "svg_lines", "text_width", "wrap"]
-
 # Widths in ems, rounded up.
 _GROUPS = {
     0.22: " ",

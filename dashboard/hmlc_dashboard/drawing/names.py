@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-__all__ = ["distinct_names"]
-
 
 def distinct_names(names: Sequence[str], codes: Sequence[str], limit: int | None = None) -> list[str]:
     """Each label's name as plain text, followed by its code wherever another label would read the same.

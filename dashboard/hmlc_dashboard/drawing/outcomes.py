@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.theme import GREEN, ORANGE, RED
 
-__all__ = ["FALSE_ALARM", "HIT", "MISS", "OUTCOMES", "Outcome", "disc", "outcome_counts", "outcome_of"]
-
 
 @dataclass(frozen=True)
 class Outcome:

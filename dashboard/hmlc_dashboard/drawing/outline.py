@@ -8,12 +8,11 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, HIT, MISS
 from hmlc_dashboard.drawing.panel import canvas, hover_names, name_axis
-
-__all__ = ["Row", "row_outline"]
 
 _MOST_SELECTED = 50
 _RUNNERS_UP = 4

@@ -9,10 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from hmlc_core.dataset import Dataset
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.names import distinct_names
-
-__all__ = ["Panel", "axis_names", "canvas", "full_name", "full_names", "hover_names", "log_axis", "name_axis"]
 
 NAME_LENGTH = 38
 

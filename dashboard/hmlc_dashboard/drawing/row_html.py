@@ -4,9 +4,8 @@ from collections.abc import Collection, Mapping
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.row_text import row_values
-from hmlc_dashboard.drawing.escaping import html_text, shorten
-
-__all__ = ["row_html", "values_html"]
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import html_text
 
 MOST_SHORT_VALUES = 12
 LONGEST_VALUE = 60

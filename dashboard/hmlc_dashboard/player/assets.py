@@ -4,8 +4,6 @@ from pathlib import Path
 
 from hmlc_dashboard.drawing.theme import CSS_VARIABLES
 
-__all__ = ["SCRIPT", "STYLE"]
-
 _HERE = Path(__file__).parent
 
 # The files are joined into one module, in which a class must come after the class that it extends.

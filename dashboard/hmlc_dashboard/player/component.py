@@ -9,8 +9,6 @@ from hmlc_dashboard.player.assets import SCRIPT, STYLE
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.visitor import address
 
-__all__ = ["play", "position"]
-
 
 def position(scene: Scene) -> dict[str, Any]:
     """Where the address puts the player: the step, the focus, the switches, and each slider's stop as it reads."""

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from hmlc_dashboard.player.scene import Figure, Slider, Switch
 
-__all__ = ["LegendEntry", "box", "figure", "legend", "lesson", "quiz", "slider", "slot", "stage", "switch", "transport"]
-
 # Each move's key and icon.
 _MOVES = {
     "first": ("Home", "M4 3h2v10H4zM13 3v10L6.5 8z"),

@@ -8,8 +8,6 @@ from hmlc_dashboard.drawing.theme import CSS_VARIABLES
 from hmlc_dashboard.player.assets import SCRIPT, STYLE
 from hmlc_dashboard.player.scene import Scene
 
-__all__ = ["offline_page"]
-
 
 def offline_page(scene: Scene, title: str, position: dict[str, Any] | None = None) -> str:
     """The player and the scene in one page, which fills its window and asks no host for anything.

@@ -15,8 +15,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-__all__ = ["ALWAYS", "PRACTICE", "Choice", "Figure", "Question", "Scene", "Slider", "Switch", "When"]
-
 When = dict[str, Any]
 """For each variable, a number, a set of numbers, or an inclusive (low, high) range with None for an open end."""
 

@@ -17,25 +17,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from hmlc_core.errors import InputError
 from hmlc_dashboard.visitor import storage
 
-__all__ = [
-    "DATA_PAGES",
-    "View",
-    "adopt",
-    "bind",
-    "forget",
-    "get",
-    "keep",
-    "number",
-    "of_page",
-    "optional",
-    "position",
-    "preset",
-    "put",
-    "replace",
-    "replacements",
-    "use_data",
-]
-
 Value = TypeVar("Value", int, float, str, bool)
 View = dict[str, str]
 

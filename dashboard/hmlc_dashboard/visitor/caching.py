@@ -20,8 +20,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hmlc_dashboard.visitor.memory import footprint
 
-__all__ = ["CACHE", "Cache", "cache_key", "shared"]
-
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 

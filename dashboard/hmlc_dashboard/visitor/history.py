@@ -9,8 +9,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.address import View
 
-__all__ = ["enter", "leave_for", "menu_link", "publish"]
-
 
 @dataclass
 class _Written:

@@ -7,8 +7,6 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-__all__ = ["COOKIE", "new_token", "token_in", "visitor"]
-
 COOKIE = "hmlc_visitor"
 
 

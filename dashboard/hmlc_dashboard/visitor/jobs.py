@@ -19,25 +19,6 @@ from hmlc_dashboard.visitor import identity, state
 from hmlc_dashboard.visitor.caching import CACHE, shared
 from hmlc_dashboard.visitor.pool import Pool, Request, Task
 
-__all__ = [
-    "POOL",
-    "TABS",
-    "WAITING",
-    "Request",
-    "due",
-    "follow_up",
-    "known",
-    "last_finished",
-    "latest",
-    "pending",
-    "requests",
-    "run",
-    "run_here",
-    "start",
-    "stop",
-    "tidy",
-]
-
 POOL = Pool(min(max(6, 2 * (os.cpu_count() or 1) - 2), 12), CACHE)
 WAITING = "Waiting for a turn"
 

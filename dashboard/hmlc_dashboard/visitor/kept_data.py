@@ -10,8 +10,6 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.visitor import storage
 from hmlc_dashboard.visitor.caching import shared
 
-__all__ = ["exists", "load", "save", "titles"]
-
 
 def exists(name: str) -> bool:
     """Whether this visitor keeps a data set of that name."""

@@ -8,8 +8,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_dashboard.visitor import storage
 
-__all__ = ["KeptFile", "Slot", "slots"]
-
 
 @dataclass(frozen=True)
 class KeptFile:

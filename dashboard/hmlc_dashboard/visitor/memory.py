@@ -9,8 +9,6 @@ import numpy as np
 from hmlc_core.dataset import Dataset
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["footprint"]
-
 _LARGE_BYTES = 50_000
 _MEASURED: WeakKeyDictionary[Dataset | Hierarchy, dict[int, int]] = WeakKeyDictionary()
 

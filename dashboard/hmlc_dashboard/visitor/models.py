@@ -12,8 +12,6 @@ from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import shared
 
-__all__ = ["fitted", "is_slow", "pruning"]
-
 _QUICK_RIDGE_CELLS = 40_000_000  # rows × (labels + features): seconds, and less than sending them to a worker takes
 _QUICK_PPT_CELLS = 3_000_000  # rows × classes
 _SLOW_PPT_CELLS = 30_000_000

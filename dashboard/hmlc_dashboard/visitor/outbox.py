@@ -11,8 +11,6 @@ from starlette.responses import Response
 
 from hmlc_dashboard.visitor.identity import token_in
 
-__all__ = ["offer", "remove_unfetched", "send"]
-
 _WAIT_SECONDS = 120
 # By the token in the address and the browser's cookie, with the time at which each was made.
 _WAITING: dict[tuple[str, str | None], tuple[Response, float]] = {}

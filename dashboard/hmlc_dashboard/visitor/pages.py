@@ -7,8 +7,6 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import address, history, startup
 
-__all__ = ["TITLES", "go", "link", "page", "say_on_arrival"]
-
 TITLES = {
     "hierarchy": "Hierarchy",
     "cooccurrence": "Co-occurrence",

@@ -20,8 +20,6 @@ import pebble
 from hmlc_core.errors import InputError
 from hmlc_dashboard.visitor.caching import Cache, cache_key
 
-__all__ = ["Job", "Pool", "Request", "Task"]
-
 Task = Callable[..., Any]
 """Anything that can be pickled and then called with ``progress=``, such as a ``functools.partial``."""
 

@@ -17,22 +17,6 @@ from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import address, history, kept_data, startup, storage
 from hmlc_dashboard.visitor.caching import shared
 
-__all__ = [
-    "choices",
-    "current",
-    "delete",
-    "edits",
-    "name",
-    "named",
-    "open_named",
-    "open_upload",
-    "original",
-    "recall",
-    "remember",
-    "restore",
-    "set_edits",
-]
-
 _GIVEN = "given-"
 
 

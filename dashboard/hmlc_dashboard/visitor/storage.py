@@ -17,26 +17,6 @@ import platformdirs
 from hmlc_core.errors import InputError
 from hmlc_dashboard.visitor.identity import visitor
 
-__all__ = [
-    "DRAFTS",
-    "Limits",
-    "check_room",
-    "delete",
-    "folder",
-    "is_name",
-    "names",
-    "note_visit",
-    "parse",
-    "place",
-    "read",
-    "read_text",
-    "remove_expired",
-    "root",
-    "size",
-    "write",
-    "writing",
-]
-
 DRAFTS = "drafts"
 """The folder of what belongs to no data set."""
 

@@ -7,8 +7,6 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import address
 
-__all__ = ["choice", "tabs", "toggle"]
-
 
 def choice(
     label: str,

@@ -3,8 +3,6 @@
 from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted
 
-__all__ = ["facts", "file_size"]
-
 
 def facts(data: Dataset) -> list[str]:
     """A data set's sizes, as lines of Markdown."""

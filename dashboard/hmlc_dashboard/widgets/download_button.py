@@ -15,8 +15,6 @@ from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import outbox
 
-__all__ = ["download_button", "download_frame"]
-
 
 def download_button(label: str, content: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """A button whose file is made when it is asked for. ``options`` go to Streamlit's button."""

@@ -20,8 +20,6 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["data_set", "graph", "pruned", "table"]
-
 _MOST_EDGES = 250_000
 _FORMS = {
     "arff": "For Clus if there is a hierarchy, and otherwise for MEKA and Weka.",

@@ -17,17 +17,6 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets.page import line
 
-__all__ = [
-    "NOT_SCORED",
-    "last_step",
-    "last_step_sentence",
-    "make_edits",
-    "try_edits",
-    "undo_bar",
-    "undo_button",
-    "undo_edits",
-]
-
 NOT_SCORED = "Suggestions that you accepted on Review count for learning, but not in the rows that are scored."
 
 

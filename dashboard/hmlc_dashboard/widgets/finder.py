@@ -10,8 +10,6 @@ from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
 
-__all__ = ["Choices", "finder"]
-
 _MOST_LISTED = 5000
 _MOST_CHARACTERS = 250
 

@@ -7,8 +7,6 @@ from hmlc_core.diagnostics.findings import Findings, diagnose
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.page import progress_bar
 
-__all__ = ["findings_of"]
-
 
 def findings_of(data: Dataset) -> Findings:
     """``diagnose``, once for all visitors, with a progress bar."""

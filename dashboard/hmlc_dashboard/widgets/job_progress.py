@@ -9,8 +9,6 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.page import draw_progress
 
-__all__ = ["job_progress", "job_progress_unless_shown"]
-
 
 def job_progress() -> bool:
     """While there are jobs, show a bar, and rerun the page as each ends. Returns whether there are.

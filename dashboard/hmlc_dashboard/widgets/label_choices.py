@@ -11,8 +11,6 @@ from hmlc_dashboard.drawing.panel import full_names
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices
 
-__all__ = ["label_box", "label_choices", "labels_box", "labels_in"]
-
 
 @shared()
 def label_choices(data: Dataset) -> Choices:

@@ -8,8 +8,6 @@ import streamlit as st
 from hmlc_core.evaluation.measure_names import MEASURES, measure_named
 from hmlc_dashboard.drawing import theme
 
-__all__ = ["measure_table"]
-
 
 def measure_table(
     table: pd.DataFrame,

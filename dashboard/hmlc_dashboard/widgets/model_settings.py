@@ -9,8 +9,6 @@ from hmlc_core.experiments.sweeps import DIMENSIONS
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.parameters import optional_slider, slider
 
-__all__ = ["setting_slider", "t_slider"]
-
 LARGEST_X = 30
 
 

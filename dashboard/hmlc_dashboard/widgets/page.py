@@ -15,8 +15,6 @@ from hmlc_core.progress import Progress, with_time
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.widgets.download_button import download_button
 
-__all__ = ["chart", "download_table", "draw_progress", "heading", "line", "progress_bar", "python_lines"]
-
 _PATIENCE = 0.4  # seconds; a bar that flashes for quicker work only distracts
 
 

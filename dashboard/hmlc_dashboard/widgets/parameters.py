@@ -8,8 +8,6 @@ import streamlit as st
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.choice import choice
 
-__all__ = ["MEANINGS", "optional_slider", "slider"]
-
 MEANINGS = {
     "L": "stop at this many labels",
     "m": "label components kept",

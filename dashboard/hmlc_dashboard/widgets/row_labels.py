@@ -8,8 +8,6 @@ from hmlc_dashboard.drawing.outcomes import outcome_counts
 from hmlc_dashboard.drawing.outline import Row, row_outline
 from hmlc_dashboard.widgets.page import chart
 
-__all__ = ["show_labels"]
-
 
 def show_labels(row: Row, t: float | None) -> None:
     """Draw the row's best labels beside their scores, with a line at t."""

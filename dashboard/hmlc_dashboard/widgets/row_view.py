@@ -7,8 +7,6 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_dashboard.drawing.row_html import row_html, values_html
 
-__all__ = ["show_row", "show_values"]
-
 
 def show_row(data: Dataset, row: int) -> None:
     """Draw a row of a data set, without its labels. A row without values draws nothing."""

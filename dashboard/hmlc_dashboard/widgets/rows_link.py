@@ -7,8 +7,6 @@ import streamlit as st
 
 from hmlc_dashboard.visitor import pages, state
 
-__all__ = ["open_rows", "rows_button"]
-
 
 def open_rows(
     *, labels: Iterable[int] = (), exact: bool = False, rows: Iterable[int] = (), title: str = "", finding: str = ""

@@ -10,8 +10,6 @@ from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 
-__all__ = ["download_page", "download_trace", "rule_choice"]
-
 
 def rule_choice(default: str, *, keep_place: bool = False, **options: Any) -> str:
     """AND or OR. A change starts the run again, unless ``keep_place``."""

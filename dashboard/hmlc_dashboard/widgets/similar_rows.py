@@ -9,8 +9,9 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.sentences import label_titles
 from hmlc_core.formats.row_text import row_text
+from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.visitor.caching import shared
 

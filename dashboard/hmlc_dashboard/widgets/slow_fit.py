@@ -6,8 +6,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_dashboard.visitor import models, state
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["may_fit"]
-
 
 def may_fit(data: Dataset, x: int, split: bool) -> bool:
     """Whether fitting PPT is quick or was asked for. If neither, draw the button that asks for it."""

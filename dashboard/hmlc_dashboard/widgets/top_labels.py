@@ -7,8 +7,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.wording import counted, first_few, shorten
 from hmlc_dashboard.drawing.escaping import html_text
 
-__all__ = ["show_top_labels"]
-
 _MOST_TOPS = 6
 _MOST_CHILDREN = 4
 _MOST_FLAT = 15

@@ -17,8 +17,6 @@ from hmlc_dashboard.visitor.kept_files import KeptFile, Slot
 from hmlc_dashboard.widgets.data_facts import file_size
 from hmlc_dashboard.widgets.page import progress_bar
 
-__all__ = ["KeptFile", "clear", "read_once", "uploader"]
-
 Result = TypeVar("Result")
 
 _QUICK_BYTES = 2_000_000

@@ -10,8 +10,6 @@ from hmlc_core.condense.kernels.queue import new_queue, pop, push
 from hmlc_core.condense.kernels.record import CONDENSE, MERGE, NEEDS_CANDIDATES, SELECT, Record, log_event, outcome
 from hmlc_core.condense.kernels.supernodes import NONE, Supernodes
 
-__all__ = ["condense_and"]
-
 
 @kernel
 def condense_and(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple) -> NDArray:

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 
 from hmlc_core.compiled import inner, kernel
 
-__all__ = ["GONE", "MAX_LABELS", "RANK", "Graph", "KeyedRows", "as_printed", "decode", "encode", "encode_rows"]
-
 GONE = np.iinfo(np.int64).max  # the key of a supernode that is no longer waiting
 MAX_LABELS = 1 << 18  # more ranks would leave too few bits for ten digits
 RANK = MAX_LABELS - 1  # the bits of a key that hold the rank

@@ -21,8 +21,6 @@ from hmlc_core.condense.kernels.record import (
 )
 from hmlc_core.condense.kernels.replicas import Replicas
 
-__all__ = ["condense_or"]
-
 
 @kernel
 def condense_or(row_fields: tuple, graph_fields: tuple, L: int, record_fields: tuple, room: int) -> NDArray:

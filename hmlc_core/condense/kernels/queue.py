@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 from hmlc_core.compiled import inner
 from hmlc_core.condense.kernels.keys import GONE, RANK
 
-__all__ = ["Queue", "heap_pop", "heap_push", "new_queue", "pop", "push"]
-
 
 class Queue(NamedTuple):
     """``taken`` counts the candidates used. The ``newest`` key stays out of the heap: it often comes up at once."""

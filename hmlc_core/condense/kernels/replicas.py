@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 from hmlc_core.compiled import inner, kernel
 from hmlc_core.condense.kernels.keys import GONE, RANK, Graph, decode, encode
 
-__all__ = ["Replicas", "allocate", "assign", "find_holders", "is_supported", "release", "replicate", "reset", "value"]
-
 _NONE = -1
 _LINK = np.dtype([(name, "i4") for name in ("label", "holder", "next_member", "next_holder", "previous_holder")])
 _SUM = np.dtype([("total", "f8"), ("size", "i8")])

@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from hmlc_core.compiled import inner, kernel
 from hmlc_core.condense.kernels.keys import GONE, RANK, Graph, decode, encode
 
-__all__ = ["NONE", "Supernodes", "allocate", "assign", "merge", "reset", "size", "value", "weakest_parent"]
-
 NONE = -1
 # in place of a leader
 _UNOPENED = -1

@@ -18,8 +18,6 @@ from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
-__all__ = ["CHECKS", "copied_rows", "tell_apart_by_text"]
-
 OVERLAP = 0.75
 FEWEST_WORDS = 6
 # With these, MinHash misses a pair at the least overlap once in 6,000 times.

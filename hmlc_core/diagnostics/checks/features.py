@@ -20,8 +20,6 @@ from hmlc_core.diagnostics.fixes import ignore_features
 from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_rows
 from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
-__all__ = ["CHECKS"]
-
 MOSTLY = 0.5
 SMALLEST_DRIFT = 0.1
 

@@ -14,23 +14,6 @@ from scipy.special import gammaln
 
 from hmlc_core.display import summary_html
 
-__all__ = [
-    "ALPHA",
-    "NO_HIERARCHY",
-    "NO_PARTS",
-    "RARE",
-    "SEVERITIES",
-    "Bars",
-    "CountHistogram",
-    "FeatureByRow",
-    "FeatureHistogram",
-    "Finding",
-    "Outcomes",
-    "Shortcuts",
-    "Skipped",
-    "log_chance_within",
-]
-
 SEVERITIES = ("serious", "warning", "note")
 
 RARE = 5

@@ -11,8 +11,6 @@ from hmlc_core.diagnostics.checks.finding import RARE, Bars, CountHistogram, Fin
 from hmlc_core.diagnostics.statistics import hierarchy_of, named_labels, part_rows
 from hmlc_core.wording import counted, listed, percent
 
-__all__ = ["CHECKS"]
-
 
 def rare_labels(data: Dataset) -> Outcomes:
     """Labels with a handful of examples: in the training rows if the data came with a test part, else in all."""

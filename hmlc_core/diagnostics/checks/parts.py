@@ -13,8 +13,6 @@ from hmlc_core.diagnostics.statistics import largest_first, named_labels, part_c
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted, listed, percent, quoted
 
-__all__ = ["CHECKS"]
-
 
 def unseen_labels(data: Dataset) -> Outcomes:
     """Labels that test rows hold and no training row does."""

@@ -25,8 +25,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.labelsets.classes import distinct_labelsets
 from hmlc_core.wording import counted, listed, percent, quoted, shorten
 
-__all__ = ["CHECKS"]
-
 PROBES = RARE + 1
 TOO_FEW_ROWS = Skipped("no label has enough rows to rule out chance")
 

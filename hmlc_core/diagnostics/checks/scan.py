@@ -15,8 +15,6 @@ from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.edits.draft import feature_origins
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["GIVEAWAY_F1", "GIVEAWAY_ROWS", "IDENTIFIER_ROWS", "Scan", "scan_features"]
-
 GIVEAWAY_F1 = 0.95
 GIVEAWAY_ROWS = 10
 IDENTIFIER_ROWS = 20

@@ -14,8 +14,6 @@ from hmlc_core.diagnostics.statistics import largest_first, named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted, listed, quoted
 
-__all__ = ["CHECKS", "label_groups"]
-
 WORD = re.compile(r"[^\W\d_]+")
 # Spacing between two digits is kept, because 1-11 is not 11-1.
 SPACING = re.compile(r"(?<![\d\s_-])[\s_-]+(?=[^\s_-])|(?<=[^\s_-])[\s_-]+(?![\d\s_-])")

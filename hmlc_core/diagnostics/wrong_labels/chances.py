@@ -15,8 +15,6 @@ from hmlc_core.diagnostics.wrong_labels.inputs import SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["Slips", "fit_odds"]
-
 RATE = 0.03
 """The share of rows that is taken to have suffered each kind of slip: a drop, an addition, a swap."""
 

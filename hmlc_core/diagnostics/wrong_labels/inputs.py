@@ -20,8 +20,6 @@ from hmlc_core.predictions.new_rows import encoder_of
 from hmlc_core.progress import Progress, silent
 from hmlc_core.wording import quoted
 
-__all__ = ["Features", "OwnScores", "SpecificLabels"]
-
 MOST_LABELS = 2500
 MOST_REGRESSED = 2000
 MOST_LANDMARKS = 600

@@ -15,8 +15,6 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from hmlc_core.diagnostics.wrong_labels.inputs import Features, OwnScores, SpecificLabels
 
-__all__ = ["NOTHING", "LabelModel", "fold_models"]
-
 NOTHING = -1
 FEATURE_PENALTY = 1.0
 LABEL_PENALTY = 8.0

@@ -23,8 +23,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.stratify import copy_groups, stratified_folds
 
-__all__ = ["issue_edits", "label_issues"]
-
 FEWEST_ROWS = 10
 FOLDS = 10
 CALIBRATING_QUESTIONS = 20_000

@@ -13,8 +13,6 @@ from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
 from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import quoted
 
-__all__ = ["reasons"]
-
 CLUES_PER_ROW = 200
 
 

@@ -6,8 +6,6 @@ from itertools import product
 from hmlc_core.formats.files import File
 from hmlc_core.schema import FileSchema
 
-__all__ = ["guess_fields"]
-
 # "last" is the last field that every line has. In GPAD 2, one field holds the database and the identifier.
 GAF = {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "last": 14}
 GPAD_1 = {"database": 0, "id": 1, "qualifier": 2, "term": 3, "evidence": 5, "last": 9}

@@ -10,8 +10,6 @@ from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.options import Options
 from hmlc_core.quoting import quoted
 
-__all__ = ["Clues"]
-
 
 @dataclass(frozen=True)
 class Clues:

@@ -13,8 +13,6 @@ from hmlc_core.formats.reading.columns import SAMPLE
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import LABEL_ROLES
 
-__all__ = ["ABOUT_A_LABEL", "guess_roles"]
-
 NUMBERING_NAME = re.compile(r"(?i)(.*[ _])?(#|no\.?|nr\.?|number|sku|uuid|guid|ref)|\w+#")
 LABELS_AGAIN = re.compile(r"(?i)labels?[ _](names?|texts?|str|ids?)")  # as a feature, it would give the labels away
 LABEL_STUDIO_COLUMNS = {"annotation_id", "annotator", "lead_time", "agreement"}

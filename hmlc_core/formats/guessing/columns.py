@@ -20,8 +20,6 @@ from hmlc_core.formats.reading.arff import ArffRows
 from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.schema import COLUMN_ROLES, FEATURE_ROLES, LABEL_ROLES, ListStyle, TableSchema
 
-__all__ = ["guess_columns", "having", "profiles"]
-
 # What heads the note on the columns that were given each role.
 REASONS = {
     "number": "Columns read as numbers",

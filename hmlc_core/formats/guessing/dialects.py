@@ -18,8 +18,6 @@ from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted
 from hmlc_core.schema import FileSchema
 
-__all__ = ["DELIMITERS", "check_size", "guess_dialect", "guess_sheet", "guess_top"]
-
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 MOST_TITLES = 20
 

@@ -31,8 +31,6 @@ from hmlc_core.formats.reading.taxonomy import ARROW
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
 
-__all__ = ["assign_roles", "mentioned_labels", "refine_roles"]
-
 # The roles that a file other than a table can have, the usual one first.
 POSSIBLE_ROLES: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys([Kind.ARFF, Kind.LIBSVM], ROW_ROLES),

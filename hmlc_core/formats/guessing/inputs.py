@@ -22,8 +22,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema, Kind
 
-__all__ = ["guess_format", "name_words", "open_inputs", "source_name", "unpack_inputs"]
-
 
 def open_inputs(sources: Iterable[Source]) -> list[Input]:
     """The sources, each with its format."""

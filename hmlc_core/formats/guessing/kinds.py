@@ -13,8 +13,6 @@ from hmlc_core.formats.cells import NUMBER, most
 from hmlc_core.formats.files import File
 from hmlc_core.schema import Kind
 
-__all__ = ["UnreadKindError", "recognise"]
-
 COMMENTS = r"\A(?:[ \t]*+(?:[%!].*)?\n)*+"
 OUTLINE_NAME = r"[^\W_][\w&'/+.-]*+(?:,? [\w&'/+.()-]++){0,7}+ *"
 TEXT_SIGNS = {

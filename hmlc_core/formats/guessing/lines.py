@@ -23,8 +23,6 @@ from hmlc_core.formats.guessing.profiles import DATE
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import LIMITS, check_limit
 
-__all__ = ["guess_lines", "lacks_header", "marks_labels", "set_names"]
-
 UNIT = re.compile(r"|-|%|\(.{1,12}\)|\[[^'\"]{1,12}\]")
 TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum")
 # What a name in a table without a header may look like: no sentence, code, setting or time of day.

@@ -14,8 +14,6 @@ from hmlc_core.formats.reading.label_lists import ANGLES, CHOICES, NUMPY_SCALAR,
 from hmlc_core.quoting import examples, quoted
 from hmlc_core.schema import ListStyle
 
-__all__ = ["guess_list_style", "listed_names", "separated_by"]
-
 SIGNS = "|;,"
 SAMPLE = 2000
 MARKS = FLAGS | {"0.": 0.0, "1.": 1.0}  # as NumPy prints them

@@ -13,11 +13,9 @@ from hmlc_core.formats.guessing.clues import Clues
 from hmlc_core.formats.guessing.columns import guess_columns
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.formats.options import Options
-from hmlc_core.formats.parsed_rows import NamedColumns
+from hmlc_core.formats.reading.parsed_rows import NamedColumns
 from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.schema import Kind, TableSchema
-
-__all__ = ["parse_new_rows"]
 
 
 def parse_new_rows(sources: Iterable[Source], learnt: TableSchema) -> NamedColumns:

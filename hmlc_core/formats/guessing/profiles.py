@@ -19,8 +19,6 @@ from hmlc_core.formats.reading.columns import MISSING, SAMPLE, THIN_SPACE, Colum
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import TableSchema
 
-__all__ = ["DATE", "TEXT_NAME", "CellKind", "Profile", "headed"]
-
 MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?(\d\d)?)?"
 DAY = (

@@ -15,17 +15,15 @@ from hmlc_core.formats.guessing.inputs import guess_format
 from hmlc_core.formats.guessing.kinds import UnreadKindError
 from hmlc_core.formats.guessing.scores import guess_scores
 from hmlc_core.formats.guessing.taxonomy import find_path_separator, guess_hierarchy, guess_label_list
-from hmlc_core.formats.joining.rows import UnequalRowsError
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.joining import UnequalRowsError
 from hmlc_core.formats.reading.ontology import PATH_SEPARATORS
 from hmlc_core.formats.reading.parts import LEVEL_SEPARATOR
 from hmlc_core.formats.reading.reader import Reader
 from hmlc_core.progress import Progress
 from hmlc_core.quoting import examples, quoted
 from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
-
-__all__ = ["propose"]
 
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
 

@@ -12,14 +12,12 @@ from hmlc_core.formats.files import Source
 from hmlc_core.formats.guessing.columns import having, profiles
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.formats.guessing.lines import guess_lines, set_names
-from hmlc_core.formats.labels import LabelValues, flag_label
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.labels import LabelValues, flag_label
 from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.formats.reading.scores import read_scores
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.schema import TableSchema
-
-__all__ = ["guess_scores", "is_long_scores", "is_wide_scores", "open_scores"]
 
 SCORE_NAME = re.compile(r"(?i)(.*[ _])?(score|prob|probability|confidence|prediction)")
 

@@ -14,17 +14,6 @@ from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW, label_columns, stray_edge
 from hmlc_core.schema import FileSchema
 
-__all__ = [
-    "edge_columns",
-    "find_path_separator",
-    "guess_hierarchy",
-    "guess_label_list",
-    "is_hierarchy_header",
-    "is_names_header",
-    "is_nested_taxonomy",
-    "separator_of_paths",
-]
-
 HEADINGS = {
     "parent": r"(parents?|broader|superclass)([ _.]?(id|label|term|code|node|name))?|is_a",
     "child": r"(child|narrower|subclass)([ _.]?(id|label|term|code|node|name))?",

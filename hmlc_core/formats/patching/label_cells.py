@@ -19,8 +19,6 @@ from hmlc_core.formats.reading.frames import plain_cell
 from hmlc_core.formats.reading.label_lists import lists_of_rows
 from hmlc_core.schema import ListStyle
 
-__all__ = ["LabelCells", "column_text", "list_cells"]
-
 
 class LabelCells:
     """The changes that make some ``rows`` of a data set's table say what their labels are now.

@@ -13,11 +13,9 @@ import pyarrow as pa
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import as_text, first
 from hmlc_core.formats.files import File
-from hmlc_core.formats.labels import LabelValues, from_triples, in_two_parts
-from hmlc_core.formats.parsed_rows import Places
+from hmlc_core.formats.reading.labels import LabelValues, from_triples, in_two_parts
+from hmlc_core.formats.reading.parsed_rows import Places
 from hmlc_core.schema import FileSchema
-
-__all__ = ["read_annotations"]
 
 # GPAD gives a term of the Evidence and Conclusion Ontology where the others give a code.
 CODES = {

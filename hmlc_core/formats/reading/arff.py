@@ -11,15 +11,13 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import FLAGS, canonical
 from hmlc_core.formats.files import File
-from hmlc_core.formats.parsed_rows import ParsedRows, check_columns
 from hmlc_core.formats.reading.arff_header import EMPTY_SET, Attribute, Header, read_header
 from hmlc_core.formats.reading.arff_rows import RowReader
 from hmlc_core.formats.reading.ontology import from_pairs, from_paths
+from hmlc_core.formats.reading.parsed_rows import ParsedRows, check_columns
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
-
-__all__ = ["ArffRows", "parse_arff"]
 
 
 @dataclass(kw_only=True)

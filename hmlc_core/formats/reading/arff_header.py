@@ -10,8 +10,6 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.files import File
 from hmlc_core.quoting import quoted
 
-__all__ = ["EMPTY_SET", "QUOTED", "QUOTED_OR_COMMENT", "SPELLING", "Attribute", "Header", "read_header", "unquote"]
-
 QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
 # In a declaration, a quote or % inside a word is part of it: gasch2 has attributes like 0point02%_MMS.
 QUOTED_OR_COMMENT = re.compile(rf"""(?=['"%])(?:(?<![^\s,{{])(?:{QUOTED})|(?<![^\s}}])%[^\n]*)""")

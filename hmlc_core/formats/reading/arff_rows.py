@@ -15,13 +15,11 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER, first, parse_numbers
 from hmlc_core.formats.files import File
-from hmlc_core.formats.parsed_rows import Places
 from hmlc_core.formats.reading.arff_header import QUOTED, QUOTED_OR_COMMENT, Header, unquote
 from hmlc_core.formats.reading.lines import Lines, most_rows
+from hmlc_core.formats.reading.parsed_rows import Places
 from hmlc_core.limits import LIMITS, check_limit
 from hmlc_core.quoting import quoted
-
-__all__ = ["RowReader"]
 
 WEIGHT = rf"(.)[ \t,]*\{{\s*{NUMBER}\s*\}}$"
 SPACES = r"[ \t]*,[ \t]*|[ \t]+"  # which part values as commas do

@@ -23,8 +23,6 @@ from hmlc_core.formats.writers.safe_csv import FORMULA
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
-__all__ = ["NO_DELIMITER", "REMARK", "body_start", "read_delimited", "split_rows", "top_lines", "top_rows"]
-
 NO_DELIMITER = "\x1f"  # the parsers need a sign even for a file of one column
 REMARK = re.compile(r"\s*(#+(\s.*)?|```\w*)\s*")
 # What Excel and CAFA put above a table.

@@ -19,8 +19,6 @@ from hmlc_core.formats.reading.table import Row, Table, text_table
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
-__all__ = ["Workbook"]
-
 
 class Workbook:
     """An open workbook, each sheet of which is parsed at most once. ``sheets`` says whether each is visible."""

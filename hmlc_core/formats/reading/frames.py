@@ -18,8 +18,6 @@ from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
-__all__ = ["frame_table", "plain_cell", "read_parquet"]
-
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 

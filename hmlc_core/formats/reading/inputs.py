@@ -14,8 +14,6 @@ from hmlc_core.formats.reading.frames import frame_table, read_parquet
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.schema import FileSchema, Kind
 
-__all__ = ["Input"]
-
 TABLE_KINDS = (Kind.DELIMITED, Kind.EXCEL, Kind.PARQUET, Kind.FRAME, Kind.JSON_LINES, Kind.FASTTEXT)
 
 

@@ -17,19 +17,6 @@ import pyarrow.compute as pc
 from hmlc_core.formats.cells import FLAGS, NAMED_TERM
 from hmlc_core.schema import ListStyle
 
-__all__ = [
-    "ANGLES",
-    "CHOICES",
-    "LISTS",
-    "NUMPY_SCALAR",
-    "PRINTED",
-    "QUOTED",
-    "chosen_labels",
-    "entry_label",
-    "lists_of_rows",
-    "split_cells",
-]
-
 LISTS = pa.list_(pa.string())
 QUOTED = r"""'([^']*)'|"([^"]*)\""""
 INSIDE = r"""(?:'[^']*'|"[^"]*"|[^][(){};|])*+"""

@@ -15,12 +15,10 @@ from scipy import sparse
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import parse_numbers
 from hmlc_core.formats.files import File
-from hmlc_core.formats.parsed_rows import ParsedRows, Places
 from hmlc_core.formats.reading.lines import Lines, most_rows
+from hmlc_core.formats.reading.parsed_rows import ParsedRows, Places
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
-
-__all__ = ["read_libsvm"]
 
 SIZES = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]+(\d{1,12})[ \t]*$", re.MULTILINE)
 BLANK_LINE = re.compile(r"\n([ \t]*)(?=\n)")

@@ -11,8 +11,6 @@ from hmlc_core.formats.cells import first, parse_numbers
 from hmlc_core.formats.files import File
 from hmlc_core.limits import LIMITS, check_limit
 
-__all__ = ["Lines", "most_rows"]
-
 
 class Lines:
     """The trimmed ``texts`` of the lines in a block that are not blank, with their ``numbers`` in the file.

@@ -13,8 +13,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
 
-__all__ = ["is_node", "read_mulan", "read_nested"]
-
 CHILDREN_KEYS = ("children", "child_ids", "subcategories", "Subcategory")
 NAME_KEYS = ("name", "label", "title", "LabelName")
 COLLECTIONS = (list, tuple, set, frozenset)

@@ -14,8 +14,6 @@ from hmlc_core.formats.reading.ontology import Ontology, from_pairs
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
 
-__all__ = ["read_obo"]
-
 # One pass picks out the few tags that matter, and skips the definitions and synonyms that fill most of a file.
 TAG = re.compile(
     r"\n[ \t]*(?:\[(\w+)\]"

@@ -13,17 +13,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted
 
-__all__ = [
-    "DEEPEST_PATH",
-    "NUMBERED_PATH",
-    "PATH_SEPARATORS",
-    "Ontology",
-    "from_pairs",
-    "from_paths",
-    "path_steps",
-    "respelt",
-]
-
 DEEPEST_PATH = 20
 NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
 PATH_SEPARATORS = (" > ", " -> ", "->", ">", "::", "--", " / ", "/", "\\", " → ", " » ", " \u203a ")

@@ -15,18 +15,16 @@ from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import as_text, first, lookalikes
-from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places, check_columns
 from hmlc_core.formats.reading.arff import ArffRows, parse_arff
 from hmlc_core.formats.reading.columns import Column, number_matrix
 from hmlc_core.formats.reading.inputs import Input
 from hmlc_core.formats.reading.label_lists import LISTS, lists_of_rows
 from hmlc_core.formats.reading.libsvm import read_libsvm
+from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows, Places, check_columns
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import Kind, TableSchema, level_number
-
-__all__ = ["LEVEL_SEPARATOR", "ItemLines", "Parts"]
 
 LEVEL_SEPARATOR = " > "
 NO_STEP = pa.array(["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null", "nan", "NaN"])

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.joining.assembly import LabelFiles, assemble
-from hmlc_core.formats.joining.rows import Rows
-from hmlc_core.formats.labels import LabelValues
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.annotations import read_annotations
+from hmlc_core.formats.reading.assembly import LabelFiles, assemble
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.joining import Rows
+from hmlc_core.formats.reading.labels import LabelValues
 from hmlc_core.formats.reading.nested import read_mulan, read_nested
 from hmlc_core.formats.reading.obo import read_obo
 from hmlc_core.formats.reading.ontology import Ontology
@@ -21,8 +21,6 @@ from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.formats.reading.scores import read_scores
 from hmlc_core.formats.reading.taxonomy import read_hierarchy, read_label_list, read_outline, read_scheme
 from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind, Schema
-
-__all__ = ["Reader"]
 
 
 @dataclass

@@ -17,8 +17,6 @@ from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
-__all__ = ["fasttext_records", "json_line_records", "json_records", "parse_json", "records_table"]
-
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 Records = list[dict[str, Any]]

@@ -8,14 +8,12 @@ from scipy import sparse
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import first, repeated
-from hmlc_core.formats.labels import LabelValues, flag_label, from_triples
-from hmlc_core.formats.parsed_rows import Places
 from hmlc_core.formats.reading.columns import number_matrix
+from hmlc_core.formats.reading.labels import LabelValues, flag_label, from_triples
+from hmlc_core.formats.reading.parsed_rows import Places
 from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
-
-__all__ = ["read_scores"]
 
 
 def read_scores(parts: Parts) -> LabelValues:

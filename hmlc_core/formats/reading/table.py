@@ -14,10 +14,8 @@ from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, as_text, clean, first
-from hmlc_core.formats.parsed_rows import Places
+from hmlc_core.formats.reading.parsed_rows import Places
 from hmlc_core.schema import FileSchema, Kind
-
-__all__ = ["HEAD", "Row", "Table", "is_long", "text_table"]
 
 HEAD = 100
 

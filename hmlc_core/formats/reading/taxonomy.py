@@ -14,8 +14,6 @@ from hmlc_core.limits import LIMITS, check_limit
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import FileSchema, level_number
 
-__all__ = ["ARROW", "label_columns", "read_hierarchy", "read_label_list", "read_outline", "read_scheme", "stray_edge"]
-
 ARROW = re.compile(r"(?<!-)-++>|→")
 NO_EDGE = re.compile(r"(?i)regulates|has[ _]part|occurs[ _]in")
 NO_PARENT = {"NA", "N/A", "NULL", "null", "None", "none", "nan", "NaN", "\\N", "-", "0", "-1"}

@@ -23,8 +23,6 @@ from hmlc_core.formats.writers.headings import (
 from hmlc_core.formats.writers.text_blocks import beside, listed, number_rows, numbers, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["arff_chunks"]
-
 # Clus knows only double quotes, and no escapes; the octal one at least does not end the text early.
 ESCAPES = str.maketrans({"\\": r"\\", '"': r"\042", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 RESERVED_STEPS = {"root", EMPTY_SET, "0"}

@@ -15,8 +15,6 @@ from hmlc_core.formats.writers.text_blocks import beside, to_bytes
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.quoting import quoted
 
-__all__ = ["CAFA_TERMS", "CafaWriter", "cafa_identifiers"]
-
 CAFA_TERMS = 1500
 STEPS = 1000  # scores have three decimals
 DESCRIBED = re.compile(r"^(\S+) \(.*\)$")

@@ -17,8 +17,6 @@ from hmlc_core.formats.writers.text_blocks import WIDE_CELLS, beside, listed, nu
 from hmlc_core.formats.writers.user_table import UserTable
 from hmlc_core.limits import LIMITS
 
-__all__ = ["dataset_files", "export_dataset", "export_name"]
-
 
 def export_dataset(data: Dataset, form: str = "arff") -> Upload:
     """A data set as one file in memory, which ``load`` opens again. Several files come as a zip.

@@ -9,8 +9,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.hierarchy import Hierarchy
 
-__all__ = ["feature_headings", "file_stem", "has_row_names", "label_heading", "parent_lines", "written_split"]
-
 RESERVED = re.compile(r"(?i)id|split|labels|class|(label|feature):.*", re.DOTALL)
 
 

@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["BOM", "FORMULA", "SIGNED_NUMBER", "cell", "cells", "csv_line", "inert", "table_csv"]
 
 BOM = "\ufeff".encode()
 FORMULA = r"['\s]*[=+\-@]"

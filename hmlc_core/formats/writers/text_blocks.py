@@ -12,8 +12,6 @@ from scipy import sparse
 
 from hmlc_core.formats.files import Upload
 
-__all__ = ["WIDE_CELLS", "beside", "dense", "listed", "number_rows", "numbers", "packed", "to_bytes"]
-
 WIDE_CELLS = 20_000_000
 """The most cells for which a table gets one column for each label."""
 

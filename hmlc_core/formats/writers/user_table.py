@@ -15,15 +15,13 @@ import pyarrow as pa
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.features.encoder import Encoder
-from hmlc_core.formats.labels import flag_label
 from hmlc_core.formats.options import Options
 from hmlc_core.formats.patching.label_cells import LabelCells, column_text
+from hmlc_core.formats.reading.labels import flag_label
 from hmlc_core.formats.writers.headings import has_row_names
 from hmlc_core.formats.writers.safe_csv import BOM, cells
 from hmlc_core.formats.writers.text_blocks import beside, dense, to_bytes
 from hmlc_core.schema import FEATURE_ROLES, LABEL_ROLES, Kind
-
-__all__ = ["UserTable"]
 
 CHUNK_CELLS = 20_000_000
 # Loading takes these for separators only if enough rows show it.

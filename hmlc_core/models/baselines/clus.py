@@ -18,8 +18,6 @@ from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress
 from hmlc_core.stratify import stratified_folds
 
-__all__ = ["ClusHMC", "ClusHMCForest", "Splits", "depth_weights"]
-
 DEPTH_DECAY = 0.75
 SMALLEST_LEAF = 5
 MOST_LEAVES = 1024

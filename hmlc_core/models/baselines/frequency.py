@@ -12,8 +12,6 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.progress import Progress
 
-__all__ = ["FrequencyClassifier"]
-
 
 @dataclass(eq=False, repr=False)
 class FrequencyClassifier(SelectingClassifier):

@@ -15,8 +15,6 @@ from hmlc_core.models.descent import linear_scores
 from hmlc_core.models.scaling import FeatureScaler, mean_square_length
 from hmlc_core.progress import Progress
 
-__all__ = ["CERTAIN", "HierarchicalSVM"]
-
 CERTAIN = 1000  # a margin whose confidence is exactly 1
 
 

@@ -12,8 +12,6 @@ from hmlc_core.models.hierarchical.strong.network import forward, word_network
 from hmlc_core.models.validation import Folds, HeldOutScores
 from hmlc_core.progress import Progress, within
 
-__all__ = ["LOGITS_PER_MARGIN", "CalibratedMargins"]
-
 FOCUSED_PENALTY = 3  # times the plain SVMs' penalty
 LOGITS_PER_MARGIN = 5
 BEND = -0.5  # an SVM's margin says more for each step below this than above

@@ -22,8 +22,6 @@ from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
 
-__all__ = ["HierarchicalClassifier", "TopLClassifier"]
-
 
 @dataclass(eq=False, repr=False)
 class HierarchicalClassifier(SelectingClassifier):

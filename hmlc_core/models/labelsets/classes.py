@@ -13,8 +13,6 @@ from hmlc_core.compiled import inner, kernel
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.models.pruning import surviving_labels
 
-__all__ = ["Labelsets", "Pruning", "distinct_labelsets", "ppt_pruning", "prune_labelsets", "summed_confidences"]
-
 
 @dataclass(frozen=True, eq=False)
 class Labelsets:

@@ -21,8 +21,6 @@ from hmlc_core.models.scaling import FeatureScaler, dense
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 
-__all__ = ["LabelsetClassifier", "PPTClassifier"]
-
 # A fit holds two numbers per feature and class, and a batch of rows a few more; this many take about 1 GB.
 MOST_CELLS = 100_000_000
 

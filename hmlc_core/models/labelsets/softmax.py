@@ -11,8 +11,6 @@ from hmlc_core.models.projection import principal_axes
 from hmlc_core.models.scaling import mean_square_length
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["ConjugateGradients", "SoftmaxRegression"]
-
 # A strength is scikit-learn's C times the features' total variance.
 STRENGTHS = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 UNTESTED_STRENGTH = 30.0

@@ -17,8 +17,6 @@ from hmlc_core.models.labelsets.ppt import LabelsetClassifier, PPTClassifier
 from hmlc_core.models.pruning import surviving_labels
 from hmlc_core.progress import Progress, silent
 
-__all__ = ["PT1Classifier", "PT2Classifier", "PT3Classifier", "RAKELClassifier"]
-
 
 class _Powersets(LabelsetClassifier):
     """Has a learner for each of several subsets of the labels, which learns what combination of them a row has."""

@@ -8,8 +8,6 @@ from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.page import heading, python_lines
 
-__all__ = ["show"]
-
 METHODS_TAB = "Fit methods"
 PREDICTORS_TAB = "Your own predictors"
 # Each draws its tab and returns the Python that gives its result.

@@ -14,8 +14,6 @@ from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.panel import canvas
 from hmlc_dashboard.views.compare.styles import Style, Styles
 
-__all__ = ["against", "cafa_curves", "framed", "measure_bars", "precision_recall"]
-
 
 def measure_bars(
     values: pd.Series, estimates: dict, measure: Measure, styles: Styles, published: Any = (), n_rows: int = 0

@@ -19,8 +19,6 @@ from hmlc_dashboard.visitor import address, pages
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.page import chart, download_table, line
 
-__all__ = ["show"]
-
 MOST_POINTS = 2500
 STEPPED = ("cssag", "linear", "strong")  # The Hierarchy page can show these very models.
 NO_ROWS = 0.7  # Where a label without training rows goes on a logarithmic axis.

@@ -18,8 +18,6 @@ from hmlc_dashboard.widgets.job_progress import job_progress
 from hmlc_dashboard.widgets.model_settings import setting_slider
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["show"]
-
 FOLDS = 5
 VIEWS = {
     "results": "Results",

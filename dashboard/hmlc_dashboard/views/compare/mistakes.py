@@ -13,9 +13,9 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.formats.row_text import row_text
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text, plotly_text
 from hmlc_dashboard.drawing.names import distinct_names
 from hmlc_dashboard.drawing.outcomes import FALSE_ALARM, MISS, Outcome, outcome_counts
 from hmlc_dashboard.drawing.outline import Row
@@ -29,8 +29,6 @@ from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.row_labels import show_labels
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import rows_button
-
-__all__ = ["choose", "clickable", "confusions", "label_names", "show_rows"]
 
 MOST_PAIRS = 10
 WORST_ROWS = 5

@@ -29,8 +29,6 @@ from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import chart, download_table, line, progress_bar
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
-__all__ = ["show"]
-
 VIEWS = {"results": "Results", "labels": "Where it goes wrong"}
 MOST_NOTES = 5
 KIND_OF_CURVE = {"weighted_fmax": "weighted", "smin": "information"}

@@ -14,8 +14,6 @@ from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import chart, download_table, line
 
-__all__ = ["show", "show_curves"]
-
 
 def show(comparison: Comparison, styles: Styles, methods: list[str]) -> None:
     """Two measures as bars, then all of them in a table, with the published figures for a catalog set."""

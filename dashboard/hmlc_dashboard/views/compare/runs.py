@@ -11,8 +11,6 @@ from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import shared
 
-__all__ = ["OUTDATED", "Plan", "is_large"]
-
 LARGE_CELLS = 20_000_000
 OUTDATED = "Out of date"
 

@@ -11,8 +11,6 @@ from hmlc_core.experiments.methods import BASELINE, METHODS
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text
 
-__all__ = ["Style", "Styles", "method_styles", "predictor_styles", "show_verdict"]
-
 # There are fewer colours than methods. Those that are most often seen together get theirs first.
 _USUAL = ("cssag", "hierarchical-ppt", "clus", "linear", "top-l", "strong", "ppt-n-c", "ppt", "h-svm", "ppt-n", "pt2")
 

@@ -19,8 +19,6 @@ from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.parameters import MEANINGS
 
-__all__ = ["highest_point", "refitting", "stops"]
-
 _FAIRNESS = "A value picked from this chart flatters its method: **Tune for me** picks one on other rows."
 
 

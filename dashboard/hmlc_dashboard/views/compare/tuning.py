@@ -12,8 +12,6 @@ from hmlc_dashboard.views.compare.runs import Plan
 from hmlc_dashboard.visitor import address, jobs, state
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["button", "note"]
-
 _KEY = "tuning"
 
 

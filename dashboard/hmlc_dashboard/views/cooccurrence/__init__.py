@@ -25,8 +25,6 @@ from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import heading, line, python_lines
 
-__all__ = ["show"]
-
 _QUICK_LABELS = 1500  # A map of more takes over a second, and is made in a worker.
 _label_graph = shared("Counting pairs of labels…")(LabelGraph)
 

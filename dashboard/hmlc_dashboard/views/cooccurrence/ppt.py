@@ -29,8 +29,6 @@ from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
-__all__ = ["show"]
-
 _for_scoring = shared()(for_scoring)
 
 

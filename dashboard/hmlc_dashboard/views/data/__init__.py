@@ -11,8 +11,6 @@ from hmlc_dashboard.widgets import downloads
 from hmlc_dashboard.widgets.data_facts import facts
 from hmlc_dashboard.widgets.page import heading, line, python_lines
 
-__all__ = ["show"]
-
 _OWN = "Your files"
 _SAMPLES = "Samples"
 _PUBLIC = "Public benchmarks"

@@ -7,10 +7,8 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.formats.row_text import cell_text
 from hmlc_core.formats.writers.text_blocks import dense
-from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
-
-__all__ = ["first_rows", "notes"]
+from hmlc_core.wording import counted, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 
 ROWS = 6
 COLUMNS = 12

@@ -9,12 +9,11 @@ import streamlit as st
 
 from hmlc_core.formats.guessing.dialects import DELIMITERS
 from hmlc_core.schema import CHILD_FIRST, COLUMN_ROLES, FILE_ROLES, FileSchema, Kind
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data.preview import Preview
 from hmlc_dashboard.visitor import storage
 from hmlc_dashboard.widgets.page import line
-
-__all__ = ["Corrections", "column_controls", "file_controls", "label_controls"]
 
 MOST_FILES = 20
 RULES = {"and": "all its parents (AND)", "or": "one parent (OR)"}

@@ -16,8 +16,6 @@ from hmlc_dashboard.widgets.data_facts import file_size
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["download_whole", "show"]
-
 _MOST_FILES = 3
 
 

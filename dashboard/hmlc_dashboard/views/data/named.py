@@ -11,8 +11,6 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import pages, state
 from hmlc_dashboard.widgets.page import progress_bar
 
-__all__ = ["catalog", "go_to_data", "samples"]
-
 STRUCTURES = {
     "tree": "Trees: each label has one parent",
     "DAG": "DAGs: a label may have several",

@@ -14,8 +14,6 @@ from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.progress import Progress, silent
 from hmlc_core.schema import Schema
 
-__all__ = ["Preview", "read_preview"]
-
 
 @dataclass
 class Preview:

@@ -16,8 +16,6 @@ from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.top_labels import show_top_labels
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
-__all__ = ["show"]
-
 GUIDE = {
     "A table": (
         "id,text,labels\nr1,Charged twice,billing/refund\nr2,Locked out,account; billing",

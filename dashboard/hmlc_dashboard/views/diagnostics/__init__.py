@@ -9,8 +9,6 @@ from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 
-__all__ = ["show"]
-
 # Each view draws itself and returns the Python that gives its numbers. In an address, ``tab`` names a view or a tab.
 TABS = {
     "Findings": {"Findings": findings.show},

@@ -16,8 +16,6 @@ from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
-__all__ = ["labelsets", "pairs"]
-
 _MOST_SETS = 12
 _MOST_CELLS = 60
 _MOST_OFFERED = 1000

@@ -16,8 +16,6 @@ from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["show"]
-
 _coverage = shared("Counting pairs of labels…")(cooccurrence.pruning_coverage)
 _TABLES: dict[str, Callable] = {
     "Findings": lambda data: findings.findings_table(findings_of(data)),

@@ -16,8 +16,6 @@ from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["headline", "show"]
-
 MOST_FIXES = 3
 BADGES = {"serious": ":red-badge[Serious]", "warning": ":orange-badge[Warning]", "note": ":gray-badge[Note]"}
 

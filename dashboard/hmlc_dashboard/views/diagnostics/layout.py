@@ -9,8 +9,6 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import Panel
 from hmlc_dashboard.widgets.page import chart, download_table, line
 
-__all__ = ["show_heading", "show_panel", "show_table"]
-
 MOST_LINES = 2000
 _SPELLINGS = {"irlbl": "IRLbl", "scumble": "SCUMBLE", "f1": "F1"}
 

@@ -20,8 +20,6 @@ from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import progress_bar
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
-__all__ = ["side_by_side", "statistics"]
-
 _describe = shared()(describe)
 
 

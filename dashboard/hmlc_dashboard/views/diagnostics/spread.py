@@ -18,8 +18,6 @@ from hmlc_dashboard.widgets.label_choices import label_choices
 from hmlc_dashboard.widgets.page import download_table, line
 from hmlc_dashboard.widgets.rows_link import open_rows, rows_button
 
-__all__ = ["hierarchy", "labels", "spectrum", "suggested_settings"]
-
 _spectrum = shared("Finding the labels' principal components…")(label_spectrum)
 
 

@@ -34,8 +34,6 @@ from hmlc_dashboard.widgets.row_view import show_row
 from hmlc_dashboard.widgets.rows_link import open_rows
 from hmlc_dashboard.widgets.top_labels import show_top_labels
 
-__all__ = ["show"]
-
 _PROJECTIONS = {"closed": "PCA of the label vectors", "ancestor": "Kernel PCA, ancestor kernel"}
 
 

@@ -12,8 +12,6 @@ from hmlc_dashboard.condensation.scored_row import ScoredRow
 from hmlc_dashboard.views.hierarchy.source import Source, scored_row
 from hmlc_dashboard.visitor import address
 
-__all__ = ["follow_change"]
-
 _KEY = "hierarchy settings"
 
 

@@ -21,8 +21,6 @@ from hmlc_dashboard.widgets.label_choices import label_choices
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 
-__all__ = ["show"]
-
 _MOST_LISTED = 6
 
 

@@ -19,8 +19,6 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.parameters import MEANINGS
 
-__all__ = ["Picture", "drawn_budget", "picture_of"]
-
 _PIXELS_ABOVE = 118
 _PIXELS_OF_TEXT = 53
 _LARGEST_X = 50

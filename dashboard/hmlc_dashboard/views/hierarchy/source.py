@@ -20,19 +20,6 @@ from hmlc_dashboard.visitor import models
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.finder import Choices
 
-__all__ = [
-    "MOST_COMPONENTS",
-    "OWN",
-    "Source",
-    "mean_count",
-    "opening_L",
-    "opening_m",
-    "row_choices",
-    "scored_row",
-    "sources",
-    "text_columns",
-]
-
 OWN = "own"
 MOST_COMPONENTS = 200
 _RANKED_CELLS = 8_000_000  # scores looked at to rank the rows

@@ -11,8 +11,6 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.page import heading
 
-__all__ = ["show"]
-
 _OF_ONE_LESSON = ("step", "focus", "practice", "L", "m", "x", "t", "row", "on", "show")
 _EDITORS = {"CSSAG": cssag_editor.show, "PPT": ppt_editor.show}
 

@@ -15,9 +15,6 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice
 
-__all__ = ["optimality", "rules", "top_L", "tree"]
-
-
 # The teaching example, its rule, and the L at which it makes its point.
 _OPTIMALITY = {
     "Tree": ("funcat_tree", "and", 4),

@@ -21,18 +21,6 @@ from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import Scene
 
-__all__ = [
-    "PAGE_ABOVE",
-    "and_beside_or",
-    "arranged",
-    "as_lesson",
-    "condensing",
-    "example_row",
-    "own",
-    "titled",
-    "top_L_breaks",
-]
-
 PAGE_ABOVE = 160  # pixels
 _ROOM = (400, 350)  # as wide as a phone, and as high as a projector leaves
 

@@ -18,8 +18,6 @@ from hmlc_dashboard.visitor import address, jobs
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice
 
-__all__ = ["show"]
-
 # An example with more edges goes to a worker, where it holds up no other visitor.
 _QUICK_TO_DRAW = 100
 _QUICK_TO_SOLVE = 20

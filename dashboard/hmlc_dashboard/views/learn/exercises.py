@@ -19,8 +19,6 @@ from hmlc_dashboard.views.learn.condensing_scenes import example_row
 from hmlc_dashboard.views.learn.ppt_example import random_ppt_example, read_ppt_example
 from hmlc_dashboard.views.learn.splitting import Splitting, splitting
 
-__all__ = ["SIZES", "TOPICS", "Exercise", "exercise", "exercises", "sheet_code"]
-
 TOPICS = {
     "mixed": "Some of each",
     "tree": "CSSAG on a tree",

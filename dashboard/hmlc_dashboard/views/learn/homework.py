@@ -15,8 +15,6 @@ from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import heading, progress_bar
 
-__all__ = ["for_student", "for_teacher"]
-
 _MOST_EXERCISES = 500
 _LARGEST_SEED = 10**9
 _QUICK_EXERCISES = 12  # more are set in a worker

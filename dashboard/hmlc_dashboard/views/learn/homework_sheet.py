@@ -5,8 +5,6 @@ from pathlib import Path
 
 from hmlc_dashboard.views.learn.exercises import Exercise
 
-__all__ = ["answer_key", "printable", "question_sheet"]
-
 _STYLE = f"<style>{Path(__file__).with_name('homework.css').read_text('utf-8')}</style>"
 _RULES = {
     "CSSAG": (

@@ -19,8 +19,6 @@ from hmlc_dashboard.player.markup import box, slot
 from hmlc_dashboard.player.scene import Scene
 from hmlc_dashboard.views.learn.condensing_scenes import arranged, as_lesson, titled
 
-__all__ = ["greedy_beside_optimum"]
-
 _TEXT = (
     "CSSAG is greedy: it never undoes a step. Its set is <b>whole</b> if the last supernode fits in L, and otherwise "
     "<b>fractional</b>: it holds a part of each label of that supernode. Bi and Kwok's theorems say that no set has a "

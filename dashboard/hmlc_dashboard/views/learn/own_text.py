@@ -8,8 +8,6 @@ from hmlc_core.errors import InputError
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address, storage
 
-__all__ = ["RESTART", "edit_button", "last_sound", "set_typed", "text_box"]
-
 RESTART = ("step", "focus")
 
 

@@ -13,8 +13,6 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.choice import choice
 
-__all__ = ["show"]
-
 _STAGES = {"Split": "Prune and split", "Predict": "Predict"}
 
 

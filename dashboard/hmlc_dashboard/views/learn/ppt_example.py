@@ -12,8 +12,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.typed_examples import typed_lines
 from hmlc_core.errors import InputError
 
-__all__ = ["ALBUM", "PPTExample", "random_ppt_example", "read_ppt_example"]
-
 _MOST_LABELS = 10
 _MOST_LABELSETS = 16
 _MOST_ROWS = 99

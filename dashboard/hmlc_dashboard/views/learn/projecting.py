@@ -15,8 +15,6 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 from hmlc_dashboard.widgets.finder import Choices, finder
 
-__all__ = ["show"]
-
 
 def show(bar: Any) -> None:
     """Draw the lesson, with the choice of gene in the bar."""

@@ -15,8 +15,6 @@ from hmlc_dashboard.player import markup
 from hmlc_dashboard.player.markup import LegendEntry, box, slot
 from hmlc_dashboard.player.scene import Scene, Slider
 
-__all__ = ["rebuilding"]
-
 _MOST_TRUE = 14
 _OTHERS = 5
 _SWATCH = '<rect x="3" y="3" width="14" height="8" fill="{}"/>'

@@ -15,8 +15,6 @@ from hmlc_dashboard.views.learn.splitting_scene import splitting_scene
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets import run_widgets
 
-__all__ = ["example_scene", "splitting", "x_and_t"]
-
 _X_AND_T = (
     "The pruned problem transformation (PPT) learns each whole set of labels, a <i>labelset</i>, as one class. "
     "Rare ones teach little, so <b>x</b> prunes them and splits their rows among the rest. This made-up album has no "

@@ -15,8 +15,6 @@ from hmlc_dashboard.player.scene import Scene, Slider
 from hmlc_dashboard.views.learn.ppt_example import PPTExample
 from hmlc_dashboard.views.learn.splitting_scene import x_slider_stops
 
-__all__ = ["pruning_scene"]
-
 
 def pruning_scene(example: PPTExample, reserved: int) -> Scene:
     """Both sliders act in the browser, so PPT is fitted for every x in advance."""

@@ -10,8 +10,6 @@ from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.player.scene import Choice
 
-__all__ = ["Split", "Splitting", "splitting"]
-
 
 class Split(NamedTuple):
     """A step on a pruned labelset, of which ``left`` remains: the class ``piece`` is split off, or none."""

@@ -12,8 +12,6 @@ from hmlc_dashboard.player.markup import LegendEntry, box, slot
 from hmlc_dashboard.player.scene import ALWAYS, PRACTICE, Figure, Question, Scene, Slider, When
 from hmlc_dashboard.views.learn.splitting import Split, Splitting, splitting
 
-__all__ = ["splitting_scene", "x_slider_stops"]
-
 _TOP = 26
 _PITCH = 28
 _CUT_ROOM = 24

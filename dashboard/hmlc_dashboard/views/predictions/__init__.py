@@ -5,8 +5,6 @@ from hmlc_dashboard.visitor import state
 from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 
-__all__ = ["show"]
-
 # Each draws its tab and returns the Python that gives its result.
 TABS = {"Apply a model": new_rows.show, "Repair your own scores": own_scores.show}
 

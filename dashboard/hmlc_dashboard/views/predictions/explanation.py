@@ -10,15 +10,14 @@ import streamlit as st
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
 from hmlc_core.predictions.explaining import feature_effects
+from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.drawing.escaping import plotly_text, shorten
+from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.page import chart
 from hmlc_dashboard.widgets.rows_link import rows_button
 from hmlc_dashboard.widgets.similar_rows import add_style, label_names, similar_html
-
-__all__ = ["show"]
 
 MOST_FEATURES = 10
 MOST_ROWS = 3

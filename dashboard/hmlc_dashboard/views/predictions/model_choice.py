@@ -21,8 +21,6 @@ from hmlc_dashboard.widgets.model_settings import setting_slider
 from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.slow_fit import may_fit
 
-__all__ = ["choose", "downloads"]
-
 
 def choose(data: Dataset, waiting_place: Any) -> tuple[Any, list[str]]:
     """Draw the controls, and return the ``TrainedModel`` and the Python that makes its estimator.

@@ -24,8 +24,6 @@ from hmlc_dashboard.widgets.page import download_table, line
 from hmlc_dashboard.widgets.row_view import show_row, show_values
 from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
 
-__all__ = ["show"]
-
 SLOT = "new-rows"
 TYPED_FILE = "typed-row.csv"
 MOST_TYPED_COLUMNS = 6

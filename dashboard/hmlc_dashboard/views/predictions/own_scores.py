@@ -25,8 +25,6 @@ from hmlc_dashboard.widgets.model_settings import setting_slider, t_slider
 from hmlc_dashboard.widgets.page import download_table, line, progress_bar
 from hmlc_dashboard.widgets.row_view import show_row
 
-__all__ = ["show"]
-
 MOST_EDGES = 1000
 QUICK_CELLS = 5_000_000
 MEASURED = ["fmax", "weighted_fmax", "smin", "average_precision"]

@@ -20,8 +20,6 @@ from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.row_labels import show_labels
 
-__all__ = ["SAVING", "choose_row", "downloads", "one_row", "rule"]
-
 FILES = {"labels": ("Labels", "labels.csv"), "scores": ("Scores", "scores.csv"), "cafa": ("CAFA", "cafa.tsv")}
 SAVING = 'predictions.save("labels.csv", "labels")  # or the form "scores" or "cafa"'
 

@@ -10,8 +10,6 @@ from hmlc_dashboard.widgets.choice import tabs
 from hmlc_dashboard.widgets.page import heading, python_lines
 from hmlc_dashboard.widgets.similar_rows import add_style
 
-__all__ = ["show"]
-
 # Each draws its tab and returns the Python that does the same.
 TABS = {"Queue": queue.show, "Rows": rows.show, "Labels": labels.show, "Edits": edit_list.show, "Effect": effect.show}
 

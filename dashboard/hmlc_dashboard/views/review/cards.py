@@ -7,10 +7,9 @@ import numpy as np
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
 from hmlc_core.models.similar_rows import SimilarRow, similar_rows
-from hmlc_dashboard.drawing.escaping import html_text, shorten
+from hmlc_core.wording import shorten
+from hmlc_dashboard.drawing.escaping import html_text
 from hmlc_dashboard.drawing.row_html import row_html
-
-__all__ = ["labels_html", "neighbours", "row_card"]
 
 MOST_SIMILAR = 5
 DEEPEST_INDENT = 10

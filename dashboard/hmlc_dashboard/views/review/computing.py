@@ -9,8 +9,6 @@ from hmlc_core.dataset import Dataset
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.page import progress_bar
 
-__all__ = ["computed"]
-
 _QUICK_ROWS = 5000
 
 

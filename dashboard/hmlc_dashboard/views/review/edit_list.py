@@ -25,8 +25,6 @@ from hmlc_dashboard.widgets.downloads import data_set
 from hmlc_dashboard.widgets.editing import make_edits, undo_button
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["show"]
-
 PAGE = 15
 # Two edits that agree in these do the same, whenever and however they were made.
 _essence = attrgetter("action", "row", "label", "replaces", "to", "column")

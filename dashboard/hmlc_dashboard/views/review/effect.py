@@ -15,8 +15,6 @@ from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.review.computing import computed
 from hmlc_dashboard.widgets.page import chart, line
 
-__all__ = ["show"]
-
 
 def show(data: Dataset) -> list[str]:
     """What is compared, the verdict, and the figures."""

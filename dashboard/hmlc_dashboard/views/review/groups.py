@@ -12,8 +12,6 @@ from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.editing import make_edits, undo_bar
 from hmlc_dashboard.widgets.page import line
 
-__all__ = ["show"]
-
 MOST_GROUPS = 300
 MOST_ROWS = 500
 

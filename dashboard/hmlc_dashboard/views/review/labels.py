@@ -5,10 +5,9 @@ from typing import Any
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
-from hmlc_core.diagnostics.phrases import listed
 from hmlc_core.edit import Edit
 from hmlc_core.edits.sentences import label_titles
-from hmlc_core.wording import counted
+from hmlc_core.wording import counted, listed
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
 from hmlc_dashboard.widgets.editing import try_edits, undo_bar
@@ -16,8 +15,6 @@ from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.rows_link import rows_button
-
-__all__ = ["show"]
 
 
 def show(data: Dataset) -> list[str]:

@@ -22,8 +22,6 @@ from hmlc_dashboard.widgets.label_choices import label_choices, labels_box, labe
 from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.similar_rows import similar_html
 
-__all__ = ["show"]
-
 KINDS = {"all": "All", "add": "Add", "remove": "Remove", "move": "Move"}
 VIEWS = {"one": "One by one", "groups": "In groups"}
 

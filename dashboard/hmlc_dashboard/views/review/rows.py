@@ -15,8 +15,8 @@ from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.formats.row_text import row_text
-from hmlc_core.wording import counted
-from hmlc_dashboard.drawing.escaping import markdown_text, shorten
+from hmlc_core.wording import counted, shorten
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review import cards
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.caching import shared
@@ -26,8 +26,6 @@ from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
 from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.similar_rows import similar_html
-
-__all__ = ["one_page", "relabelling", "show", "show_rows"]
 
 PAGE = 100
 _OUTDATED = ("row", "start")

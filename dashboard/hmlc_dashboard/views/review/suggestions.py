@@ -23,9 +23,6 @@ from hmlc_dashboard.visitor import state
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.similar_rows import label_names
 
-__all__ = ["Suggestions", "search_again", "searched_edits"]
-
-
 _edited = shared("Applying your edits…")(apply_edits)
 
 

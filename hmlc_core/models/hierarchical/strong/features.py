@@ -11,8 +11,6 @@ from hmlc_core.models.scaling import dense
 from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress
 
-__all__ = ["LearnedFeatures"]
-
 MOST_FEATURES = 1024
 MOST_GRADED = 128
 MOST_ROWS = 4000

@@ -18,8 +18,6 @@ from hmlc_core.models.validation import Folds, HeldOutScores, sample_rows
 from hmlc_core.progress import Progress, in_turn, silent, within
 from hmlc_core.stratify import stratified_folds
 
-__all__ = ["NearNeighbours", "StrongOnMeasurements"]
-
 GUIDE_COMPONENTS = 50
 N_TREES = 150
 NETWORK_LABELS = 512

@@ -20,8 +20,6 @@ from hmlc_core.models.descent import linear_scores
 from hmlc_core.models.scaling import column_sums, mean_square_length
 from hmlc_core.progress import Progress
 
-__all__ = ["AUGMENTATIONS", "Augmentation", "Network", "forward", "word_network"]
-
 HIDDEN = (256, 256)
 BATCH = 128
 DROPOUT = 0.5

@@ -10,8 +10,6 @@ from hmlc_core.wording import percent, quoted
 from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.panel import Panel, axis_names, canvas, hover_names, name_axis
 
-__all__ = ["MEASURE_NAMES", "heat_map", "upset"]
-
 MEASURE_NAMES = {"count": "Count", "jaccard": "Jaccard", "phi": "Phi", "conditional": "Conditional probability"}
 _MEANINGS = {
     "count": "the number of rows that hold both labels",

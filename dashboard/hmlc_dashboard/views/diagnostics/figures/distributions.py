@@ -18,17 +18,6 @@ from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.icicle import MOST_SLICES, overview
 from hmlc_dashboard.drawing.panel import Panel, axis_names, canvas, hover_names, log_axis, name_axis
 
-__all__ = [
-    "PART_COLOURS",
-    "commonest_labels",
-    "hierarchy_by_support",
-    "label_frequencies",
-    "labelset_tail",
-    "level_panels",
-    "row_sizes",
-    "spectrum",
-]
-
 PART_COLOURS = {"train": theme.BLUE, "valid": theme.GREEN, "test": theme.ORANGE}
 SPELLED_OUT = 300
 MOST_MARKERS = 60

@@ -20,8 +20,6 @@ from hmlc_dashboard.drawing.escaping import plotly_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.diagnostics.figures.distributions import PART_COLOURS
 
-__all__ = ["finding_figure"]
-
 HEIGHT = 270
 MOST_BARS = 8
 MOST_BINS = 12

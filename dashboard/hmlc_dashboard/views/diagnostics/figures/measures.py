@@ -4,8 +4,6 @@ import pandas as pd
 
 from hmlc_dashboard.drawing.escaping import html_text
 
-__all__ = ["STYLE", "measures_html", "verdict"]
-
 # Each measure's key in describe, its usual name, its format and its meaning.
 _GROUPS = {
     "Size": [

@@ -20,8 +20,6 @@ from hmlc_dashboard.drawing.panel import Panel
 from hmlc_dashboard.views.diagnostics.figures import combinations, distributions, measures
 from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
 
-__all__ = ["report"]
-
 _TABLE_LINES = 50
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 _AXIS = {

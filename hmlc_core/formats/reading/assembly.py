@@ -12,17 +12,16 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, examples, lookalikes
-from hmlc_core.formats.feature_columns import read_features
-from hmlc_core.formats.joining.rows import Rows
-from hmlc_core.formats.labels import LabelValues
-from hmlc_core.formats.parsed_rows import NamedColumns
+from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, lookalikes
+from hmlc_core.formats.reading.feature_columns import read_features
+from hmlc_core.formats.reading.joining import Rows
+from hmlc_core.formats.reading.labels import LabelValues
 from hmlc_core.formats.reading.ontology import Ontology, respelt
+from hmlc_core.formats.reading.parsed_rows import NamedColumns
 from hmlc_core.formats.shipped import go_names
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.quoting import examples
 from hmlc_core.stratify import joined_groups
-
-__all__ = ["LabelFiles", "assemble"]
 
 PLACEHOLDERS = {"-", "N/A", "n/a", "#N/A", "nan", "NaN", "null", "NULL", "None", "none", "(none)"}
 

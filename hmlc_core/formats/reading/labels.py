@@ -13,12 +13,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LABEL_PREFIX, NAMED_TERM, canonical, clean, first, loosely, quoted
+from hmlc_core.formats.cells import LABEL_PREFIX, NAMED_TERM, canonical, clean, first, loosely
 from hmlc_core.formats.options import UnclearInputError
-from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows, Places
+from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows, Places
 from hmlc_core.limits import check_limit
-
-__all__ = ["LabelValues", "flag_label", "from_triples", "highest", "in_two_parts", "own_labels"]
+from hmlc_core.quoting import quoted
 
 
 @dataclass
@@ -181,7 +180,7 @@ def _listed(file: str, lists: list[pa.ListArray]) -> tuple[sparse.csc_matrix, di
     typed = clean(entries.dictionary).to_pylist()
     identifiers = [canonical(name[-11:-1] if NAMED_TERM.fullmatch(name) else name) for name in typed]
     # Numbers are padded, so that 2 comes before 10.
-    labels = sorted(set(identifiers) - {""}, key=lambda name: name.zfill(20) if name.isdigit() else name)
+    labels = sorted(set(identifiers) - {""}, key=lambda name: (name.zfill(20) if name.isdigit() else name, name))
     check_limit(file, "labels", len(labels))
     place = {label: column for column, label in enumerate(labels)}
     # Empty entries go to one more column, which is cut off at the end.

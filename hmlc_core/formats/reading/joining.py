@@ -12,14 +12,13 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset, are_numbered, row_names_or_numbers
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import PARTS, first, quoted
-from hmlc_core.formats.labels import LabelValues, in_two_parts, own_labels
-from hmlc_core.formats.parsed_rows import NamedColumns, Places
+from hmlc_core.formats.cells import PARTS, first
+from hmlc_core.formats.reading.labels import LabelValues, in_two_parts, own_labels
+from hmlc_core.formats.reading.parsed_rows import NamedColumns, Places
 from hmlc_core.formats.writers.cafa import cafa_identifiers
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.quoting import quoted
 from hmlc_core.schema import FEATURE_ROLES
-
-__all__ = ["Rows", "UnequalRowsError", "row_identifiers", "scored_rows"]
 
 
 class UnequalRowsError(InputError):

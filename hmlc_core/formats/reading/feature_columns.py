@@ -10,12 +10,10 @@ from hmlc_core.errors import InputError
 from hmlc_core.features.columns import FEW_VALUES, Categories, Features, flag_columns
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.features.words import Texts, count_words
-from hmlc_core.formats.cells import quoted
-from hmlc_core.formats.parsed_rows import NamedColumns, ParsedRows
+from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows
 from hmlc_core.limits import check_limit
+from hmlc_core.quoting import quoted
 from hmlc_core.schema import FEATURE_ROLES
-
-__all__ = ["encode_rows", "read_features"]
 
 MANY_CELLS = 5_000_000
 

@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import MARKS, parse_numbers, quoted, repeated
+from hmlc_core.formats.cells import MARKS, parse_numbers, repeated
 from hmlc_core.formats.reading.label_lists import lists_of_rows
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.hierarchy import Hierarchy
+from hmlc_core.quoting import quoted
 from hmlc_core.schema import ListStyle
-
-__all__ = ["NamedColumns", "ParsedRows", "Places", "check_columns"]
 
 
 @dataclass

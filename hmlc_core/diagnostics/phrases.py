@@ -1,3 +1,0 @@
-"""Moved to ``hmlc_core.wording``."""
-
-from hmlc_core.wording import listed as listed

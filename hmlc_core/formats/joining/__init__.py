@@ -1,1 +1,0 @@
-"""Put the files of one data set together: read each, match their rows, and make the data set."""
