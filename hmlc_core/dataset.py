@@ -356,7 +356,7 @@ class Dataset:
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:
-        """The rows that a model learns from: the train and valid parts."""
+        """The rows that a model learns from before it is tested: the train and valid parts."""
         return np.flatnonzero(self.parts != "test")
 
     @cached_property

@@ -19,7 +19,10 @@ HOSTED = ("--base-path", "/hmlc", "--allowed-host", "class.example", "--quota", 
 def do_some_work(page):
     """Correct a role, edit a row, drop new rows and add scores. Returns the two data sets' names."""
     drop(page, {"pets.csv": PETS, "tree.csv": TREE}, then="2 features")
-    page.get_by_role("combobox", name="age").click()
+    role = page.get_by_role("combobox", name="age")
+    role.scroll_into_view_if_needed()
+    role.hover()  # a list that opens while the page still scrolls closes again
+    role.click()
     page.get_by_role("option", name="ignore").click()
     expect(page.get_by_text("1 feature")).to_be_visible()
     page.reload()

@@ -26,7 +26,7 @@ def content_of(name):
     """What version 2 holds for one of the old files. "neighbours" is the old strong model, given some rows."""
     file = io.BytesIO()
     hc.load_model(VERSION_1 / f"{name.replace('neighbours', 'strong')}.hmlc").save(file)
-    content = read_stored(hc.Upload("model.hmlc", file.getvalue()), "model", dict)
+    content = read_stored(hc.Upload("model.hmlc", file.getvalue()), "model", dict, dict)
     if name == "neighbours":
         rows = np.random.default_rng(0).normal(size=(30, 3))
         neighbours = {"piece": "neighbours", "rows": rows, "labels": sparse.csr_matrix(rows > 0)}
