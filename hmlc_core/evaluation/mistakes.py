@@ -1,4 +1,4 @@
-"""Where a prediction goes wrong: in which rows, and which labels it takes for which."""
+"""Where a prediction goes wrong: in which rows and labels, and which labels it takes for which."""
 
 from __future__ import annotations
 
@@ -87,3 +87,25 @@ class Mistakes:
         chosen = self.hierarchy.close(self.predicted, self.rule)
         true_ends, chosen_ends = (self.hierarchy.most_specific(sets.multiply(shallow)) for sets in (self.Y, chosen))
         return true_ends > chosen, chosen_ends > self.Y
+
+
+def label_report(mistakes: Mistakes) -> pd.DataFrame:
+    """A line for each label, which is the index. The lowest F1 comes first, and labels without a true row last.
+
+    ``rows`` counts the rows that truly have the label, and a rate of nothing is NaN. ``taken_for`` is the wrong
+    label that most often stands in its place, or "".
+    """
+    true = mistakes.Y.getnnz(axis=0)
+    predicted = mistakes.predicted.getnnz(axis=0)
+    hits = mistakes.Y.multiply(mistakes.predicted).getnnz(axis=0)
+    commonest = mistakes.confusions().drop_duplicates("true").set_index("true").predicted
+    labels = pd.Index(mistakes.labels, name="label")
+    f1 = ratio(2 * hits, true + predicted, np.nan)
+    columns = {
+        "rows": true,
+        "precision": ratio(hits, predicted, np.nan),
+        "recall": ratio(hits, true, np.nan),
+        "f1": f1,
+        "taken_for": commonest.reindex(labels, fill_value=""),
+    }
+    return pd.DataFrame(columns, labels).iloc[np.lexsort((-true, f1, true == 0))]
