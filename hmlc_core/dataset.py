@@ -69,6 +69,7 @@ class Dataset:
     names : what to show for each label; the identifiers by default
     namespaces : each label's namespace, if an OBO file gave them
     aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
+    descriptions : by identifier, the definitions and other names of the labels that have any
     hierarchy : None if the labels are flat
     given : Y as it came, before closing
     rule : the rule under which Y is closed
@@ -96,6 +97,7 @@ class Dataset:
     names: list[str]
     namespaces: list[str]
     aliases: dict[str, str]
+    descriptions: dict[str, list[str]]
     hierarchy: Hierarchy | None
     given: sparse.csr_matrix
     rule: str
@@ -118,6 +120,7 @@ class Dataset:
         names: Sequence[str] = (),
         namespaces: Sequence[str] = (),
         aliases: dict[str, str] | None = None,
+        descriptions: dict[str, list[str]] | None = None,
         hierarchy: Hierarchy | None = None,
         given: Any = None,
         rule: str = "and",
@@ -142,6 +145,7 @@ class Dataset:
         self.names = list(names) or self.labels
         self.namespaces = list(namespaces)
         self.aliases = aliases or {}
+        self.descriptions = descriptions or {}
         self.hierarchy = hierarchy
         self.given = self.Y if given is None else label_matrix(given)
         self.rule = rule
@@ -397,7 +401,7 @@ class Dataset:
     def _content(self) -> dict[str, Any]:
         """The named arrays and values of an .hmlc file, but for the edits. The table is still a DataFrame."""
         names = ["Y", "given", "scores", "hierarchy", "labels", "names", "namespaces", "aliases", "rule", "has_truth"]
-        names += ["split", "groups", "row_names", "row_symbols"]
+        names += ["split", "groups", "row_names", "row_symbols", "descriptions"]
         names += ["name", "source", "notes", "credit", "scores_file", "table"]
         return {name: getattr(self, name) for name in names} | {
             "features": self.default_features and self.default_features.to_stored(),

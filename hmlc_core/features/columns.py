@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress, groupby
 from typing import Any
 
@@ -15,7 +15,7 @@ from scipy import sparse
 from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.features.encoder import Encoder
-from hmlc_core.features.words import Texts
+from hmlc_core.features.words import UNMARKED_WORD, Texts, words_of
 
 FEW_VALUES = 50
 
@@ -47,12 +47,16 @@ class Categories:
 
     def vocabulary(self, rows: NDArray[np.intp]) -> list[str]:
         """The values that some rows have."""
-        return sorted(self.values[code] for code in np.unique(self.codes[rows]) if code >= 0)
+        return distinct_values(self.values[code] for code in np.unique(self.codes[rows]) if code >= 0)
 
-    def encode(self, known: list[str]) -> sparse.csr_matrix:
-        """One column for each known value. A new value is 0 in all; a missing one is NaN in all, if they are few."""
+    def encode(self, known: list[str], fold: Callable[[str], str] = str.casefold) -> sparse.csr_matrix:
+        """One column for each known value. A new value is 0 in all; a missing one is NaN in all, if they are few.
+
+        A value that is not known as it is spelt counts as the known one that ``fold`` makes equal to it.
+        """
         place = {value: column for column, value in enumerate(known)}
-        columns = np.array([*(place.get(value, -1) for value in self.values), -1])[self.codes]
+        alike = {fold(value): column for value, column in place.items()}
+        columns = np.array([*(place.get(value, alike.get(fold(value), -1)) for value in self.values), -1])[self.codes]
         rows = np.flatnonzero(columns >= 0)
         one_hot = sparse.csr_matrix((np.ones(len(rows)), (rows, columns[rows])), shape=(len(columns), len(known)))
         if len(known) > FEW_VALUES:
@@ -149,6 +153,7 @@ class Features:
             encoder,
             categories={name: found.get(name, values) for name, values in encoder.categories.items()},
             vocabularies={name: found.get(name, words) for name, words in encoder.vocabularies.items()},
+            is_version_1=encoder.is_version_1 and not self.learnt,
         )
 
     def check(self, encoder: Encoder) -> None:
@@ -169,12 +174,11 @@ class Features:
         if not self.learnt:
             return matrix
         learnt = {name: column if rows is None else column.take(rows) for name, column in self.learnt.items()}
-        known: dict[str, Any] = encoder.categories | encoder.vocabularies
         blocks = []
         start = 0
         for is_learnt, names in groupby(encoder.roles, self.learnt.__contains__):
             if is_learnt:
-                blocks += [learnt[name].encode(known[name]) for name in names]
+                blocks += [_encoded(learnt[name], name, encoder) for name in names]
             else:
                 end = start + sum(map(encoder.width, names))
                 blocks.append(matrix[:, start:end])
@@ -197,6 +201,23 @@ class Features:
         encoder = self.encoder and self.encoder.without(columns)
         names = list(compress(self.ready_names, is_kept))
         return Features(self.matrix[:, np.flatnonzero(is_kept)], encoder, learnt, self.is_fitted, names)
+
+
+def distinct_values(values: Iterable[str]) -> list[str]:
+    """A category's values in order, with one spelling for those that differ only in their capitals.
+
+    >>> distinct_values(["red", "blue", "Red"])
+    ['Red', 'blue']
+    """
+    return sorted({value.casefold(): value for value in sorted(values, reverse=True)}.values())
+
+
+def _encoded(column: Texts | Categories, name: str, encoder: Encoder) -> sparse.csr_matrix:
+    if isinstance(column, Categories):
+        return column.encode(encoder.categories[name], str if encoder.is_version_1 else str.casefold)
+    if encoder.is_version_1:
+        column = column.cut(partial(words_of, word=UNMARKED_WORD))
+    return column.encode(encoder.vocabularies[name])
 
 
 def number_matrix(values: Any, name: str) -> Any:

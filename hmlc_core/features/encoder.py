@@ -34,6 +34,8 @@ class Encoder:
     id_column : the column that named the rows, if one did
     is_sparse : whether the features are a CSR matrix
     decimals : the decimal mark of the columns of numbers, where their file showed one
+    is_version_1 : whether it reads as that version of the file format did: a combining mark ends a word, and capitals
+        tell the values of a category apart
     """
 
     roles: dict[str, str]
@@ -44,11 +46,12 @@ class Encoder:
     id_column: str = ""
     is_sparse: bool = False
     decimals: dict[str, str] = field(default_factory=dict)
+    is_version_1: bool = False
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Encoder:
         """The encoder that ``to_stored`` gave. Values that do not fit together raise an error."""
-        encoder = cls(**stored)
+        encoder = cls(**{"is_version_1": True} | stored)
         learnt = dict.fromkeys(encoder.categories, "category") | dict.fromkeys(encoder.vocabularies, "text")
         if learnt != {name: role for name, role in encoder.roles.items() if role != "number"}:
             raise ValueError("The words and categories are not those of the columns.")
@@ -67,6 +70,7 @@ class Encoder:
     def to_stored(self) -> dict[str, Any]:
         """The encoder as named values for an .hmlc file. The order of the columns and of their words matters."""
         names = ["roles", "categories", "vocabularies", "vector_lengths", "flags", "id_column", "is_sparse", "decimals"]
+        names += ["is_version_1"]
         return {name: getattr(self, name) for name in names}
 
     @property

@@ -2,12 +2,14 @@
 
 The words and weights are those of scikit-learn's ``TfidfVectorizer(sublinear_tf=True)``. Counting apart from weighing
 lets one pass over the text serve every fit, and a vocabulary is plain JSON. Chinese, Japanese and
-Thai, which have no spaces, count each pair of neighbouring characters as a word.
+Thai, which have no spaces, count each pair of neighbouring characters as a word. Vowel signs and other combining marks
+belong to their word.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -15,12 +17,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.digests import text_arrays
 
-WORD = re.compile(r"\w\w+")
+WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]+")
+UNMARKED_WORD = re.compile(r"\w\w+")
 UNSPACED = re.compile(r"[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{2,}")
 MOST_WORDS = 20_000
 
@@ -53,6 +57,16 @@ class Texts:
         """The texts of some rows."""
         return Texts(self.texts.take(rows), self.counts[rows], self.words)
 
+    def cut(self, parts_of: Callable[[str], list[str]]) -> Texts:
+        """The same texts, with the parts of each word counted in its place."""
+        parts_of_word = list(map(parts_of, self.words))
+        parts = sorted(set(chain.from_iterable(parts_of_word)))
+        place = {part: column for column, part in enumerate(parts)}
+        columns = [place[part] for part in chain.from_iterable(parts_of_word)]
+        counts = self.counts @ ones(columns, np.cumsum([0, *map(len, parts_of_word)]), len(parts))
+        counts.sort_indices()
+        return Texts(self.texts, counts, parts)
+
     def vocabulary(self, rows: NDArray[np.intp]) -> dict[str, float]:
         """The commonest words of some rows, each with its inverse document frequency."""
         counts = self.counts[rows]
@@ -78,14 +92,8 @@ def count_words(texts: list[str]) -> Texts:
     cells = pa.array(texts, pa.large_string())
     pieces = pc.ascii_split_whitespace(cells)
     distinct = pieces.flatten().dictionary_encode()
-    words_of_piece = [_words(piece.lower()) for piece in distinct.dictionary.to_pylist()]
-    words = sorted(set(chain.from_iterable(words_of_piece)))
-    place = {word: column for column, word in enumerate(words)}
-    columns = [place[word] for word in chain.from_iterable(words_of_piece)]
-    words_in_pieces = ones(columns, np.cumsum([0, *map(len, words_of_piece)]), len(words))
-    counts = ones(distinct.indices.to_numpy(), pieces.offsets.to_numpy(), len(words_of_piece)) @ words_in_pieces
-    counts.sort_indices()
-    return Texts(cells, counts, words)
+    counts = ones(distinct.indices.to_numpy(), pieces.offsets.to_numpy(), len(distinct.dictionary))
+    return Texts(cells, counts, distinct.dictionary.to_pylist()).cut(words_of)
 
 
 def ones(indices: Any, indptr: Any, n_columns: int) -> sparse.csr_matrix:
@@ -93,8 +101,14 @@ def ones(indices: Any, indptr: Any, n_columns: int) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))
 
 
-def _words(piece: str) -> list[str]:
-    if piece.isascii() or not UNSPACED.search(piece):
-        return WORD.findall(piece)
-    pairs = [run[start : start + 2] for run in UNSPACED.findall(piece) for start in range(len(run) - 1)]
-    return WORD.findall(UNSPACED.sub(" ", piece)) + pairs
+def words_of(text: str, word: Any = WORD) -> list[str]:
+    """The words of a text, in small letters.
+
+    >>> words_of("A book, किताब")
+    ['book', 'किताब']
+    """
+    text = text.lower()
+    if text.isascii():
+        return UNMARKED_WORD.findall(text)  # It finds the same words here, and sooner.
+    pairs = [run[start : start + 2] for run in UNSPACED.findall(text) for start in range(len(run) - 1)]
+    return word.findall(UNSPACED.sub(" ", text)) + pairs
