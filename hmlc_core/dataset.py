@@ -18,6 +18,7 @@ from hmlc_core.edit import Edit, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.features.columns import Features, number_matrix
 from hmlc_core.features.encoder import Encoder
+from hmlc_core.features.near_copies import near_pairs, words_of_rows
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 from hmlc_core.propagation import fill_ancestors
 from hmlc_core.schema import Schema
@@ -291,7 +292,7 @@ class Dataset:
 
     @cached_property
     def split_groups(self) -> NDArray[np.intp]:
-        """A number for each row, shared by the rows that no split may part: copies, and the rows of one group."""
+        """A number for each row, shared by the rows that no split may part: copies, near-copies and groups."""
         if self.history:
             return self.history.original.split_groups[self.history.rows]
         if self.features is None:
@@ -299,7 +300,10 @@ class Dataset:
         if not self.features.learnt:
             return copy_groups(self.X, self.groups)
         # Only the words of all rows can tell whether two rows are copies.
-        return copy_groups(self.encode(self.features.fit(np.arange(len(self)))), self.groups)
+        X = self.encode(self.features.fit(np.arange(len(self))))
+        words = words_of_rows(self.features)
+        near = None if words is None else near_pairs(words, np.ones(len(self), dtype=bool))[:2]
+        return copy_groups(X, self.groups, near)
 
     @cached_property
     def parts(self) -> NDArray[np.str_]:

@@ -80,11 +80,11 @@ def stratified_folds(
     return _deal(*arrays, sizes, order, counts, portions, capacity, n_rows)[group_of_row]
 
 
-def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
+def copy_groups(X: Any, groups: Any = None, near: tuple[NDArray, NDArray] | None = None) -> NDArray[np.intp]:
     """Number the rows so that those with identical features, or of one of ``groups``, share a number.
 
-    Features that over a fifth of the rows share (and over 20) make no copies: they are a common value, such as an
-    empty text, and no fold could hold them.
+    ``near`` pairs the positions of further rows that count as copies. Copies that make up over a fifth of the rows
+    (and over 20) are none: they are a common value, such as an empty text or a template, and no fold could hold them.
 
     Examples
     --------
@@ -92,24 +92,34 @@ def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
     [0, 1, 0, 0]
     """
     n_rows = X.shape[0]
-    _, first, copy, count = np.unique(_row_hashes(X), return_index=True, return_inverse=True, return_counts=True)
-    is_common = count[copy] > max(n_rows / 5, min(FEW_COPIES, n_rows - 1))
-    original = np.where(is_common, np.arange(n_rows), first[copy])
-    copies = group_numbers(original, n_rows)
+    copies = _without_large(group_numbers(row_hashes(X), n_rows))
+    if near is not None:
+        copies = joined_groups(copies, _without_large(_components(*near, n_rows)))
     return copies if groups is None else joined_groups(copies, group_numbers(groups, n_rows))
 
 
 def joined_groups(first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:
     """Number the rows so that those which share a number in either grouping share one."""
+    # Each row links its group in the first to its group in the second.
+    return _components(first, first.max() + 1 + second, first.max() + second.max() + 2)[first]
+
+
+def _components(one: NDArray, other: NDArray, n_nodes: int) -> NDArray[np.intp]:
     from scipy.sparse.csgraph import connected_components
 
-    # Each row links its group in the first to its group in the second.
-    shape = (first.max() + second.max() + 2,) * 2
-    links = sparse.csr_matrix((np.ones(len(first)), (first, first.max() + 1 + second)), shape)
-    return connected_components(links, directed=False)[1][first].astype(np.intp)
+    links = sparse.csr_matrix((np.ones(len(one)), (one, other)), (n_nodes, n_nodes))
+    return connected_components(links, directed=False)[1].astype(np.intp)
 
 
-def _row_hashes(X: Any) -> NDArray[np.uint64]:
+def _without_large(groups: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The groups in the order of their first rows, with each row of a very large one alone."""
+    n_rows = len(groups)
+    _, first, count = np.unique(groups, return_index=True, return_counts=True)
+    is_common = count[groups] > max(n_rows / 5, min(FEW_COPIES, n_rows - 1))
+    return group_numbers(np.where(is_common, np.arange(n_rows), first[groups]), n_rows)
+
+
+def row_hashes(X: Any) -> NDArray[np.uint64]:
     """64 bits for each row, the same whether it is dense or sparse."""
     weights = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
     if sparse.issparse(X):

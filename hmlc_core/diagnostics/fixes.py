@@ -7,6 +7,7 @@ import pandas as pd
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.finding import Finding
+from hmlc_core.diagnostics.spelling import TERM, intended_labels
 from hmlc_core.diagnostics.statistics import hierarchy_of
 from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import feature_origins
@@ -38,9 +39,12 @@ def fixes(data: Dataset, finding: Finding) -> list[Fix]:
 
 
 def merge_groups(data: Dataset, table: pd.DataFrame) -> Iterator[Fix]:
-    """Merge each group of labels into its first."""
-    for _, group in table.groupby("group"):
+    """Merge each group of labels into its first. The deepest go first, since merging a parent changes their paths."""
+    depth = hierarchy_of(data).depth
+    for _, group in sorted(table.groupby("group"), key=lambda numbered: -depth[numbered[1].index[0]]):
         kept, *others = group["label"]
+        if TERM.search(kept):
+            continue
         kept_name, *names = group["name" if group["name"].is_unique else "label"]
         edits = [Edit("merge labels", label=label, to=kept) for label in others]
         yield Fix(f"Merge {listed(names)} into {quoted(kept_name)}", edits)
@@ -68,13 +72,17 @@ def remove_labels(data: Dataset, table: pd.DataFrame) -> Iterator[Fix]:
 def merge_into_parents(data: Dataset, table: pd.DataFrame) -> Iterator[Fix]:
     """Merge each label into its nearest parent, so that its rows keep their ancestors, or else remove it.
 
-    The deepest labels go first.
+    A misspelt label is merged into the right one instead. The deepest labels go first.
     """
     hierarchy = hierarchy_of(data)
     titles = label_titles(data)
+    intended = intended_labels(data)
     for column in sorted(table.index, key=hierarchy.depth.item, reverse=True):
         parent = max(hierarchy.parents(column), key=hierarchy.depth.item, default=None)
-        if parent is None:
+        if intended[column] != column:
+            edit = Edit("merge labels", label=data.labels[column], to=data.labels[intended[column]])
+            yield Fix(f"Merge {quoted(titles[column])} into {quoted(titles[intended[column]])}", [edit])
+        elif parent is None:
             yield _removal(data.labels[column], titles[column])
         else:
             edit = Edit("merge labels", label=data.labels[column], to=data.labels[parent])

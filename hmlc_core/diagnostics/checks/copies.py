@@ -1,12 +1,10 @@
 """Checks on rows that have the same features, or nearly the same text."""
 
-import re
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 from scipy.special import pdtrc
 
 from hmlc_core.dataset import Dataset
@@ -14,15 +12,10 @@ from hmlc_core.diagnostics.checks.finding import ALPHA, Bars, Finding, Outcomes,
 from hmlc_core.diagnostics.checks.scan import Scan
 from hmlc_core.diagnostics.fixes import drop_rows
 from hmlc_core.diagnostics.statistics import part_rows
-from hmlc_core.features.encoder import FeatureKind
+from hmlc_core.features.near_copies import near_pairs, words_of_rows
 from hmlc_core.models.labelsets.classes import distinct_labelsets
+from hmlc_core.stratify import row_hashes
 from hmlc_core.wording import counted, listed, percent, quoted, shorten
-
-OVERLAP = 0.75
-FEWEST_WORDS = 6
-# With these, MinHash misses a pair at the least overlap once in 6,000 times.
-BANDS = 16
-HASHES_PER_BAND = 3
 
 
 def copied_rows(scan: Scan) -> NDArray[np.intp]:
@@ -42,10 +35,9 @@ def copied_rows(scan: Scan) -> NDArray[np.intp]:
 
 def tell_apart_by_text(data: Dataset, scan: Scan) -> None:
     """Give other keys to rows whose texts differ: a rare word is no feature, but such a row is no copy."""
-    if _word_columns(data).size:
-        rows = pd.Index(scan.row_keys).duplicated(keep=False)
-        texts = np.array([" ".join(words) for words in _words(data, rows)], dtype=object)
-        scan.row_keys[rows] += pd.util.hash_array(texts)
+    words = words_of_rows(data.required_features())
+    if words is not None:
+        scan.row_keys[:] += row_hashes(words)
 
 
 def exact_copies(data: Dataset, scan: Scan) -> Outcomes:
@@ -163,40 +155,45 @@ def _group_bars(table: pd.DataFrame, series: dict) -> Bars:
 
 def near_copies(data: Dataset, scan: Scan) -> Outcomes:
     """Texts in the test and training rows that have three quarters of their words in common."""
-    columns = _word_columns(data)
-    if not columns.size:
+    words = words_of_rows(data.required_features())
+    if words is None:
         yield Skipped("there is no column of text")
         return
-    test, train = _similar_pairs(data, sparse.csr_matrix(data.X[:, columns] != 0))
-    is_exact = (scan.row_keys[test] == scan.row_keys[train]) & np.isin(test, copied_rows(scan))
-    # The texts as written decide, because the vocabulary lacks the words that are new or rare.
-    rows = np.union1d(test, train)
-    words = dict(zip(rows, map(set, _words(data, rows)), strict=True))
-    overlap = np.array([_overlap(words[one], words[other]) for one, other in zip(test, train, strict=True)])
-    is_near = (overlap >= OVERLAP) & ~np.isin(test, test[is_exact])
-    near = np.lexsort((test, -overlap, ~is_near))[: is_near.sum()]
-    if not len(near):
+    is_test = data.parts == "test"
+    # The search runs both ways, so that it finds every test row and every training copy.
+    columns = ["test", "train", "overlap"]
+    forward = pd.DataFrame(dict(zip(columns, near_pairs(words, ~is_test), strict=True)))
+    backward = pd.DataFrame(dict(zip(["train", "test", "overlap"], near_pairs(words, is_test), strict=True)))
+    pairs = pd.concat([forward, backward]).drop_duplicates()
+    pairs = pairs[is_test[pairs["test"]] & ~is_test[pairs["train"]]]
+    is_exact = (scan.row_keys[pairs["test"]] == scan.row_keys[pairs["train"]]) & pairs["test"].isin(copied_rows(scan))
+    pairs = pairs[~pairs["test"].isin(pairs["test"][is_exact])].sort_values(
+        ["overlap", "test"], ascending=[False, True]
+    )
+    share = pairs["test"].nunique() / max(len(data.test_rows), 1)
+    # A split that hmlc made keeps near-copies together, but for a few that slip through, or a template of most rows.
+    is_given = bool(part_rows(data))
+    if not share or (share < 0.01 and not is_given):
         return
-    test = test[near]
-    train = train[near]
+    test = pairs["test"].to_numpy()
+    train = pairs["train"].to_numpy()
     titles = np.array(data.row_titles, dtype=object)
     same_labels = (data.Y[test] != data.Y[train]).getnnz(axis=1) == 0
     table = pd.DataFrame(
         {
             "test_row": titles[test],
             "training_row": titles[train],
-            "word_share": overlap[near],
+            "word_share": pairs["overlap"].to_numpy(),
             "same_labels": same_labels,
         },
         index=train,
     )
     nearest = table[~pd.Index(test).duplicated()]
-    share = len(nearest) / len(data.test_rows)
     first = table.iloc[0]
     series = {"words that a test row shares with a training row": nearest["word_share"]}
     yield Finding(
         kind="near_copies",
-        severity="serious" if share >= 0.05 and same_labels.mean() >= 0.5 else "warning",
+        severity="serious" if is_given and share >= 0.05 and same_labels.mean() >= 0.5 else "warning",
         reach=share,
         title=f"{counted(len(nearest), 'test row nearly repeats', 'test rows nearly repeat')} a training text",
         evidence=f"That is {percent(share)} of the test rows, and {percent(same_labels.mean())} of the pairs have the "
@@ -209,43 +206,6 @@ def near_copies(data: Dataset, scan: Scan) -> Outcomes:
         chart=Bars(nearest["test_row"], series, "share of words"),
         fix=partial(drop_rows, pd.unique(train), "training copy", "training copies"),
     )
-
-
-def _similar_pairs(data: Dataset, words: sparse.csr_matrix) -> NDArray[np.intp]:
-    """The test rows and the training rows of the pairs that overlap enough in ``words``. MinHash avoids trying all."""
-    sizes = words.getnnz(axis=1)
-    rows = np.flatnonzero(sizes >= FEWEST_WORDS - 1)
-    long_enough = words[rows]
-    is_test = data.parts[rows] == "test"
-    random = np.random.default_rng(0)
-    found = []
-    for band in random.integers(2**60, size=(BANDS, HASHES_PER_BAND, words.shape[1])):
-        keys = sum(np.minimum.reduceat(hashes[long_enough.indices], long_enough.indptr[:-1]) for hashes in band)
-        test = pd.DataFrame({"test": rows, "key": keys})[is_test]
-        train = pd.DataFrame({"train": rows, "key": keys})[~is_test]
-        # Each row meets one row of the other part, so a template that thousands share does not make millions of pairs.
-        found += [test.merge(train.drop_duplicates("key")), train.merge(test.drop_duplicates("key"))]
-    pairs = pd.concat(found)[["test", "train"]].drop_duplicates().to_numpy().T
-    shared = words[pairs[0]].multiply(words[pairs[1]]).getnnz(axis=1)
-    return pairs[:, shared >= OVERLAP * (sizes[pairs].sum(axis=0) - shared)]
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    """The share of two texts' words that both have; 0 if a text is too short to tell."""
-    return len(one & other) / len(one | other) if min(len(one), len(other)) >= FEWEST_WORDS else 0
-
-
-def _word_columns(data: Dataset) -> NDArray[np.intp]:
-    """The columns of X that stand for words of the table's texts."""
-    kinds = data.encoder.kinds if data.encoder and data.table is not None else []
-    return np.flatnonzero([kind == FeatureKind.WORD for kind in kinds])
-
-
-def _words(data: Dataset, rows: NDArray) -> list[list[str]]:
-    """The words of some rows' texts, in lower case."""
-    is_text = [data.required_features().described.roles.get(str(name)) == "text" for name in data.table.columns]
-    cells = data.table.iloc[rows, is_text].fillna("").to_numpy()
-    return [re.findall(r"\w+", " ".join(map(str, line)).lower()) for line in cells]
 
 
 CHECKS = {"copies of rows": exact_copies, "near-copies of text": near_copies}

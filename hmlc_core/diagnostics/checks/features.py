@@ -107,6 +107,12 @@ def giveaway_features(data: Dataset, scan: Scan) -> Outcomes:
     log_chance = errors * np.log(n) + log_perfect[found["label"]]
     unlikely = log_chance[log_chance < limit].sort_values(kind="stable")
     found = found.loc[unlikely.index].drop_duplicates(["column", "label"]).set_index("column").rename_axis(None)
+    # That "pin" finds "pin_change" only shows that texts are about their labels. If a word finds nearly every label,
+    # the labels were pasted into the texts.
+    roles = data.required_features().described.roles
+    is_word = scan.features["attribute"][found.index].map(roles).to_numpy() == "text"
+    if found["label"][is_word].nunique() < max(3, 0.8 * testable.sum()):
+        found = found[~is_word]
     if len(found):
         labels = found.pop("label").to_numpy()
         table = named_labels(data, labels, rows=data.counts).set_axis(found.index).assign(**found)

@@ -1,7 +1,5 @@
 """Checks on the labels' names and edges. They need no labelled rows."""
 
-import re
-import unicodedata
 from collections import deque
 from collections.abc import Iterator
 
@@ -10,19 +8,15 @@ import pandas as pd
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics import fixes
 from hmlc_core.diagnostics.checks.finding import NO_HIERARCHY, Bars, Finding, Outcomes, Shortcuts
+from hmlc_core.diagnostics.spelling import intended_labels
 from hmlc_core.diagnostics.statistics import largest_first, named_labels
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.wording import counted, listed, quoted
 
-WORD = re.compile(r"[^\W\d_]+")
-# Spacing between two digits is kept, because 1-11 is not 11-1.
-SPACING = re.compile(r"(?<![\d\s_-])[\s_-]+(?=[^\s_-])|(?<=[^\s_-])[\s_-]+(?![\d\s_-])")
-NO_PLURALS = {"news", "https", "windows", "canvas", "pandas", "rails", "aids", "means", "series", "species"}
-
 
 def similar_labels(data: Dataset) -> Outcomes:
-    """Labels that differ only in case, spacing or a plural ending."""
-    keys = pd.Index([_key(data, column) for column in range(len(data.labels))])
+    """Labels that are spellings of one label."""
+    keys = pd.Index(intended_labels(data))
     if keys.is_unique:
         return
     table, first, more = label_groups(named_labels(data, keys.duplicated(keep=False), group=keys, rows=data.counts))
@@ -30,7 +24,7 @@ def similar_labels(data: Dataset) -> Outcomes:
         kind="similar_labels",
         severity="warning",
         reach=len(table) / len(keys),
-        title=f"{len(table):,} labels differ only in case, spacing or plural",
+        title=f"{len(table):,} labels differ only in spelling",
         evidence=f"{listed(first['name' if first['name'].is_unique else 'label'])} look like one label.{more}",
         advice="Merge the labels that mean the same. Until then, each spelling's rows count against the other.",
         table=table,
@@ -49,32 +43,6 @@ def label_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, str]:
     numbers, groups = pd.factorize(table["group"])
     table = table.assign(group=numbers + 1).sort_values("group", kind="stable")
     return table, table[table["group"] == 1], f" There are {len(groups):,} such groups." if len(groups) > 1 else ""
-
-
-def _key(data: Dataset, column: int) -> str:
-    """A label known by a code is compared by its name, and only with its siblings: many branches have an "other"."""
-    label = data.labels[column]
-    name = data.names[column]
-    if name in label:
-        return _plain(label)
-    return f"{[] if data.hierarchy is None else data.hierarchy.parents(column).tolist()} {_plain(name)}"
-
-
-def _plain(text: str) -> str:
-    """A name without case, spacing or plural endings.
-
-    >>> {_plain(text) for text in ("Pet Stories", "pet-story", "PetStory ")}, _plain("class") == _plain("classes")
-    ({'petstory'}, True)
-    """
-    lower = unicodedata.normalize("NFKC", text).casefold().strip()
-    return SPACING.sub("", WORD.sub(lambda word: _stem(word[0]), lower))
-
-
-def _stem(word: str) -> str:
-    """What an English noun shares with its regular plural."""
-    if len(word) > 3 and word not in NO_PLURALS and not word.endswith(("ss", "us", "is", "ics")):
-        word = word.removesuffix("s")
-    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=ss|sh|ch|us|.x|to)e$", "", word))
 
 
 def redundant_edges(data: Dataset) -> Outcomes:

@@ -183,9 +183,10 @@ def test_texts_that_differ_only_in_rare_words_are_no_copies():
     random = np.random.default_rng(0)
     texts = [" ".join(f"word{number}" for number in random.integers(100, size=12)) for _ in range(200)]
     texts[:4] = [f"{texts[0]} aardvark", f"{texts[0]} zebra", texts[2], f"{texts[2].upper()}!"]
-    data = hc.load(pd.DataFrame({"text": texts, "labels": ["a;b", "a;b", "a", "a"] * 50}))
+    split = ["test"] * 50 + ["train"] * 150
+    data = hc.load(pd.DataFrame({"text": texts, "labels": ["a;b", "a", "a", "b"] * 50, "split": split}))
     assert not (data.X[0] != data.X[1]).nnz
-    (repeated,) = (finding for finding in diagnose(data) if finding.kind == "repeated_rows")
+    (repeated,) = (finding for finding in diagnose(data) if finding.kind == "conflicting_rows")
     assert sorted(repeated.rows) == [2, 3]
 
 
