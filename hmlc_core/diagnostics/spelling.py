@@ -31,7 +31,7 @@ def intended_labels(data: Dataset) -> NDArray[np.intp]:
     intended = np.arange(len(data.labels))
     scaled = cache(lambda: FeatureScaler(data.X, Y=data.Y)(data.X))
     by_key: dict[str, int] = {}
-    by_shortening = defaultdict(list)
+    by_shortening: dict[str, list[int]] = defaultdict(list)
     for column in np.argsort(-data.counts, kind="stable").tolist():
         label = data.labels[column]
         if TERM.search(label) or any(data.namespaces[column : column + 1]):
