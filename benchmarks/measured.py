@@ -6,7 +6,7 @@ from functools import wraps
 
 import platformdirs
 
-from hmlc_core.storage.container import replacing
+from hmlc_core.storage.output import replacing
 
 Figures = dict[str, float]
 FILE = platformdirs.user_cache_path("hmlc") / "results.json"

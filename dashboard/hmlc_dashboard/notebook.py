@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.storage.output import WEB_PAGE, writing
 from hmlc_dashboard.cli.launch import Dashboard, launch
 from hmlc_dashboard.condensation.scene import run_scene
 from hmlc_dashboard.cooccurrence.graph_scene import DEFAULT_X, cooccurrence_scene
@@ -25,9 +25,10 @@ class Page:
     html: str = field(repr=False)
     height: int = 720
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it as one file, which opens in any browser."""
-        Path(path).write_text(self.html, "utf-8")
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write it as one file, which opens in any browser. It replaces only a web page, unless ``overwrite``."""
+        with writing(path, WEB_PAGE, overwrite) as file:
+            file.write(self.html.encode())
 
     def _repr_html_(self) -> str:
         # In a frame, the page's keys and styles stay apart from the notebook's.

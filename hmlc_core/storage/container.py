@@ -4,31 +4,24 @@ from __future__ import annotations
 
 import json
 import math
-import os
-import uuid
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
+from hmlc_core.storage.output import Target, stored_kind, writing
 
 VERSION = 2
 DOCUMENT = "hmlc.json"
 TAG = "\0type"  # marks what JSON has no type for; no name of a user's holds a NUL
 ARRAY_KINDS = "biufU"
 
-Target = str | os.PathLike[str] | IO[bytes]
 
-
-def write_stored(target: Target, kind: str, content: dict[str, Any]) -> None:
+def write_stored(target: Target, kind: str, content: dict[str, Any], overwrite: bool = False) -> None:
     """Write a "data set" or a "model" to a path, atomically, or to an open binary file.
 
     ``content`` is what JSON holds, with arrays of numbers or text, sparse matrices and hierarchies anywhere in it.
@@ -53,7 +46,7 @@ def write_stored(target: Target, kind: str, content: dict[str, Any]) -> None:
 
     document = json.dumps({"kind": kind, "version": VERSION, "content": content}, default=pack)
     check_limit(f"The {kind}", "bytes after decompression", len(document) + sum(map(len, members.values())))
-    with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
+    with writing(target, stored_kind(kind), overwrite) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, document, zipfile.ZIP_DEFLATED, compresslevel=1)
         for member, raw in members.items():
             archive.writestr(member, memoryview(pa.compress(raw, "zstd")) if member.endswith(".zst") else raw.data)
@@ -87,27 +80,9 @@ def read_document(file: IO[bytes], name: str) -> dict[str, Any]:
     return json.loads(archive.read(DOCUMENT), object_hook=unpack)
 
 
-@contextmanager
-def replacing(target: Target) -> Iterator[IO[bytes]]:
-    """A file to write to, which takes the place of a path only once it is complete. An open file is used as it is."""
-    if not isinstance(target, str | os.PathLike):
-        yield target
-        return
-    path = Path(target).expanduser().resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with draft.open("wb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{target} cannot be written: {error.strerror or error}.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+def replacing(target: Target) -> Any:
+    """For callers that have yet to move to ``output.writing``."""
+    return writing(target, stored_kind("file"), overwrite=True)
 
 
 def _shrinks(raw: np.ndarray) -> bool:

@@ -1,14 +1,16 @@
 """What the subcommands share: progress on the terminal, and a check of the files that they will write."""
 
+import argparse
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, with_time
+from hmlc_core.storage.output import Kind, check_output
 
 _SECONDS_BETWEEN_LINES = 1.5
 
@@ -38,13 +40,22 @@ def console_progress(work: str = "Starting") -> Iterator[Progress]:
         printer.join()
 
 
-def check_targets(targets: Iterable[Path | None], sources: Iterable[Path | str | None]) -> None:
-    """Refuse, before the work, a result that would overwrite an input or another result, or that has no folder."""
-    taken = {Path(source).expanduser().resolve() for source in sources if source}
-    for target in filter(None, targets):
-        path = target.expanduser().resolve()
-        if path in taken:
-            raise InputError(f"{target} is named twice, and would be overwritten. Choose another name for the result.")
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"{target} cannot be written: name a file in a folder that exists.")
-        taken.add(path)
+def add_force(parser: argparse.ArgumentParser) -> None:
+    """Give a command that writes files the option ``--force``."""
+    parser.add_argument("--force", action="store_true", help="overwrite even an input, or a file of another kind")
+
+
+def check_outputs(outputs: Iterable[tuple[Path | None, Kind | None]], inputs: Sequence[object], force: bool) -> None:
+    """Refuse, before the work, a result that could not be written, or that would overwrite another."""
+    taken = set()
+    for path, kind in outputs:
+        if path:
+            check_output(path.expanduser(), kind, force, inputs)
+            if path.resolve() in taken:
+                raise InputError(f"{path} is named for two results, and one would be overwritten.")
+            taken.add(path.resolve())
+
+
+def check_targets(targets: Iterable[Path | None], sources: Sequence[object]) -> None:
+    """For callers that have yet to move to ``check_outputs``."""
+    check_outputs([(target, None) for target in targets], sources, False)

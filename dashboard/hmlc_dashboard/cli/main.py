@@ -19,15 +19,22 @@ def main() -> None:
     else:
         # Visitors are the parallelism here. Threads inside their small matrix products would only get in the way.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A label may hold letters that the output's encoding lacks, as it does on Windows when it goes to a file.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        sys.exit(import_module(f"hmlc_dashboard.cli.{name}").main(arguments))
+        status = import_module(f"hmlc_dashboard.cli.{name}").main(arguments)
+        sys.stdout.flush()
+        sys.exit(status)
     except InputError as error:
         print(f"hmlc: {_message(error)}", file=sys.stderr)
         sys.exit(_BAD_INPUT)
-    except BrokenPipeError:
-        # A reader such as `head` has seen enough. Python would complain again as it flushes the output at exit.
+    except OSError as error:
+        # Python would complain again as it flushes the output at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)  # A reader such as `head` has seen enough.
+        print(f"hmlc: {error}", file=sys.stderr)
+        sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(0 if name == "dashboard" else 130)
 

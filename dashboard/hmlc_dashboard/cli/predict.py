@@ -6,13 +6,14 @@ from pathlib import Path
 
 import hmlc_core as hc
 from hmlc_core.wording import counted
-from hmlc_dashboard.cli.console import check_targets, console_progress
+from hmlc_dashboard.cli.console import add_force, check_outputs, console_progress
 
 
 def main(arguments: list[str]) -> int:
     """Write the predictions to a file, or else to standard output."""
     options = _parser().parse_args(arguments)
-    check_targets([options.output], [options.model, *options.sources])
+    # What a file of scores looks like depends on the model's labels, so its kind is checked as it is saved.
+    check_outputs([(options.output, None)], [options.model, *options.sources], options.force)
     from hmlc_core.formats.writers.safe_csv import BOM
 
     with console_progress("Reading the model and the rows"):
@@ -22,11 +23,15 @@ def main(arguments: list[str]) -> int:
     if options.output:
         with console_progress() as progress:
             predictions.save(options.output, options.form, progress)
-        print(f"Wrote the predictions for {counted(len(predictions.row_names), 'row')} to {options.output}.")
+        rows = counted(len(predictions.row_names), "row")
+        print(f"Wrote the predictions for {rows} to {options.output}.", file=sys.stderr)
     else:
-        # The mark of the encoding is for spreadsheets, not for pipes.
-        sys.stdout.buffer.writelines(chunk.removeprefix(BOM) for chunk in predictions.stream(options.form))
-        sys.stdout.flush()
+        for chunk in predictions.stream(options.form):
+            # The mark of the encoding is for spreadsheets, not for pipes.
+            rest = chunk.removeprefix(BOM)
+            # Unbuffered output takes what still fits on the disk, and fails only at the next write.
+            while rest:
+                rest = rest[sys.stdout.buffer.write(rest) :]
     return 0
 
 
@@ -43,4 +48,5 @@ def _parser() -> argparse.ArgumentParser:
     add("--form", choices=["labels", "scores", "cafa"], default="labels", help="what to write (default: %(default)s)")
     add("-L", type=int, help="stop at this many labels, instead of where the model stops")
     add("-t", type=float, help="keep the labels that score above this, instead of where the model stops")
+    add_force(parser)
     return parser

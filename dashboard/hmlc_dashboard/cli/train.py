@@ -5,14 +5,15 @@ import sys
 from pathlib import Path
 
 import hmlc_core as hc
+from hmlc_core.storage.output import stored_kind
 from hmlc_core.wording import counted
-from hmlc_dashboard.cli.console import check_targets, console_progress
+from hmlc_dashboard.cli.console import add_force, check_outputs, console_progress
 
 
 def main(arguments: list[str]) -> int:
     """Train, print how each method did on validation rows, and save the model."""
     options = _parser().parse_args(arguments)
-    check_targets([options.output], options.sources)
+    check_outputs([(options.output, stored_kind("model"))], options.sources, options.force)
     with console_progress() as progress:
         data = hc.load(*options.sources, progress=progress)
     for note in data.notes:
@@ -50,4 +51,5 @@ def _parser() -> argparse.ArgumentParser:
     add("-t", type=float, help="keep the labels that score above this (default: learnt)")
     add("-m", type=int, help="project the labels to this many components")
     add("-x", type=int, help="prune what this many rows or fewer hold")
+    add_force(parser)
     return parser

@@ -15,6 +15,7 @@ from typing import IO, Any
 import platformdirs
 
 from hmlc_core.errors import InputError
+from hmlc_core.storage.output import replacing
 from hmlc_dashboard.visitor.identity import visitor
 
 DRAFTS = "drafts"
@@ -110,18 +111,13 @@ def write(name: str, key: str, value: Any) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of ``path`` once it is complete. A failure's message names no path."""
-    from hmlc_core.storage.container import replacing
-
     try:
         root().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as file:
             yield file
-    except (OSError, InputError) as error:
-        cause = error.__cause__ or error
-        if not isinstance(cause, OSError):
-            raise
-        raise InputError(f"Your work could not be saved: {cause.strerror}.") from error
+    except OSError as error:
+        raise InputError(f"Your work could not be saved: {error.strerror}.") from error
 
 
 def size(name: str | None = None) -> int:

@@ -157,11 +157,12 @@ def test_a_save_that_fails_leaves_the_earlier_file(data, tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "work.hmlc"
-    path.write_bytes(b"earlier")
+    data.subset([0]).save(path)
+    earlier = path.read_bytes()
     monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(hc.InputError, match="No space left"):
         data.save(path)
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [earlier]
 
 
 def test_a_model_and_a_newer_file_are_named_as_such(data):
