@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from hmlc_dashboard.visitor import identity
+from hmlc_core.errors import InputError
+from hmlc_dashboard.visitor import identity, owner, storage
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _COOKIE_SECONDS = 400 * 86400  # the longest that browsers allow; each visit starts it again
@@ -36,12 +38,21 @@ class Gate:
             return await refusal(scope, receive, send)
         # Streamlit would check the origin again, and for that ask an outside service for this machine's address.
         scope = {**scope, "headers": [header for header in scope["headers"] if header[0] != b"origin"]}
+        token = identity.token_in(request.cookies) or identity.new_token()
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("set-cookie", self._cookie(request))
+                MutableHeaders(scope=message).append("set-cookie", self._cookie(request, token))
             await send(message)
 
+        if scope["type"] == "http" and "token" in request.query_params and storage.limits is None:
+            if owner.accepts(request.query_params["token"]):
+                # A folder that cannot be written must not keep the page from opening. The page reports it.
+                with suppress(InputError, OSError):
+                    token = owner.sign_in(token)
+            # No page ever sees the link's token, so none can put it in an address that is copied.
+            redirect = RedirectResponse(request.url.remove_query_params("token"))
+            return await redirect(scope, receive, send_with_cookie)
         is_page = scope["type"] == "http" and "text/html" in request.headers.get("accept", "")
         await self.app(scope, receive, send_with_cookie if is_page else send)
 
@@ -64,8 +75,7 @@ class Gate:
     def _is_listed(self, name: str) -> bool:
         return any(fnmatch(name, allowed.lower()) for allowed in self.hosts)
 
-    def _cookie(self, request: HTTPConnection) -> str:
-        token = identity.token_in(request.cookies) or identity.new_token()
+    def _cookie(self, request: HTTPConnection, token: str) -> str:
         secure = "; Secure" if request.headers.get("x-forwarded-proto", request.url.scheme) == "https" else ""
         path = self.base_path or "/"
         return f"{identity.COOKIE}={token}; Max-Age={_COOKIE_SECONDS}; Path={path}; HttpOnly; SameSite=Lax{secure}"

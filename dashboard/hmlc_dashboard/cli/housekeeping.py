@@ -12,6 +12,7 @@ from itertools import count
 import pyarrow
 from streamlit import runtime
 
+from hmlc_core.storage.output import PARTIAL_FILES, remove_stale
 from hmlc_dashboard.visitor import jobs, outbox, storage
 from hmlc_dashboard.visitor.caching import CACHE
 
@@ -38,6 +39,7 @@ def keep_house(stopping: threading.Event, loop: AbstractEventLoop) -> None:
                 _free_memory(_BYTES_WHEN_EMPTY)
             if second % 60 == 0:
                 storage.remove_expired()
+                remove_stale(storage.root().rglob(PARTIAL_FILES))
                 _free_memory()
         except Exception:
             logging.getLogger("hmlc").exception("Tidying up failed")

@@ -16,13 +16,21 @@ _STARTED: list[subprocess.Popen[str]] = []
 
 @dataclass(frozen=True)
 class Dashboard:
-    """A running dashboard at ``url``. It ends with ``stop``, or with the program that started it."""
+    """A running dashboard at ``url``. It ends with ``stop``, or with the program that started it.
 
-    url: str
+    ``link`` also opens your kept work, in any browser, for as long as the dashboard runs.
+    """
+
+    link: str
     process: subprocess.Popen[str] = field(repr=False)
 
+    @property
+    def url(self) -> str:
+        """The address alone."""
+        return self.link.partition("/?")[0]
+
     def _repr_html_(self) -> str:
-        return f'<a href="{self.url}" target="_blank">{self.url}</a>'
+        return f'<a href="{self.link}" target="_blank">{self.url}</a>'
 
     def stop(self) -> None:
         """End the server. Work that a browser keeps there stays on disk."""

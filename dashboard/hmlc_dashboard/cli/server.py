@@ -18,7 +18,7 @@ from starlette.routing import Route
 from hmlc_dashboard.cli.gate import LOOPBACK, Gate
 from hmlc_dashboard.cli.warm_up import warm_up
 from hmlc_dashboard.drawing import theme
-from hmlc_dashboard.visitor import outbox, startup, storage
+from hmlc_dashboard.visitor import identity, outbox, owner, startup, storage
 
 STREAMLIT_OPTIONS = {
     "server.headless": True,
@@ -59,9 +59,12 @@ def app_arguments(
         keeper = threading.Thread(target=_keep_house, args=[stopping, asyncio.get_running_loop()], daemon=True)
         keeper.start()
         address = f"http://{_public_name(host)}:{st.get_option('server.port')}{base}"
-        print(f"hmlc is at {address} (Ctrl+C stops it)", flush=True)
+        link = f"{address}/?token={owner.LINK_TOKEN}" if is_local else address
+        print(f"hmlc is at {link} (Ctrl+C stops it)", flush=True)
         if opens_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            token = identity.new_token()
+            owner.single_use_tokens.add(token)
+            threading.Thread(target=webbrowser.open, args=[link.replace(owner.LINK_TOKEN, token)], daemon=True).start()
         yield
         stopping.set()
         keeper.join()

@@ -21,9 +21,13 @@ def token_in(cookies: Mapping[str, str]) -> str | None:
     return token if isinstance(token, str) and re.fullmatch("[0-9a-f]{64}", token) else None
 
 
+def folder_name(token: str) -> str:
+    """A digest, so that seeing a folder's name does not give away the cookie."""
+    return hashlib.sha256(token.encode()).hexdigest()[:32]
+
+
 def visitor() -> str:
-    """This visitor's name. It is a digest, so that seeing a folder's name does not give away the cookie."""
+    """The name of this visitor's folder."""
     if "visitor" not in st.session_state:
-        token = token_in(st.context.cookies) or new_token()
-        st.session_state["visitor"] = hashlib.sha256(token.encode()).hexdigest()[:32]
+        st.session_state["visitor"] = folder_name(token_in(st.context.cookies) or new_token())
     return st.session_state["visitor"]

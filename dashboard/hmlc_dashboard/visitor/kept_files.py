@@ -38,6 +38,16 @@ class Slot:
         listed = storage.read(self.folder, f"files {self.name}", [])
         return [self._file(**file) for file in listed]
 
+    def free_name(self, name: str) -> str:
+        """The name, numbered if another file here has it."""
+        taken = [file.name for file in self.files()]
+        stem, dot, endings = name.partition(".")
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{stem} ({number}){dot}{endings}"
+        return name
+
     def add(self, name: str, content: bytes) -> None:
         """Keep a file. It replaces one of the same name, as a corrected copy should."""
         storage.check_room(len(content))
@@ -49,11 +59,13 @@ class Slot:
         self.keep_only([*(other for other in self.files() if other.name != name), file])
 
     def keep_only(self, files: list[KeptFile]) -> None:
-        """List these files, and delete the others."""
-        dropped = set(self.files()) - set(files)
+        """List these files, and delete the others. Corrections to how they are read go when any name goes."""
+        before = self.files()
+        if not before or {file.name for file in before} - {file.name for file in files}:
+            storage.write(self.folder, f"corrections {self.name}", None)
         listed = [{"name": file.name, "size": file.size, "fingerprint": file.fingerprint} for file in files]
         storage.write(self.folder, f"files {self.name}", listed or None)
-        for file in dropped:
+        for file in set(before) - set(files):
             file.path.unlink(missing_ok=True)
 
     def _file(self, name: str, size: int, fingerprint: str) -> KeptFile:

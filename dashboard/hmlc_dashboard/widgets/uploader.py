@@ -27,11 +27,18 @@ _READING_SECONDS = 600
 
 
 def uploader(
-    label: str, slot: str, *, of_open_data: bool = True, on_change: Callable[[], object] = lambda: None, **options: Any
+    label: str,
+    slot: str,
+    *,
+    of_open_data: bool = True,
+    keep_both: bool = False,
+    on_change: Callable[[], object] = lambda: None,
+    **options: Any,
 ) -> list[KeptFile]:
     """Take files, keep them on disk, and list them with a button that removes each.
 
     ``slot`` names the place, in words that can name a file. ``options`` go to Streamlit's uploader.
+    A file replaces an earlier one of its name or, with ``keep_both``, gets a number. A notice says which.
     """
     place = Slot(state.name() if of_open_data else storage.DRAFTS, slot)
     # A new key empties Streamlit's own list, which a reload would lose.
@@ -42,8 +49,12 @@ def uploader(
         context: Any = get_script_run_ctx()
         st.session_state[f"{slot} drops"] = drops + 1
         for file in st.session_state[key]:
+            free_name = place.free_name(file.name)
             try:
-                place.add(file.name, file.getvalue())
+                place.add(free_name if keep_both else file.name, file.getvalue())
+                if free_name != file.name:
+                    outcome = f"is listed as {free_name}" if keep_both else "has taken its place"
+                    st.session_state[f"{slot} notice"] = f"There was a {file.name} already. The new one {outcome}."
             except InputError as error:
                 st.session_state[f"{slot} problem"] = f"{file.name} was not taken. {error}"
             # Streamlit would keep its own copy in memory until the tab closes.
@@ -69,6 +80,8 @@ def uploader(
                         on_click=remove,
                         args=[file],
                     )
+        if notice := st.session_state.pop(f"{slot} notice", None):
+            st.info(markdown_text(notice))
         if problem := st.session_state.pop(f"{slot} problem", None):
             st.error(markdown_text(problem))
     return files
