@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.special import ndtr, stdtrit
 
 from hmlc_core.evaluation.measure_names import Measure
 
 RESAMPLES = 1000
 MOST_BLOCKS = 2000
 FEWEST_BLOCKS = 10
+# The smallest gap that matters: in a score from 0 to 1, and as a share of a loss, which has no fixed scale.
+SMALLEST_GAP = 0.005
+SMALLEST_SHARE_OF_LOSS = 0.01
 
 
 class Resampling:
@@ -48,8 +52,10 @@ class Estimate:
     n_blocks: int
 
     def interval(self) -> tuple[float, float]:
-        """The 95% percentile interval."""
-        low, high = np.quantile(self.resampled, [0.025, 0.975])
+        """The 95% interval. Plain percentiles are too narrow on few rows, so they are widened as Student's t is."""
+        n = max(self.n_blocks, 2)
+        tail = ndtr(np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.025))
+        low, high = np.quantile(self.resampled, [tail, 1 - tail])
         return float(low), float(high)
 
     @classmethod
@@ -104,7 +110,8 @@ def mean_of(per_row: ArrayLike) -> Statistic:
 class Lead:
     """How far the best is ahead of the second best, with the 95% interval of that gap on the same rows.
 
-    ``close`` lists all those, the runner-up first, whose gap to the leader could be luck.
+    ``close`` lists, the best first, all that share the top with the leader: their gap could be luck, or too small to
+    matter.
     """
 
     measure: Measure
@@ -117,29 +124,25 @@ class Lead:
 
     @property
     def is_real(self) -> bool:
-        """Whether the leader is reliably ahead of the runner-up."""
-        return self.runner_up not in self.close
+        """Whether the leader is reliably ahead of every other, by enough to matter."""
+        return not self.close
 
     def sentence(self, title: Callable[[str], str] = str) -> str:
         """The verdict in words. ``title`` says how to write a name."""
-        first = title(self.leader)
-        second = title(self.runner_up)
-        digits = self.measure.digits
-        gap = f"{self.gap:{digits}}"
+        gap, low, high = (f"{value:z{self.measure.digits}}" for value in (self.gap, self.low, self.high))
         if not gap.strip("0.%"):
             gap = "almost nothing"
-        interval = f"95% interval {self.low:{digits}} to {self.high:{digits}}".replace("-", "−")
+        ahead = f"{title(self.leader)} beats {title(self.runner_up)} by {gap}"
+        if low != high:
+            ahead += f" (95% interval {low} to {high})".replace("-", "−")
         if self.is_real:
-            verdict = f"{first} beats {second} by {gap} ({interval}), so that lead is real."
-        elif self.gap == 0:
-            verdict = f"No clear winner: {first} and {second} tie."
-        elif self.low > 0:
-            verdict = f"No clear winner: {first} beats {second} by {gap}, but on too few rows to tell."
-        else:
-            verdict = f"No clear winner: {first} beats {second} by {gap}, which could be luck ({interval})."
-        if others := [title(name) for name in self.close if name != self.runner_up]:
-            verdict += f" Too close to call as well: {'; '.join(others)}."
-        return verdict
+            return f"{ahead}, so that lead is real."
+        *others, last = map(title, (self.leader, *self.close))
+        verdict = f"No clear winner: {', '.join(others)} and {last} share the top."
+        if self.gap == 0 or self.runner_up not in self.close:
+            return verdict
+        doubt = "could be luck" if self.low <= 0 else "is too little, or on too few rows, to count on"
+        return f"{verdict} {ahead}, which {doubt}."
 
 
 def find_lead(estimates: Mapping[str, Estimate], measure: Measure) -> Lead | None:
@@ -151,7 +154,8 @@ def find_lead(estimates: Mapping[str, Estimate], measure: Measure) -> Lead | Non
     leader, *others = ranked
     best = estimates[leader]
     gaps = {name: estimates[name] - best if measure.lower_is_better else best - estimates[name] for name in others}
-    close = tuple(name for name, gap in gaps.items() if gap.interval()[0] <= 0 or gap.n_blocks < FEWEST_BLOCKS)
+    smallest = SMALLEST_SHARE_OF_LOSS * best.value if measure.lower_is_better else SMALLEST_GAP
+    close = tuple(name for name, gap in gaps.items() if gap.interval()[0] <= smallest or gap.n_blocks < FEWEST_BLOCKS)
     nearest = gaps[others[0]]
     return Lead(measure, leader, others[0], nearest.value, *nearest.interval(), close)
 

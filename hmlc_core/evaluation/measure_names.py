@@ -19,9 +19,7 @@ MEASURES = {
     "average_precision": Measure(
         "Average precision", "How well the scores rank true labels above false ones, over all thresholds."
     ),
-    "auprc": Measure(
-        "AUPRC", "Bi and Kwok's area under precision against recall. It sweeps L, or the threshold if there is no L."
-    ),
+    "auprc": Measure("AUPRC", "Bi and Kwok's area under precision against recall, as each row gets more labels."),
     "accuracy": Measure("Accuracy", "Per row, the labels both true and predicted over those that are either."),
     "f1": Measure("F1", "Per row, the harmonic mean of precision and recall."),
     "exact_match": Measure("Exact match", "The share of rows with every label right."),

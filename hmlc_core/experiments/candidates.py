@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.evaluation.measures import ratio
 from hmlc_core.evaluation.thresholds import Counts, count_by_threshold
 
 # The values at which L and t stop nothing.
@@ -50,16 +48,7 @@ class Candidates:
         is_true = Y.toarray()[self.rows, self.columns]
         return Counts(count(is_true), count(slice(None)), Y.getnnz(axis=1)[:, None])
 
-    def quality(self, Y: sparse.csr_matrix, parameter: str, values: Sequence[float]) -> pd.DataFrame:
-        """Accuracy and F1 per row, and pooled precision and recall, as "L" or "t" rises and the other is off."""
-        counts = self.counts(Y, values, [NO_T]) if parameter == "L" else self.counts(Y, [NO_L], values)
-        hits, predicted, true = counts
-        return pd.DataFrame(
-            {
-                parameter: values,
-                "accuracy": counts.accuracy.mean(axis=0),
-                "f1": ratio(2 * hits, predicted + true, 1).mean(axis=0),
-                "precision": ratio(hits.sum(axis=0), predicted.sum(axis=0), np.nan),
-                "recall": ratio(hits.sum(axis=0), Y.nnz, np.nan),
-            }
-        )
+    def accuracies(self, Y: sparse.csr_matrix, Ls: Sequence, ts: Sequence) -> NDArray:
+        """The accuracy at each pair that ``counts`` takes. None turns L or t off."""
+        counts = self.counts(Y, [L or NO_L for L in Ls], [NO_T if t is None else t for t in ts])
+        return counts.accuracy.mean(axis=0)

@@ -18,7 +18,7 @@ from hmlc_core.evaluation.measures import outcomes, set_statistics
 from hmlc_core.evaluation.mistakes import Mistakes
 from hmlc_core.evaluation.significance import mcnemar_on_rows
 from hmlc_core.experiments.experiment import Experiment
-from hmlc_core.experiments.method_result import MeasureTask, MethodResult
+from hmlc_core.experiments.method_result import THRESHOLDS, MeasureTask, MethodResult
 from hmlc_core.experiments.methods import BASELINE, Settings, chosen_methods
 from hmlc_core.experiments.tasks import Failure, run_in_parallel
 from hmlc_core.progress import Progress, silent
@@ -133,8 +133,23 @@ class Comparison:
         return {} if measure == "build_seconds" else {name: self._estimate(name, measure) for name in self.results}
 
     def lead(self, measure: str = "average_precision") -> Lead | None:
-        """Whether the best method's lead over the runner-up is real, from a paired interval; None if there is none."""
+        """Whether the best method's lead over the others is real, from paired intervals; None if there is none."""
         return find_lead(self.estimates(measure), measure_named(measure))
+
+    @cached_property
+    def against(self) -> dict[str, pd.DataFrame]:
+        """For "L" and for "t", the accuracy that ``table`` would give each method at each value of that setting."""
+        tables = {}
+        for parameter, values in {"L": range(1, self.experiment.largest_L + 1), "t": THRESHOLDS}.items():
+            frames = []
+            for name, result in self.results.items():
+                accuracy: Any = self._statistics[name]["accuracy"].value
+                if parameter in result.method.uses:
+                    stops = {"L": [self.L], "t": [self.t]} | {parameter: values}
+                    accuracy = result.candidates.accuracies(self.experiment.Y, stops["L"], stops["t"])
+                frames.append(pd.DataFrame({"method": name, parameter: values, "accuracy": accuracy}))
+            tables[parameter] = pd.concat(frames, ignore_index=True)
+        return tables
 
     def by_label(self) -> pd.DataFrame:
         """Each method's hits, false alarms, misses, F1 and average precision on each label, by column."""

@@ -32,7 +32,6 @@ class MethodResult:
     estimates : the measures that depend on neither L nor t
     build_seconds : CPU time of one fit
     curves : the precision-recall points behind "average_precision" and "auprc"
-    against : precision, recall, accuracy and F1 at each "t", and at each "L" if the method has one
     label_precision : each label's own average precision
     true_scores : the scores of the true labels, which ``candidates`` may lack
     """
@@ -44,7 +43,6 @@ class MethodResult:
     estimates: dict[str, Estimate]
     build_seconds: float
     curves: dict[str, pd.DataFrame]
-    against: dict[str, pd.DataFrame]
     label_precision: NDArray
     candidates: Candidates
     true_scores: sparse.csr_matrix
@@ -86,14 +84,14 @@ class MeasureTask(Task):
         largest_L = max(experiment.largest_L, settings.L or 0)
         lowest_t = THRESHOLDS[0] if settings.t is None else min(THRESHOLDS[0], settings.t)
         candidates = Candidates(scores, budgets, largest_L, lowest_t)
-        against = {"t": candidates.quality(Y, "t", THRESHOLDS)}
-        if budgets is not None:
-            against["L"] = candidates.quality(Y, "L", range(1, experiment.largest_L + 1))
 
         progress(0.85, "Measuring the ranking")
         judged = ranking.scored_columns(experiment.data.labels)
         by_score = Y[:, judged], scores.compress(judged, axis=1)
-        by_L = Y, scores if budgets is None else -budgets
+        if budgets is None:
+            # A method without L takes each row's L highest scores, so that every method's curve is traced alike.
+            budgets = np.argsort(-scores, kind="stable").argsort().astype(np.int32) + 1
+        by_L = Y, -budgets
         score_curve = ranking.pr_curve(*by_score)
         L_curve = ranking.pr_curve(*by_L)
         estimates = {
@@ -109,7 +107,6 @@ class MeasureTask(Task):
             estimates | _cafa_estimates(experiment, scores),
             seconds,
             {"average_precision": _points(score_curve), "auprc": _points(L_curve)},
-            against,
             ranking.label_average_precision(Y, scores),
             candidates,
             Y.multiply(scores).tocsr(),

@@ -59,8 +59,9 @@ def test_from_a_comparison_to_a_confusion_and_that_methods_prediction(visit, pub
     expected = hc.compare(data, methods, L=7, t=0.1, x=5)
     assert downloaded(page, "Results").accuracy.tolist() == pytest.approx(expected.table.accuracy.tolist())
     open_view(page, "Precision and recall")
-    at_7 = expected.results["cssag"].against["L"].set_index("L").loc[7]
-    assert drawn(page, "curve-L")["CSSAG at L = 7"] == pytest.approx({at_7.recall: at_7.precision})
+    at_7 = hc.compare(data, "cssag", L=7, x=5).by_label().query("method == 'cssag'").sum(numeric_only=True)
+    recall, precision = at_7.hits / (at_7.hits + at_7[["misses", "false_alarms"]])
+    assert drawn(page, "curve-L")["CSSAG at L = 7"] == {recall: pytest.approx(precision)}
 
     open_view(page, "Where it goes wrong")
     page.locator(".st-key-compare-method").get_by_role("combobox").click()

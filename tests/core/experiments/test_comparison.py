@@ -70,9 +70,20 @@ def test_the_papers_auprc_and_the_curves_come_from_selecting_at_every_l():
     chosen = [*(model.set_params(L=L).predict(X) for L in range(1, 8)), np.ones_like(true)]
     precision, recall = [true[rows].mean() for rows in chosen], [rows[true].mean() for rows in chosen]
     assert result.estimates["auprc"].value == pytest.approx(metrics.auc([0, *recall], [precision[0], *precision]))
-    assert result.against["L"].precision[:7].tolist() == pytest.approx(precision[:7])
-    at_t = result.against["t"].set_index("t").accuracy[0.3]
-    assert at_t == pytest.approx(jaccard(DAG, model.set_params(L=None, t=0.3)))
+
+
+def test_a_method_without_l_gets_the_auprc_of_its_highest_scores_in_each_row():
+    table = compare(FLAT, {"with L": "top-l", "without": hc.TopLClassifier()}).table
+    assert table.auprc["without"] == pytest.approx(table.auprc["with L"])
+
+
+@pytest.mark.parametrize(("L", "t"), [(2, None), (None, 0.23), (2, 0.23)])
+def test_sweeps_and_results_agree_at_the_same_settings(L, t):
+    methods = ["cssag", "pt2", "ppt", "ppt-n-c"]
+    result = compare(TREE, methods, L=L, t=t)
+    parameter, value = ("t", t) if t else ("L", L)
+    for table in (result.against[parameter], sweep(TREE, parameter, [value], methods, L=L, t=t)):
+        assert table[table[parameter] == value].accuracy.tolist() == pytest.approx(result.table.accuracy.tolist())
 
 
 def test_a_failure_is_explained_and_the_others_go_on():

@@ -52,6 +52,8 @@ def show(comparison: Comparison, styles: Styles, methods: list[str]) -> None:
                 source += " Read's split and learner differ from ours."
             elif len(comparison.experiment.folds) > 1:
                 source += " Those are on the test rows, and not cross-validated."
+            if "auprc" in set(published.measure):
+                source += " CLUS-HMC's published AUPRC lowers a threshold, where ours raises L."
             st.caption(source)
 
 
@@ -68,8 +70,9 @@ def show_curves(comparison: Comparison, styles: Styles) -> None:
             # Read off the curve itself, which leaves out GO's top terms where the other measures count them.
             curve = result.curves["average_precision"]
             above_t[name] = curve[curve.threshold > threshold].tail(1)
-        if "L" in result.method.uses and L and comparison.experiment.largest_L >= L:
-            at_L[name] = result.against["L"].iloc[[L - 1]]
+        if L and "L" in result.method.uses:
+            curve = result.curves["auprc"]
+            at_L[name] = curve[curve.threshold >= -L].tail(1)
 
     def draw(measure: str, key: str, marks: dict, marked: str) -> None:
         curves = {name: result.curves[measure] for name, result in results.items()}
@@ -88,7 +91,7 @@ def show_curves(comparison: Comparison, styles: Styles) -> None:
         st.caption(caption)
     with right:
         draw("auprc", "curve-L", at_L, f"L = {L}")
-        caption = "As L grows; the area is Bi and Kwok's AUPRC. A method without L lowers its threshold."
+        caption = "As L grows; the area is Bi and Kwok's AUPRC. A method without L takes each row's L highest scores."
         if at_L:
             caption += f" A diamond picks L = {L} labels per row."
         st.caption(caption)

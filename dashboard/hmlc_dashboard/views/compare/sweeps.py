@@ -23,14 +23,11 @@ _FAIRNESS = "A value picked from this chart flatters its method: **Tune for me**
 
 
 def stops(comparison: Comparison, styles: Styles) -> None:
-    """Accuracy against L and against t, which need no new fit."""
-    results = comparison.results
-    for column, parameter in zip(st.columns(2, gap="medium"), "Lt", strict=True):
-        if tables := {name: each.against[parameter] for name, each in results.items() if parameter in each.against}:
-            table = pd.concat(tables, names=["method"]).reset_index("method")
-            with column:
-                _chart(table, parameter, "accuracy", getattr(comparison, parameter), styles)
-                download_table(table, f"against-{parameter}", f"Against {parameter}")
+    """Accuracy against L and against t, which need no new fit. A method without that setting is a level line."""
+    for column, (parameter, table) in zip(st.columns(2, gap="medium"), comparison.against.items(), strict=True):
+        with column:
+            _chart(table, parameter, "accuracy", getattr(comparison, parameter), styles)
+            download_table(table, f"against-{parameter}", f"Against {parameter}")
 
 
 def refitting(plan: Plan, parameter: str) -> None:
@@ -85,7 +82,7 @@ def highest_point(table: pd.DataFrame, parameter: str, measure: str, styles: Sty
 
 
 def _chart(table: pd.DataFrame, parameter: str, measure: str, now: float | None, styles: Styles) -> None:
-    axis = f"{parameter}: {MEANINGS[parameter]}" + {"L": " (t off)", "t": " (L off)"}.get(parameter, "")
+    axis = f"{parameter}: {MEANINGS[parameter]}"
     chart(against(table, parameter, measure, axis, styles, now), f"{measure}-against-{parameter}")
     if measure == "build_seconds":
         st.caption(f"{MEASURES[measure].meaning} Pruning leaves fewer classes or labels to learn.")
