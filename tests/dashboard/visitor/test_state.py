@@ -10,6 +10,7 @@ import pytest
 import streamlit as st
 
 import hmlc_core as hc
+from hmlc_dashboard.views.data.corrections import Corrections
 from hmlc_dashboard.visitor import address, identity, kept_data, outbox, startup, state, storage
 from hmlc_dashboard.visitor.caching import CACHE
 from hmlc_dashboard.visitor.kept_files import Slot
@@ -175,3 +176,19 @@ def test_a_download_is_fetched_once_and_only_by_its_browser(arrive):
         SimpleNamespace(path_params={"token": token}, cookies={identity.COOKIE: who}) for who in (BOB, ANN, ANN)
     ]
     assert [outbox.send(request).body for request in requests] == [b"", b"cat", b""]
+
+
+def test_corrections_go_with_their_files(arrive):
+    arrive(ANN)
+    slot = Slot(storage.DRAFTS, "files")
+    corrections = Corrections(slot.folder, slot.name)
+    corrections.update(delimiter=";")  # as release 0.2.0 could leave them, without any file
+    slot.add("a.csv", b"first")
+    assert not corrections.options
+    corrections.update(delimiter=";")
+    slot.add("a.csv", b"mended")
+    slot.add("b.csv", b"more")
+    assert corrections.options == {"delimiter": ";"}
+    assert slot.free_name("a.csv") == "a (2).csv"
+    slot.keep_only([])
+    assert not corrections.options
