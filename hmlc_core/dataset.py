@@ -350,17 +350,18 @@ class Dataset:
             history=None,
         )
 
-    def save(self, target: str | os.PathLike[str] | IO[bytes]) -> None:
+    def save(self, target: str | os.PathLike[str] | IO[bytes], *, overwrite: bool = False) -> None:
         """Write everything to one .hmlc file that ``load`` opens. ``target`` may be an open file.
 
         The file holds the untouched data, the files that it came from, and the edits, so that each can be undone.
+        An existing file is replaced only if it is a saved data set, or with ``overwrite``.
         """
         from hmlc_core.storage.tables import table_content  # it needs pandas, which is slow to import
 
         content = (self.original or self)._content()
         if self.table is not None:
             content["table"] = table_content(content["table"])
-        write_stored(target, "data set", content | {"edits": to_records(self.edits)})
+        write_stored(target, "data set", content | {"edits": to_records(self.edits)}, overwrite)
 
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:

@@ -49,7 +49,7 @@ class Method:
     estimator : its public name in ``hmlc_core``, so that listing the methods imports none of them; or the
         user's own scikit-learn estimator
     uses : which of L, m, x and t it follows
-    fixed : its other arguments; a t here holds unless the method follows t and one is set
+    fixed : its other arguments
     takes : which of the data's hierarchy and rule it is given
     needs : "hierarchy" or "tree", if flat labels or a DAG do not suit it
     """
@@ -140,17 +140,17 @@ _METHODS = [
     Method(
         "clus", "CLUS",
         "Our implementation of CLUS-HMC: one decision tree for all labels.",
-        "ClusHMC", "t", {"t": 0.5}, _HIERARCHY,
+        "ClusHMC", "t", takes=_HIERARCHY,
     ),
     Method(
         "clus-forest", "CLUS-forest",
         "Fifty such trees, averaged.",
-        "ClusHMCForest", "t", {"t": 0.5}, _HIERARCHY,
+        "ClusHMCForest", "t", takes=_HIERARCHY,
     ),
     Method(
         "hierarchical-ppt", "Hierarchical-PPT",
         "PPT-n-c on each row's most specific labels; it cannot break the hierarchy.",
-        "PPTClassifier", "xt", {"t": 0.21}, _HIERARCHY, needs="hierarchy",
+        "PPTClassifier", "xt", {"usual_t": 0.21}, _HIERARCHY, needs="hierarchy",
     ),
     Method(
         "ppt", "PPT",
@@ -165,22 +165,22 @@ _METHODS = [
     Method(
         "ppt-c", "PPT-c",
         "PPT that sums the classes' confidences per label and keeps the sums above t.",
-        "PPTClassifier", "xt", {"split": False, "t": 0.21},
+        "PPTClassifier", "xt", {"split": False, "usual_t": 0.21},
     ),
     Method(
         "ppt-n-c", "PPT-n-c",
         "PPT with both splitting and summed confidences.",
-        "PPTClassifier", "xt", {"t": 0.21},
+        "PPTClassifier", "xt", {"usual_t": 0.21},
     ),
     Method(
         "pt1", "PT1",
         "Binary relevance: a yes-or-no classifier per label.",
-        "PT1Classifier", fixed={"t": 0.5},
+        "PT1Classifier", fixed={"t": None},
     ),
     Method(
         "pt2", "PT2",
         "Ranking: one classifier with a class per label.",
-        "PT2Classifier", fixed={"t": 0.1},
+        "PT2Classifier", fixed={"t": None},
     ),
     Method(
         "pt3", "PT3",
@@ -190,7 +190,7 @@ _METHODS = [
     Method(
         "rakel", "RAKEL",
         "Twenty label powersets, each on a random half of the labels, that vote.",
-        "RAKELClassifier", fixed={"t": 0.5},
+        "RAKELClassifier", fixed={"t": None},
     ),
 ]  # fmt: skip
 METHODS = {method.name: method for method in _METHODS}

@@ -12,12 +12,15 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from hmlc_core.chunks import row_chunks
+from hmlc_core.chunks import CHUNK_CELLS, row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.measures import row_accuracy
 from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.models.validation import sample_rows
 from hmlc_core.progress import Progress, silent
 from hmlc_core.stratify import copy_groups
+
+MOST_ROWS_FOR_CUT = 2000
 
 
 def check_count(name: str, value: Any, least: int) -> int:
@@ -52,13 +55,25 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     Those methods get X as a float array or CSR with its NaNs still in it, ``_proba`` a chunk of rows at a time.
     Y is a 0/1 matrix, dense or sparse. A vector of classes works too, as one label per row, as it does in
     scikit-learn's own multi-label estimators.
+
+    Unless L or t is set, answers have the shape of the training rows.
+
+    Attributes
+    ----------
+    always_answers_ : whether every training row has a label, so that every new row gets one too
+    path_ends_ : if every training row has exactly one path, or one flat label, the columns at which a path may end.
+        Every new row then gets exactly one. Otherwise it is empty
+    t_ : the threshold that was learnt, if one was
     """
 
     sparse_output: bool
     # These hold for a subclass that has no such parameter.
     hierarchy: Hierarchy | None = None
     rule = "and"
+    L: int | None = None
     t: float | None = None
+    # A fitted estimator of the same kind. Where it can, a fit repeats that one's choices in place of making its own.
+    like: Any = None
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         """Learn from boolean rows that are as the user gave them: not yet closed under ancestors."""
@@ -70,7 +85,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _predict(self, X: Any) -> Any:
         """The predicted labels, as a dense or sparse 0/1 matrix."""
-        return self._proba(X) > check_threshold(self.t)
+        return self._proba(X) > self.stopping()[1]
 
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
@@ -103,8 +118,20 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         else:
             # Each label has the classes 0 and 1. Numbering the labels would make two of them look like a binary task.
             self.classes_ = np.tile([0, 1], (Y.shape[1], 1))
-        self._fit(X, label_matrix(Y), copy_groups(X, groups), progress)
+        Y = label_matrix(Y)
+        self.t_: float | None = None
+        self._fit(X, Y, copy_groups(X, groups), progress)
+        self._learn_shape(self._closed(Y))
         return self
+
+    def stopping(self) -> tuple[int | None, float | None]:
+        """The L and t that selection stops at: those that are set, or else ``t_``."""
+        return None, self.t_ if self.t is None else check_threshold(self.t)
+
+    @property
+    def gives_one_path(self) -> bool:
+        """Whether each row gets exactly one path, whatever ``stopping`` says."""
+        return self._follows_shape and len(self.path_ends_) > 0
 
     def predict(self, X: Any) -> Any:
         """The labels of each row, of shape (n_rows, n_labels): dense, or CSR with ``sparse_output=True``."""
@@ -117,7 +144,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def predict_sparse(self, X: Any) -> sparse.csr_matrix:
         """The labels of each row as a boolean CSR, whatever ``sparse_output`` says."""
         X = self._features(X)
-        return sparse.vstack([label_matrix(self._predict(X[rows])) for rows in self._chunks(X)], format="csr")
+        return sparse.vstack([self._answer(X[rows]) for rows in self._chunks(X)], format="csr")
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A confidence in [0, 1] for each row and label."""
@@ -133,7 +160,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def selected_scores(self, X: Any) -> NDArray[np.float64]:
         """``predict_proba`` for the predicted labels. The others may get 0, which can be much quicker."""
-        return self._in_chunks(self._selected_scores, X)
+        return self._in_chunks(self._proba if self.gives_one_path else self._selected_scores, X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The mean Jaccard index of the predicted and the true labels; two empty sets count as 1."""
@@ -144,6 +171,42 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("y must have the label columns that the model was fitted on, in the same order.")
         jaccard = row_accuracy(self._closed(label_matrix(y)), self.predict_sparse(X))
         return float(np.average(jaccard, weights=sample_weight))
+
+    @property
+    def _follows_shape(self) -> bool:
+        return self.always_answers_ and self.L is None and self.t is None
+
+    def _learn_shape(self, Y: sparse.csr_matrix) -> None:
+        hierarchy = self._hierarchy_or_flat()
+        n_paths = hierarchy.most_specific(Y).getnnz(axis=1)
+        self.always_answers_ = bool(n_paths.all())
+        # A path may end at a leaf, and wherever a row's path ends once the pruned labels are gone.
+        kept = getattr(self, "kept_", True)
+        is_end = (hierarchy.most_specific(Y.multiply(kept)).getnnz(axis=0) > 0) | (hierarchy.n_children == 0)
+        self.path_ends_ = np.flatnonzero(is_end & kept & (n_paths == 1).all())
+
+    def _learn_cut(self, X: Any, Y: sparse.csr_matrix) -> None:
+        """Set ``t_`` so that the training rows get as many labels as they have (Read et al., 2011). It needs no refit."""
+        rows = sample_rows(X.shape[0], min(MOST_ROWS_FOR_CUT, CHUNK_CELLS // Y.shape[1] + 1))
+        scores = np.append(self._proba(X[rows]), 0)
+        lowest_taken = np.partition(scores, -Y[rows].nnz)[-Y[rows].nnz]
+        self.t_ = float(lowest_taken + scores.max(where=scores < lowest_taken, initial=0)) / 2
+
+    def _answer(self, X: Any) -> sparse.csr_matrix:
+        """``_predict``, in the shape of the training rows."""
+        width = len(self.classes_)
+        if self.gives_one_path:
+            scores = self._ranking(X)
+            if self.hierarchy is not None:
+                # A path ends at a label if it reaches the label and none of its children.
+                scores = scores - scores.clip(0) @ self.hierarchy.adjacency.T
+            return self._closed(one_hot(self.path_ends_[scores[:, self.path_ends_].argmax(axis=1)], width))
+        predicted = label_matrix(self._predict(X))
+        empty = np.flatnonzero(predicted.getnnz(axis=1) == 0)
+        if self._follows_shape and len(empty):
+            best = self._closed(one_hot(self._ranking(X[empty]).argmax(axis=1), width))
+            predicted += one_hot(empty, X.shape[0]).T @ best
+        return predicted
 
     def _closed(self, Y: sparse.csr_matrix) -> sparse.csr_matrix:
         """Y with the ancestors that it lacks, if the estimator has a hierarchy."""

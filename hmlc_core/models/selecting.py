@@ -15,9 +15,6 @@ from hmlc_core.models.pruning import surviving_labels
 class SelectingClassifier(MultiLabelClassifier):
     """A subclass calls ``_prune`` as it fits and writes ``_kept_scores``; CSSAG does the rest, until L or t."""
 
-    L: int | None
-    t_: float | None
-
     def _kept_scores(self, X: Any) -> NDArray[np.float64]:
         """Raw scores over the kept labels."""
         raise NotImplementedError
@@ -58,7 +55,6 @@ class SelectingClassifier(MultiLabelClassifier):
         self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
         self.hierarchy_ = self._hierarchy_or_flat().subset(self.kept_)
         self.L_ = default_L(Y)
-        self.t_ = None
         self.stopping()  # refuses a bad L or t before the work
         return Y[:, self.kept_]
 
@@ -73,7 +69,10 @@ class SelectingClassifier(MultiLabelClassifier):
 
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
         L, t = self.stopping()
-        return self.widen(self._consistent(X, L=L, t=t).clip(0, 1), 0)
+        scores = self.widen(self._consistent(X, L=L, t=t).clip(0, 1), 0)
+        if self._follows_shape and (is_empty := ~scores.any(axis=1)).any():
+            scores[is_empty] = self._proba(X[is_empty])
+        return scores
 
     def _predict(self, X: Any) -> sparse.csr_matrix:
         psi = select(self._kept_scores(X), self.selection_hierarchy(), *self.stopping(), self.rule)

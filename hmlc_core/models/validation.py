@@ -51,9 +51,13 @@ class Folds:
         wanted = np.clip(MOST_SCORES / Y.shape[1], ENOUGH_HELD, MOST_HELD)
         share = min(0.2, wanted / n_rows)
         n_folds = min(5, math.ceil(ENOUGH_HELD / (share * n_rows) - 1e-9))
-        numbers = stratified_folds(Y, [*[share] * n_folds, max(0, 1 - share * n_folds)], groups=groups, seed=seed)
-        held = [np.flatnonzero(numbers == fold) for fold in range(n_folds)]
-        return cls([rows for rows in held if 0 < len(rows) <= n_rows / 2], groups, seed)
+        # A few large groups can leave the small folds empty, and then some of five equal ones serve.
+        for shares in ([*[share] * n_folds, max(0, 1 - share * n_folds)], [0.2] * 5):
+            numbers = stratified_folds(Y, shares, groups=groups, seed=seed)
+            folds = [np.flatnonzero(numbers == fold) for fold in range(len(shares))]
+            if held := [rows for rows in folds if 0 < len(rows) <= n_rows / 2]:
+                break
+        return cls(held[:n_folds], groups, seed)
 
     @property
     def rows(self) -> NDArray[np.intp]:

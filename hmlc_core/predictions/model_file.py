@@ -75,7 +75,6 @@ SELECTION = [
     ("kept", "kept_", Flags("labels")),
     ("kept_hierarchy", "hierarchy_", hc.Hierarchy),
     ("learnt_L", "L_", int),
-    ("learnt_t", "t_", Real | None),
 ]
 SCORES_AND_SELECTION = [*SELECTION, SCALER, ("scorer", "scorer_", {"ridge", "margins", "blend"})]
 RIDGE = [("projection", "projection", {"projection"}), ("weights", "fitted", Numbers(None, "components"))]
@@ -101,7 +100,13 @@ ESTIMATORS: dict[str, Any] = {
     "pt3": (hc.PT3Classifier, CLASSES),
     "rakel": (hc.RAKELClassifier, [*CLASSES, ("voters", "n_voters_", Integers("labels"))]),
 }
-PIECES: dict[str, Any] = ESTIMATORS | {
+OF_EVERY_ESTIMATOR = [
+    ("learnt_t", "t_", Real | None),
+    ("always_answers", "always_answers_", bool),
+    ("path_ends", "path_ends_", Integers(None, into="labels")),
+]
+PIECES: dict[str, Any] = {name: (made, entries + OF_EVERY_ESTIMATOR) for name, (made, entries) in ESTIMATORS.items()}
+PIECES |= {
     "scaler": (FeatureScaler, [
         ("shift", "shift", FOR_FEATURES),
         ("factor", "factor", FOR_FEATURES),

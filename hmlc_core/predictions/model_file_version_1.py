@@ -18,7 +18,8 @@ NODES_PER_TREE = 2048
 
 def migrate(content: dict[str, Any]) -> dict[str, Any]:
     """The content of a version 1 file as version 2 has it. Version 1 refused to save a model that held rows."""
-    return content | {"estimator": _migrated(content["estimator"]), "holds_rows": False}
+    unlearnt = {"learnt_t": None, "always_answers": False, "path_ends": np.zeros(0, int)}
+    return content | {"estimator": unlearnt | _migrated(content["estimator"]), "holds_rows": False}
 
 
 def _migrated(value: Any) -> Any:
@@ -52,7 +53,7 @@ def _changes(name: str, old: dict[str, Any]) -> dict[str, Any]:
             shares = np.array([old["shares"]["networks"], old["shares"]["ridge"], 0])
             return {"piece": "blend", "network_labels": old["columns"], "neighbours": None, "shares": shares}
         case "h-svm":
-            return {"weights": np.vstack([old["weights"].T, old["intercepts"].clip(-1000, 1000)])}
+            return {"weights": np.vstack([old["weights"].T, old["intercepts"].clip(-1000, 1000)]), "learnt_t": 0.5}
         case "splits":
             return {"left": old["left"].clip(0), "right": old["right"].clip(0)}
         case "clus" | "clus forest":

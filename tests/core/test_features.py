@@ -22,7 +22,7 @@ from tests.support.examples import dense
 @pytest.fixture(scope="module")
 def table():
     random = np.random.default_rng(0)
-    words = [*(f"w{n}" for n in range(300)), "Größe", "it's", "a", "x-ray,", "İS"]
+    words = [*(f"w{n}" for n in range(300)), "Größe", "it's", "a", "x-ray,", "ÉS"]
     return pd.DataFrame(
         {
             "ticket": [f"t{n}" for n in range(120)],

@@ -44,6 +44,8 @@ def depth_weights(hierarchy: Hierarchy) -> NDArray[np.float64]:
 class ClusHMC(MultiLabelClassifier):
     """One regression tree for all labels, weighted by depth. A label is predicted where its share of a leaf exceeds t.
 
+    Without t, it takes the one at which the training rows get as many labels as they have.
+
     The number of leaves, ``n_leaves_``, is the one with the best average precision on a third of the training rows.
     Splits are judged on the weighted labels' 64 leading principal components, so thousands of labels cost no more
     than dozens; the leaves hold the labels' real shares. On large data the splits come from a sample of the rows
@@ -51,13 +53,14 @@ class ClusHMC(MultiLabelClassifier):
     """
 
     hierarchy: Hierarchy | None = None
-    t: float = 0.5
+    t: float | None = None
     sparse_output: bool = False
     _: KW_ONLY
     random_state: Any = 0
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         self.scaler_ = FeatureScaler(X, None)
+        given = X
         X = _single_precision(self.scaler_(X))
         Y = self._closed(Y).astype(float)
         seed = seed_of(self.random_state)
@@ -67,6 +70,7 @@ class ClusHMC(MultiLabelClassifier):
         grown = self._grow(X[rows][:, columns], Y[rows], groups[rows], seed, progress)
         self.trees_ = [Splits(tree, columns) for tree in grown]
         self.shares_ = _label_shares(self._leaves(X), Y)
+        self._learn_cut(given, Y)
 
     def _grow(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, seed: int, progress: Progress) -> list[Any]:
         progress(0, "Choosing the tree's size")
@@ -112,7 +116,7 @@ class ClusHMCForest(ClusHMC):
     def __init__(
         self,
         hierarchy: Hierarchy | None = None,
-        t: float = 0.5,
+        t: float | None = None,
         n_estimators: int = 50,
         sparse_output: bool = False,
         *,

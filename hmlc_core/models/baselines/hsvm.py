@@ -24,6 +24,7 @@ class HierarchicalSVM(MultiLabelClassifier):
 
     It needs a tree, or flat labels. ``C`` is the SVMs' cost of errors; by default 1 over the scaled rows' mean square
     length. ``predict_proba`` squashes the smallest margin on the way down to a label: it ranks, and is not calibrated.
+    It is cut where the training rows get as many labels as they have.
     """
 
     hierarchy: Hierarchy | None = None
@@ -38,6 +39,7 @@ class HierarchicalSVM(MultiLabelClassifier):
             raise InputError("H-SVM needs a tree, and in this hierarchy some labels have several parents.")
         holders = self._closed(Y).T.tocsr()
         self.scaler_ = FeatureScaler(X, Y=Y)
+        given = X
         X = self.scaler_(X)
         cost = 1 / mean_square_length(X) if self.C is None else self.C
         self.weights_ = np.zeros((X.shape[1] + 1, len(tree)))
@@ -51,6 +53,7 @@ class HierarchicalSVM(MultiLabelClassifier):
                 self.weights_[:, label] = np.append(svm.coef_, svm.intercept_)
             else:
                 self.weights_[-1, label] = CERTAIN if positive.any() else -CERTAIN
+        self._learn_cut(given, self._closed(Y))
 
     def _proba(self, X: Any) -> NDArray[np.float64]:
         margins = np.asfortranarray(linear_scores(self.scaler_(X), self.weights_))
@@ -59,6 +62,3 @@ class HierarchicalSVM(MultiLabelClassifier):
                 for parent in self.hierarchy.parents(label):
                     np.minimum(margins[:, label], margins[:, parent], out=margins[:, label])
         return expit(margins)
-
-    def _predict(self, X: Any) -> NDArray[np.bool_]:
-        return self._proba(X) > 0.5

@@ -1,5 +1,6 @@
 """Bi & Kwok's classifier: prune, project, regress, then condense and select (their Algorithm 2)."""
 
+import copy
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -104,6 +105,10 @@ class HierarchicalClassifier(SelectingClassifier):
         X = self.scaler_(X)
         self.scorer_ = self._unfitted_scorer(X, Y, m)
         folds = Folds.of(Y, groups, seed_of(self.random_state))
+        if self.like is not None and isinstance(self.like.scorer_, CalibratedMargins):
+            self.scorer_ = copy.copy(self.like.scorer_)  # for its penalty and calibration
+            self.t_ = self.like.t_
+            folds.held.clear()
         if not is_ours:
             # The user's regressor may be slow, so it is tried on one fold, and only if t has to be learnt.
             n_folds = 1 if self.L is None and self.t is None else 0

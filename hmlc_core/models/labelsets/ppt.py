@@ -1,7 +1,7 @@
 """Read's Pruned Problem Transformation, flat or on a hierarchy, and what it shares with his other transformations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from sklearn.utils import get_tags
 from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
-from hmlc_core.models.base import MultiLabelClassifier, check_count
+from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
 from hmlc_core.models.labelsets.classes import ppt_pruning, summed_confidences
 from hmlc_core.models.labelsets.softmax import SoftmaxRegression
 from hmlc_core.models.scaling import FeatureScaler, dense
@@ -85,6 +85,7 @@ class PPTClassifier(LabelsetClassifier):
     hierarchy : with one, labels are pruned at x too, a row's labelset is its most specific labels, a label that
         ``split`` leaves over is a class of its own, and classes hold their ancestors. No output breaks the hierarchy
     sparse_output : whether ``predict`` returns a CSR matrix
+    usual_t : the threshold while t is not set. Unlike t, it leaves answers in the shape of the training rows
 
     Attributes
     ----------
@@ -104,10 +105,17 @@ class PPTClassifier(LabelsetClassifier):
     t: float | None = None
     hierarchy: Hierarchy | None = None
     sparse_output: bool = False
+    _: KW_ONLY
+    usual_t: float | None = None
 
     def class_confidences(self, X: Any) -> NDArray[np.float64]:
         """The confidence in each row of ``labelsets_``, of shape (n_rows, n_classes)."""
         return self._in_chunks(self._confidences, X, self.labelsets_.shape[0])
+
+    def stopping(self) -> tuple[None, float | None]:
+        """No L, and t or else ``usual_t``."""
+        t = self.usual_t if self.t is None else self.t
+        return None, None if t is None else check_threshold(t)
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         self.pruning_ = ppt_pruning(
@@ -123,7 +131,7 @@ class PPTClassifier(LabelsetClassifier):
         self.learners_ = [self._learner(X, self.pruning_.targets(), groups, progress, self.pruning_.classes)]
 
     def _predict(self, X: Any) -> Any:
-        if self.t is None:
+        if self.stopping()[1] is None:
             return self.labelsets_[self.learners_[0].predict(self.scaler_(X))]
         return super()._predict(X)
 

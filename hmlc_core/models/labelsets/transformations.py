@@ -1,6 +1,7 @@
 """The problem transformations that Read (2008) measures PPT against. None of them knows about hierarchies.
 
-Each takes any scikit-learn classifier as ``estimator``, and has the same default as ``PPTClassifier``.
+Each takes any scikit-learn classifier as ``estimator``, and has the same default as ``PPTClassifier``. Their default
+``t`` is the paper's. With None, they take the one at which the training rows get as many labels as they have.
 """
 
 from dataclasses import dataclass
@@ -26,17 +27,18 @@ class _Powersets(LabelsetClassifier):
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         subsets = self._subsets(np.flatnonzero(surviving_labels(Y)))
-        X = self._fit_scaler(X, Y)
+        scaled = self._fit_scaler(X, Y)
         by_label = Y.tocsc()
         self.learners_ = []
         labelsets = []
         for done, columns in enumerate(subsets):
             progress(done / len(subsets), f"Fitting model {done + 1:,} of {len(subsets):,}")
             found = distinct_labelsets(by_label[:, columns])
-            self.learners_.append(self._learner(X, one_hot(found.of_row, len(found)), groups, silent))
+            self.learners_.append(self._learner(scaled, one_hot(found.of_row, len(found)), groups, silent))
             labelsets.append(found.sets @ one_hot(columns, Y.shape[1]))
         self.labelsets_ = sparse.vstack(labelsets)
         self.n_voters_ = np.bincount(np.ravel(subsets), minlength=Y.shape[1])
+        self._learn_cut(X, Y)
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +49,7 @@ class PT1Classifier(_Powersets):
     """
 
     estimator: Any = None
-    t: float = 0.5
+    t: float | None = 0.5
     sparse_output: bool = False
 
 
@@ -59,13 +61,14 @@ class PT2Classifier(LabelsetClassifier):
     """
 
     estimator: Any = None
-    t: float = 0.1
+    t: float | None = 0.1
     sparse_output: bool = False
 
     def _fit(self, X: Any, Y: sparse.csr_matrix, groups: NDArray, progress: Progress) -> None:
         occurring = np.flatnonzero(surviving_labels(Y))
         self.learners_ = [self._learner(self._fit_scaler(X, Y), Y[:, occurring], groups, progress)]
         self.labelsets_ = one_hot(occurring, Y.shape[1])
+        self._learn_cut(X, Y)
 
 
 class PT3Classifier(PPTClassifier):
@@ -90,7 +93,7 @@ class RAKELClassifier(_Powersets):
     estimator: Any = None
     n_models: int = 20
     k: int | None = None
-    t: float = 0.5
+    t: float | None = 0.5
     random_state: Any = 0
     sparse_output: bool = False
 

@@ -40,7 +40,8 @@ def test_an_svm_learns_from_its_parents_rows():
     parent, child = X[:, 0] > 0, (X > 0).all(axis=1)
     model = HierarchicalSVM(hc.Hierarchy.from_edges([("A", "B")]), C=1).fit(X, np.column_stack([parent, child]))
     top, below = (LinearSVC(intercept_scaling=10).fit(*rows) for rows in [(X, parent), (X[parent], child[parent])])
-    np.testing.assert_array_equal(model.predict(X)[:, 1], top.predict(X) & below.predict(X))
+    margins = np.minimum(top.decision_function(X), below.decision_function(X))
+    np.testing.assert_array_equal(model.predict(X)[:, 1], margins > np.log(model.t_ / (1 - model.t_)))
 
 
 def test_h_svm_refuses_a_dag(planted):
