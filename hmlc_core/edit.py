@@ -36,7 +36,7 @@ class Edit:
     action : one of
 
         - "add" or "remove": ``label`` joins or leaves ``row``
-        - "move": ``row`` gets ``label`` in place of ``replaces``
+        - "move": ``row`` gets ``label`` in place of ``replaces``, if it still has that
         - "reject": changes nothing, and records that ``row`` is right about ``label``
         - "drop row": ``row`` leaves the data set
         - "new label": creates ``label``, under the parent ``to`` if there is one

@@ -114,8 +114,8 @@ def _namespace(draft: Draft, column: int) -> str:
 def _aliases(draft: Draft) -> dict[str, str]:
     """What each former identifier has become, so that a file of scores that uses it still fits."""
     aliases = {}
-    for label in draft.original.labels:
-        column = draft.current(draft.columns[label])
+    for label, first in draft.columns.items():
+        column = draft.current(first)
         identifier = "" if column is None else draft.labels[column]
         if identifier != label:
             aliases[label] = identifier

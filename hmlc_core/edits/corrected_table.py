@@ -102,21 +102,8 @@ def _spellings(draft: Draft) -> dict[int | None, str]:
     """Each remaining label, by its column in the draft, as the table wrote it unless it was renamed or has moved."""
     original = draft.original
     typed = original.schema.spelling
-    separator = original.schema.path_separator
     written = list(draft.labels)
     for column, (label, name) in enumerate(zip(original.labels, original.names, strict=True)):
         if draft.labels[column] == label:
             written[column] = draft.names[column] if typed.get(label) == name else typed.get(label, label)
-    if separator and original.hierarchy and draft.edits:
-        # A path changes with its parent's, so parents come first.
-        respelt = set[int]()
-        for column in sorted(range(len(written)), key=lambda column: len(draft.closed([column]))):
-            is_new = column >= len(original.labels)
-            before = [] if is_new else original.hierarchy.parents(column).tolist()
-            parents = sorted(draft.parents[column], key=lambda parent: (parent not in before, parent))[:1]
-            is_renamed = is_new or draft.names[column] != original.names[column]
-            if is_renamed or parents != before[:1] or respelt.intersection(parents):
-                step = (draft.names if is_renamed else draft.labels)[column].rpartition(separator)[2]
-                written[column] = f"{written[parents[0]]}{separator}{step}" if parents else step
-                respelt.add(column)
     return {column: text for column, text in enumerate(written) if column not in draft.successor}

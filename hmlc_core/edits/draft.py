@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edit import Edit
+from hmlc_core.edits.naming import check_name, path_separator
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import Hierarchy
@@ -29,6 +31,9 @@ class Draft:
 
     Attributes
     ----------
+    labels : each label's identifier now. One that is a path changes with the label's name and place
+    columns : the label that an identifier stands for, also a former one
+    checks_names : whether a name is refused if the file cannot hold it or a sibling has it
     edits : those taken so far
     skipped : why an edit did not fit, by its position in ``edits``
     given : the labels, without implied ancestors, of each row that was edited
@@ -46,6 +51,8 @@ class Draft:
         self.successor: dict[int, int | None] = {}
         self.dropped_rows: set[int] = set()
         self.ignored_columns: list[str] = []
+        # Release 0.2.0 took any name, and its edits must still apply. It did not record a table's file name.
+        self.checks_names = bool(original.schema.file.name) or not original.schema.files
         self.extend(edits)
 
     @cached_property
@@ -55,6 +62,10 @@ class Draft:
         for parent, child in (self.original.hierarchy or Hierarchy([])).edges.tolist():
             parents[child].add(parent)
         return parents
+
+    @cached_property
+    def _separator(self) -> str:
+        return path_separator(self.original.original or self.original)
 
     @cached_property
     def _rederives_ancestors(self) -> bool:
@@ -132,7 +143,8 @@ class Draft:
                 child = self._label(edit.label)
                 self._set_parents(child, self.parents[child] | {self._label(edit.to)})
             case "remove edge":
-                self.parents[self._label(edit.label)].discard(self._label(edit.to))
+                child = self._label(edit.label)
+                self._set_parents(child, self.parents[child] - {self._label(edit.to)})
             case "ignore column":
                 self._ignore(edit.column)
 
@@ -175,6 +187,9 @@ class Draft:
         return present - gone if column in self.closed(listed, self.original.rule) else listed
 
     def _move(self, row: int, old: int, new: int) -> None:
+        if old not in self.row_labels(row):
+            title = self.original.row_titles[row]
+            raise InputError(f"The row “{title}” does not have “{self.labels[old]}”, so it cannot move from there.")
         downward = old in self.closed([new])
         self.given[row] = (self.given_labels(row) - {old} if downward else self._without(row, old)) | {new}
 
@@ -183,27 +198,86 @@ class Draft:
             raise InputError("The last row cannot be dropped.")
         self.dropped_rows.add(row)
 
-    def _new_label(self, label: str, parents: set[int]) -> None:
+    def _new_label(self, name: str, parents: set[int]) -> None:
+        label = self._path(min(parents, default=None), name)
+        self._check_name(name, parents)
         self._check_unused(label)
+        column = len(self.labels)
         self.parents.append(parents)
-        self.columns[label] = len(self.labels)
         self.labels.append(label)
-        self.names.append(label)
-
-    def _check_unused(self, label: str) -> None:
-        column = self.columns.get(label)
-        if column is not None and column not in self.successor and self.labels[column] == label:
-            raise InputError(f"There is already a label “{label}”.")
+        self.names.append(name)
+        self.columns[label] = column
+        self.columns.setdefault(name, column)
 
     def _rename(self, column: int, name: str) -> None:
-        """A label that is known by its name alone changes its identifier too; one with a code keeps the code."""
-        if self.labels[column] == self.names[column] and name != self.labels[column]:
-            self._check_unused(name)
-            self.labels[column] = name
-            self.columns[name] = column
-        elif name not in self.columns:
-            self.columns[name] = column
+        """A label that is known by its name or path changes its identifier too; one with a code keeps the code."""
+        if name == self.names[column]:
+            return
+        if self._has_code(column):
+            self._check_siblings(name, self.parents[column])
+        else:
+            self._check_name(name, self.parents[column])
+            if not self._separator:
+                self._check_unused(name)
+            self._respell([(column, name)])
         self.names[column] = name
+        self.columns.setdefault(name, column)
+
+    def _check_name(self, name: str, parents: set[int]) -> None:
+        if self.checks_names:
+            check_name(self.original, name, self._separator)
+        self._check_siblings(name, parents)
+
+    def _check_siblings(self, name: str, parents: set[int]) -> None:
+        for other, above in enumerate(self.parents if self.checks_names else ()):
+            if self.names[other] == name and (above & parents or above == parents) and other not in self.successor:
+                raise InputError(f"There is already a label “{name}” in that place. Merge the two if they are one.")
+
+    def _check_unused(self, label: str) -> None:
+        if self._holder(label) is not None:
+            raise InputError(f"There is already a label “{label}”.")
+
+    def _holder(self, identifier: str) -> int | None:
+        """The label that has an identifier now."""
+        column = self.columns.get(identifier)
+        return None if column is None or column in self.successor or self.labels[column] != identifier else column
+
+    def _step(self, column: int) -> str:
+        return self.labels[column].rpartition(self._separator)[2] if self._separator else self.labels[column]
+
+    def _path(self, parent: int | None, step: str) -> str:
+        return step if parent is None or not self._separator else self.labels[parent] + self._separator + step
+
+    def _has_code(self, column: int) -> bool:
+        return self.names[column] not in (self.labels[column], self._step(column))
+
+    def _respell(self, steps: list[tuple[int, str]]) -> None:
+        """Give some labels the identifier of their place and last step, and so all below them.
+
+        Two labels that come to have one path are one label, as they would be in the file.
+        """
+        children = defaultdict(list)
+        for child, parents in enumerate(self.parents if self._separator else ()):
+            for parent in parents:
+                children[parent].append(child)
+        # Higher labels go first, so that each has left its path before a lower one takes it.
+        for column, step in steps:
+            if column in self.successor or self._has_code(column):
+                continue
+            old = self.labels[column]
+            # Of several parents, the path stays with the one that it names.
+            home = self.columns.get(old.removesuffix(self._separator + self._step(column)))
+            new = self._path(home if home in self.parents[column] else min(self.parents[column], default=None), step)
+            if new == old:
+                continue
+            if (holder := self._holder(new)) is not None:
+                self._retire(column, holder)
+                continue
+            if self.names[column] != self._step(column):  # a step that is a number has the whole path for a name
+                self.names[column] = new
+            self.labels[column] = new
+            self.columns[new] = column
+            steps += [(child, self._step(child)) for child in children[column]]
 
     def _merge(self, column: int, into: int) -> None:
         if column == into:
@@ -219,12 +293,16 @@ class Draft:
         """The label's children go to its successor. They move up if there is none, or if it lies below them."""
         heirs = self.parents[column] if successor is None else {successor}
         above = self.closed(heirs)
+        moved = []
         for child, parents in enumerate(self.parents):
             if column in parents:
                 parents.remove(column)
                 parents |= self.parents[column] if child in above else heirs
+                moved.append((child, self._step(child)))
         self.successor[column] = successor
         self.parents[column] = set()
+        if moved:
+            self._respell(moved)
 
     def _move_label(self, column: int, parents: set[int]) -> None:
         listed = {}
@@ -238,7 +316,12 @@ class Draft:
     def _set_parents(self, column: int, parents: set[int]) -> None:
         if column in self.closed(parents):
             raise InputError(f"“{self.names[column]}” would lie below itself.")
+        # Under a new parent or at the top, another label may have the same path.
+        if self._separator and (parents - self.parents[column] or (self.parents[column] and not parents)):
+            self._check_siblings(self.names[column], parents - self.parents[column])
         self.parents[column] = parents
+        if self._separator:
+            self._respell([(column, self._step(column))])
 
     def _ignore(self, column: str) -> None:
         if column not in feature_origins(self.original):

@@ -10,33 +10,44 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from hmlc_core.dataset import Dataset
 from hmlc_core.edit import Edit
+from hmlc_core.edits.draft import Draft
 from hmlc_core.errors import InputError
 from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
 FORMAT_VERSION = 1
 
 
-def undo(edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
-    """The list without the edits at some positions. Later edits of a label whose renaming is undone still find it.
+def undo(original: Dataset, edits: Sequence[Edit], positions: Collection[int]) -> list[Edit]:
+    """The list without the edits at some positions. Later edits still find a label whose name or path goes back.
 
-    >>> undo([Edit("rename label", label="kat", to="cat"), Edit("add", row="Tom", label="cat")], [0])
+    >>> data = Dataset(Y=[[1]], labels=["kat"])
+    >>> undo(data, [Edit("rename label", label="kat", to="cat"), Edit("add", row="Tom", label="cat")], [0])
     [Edit('add', row='Tom', label='kat')]
     """
     kept = []
-    old_names = dict[str, str]()
     undone = set(positions)
+    before = Draft(original)
+    after = Draft(original)
+    # Each label's column after the undoing, by its column before. Only those of new labels can differ.
+    columns: dict[int | None, int] = {column: column for column in range(len(original.labels))}
     for position, edit in enumerate(edits):
-        # What a renaming gives as ``to`` is a new name, and no label.
-        naming = ("label",) if edit.action == "rename label" else ("label", "replaces", "to")
-        changes: dict[str, Any] = {
-            name: old_names[getattr(edit, name)] for name in naming if getattr(edit, name) in old_names
-        }
-        edit = replace(edit, **changes) if changes else edit
+        # A name that an edit gives is no label yet.
+        naming = {"rename label": ["label"], "new label": ["to"]}.get(edit.action, ["label", "replaces", "to"])
+        changes: dict[str, Any] = {}
+        for name in naming:
+            column = before.columns.get(getattr(edit, name))
+            if column in columns and after.columns.get(getattr(edit, name)) != columns[column]:
+                changes[name] = after.labels[columns[column]]
         if position not in undone:
-            kept.append(edit)
-        elif edit.action == "rename label":
-            old_names[edit.to] = edit.label
+            kept.append(replace(edit, **changes) if changes else edit)
+        if not edit.row:
+            before.extend([edit])
+            if position not in undone:
+                after.extend(kept[-1:])
+                if edit.action == "new label" and len(after.edits) - 1 not in after.skipped:
+                    columns.setdefault(len(before.labels) - 1, len(after.labels) - 1)
     return kept
 
 

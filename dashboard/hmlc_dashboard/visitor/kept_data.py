@@ -1,9 +1,13 @@
-"""A visitor's own data sets on disk."""
+"""A visitor's own data sets, and their edits of any, on disk."""
 
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.datasets.saved import load_saved
+from hmlc_core.edit import Edit, from_records, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
 from hmlc_core.wording import counted
@@ -41,6 +45,39 @@ def titles() -> dict[str, str]:
     """This visitor's data sets by name, the newest first."""
     names = sorted(filter(exists, storage.names()), key=lambda name: -_path(name).stat().st_mtime)
     return {name: storage.read(name, "title", name) for name in names}
+
+
+def edits_text(name: str) -> str | None:
+    """The stored edits of a data set, for ``parsed_edits``. None if there are none that can be read."""
+    if (text := storage.read_text(name, "edits")) is not None:
+        with suppress(InputError):
+            parsed_edits(text)
+            return text
+    return None
+
+
+@shared()
+def parsed_edits(text: str) -> tuple[Edit, ...]:
+    """The edits in what ``edits_text`` gave."""
+    return tuple(from_records(storage.parse(text)))
+
+
+def edits_problem(name: str) -> str:
+    """What to tell a visitor whose stored edits cannot be read; empty if they can."""
+    if edits_text(name) or storage.read_text(name, "edits") is None:
+        return ""
+    return (
+        "The file of your edits is damaged, or a later release of hmlc wrote it, so this data set is shown without "
+        "them. Your next edit starts a new list, and keeps that file beside it."
+    )
+
+
+def save_edits(name: str, edits: Sequence[Edit]) -> None:
+    """Keep a new list of edits. One that cannot be read is set aside, since someone may yet mend it."""
+    if edits_problem(name):
+        folder = storage.folder(name)
+        (folder / "edits.json").replace(folder / f"unreadable-edits-{time.time_ns()}.json")
+    storage.write(name, "edits", to_records(edits))
 
 
 def _path(name: str) -> Path:

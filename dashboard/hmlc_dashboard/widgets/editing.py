@@ -44,7 +44,7 @@ def undo_edits(positions: Collection[int], expected: int) -> None:
     """Take edits off the list, unless it no longer has the length that the button was drawn for."""
     if len(state.edits()) == expected:
         _forget_columns(state.edits()[position] for position in positions)
-        state.set_edits(undo(state.edits(), positions))
+        state.set_edits(undo(state.original(), state.edits(), positions))
 
 
 def _forget_columns(edits: Iterable[Edit]) -> None:

@@ -10,7 +10,7 @@ import hmlc_core as hc
 from hmlc_core.edit import REQUIRED_FIELDS, Edit, from_records, to_records
 from hmlc_core.edits.applying import apply_edits, for_scoring
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.edit import edits_csv, read_edits, undo
+from hmlc_core.edits.edit import edits_csv, read_edits
 from hmlc_core.edits.row_index import row_index
 
 PETS = b"id,weight,colour,labels\nRex,30,tan,dog\nTom,4,grey,cat\nKit,3,tan,Cats\nPug,8,tan,pug\nFin,1,red,fish"
@@ -127,8 +127,3 @@ def test_a_list_survives_json_and_csv():
 def test_a_bad_list_is_refused_with_its_cause(content, cause):
     with pytest.raises(hc.InputError, match=cause):
         read_edits(content)
-
-
-def test_undoing_a_renaming_keeps_the_later_edits(pets):
-    edits = [Edit("rename label", label="fish", to="carp"), Edit("add", "Tom", "carp")]
-    assert held(apply_edits(pets, undo(edits, [0])))["Tom"] == {"animal", "cat", "fish"}

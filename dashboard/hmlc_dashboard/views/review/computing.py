@@ -10,6 +10,7 @@ from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.widgets.page import progress_bar
 
 _QUICK_ROWS = 5000
+_QUICK_LABELS = 50_000  # over all rows
 
 
 def computed(
@@ -20,6 +21,6 @@ def computed(
     Large data goes to a worker, and ``meanwhile`` draws what is shown until then.
     """
     task = partial(function, data)
-    is_quick = len(data) <= _QUICK_ROWS
+    is_quick = len(data) <= _QUICK_ROWS and data.Y.nnz <= _QUICK_LABELS
     with progress_bar(None if is_quick else meanwhile) as progress:
         return jobs.run_here(task, progress) if is_quick else jobs.run(task, progress, large=True)
