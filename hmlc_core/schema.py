@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from types import UnionType
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
 from hmlc_core.errors import InputError
@@ -62,6 +63,8 @@ class Kind(StrEnum):
     LIBSVM = "LIBSVM"
     MULAN = "Mulan XML"
     OBO = "OBO"
+    SKOS = "SKOS"
+    YAML = "YAML"
     GAF = "GAF"
     GPAD = "GPAD"
     GENE2GO = "gene2go"
@@ -106,13 +109,17 @@ class FileSchema(Record):
     quoting : "plain" if quotes stand only around whole values, "loose" if not, "none" if they are part of the values
     sheet, sheets : the sheet of a workbook that is read, and all that it has
     first_line : the line of the header, or of the first row if there is no header; the lines above are titles
+    stated_header : the line that the user gave for the header, or 0 if they said that there is none
     header : the headings; empty if the file has none
     has_row_names : whether the rows start with a cell that has no heading, as R writes them
     names : what the columns are called, if the file has no header
     skipped : the lines below the header that are no rows, under the reason why
     keeps_blank_lines : whether an empty line is a row, as it may be in a file of one column
     form : how a hierarchy is laid out: "edges", "parents", "bare edges", "children", "levels", "arrows", "paths",
-        "numbered paths", or "nested" in JSON
+        "numbered paths", or "nested" in JSON and YAML
+    key : the key under which a nested hierarchy stands, if the file holds other things too
+    language, languages : the language in which a vocabulary's labels are named, and all that it has
+    class_names : for each column of a Parquet file that numbers its classes, their names
     places : the column of each field of a hierarchy, a list of labels or GO annotations, from 0
     path_separator : what stands between the steps of a hierarchy's paths
     reasons : for each field that was guessed, a sentence that says so
@@ -129,12 +136,17 @@ class FileSchema(Record):
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
     first_line: int = 1
+    stated_header: int | None = None
     header: list[str] = field(default_factory=list)
     has_row_names: bool = False
     names: list[str] = field(default_factory=list)
     skipped: dict[str, list[int]] = field(default_factory=dict)
     keeps_blank_lines: bool = False
     form: str = ""
+    key: str = ""
+    language: str = ""
+    languages: list[str] = field(default_factory=list)
+    class_names: dict[str, list[str]] = field(default_factory=dict)
     places: dict[str, int] = field(default_factory=dict)
     path_separator: str = ""
     reasons: dict[str, str] = field(default_factory=dict)
@@ -150,8 +162,8 @@ class ListStyle(Record):
 
     Attributes
     ----------
-    style : "separated", "native" (real lists), "python", "json", "records", "choices", "braces", "r", "angles",
-        "quoted", "terms" (as UniProt names them) or "vector" (a 0 or 1 for each label)
+    style : "separated", "native" (real lists), "python", "json", "records", "braces", "r", "angles", "quoted",
+        "choices" or "taxonomy" (Label Studio's), "terms" (as UniProt names them) or "vector" (a 0 or 1 for each label)
     separator : what stands between the labels, with its spaces; "" if a cell is one label
     strays : the few lists that have another separator, each with its labels
     reasons : a sentence for each guess
@@ -179,12 +191,15 @@ class ListStyle(Record):
                 return json.dumps(labels, ensure_ascii=False)
             case "choices":
                 return json.dumps({"choices": labels}, ensure_ascii=False) if len(labels) > 1 else "".join(labels)
+            case "taxonomy":
+                paths = [label.split(" > ") for label in labels]
+                return json.dumps([{"taxonomy": paths}], ensure_ascii=False) if paths else ""
             case "braces":
                 return "{" + ",".join(f'"{name}"' if "," in name else name for name in labels) + "}"
             case "r":
                 return 'c("' + '", "'.join(labels) + '")' if len(labels) > 1 else "".join(labels)
             case "angles":
-                return "".join(f"<{name}>" for name in labels)
+                return self.separator.join(f"<{name}>" for name in labels)
             case "vector":
                 return str([int(str(position) in labels) for position in range(n_labels)])
         return (self.separator or ";").join(labels)
@@ -335,7 +350,7 @@ def _fields(record: Any) -> dict[str, Any]:
 
 def _checked(kind: Any, value: Any) -> Any:
     """A value from JSON as the annotated type."""
-    if kind is Any or type(value) is kind:
+    if kind is Any or type(value) is kind or (isinstance(kind, UnionType) and isinstance(value, kind)):
         return value
     if kind is Kind:
         return Kind(value)

@@ -34,6 +34,8 @@ def load(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    header: int | Mapping[str, int] | None = None,
+    language: str | None = None,
     progress: Progress = silent,
 ) -> Dataset:
     """Open a sample or a catalog entry by name, a saved data set, or all the files of one data set, in any order.
@@ -58,6 +60,8 @@ def load(
     decimal : "." or ",", for numbers such as 1,234
     encoding : that of the text files that are not UTF-8
     sheet : the sheet of a workbook to read
+    header : the line of the header in a text table or a sheet, from 1, or 0 if it has none; also by file name
+    language : the tag, such as "en", of the language in which a SKOS vocabulary names the labels
 
     Raises
     ------
@@ -84,6 +88,8 @@ def load(
         decimal,
         encoding,
         sheet,
+        header,
+        language,
     )
     return read_sources(Loader(options), sources, progress)
 

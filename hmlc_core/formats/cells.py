@@ -47,15 +47,23 @@ CATEGORY_NAME = re.compile(
     r"(?i)(\w+[ _])?(cat|[ck]at[eé]gor(y|ie|[ií]a)|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
+ADDRESS = re.compile(r"<((?:https?://|urn:)[^<>\s]+)>")  # as RDF writes one
 
 Blame = Callable[[int, str], InputError]
 """Makes the error for the cell at a position, from the cause."""
 
 
 def canonical(label: str) -> str:
-    """Spell a Gene Ontology term with its colon; leave other labels alone."""
+    """Spell a Gene Ontology term with its colon, and an address without brackets; leave other labels alone."""
+    if label.startswith("<") and ADDRESS.fullmatch(label):
+        return label[1:-1]
     term = label.startswith("GO") and GO_TERM.fullmatch(label)
     return f"GO:{term[1]}" if term else label
+
+
+def are_addresses(cell: str) -> bool:
+    """Whether a cell is one or more addresses in angle brackets."""
+    return set(ADDRESS.sub("<>", cell).split()) == {"<>"}
 
 
 def is_id_name(name: str) -> bool:

@@ -123,6 +123,8 @@ def damage_as_error(name: str, done: str) -> Iterator[None]:
         yield
     except (InputError, MemoryError):
         raise
+    except EOFError as error:
+        raise InputError(f"{name} is incomplete: its end is missing. Copy or download it again.") from error
     except Exception as error:
         raise InputError(f"{name} cannot be {done}: {str(error).rstrip('.')}.") from error
 
@@ -163,6 +165,8 @@ def _members(name: str, content: bytes, spent: int, size_check: SizeCheck) -> It
     if not content.startswith(b"PK\x03\x04"):
         yield name, content
         return
+    if not zipfile.is_zipfile(io.BytesIO(content)):  # a zip lists its files at its very end
+        raise EOFError
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_limit(name, "bytes after decompression", spent + sum(entry.file_size for entry in archive.infolist()))
         if DOCUMENT_PARTS.intersection(archive.namelist()):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -62,8 +62,9 @@ class Loader:
         names = [item.name for item in inputs]
         # A role may be given under a path, where the file goes by its last part.
         roles = {name if name in names else PurePath(name).name: role for name, role in self.options.roles.items()}
-        if absent := roles.keys() - names:
-            raise InputError(f"roles names {quoted(min(absent))}, but the files are {', '.join(names)}.")
+        for option, named in (("roles", roles), ("header", self.options.header)):
+            if isinstance(named, Mapping) and (absent := named.keys() - names):
+                raise InputError(f"{option} names {quoted(min(absent))}, but the files are {', '.join(names)}.")
         self.options.roles = roles
         stated = replace(self.options, rule=None).stated()
         return Reader(inputs, Schema([item.schema for item in inputs], stated=stated), base)

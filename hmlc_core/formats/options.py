@@ -43,9 +43,11 @@ class Options:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    header: int | Mapping[str, int] | None = None
+    language: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("list_separator", "path_separator", "delimiter", "encoding", "sheet"):
+        for name in ("list_separator", "path_separator", "delimiter", "encoding", "sheet", "language"):
             if not isinstance(getattr(self, name), str | None):
                 raise InputError(f"{name} must be text, not {getattr(self, name)!r}.")
         check_rule(self.rule or "and")
@@ -59,6 +61,9 @@ class Options:
             self.labels = [self.labels] if isinstance(self.labels, str) else list(map(str, self.labels))
         if self.evidence is not None:
             self.evidence = [self.evidence] if isinstance(self.evidence, str) else list(self.evidence)
+        for line in self.header.values() if isinstance(self.header, Mapping) else [self.header or 0]:
+            if type(line) is not int or line < 0:
+                raise InputError(f"header must be a line's number, or 0 if there is no header; not {line!r}.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal must be "." or ",", not {self.decimal!r}.')
         if self.delimiter is not None and (len(self.delimiter.encode()) != 1 or self.delimiter in '"\r\n\0'):
@@ -68,6 +73,10 @@ class Options:
                 self.encoding = iana_name(self.encoding.lower().removesuffix("-sig"))
             except ValueError as error:
                 raise InputError(f"There is no encoding named {self.encoding!r}.") from error
+
+    def header_of(self, file: str) -> int | None:
+        """The stated line of a file's header."""
+        return self.header.get(file) if isinstance(self.header, Mapping) else self.header
 
     def stated(self) -> dict[str, Any]:
         """The options that are not left to the files."""

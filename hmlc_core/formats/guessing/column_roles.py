@@ -15,7 +15,11 @@ from hmlc_core.schema import LABEL_ROLES
 
 NUMBERING_NAME = re.compile(r"(?i)(.*[ _])?(#|no\.?|nr\.?|number|sku|uuid|guid|ref)|\w+#")
 LABELS_AGAIN = re.compile(r"(?i)labels?[ _](names?|texts?|str|ids?)")  # as a feature, it would give the labels away
-LABEL_STUDIO_COLUMNS = {"annotation_id", "annotator", "lead_time", "agreement"}
+# What a tool notes about annotating says nothing of the row. Two of these headings show that the tool wrote a table.
+TOOL_COLUMNS = {
+    ("annotation_id", "annotator"): re.compile("annotation_id|annotator|lead_time|agreement|(cre|upd)ated_(at|by)"),
+    ("_input_hash", "_task_hash"): re.compile("_.+|answer|options|config|flagged"),  # Prodigy
+}
 ONE_LABEL = re.compile(r"(?i)label|term|go[ _](term[ _])?(id|accession)")
 ABOUT_A_LABEL = re.compile(r"(?i)aspect|namespace|evidence|name|score|go[ _](term|name|domain|evidence).*")
 
@@ -24,8 +28,9 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
     """Fill in ``roles``, which keeps the guesses so far if the rest is unclear. Stated roles stand as they are."""
     settled = {} if clues.is_new_rows else _long_table_roles(columns)
     names = [column.name for column in columns]
-    if {"annotation_id", "annotator"} <= set(names):  # what a tool notes about annotating says nothing of the row
-        settled = dict.fromkeys(LABEL_STUDIO_COLUMNS, "ignore") | settled
+    for signs, own in TOOL_COLUMNS.items():
+        if set(signs) <= set(names):
+            settled = dict.fromkeys(filter(own.fullmatch, names), "ignore") | settled
     settled |= clues.options.columns
     settled = {name: settled[name] for name in names if name in settled}
     roles |= {column.name: settled.get(column.name) or column.feature_role for column in columns}

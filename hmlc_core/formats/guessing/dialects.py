@@ -20,6 +20,8 @@ from hmlc_core.schema import FileSchema
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 MOST_TITLES = 20
+# A value whose opening quote closes before its end, or never. No program that quotes would write that between tabs.
+BARE_QUOTE = re.compile(rb'(?:^|\t)"[^"\t\n]*+(?:" *+[^"\s]|\t(?![^"\n]*"(?:\t|$)))', re.MULTILINE)
 
 
 def guess_sheet(book: Workbook, schema: FileSchema, stated: str | None) -> None:
@@ -47,7 +49,11 @@ def guess_dialect(file: File, schema: FileSchema, stated_delimiter: str | None) 
     if schema.has_row_names:
         schema.reasons["has_row_names"] = f"The header of {file.name} was taken to have no cell above the rows' names."
     start = body_start(file, header)[1]
-    if file.utf8.find(b'"', start) >= 0 and not _has_plain_quotes(file.utf8, start, schema.delimiter):
+    if (
+        schema.quoting == "plain"
+        and file.utf8.find(b'"', start) >= 0
+        and not _has_plain_quotes(file.utf8, start, schema.delimiter)
+    ):
         # Many programs write values between tabs as they are. One that quotes would put quotes around a whole value.
         quoting = rb'(?m)\t +"|(^|\t)"[^"\t\n]*([;,|]|"")[^\t\n]*"(\t|$)|\A"'
         schema.quoting = "loose" if schema.delimiter != "\t" or re.search(quoting, file.utf8) else "none"
@@ -63,7 +69,15 @@ def guess_top(file: File, schema: FileSchema, stated_delimiter: str | None = Non
         schema.delimiter = _delimiter(file)
         if schema.delimiter not in ("", "\t" if ".tsv" in file.name.lower() else ","):
             schema.reasons["delimiter"] = f"{file.name} was split into columns at its {DELIMITERS[schema.delimiter]}."
-    return _below_titles(top_rows(file, schema.delimiter), schema)
+    if schema.delimiter == "\t" and _has_bare_quotes(file):
+        schema.quoting = "none"
+    return _below_titles(top_rows(file, schema), schema)
+
+
+def _has_bare_quotes(file: File) -> bool:
+    """Whether the first lines have equally many tabs, and some quote cannot stand around a value."""
+    n_tabs, *others = {line.count("\t") for line in file.top.split("\n") if line} or {0}
+    return n_tabs > 0 and not others and b'"' in file.utf8 and BARE_QUOTE.search(file.utf8) is not None
 
 
 def check_size(file: str, top: list[Row], n_lines: int) -> None:
@@ -93,6 +107,8 @@ def _delimiter(file: File) -> str:
         filled.pop()
     if not filled or _is_one_column_of_lists(filled) or all(map(NUMBERED_PATH.match, filled)):
         return ""
+    if _has_bare_quotes(file):
+        return "\t"
     merits = {sign: merit for sign in "\t;,|" if sign in "".join(filled) and (merit := _merit(file, lines, sign))}
     return max(merits, key=merits.__getitem__, default=" " if _is_spaced(filled) else "")
 
@@ -149,6 +165,12 @@ def _below_titles(rows: list[Row], schema: FileSchema) -> list[Row]:
     """Find the header below a title, export details or a row of group names, and return the rows from there on."""
     if not rows:
         raise InputError(f"{schema.name} is empty.")
+    if (line := schema.stated_header) is not None:
+        rows = [row for row in rows if row.line >= line]
+        if not rows or line not in (0, rows[0].line):
+            raise InputError(f"{schema.name} has no header on line {line}: none of its first {HEAD} rows starts there.")
+        schema.first_line = rows[0].line
+        return rows
     cells = [row.trimmed for row in rows]
     usual_width = median_high(map(len, cells[len(cells) // 2 :]))
     count = 0

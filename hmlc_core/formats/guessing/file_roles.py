@@ -10,6 +10,7 @@ from hmlc_core.formats.cells import (
     FLAGS,
     GO_TERM,
     LIST_NAME,
+    are_addresses,
     are_names,
     canonical,
     heads_labels,
@@ -34,7 +35,7 @@ from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
 # The roles that a file other than a table can have, the usual one first.
 POSSIBLE_ROLES: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys([Kind.ARFF, Kind.LIBSVM], ROW_ROLES),
-    **dict.fromkeys([Kind.OBO, Kind.JSON, Kind.GRAPH, Kind.OUTLINE], ("hierarchy",)),
+    **dict.fromkeys([Kind.OBO, Kind.SKOS, Kind.JSON, Kind.YAML, Kind.GRAPH, Kind.OUTLINE], ("hierarchy",)),
     **{kind: ("annotations",) for kind in Kind if kind.is_go},
     Kind.MULAN: ("labels", "hierarchy"),
     Kind.FUNCAT: ("labels",),
@@ -147,7 +148,7 @@ def _role_by_content(item: Input, options: Options, is_alone: bool) -> str:
         return "data"
     if len(header) == 2 and all(GO_TERM.fullmatch(term) and is_number(value) for term, value in rows):
         return "ignore"  # CAFA's information accretion, which only an evaluation uses
-    if is_names_header(header):
+    if is_names_header(header) or (len(header) > 1 and are_addresses(header[0]) and not are_addresses(header[1])):
         return "labels"
     is_named = _is_named(item, HIERARCHY_WORDS) and not item.schema.part and not _is_headed_as_rows(header)
     return "hierarchy" if is_named or _shows_edges(item, rows) else "data"

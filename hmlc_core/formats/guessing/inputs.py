@@ -6,21 +6,27 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS
-from hmlc_core.formats.files import File, Source, Upload, unpack
+from hmlc_core.formats.files import TOP, File, Source, Upload, unpack
 from hmlc_core.formats.guessing.dialects import check_size, guess_dialect, guess_sheet, guess_top
-from hmlc_core.formats.guessing.kinds import recognise
-from hmlc_core.formats.guessing.taxonomy import is_nested_taxonomy
+from hmlc_core.formats.guessing.kinds import UnreadKindError, recognise
+from hmlc_core.formats.guessing.taxonomy import guess_nesting
 from hmlc_core.formats.options import Options
+from hmlc_core.formats.reading.frames import class_names
 from hmlc_core.formats.reading.inputs import Input
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema, Kind
+
+# CAFA lets a prediction describe a protein in words, on lines among those of terms.
+CAFA_TERM = re.compile(rb"(?m)^\S+[ \t]+[A-Z]{2}:\d+[ \t]+[\d.]+\s*$")
+CAFA_TEXT = re.compile(rb"(?m)^\S+[ \t]+Text[ \t]+[\d.]+[ \t].*")
 
 
 def open_inputs(sources: Iterable[Source]) -> list[Input]:
@@ -59,14 +65,18 @@ def unpack_inputs(sources: Iterable[Source]) -> list[Input]:
 
 def guess_format(item: Input, options: Options) -> None:
     """Tell a file's kind and encoding and, if it is a table, where its cells are."""
+    _skip_cafa_text(item)
     file = item.file
     schema = item.schema
+    schema.stated_header = options.header_of(item.name)
     file.stated_encoding = options.encoding
     if item.value is None:
         schema.kind = recognise(file)
     if item.kind is Kind.EXCEL:
         guess_sheet(item.content, schema, options.sheet)
-    elif item.kind not in (Kind.PARQUET, Kind.FRAME, Kind.GRAPH):
+    elif item.kind is Kind.PARQUET:
+        schema.class_names = class_names(item.content.schema)
+    elif item.value is None:
         schema.encoding = file.encoding
         schema.newline = "\r\n" if b"\r" in file.content[:100_000] else "\n"
         if not options.encoding and not file.encoding.startswith("utf"):
@@ -76,14 +86,24 @@ def guess_format(item: Input, options: Options) -> None:
             )
     if item.kind is Kind.DELIMITED:
         guess_dialect(file, schema, options.delimiter)
-    if item.kind is Kind.JSON and is_nested_taxonomy(item.content):
-        schema.form = "nested"
+    if item.kind in (Kind.JSON, Kind.YAML):
+        guess_nesting(item.content, schema)
+    if item.kind is Kind.YAML and not schema.form:
+        raise UnreadKindError(file.name, "YAML or a list of settings")
     if item.is_table:
         table = item.table
         # The index of a DataFrame stands before its columns, and is no part of its header.
         schema.header = table.header if table.frame is None else table.header[-table.frame.shape[1] :]
-        if table.n_remarks:
-            schema.reasons["remarks"] = f"Lines of {file.name} skipped as remarks: {table.n_remarks:,}."
+        schema.reasons |= {what: f"{what}: {count:,}." for what, count in table.counts.items() if count}
+
+
+def _skip_cafa_text(item: Input) -> None:
+    content = item.file.content
+    if CAFA_TERM.search(content, 0, TOP) and b"Text" in content:
+        content, count = CAFA_TEXT.subn(b"", content)
+        if count:
+            item.file = replace(item.file, content=content)
+            item.schema.reasons["text"] = f"Lines of {item.name} skipped as descriptions in words: {count:,}."
 
 
 def source_name(source: Source) -> str:

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import NUMBER, most
 from hmlc_core.formats.files import File
+from hmlc_core.formats.reading.skos import SKOS
 from hmlc_core.schema import Kind
 
 COMMENTS = r"\A(?:[ \t]*+(?:[%!].*)?\n)*+"
 OUTLINE_NAME = r"[^\W_][\w&'/+.-]*+(?:,? [\w&'/+.()-]++){0,7}+ *"
 TEXT_SIGNS = {
     Kind.ARFF: rf"(?i){COMMENTS}(?:.*\n)?\s*@(relation|attribute)\s",
+    Kind.SKOS: rf"(?mi)^(?:[ \t]*@?prefix\s+[\w-]*:|<\S+>)?[ \t]*<{SKOS}|xmlns(?::\w+)?=[\"']{SKOS}",
     Kind.MULAN: r"(?s)\A\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
     r"<(?:!DOCTYPE\s[^>]*<!ENTITY|(?:!DOCTYPE\s+)?(?:\w+:)?labels\b)",
     Kind.OBO: r"(?m)^[ \t]*(\[Term\][ \t]*$|format-version: *\d\.\d)",
@@ -33,6 +35,9 @@ TEXT_SIGNS = {
     rf"(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+(?:\d+:|#)|[ \t]*(?:\n|\Z))",
     Kind.FUNCAT: r"\A(?=(?:.*\n){0,50}?\d\d\.\d\d)(?:[ \t]*(?:#.*)?\n)*+(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+(?:\n+|\Z))"
     r"(?:(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n+){30}|(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n*)*+\Z)",
+    # A key with a list or another key below it. Whether the whole is a taxonomy shows once it is parsed.
+    Kind.YAML: r"\A(?:[ \t]*+(?:#.*|---)?\n)*+(?:(?:- | +)?[\w-]+: .*\n){0,9}"
+    r"(?:- )?[^:,;\t\n#{\[]+:(?: *(?:#.*)?\n+(?: *- | +[^:\n]+:)| \[)",
     # One name a line, of which two or more are indented, under a first line that is no header.
     Kind.OUTLINE: rf"\A(?!.*(?i:label|tag|,))(?=(?:(?:.*\n)+?(?:\t|  )){{2}})"
     rf"{OUTLINE_NAME}(?:\n[ \t]*+(?:{OUTLINE_NAME})?)*+\Z",
@@ -56,10 +61,11 @@ BINARY_SIGNS = {
 }
 OPENING_SIGNS = {
     "an HTML page": r"(?is)\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*+<(!doctype html|(html|head|body|div|p|table|h1)\b.*</)",
-    "XML, but not Mulan's list of labels": r"(?s)\s*<(\?xml|!|\w[^>]*>.*</)",
+    "XML, but neither SKOS nor Mulan's list of labels": r"(?s)\s*<(\?xml|!|\w[^>]*>.*</)",
     "JSON below a comment or a Markdown fence (remove that line)": r"\s*(```|//|#).*\n\s*[{\[]\s*[{\"]",
     "a Git LFS pointer, which stands in for a file that was not downloaded": r"version https://git-lfs",
     "a FASTA file of sequences": r">\S.*\n[A-Z*-]{3,}\n",
+    "RDF, but no SKOS vocabulary": r"(#.*\n|\s)*+@prefix ",
     "source code": r"#!/",
 }
 # A file is one of these if most of its first lines are.
@@ -82,7 +88,7 @@ class UnreadKindError(InputError):
     def __str__(self) -> str:
         return (
             f"{self.name} is {self.what}, and files of this type are not read. hmlc reads tables (CSV, TSV, .xlsx, "
-            "Parquet, JSON), ARFF, LIBSVM, fastText, OBO and GO annotations."
+            "Parquet, JSON), ARFF, LIBSVM, fastText, taxonomies, SKOS, OBO and GO annotations."
         )
 
 

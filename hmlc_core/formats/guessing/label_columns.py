@@ -21,7 +21,7 @@ from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import level_number
 
-TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|targets?|keywords?|codes|functions|y")
+TARGET_NAME = re.compile(r"(?i)class|category|genre|topic|subjects|targets?|keywords?|codes|functions|y")
 SLOT_NAME = re.compile(r"(?i)(label|tag|genre|topic|category|term)[ _]?\d+")
 PLAIN_LEVEL_NAME = re.compile(r"(?i)(level|category)[ _]?\d+")  # cat1 and l1 are as often features
 GO_NAME = re.compile(r"(?i)gene ontology( ids| \(.*\))?")

@@ -13,13 +13,15 @@ from hmlc_core.formats.cells import (
     FLAGS,
     GO_TERM,
     LABEL_PREFIX,
+    are_addresses,
+    are_names,
     clean,
     heads_labels,
     is_id_name,
     is_number,
     repeated,
 )
-from hmlc_core.formats.guessing.profiles import DATE
+from hmlc_core.formats.guessing.profiles import DATE, TEXT_NAME
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import LIMITS, check_limit
 
@@ -37,15 +39,20 @@ def guess_lines(table: Table) -> None:
     check_limit(file, "cells in a table", len(table) * len(table.header))
     if len(table.header) > LIMITS["labels"]:  # refuse before each of so many columns is looked at
         check_limit(file, "labels", sum(cells[-1].lower() in FLAGS for cells in table.top if cells))
-    if names := _names_without_header(table):
+    names = _names_without_header(table)
+    if table.has_lines and table.schema.stated_header == 0:
+        names = names or [f"column {place + 1}" for place in range(len(table.header))]
+    if names:
         set_names(table, names)
     elif repeated(filter(is_number, table.header)):
         raise InputError(f"{file} starts with numbers. Its first row must name the columns.")
     elif table.may_lack_header and any(DATE.fullmatch(name) and ":" in name for name in table.header[:2]):
         raise InputError(f"{file} starts with a time of day, as a log does. Its first row must name the columns.")
     schema = table.schema
+    if table.may_lack_header and not names and not _shows_header(table):
+        schema.reasons["header"] = f"Line {schema.first_line} of {file} was read as the header, and not as a row."
     rows = table.rows() if names else table
-    if not table.may_lack_header or len(rows) < 2 or marks_labels(rows):
+    if not table.has_lines or len(rows) < 2 or marks_labels(rows):
         return
     if len(table.header) == 1:
         if gaps := np.count_nonzero(np.diff(rows.lines) > 1):
@@ -61,7 +68,20 @@ def set_names(table: Table, names: list[str]) -> None:
     """Record that the first line is a row, and what the columns are called."""
     table.schema.header = []
     table.schema.names = names
-    table.schema.reasons["header"] = f"{table.file} has no header, so its first line was read as a row."
+    if table.schema.stated_header is None:
+        table.schema.reasons["header"] = f"{table.file} has no header, so its first line was read as a row."
+
+
+def _shows_header(table: Table) -> bool:
+    """Whether some cell of the first line is a usual heading, or a word above numbers."""
+    return any(
+        is_id_name(name)
+        or heads_labels([name])
+        or TEXT_NAME.fullmatch(name)
+        or (is_number(cells[0]) and not is_number(name))
+        for name, cells in zip(table.header, table.top, strict=True)
+        if cells
+    )
 
 
 def marks_labels(table: Table) -> bool:
@@ -99,6 +119,10 @@ def _names_without_header(table: Table) -> list[str]:
         return ["item", "label", "aspect"][: len(header)] if len(header) > 1 else ["labels"]
     if not table.may_lack_header or len(header) not in (2, 3) or heads_labels(header):
         return []
+    # No heading is a list of addresses, and few are a whole sentence beside a name.
+    is_sentence = header[0].count(" ") >= 5 and not header[0].endswith("?") and are_names(header[1:])
+    if are_addresses(header[-1]) or (len(header) == 2 and is_sentence and not any(map(is_number, table.top[1]))):
+        return ["id", "text", "labels"][-len(header) :]
     names = [_content_name(heading, cells) for heading, cells in zip(header, table.top, strict=True)]
     return names if {"text", "labels"} <= set(names) and not repeated(names) else []
 

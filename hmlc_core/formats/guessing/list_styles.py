@@ -84,14 +84,14 @@ def _printed_style(cells: list[str]) -> ListStyle | None:
     def some_start(*starts: str) -> bool:
         return any(cell.startswith(starts) for cell in cells)
 
-    if any(map(CHOICES.match, cells)):
-        return ListStyle("choices")
+    if chosen := next(filter(None, map(CHOICES.match, cells)), None):
+        return ListStyle(chosen[1])
     if any(map(RECORDS.match, cells)) and all(cell.startswith(("[", "{")) for cell in cells):
         return ListStyle("records")
     if all(cell.endswith("]") and " [GO:" in cell for cell in cells):
         return ListStyle("terms", "; ")
     if most(map(ANGLES.fullmatch, cells)):
-        return ListStyle("angles")
+        return ListStyle("angles", " " if re.search("> <|://", "".join(cells)) else "")
     if some_start('c("') and any(cell.endswith(")") for cell in cells):  # R prints a single name bare
         return ListStyle("r")
     is_quoted = any(cell.startswith(("['", '["')) and cell.endswith("]") for cell in cells)

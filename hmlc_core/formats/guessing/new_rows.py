@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
@@ -13,18 +14,35 @@ from hmlc_core.formats.guessing.clues import Clues
 from hmlc_core.formats.guessing.columns import guess_columns
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.formats.options import Options
+from hmlc_core.formats.reading.columns import Column
 from hmlc_core.formats.reading.parsed_rows import NamedColumns
 from hmlc_core.formats.reading.parts import Parts
-from hmlc_core.schema import Kind, TableSchema
+from hmlc_core.quoting import examples
+from hmlc_core.schema import FEATURE_ROLES, Kind, TableSchema
 
 
-def parse_new_rows(sources: Iterable[Source], learnt: TableSchema) -> NamedColumns:
+def new_row_parts(sources: Iterable[Source], learnt: TableSchema) -> Parts:
     """The columns keep their ``learnt`` roles and decimal marks; only what is new in the files is guessed."""
     inputs = [item for item in open_inputs(sources) if item.is_table or item.kind in (Kind.ARFF, Kind.LIBSVM)]
     if not inputs:
         raise InputError("None of the files holds rows: give a table, an ARFF file or a LIBSVM file.")
     parts = Parts(inputs, TableSchema())
     guess_columns(parts, Clues(Options(columns=learnt.roles), labels_elsewhere=True, is_new_rows=True), learnt.decimals)
+    return parts
+
+
+def parse_new_rows(sources: Iterable[Source], learnt: TableSchema) -> NamedColumns:
+    """The rows of some files. A table that has some of the ``learnt`` features gets the others as missing values."""
+    parts = new_row_parts(sources, learnt)
+    inputs = parts.inputs
+    features = learnt.having(*FEATURE_ROLES)
+    absent = [name for name in features if name not in parts.schema.roles]
+    if parts.are_tables and 0 < len(absent) < len(features):
+        present = parts.having(*FEATURE_ROLES)[0]
+        for name in absent:
+            parts.columns[name] = Column(name, pa.chunked_array([pa.nulls(len(present), pa.string())]), present.places)
+            parts.schema.roles[name] = learnt.roles[name]
+        parts.schema.remarks.append(f"Feature columns that the rows lack, read as missing values: {examples(absent)}.")
     rows = parts.read()
     rows.notes[:0] = [note for item in inputs for note in item.schema.notes()] + parts.schema.remarks
     if inputs[0].kind is Kind.LIBSVM:  # it names only the indices that it uses; the others are 0

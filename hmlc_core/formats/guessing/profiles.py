@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hmlc_core.features.words import UNSPACED
-from hmlc_core.formats.cells import LIST_NAME, NUMBER, PARTS, are_names, clean, is_list
+from hmlc_core.formats.cells import LIST_NAME, NUMBER, PARTS, are_addresses, are_names, clean, is_list, most
 from hmlc_core.formats.guessing.list_styles import guess_list_style, listed_names
 from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.columns import MISSING, SAMPLE, THIN_SPACE, Column, bare_numbers, mark_value
@@ -27,7 +27,10 @@ DAY = (
     rf"|{MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}|{MONTH}[- ]\d\d(\d\d)?"
 )
 DATE = re.compile(rf"(?i)(?:[a-z]{{3,9}}, )?(?:{DAY})(,?[T ]{TIME})?|{TIME}")
-DATE_NAME = re.compile(r"(?i)(^|[ _])(date|datum|created|updated|modified|opened|closed|published)($|[ _])")
+DATE_NAME = re.compile(
+    r"(?i)(^|[ _])(date|datum)($|[ _])"
+    r"|^((last|first)[ _])?(created|updated|modified|opened|closed|published)([ _](at|on|time))?$"
+)
 SERIAL_DAY = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts the days from 1954 to 2064
 SHORT_DATE = re.compile(r"(0[1-9]|[12]\d|3[01])[-.](0[1-9]|1[0-2])[-.]\d\d")  # codes look like this too
 WITH_POINT = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?"
@@ -139,6 +142,8 @@ class Profile(Column):
         style = guess_list_style(cells)
         if style.style == "records":  # under any other heading they are facts about the row
             return self.has_list_name
+        if style.style in ("choices", "taxonomy") or most(map(are_addresses, cells)):
+            return True
         names = listed_names(cells, style)
         if len(names) <= len(cells) or not are_names(names):
             return False

@@ -14,7 +14,7 @@ from hmlc_core.formats.guessing.file_roles import assign_roles, mentioned_labels
 from hmlc_core.formats.guessing.inputs import guess_format
 from hmlc_core.formats.guessing.kinds import UnreadKindError
 from hmlc_core.formats.guessing.scores import guess_scores
-from hmlc_core.formats.guessing.taxonomy import find_path_separator, guess_hierarchy, guess_label_list
+from hmlc_core.formats.guessing.taxonomy import find_path_separator, guess_hierarchy, guess_label_list, guess_language
 from hmlc_core.formats.options import Options, UnclearInputError
 from hmlc_core.formats.reading.inputs import Input
 from hmlc_core.formats.reading.joining import UnequalRowsError
@@ -75,13 +75,18 @@ def _guess_label_files(reader: Reader, options: Options) -> None:
     hierarchies = reader.having("hierarchy", CHILD_FIRST)
     _check_single(hierarchies, "hierarchy")
     for item in hierarchies:
+        if item.kind is Kind.SKOS:
+            guess_language(item.content, item.schema, _used_labels(reader, "labels"), options.language)
         if item.is_table:
-            used = set(reader.base.labels) if reader.base else mentioned_labels(reader.having(*ROW_ROLES))
             child_first = item.role == CHILD_FIRST if item.name in options.roles else None
-            guess_hierarchy(item.table, item.schema, used, child_first)
+            guess_hierarchy(item.table, item.schema, _used_labels(reader), child_first)
     for item in reader.having("labels"):
         if item.is_table:
             guess_label_list(item.table, item.schema)
+
+
+def _used_labels(reader: Reader, *more_roles: str) -> set[str]:
+    return set(reader.base.labels) if reader.base else mentioned_labels(reader.having(*ROW_ROLES, *more_roles))
 
 
 def _note_roles(reader: Reader, options: Options) -> None:

@@ -1,4 +1,4 @@
-"""Whether a table or a JSON value is a hierarchy, and in which form."""
+"""Whether a table or a value from JSON or YAML is a hierarchy, and in which form."""
 
 import re
 from collections import Counter
@@ -8,11 +8,13 @@ from typing import Any
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import CATEGORY_NAME, LEVEL_NAME, LIST_NAME, canonical, heads_labels
 from hmlc_core.formats.options import UnclearInputError
-from hmlc_core.formats.reading.nested import is_node
+from hmlc_core.formats.reading.nested import all_values, is_node
 from hmlc_core.formats.reading.ontology import NUMBERED_PATH, PATH_SEPARATORS, path_steps
+from hmlc_core.formats.reading.skos import Statements, names_by_language
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.formats.reading.taxonomy import ARROW, label_columns, stray_edge
-from hmlc_core.schema import FileSchema
+from hmlc_core.quoting import examples, quoted
+from hmlc_core.schema import FileSchema, Kind
 
 HEADINGS = {
     "parent": r"(parents?|broader|superclass)([ _.]?(id|label|term|code|node|name))?|is_a",
@@ -164,12 +166,54 @@ def _fields(header: list[str]) -> dict[str, int]:
     return {str(found.lastgroup): place for place, name in columns if (found := FIELD.fullmatch(name))}
 
 
-def is_nested_taxonomy(value: Any) -> bool:
+def guess_language(statements: Statements, file: FileSchema, used: Collection[str], stated: str | None) -> None:
+    """The language whose names the other files use most, or else English, or else the one that names most concepts."""
+    names = names_by_language(statements)
+    file.languages = sorted(names)
+    if stated is not None and stated not in names:
+        raise InputError(f"{file.name} has no names in {quoted(stated)}. Its languages: {examples(file.languages)}.")
+    merits = {tag: (len({*names[tag].values()}.intersection(used)), tag == "en", len(names[tag])) for tag in names}
+    file.language = max(merits, key=merits.__getitem__, default="") if stated is None else stated
+    if stated is None and len(names) > 1:
+        file.reasons["language"] = (
+            f"The names in {quoted(file.language)} were taken from {file.name}, which has {len(names)} languages."
+        )
+
+
+def guess_nesting(value: Any, file: FileSchema) -> None:
+    """Decide whether a value from JSON or YAML is a hierarchy, or holds one beside facts such as its version."""
+    if isinstance(value, dict) and not is_node(value):
+        lists = [key for key, below in value.items() if isinstance(below, list) and below]
+        dicts = [key for key, below in value.items() if isinstance(below, dict)]
+        has_facts = any(isinstance(below, str | int | float) for below in value.values())
+        keys = [
+            key
+            for key in (lists + dicts if len(lists) < 2 else [])
+            if _has_nodes(value[key]) or (has_facts and not lists and value[key] and _is_nested_taxonomy(value[key]))
+        ]
+        if len(keys) == 1 and len(value) > 1:
+            file.key = keys[0]
+            file.reasons["key"] = f"The hierarchy was read from under the key {quoted(file.key)} of {file.name}."
+            value = value[file.key]
+    if file.kind is Kind.YAML:
+        # Settings give their keys a single value. In a taxonomy, only a record with a name and children does.
+        mappings = [entry for entry in all_values(file.name, value) if isinstance(entry, dict)]
+        has_settings = any(isinstance(below, str) for entry in mappings for below in entry.values())
+        file.form = "nested" if any(map(is_node, mappings)) or (mappings and not has_settings) else ""
+    elif _is_nested_taxonomy(value):
+        file.form = "nested"
+
+
+def _has_nodes(value: Any) -> bool:
+    return any(map(is_node, value[:100] if isinstance(value, list) else [value]))
+
+
+def _is_nested_taxonomy(value: Any) -> bool:
     """Whether a JSON value maps parents to children, nests names and children, or lists edges."""
-    if isinstance(value, list):
-        return all(isinstance(edge, list) and len(edge) == 2 for edge in value) or any(map(is_node, value[:100]))
-    if is_node(value):
+    if _has_nodes(value):
         return True
+    if isinstance(value, list):
+        return all(isinstance(edge, list) and len(edge) == 2 for edge in value)
     if not isinstance(value, dict) or {"columns", "data"} <= value.keys():  # pandas writes a table with those keys
         return False
     if len(value) > 1 and heads_labels(value):

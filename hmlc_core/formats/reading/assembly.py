@@ -63,6 +63,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
         own = {"features": read_features(rows.columns), "groups": _groups(rows.columns), "table": rows.columns.table}
     if ontology and ontology.namespaces:
         own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
+    described = (rows.base.descriptions if rows.base else {}) | (ontology.descriptions if ontology else {})
     notes = [*files.notes, *(note for source in (ontology, rows, *given) if source for note in source.notes)]
     notes += lookalikes("Labels", labels)
     if placeholders := sorted(PLACEHOLDERS.intersection(labels)):
@@ -73,6 +74,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
         names=[names.get(label) or label for label in labels],
         hierarchy=hierarchy,
         aliases=aliases,
+        descriptions={label: described[label] for label in labels if label in described},
         split=rows.split,
         row_names=rows.items,
         row_symbols=rows.symbols,

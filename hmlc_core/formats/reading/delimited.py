@@ -25,6 +25,7 @@ from hmlc_core.schema import FileSchema
 
 NO_DELIMITER = "\x1f"  # the parsers need a sign even for a file of one column
 REMARK = re.compile(r"\s*(#+(\s.*)?|```\w*)\s*")
+REMARKS = "Lines of {} skipped as remarks"
 # What Excel and CAFA put above a table.
 PREAMBLE = re.compile(r"(sep=.|AUTHOR\s+\S+|MODEL\s+\d|KEYWORDS( .*|\s.*\.)|ACCURACY\s+\d\s+PR=.*)\s*$")
 HEADER_MARK = re.compile(r"(?i)^# ?(?=(parent|child)\w*\W(parent|child)\w*\s*$)")
@@ -42,11 +43,11 @@ def top_lines(file: File) -> list[str]:
     return lines
 
 
-def top_rows(file: File, delimiter: str) -> list[Row]:
+def top_rows(file: File, schema: FileSchema) -> list[Row]:
     """The first rows that are neither blank nor remarks."""
     rows: list[Row] = []
     try:
-        for row in split_rows(file, top_lines(file), delimiter):
+        for row in split_rows(file, top_lines(file), schema.delimiter, quoting=schema.quoting):
             if row.trimmed and not _is_remark(row):
                 rows.append(row)
             if len(rows) == HEAD:
@@ -57,11 +58,19 @@ def top_rows(file: File, delimiter: str) -> list[Row]:
     return rows
 
 
-def split_rows(file: File, lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
+def split_rows(
+    file: File, lines: Iterable[str], delimiter: str, first_line: int = 1, quoting: str = "plain"
+) -> Iterator[Row]:
     """The rows of some lines of a file."""
     if delimiter == " ":
         lines = ("\n" if REMARK.fullmatch(line) else line.strip() + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter or NO_DELIMITER, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter or NO_DELIMITER,
+        quotechar=None if quoting == "none" else '"',
+        skipinitialspace=True,
+        strict=True,
+    )
     line = first_line
     try:
         for cells in reader:
@@ -79,7 +88,7 @@ def body_start(file: File, header: Row) -> tuple[int, int]:
 
 def read_delimited(file: File, schema: FileSchema) -> Table:
     """Read all of a file, keeping each cell as typed."""
-    top = top_rows(file, schema.delimiter)
+    top = top_rows(file, schema)
     header, *below = (row for row in top if row.line >= schema.first_line)
     headings = [re.sub(f"^'(?={FORMULA})", "", unicodedata.normalize("NFC", cell).strip()) for cell in header.cells]
     table = Table(schema, [""] * schema.has_row_names + headings, [], np.arange(0), last_line=file.n_lines)
@@ -127,7 +136,7 @@ def _fill_regular(table: Table, content: bytes, start: int, line: int, width: in
         if line + n_rows <= table.last_line:  # some values hold line breaks
             breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in body.columns)
             table.lines += np.cumsum(breaks) - breaks
-        table.n_remarks = sum(text.startswith("#") for text in skipped.values())
+        table.counts[REMARKS.format(table.file)] = sum(text.startswith("#") for text in skipped.values())
         return np.full(len(body), width)
     return None
 
@@ -137,11 +146,13 @@ def _fill_irregular(table: Table, file: File, start: int, line: int) -> NDArray[
     delimiter = table.schema.delimiter
     stream = io.BytesIO(file.utf8)
     stream.seek(start)
-    rows = split_rows(file, map(bytes.decode, stream), delimiter, line)
+    rows = split_rows(file, map(bytes.decode, stream), delimiter, line, table.schema.quoting)
     chunks = []
     lines = []
     while batch := list(islice(rows, 2000)):
-        table.n_remarks += sum(_is_remark(row) and row.cells[0].startswith("#") for row in batch)
+        table.counts[REMARKS.format(table.file)] += sum(
+            _is_remark(row) and row.cells[0].startswith("#") for row in batch
+        )
         batch = [row for row in batch if not _is_remark(row) and (row.cells != ["END"] or not delimiter)]
         chunks.append(pa.array([row.cells for row in batch], pa.list_(pa.string())))
         lines += [row.line for row in batch]

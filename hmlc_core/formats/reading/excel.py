@@ -28,8 +28,9 @@ class Workbook:
 
         self._name = file.name
         self._values: dict[str, list[list[Any]]] = {}
+        self._merged: dict[str, list[Any]] = {}
         with damage_as_error(file.name, "read as an Excel workbook"):
-            _check_extent(file)
+            self._has_merged = _scan(file)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         self.sheets = {
             sheet.name: sheet.visible == SheetVisibleEnum.Visible
@@ -41,7 +42,8 @@ class Workbook:
         """The rows of a sheet, from its first."""
         if sheet not in self._values:
             with damage_as_error(self._name, "read as an Excel workbook"):
-                opened = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
+                opened = self._book.get_sheet_by_name(sheet, load_merged_cells=self._has_merged)
+                self._merged[sheet] = opened.merged_cell_ranges if self._has_merged else []
                 self._values[sheet] = opened.to_python(skip_empty_area=False)
         return self._values[sheet]
 
@@ -53,6 +55,7 @@ class Workbook:
     def table(self, schema: FileSchema) -> Table:
         """The schema's sheet, from its header on."""
         values = self.values(schema.sheet)
+        filled = self._fill_merged(schema)
         header, *rows = (row for row in self.rows(schema.sheet) if row.line >= schema.first_line)
         headings = [unicodedata.normalize("NFC", cell).strip() for cell in header.cells]
         places = range(len(headings))
@@ -60,17 +63,35 @@ class Workbook:
         typed = [values[row.line - 1] for row in rows]
         frame = pd.DataFrame({place: [None if row[place] == "" else row[place] for row in typed] for place in places})
         lines = np.array([row.line for row in rows], dtype=np.int64)
-        return text_table(Table(schema, headings, columns, lines, frame.convert_dtypes(), last_line=len(values)))
+        table = Table(schema, headings, columns, lines, frame.convert_dtypes(), last_line=len(values))
+        table.counts[f"Merged cells of {schema.name}, which count for each of their rows"] = filled
+        return text_table(table)
+
+    def _fill_merged(self, schema: FileSchema) -> int:
+        """Repeat each cell below the header in the rows that it is merged with, and count those cells."""
+        values = self.values(schema.sheet)
+        count = 0
+        for (top, left), (bottom, _) in self._merged[schema.sheet]:
+            below = [row for row in values[top + 1 : bottom + 1] if left < len(row) and row.count("") < len(row)]
+            if below and top >= schema.first_line:
+                count += 1
+                for row in below:
+                    row[left] = values[top][left]
+        return count
 
 
-def _check_extent(file: File) -> None:
-    """Calamine holds every cell up to the farthest, at about 40 bytes each, though empty ones cost the file nothing."""
+def _scan(file: File) -> bool:
+    """Refuse a workbook that would take too much memory, and tell whether it has merged cells."""
+    has_merged = False
     with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
         for sheet in (archive.read(name) for name in archive.namelist() if name.endswith(".xml")):
             cells = re.findall(rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)""", sheet)
             height = max(map(int, {digits for _, digits in cells}), default=0)
             width = max(map(_column_number, {letters for letters, _ in cells}), default=0)
+            # Calamine holds every cell up to the farthest, at about 40 bytes each, though the file omits empty ones.
             check_limit(file.name, "bytes after decompression", 40 * height * width)
+            has_merged |= b"mergeCell" in sheet
+    return has_merged
 
 
 def _column_number(letters: bytes) -> int:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import LIST_NAME, is_list
+from hmlc_core.formats.cells import LIST_NAME, heads_labels, is_list
 from hmlc_core.formats.files import File, damage_as_error
 from hmlc_core.formats.reading.label_lists import LISTS, chosen_labels, entry_label
 from hmlc_core.formats.reading.table import Table
@@ -39,21 +42,69 @@ def frame_table(schema: FileSchema, frame: pd.DataFrame) -> Table:
     return Table(schema, header, columns, np.arange(len(frame)) + 1, frame.copy(deep=False))
 
 
-def read_parquet(file: File) -> pd.DataFrame:
-    """Read a Parquet file, with the index that pandas stored in it."""
+def read_parquet(file: File) -> pa.Table:
+    """Read a Parquet file, unless it would unpack to more than the limits allow."""
     from pyarrow import parquet
 
     with damage_as_error(file.name, "read as a Parquet file"):
+        if not file.content.endswith(b"PAR1"):
+            raise EOFError
         opened = parquet.ParquetFile(pa.BufferReader(file.content))
         facts = opened.metadata
         groups = list(map(facts.row_group, range(facts.num_row_groups)))
         check_limit(file.name, "rows", facts.num_rows)
-        check_limit(file.name, "bytes after decompression", sum(group.total_byte_size for group in groups))
+        size = sum(group.total_byte_size for group in groups)
+        check_limit(file.name, "bytes after decompression", size)
         n_values = sum(group.column(column).num_values for group in groups for column in range(group.num_columns))
         check_limit(file.name, "cells in a table", n_values)
+        # A dictionary stores a repeated text once, so the stated size leaves the repeats out.
+        for place, group in enumerate(groups):
+            for chunk in map(group.column, range(group.num_columns)):
+                if chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page:
+                    names = [chunk.path_in_schema]
+                    coded = parquet.ParquetFile(pa.BufferReader(file.content), metadata=facts, read_dictionary=names)
+                    size += sum(map(_decoded_size, coded.read_row_group(place, names, use_threads=False)[0].chunks))
+                    check_limit(file.name, "bytes after decompression", size)
         table = opened.read(use_threads=False)
         table.validate(full=True)
-        return table.to_pandas(types_mapper=pd.ArrowDtype)
+        return table
+
+
+def _decoded_size(cells: pa.Array) -> int:
+    while pa.types.is_nested(cells.type):
+        cells = cells.field(0) if pa.types.is_struct(cells.type) else cells.values
+    if not pa.types.is_dictionary(cells.type):
+        return 0
+    return pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py()
+
+
+def class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """The names that Hugging Face gives the numbers in each column. A column of just two may be one label, as 0/1."""
+    found = {}
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        for column, feature in json.loads(schema.metadata[b"huggingface"])["info"]["features"].items():
+            entry = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+            names = list(map(str, entry["names"])) if entry.get("_type") == "ClassLabel" else []
+            if column in schema.names and names and (len(names) > 2 or entry is not feature or heads_labels([column])):
+                found[column] = names
+    return found
+
+
+def parquet_table(schema: FileSchema, table: pa.Table) -> Table:
+    """The table with the index that pandas stored in it, and with classes by name."""
+    with damage_as_error(schema.name, "read as a Parquet file"):
+        frame = table.to_pandas(types_mapper=pd.ArrowDtype)
+        for column, names in schema.class_names.items():
+            frame[column] = pd.arrays.ArrowExtensionArray(_named(table[column].combine_chunks(), names))
+    return frame_table(schema, frame)
+
+
+def _named(numbers: pa.Array, names: list[str]) -> pa.Array:
+    """The name of each class. Hugging Face writes -1 for none."""
+    if not is_list(numbers.type):
+        return pa.array(names).take(pc.if_else(pc.less(numbers, 0), None, numbers))
+    lists = numbers.cast(pa.list_(pa.int64()))
+    return pa.ListArray.from_arrays(lists.offsets, _named(lists.values, names))
 
 
 def _cells(heading: str, series: pd.Series) -> pa.ChunkedArray:
@@ -106,10 +157,16 @@ def plain_cell(value: Any, heading: str) -> str | list[str] | None:
             return [str(label) for label, mark in value.items() if mark]
         return chosen_labels(value)
     if isinstance(value, COLLECTIONS):
-        entries = [
-            plain_cell(entry, "") for entry in (map(entry_label, value) if LIST_NAME.fullmatch(heading) else value)
-        ]
-        return [entry for entry in entries if isinstance(entry, str)]
+        names: list[Any] = []
+        for entry in value:
+            is_record = isinstance(entry, Mapping)
+            if is_record and (chosen := chosen_labels(entry)):
+                names += chosen
+            elif LIST_NAME.fullmatch(heading) or (is_record and "uri" in entry):
+                names.append(plain_cell(entry_label(entry), ""))
+            else:
+                names.append(plain_cell(entry, ""))
+        return [name for name in names if isinstance(name, str)]
     if isinstance(value, bytes) or pd.isna(value) is True:
         return None
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

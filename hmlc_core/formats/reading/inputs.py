@@ -10,11 +10,14 @@ from hmlc_core.formats.files import File
 from hmlc_core.formats.reading import records
 from hmlc_core.formats.reading.delimited import read_delimited
 from hmlc_core.formats.reading.excel import Workbook
-from hmlc_core.formats.reading.frames import frame_table, read_parquet
+from hmlc_core.formats.reading.frames import frame_table, parquet_table, read_parquet
+from hmlc_core.formats.reading.nested import parse_yaml
+from hmlc_core.formats.reading.skos import parse_skos
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.schema import FileSchema, Kind
 
 TABLE_KINDS = (Kind.DELIMITED, Kind.EXCEL, Kind.PARQUET, Kind.FRAME, Kind.JSON_LINES, Kind.FASTTEXT)
+PARSERS = {Kind.EXCEL: Workbook, Kind.PARQUET: read_parquet, Kind.YAML: parse_yaml, Kind.SKOS: parse_skos}
 
 
 @dataclass(eq=False)
@@ -43,10 +46,10 @@ class Input:
 
     @cached_property
     def content(self) -> Any:
-        """The value of a JSON file, the open workbook, or the object in memory."""
-        if self.kind is Kind.EXCEL:
-            return Workbook(self.file)
-        return records.parse_json(self.file, self.file.text) if self.kind is Kind.JSON else self.value
+        """What a library makes of the file, or the object in memory."""
+        if self.kind is Kind.JSON:
+            return records.parse_json(self.file, self.file.text)
+        return PARSERS[self.kind](self.file) if self.kind in PARSERS else self.value
 
     @property
     def is_table(self) -> bool:
@@ -60,7 +63,7 @@ class Input:
             case Kind.EXCEL:
                 return self.content.table(self.schema)
             case Kind.PARQUET:
-                return frame_table(self.schema, read_parquet(self.file))
+                return parquet_table(self.schema, self.content)
             case Kind.FASTTEXT:
                 return records.records_table(self.schema, records.fasttext_records(self.file))
             case Kind.JSON_LINES:

@@ -65,9 +65,9 @@ def chosen_labels(value: Mapping[str, Any]) -> list[str] | None:
 
 
 def entry_label(entry: Any) -> Any:
-    """An entry in a list of labels may be a record with a name, as GitHub's are, or the steps of a path."""
+    """An entry in a list of labels may be a record with an address (Annif) or a name (GitHub), or the steps of a path."""
     if isinstance(entry, Mapping):
-        return entry.get("name")
+        return entry.get("uri") or entry.get("name")
     is_path = isinstance(entry, list | tuple | np.ndarray) and all(isinstance(step, str) for step in entry)
     return " > ".join(entry) if is_path else entry
 
@@ -129,6 +129,7 @@ def _marked_positions(cell: str) -> list[str]:
 # The other styles are the ways in which languages print a list.
 NAMES_IN: dict[str, Callable[[str], list[str]]] = {
     "choices": _chosen_names,
+    "taxonomy": _chosen_names,
     "records": _record_names,
     "terms": NAMED_TERM.findall,
     "angles": _angled_names,

@@ -1,4 +1,4 @@
-"""Hierarchies that come as objects: JSON or a dict, a NetworkX graph, a ``Hierarchy``, or Mulan's XML."""
+"""Hierarchies that come as objects: JSON, YAML or a dict, a NetworkX graph, a ``Hierarchy``, or Mulan's XML."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,11 +7,11 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, canonical
-from hmlc_core.formats.files import File
+from hmlc_core.formats.files import File, damage_as_error
 from hmlc_core.formats.reading.ontology import DEEPEST_PATH, Ontology, from_pairs
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
-from hmlc_core.quoting import quoted
+from hmlc_core.quoting import examples, quoted
 
 CHILDREN_KEYS = ("children", "child_ids", "subcategories", "Subcategory")
 NAME_KEYS = ("name", "label", "title", "LabelName")
@@ -39,6 +39,29 @@ def read_mulan(file: File) -> Hierarchy:
     return from_pairs(file.name, list(pairs.values()))
 
 
+def parse_yaml(file: File) -> Any:
+    """The value of a YAML file. Labels such as no and 1.10 stay text."""
+    import yaml
+
+    loader = yaml.SafeLoader(file.text)
+    loader.yaml_implicit_resolvers = {
+        start: [(tag, pattern) for tag, pattern in resolvers if tag.endswith(":null")]
+        for start, resolvers in loader.yaml_implicit_resolvers.items()
+    }
+    with damage_as_error(file.name, "read as YAML"):
+        return loader.get_single_data()
+
+
+def all_values(file: str, value: Any) -> list[Any]:
+    """A value and all that are inside it. YAML's aliases can make those endless, so too many are refused."""
+    values = [value]
+    for entry in values:
+        if isinstance(entry, dict | list):
+            values += entry.values() if isinstance(entry, dict) else entry
+            check_limit(file, "labels", len(values) / 10)
+    return values
+
+
 def read_nested(name: str, value: Any) -> Ontology:
     """Read a hierarchy from an object."""
     if isinstance(value, Hierarchy):
@@ -58,7 +81,10 @@ def read_nested(name: str, value: Any) -> Ontology:
     depth = max(map(len, chains), default=0)
     # A flat mapping gives edges, and nobody spells out the paths of a very deep tree.
     if (maps_parents and depth <= 2) or depth > DEEPEST_PATH:
-        ontology = Ontology(from_pairs(name, [("".join(chain[-2:-1]), chain[-1]) for chain in chains]))
+        pairs = [("".join(chain[-2:-1]), chain[-1]) for chain in chains]
+        ontology = Ontology(from_pairs(name, [(parent, child) for parent, child in pairs if parent != child]))
+        if own := [child for parent, child in pairs if parent == child]:
+            ontology.notes.append(f"Groups of {name} that list themselves, which makes no edge: {examples(own)}.")
     else:
         ontology = Ontology.of_chains(name, chains)
     ontology.names |= names

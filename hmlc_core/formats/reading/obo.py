@@ -12,13 +12,13 @@ from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.ontology import Ontology, from_pairs
 from hmlc_core.limits import check_limit
-from hmlc_core.quoting import quoted
 
-# One pass picks out the few tags that matter, and skips the definitions and synonyms that fill most of a file.
+# One pass picks out the few tags that matter.
 TAG = re.compile(
     r"\n[ \t]*(?:\[(\w+)\]"
     r"|(id|name|namespace|is_a|alt_id|replaced_by|is_obsolete)[ \t]*:[ \t]*(.*)"
-    r"|relationship[ \t]*:[ \t]*(?:part_of|BFO:0000050)[ \t]+(\S.*))"
+    r"|relationship[ \t]*:[ \t]*(?:part_of|BFO:0000050)[ \t]+(\S.*)"
+    r'|(?:def|synonym):[ \t]*"((?:[^"\\\n]++|\\.)*+))'
 )
 NAME_ENDING = re.compile(r"(?:\s\{\s*[\w:.-]+\s*=.*\})?(?:\s++!.*)?$")  # modifiers, then a comment
 AFTER_IDENTIFIER = re.compile(r"[\s!{]")
@@ -37,6 +37,7 @@ class Term:
     is_a: list[str] = field(default_factory=list)
     alt_id: list[str] = field(default_factory=list)
     replaced_by: list[str] = field(default_factory=list)
+    descriptions: list[str] = field(default_factory=list)
 
 
 def read_obo(file: File) -> Ontology:
@@ -45,10 +46,13 @@ def read_obo(file: File) -> Ontology:
     terms: dict[str, Term] = {}
     skipped_lines: list[str] = []
     for term in _terms(file, skipped_lines):
-        if not term.id or term.id in terms:
-            cause = f"the term {quoted(term.id)} is defined twice." if term.id else "the term has no id."
-            raise _error(file, term.position, cause)
-        terms[term.id] = term
+        if not term.id:
+            raise _error(file, term.position, "the term has no id.")
+        if (earlier := terms.setdefault(term.id, term)) is not term:
+            skipped_lines.append(f"Stanzas of {file.name} merged with an earlier one of the same term")
+            for tag, value in vars(earlier).items():
+                later = getattr(term, tag)
+                setattr(earlier, tag, value + later if isinstance(value, list) else value or later)
     current = {key: term for key, term in terms.items() if term.is_obsolete.lower() != "true"}
     if not current:
         raise InputError(f"{file.name} defines no current term.")
@@ -74,7 +78,8 @@ def read_obo(file: File) -> Ontology:
     names = {key: term.name for key, term in current.items()}
     joined = {old: " ".join(new) for old, new in aliases.items()}
     namespaces = {key: term.namespace for key, term in current.items() if term.namespace}
-    return Ontology(from_pairs(file.name, within, current), names, joined, notes, namespaces=namespaces)
+    descriptions = {key: term.descriptions for key, term in current.items() if term.descriptions}
+    return Ontology(from_pairs(file.name, within, current), names, joined, notes, namespaces, descriptions)
 
 
 def _terms(file: File, skipped: list[str]) -> list[Term]:
@@ -83,7 +88,7 @@ def _terms(file: File, skipped: list[str]) -> list[Term]:
     terms = []
     term = None
     for found in TAG.finditer("\n" + file.text):
-        stanza, tag, value, whole = found.groups()
+        stanza, tag, value, whole, description = found.groups()
         if whole:
             tag = "is_a"
             value = whole
@@ -92,6 +97,8 @@ def _terms(file: File, skipped: list[str]) -> list[Term]:
             terms.append(term)
         elif term is None:
             continue
+        elif description is not None:
+            term.descriptions.append(_unescaped(description))
         elif tag == "name":
             term.name = _name(value.strip())
         elif tag == "id" and term.id:
@@ -114,6 +121,10 @@ def _error(file: File, position: int, cause: str) -> InputError:
 def _name(value: str) -> str:
     if "{" in value or "!" in value:
         value = NAME_ENDING.sub("", value, count=1).rstrip()
+    return _unescaped(value)
+
+
+def _unescaped(value: str) -> str:
     return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), value) if "\\" in value else value
 
 

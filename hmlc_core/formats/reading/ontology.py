@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import compress, pairwise
 
 from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import repeated
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import examples, quoted
 
 DEEPEST_PATH = 20
-NUMBERED_PATH = re.compile(r"(\d+) - (\S.*)")
+NUMBERED_PATH = re.compile(r"(\d+(?= - )|\S+(?= +: )) +[-:] +(\S.*)")  # as Google and Shopify write them
 PATH_SEPARATORS = (" > ", " -> ", "->", ">", "::", "--", " / ", "/", "\\", " → ", " » ", " \u203a ")
 
 
@@ -26,6 +27,7 @@ class Ontology:
     ----------
     aliases : old identifiers and the labels that they stand for, between spaces; empty for an obsolete term
     namespaces : each label's namespace, if the file has them
+    descriptions : the labels' definitions and other names
     paths : the steps from the top to each label, if the file gave those
     heading : the ends of a first edge that touches no other, which is a header unless the data uses one of them
     """
@@ -35,6 +37,7 @@ class Ontology:
     aliases: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     namespaces: dict[str, str] = field(default_factory=dict)
+    descriptions: dict[str, list[str]] = field(default_factory=dict)
     paths: list[list[str]] = field(default_factory=list)
     heading: tuple[str, ...] = ()
 
@@ -65,6 +68,7 @@ class Ontology:
         """The hierarchy in the spelling of the labels ``used``, and without a header or an unused "root"."""
         hierarchy = self.hierarchy
         names = self.names
+        descriptions = self.descriptions
         notes = list(self.notes)
         if self.heading and not any(label in used for label in self.heading):
             notes.append(f"{' and '.join(map(quoted, self.heading))} head the list of edges, and are not labels.")
@@ -77,11 +81,12 @@ class Ontology:
         if n_found < len(used) and (other := self._respelt(file, hierarchy, set(used), n_found)):
             notes += other.notes
             hierarchy = other.hierarchy
+            descriptions = {names.get(label, label): texts for label, texts in descriptions.items()}
             names = other.names | names
         elif len(self.paths) > len(self.hierarchy) and not hierarchy.is_tree:
             shared = list(compress(hierarchy.labels, hierarchy.n_parents > 1))
             notes.append(f"Names under several parents, each taken for one label: {examples(shared)}.")
-        return Ontology(hierarchy, names, self.aliases, notes, self.namespaces)
+        return Ontology(hierarchy, names, self.aliases, notes, self.namespaces, descriptions)
 
     def _respelt(self, file: str, hierarchy: Hierarchy, used: set[str], n_found: int) -> Ontology | None:
         """The same hierarchy under its names, its last steps or its paths, if the rows use those more."""
@@ -94,7 +99,10 @@ class Ontology:
         names = [self.names.get(label) or label for label in hierarchy.labels]
         if len(used.intersection(names)) > max(n_found, n_spelt[sign]):
             note = f"The labels of {file} were matched to the hierarchy by their names."
-            return Ontology(Hierarchy(names, hierarchy.edges), notes=[note]) if len(set(names)) == len(names) else None
+            # Labels that share a name keep their identifiers.
+            shared = set(repeated(names))
+            labels = [label if name in shared else name for label, name in zip(hierarchy.labels, names, strict=True)]
+            return Ontology(Hierarchy(labels, hierarchy.edges), notes=[note])
         if n_spelt[sign] <= n_found:
             return None
         pairs = [(_spelt(steps[:-1], sign), _spelt(steps, sign)) for steps in paths]

@@ -178,7 +178,7 @@ class Parts:
         rows.decimals = self.schema.decimals
         frames = [table.as_given() for table in self.tables]
         rows.table = frames[0] if len(frames) == 1 else pd.concat(frames)
-        if self.tables[0].may_lack_header:
+        if self.tables[0].has_lines:
             rows.table = rows.table.reset_index(drop=True)
         for column, lists in zip(self.having("label list"), rows.lists, strict=False):
             if n_missing := lists.flatten().null_count:

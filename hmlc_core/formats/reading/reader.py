@@ -19,6 +19,7 @@ from hmlc_core.formats.reading.obo import read_obo
 from hmlc_core.formats.reading.ontology import Ontology
 from hmlc_core.formats.reading.parts import Parts
 from hmlc_core.formats.reading.scores import read_scores
+from hmlc_core.formats.reading.skos import read_skos
 from hmlc_core.formats.reading.taxonomy import read_hierarchy, read_label_list, read_outline, read_scheme
 from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind, Schema
 
@@ -131,7 +132,7 @@ class Reader:
                 cause = f"Both {rows.file} and {annotations.places.files[0]} give labels."
                 raise UnclearInputError(cause, "roles", "Give one another role.")
             # Annotations are often newer than their ontology.
-            has_ontology = any(item.kind is Kind.OBO for item in self.having("hierarchy"))
+            has_ontology = any(item.kind in (Kind.OBO, Kind.SKOS) for item in self.having("hierarchy"))
             rows.truth.may_have_unknown = has_ontology or self.schema.rows.is_long
         if annotations:
             rows.annotate(annotations, symbols)
@@ -171,4 +172,8 @@ class Reader:
             return read_obo(item.file)
         if item.kind is Kind.OUTLINE:
             return read_outline(item.file)
-        return Ontology(read_mulan(item.file)) if item.kind is Kind.MULAN else read_nested(item.name, item.content)
+        if item.kind is Kind.SKOS:
+            return read_skos(item.name, item.content, item.schema.language)
+        if item.kind is Kind.MULAN:
+            return Ontology(read_mulan(item.file))
+        return read_nested(item.name, item.content[item.schema.key] if item.schema.key else item.content)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -18,6 +20,7 @@ from hmlc_core.limits import check_limit
 from hmlc_core.schema import FileSchema
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+QUOTED_LINE = re.compile(r'"((?:[^"]++|"")*+)"\s*')  # as doccano writes a line with a comma
 
 Records = list[dict[str, Any]]
 
@@ -70,7 +73,10 @@ def json_records(file: File, value: Any) -> Records:
 
 def fasttext_records(file: File) -> Records:
     """Read lines such as ``__label__a __label__b some text``."""
-    lines = filter(str.strip, file.text.split("\n"))
+    lines = (
+        found[1].replace('""', '"') if (found := QUOTED_LINE.fullmatch(line)) else line
+        for line in filter(str.strip, file.text.split("\n"))
+    )
     return [{"labels": FASTTEXT_LABEL.findall(line), "text": FASTTEXT_LABEL.sub("", line).strip()} for line in lines]
 
 
@@ -78,11 +84,15 @@ def records_table(schema: FileSchema, records: Records) -> Table:
     """The table with a column for each key."""
     keys = set().union(*records)
     check_limit(schema.name, "cells in a table", len(records) * len(keys))
+    counts: Counter[str] = Counter()
     if {"data", "annotations"} <= keys:
-        records = list(map(_label_studio_row, records))
+        records = [_label_studio_row(task, counts) for task in records]
+    elif "answer" in keys and keys & {"accept", "_task_hash"}:
+        records = [_prodigy_row(task, counts) for task in records]
     frame = pd.DataFrame(records, dtype=object)
     table = frame_table(schema, frame)
     table.frame = frame.infer_objects()
+    table.counts.update({f"{what}, in {schema.name}": count for what, count in counts.items()})
     return table
 
 
@@ -90,11 +100,27 @@ def _is_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(entry, dict) for entry in value)
 
 
-def _label_studio_row(task: dict[str, Any]) -> dict[str, Any]:
+def _label_studio_row(task: dict[str, Any], counts: Counter[str]) -> dict[str, Any]:
     """Label Studio's full export nests a row's values under "data", and its labels deep under "annotations"."""
     try:
-        results = [result["value"] for annotation in task["annotations"] for result in annotation["result"]]
-        labels = [label for result in results for label in chosen_labels(result) or ()]
-        return {"id": task["id"], **task["data"], "labels": labels}
+        annotations = task.get("annotations") or []
+        answers = [
+            [label for result in annotation["result"] for label in chosen_labels(result.get("value", {})) or ()]
+            for annotation in annotations
+            if not annotation.get("was_cancelled")
+        ]
+        row = {"id": task["id"], **task["data"], "labels": list(dict.fromkeys(chain(*answers)))}
     except (KeyError, TypeError, AttributeError):
         return task
+    counts["Cancelled annotations, which give no labels"] += len(annotations) - len(answers)
+    counts["Tasks without an annotation, which have no labels"] += not answers
+    counts["Tasks whose annotations disagree, which have the labels of them all"] += len({*map(frozenset, answers)}) > 1
+    return row
+
+
+def _prodigy_row(task: dict[str, Any], counts: Counter[str]) -> dict[str, Any]:
+    """Prodigy keeps the labels that were on screen also when the answer was no."""
+    if task.get("answer") not in ("reject", "ignore"):
+        return task
+    counts["Rejected or ignored answers, which give no labels"] += 1
+    return task | dict.fromkeys(task.keys() & {"accept", "label"})

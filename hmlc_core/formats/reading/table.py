@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -48,7 +49,8 @@ class Table:
     titles : the rows above the header
     misfit : the error for the first row that is shorter or longer than the header, which only a taxonomy may have
     last_line : the last line of a text file or a sheet
-    n_remarks : how many lines below the header were comments
+    margin : how many empty columns were cut off at the left
+    counts : what reading skipped or filled in, under the words that head its note
     """
 
     schema: FileSchema
@@ -59,7 +61,8 @@ class Table:
     titles: list[list[str]] = field(default_factory=list)
     misfit: InputError | None = None
     last_line: int = 0
-    n_remarks: int = 0
+    margin: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -78,9 +81,14 @@ class Table:
         return names
 
     @property
-    def may_lack_header(self) -> bool:
-        """Whether the format leaves open that the first row is a row like the others."""
+    def has_lines(self) -> bool:
+        """Whether the table is lines of cells, of which some may be no rows."""
         return self.schema.kind in (Kind.DELIMITED, Kind.EXCEL)
+
+    @property
+    def may_lack_header(self) -> bool:
+        """Whether the format and the user leave open that the first row is a row like the others."""
+        return self.has_lines and not self.schema.stated_header
 
     @property
     def places(self) -> Places:
@@ -167,6 +175,7 @@ def text_table(table: Table, lengths: NDArray[np.intp] | None = None) -> Table:
             is_empty &= ~_is_filled(cells)
     used = [place for place, name in enumerate(header) if name or _is_filled(columns[place]).any()]
     kept = slice(used[0], used[-1] + 1)
+    table.margin = used[0]
     table.header = header[kept]
     table.columns = columns[kept]
     if table.frame is not None:

@@ -17,7 +17,8 @@ EXPECTED = json.loads((INPUTS / "expected.json").read_text("utf-8"))
 def test_each_kind_gives_its_expected_result(kind, order):
     files, expected = sorted((INPUTS / kind).iterdir())[::order], dict(EXPECTED[kind])
     if "refused" in expected:
-        with pytest.raises(hc.InputError, match=f"{expected['refused']}.*files of this type are not read"):
+        cause = "its end is missing" if kind == "workbook-cut-short" else "files of this type are not read"
+        with pytest.raises(hc.InputError, match=f"{expected['refused']}.*{cause}"):
             hc.load(*files)
         return
     options = {}
@@ -32,6 +33,10 @@ def test_each_kind_gives_its_expected_result(kind, order):
         "sizes": data.Y.getnnz(axis=1).tolist(),
         "edges": len(data.hierarchy.edges) if data.hierarchy else 0,
         "features": len(data.feature_names),
+        "names": sorted(data.names),
+        "words": [
+            word for word in expected.get("words", []) if any(word in name.split() for name in data.feature_names)
+        ],
         "row_names": data.row_names,
         "noted": any(character.isdigit() for character in "".join(data.notes)),
     }

@@ -80,10 +80,16 @@ def file_controls(preview: Preview, corrections: Corrections) -> None:
     """Each file's role, and how its text or workbook is read."""
     files = preview.schema.files
     for place, file in enumerate(files[:MOST_FILES]):
-        _file_role(corrections, place, file)
+        with line("bottom"):
+            _file_role(corrections, place, file)
+            if file.kind in (Kind.DELIMITED, Kind.EXCEL) and file.role != "ignore":
+                _header_line(corrections, place, file)
     with st.container(horizontal=True):
         if books := [file for file in files if len(file.sheets) > 1]:
             _option(corrections, "sheet", "Sheet", {name: name for name in books[0].sheets}, books[0].sheet or None)
+        if named := [file for file in files if len(file.languages) > 1]:
+            tags = {tag: tag or "not tagged" for tag in named[0].languages}
+            _option(corrections, "language", "Language of the labels' names", tags, named[0].language)
         if encoded := [file for file in files if file.encoding and not file.encoding.startswith("utf")]:
             _option(corrections, "encoding", "Text encoding", ENCODING_NAMES, encoded[0].encoding)
         tables = [file for file in files if file.kind is Kind.DELIMITED and file.role != "ignore"]
@@ -158,6 +164,18 @@ def _file_role(corrections: Corrections, place: int, file: FileSchema) -> None:
         placeholder="Choose its role",
         **corrections.control(f"role-{place}", file.role or None, apply),
     )
+
+
+def _header_line(corrections: Corrections, place: int, file: FileSchema) -> None:
+    def apply(number: int) -> None:
+        """The columns' corrections go, since the columns get other names."""
+        corrections.update(header=stated | {file.name: number}, columns=None)
+
+    stated = corrections.options.get("header", {})
+    found = file.first_line if file.header else 0
+    meaning = "The line that names the columns; those above it are skipped. With 0, every line is a row."
+    control = corrections.control(f"header-{place}", stated.get(file.name, found), apply)
+    st.number_input("Header on line", min_value=0, help=meaning, width=140, **control)
 
 
 def _evidence(counts: dict[str, int], corrections: Corrections) -> None:
