@@ -101,14 +101,6 @@ def loosely(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
-def lookalikes(what: str, names: Iterable[str]) -> list[str]:
-    """A note on names that are spelt almost alike, if there are any."""
-    spelling: dict[str, str] = {}
-    pairs = [(known, name) for name in names if (known := spelling.setdefault(loosely(name), name)) != name]
-    shown = ", ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:3])
-    return [f"{what} that are spelt almost alike, and were kept apart: {len(pairs):,} ({shown})."] if pairs else []
-
-
 def first(mask: NDArray[np.bool_]) -> int | None:
     """The position of the first true entry, if any."""
     return int(mask.argmax()) if mask.any() else None

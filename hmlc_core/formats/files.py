@@ -77,7 +77,7 @@ class File:
     def utf8(self) -> bytes:
         """The content as UTF-8, each line ending in a line feed. Most files need no copy for that."""
         content = self.content if self.encoding == "utf-8" else self.content.decode(self.encoding, "replace").encode()
-        return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
     @cached_property
     def text(self) -> str:

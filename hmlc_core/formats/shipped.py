@@ -19,6 +19,12 @@ def go_names() -> dict[str, str]:
     return read_shipped("go_names")
 
 
+@cache
+def evidence_codes() -> dict[str, str]:
+    """The GO evidence code of each term of the Evidence and Conclusion Ontology that has one."""
+    return read_shipped("evidence_codes")
+
+
 def read_shipped(name: str) -> Any:
     """The content of one of the compressed JSON files in hmlc_samples."""
     return json.loads(gzip.decompress((files("hmlc_samples") / f"{name}.json.gz").read_bytes()))

@@ -159,11 +159,10 @@ def _shows_edges(item: Input, rows: list[Sequence[str]]) -> bool:
     cells = [cell for row in rows for cell in row]
     match len(rows[0]):
         case 1:
-            are_paths = _are_single_names(item, cells) and (
-                separator_of_paths(cells) or all(map(NUMBERED_PATH.fullmatch, cells))
-            )
+            is_numbered = all(map(NUMBERED_PATH.fullmatch, cells))
+            are_paths = _are_single_names(item, cells) and (is_numbered or separator_of_paths(cells))
             are_chains = not most(not ARROW.search(cell) for cell in cells)  # half of the lines are enough
-            return bool(are_paths or are_chains) and are_names(cells)
+            return bool(are_paths or are_chains) and are_names([NUMBERED_PATH.sub(r"\2", cell) for cell in cells])
         case 2:
             are_linked = set(cells[::2]) & set(cells[1::2]) - {"", *FLAGS}
             is_headed = heads_labels(rows[0])

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -15,37 +14,8 @@ from hmlc_core.formats.cells import as_text, first
 from hmlc_core.formats.files import File
 from hmlc_core.formats.reading.labels import LabelValues, from_triples, in_two_parts
 from hmlc_core.formats.reading.parsed_rows import Places
+from hmlc_core.formats.shipped import evidence_codes
 from hmlc_core.schema import FileSchema
-
-# GPAD gives a term of the Evidence and Conclusion Ontology where the others give a code.
-CODES = {
-    269: "EXP",
-    314: "IDA",
-    353: "IPI",
-    315: "IMP",
-    316: "IGI",
-    270: "IEP",
-    6056: "HTP",
-    7005: "HDA",
-    7001: "HMP",
-    7003: "HGI",
-    7007: "HEP",
-    318: "IBA",
-    319: "IBD",
-    320: "IKR",
-    321: "IRD",
-    250: "ISS",
-    266: "ISO",
-    247: "ISA",
-    255: "ISM",
-    317: "IGC",
-    245: "RCA",
-    304: "TAS",
-    303: "NAS",
-    305: "IC",
-    307: "ND",
-    **dict.fromkeys([256, 265, 322, 323, 363, 366, 501, 7322, 7669], "IEA"),
-}
 
 
 def read_annotations(
@@ -141,8 +111,9 @@ def _annotations(file: File, schema: FileSchema) -> pd.DataFrame:
 
 
 def _code(evidence: str) -> str:
-    term = re.fullmatch(r"(?i)ECO:(\d{7})", evidence)
-    return (term and CODES.get(int(term[1]))) or evidence.upper()
+    """GPAD gives a term of the Evidence and Conclusion Ontology, which counts as the nearest code above it."""
+    code = evidence.upper()
+    return evidence_codes().get(code, code) if code.startswith("ECO:") else code
 
 
 def _items(table: pd.DataFrame, notes: list[str]) -> pd.Series:

@@ -97,7 +97,7 @@ def read_delimited(file: File, schema: FileSchema) -> Table:
     lengths = _fill_regular(table, file.utf8, start, line, width=len((below or [header])[0].cells))
     if lengths is None:
         lengths = _fill_irregular(table, file, start, line)
-    if re.search(rb"'[=+\-@'\s]", file.utf8):
+    if b"'" in file.utf8 and re.search(rb"'[=+\-@'\s]", file.utf8):
         table.columns = list(map(_without_apostrophes, table.columns))
     return text_table(table, lengths)
 
@@ -132,12 +132,12 @@ def _fill_regular(table: Table, content: bytes, start: int, line: int, width: in
         )
         n_rows = len(body) + len(skipped)
         table.columns = body.columns
-        table.lines = np.delete(np.arange(n_rows), list(skipped)) + line
+        table.lines = np.delete(np.arange(line, line + n_rows), list(skipped))
         if line + n_rows <= table.last_line:  # some values hold line breaks
             breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in body.columns)
             table.lines += np.cumsum(breaks) - breaks
         table.counts[REMARKS.format(table.file)] = sum(text.startswith("#") for text in skipped.values())
-        return np.full(len(body), width)
+        return np.broadcast_to(width, len(body))
     return None
 
 

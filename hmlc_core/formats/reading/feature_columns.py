@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hmlc_core.errors import InputError
-from hmlc_core.features.columns import FEW_VALUES, Categories, Features, flag_columns
+from hmlc_core.features.columns import FEW_VALUES, Categories, Features, distinct_values, flag_columns
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.features.words import Texts, count_words
 from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows
@@ -32,7 +32,7 @@ def read_features(rows: NamedColumns) -> Features | None:
     is_declared = isinstance(rows, ParsedRows)
     for column in rows.having("category"):
         values = rows.coded(column)[1]
-        encoder.categories[names[column]] = values if is_declared else sorted(values)
+        encoder.categories[names[column]] = values if is_declared else distinct_values(values)
     encoder.is_sparse = rows.is_sparse or bool(encoder.vocabularies) or _is_mostly_zero(rows, encoder)
     numbers, others = _columns(rows, encoder)
     has_words = any(isinstance(column, Texts) and column.words for column in others.values())
@@ -62,8 +62,9 @@ def encode_rows(rows: NamedColumns, encoder: Encoder) -> Any:
         if role == "number" and (found := rows.vector_length(position[name]) or 1) != expected:
             raise rows.places.error(0, f"the model needs {expected:,} numbers here, not {found:,}.", name)
         if role == "category":
-            known = {"", *encoder.categories[name]}
-            if unseen := sum(value not in known for value in rows.texts(position[name])):
+            fold = str if encoder.is_version_1 else str.casefold
+            known = {"", *map(fold, encoder.categories[name])}
+            if unseen := sum(fold(value) not in known for value in rows.texts(position[name])):
                 rows.notes.append(f"Rows whose {quoted(name)} is a value not seen in training: {unseen:,}.")
     numbers, others = _columns(rows, encoder)
     return Features(numbers, encoder, others).X

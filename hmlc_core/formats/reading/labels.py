@@ -48,7 +48,8 @@ class LabelValues:
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
         """The values with ``labels`` as columns. An alias counts for the labels that it names, between spaces."""
         column = {label: index for index, label in enumerate(labels)}
-        named_labels = [[label] if label in column else aliases.get(label, "").split() for label in self.labels]
+        aliased = [label if label in column else aliases.get(label, "") for label in self.labels]
+        named_labels = [[label] if label in column else label.split() for label in aliased]
         targets = [[column[label] for label in named if label in column] for named in named_labels]
         is_current = np.array([label in column for label in self.labels], dtype=bool)
         is_old = np.array([label in aliases for label in self.labels], dtype=bool) & ~is_current
@@ -86,7 +87,8 @@ class LabelValues:
 
 def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
     """A matrix of the entries, with the highest value where several share a place."""
-    matrix = sparse.csr_matrix((values, (rows, columns)), shape=shape)
+    # Going by way of columns puts each row in order without a sort.
+    matrix = sparse.csc_matrix((values, (rows, columns)), shape=shape).tocsr()
     if matrix.nnz < len(values) and values.dtype != bool:
         places = rows.astype(np.int64) * shape[1] + columns
         order = np.argsort(places, kind="stable")
@@ -97,7 +99,7 @@ def highest(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tu
 def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: Places) -> LabelValues:
     """Entries from lines that each give an item, a label and a value."""
     for what, cells in (("item", items), ("label", labels)):
-        if (bad := first(pc.binary_length(cells).to_numpy() == 0)) is not None:
+        if (bad := first(pc.is_in(cells, pa.array([""])).to_numpy(zero_copy_only=False))) is not None:
             raise places.error(bad, f"the {what} is missing.")
     rows = items.dictionary_encode()
     columns = labels.dictionary_encode()
@@ -109,7 +111,7 @@ def from_triples(items: pa.Array, labels: pa.Array, values: np.ndarray, places: 
     codes = columns.indices.to_numpy()
     # Codes are given out in order of appearance, so each first appears where the running maximum reaches it.
     lines = np.searchsorted(np.maximum.accumulate(codes), named_at)
-    matrix = highest(values, rows.indices.to_numpy(), column[codes], (shape[0], len(names)))
+    matrix = highest(values, rows.indices.to_numpy(), column.astype(np.int32)[codes], (shape[0], len(names)))
     return LabelValues(matrix, names.tolist(), places.of_rows(lines), rows.dictionary.to_pylist())
 
 

@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import as_text, first, lookalikes
+from hmlc_core.features.columns import distinct_values
+from hmlc_core.formats.cells import as_text, first
 from hmlc_core.formats.reading.arff import ArffRows, parse_arff
 from hmlc_core.formats.reading.columns import Column, number_matrix
 from hmlc_core.formats.reading.inputs import Input
@@ -23,7 +24,7 @@ from hmlc_core.formats.reading.libsvm import read_libsvm
 from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows, Places, check_columns
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import check_limit
-from hmlc_core.quoting import quoted
+from hmlc_core.quoting import examples, quoted
 from hmlc_core.schema import Kind, TableSchema, level_number
 
 LEVEL_SEPARATOR = " > "
@@ -187,7 +188,10 @@ class Parts:
             _gather_items(rows, self.item_lines)
         check_limit(self.inputs[0].name, "rows", len(rows))
         for place in rows.having("category"):
-            rows.notes += lookalikes(f"Values of {quoted(rows.names[place])}", sorted(rows.coded(place)[1]))
+            values = rows.coded(place)[1]
+            if merged := sorted(set(values).difference(distinct_values(values))):
+                name = quoted(rows.names[place])
+                rows.notes.append(f"Values of {name} taken for another with other capitals: {examples(merged)}.")
         return rows
 
 

@@ -134,5 +134,5 @@ def test_columns_that_are_set_aside_are_counted():
 def test_xz():
     data = read({"pets.csv.xz": lzma.compress(LISTED.encode())})
     assert labelsets(data) == SETS and data.name == "pets"
-    with pytest.raises(hc.InputError, match="cannot be decompressed"):
+    with pytest.raises(hc.InputError, match="is incomplete"):
         read({"t.xz": lzma.compress(LISTED.encode())[:-20]})

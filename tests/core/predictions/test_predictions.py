@@ -213,8 +213,11 @@ def test_new_rows_are_encoded_as_in_training():
     model = hc.HierarchicalClassifier(t=0.5).fit(data.X, data.Y)
     table = predict_rows(model, data, rows).table()
     assert table.groupby("id")["label"].apply(set).to_dict() == {"n1": {"c"}, "n2": {"a", "b"}}
-    with pytest.raises(hc.InputError, match=r"new\.csv lacks 2 of the 3 feature columns.*'colour'"):
-        read_new_rows(data, *uploads({"new.csv": "id,size\nn1,3\n"}))
+    rows = read_new_rows(data, *uploads({"new.csv": "id,size\nn1,3\n"}))
+    np.testing.assert_array_equal(dense(rows.X)[0, :4], [3, np.nan, np.nan, 0])
+    assert "read as missing values: 2 ('colour', 'text')" in "".join(rows.notes)
+    with pytest.raises(hc.InputError, match=r"new\.csv lacks 3 of the 3 feature columns.*'colour'"):
+        read_new_rows(data, *uploads({"new.csv": "id,weight\nn1,3\n"}))
 
 
 def test_new_rows_in_arff_and_libsvm():

@@ -44,13 +44,7 @@ def show(slot: str, prompt: str, base: Dataset | None = None) -> Dataset | None:
     """Draw an uploader with its preview, and return the data set that the files make, if they do."""
     place = Slot(storage.DRAFTS if base is None else state.name(), slot)
     corrections = Corrections(place.folder, slot)
-    before = {file.name for file in place.files()}
-
-    def forget_removed_files() -> None:
-        if before - {file.name for file in place.files()}:
-            corrections.reset()
-
-    files = uploader(prompt, slot, of_open_data=base is not None, on_change=forget_removed_files)
+    files = uploader(prompt, slot, of_open_data=base is not None)
     if not files:
         if base is None:
             _guide()
@@ -86,7 +80,6 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
             st.error(markdown_text(error))
             return
         place.keep_only([])
-        corrections.reset()
         go_to_data()
 
 

@@ -119,7 +119,7 @@ def test_other_kinds_of_text_never_load(make):
         (zipped({"one.png": b"\x89PNG", "two.pdf": "%PDF-1.7"}), "an archive of other things"),
         (pickle.dumps([1]), "pickle"),
         ("%PDF-1.7\n", "a PDF"),
-        ("<?xml version='1.0'?>\n<rss><item/></rss>", "XML, but not Mulan's"),
+        ("<?xml version='1.0'?>\n<rss><item/></rss>", "XML, but neither"),
         ("name: run\non: push\njobs:\n  - test\n", "YAML"),
         ("2024-02-25 12:00:01 INFO started\n2024-02-25 12:00:02 INFO done\n", "a log"),
         ("import os\n\ndef main():\n    print(os.name)\n", "source code"),

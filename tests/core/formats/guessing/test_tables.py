@@ -263,7 +263,7 @@ def test_libsvm():
         ({"t.txt": LIBSVM + "3 1:1 oops\n"}, "line 5: expected index:value"),
         ({"t.txt": "9 5 20\n" + LIBSVM}, "promises 9 rows"),
         ({"t.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"}, "is not text"),
-        ({"t.gz": gzip.compress(LISTED.encode())[:-9]}, "cannot be decompressed"),
+        ({"t.gz": gzip.compress(LISTED.encode())[:-9]}, "is incomplete"),
     ],
 )
 def test_errors_name_the_place_and_cause(files, message):

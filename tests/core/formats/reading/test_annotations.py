@@ -14,7 +14,7 @@ ANNOTATIONS = [
     ("11", "NOT", "GO:0000005", "IDA", "ECO:0000314"),
     ("13", "", "GO:0003674", "ND", "ECO:0000307"),
     ("", "", "GO:0000004", "IDA", "ECO:0000314"),
-    ("12", "", "GO:0000004", "IDA", "ECO:0000314"),
+    ("12", "", "GO:0000004", "IDA", "ECO:0001140"),
 ]
 LINES = {
     "GAF": 'DB\t{0}\ts{0}\t{1}|enables\t{2}\tPMID:1\t{3}\t\tF\t5" end!\t\tprotein\ttaxon:1\t20200101\tX\t\t',

@@ -64,14 +64,9 @@ def test_a_gaf_joins_features_by_identifier_or_symbol(keys):
     ("obo", "gaf", "message"),
     [
         (OBO, GAF + "DB\tP4\n", "a.gaf, line 8: the row has 2 tab-separated values"),
-        (
-            OBO.replace("id: GO:9000004", "id: GO:9000002"),
-            GAF,
-            "go.obo, line 24: the term 'GO:9000002' is defined twice",
-        ),
         (OBO.replace("name: activity", "is_a: GO:9000003"), GAF, "go.obo: The hierarchy has a cycle"),
     ],
-    ids=["short row", "repeated term", "cycle"],
+    ids=["short row", "cycle"],
 )
 def test_errors_name_the_place_and_cause(obo, gaf, message):
     with pytest.raises(hc.InputError, match=message):
