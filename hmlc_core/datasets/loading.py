@@ -11,6 +11,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets import catalog
 from hmlc_core.datasets.samples import SAMPLES, load_sample
 from hmlc_core.datasets.saved import load_saved
+from hmlc_core.edits.rebasing import with_edits_of
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Source
 from hmlc_core.formats.guessing.inputs import source_name
@@ -102,7 +103,8 @@ def read_sources(loader: Loader, sources: Sequence[Source], progress: Progress =
         raise InputError(f"Open one data set at a time, not both {' and '.join(map(source_name, wholes[:2]))}.")
     base = _open_data_set(wholes[0], loader.options.rule, progress) if wholes else None
     if base is None or files:
-        return loader.load(files, base, progress)
+        data = loader.load(files, base, progress)
+        return with_edits_of(base, data) if base and base.edits else data
     if needless := loader.options.stated().keys() - {"rule"}:
         raise InputError(f"{min(needless)} says how to read your own files, and {base.name} needs none.")
     return base

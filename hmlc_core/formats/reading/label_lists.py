@@ -65,7 +65,7 @@ def chosen_labels(value: Mapping[str, Any]) -> list[str] | None:
 
 
 def entry_label(entry: Any) -> Any:
-    """An entry in a list of labels may be a record with an address (Annif) or a name (GitHub), or the steps of a path."""
+    """An entry in a list may be a record with an address (Annif) or a name (GitHub), or the steps of a path."""
     if isinstance(entry, Mapping):
         return entry.get("uri") or entry.get("name")
     is_path = isinstance(entry, list | tuple | np.ndarray) and all(isinstance(step, str) for step in entry)

@@ -24,7 +24,7 @@ GUIDE = {
     ),
     "A hierarchy, if you have one": (
         "parent,child\nanimal,fish\nanimal,bird",
-        "Edges like these, paths, JSON, YAML, SKOS or OBO. Labels that are paths, such as billing/refund, need no such file.",
+        "Edges like these, paths, JSON, YAML, SKOS or OBO. Labels such as billing/refund need no such file.",
     ),
     "Your model's scores, if you like": (
         "id,animal,fish,bird\nr1,0.4,0.9,0.1\nr2,0.8,0.2,0.7",
