@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import hmlc_core as hc
+from hmlc_dashboard.cli.launch import launch
 from tests.support.browsing import download, drop, go, open_dropped, press
 from tests.support.driving import free_port, serve, settle
 from tests.support.player import address, labels
@@ -98,3 +99,33 @@ def test_work_is_kept_for_its_browser_alone_until_it_is_deleted(visit, tmp_path)
         assert not page.locator(".hmlc-player").count()
         for visitor in (page, tab, stranger):
             visitor.goto("about:blank")
+
+
+def test_the_printed_link_opens_its_owners_renamed_work_after_cookies_are_cleared(visit):
+    dashboard = launch(port=free_port())
+    try:
+        page = visit(f"{dashboard.url}/data")
+        drop(page, {"pets.csv": PETS}, then="Open this data set")
+        open_dropped(page)
+        page.context.clear_cookies()
+
+        page.goto(dashboard.link)
+        settle(page)
+        assert "token" not in page.url
+        go(page, "Data")
+        press(page, "Move it here")
+        press(page, "Rename")
+        page.get_by_label("New name").fill("My *pets*")
+        press(page, "Save the name")
+        expect(page.get_by_text("My *pets*")).to_be_visible()
+
+        elsewhere = visit(dashboard.link)
+        go(elsewhere, "Data")
+        expect(elsewhere.get_by_text("My *pets*")).to_be_visible()
+        stranger = visit(elsewhere.url)
+        expect(stranger.get_by_text("Nothing yet")).to_be_visible()
+        assert not stranger.get_by_text("Move it here").count()
+        for visitor in (page, elsewhere, stranger):
+            visitor.goto("about:blank")
+    finally:
+        dashboard.stop()

@@ -1,10 +1,14 @@
+import io
+import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import hmlc_core as hc
+from hmlc_core.datasets.saved import load_saved
 from hmlc_dashboard.cli import console
 from hmlc_dashboard.cli.main import main
 
@@ -41,3 +45,62 @@ def test_an_unclear_file_gets_no_advice_about_python_arguments(tmp_path, capsys,
     message = capsys.readouterr().err
     assert "Data page" in message
     assert "labels=" not in message
+
+
+@pytest.fixture
+def hmlc(tmp_path, monkeypatch):
+    """Run the command beside rows.csv and model.hmlc, and return its exit status."""
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"r{n},{n % 2 * 30 + n / 9},{['猫', 'dog'][n % 2]}\n" for n in range(60))
+    Path("rows.csv").write_text(f"id,大きさ,labels\n{rows}", "utf-8")
+    hc.train(hc.load("rows.csv"), "cssag").save("model.hmlc")
+    hc.load_model("model.hmlc").predict("rows.csv").save("予測.csv", "scores")
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["hmlc", *line.split()])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code
+
+    return run
+
+
+WRITING = [
+    "check rows.csv --report",
+    "train rows.csv --method cssag --output",
+    "predict model.hmlc rows.csv --output",
+    "evaluate rows.csv --scores 予測.csv --output",
+    "evaluate rows.csv --scores 予測.csv --figure",
+]
+
+
+@pytest.mark.parametrize("command", WRITING)
+def test_each_command_replaces_only_its_own_kind_of_file_and_prints_under_cp1252(hmlc, command, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    path = Path("結果.svg" if "figure" in command else "結果.html")
+    hc.load("rows.csv").save(path)
+    assert hmlc(f"{command} {path}") == 2
+    assert "--force" in capsys.readouterr().err
+    assert len(hc.load(path)) == 60
+    assert hmlc(f"{command} {path} --force") == hmlc(f"{command} {path}") != 2
+    with pytest.raises(hc.InputError):
+        load_saved(path)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")  # noqa: PTH110
+@pytest.mark.parametrize("command", ["predict model.hmlc rows.csv", "check rows.csv"])
+def test_a_full_disk_ends_with_a_message(hmlc, command, monkeypatch, capsys):
+    with Path("/dev/full").open("w") as full:
+        monkeypatch.setattr(sys, "stdout", full)
+        assert hmlc(command) == 2
+    assert "No space left" in capsys.readouterr().err
+
+
+def test_unbuffered_output_that_takes_part_of_a_write_gets_the_rest(hmlc, monkeypatch):
+    class Little(io.BytesIO):
+        def write(self, content):
+            return super().write(content[:100])
+
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(Little()))
+    assert hmlc("predict model.hmlc rows.csv --form scores") == 0
+    assert sys.stdout.buffer.getvalue().decode() == Path("予測.csv").read_text("utf-8-sig")
