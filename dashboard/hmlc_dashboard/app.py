@@ -9,7 +9,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_dashboard import sidebar
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.visitor import address, history, jobs, pages, startup, state, storage
+from hmlc_dashboard.visitor import address, history, jobs, kept_data, pages, startup, state, storage
 from hmlc_dashboard.widgets.download_button import download_frame
 from hmlc_dashboard.widgets.job_progress import job_progress_unless_shown
 from hmlc_dashboard.widgets.page import heading, line, progress_bar
@@ -53,6 +53,8 @@ def show() -> None:
         st.error(markdown_text(problem))
         pages.link("data", "Open a data set, or see your kept work", ":material/folder_open:")
         return
+    if data is not None and (warning := kept_data.edits_problem(state.name())):
+        st.warning(warning)
     try:
         chosen.run()
     except InputError as error:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import hmlc_core as hc
 from hmlc_dashboard.cli.launch import launch
+from hmlc_dashboard.visitor import storage
 from tests.support.browsing import download, drop, go, open_dropped, press
 from tests.support.driving import free_port, serve, settle
 from tests.support.player import address, labels
@@ -114,14 +115,21 @@ def test_the_printed_link_opens_its_owners_renamed_work_after_cookies_are_cleare
         assert "token" not in page.url
         go(page, "Data")
         press(page, "Move it here")
+        page.get_by_test_id("stTabs").get_by_role("button", name="Open").click()
+        page.wait_for_url(re.compile("data=own-"))
+        settle(page)
+        go(page, "Data")
         press(page, "Rename")
         page.get_by_label("New name").fill("My *pets*")
         press(page, "Save the name")
-        expect(page.get_by_text("My *pets*")).to_be_visible()
+        expect(page.get_by_role("combobox", name="Data set")).to_have_value("My *pets*")
+        (next(storage.root().rglob("data.hmlc")).parent / "edits.json").write_text("{")
 
         elsewhere = visit(dashboard.link)
         go(elsewhere, "Data")
-        expect(elsewhere.get_by_text("My *pets*")).to_be_visible()
+        expect(elsewhere.get_by_text("My *pets*").first).to_be_visible()
+        expect(elsewhere.get_by_text("edits that cannot be read")).to_be_visible()
+        expect(elsewhere.get_by_text("shown without them")).to_be_visible()
         stranger = visit(elsewhere.url)
         expect(stranger.get_by_text("Nothing yet")).to_be_visible()
         assert not stranger.get_by_text("Move it here").count()

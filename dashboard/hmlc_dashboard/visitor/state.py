@@ -10,7 +10,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.datasets import catalog
 from hmlc_core.datasets.loading import load_named
 from hmlc_core.datasets.samples import SAMPLES
-from hmlc_core.edit import ROW_ACTIONS, Edit, from_records, to_records
+from hmlc_core.edit import ROW_ACTIONS, Edit
 from hmlc_core.edits.applying import apply_edits
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent
@@ -38,8 +38,8 @@ def original() -> Dataset:
 
 def edits() -> tuple[Edit, ...]:
     """The edits of the open data set, from whichever tab they were made in."""
-    stored = storage.read_text(name(), "edits")
-    return _unedited(name()).edits if stored is None else _parsed_edits(stored)
+    stored = kept_data.edits_text(name())
+    return _unedited(name()).edits if stored is None else kept_data.parsed_edits(stored)
 
 
 def set_edits(new: Sequence[Edit]) -> None:
@@ -48,7 +48,7 @@ def set_edits(new: Sequence[Edit]) -> None:
         kept_data.save(name(), _unedited(name()))  # the next start of the command may be given other files
     if _of_structure(new) != _of_structure(edits()):
         address.forget()
-    storage.write(name(), "edits", to_records(new))
+    kept_data.save_edits(name(), new)
 
 
 def remember(key: str, value: Any) -> None:
@@ -73,7 +73,7 @@ def choices() -> dict[str, str]:
 def named(name: str, progress: Progress = silent) -> Dataset:
     """A sample, a benchmark, the command's files or a kept data set, as this visitor has edited it."""
     data = _unedited(name, progress)
-    stored = storage.read_text(name, "edits")
+    stored = kept_data.edits_text(name)
     return data if stored is None else _edited(data.original or data, stored)
 
 
@@ -155,11 +155,6 @@ def _public(name: str, _progress: Progress) -> Dataset:
     return load_named(name, progress=_progress)
 
 
-@shared()
-def _parsed_edits(stored: str) -> tuple[Edit, ...]:
-    return tuple(from_records(storage.parse(stored)))
-
-
 @shared("Applying your edits…")
 def _edited(data: Dataset, stored: str) -> Dataset:
-    return apply_edits(data, _parsed_edits(stored))
+    return apply_edits(data, kept_data.parsed_edits(stored))

@@ -80,11 +80,11 @@ def parse(text: str) -> Any:
     """The value in what ``read_text`` gave."""
     try:
         stored = json.loads(text)
-        version = stored["version"]
+        is_newer = stored["version"] > _VERSION
         value = stored["value"]
     except (ValueError, KeyError, TypeError):
         raise InputError("A file of your kept work is damaged. The Data page can delete that work.") from None
-    if version > _VERSION:
+    if is_newer:
         raise InputError("This work was kept by a later release of hmlc. Upgrade hmlc to open it.")
     return value
 

@@ -161,12 +161,12 @@ def test_only_an_edit_of_the_labels_themselves_drops_the_other_pages_rows(arrive
     assert [value_on("hierarchy", name) for name in ("row", "x")] == [0, 3]
 
 
-def test_edits_that_a_later_release_kept_are_refused(arrive):
+def test_edits_that_a_later_release_kept_are_reported_and_not_applied(arrive):
     arrive(ANN)
     state.open_upload(pets())
     (storage.folder(state.name()) / "edits.json").write_text('{"version": 2, "value": []}')
-    with pytest.raises(hc.InputError, match="later release"):
-        state.current()
+    assert "later release" in kept_data.edits_problem(state.name())
+    assert state.edits() == ()
 
 
 def test_a_download_is_fetched_once_and_only_by_its_browser(arrive):
@@ -192,3 +192,17 @@ def test_corrections_go_with_their_files(arrive):
     assert slot.free_name("a.csv") == "a (2).csv"
     slot.keep_only([])
     assert not corrections.options
+
+
+@pytest.mark.parametrize(
+    "damaged", ["{", "", '{"version": "1", "value": []}', '{"version": 1, "value": 5}', '{"version": 1, "value": [3]}']
+)
+def test_damaged_edits_leave_the_data_open_and_are_kept(arrive, damaged):
+    arrive(ANN)
+    state.open_upload(pets())
+    folder = storage.folder(state.name())
+    (folder / "edits.json").write_text(damaged)
+    assert (len(state.current()), state.edits()) == (2, ())
+    state.set_edits([hc.Edit("drop row", "Tom")])
+    assert len(state.current()) == 1
+    assert [file.read_text() for file in folder.glob("unreadable*")] == [damaged]

@@ -110,8 +110,10 @@ def _additions(name: str) -> list[str]:
     """The edits and the files that the visitor added to a data set."""
     names = [shorten(file.name, 40) for slot in slots(name) for file in slot.files()]
     files = first_few(names, _MOST_FILES)
+    if kept_data.edits_problem(name):
+        return ["edits that cannot be read", *files]
     edits = storage.read(name, "edits")
-    return [counted(len(edits), "edit"), *files] if edits and isinstance(edits, list) else files
+    return [counted(len(edits), "edit"), *files] if edits else files
 
 
 def _changed(name: str) -> datetime:
