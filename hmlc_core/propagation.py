@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.compiled import kernel
 from hmlc_core.hierarchy import Hierarchy
 
@@ -37,9 +38,18 @@ def propagate_max(scores: Any, hierarchy: Hierarchy) -> Any:
 
 
 def _passed_up(scores: sparse.csr_matrix, hierarchy: Hierarchy, *, raise_listed: bool) -> sparse.csr_matrix:
-    listed = scores.indptr.astype(np.int64), scores.indices.astype(np.int32), scores.data.astype(float)
-    arrays = _walk_up(*listed, hierarchy.parent_start, hierarchy.parent_columns, raise_listed)
-    return sparse.csr_matrix(arrays, shape=scores.shape).sorted_indices()
+    if not scores.nnz:
+        return scores
+    parts = []
+    # A row grows to several times its entries.
+    for rows in row_chunks(scores.shape[0], 8 * scores.nnz // scores.shape[0]):
+        part = scores[rows].astype(float, copy=False)
+        part.sum_duplicates()  # the kernel has room for each label once
+        listed = part.indptr.astype(np.int64), part.indices.astype(np.int32), part.data
+        arrays = _walk_up(*listed, hierarchy.parent_start, hierarchy.parent_columns, raise_listed)
+        # Going by way of columns puts each row in order without a sort.
+        parts.append(sparse.csr_matrix(arrays, shape=part.shape).tocsc().tocsr())
+    return sparse.vstack(parts, format="csr")
 
 
 @kernel
@@ -51,40 +61,44 @@ def _walk_up(
     parent_columns: NDArray,
     raise_listed: bool,
 ) -> tuple[NDArray, NDArray, NDArray]:
-    """Return the CSR arrays. A row's scores climb from the highest down, so the first to reach a label wins."""
+    """Return the CSR arrays. Each listed score climbs for as long as it raises the labels that it meets."""
     n_labels = len(parent_start) - 1
-    reached_in = np.full(n_labels, -1, np.int64)
-    listed_in = np.full(n_labels, -1, np.int64)
+    # Where each label was last written. A place before the row's start means that this row has not reached it.
+    place = np.full(n_labels, -1, np.int64)
+    climbing = np.empty(n_labels, np.int32)
     start = np.zeros(len(row_start), np.int64)
-    columns = np.empty(len(row_columns) + n_labels, np.int32)
-    values = np.empty(len(row_columns) + n_labels)
+    columns = np.empty(2 * len(row_columns) + n_labels, np.int32)
+    values = np.empty(len(columns))
     end = 0
     for row in range(len(row_start) - 1):
         if end + n_labels > len(columns):
             columns = np.concatenate((columns, columns))
             values = np.concatenate((values, values))
-        first = row_start[row]
-        last = row_start[row + 1]
-        for entry in range(first, last):
-            listed_in[row_columns[entry]] = row
-        for entry in first + np.argsort(-row_values[first:last]):
-            if reached_in[row_columns[entry]] == row:
-                continue
-            reached_in[row_columns[entry]] = row
+        for entry in range(row_start[row], row_start[row + 1]):
+            place[row_columns[entry]] = end
             columns[end] = row_columns[entry]
-            cursor = end
-            end = end + 1
-            while cursor < end:
-                values[cursor] = row_values[entry]
-                for edge in range(parent_start[columns[cursor]], parent_start[columns[cursor] + 1]):
+            values[end] = row_values[entry]
+            end += 1
+        first_to_raise = start[row] if raise_listed else end
+        for entry in range(row_start[row], row_start[row + 1]):
+            climbing[0] = row_columns[entry]
+            n_climbing = 1
+            while n_climbing:
+                n_climbing -= 1
+                label = climbing[n_climbing]
+                for edge in range(parent_start[label], parent_start[label + 1]):
                     parent = parent_columns[edge]
-                    if reached_in[parent] != row and (raise_listed or listed_in[parent] != row):
-                        reached_in[parent] = row
+                    if place[parent] < start[row]:
+                        place[parent] = end
                         columns[end] = parent
                         end += 1
-                cursor += 1
+                    elif place[parent] < first_to_raise or values[place[parent]] >= row_values[entry]:
+                        continue
+                    values[place[parent]] = row_values[entry]
+                    climbing[n_climbing] = parent
+                    n_climbing += 1
         start[row + 1] = end
-    return values[:end].copy(), columns[:end].copy(), start
+    return values[:end], columns[:end], start
 
 
 @kernel

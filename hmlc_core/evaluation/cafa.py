@@ -1,7 +1,7 @@
 """CAFA's measures, Fmax and Smin, which judge each row at one shared threshold and each namespace by itself.
 
 Radivojac et al., Nature Methods 2013; Clark and Radivojac, Bioinformatics 2013. The conventions are those of
-CAFA-evaluator with ``-no_orphans``.
+CAFA-evaluator.
 """
 
 from __future__ import annotations
@@ -17,12 +17,11 @@ from scipy import sparse
 from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measure_names import ALL_LABELS
 from hmlc_core.evaluation.measures import ratio
-from hmlc_core.evaluation.thresholds import Counts
+from hmlc_core.evaluation.thresholds import SHARES, Counts
 from hmlc_core.hierarchy import Hierarchy
 
 GO_TOP_TERMS = {"GO0008150": "biological_process", "GO0005575": "cellular_component", "GO0003674": "molecular_function"}
-# Written as CAFA-evaluator writes it: a score of exactly 0.06 then falls on the same side of 0.06 there and here.
-THRESHOLDS = np.arange(0.01, 1, 0.01)
+THRESHOLDS = SHARES
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +17,6 @@ from hmlc_core.evaluation.ranking import area_statistic, pr_curve
 from hmlc_core.evaluation.thresholds import Counts, counts_by_row, score_entries
 
 EVALUATED = ("fmax", "weighted_fmax", "smin", "average_precision", "coverage")
-OUTER_THRESHOLDS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +30,7 @@ class NamespaceScores:
     scores: Any
     judged: NDArray[np.bool_]
     information: NDArray[np.float64]
-
-    @cached_property
-    def thresholds(self) -> NDArray[np.float64]:
-        """CAFA's, and more on either side if the scores go past 0 or 1, as margins and percentages do."""
-        low = self.scores.min()
-        high = self.scores.max()
-        below = np.linspace(low, 0, OUTER_THRESHOLDS + 1)[1:] if low < 0 else np.empty(0)
-        above = np.linspace(1, high, OUTER_THRESHOLDS) if high > 1 else np.empty(0)
-        return np.concatenate([below, cafa.THRESHOLDS, above])
+    thresholds: NDArray[np.float64] = field(default_factory=lambda: cafa.THRESHOLDS)
 
     def statistic(self, measure: str) -> Statistic:
         """One of ``EVALUATED``."""
@@ -53,7 +44,8 @@ class NamespaceScores:
 
     def curve(self) -> pd.DataFrame:
         """A line for each threshold."""
-        columns = {"threshold": self.thresholds.round(10), "coverage": (self._labels.predicted > 0).mean(axis=0)}
+        thresholds = [float(f"{threshold:.6g}") for threshold in self.thresholds]
+        columns = {"threshold": thresholds, "coverage": (self._labels.predicted > 0).mean(axis=0)}
         for prefix, counts in (("", self._labels), ("weighted_", self._bits)):
             precision, recall = cafa.precision_and_recall(counts)
             rates = {"precision": precision, "recall": recall, "f1": cafa.harmonic_mean(precision, recall)}

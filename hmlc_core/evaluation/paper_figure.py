@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+from functools import partial
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -55,30 +57,32 @@ CURVE_KINDS = {
 }  # fmt: skip
 
 
-def paper_figure(table: pd.DataFrame, curves: pd.DataFrame, kind: str) -> Any:
+def paper_figure(table: pd.DataFrame, curves: pd.DataFrame, kind: str, caption: str) -> Any:
     """A Matplotlib figure of an evaluation's two tables. A dot marks each curve's best threshold."""
     from matplotlib.figure import Figure
 
     if kind not in CURVE_KINDS:
         raise InputError(f"kind must be one of {', '.join(CURVE_KINDS)}; not {kind!r}.")
     panels = table.groupby("namespace", sort=False)
-    size = 3.4 * len(panels), 3.6 + 0.18 * table.predictor.nunique()
+    size = 3.4 * len(panels), 3.9 + 0.18 * table.predictor.nunique()
     figure = Figure(figsize=size, dpi=300, layout="compressed")
     for axes, (namespace, lines) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         _panel(axes, lines, curves[curves.namespace == namespace], CURVE_KINDS[kind])
         title = namespace_heading(namespace)
         axes.set_title(f"{title} (n = {lines.rows.iloc[0]:,})", fontsize=10, parse_math=False)
+    figure.supxlabel(textwrap.fill(caption, 70 * len(panels)), fontsize=6, color="#666666", parse_math=False)
+    figure.savefig = partial(_savefig, figure)  # type: ignore[method-assign]
     return figure
 
 
-def save_figure(figure: Any, target: Any, form: str) -> None:
-    """Write a figure to a path or an open file, with its fonts embedded as journals ask."""
+def _savefig(figure: Any, fname: Any, **options: Any) -> None:
+    """Save with TrueType fonts, since journals refuse Type 3. Matplotlib reads that setting only while saving."""
     from matplotlib import rc_context
+    from matplotlib.backends.backend_pdf import PdfPages
 
-    if form not in FORMATS:
-        raise InputError(f"A figure's file must end in one of {', '.join(FORMATS)}; not {form!r}.")
-    with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
-        figure.savefig(target, format=form, bbox_inches="tight")
+    # A document of several pages writes its fonts later, under the user's own setting, and the text must match them.
+    with rc_context({} if isinstance(fname, PdfPages) else {"pdf.fonttype": 42, "ps.fonttype": 42}):
+        type(figure).savefig(figure, fname, **options)
 
 
 def _panel(axes: Any, lines: pd.DataFrame, curves: pd.DataFrame, kind: CurveKind) -> None:

@@ -15,7 +15,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.evaluation import cafa
 from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measures import check_shapes, ratio
-from hmlc_core.evaluation.thresholds import Counts, counts_by_row
+from hmlc_core.evaluation.thresholds import Counts, counts_by_row, scaled_thresholds
 from hmlc_core.hierarchy import Hierarchy, label_matrix
 
 MOST_CORNERS = 200
@@ -116,7 +116,7 @@ def area_statistic(Y: Any, scores: Any, curve: Curve, *, exact: float | None = N
 
 
 def fmax(Y: Any, scores: ArrayLike, columns: ArrayLike | None = None) -> float:
-    """The best F1 over the thresholds .01, .02, … .99, on the rows that have labels in the given columns.
+    """The best F1 over the ``scaled_thresholds``, on the rows that have labels in the given columns.
 
     Precision is averaged over the rows with a prediction, and recall over all. CAFA takes this for each namespace
     by itself, as ``evaluate`` does.
@@ -152,7 +152,7 @@ def information_accretion(Y: Any, hierarchy: Hierarchy | None = None) -> NDArray
 def _cafa_counts(Y: Any, scores: Any, columns: Any = None, weights: ArrayLike | None = None) -> Counts:
     true, scores = _checked(Y, scores, columns)
     labelled = true.getnnz(1) > 0
-    return counts_by_row(true[labelled], scores[labelled], cafa.THRESHOLDS, weights=weights)
+    return counts_by_row(true[labelled], scores[labelled], scaled_thresholds(scores), weights=weights)
 
 
 def _checked(Y: Any, scores: Any, columns: Any = None) -> tuple[sparse.csr_matrix, Any]:

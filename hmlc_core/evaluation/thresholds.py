@@ -1,4 +1,4 @@
-"""Hits and predictions at every threshold, in one pass over the scores."""
+"""Thresholds that suit the scale of some scores, and the hits and predictions at each, in one pass."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ from hmlc_core.chunks import row_chunks
 from hmlc_core.evaluation.measures import ratio
 from hmlc_core.hierarchy import label_matrix
 
+# CAFA-evaluator's hundredths. Rounding leaves some a hair above their value, which a score of just that value then
+# misses. A wider margin on the same side keeps it so for scores of any scale.
+_HUNDREDTHS = np.arange(0.01, 1, 0.01)
+SHARES = _HUNDREDTHS * np.where(_HUNDREDTHS.round(2) < _HUNDREDTHS, 1 + 2e-7, 1 - 2e-7)
+SAMPLE = 100_000
+
 
 class Counts(NamedTuple):
     """Each row's hits and predictions, of shape (n_rows, n_thresholds), and its true labels, of shape (n_rows, 1)."""
@@ -24,6 +30,35 @@ class Counts(NamedTuple):
     def accuracy(self) -> NDArray[np.float64]:
         """Each row's Jaccard index at each threshold. Two empty sets count as 1."""
         return ratio(self.hits, self.predicted + self.true - self.hits, 1)
+
+
+def full_score(scores: Any) -> float:
+    """The score that stands for 1, or 0 if none is positive. Scaling the scores scales it alike.
+
+    It is the highest score, rounded up to 10, 100, 1,000 or 10,000 steps if the scores move in even steps and reach
+    more than half of that way. So probabilities that are written with a few decimals give exactly 1.
+
+    >>> full_score(np.array([0.93, 0.25, 0.24])), full_score(np.array([93, 25, 24])), full_score(np.array([0.2, 0.7]))
+    (1.0, 100.0, 0.7)
+    """
+    highest = float(scores.max())
+    if highest <= 0:
+        return 0
+    shares = np.unique(np.ravel(scores.data if sparse.issparse(scores) else scores)[:SAMPLE]) / highest
+    # Differences as small as those of rounding are no steps.
+    gaps = np.diff(shares)
+    steps = round(1 / gaps.min(initial=1, where=gaps > 1e-6))
+    whole = 10 ** len(str(steps - 1))
+    is_even = np.allclose(shares * steps, np.rint(shares * steps), atol=0.01)
+    return float(f"{highest * whole / steps:.12g}") if is_even and whole < min(2 * steps, 10_001) else highest
+
+
+def scaled_thresholds(scores: Any) -> NDArray[np.float64]:
+    """The hundredths of the ``full_score``, from 1 to 99. Negative scores add 0 and the hundredths of the lowest."""
+    lowest = float(scores.min())
+    below = [lowest, *lowest * SHARES[::-1], 0] if lowest < 0 else []
+    # Scores that are all 0 predict nothing.
+    return np.unique([*below, *SHARES * (full_score(scores) or lowest >= 0)])
 
 
 def counts_by_row(

@@ -1,14 +1,18 @@
 """One predictor's scores, read against a data set that is already open."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import canonical
 from hmlc_core.formats.guessing.scores import open_scores
 from hmlc_core.formats.reading.joining import scored_rows
 
@@ -22,28 +26,38 @@ class PredictorScores:
     rows : the positions of the scored rows, ascending
     values : of shape (len(rows), n_labels): dense if every score is listed, and otherwise CSR with listed zeros stored
     notes : what was left out
+    selected : the labels that a model selects itself, as a boolean CSR; None for scores alone
     """
 
     rows: NDArray[np.intp]
     values: Any
     notes: list[str]
+    selected: Any = None
 
 
-def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
-    """Read a file or DataFrame of scores, or an array with a row for each row or each test row of ``data``."""
+def read_predictor_scores(data: Dataset, source: Any, max_terms: int | None = None) -> PredictorScores:
+    """Read a file or DataFrame of scores, an array with a row for each row or test row of ``data``, or a model.
+
+    ``max_terms`` limits the lines of each item as CAFA-evaluator's option does.
+    """
     if isinstance(source, np.ndarray | list) or sparse.issparse(source):
         return _of_array(data, source)
-    item, scores = open_scores(source, {*data.labels, *data.aliases})
+    if hasattr(source, "predict_encoded"):
+        return _of_model(data, source)
+    chooser = partial(_first_lines, data, max_terms) if max_terms else None
+    heading, scores = open_scores(source, {*data.labels, *data.aliases}, chooser)
+    # Arrow keeps the memory of the file's text unless it is asked for it.
+    pa.default_memory_pool().release_unused()
     values = scores.under(data.labels, data.aliases)
     notes = scores.notes
     if not scores.items and values.shape[0] == len(data.test_rows) != len(data):
         positions = data.test_rows
-        notes.append(f"The rows of {item.name} were taken for the test rows, in order.")
+        notes.append(f"The rows of {scores.places.files[0]} were taken for the test rows, in order.")
     else:
         names = data.row_names
         if scores.items and data.table is not None and set(names).isdisjoint(scores.items):
             index = list(map(str, data.table.index))  # a DataFrame of scores for some rows keeps their index
-            if not item.table.header[0] and set(index).issuperset(scores.items):
+            if not heading and set(index).issuperset(scores.items):
                 names = index
         positions = scored_rows(data.name, names, scores, notes)
     # An item that the data set lacks has the position -1, and so sorts first.
@@ -52,6 +66,35 @@ def read_predictor_scores(data: Dataset, source: Any) -> PredictorScores:
         notes.append(f"Scored items left out because {data.name} lacks them: {len(positions) - len(kept):,}.")
     values = values[kept]
     return PredictorScores(positions[kept], values.toarray() if values.nnz == np.prod(values.shape) else values, notes)
+
+
+def _first_lines(data: Dataset, max_terms: int, lines: pd.DataFrame) -> NDArray[np.bool_]:
+    """Mark the lines that come while their item has at most ``max_terms`` terms above 0 in that namespace."""
+    namespaces = dict(zip(data.labels, data.namespaces or [""] * len(data.labels), strict=True))
+    terms = lines.label.map(lambda label: data.aliases.get(canonical(label), canonical(label)))
+    scored = pd.DataFrame({"item": lines["item"], "term": terms, "is_positive": lines.score > 0})
+    is_new = scored.is_positive & ~scored.duplicated()
+    n_terms = is_new.groupby([scored["item"], terms.map(namespaces)], dropna=False).cumsum()
+    return (n_terms - is_new <= max_terms).to_numpy()
+
+
+def _of_model(data: Dataset, model: Any) -> PredictorScores:
+    """Labels are matched by their identifiers. The model makes its own features from the rows as they came."""
+    if data.table is not None:
+        X = model.read(data.table).X
+    elif model.encoder.feature_names == data.feature_names:
+        X = data.X
+    else:
+        raise InputError(f"The model's features are not those of {data.name}.")
+    columns = pd.Index(data.labels).get_indexer(model.labels)
+    known = np.flatnonzero(columns >= 0)
+    matching = sparse.csr_matrix((np.ones(len(known)), (known, columns[known])), (len(columns), len(data.labels)))
+    scores = model.estimator.predict_proba(X) @ matching
+    selected = model.estimator.predict_sparse(X) @ matching
+    notes = ["The figures hold only if the model did not learn from these rows."]
+    if unknown := len(columns) - len(known):
+        notes.append(f"Labels of the model left out because {data.name} lacks them: {unknown:,}.")
+    return PredictorScores(np.arange(len(data)), scores, notes, selected > 0)
 
 
 def _of_array(data: Dataset, source: Any) -> PredictorScores:

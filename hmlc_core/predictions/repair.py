@@ -11,6 +11,8 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.evaluation import Evaluation
 from hmlc_core.evaluation.predictors import evaluate_scores, loaded_scores, scored_rows
+from hmlc_core.evaluation.rules import Rules
+from hmlc_core.evaluation.thresholds import full_score, scaled_thresholds
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.hierarchy import Hierarchy, check_rule
 from hmlc_core.predictions.predictions import Predictions
@@ -30,7 +32,9 @@ def repair_scores(
 
     Parameters
     ----------
-    L, t : with neither, t is 0.5. CSSAG takes its last supernode whole, so a row may get more than L labels
+    L, t : with neither, t is the middle of the scores' scale, which the result's ``notes`` name: 0.5 for probabilities
+        with a few decimals, 50 for percentages, and 0 for margins of both signs.
+        CSSAG takes its last supernode whole, so a row may get more than L labels
     rule : "and" or "or"; by default the data set's
     method : "cssag" averages a label with the parents that it outscores. "max" raises each parent to its highest child
 
@@ -55,7 +59,10 @@ def repair_scores(
         raise InputError(f'method must be "cssag" or "max", not {method!r}.')
     hierarchy = data.hierarchy or Hierarchy(data.labels)
     rule = check_rule(rule or data.rule)
-    t = 0.5 if L is None and t is None else t
+    notes = []
+    if L is None and t is None:
+        t = middle_score(data)
+        notes.append(f"Labels were selected above t = {t:.3g}, the middle of the scores' scale.")
     span = score_span(data)
     is_scored = np.isin(np.arange(len(data)), scored_rows(data))
 
@@ -76,6 +83,7 @@ def repair_scores(
         selected_scores=lambda rows: consistent_scores(to_select_from(rows), hierarchy, rule, L=L, t=t),
         span=span,
         hierarchy=hierarchy,
+        notes=notes,
     )
 
 
@@ -105,9 +113,20 @@ def evaluate_repairs(data: Dataset, rule: str | None = None, progress: Progress 
         REPAIRS["cssag"]: replace(given, values=sparse.vstack(parts, format="csr")[given.rows]),
         REPAIRS["max"]: replace(given, values=propagate_max(given.values, data.hierarchy or Hierarchy(data.labels))),
     }
-    return evaluate_scores(data, versions, propagate=False, progress=within(progress, 0.6, 1))
+    # With the same thresholds for all three, only the repairs make a difference.
+    rules = Rules(thresholds=scaled_thresholds(given.values), propagation="")
+    return evaluate_scores(data, versions, rules=rules, progress=within(progress, 0.6, 1))
+
+
+def middle_score(data: Dataset) -> float:
+    """Where a data set's own scores turn from no to yes: at 0 if they have both signs, and otherwise half-way."""
+    lowest = min(float(data.scores.min()), 0)
+    full = full_score(data.scores)
+    return 0 if lowest < 0 < full else (lowest + full) / 2
 
 
 def score_span(data: Dataset) -> tuple[float, float]:
-    """The range from 0 to 1, widened to hold the scores that came with a data set."""
-    return min(float(data.scores.min()), 0), max(float(data.scores.max()), 1)
+    """The range that holds 0 and a data set's own scores. It ends at 1 if they could be probabilities."""
+    lowest = min(float(data.scores.min()), 0)
+    full = full_score(data.scores)
+    return lowest, 1 if lowest == 0 and (0.1 < full <= 1 or not full) else full

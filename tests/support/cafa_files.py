@@ -12,7 +12,7 @@ def write_cafa_round(folder, seed=0, n_terms=25, n_proteins=40):
     the proteins and one namespace. ``leaves`` scores only terms without children.
     """
     random = np.random.default_rng(seed)
-    terms = np.array([f"GO:{100 * (space + 1) + term:07}" for space in range(3) for term in range(n_terms)])
+    terms = np.array([f"GO:{1000 * (space + 1) + term:07}" for space in range(3) for term in range(n_terms)])
     stanzas, has_child = ["format-version: 1.2\n"], np.zeros(len(terms), dtype=bool)
     for column, term in enumerate(terms):
         space, place = divmod(column, n_terms)

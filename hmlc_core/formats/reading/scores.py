@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import first, repeated
-from hmlc_core.formats.reading.columns import number_matrix
+from hmlc_core.formats.cells import clean, first, repeated
+from hmlc_core.formats.reading.columns import Column, number_matrix
 from hmlc_core.formats.reading.labels import LabelValues, flag_label, from_triples
 from hmlc_core.formats.reading.parsed_rows import Places
 from hmlc_core.formats.reading.parts import Parts
@@ -16,25 +20,44 @@ from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
 
 
-def read_scores(parts: Parts) -> LabelValues:
-    """Read the columns with the role "number". The values store every score that is listed, 0 included."""
-    scores = _read_long(parts) if parts.schema.is_long else _read_wide(parts)
+def read_scores(parts: Parts, choose_lines: Callable | None = None) -> LabelValues:
+    """Read the columns with the role "number". The values store every score that is listed, 0 included.
+
+    Of a table of lines, ``choose_lines`` gets a DataFrame of ``item``, ``label`` and ``score``, and marks which count.
+    """
+    scores = _read_long(parts, choose_lines) if parts.schema.is_long else _read_wide(parts)
     scores.may_have_unknown = True
     return scores
 
 
-def _read_long(parts: Parts) -> LabelValues:
+def _read_long(parts: Parts, choose_lines: Callable | None) -> LabelValues:
     (items,) = parts.having("id")
     (labels,) = parts.having("label list")
     values = number_matrix(parts.having("number"), parts.schema, as_sparse=False)[:, 0]
     if (bad := first(np.isnan(values))) is not None:
         raise items.places.error(bad, "the score is missing.")
-    scores = from_triples(items.text, labels.text, values, items.places)
+    notes = []
+    if choose_lines:
+        lines = pa.table({"item": _encoded(items), "label": _encoded(labels), "score": values})
+        chosen = np.flatnonzero(choose_lines(lines.to_pandas()))
+        if beyond := len(values) - len(chosen):
+            notes.append(f"Lines left out because their item has too many terms: {beyond:,}.")
+            items = replace(items, cells=items.cells.take(chosen), places=items.places.of_rows(chosen))
+            labels = replace(labels, cells=labels.cells.take(chosen))
+            values = values[chosen]
+    scores = from_triples(_encoded(items), _encoded(labels), values, items.places)
+    scores.notes += notes
     if repeats := len(values) - scores.values.nnz:
         scores.notes.append(
             f"Scores given again for the same item and label, of which the highest counts: {repeats:,}."
         )
     return scores
+
+
+def _encoded(column: Column) -> pa.DictionaryArray:
+    """The column's text, with each distinct cell cleaned and held only once."""
+    cells = column.cells.dictionary_encode("encode").combine_chunks()
+    return clean(cells.dictionary).dictionary_encode().take(cells.indices)
 
 
 def _read_wide(parts: Parts) -> LabelValues:

@@ -74,7 +74,7 @@ def test_cafa_measures_equal_their_definitions(example):
     labelled = [(true, row) for true, row in zip(Y, scores, strict=True) if true.any()]
     best_f, best_s = 0, np.inf
     for percent in range(1, 100):
-        pairs = [(true, row >= percent / 100) for true, row in labelled]
+        pairs = [(true, row >= scores.max() * percent / 100) for true, row in labelled]
         precision = np.mean([true[chosen].mean() for true, chosen in pairs if chosen.any()] or [0])
         recall = np.mean([chosen[true].mean() for true, chosen in pairs])
         best_f = max(best_f, 2 * precision * recall / (precision + recall or 1))

@@ -13,8 +13,9 @@ from hmlc_core.evaluation.evaluation import Evaluation
 from hmlc_core.evaluation.lead_interval import find_lead
 from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.namespace_scores import EVALUATED
-from hmlc_core.evaluation.paper_figure import CURVE_KINDS, save_figure
+from hmlc_core.evaluation.paper_figure import CURVE_KINDS
 from hmlc_core.evaluation.predictors import LOADED_SCORES, evaluate_scores, loaded_scores, predictor_names
+from hmlc_core.evaluation.rules import RULES, Rules, named_rules
 from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.wording import counted
@@ -30,6 +31,7 @@ from hmlc_dashboard.widgets.page import chart, download_table, line, progress_ba
 from hmlc_dashboard.widgets.uploader import read_once, uploader
 
 VIEWS = {"results": "Results", "labels": "Where it goes wrong"}
+RULE_TITLES = {"default": "Default", "cafaeval": "CAFA-evaluator", "cafa5": "CAFA 5"}
 MOST_NOTES = 5
 KIND_OF_CURVE = {"weighted_fmax": "weighted", "smin": "information"}
 # In a narrow window the curves go under the table, which would otherwise lose its last columns.
@@ -42,19 +44,23 @@ def show(data: Dataset) -> list[str]:
     """Draw the tab, and return the Python that gives its result."""
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        dropped = uploader("**Scores**: a file for each predictor. Further files are added to these", "predictors")
+        dropped = uploader(
+            "**Scores**: a file for each predictor. Further files are added to these", "predictors", keep_both=True
+        )
     with right:
         information = _information_file()
-    scores, sources = _read(data, dropped, left)
+        rules = _rules(data)
+    scores, sources = _read(data, dropped, rules, left)
     if not scores:
         _guide()
         return []
     rows = data.test_rows if _judges_test_rows(data, scores) else None
-    inputs = data, dropped, information, rows
+    inputs = data, dropped, information, rows, rules.name, rules.keep_roots
     with progress_bar() as progress:
         evaluation = _evaluate(*inputs, scores, progress)
     styles = predictor_styles(scores)
-    if notes := evaluation.notes:
+    st.caption(markdown_text(evaluation.conventions))
+    if notes := evaluation.notes[1:]:
         # Many predictors have many notes, which would push the results off the screen.
         place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
         place.caption("  \n".join(map(markdown_text, notes)))
@@ -73,9 +79,11 @@ def show(data: Dataset) -> list[str]:
         arguments += f", information={information.name!r}"
     if rows is not None:
         arguments += ", rows=data.test_rows"
+    if rules.title != Rules().title:
+        arguments += f', rules="{rules.name}", keep_roots={rules.keep_roots}'
     return [
         f"result = hc.evaluate(data, {arguments})",
-        f'result.table, result.curves, result.lead("fmax", {next(iter(evaluation.namespaces))!r})',
+        f'result.table, result.curves, result.report, result.lead("fmax", {next(iter(evaluation.namespaces))!r})',
         'result.figure().savefig("precision-recall.pdf", bbox_inches="tight")',
     ]
 
@@ -91,7 +99,17 @@ def _information_file() -> Any:
     return files[-1]
 
 
-def _read(data: Dataset, files: list, uploader_place: Any) -> tuple[dict, list[str]]:
+def _rules(data: Dataset) -> Rules:
+    about = "The default thresholds follow the scale of the scores. CAFA-evaluator and CAFA 5 fix theirs."
+    with line("bottom"):
+        name = choice("Rules", "rules", RULE_TITLES, resets=("roots", "row"), label_visibility="visible", help=about)
+        keep_roots = RULES[name].keep_roots
+        if data.hierarchy is not None:
+            keep_roots = toggle("Keep the roots", "roots", keep_roots, help="An ontology's root is true of every row.")
+    return named_rules(name, keep_roots)
+
+
+def _read(data: Dataset, files: list, rules: Rules, uploader_place: Any) -> tuple[dict, list[str]]:
     """Each predictor's scores, and how Python names them. A file that cannot be read is named, and the others go on."""
     scores = {}
     sources = []
@@ -105,7 +123,7 @@ def _read(data: Dataset, files: list, uploader_place: Any) -> tuple[dict, list[s
         uploader_place.caption(f"**{markdown_text(loaded)}** came with the data set.")
     for name, file in zip(names, files, strict=True):
         try:
-            scores[name] = read_once(read_predictor_scores, [file], data)
+            scores[name] = read_once(read_predictor_scores, [file], data, max_terms=rules.max_terms)
             sources.append(f"{name!r}: {file.name!r}")
         except InputError as error:
             st.error(markdown_text(error))
@@ -137,10 +155,14 @@ def _guide() -> None:
 
 
 @shared()
-def _evaluate(data: Dataset, files: list, information: Any, rows: Any, _scores: dict, _progress: Any) -> Evaluation:
+def _evaluate(
+    data: Dataset, files: list, information: Any, rows: Any, rules: str, keep_roots: bool, _scores: dict, _progress: Any
+) -> Evaluation:
     """``files`` stands for the scores in the cache's key."""
     upload = information and information.upload()
-    return evaluate_scores(data, _scores, information=upload, rows=rows, progress=_progress)
+    return evaluate_scores(
+        data, _scores, information=upload, rows=rows, rules=named_rules(rules, keep_roots), progress=_progress
+    )
 
 
 def _results(evaluation: Evaluation, inputs: tuple, measure: str, styles: Styles) -> None:
@@ -155,7 +177,7 @@ def _results(evaluation: Evaluation, inputs: tuple, measure: str, styles: Styles
         with left:
             show_verdict(find_lead(estimates, MEASURES[measure]), styles)
             chart(measure_bars(lines[measure], estimates, MEASURES[measure], styles), f"bars-{number}")
-            threshold = st.column_config.NumberColumn("Threshold", help="Where Fmax is reached", format="%.2f")
+            threshold = st.column_config.NumberColumn("Threshold", help="Where Fmax is reached", format="%.3g")
             shown = lines[["fmax", "threshold", *EVALUATED[1:]]]
             measure_table(shown, "Predictor", f"table-{number}", threshold=threshold)
         with right:
@@ -164,7 +186,7 @@ def _results(evaluation: Evaluation, inputs: tuple, measure: str, styles: Styles
     best = MEASURES[CURVE_KINDS[kind].measure].title
     st.caption(
         f"Whiskers are each predictor's own 95% interval. A curve lowers the threshold, and its diamond marks {best}. "
-        "Each label first takes the highest score at or below it, and a row without scores misses all its labels."
+        "A row without scores misses all its labels."
     )
     with line():
         download_table(evaluation.table, "evaluation", "Results")
@@ -181,7 +203,7 @@ def _estimates(inputs: tuple, measure: str, namespace: str, _evaluation: Evaluat
 
 def _figure_file(evaluation: Evaluation, kind: str, form: str) -> bytes:
     file = io.BytesIO()
-    save_figure(evaluation.figure(kind), file, form)
+    evaluation.figure(kind).savefig(file, format=form, bbox_inches="tight")
     return file.getvalue()
 
 
