@@ -54,8 +54,3 @@ def check_outputs(outputs: Iterable[tuple[Path | None, Kind | None]], inputs: Se
             if path.resolve() in taken:
                 raise InputError(f"{path} is named for two results, and one would be overwritten.")
             taken.add(path.resolve())
-
-
-def check_targets(targets: Iterable[Path | None], sources: Sequence[object]) -> None:
-    """For callers that have yet to move to ``check_outputs``."""
-    check_outputs([(target, None) for target in targets], sources, False)

@@ -12,7 +12,7 @@ from hmlc_core.evaluation.measure_names import MEASURES, namespace_heading
 from hmlc_core.evaluation.predictors import scored_rows
 from hmlc_core.formats.writers.text_blocks import dense
 from hmlc_core.predictions.inconsistency import Inconsistencies, find_inconsistencies
-from hmlc_core.predictions.repair import AS_GIVEN, REPAIRS, evaluate_repairs, repair_scores, score_span
+from hmlc_core.predictions.repair import AS_GIVEN, REPAIRS, evaluate_repairs, middle_score, repair_scores, score_span
 from hmlc_core.progress import Progress
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
@@ -34,6 +34,7 @@ REPAIR_MEANINGS = [
 ]
 
 _span = shared()(score_span)
+_middle = shared()(middle_score)
 
 
 def show(data: Dataset) -> list[str]:
@@ -90,9 +91,9 @@ def _invite() -> None:
 
 
 def _stops(data: Dataset) -> tuple[int | None, float | None]:
-    """The sliders of L and t. The user's scores may have any range, and t starts in its middle."""
-    stops = [float(f"{stop:.3g}") for stop in np.linspace(*_span(data), 101)]
-    middle = stops[50]
+    """The sliders of L and t. The user's scores may have any range, and t starts where the library starts it."""
+    middle = float(f"{_middle(data):.3g}")
+    stops = sorted({middle, *(float(f"{stop:.3g}") for stop in np.linspace(*_span(data), 101))})
     L = setting_slider("L", data)
     t = t_slider(middle, stops)
     if L is None and t is None:
@@ -137,7 +138,7 @@ def _gains(data: Dataset, rule: str, chosen: str, summary: Any) -> None:
     """A table for each namespace, and the chosen repair's gain in a line, in the container ``summary``."""
     run = jobs.run if len(data) * len(data.labels) > QUICK_CELLS else jobs.run_here
     with progress_bar() as progress:
-        table, fmax = run(partial(_measure, data, rule), progress)
+        table, fmax, conventions = run(partial(_measure, data, rule), progress)
     (other,) = set(REPAIRS.values()) - {chosen}
     gains = [f"**Fmax before and after {chosen}**"]
     better = []
@@ -163,15 +164,17 @@ def _gains(data: Dataset, rule: str, chosen: str, summary: Any) -> None:
         f"that of **{REPAIRS['max']}**, and not of **{AS_GIVEN}**. "
         "Weighted Fmax and Smin here use information accretion computed from the true labels."
     )
+    st.caption(markdown_text(conventions))
     if unscored := len(data) - len(scored_rows(data)):
         st.caption(f"Rows without scores, whose labels all count as missed: {unscored:,} of {len(data):,}.")
     download_table(table, "before-and-after", "Before and after")
 
 
 def _measure(data: Dataset, rule: str, progress: Progress) -> tuple:
-    """The table of measures, and for each namespace the estimates of Fmax."""
+    """The table of measures, for each namespace the estimates of Fmax, and the sentence that names the rules."""
     evaluation = evaluate_repairs(data, rule, progress)
-    return evaluation.table, {namespace: evaluation.estimates("fmax", namespace) for namespace in evaluation.namespaces}
+    fmax = {namespace: evaluation.estimates("fmax", namespace) for namespace in evaluation.namespaces}
+    return evaluation.table, fmax, evaluation.conventions
 
 
 def _real_leader(fmax: dict, *names: str) -> str:
