@@ -331,8 +331,10 @@ class Schema(Record):
     def extended(self, more: Schema) -> Schema:
         """The schema after a hierarchy, names or scores were added from more files."""
         stated = self.stated | more.stated
-        if "roles" in stated:
-            stated["roles"] = self.stated.get("roles", {}) | stated["roles"]
+        # Beside the rows' own files, scores might not be told from them as they were beside the data set.
+        scores = {file.name: file.role for file in more.having("scores")}
+        if roles := self.stated.get("roles", {}) | stated.get("roles", {}) | scores:
+            stated["roles"] = roles
         added = {file.name for file in more.files}
         files = [file for file in self.files if file.name not in added or file.role in ROW_ROLES] + more.files
         return replace(self, files=files, scores=more.scores if more.having("scores") else self.scores, stated=stated)

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +16,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import PARTS
 from hmlc_core.formats.files import TOP, File, Source, Upload, unpack
 from hmlc_core.formats.guessing.dialects import check_size, guess_dialect, guess_sheet, guess_top
-from hmlc_core.formats.guessing.kinds import UnreadKindError, recognise
+from hmlc_core.formats.guessing.kinds import SETTINGS, UnreadKindError, recognise
 from hmlc_core.formats.guessing.taxonomy import guess_nesting
 from hmlc_core.formats.options import Options
 from hmlc_core.formats.reading.frames import class_names
@@ -87,9 +88,11 @@ def guess_format(item: Input, options: Options) -> None:
     if item.kind is Kind.DELIMITED:
         guess_dialect(file, schema, options.delimiter)
     if item.kind in (Kind.JSON, Kind.YAML):
-        guess_nesting(item.content, schema)
+        # Settings need not be valid YAML, but the author of a file that is named so wants to know its fault.
+        with suppress(InputError) if item.kind is Kind.YAML and not re.search(r"\.ya?ml", file.name) else nullcontext():
+            guess_nesting(item.content, schema)
     if item.kind is Kind.YAML and not schema.form:
-        raise UnreadKindError(file.name, "YAML or a list of settings")
+        raise UnreadKindError(file.name, SETTINGS)
     if item.is_table:
         table = item.table
         # The index of a DataFrame stands before its columns, and is no part of its header.

@@ -35,9 +35,6 @@ TEXT_SIGNS = {
     rf"(?:[\w.-]++(?:, ?[\w.-]++)*+[ \t]++)?\d++:{NUMBER}(?:[ \t]+(?:\d+:|#)|[ \t]*(?:\n|\Z))",
     Kind.FUNCAT: r"\A(?=(?:.*\n){0,50}?\d\d\.\d\d)(?:[ \t]*(?:#.*)?\n)*+(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+(?:\n+|\Z))"
     r"(?:(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n+){30}|(?:\d\d(?:\.\d\d)* +.*[A-Za-z].*+\n*)*+\Z)",
-    # A key with a list or another key below it. Whether the whole is a taxonomy shows once it is parsed.
-    Kind.YAML: r"\A(?:[ \t]*+(?:#.*|---)?\n)*+(?:(?:- | +)?[\w-]+: .*\n){0,9}"
-    r"(?:- )?[^:,;\t\n#{\[]+:(?: *(?:#.*)?\n+(?: *- | +[^:\n]+:)| \[)",
     # One name a line, of which two or more are indented, under a first line that is no header.
     Kind.OUTLINE: rf"\A(?!.*(?i:label|tag|,))(?=(?:(?:.*\n)+?(?:\t|  )){{2}})"
     rf"{OUTLINE_NAME}(?:\n[ \t]*+(?:{OUTLINE_NAME})?)*+\Z",
@@ -68,10 +65,11 @@ OPENING_SIGNS = {
     "RDF, but no SKOS vocabulary": r"(#.*\n|\s)*+@prefix ",
     "source code": r"#!/",
 }
+SETTINGS = "YAML or a list of settings"
 # A file is one of these if most of its first lines are.
 LINE_SIGNS = {
     "a log": r"[^,;\t]{0,30}(\d\d:\d\d:\d\d([.,]\d+)?Z?\]? |\b(DEBUG|INFO|WARN(ING)?|ERROR)[\]: ])",
-    "YAML or a list of settings": r"\s*(- |---$|[\w.\"'-]+:( |$)|[\w.-]+ ?= ?\S|\[[\w .-]+\]$)",
+    SETTINGS: r"\s*(- |---$|[\w &/]+:($| \[)|[\w.\"'-]+:( |$)|[\w.-]+ ?= ?\S|\[[\w .-]+\]$)",
     "source code": r"\s*((def|class|import|from|return|if|for|var|let|const|function|public|package|SELECT) .*[:;{(.=]"
     r"|import \w+$|//|/\*|#include|[})\]];?$|.*(\{|\);)$|[\w.\[\]]+ [-+:]?= |[\w.]+\(.*\)$)",
     "running text": r"(?!.*\D,\S)(?=(?:[^\s,;|\"]+,? ){6})[^\t|\"]*$(?<![,;])",
@@ -117,6 +115,8 @@ def recognise(file: File) -> Kind:
         lines = [line for line in lines if " > " not in line]  # a long path is no sentence
         for what, sign in LINE_SIGNS.items():
             if most(re.match(sign, line) for line in lines):
+                if what == SETTINGS:
+                    return Kind.YAML  # whether it is a taxonomy shows once it is parsed
                 raise UnreadKindError(file.name, what)
     return Kind.DELIMITED
 

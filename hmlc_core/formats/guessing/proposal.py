@@ -167,7 +167,9 @@ def _guess_paths(reader: Reader, stated: str | None) -> None:
         schema.reasons["path_separator"] = (
             f"The labels were read as paths with {quoted(separator)} between the steps, which make a tree."
         )
-    elif plain := [label for label in values.labels if any(sign in label for sign in PATH_SEPARATORS)]:
+    elif plain := [
+        label for label in values.labels if "://" not in label and any(sign in label for sign in PATH_SEPARATORS)
+    ]:
         schema.reasons["path_separator"] = (
             f"Labels read as plain names, since few share a first step as paths do: {examples(plain)}."
         )

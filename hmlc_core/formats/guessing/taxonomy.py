@@ -183,15 +183,14 @@ def guess_language(statements: Statements, file: FileSchema, used: Collection[st
 def guess_nesting(value: Any, file: FileSchema) -> None:
     """Decide whether a value from JSON or YAML is a hierarchy, or holds one beside facts such as its version."""
     if isinstance(value, dict) and not is_node(value):
-        lists = [key for key, below in value.items() if isinstance(below, list) and below]
-        dicts = [key for key, below in value.items() if isinstance(below, dict)]
         has_facts = any(isinstance(below, str | int | float) for below in value.values())
-        keys = [
-            key
-            for key in (lists + dicts if len(lists) < 2 else [])
-            if _has_nodes(value[key]) or (has_facts and not lists and value[key] and _is_nested_taxonomy(value[key]))
-        ]
-        if len(keys) == 1 and len(value) > 1:
+        lists = [key for key, below in value.items() if isinstance(below, list)]
+        keys = [key for key in value if _has_nodes(value[key])]
+        if has_facts and not lists and not keys:
+            keys = [key for key in value if value[key] and _is_nested_taxonomy(value[key])]
+        # Another list is a group of labels, or rows. Beside facts, one of plain values is a fact too.
+        others = [entry for key in lists if key not in keys for entry in value[key][:1]]
+        if len(keys) == 1 < len(value) and all(has_facts and isinstance(entry, str) for entry in others):
             file.key = keys[0]
             file.reasons["key"] = f"The hierarchy was read from under the key {quoted(file.key)} of {file.name}."
             value = value[file.key]
@@ -199,7 +198,8 @@ def guess_nesting(value: Any, file: FileSchema) -> None:
         # Settings give their keys a single value. In a taxonomy, only a record with a name and children does.
         mappings = [entry for entry in all_values(file.name, value) if isinstance(entry, dict)]
         has_settings = any(isinstance(below, str) for entry in mappings for below in entry.values())
-        file.form = "nested" if any(map(is_node, mappings)) or (mappings and not has_settings) else ""
+        has_groups = any(below for entry in mappings for below in entry.values())
+        file.form = "nested" if any(map(is_node, mappings)) or (has_groups and not has_settings) else ""
     elif _is_nested_taxonomy(value):
         file.form = "nested"
 

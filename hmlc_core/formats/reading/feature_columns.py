@@ -91,7 +91,13 @@ def _is_mostly_zero(rows: NamedColumns, encoder: Encoder) -> bool:
     if len(rows) * width <= MANY_CELLS:
         return False
     filled = float(len(encoder.categories))
-    if columns := rows.having("number"):
-        sample = rows.numbers(columns[:: 1 + len(columns) // 100], as_sparse=False)
-        filled += np.count_nonzero(sample) / sample.size * (width - sum(map(len, encoder.categories.values())))
+    columns = rows.having("number")
+    sample = columns[:: 1 + len(columns) // 100]
+    n_numbers = width - sum(map(len, encoder.categories.values()))
+    n_sampled = sum(rows.vector_length(column) or 1 for column in sample)
+    # The first few columns of a dense table settle it, which spares parsing the others twice.
+    for start in range(0, len(sample), 6):
+        if filled < width / 10:
+            values = rows.numbers(sample[start : start + 6], as_sparse=False)
+            filled += np.count_nonzero(values) / len(rows) * n_numbers / n_sampled
     return bool(filled < width / 10)

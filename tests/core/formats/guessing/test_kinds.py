@@ -96,7 +96,8 @@ def yaml(chance):
     forms = chance.sample(
         ["{}: {}", "  - {}", "- {}", "{}:", "{}: [{}, {}]", "  {}: {}, {}", "labels: {}"], k=chance.randint(1, 4)
     )
-    return lines(chance, lambda: chance.choice(forms).format(word(chance), word(chance), word(chance)))
+    # Without a key that has a single value, the lines could be a taxonomy.
+    return lines(chance, lambda: chance.choice(forms).format(word(chance), word(chance), word(chance))) + "\nport: 80"
 
 
 @pytest.mark.parametrize("make", [prose, log, source_code, html, yaml])

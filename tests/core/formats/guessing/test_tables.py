@@ -157,8 +157,8 @@ def test_names_tell_binary_features_from_labels(header):
 
 def test_names_that_are_spelt_almost_alike_are_reported():
     notes = read({"t.csv": LISTED.replace("r3,-0.5,red,c;", "r3,-0.5,Red,C.;")}).notes
-    notes = [note for note in notes if "almost alike" in note]
-    assert len(notes) == 2 and "'Red' and 'red'" in notes[0] and "'C.' and 'c'" in notes[1]
+    notes = [note for note in notes if "another" in note]
+    assert len(notes) == 2 and "capitals: 1 ('red')" in notes[0] and "apart: 1 ('c'). Diagnostics" in notes[1]
 
 
 def test_the_fullest_sheet_of_a_workbook_is_read():
