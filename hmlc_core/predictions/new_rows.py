@@ -43,10 +43,17 @@ def encoder_of(data: Dataset) -> Encoder:
     return data.encoder or data.required_features().described
 
 
+def learnt_columns(encoder: Encoder) -> TableSchema:
+    """The columns by which new rows are read."""
+    roles = dict(encoder.roles) | ({encoder.id_column: "id"} if encoder.id_column else {})
+    return TableSchema(roles, decimals=encoder.decimals)
+
+
 def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
     """Read new rows and make their features, with no need of the data set. Each line stays a row of its own."""
-    roles = dict(encoder.roles) | ({encoder.id_column: "id"} if encoder.id_column else {})
-    rows = parse_new_rows(sources, TableSchema(roles, decimals=encoder.decimals))
+    learnt = learnt_columns(encoder)
+    roles = learnt.roles
+    rows = parse_new_rows(sources, learnt)
     unused = [name for name, role in zip(rows.names, rows.roles, strict=True) if name not in roles and role != "id"]
     X = encode_rows(rows, encoder)
     notes = rows.notes

@@ -1,7 +1,8 @@
 """Consistent labels and scores for many rows, made a chunk at a time and written as CSV or in CAFA's format."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
@@ -23,7 +24,7 @@ from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.predictions.new_rows import NewRows, encoder_of
 from hmlc_core.progress import Progress, silent
 from hmlc_core.quoting import examples
-from hmlc_core.storage.container import replacing
+from hmlc_core.storage.output import Kind, writing
 from hmlc_core.wording import counted
 
 _SHOWN_ROWS = 10
@@ -43,6 +44,7 @@ class Predictions:
     floor : scores nearer to 0 than this are left out where scores are listed one a line
     hierarchy : lets CAFA's format keep ancestors where it must leave terms out
     notes : what was left out or not recognised in the rows
+    inputs : the files that ``save`` must not replace
     """
 
     row_names: list[str]
@@ -55,6 +57,7 @@ class Predictions:
     floor: float = 0
     hierarchy: Hierarchy | None = None
     notes: list[str] = field(default_factory=list)
+    inputs: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return f"<Predictions: {counted(len(self.row_names), 'row')}, {counted(len(self.labels), 'label')}>"
@@ -90,10 +93,19 @@ class Predictions:
             raise InputError(f'form must be "labels", "scores" or "cafa", not {form!r}.')
         return writers[form](progress)
 
-    def save(self, path: str | PathLike[str], form: str = "labels", progress: Progress = silent) -> None:
-        """Write one of the forms of ``stream`` to a file, which appears only once it is whole."""
+    def save(
+        self, path: str | PathLike[str], form: str = "labels", progress: Progress = silent, *, overwrite: bool = False
+    ) -> None:
+        """Write one of the forms of ``stream``. Unless ``overwrite``, it replaces only predictions, and no input."""
         chunks = self.stream(form, progress)
-        with replacing(path) as file:
+        first = next(chunks, b"")
+        if form == "cafa":
+            kind = Kind("CAFA file", rb"\S+\t\S+\t[01]\.\d+\n")
+        else:
+            # A column for each label is known by its heading. Labels that went to standard output have no BOM.
+            kind = Kind("table of such predictions", b"(%s)?id,label,name,score\n|%s" % (BOM, re.escape(first[:1000])))
+        with writing(path, kind, overwrite, self.inputs) as file:
+            file.write(first)
             file.writelines(chunks)
 
     def _label_lines(self, progress: Progress) -> Iterator[bytes]:
@@ -180,7 +192,7 @@ def predict_rows(model: Any, data: Dataset, new: NewRows | None = None) -> Predi
         new = NewRows(data.X[data.test_rows], [data.row_names[row] for row in data.test_rows], [])
     if not isinstance(new, NewRows):
         raise InputError(f"The new rows must come from read_new_rows, and not be a {type(new).__name__}.")
-    return predictions_of(model, new, data.labels, data.names, data.hierarchy, columns)
+    return replace(predictions_of(model, new, data.labels, data.names, data.hierarchy, columns), inputs=data.source)
 
 
 def label_columns(estimator: Any, data: Dataset) -> Any:

@@ -26,7 +26,7 @@ def run_shown_python(page, files, folder):
         (folder / file.name).write_bytes(file.content)
     with contextlib.chdir(folder):
         exec(code, {})
-    return (folder / "labels.csv").read_bytes()
+    return (folder / "predicted-labels.csv").read_bytes()
 
 
 def rows_of(file):

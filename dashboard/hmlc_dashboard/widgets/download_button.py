@@ -12,12 +12,13 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from hmlc_core.errors import InputError
+from hmlc_core.formats.files import Upload
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import outbox
 
 
-def download_button(label: str, content: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
-    """A button whose file is made when it is asked for. ``options`` go to Streamlit's button."""
+def download_button(label: str, content: Callable[[], bytes | str | Upload], file_name: str, **options: Any) -> None:
+    """A button whose file is made when it is asked for. An ``Upload`` has its own name. ``options`` go to Streamlit."""
     # Without its numbers, the key stays the same while a value changes, and so a click is not lost.
     key = options.pop("key", None) or re.sub(r"[\d.,]+", "", f"download-{label}-{file_name}")
     options.setdefault("icon", ":material/download:")
@@ -26,7 +27,9 @@ def download_button(label: str, content: Callable[[], bytes | str], file_name: s
         return
     try:
         with st.spinner("Making the file…", show_time=True):
-            st.session_state["download address"] = outbox.offer(file_name, content())
+            file = content()
+            named = (file.name, file.content) if isinstance(file, Upload) else (file_name, file)
+            st.session_state["download address"] = outbox.offer(*named)
         _fetch()
     except InputError as error:
         st.toast(markdown_text(error), icon=":material/error:", duration="long")

@@ -1,7 +1,8 @@
 """What the exports share: names for files and columns that are read back as what they are, and the parts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import count
 
 import numpy as np
 
@@ -15,6 +16,11 @@ RESERVED = re.compile(r"(?i)id|split|labels|class|(label|feature):.*", re.DOTALL
 def file_stem(name: str) -> str:
     """A name that is safe for a file."""
     return re.sub(r"[^\w-]+", "_", name).strip("_-")[:80] or "data"
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    return name if name not in taken else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in taken)
 
 
 def label_heading(label: str) -> str:

@@ -4,9 +4,8 @@ This export must open as the same data set whatever the source was, so it may ad
 """
 
 import unicodedata
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from hmlc_core.features.encoder import Encoder
 from hmlc_core.formats.options import Options
 from hmlc_core.formats.patching.label_cells import LabelCells, column_text
 from hmlc_core.formats.reading.labels import flag_label
-from hmlc_core.formats.writers.headings import has_row_names
+from hmlc_core.formats.writers.headings import free_name, has_row_names
 from hmlc_core.formats.writers.safe_csv import BOM, cells
 from hmlc_core.formats.writers.text_blocks import beside, dense, to_bytes
 from hmlc_core.schema import FEATURE_ROLES, LABEL_ROLES, Kind
@@ -90,9 +89,9 @@ class UserTable:
         if key:
             columns[key] = identifiers
         elif has_row_names(data):
-            columns = {_free_name("id", columns): identifiers, **columns}
+            columns = {free_name("id", columns): identifiers, **columns}
         if data.split is not None and not self.schema.columns("split"):
-            columns[_free_name("split", columns)] = Column("split", pd.Series(data.split))
+            columns[free_name("split", columns)] = Column("split", pd.Series(data.split))
         return columns
 
     def _with_flags(self, changes: LabelCells) -> dict[str, Column]:
@@ -129,7 +128,7 @@ class UserTable:
         separator = self.list_separator = next(sign for sign in signs if sign.strip() not in all_names)
         kept = lists if len(lists) == 1 else []
         columns = {name: column for name, column in columns.items() if column.role not in LABEL_ROLES or name in kept}
-        name = kept[0] if kept else _free_name("labels", columns)
+        name = kept[0] if kept else free_name("labels", columns)
         return columns | {name: Column("label list", pd.Series(map(separator.join, labelsets)))}
 
     def _columns_of(self, table: pd.DataFrame, new_flags: Iterable[str] = ()) -> dict[str, Column]:
@@ -150,9 +149,5 @@ class UserTable:
                 for number, entry in enumerate(dense(entries).T, 1):
                     columns[f"{name} {number}"] = Column(role, pd.Series(entry))
             else:
-                columns[_free_name(name or "column", columns)] = Column(role, pd.Series(values))
+                columns[free_name(name or "column", columns)] = Column(role, pd.Series(values))
         return columns
-
-
-def _free_name(name: str, taken: Container[str]) -> str:
-    return name if name not in taken else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in taken)

@@ -3,23 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.applying import for_scoring
 from hmlc_core.errors import InputError
 from hmlc_core.experiments.fitting import check_learnable
-from hmlc_core.formats.patching.label_cells import list_cells
 from hmlc_core.formats.row_text import table_values
-from hmlc_core.formats.writers.headings import file_stem
-from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, read_new_rows
-from hmlc_core.predictions.predictions import Predictions, predict_rows
+from hmlc_core.predictions.predictions import predict_rows
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.predictions import explanation, model_choice, results
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.kept_files import Slot
-from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.page import download_table, line
 from hmlc_dashboard.widgets.row_view import show_row, show_values
 from hmlc_dashboard.widgets.uploader import KeptFile, read_once, uploader
@@ -51,7 +46,7 @@ def show(data: Dataset) -> list[str]:
             name = files[0].name.partition(".")[0] if files else f"{data.name}-test"
             results.downloads(result, name)
             if new and new.table is not None:
-                _download_labelled(data, new.table, result, name)
+                results.download_labelled(data, files, result, name)
         model_choice.downloads(data, model)
     if not has_rows:
         if not files:
@@ -125,21 +120,6 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
     if new.notes:
         st.caption("  \n".join(map(markdown_text, new.notes)))
     return new
-
-
-def _download_labelled(data: Dataset, table: pd.DataFrame, result: Predictions, name: str) -> None:
-    """The visitor's rows, with their labels in one more column, written as the training table wrote them."""
-
-    def content() -> bytes:
-        cells = []
-        for rows in row_chunks(len(table), len(data.labels)):
-            cells += list_cells(data, result.selected(rows))
-        labelled = table.copy()
-        labelled.insert(labelled.shape[1], "predicted labels", cells, allow_duplicates=True)
-        return table_csv(labelled)
-
-    download_button("Your table, labelled", content, f"{file_stem(name)}-labelled.csv", key="download-labelled")
-    st.caption("Your columns as CSV, and one more that lists each row's most specific labels.")
 
 
 def _test_row(data: Dataset) -> tuple:

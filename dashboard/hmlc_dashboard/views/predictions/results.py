@@ -7,9 +7,11 @@ from typing import Any
 import streamlit as st
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.formats.files import Upload
 from hmlc_core.formats.writers.cafa import CAFA_TERMS
 from hmlc_core.formats.writers.headings import file_stem
 from hmlc_core.formats.writers.text_blocks import dense, packed
+from hmlc_core.predictions.labelled_file import labelled_file
 from hmlc_core.predictions.predictions import Predictions
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.outline import Row
@@ -19,9 +21,10 @@ from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.finder import Choices, finder
 from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.row_labels import show_labels
+from hmlc_dashboard.widgets.uploader import KeptFile
 
 FILES = {"labels": ("Labels", "labels.csv"), "scores": ("Scores", "scores.csv"), "cafa": ("CAFA", "cafa.tsv")}
-SAVING = 'predictions.save("labels.csv", "labels")  # or the form "scores" or "cafa"'
+SAVING = 'predictions.save("predicted-labels.csv", "labels")  # or the form "scores" or "cafa"'
 
 
 def rule(data: Dataset) -> str:
@@ -62,6 +65,17 @@ def downloads(result: Predictions, name: str) -> None:
         f"**Scores**: the consistent scores as CSV, {scores}.  \n"
         f"**CAFA**: item, term and score,{scaled} rounded to three decimals; a row's best {CAFA_TERMS:,} terms at most."
     )
+
+
+def download_labelled(data: Dataset, files: list[KeptFile], result: Predictions, name: str) -> None:
+    """The visitor's own files of new rows, with their labels in one more column."""
+    stem = f"{file_stem(name)}-labelled"
+
+    def labelled() -> Upload:
+        return labelled_file(stem, data, result, *(file.upload() for file in files))
+
+    download_button("Your table, labelled", labelled, stem, key="download-labelled")
+    st.caption("Your own file, with one more column that lists each row's most specific labels.")
 
 
 def _content(result: Predictions, form: str, file: str, member: str) -> bytes:

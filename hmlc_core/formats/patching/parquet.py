@@ -1,0 +1,75 @@
+"""Write changed cells into a Parquet file. Its pages are compressed, so it is its Arrow table that stays the same."""
+
+import io
+import json
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from hmlc_core.formats.patching.changes import FileChanges
+from hmlc_core.formats.patching.typed_cells import TypedColumn
+from hmlc_core.formats.reading.frames import plain_cell
+from hmlc_core.formats.reading.inputs import Input
+
+
+def patch_parquet(item: Input, changes: FileChanges) -> bytes:
+    """A column changes its type only if that cannot hold a new label."""
+    from pyarrow import parquet
+
+    opened = parquet.ParquetFile(pa.BufferReader(item.file.content))
+    original = opened.read(use_threads=False)
+    copies = [(row, cells) for row in range(len(original)) for cells in changes.lines.get(row + 1, [{}])]
+    rows = np.array([row for row, _ in copies], dtype=np.intp)
+    table = original.take(rows)
+    places = {name.strip(): place for place, name in enumerate(table.column_names)}
+    for name in set().union(*(cells for _, cells in copies)) - changes.added.keys():
+        field = table.field(places[name])
+        column = _column(
+            table[field.name], name, {row: new[name] for row, (_, new) in enumerate(copies) if name in new}
+        )
+        table = table.set_column(places[name], field.with_type(column.type), column)
+    for name in changes.added:
+        table = table.append_column(name, pa.array([cells.get(name) for _, cells in copies]))
+    metadata = original.schema.metadata or {}
+    if b"pandas" in metadata:
+        table, metadata[b"pandas"] = _for_pandas(table, original.schema, rows, changes.renamed)
+    table = table.drop_columns([name for name, heading in changes.renamed.items() if not heading])
+    table = table.rename_columns([changes.renamed.get(name, name) for name in table.column_names])
+    content = io.BytesIO()
+    compression = opened.metadata.row_group(0).column(0).compression.replace("UNCOMPRESSED", "NONE")
+    parquet.write_table(table.replace_schema_metadata(metadata), content, compression=compression)
+    return content.getvalue()
+
+
+def _column(old: pa.ChunkedArray, name: str, cells: dict[int, Any]) -> pa.Array:
+    column = TypedColumn(old.to_pylist())
+    values = [column.cell(cells[row], value) if row in cells else value for row, value in enumerate(column.values)]
+    with suppress(pa.ArrowException, TypeError, OverflowError):
+        typed = pa.array(values, old.type)
+        # Arrow passes over a key that the column's records do not have.
+        if not pa.types.is_struct(old.type) or all(values[row].keys() <= set(old.type.names) for row in cells):
+            return typed
+    return pa.array([plain_cell(value, name) for value in values])
+
+
+def _for_pandas(table: pa.Table, old: pa.Schema, rows: np.ndarray, renamed: dict[str, Any]) -> tuple[pa.Table, str]:
+    """Bring pandas' notes up to date. An index that it noted as a range becomes a column if the range has gaps now."""
+    notes = old.pandas_metadata
+    notes["columns"] = [
+        column | dict.fromkeys(["name", "field_name"] if name in renamed else [], renamed.get(name))
+        for column in notes["columns"]
+        if renamed.get(name := column["field_name"], name) and table[name].type == old.field(name).type
+    ]
+    match notes["index_columns"]:
+        case [{"name": name, "start": start, "stop": stop, "step": step}]:
+            if (name, start, step) == (None, 0, 1):
+                notes["index_columns"][0]["stop"] = len(table)
+            elif not np.array_equal(index := start + step * rows, range(start, stop, step)):
+                field = "__index_level_0__"
+                table = table.append_column(field, pa.array(index))
+                notes["index_columns"] = [field]
+                kind = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+                notes["columns"].append({"name": name, "field_name": field, **kind})
+    return table, json.dumps(notes)

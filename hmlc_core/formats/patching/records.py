@@ -1,0 +1,73 @@
+"""Write changed cells into the records of JSON and JSON Lines, in each of the forms that are read."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from hmlc_core.formats.patching.changes import Cells, FileChanges
+from hmlc_core.formats.patching.json_text import DECODER, Copies, respelt
+from hmlc_core.formats.patching.label_studio import labelled_task
+from hmlc_core.formats.patching.text import decoded, encoded, patch_lines
+from hmlc_core.formats.patching.typed_cells import TypedColumn
+from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.records import json_line_records, json_records
+from hmlc_core.schema import Kind
+
+Record = dict[str, Any]
+
+
+def patch_json(item: Input, changes: FileChanges) -> bytes:
+    """The records are changed as values, and ``respelt`` finds what that changes in the text."""
+    is_lines = item.kind is Kind.JSON_LINES
+    text = "" if is_lines else decoded(item)
+    value = json_line_records(item.file) if is_lines else DECODER.decode(text)
+    records = json_records(item.file, value)
+    keys = {unicodedata.normalize("NFC", key).strip(): key for key in set().union(*records)}
+    renamed = {keys[name]: heading for name, heading in changes.renamed.items()}
+    column = cache(lambda key: TypedColumn([record.get(key) for record in records]))
+
+    def with_columns(record: Record) -> Record:
+        return {renamed.get(key) or key: cell if renamed.get(key, key) else Copies() for key, cell in record.items()}
+
+    def changed(record: Record, cells: Cells) -> Record:
+        if {"data", "annotations"} <= record.keys():
+            return labelled_task(record, cells, records)
+        cells = {keys.get(name, name): cell for name, cell in cells.items()}
+        if record.get("answer") in ("reject", "ignore") and {"accept", "label"} & cells.keys():
+            cells["answer"] = "accept"  # or Prodigy's answer would cancel the new labels
+        return with_columns(record | {key: column(key).cell(cell, record.get(key)) for key, cell in cells.items()})
+
+    def rows(entries: Any, pick: Callable[[Record], Any] = lambda record: record) -> Any:
+        """An array or object with an entry for each row, which is picked from the row's new record."""
+        new = list(entries.values() if isinstance(entries, dict) else entries)
+        for line, copies in changes.lines.items():
+            new[line - 1] = Copies(pick(changed(records[line - 1], cells)) for cells in copies)
+        return dict(zip(entries, new, strict=True)) if isinstance(entries, dict) else new
+
+    if renamed:
+        changes.lines = {line: [{}] for line in range(1, len(records) + 1)} | changes.lines
+    if is_lines:
+        return patch_lines(item, changes, lambda line, cells: respelt(line, changed(DECODER.decode(line), cells)))
+    if records is value:
+        new = rows(value)
+    elif wrappers := [key for key, entry in value.items() if entry is records]:
+        new = value | {wrappers[0]: rows(records)}
+    elif records[0] is value:
+        new = (rows(records)[0] or [{}])[0]
+    elif {"columns", "data"} <= value.keys():  # as pandas writes with orient="split"
+        headings = with_columns({str(name): renamed.get(name) or name for name in [*value["columns"], *changes.added]})
+        new = value | {"columns": list(headings.values()), "data": rows(value["data"], lambda row: list(row.values()))}
+        if "index" in value:
+            new["index"] = [
+                Copies([name] * len(changes.lines.get(line, [{}]))) for line, name in enumerate(value["index"], 1)
+            ]
+    elif records[0].keys() == value.keys():  # an array or object for each column
+        columns = value | dict.fromkeys(changes.added, next(iter(value.values())))
+        new = with_columns(
+            {key: rows(cells, lambda row, key=key: row.get(renamed.get(key) or key)) for key, cells in columns.items()}  # type: ignore[misc]
+        )
+    else:  # each record stands under its identifier, which ``records`` has as a column
+        records = list(value.values())
+        new = rows(value)
+    return encoded(respelt(text, new), item.file.encoding, item.file.content)

@@ -1,0 +1,114 @@
+"""Write changed cells into the lines of a CSV, TSV or fastText file."""
+
+import codecs
+import re
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+from hmlc_core.formats.patching.changes import Cells, FileChanges
+from hmlc_core.formats.reading.delimited import NO_DELIMITER
+from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.writers.safe_csv import SIGNED_NUMBER, inert
+
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+FASTTEXT_LABELS = re.compile(r"(?<!\S)__label__\S+(?:\s+__label__\S+)*")
+
+
+def decoded(item: Input) -> str:
+    """The text of a file, with its own line ends and accents."""
+    return item.file.content.decode(item.file.encoding, "replace")
+
+
+def encoded(text: str, encoding: str, original: bytes = b"") -> bytes:
+    """Text in the encoding of the original, or in UTF-8 if a new name has letters which that lacks."""
+    if original.startswith(codecs.BOM_UTF16_BE):
+        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+    try:
+        return text.encode(encoding or "utf-8")
+    except UnicodeEncodeError:
+        return text.encode("utf-8-sig")
+
+
+def patch_lines(item: Input, changes: FileChanges, rewrite: Callable[[str, Cells], str]) -> bytes:
+    """Rewrite records that each take one line. Blank lines do not count."""
+    lines = LINE.findall(decoded(item))
+    places = [place for place, line in enumerate(lines) if line.strip()]
+    for number, copies in changes.lines.items():
+        line = lines[places[number - 1]]
+        record = line.rstrip("\r\n")
+        lines[places[number - 1]] = _joined([rewrite(record, cells) for cells in copies], line[len(record) :], item)
+    return encoded("".join(lines), item.file.encoding, item.file.content)
+
+
+def patch_fasttext(item: Input, changes: FileChanges) -> bytes:
+    """The labels stand where the first of the old ones did, and inside the quotes that doccano puts around a line."""
+
+    def rewrite(line: str, cells: Cells) -> str:
+        quote = '"' if line.startswith('"__label__') and line.endswith('"') else ""
+        before, *after = FASTTEXT_LABELS.split(line.removeprefix(quote).removesuffix(quote))
+        labels = " ".join(f"__label__{label}" for label in cells["labels"])
+        text = before + labels + "".join(after) if after else f"{labels} {before}"
+        return quote + text.lstrip() + quote if labels or not quote else text.lstrip().replace('""', '"')
+
+    return patch_lines(item, changes, rewrite)
+
+
+def patch_delimited(item: Input, changes: FileChanges) -> bytes:
+    """Only the rows that change are split into their cells."""
+    schema = item.schema
+    text = decoded(item)
+    delimiter = schema.delimiter or NO_DELIMITER
+    sign = re.escape(delimiter)
+    quoted = "" if schema.quoting == "none" else r'(?:"(?:[^"]++|"")*+")?'
+    cell = rf" *+{quoted}[^{sign}\r\n]*+"
+    row_pattern = re.compile(rf"({cell}(?:{sign}{cell})*+)(\r?\n?)")
+    cell_pattern = re.compile(f"{sign}({cell})")
+    starts = [0, *accumulate(map(len, LINE.findall(text)))]
+    names = schema.names or item.table.names
+    quotes_all_text = text.startswith('"', starts[schema.first_line - 1])
+    special = re.compile(f"[{sign}\r\n" + ('"]' if quoted else "]"))
+
+    def spelt(value: Any, old: str) -> str:
+        """A value with the spaces of an old cell, and in quotes if it needs them or the old one had them by choice."""
+        new = str(value) if re.match(SIGNED_NUMBER, str(value)) else inert(str(value))
+        inside = old.strip(" ")
+        likes_quotes = quoted and inside.startswith('"') and (quotes_all_text or not special.search(inside[1:-1]))
+        if likes_quotes or special.search(new) or (not new and delimiter in (" ", NO_DELIMITER)):
+            new = '"' + new.replace('"', '""') + '"'
+        return old.replace(inside, new, 1) if inside else old + new
+
+    def rewrite(row: str, cells: Cells, start: int) -> str:
+        """``start`` is the place of the table's first column in the row."""
+        old = cell_pattern.findall(delimiter + row)
+        old += [""] * (start + len(names) - len(old))
+        columns = [
+            (name, spelt(cells[name], old[place]) if name in cells else old[place])
+            for place, name in enumerate(names, start)
+            if place >= 0
+        ]
+        for name, place in changes.added.items():
+            place += min(start, 0)
+            columns.insert(place, (name, spelt(cells.get(name, ""), columns[:place][-1][1])))
+        kept = [content for name, content in columns if changes.renamed.get(name, name)]
+        return delimiter.join([*old[: max(start, 0)], *kept, *old[start + len(names) :]])
+
+    lines = changes.lines
+    if changes.added or None in changes.renamed.values():  # a line of totals must stay as wide as the others
+        lines = {line: [{}] for line in item.table.lines.tolist()} | lines
+    header = None if schema.names else schema.first_line
+    if header:
+        lines = lines | {header: [changes.renamed | {name: name for name in changes.added}]}
+    pieces = []
+    end = 0
+    for line, copies in sorted(lines.items()):
+        row: Any = row_pattern.match(text, starts[line - 1])
+        start = item.table.margin - (line == header and schema.has_row_names)
+        pieces += text[end : row.start()], _joined([rewrite(row[1], cells, start) for cells in copies], row[2], item)
+        end = row.end()
+    return encoded("".join(pieces) + text[end:], schema.encoding, item.file.content)
+
+
+def _joined(lines: list[str], line_end: str, item: Input) -> str:
+    """The lines that replace one. The last line of a file may have no end."""
+    return (line_end or item.schema.newline).join(lines) + line_end if lines else ""
