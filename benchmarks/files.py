@@ -1,8 +1,10 @@
-"""The hand-written readers beside their libraries; saving a data set; and CAFA's format."""
+"""The hand-written readers beside their libraries; saving and correcting a data set; and CAFA's format."""
 
 import io
 import tempfile
+import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +15,7 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 import hmlc_core as hc
+from benchmarks import shapes
 from benchmarks.timing import Result, seconds
 from hmlc_core.chunks import row_chunks
 from hmlc_core.formats.files import File
@@ -32,6 +35,7 @@ def run() -> Iterator[Result]:
     yield _libsvm(rng)
     yield _cafa(hierarchy, rng)
     yield from _saving()
+    yield from _correcting()
 
 
 def _ontology(h: hc.Hierarchy) -> Iterator[Result]:
@@ -93,3 +97,25 @@ def _saving() -> Iterator[Result]:
             "`np.load`",
             seconds(lambda: np.load(theirs)["arr_0"], 3),
         )
+
+
+def _correcting() -> Iterator[Result]:
+    """CPU time, after a few edits and the renaming of the commonest label."""
+    table = shapes.texts(1)
+    writers = {
+        "csv": partial(table.to_csv, index=False),
+        "json": partial(table.to_json, orient="records"),
+        "jsonl": partial(table.to_json, orient="records", lines=True),
+        "parquet": table.to_parquet,
+        "xlsx": partial(table.to_excel, index=False),
+    }
+    for suffix, write in writers.items():
+        content = io.BytesIO()
+        write(content)
+        started = time.process_time()
+        data = hc.load(hc.Upload(f"rows.{suffix}", content.getvalue()))
+        loading = time.process_time() - started
+        edits = [hc.Edit("drop row", row) for row in data.row_names[:100]]
+        edits.append(hc.Edit("rename label", label=data.labels[data.counts.argmax()], to="renamed"))
+        ours = seconds(partial(hc.corrected_file, hc.apply_edits(data, edits)), 1, time.process_time)
+        yield Result(f"The corrected .{suffix} file of {len(data):,} rows", ours, "loading it", loading)

@@ -31,7 +31,7 @@ def labelled_task(task: Task, cells: Cells, tasks: list[Task]) -> Task:
 
 def _add(task: Task, label: str, model: dict[str, Any]) -> None:
     if not _annotations(task):
-        task["annotations"].append({"result": []})
+        task["annotations"] = [*(task.get("annotations") or []), {"result": []}]
     for annotation in _annotations(task):
         results = annotation["result"]
         result = next((result for result in results if result.get("from_name") == model.get("from_name")), None)
@@ -43,7 +43,7 @@ def _add(task: Task, label: str, model: dict[str, Any]) -> None:
 
 
 def _annotations(task: Task) -> list[dict[str, Any]]:
-    return [annotation for annotation in task["annotations"] if not annotation.get("was_cancelled")]
+    return [annotation for annotation in task.get("annotations") or [] if not annotation.get("was_cancelled")]
 
 
 def _results(tasks: list[Task]) -> Iterator[tuple[dict[str, Any], list[str]]]:

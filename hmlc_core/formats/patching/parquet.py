@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from hmlc_core.formats.cells import is_list
 from hmlc_core.formats.patching.changes import FileChanges
 from hmlc_core.formats.patching.typed_cells import TypedColumn
 from hmlc_core.formats.reading.frames import plain_cell
@@ -18,27 +19,31 @@ def patch_parquet(item: Input, changes: FileChanges) -> bytes:
     """A column changes its type only if that cannot hold a new label."""
     from pyarrow import parquet
 
-    opened = parquet.ParquetFile(pa.BufferReader(item.file.content))
-    original = opened.read(use_threads=False)
+    original = item.content
+    metadata = original.schema.metadata or {}
     copies = [(row, cells) for row in range(len(original)) for cells in changes.lines.get(row + 1, [{}])]
     rows = np.array([row for row, _ in copies], dtype=np.intp)
     table = original.take(rows)
     places = {name.strip(): place for place, name in enumerate(table.column_names)}
     for name in set().union(*(cells for _, cells in copies)) - changes.added.keys():
         field = table.field(places[name])
-        column = _column(
-            table[field.name], name, {row: new[name] for row, (_, new) in enumerate(copies) if name in new}
-        )
+        new = {row: cells[name] for row, (_, cells) in enumerate(copies) if name in cells}
+        if name in item.schema.class_names:
+            notes = json.loads(metadata[b"huggingface"])
+            column = _class_numbers(table[name], name, new, notes["info"]["features"])
+            metadata[b"huggingface"] = json.dumps(notes)
+        else:
+            column = _column(table[field.name], name, new)
         table = table.set_column(places[name], field.with_type(column.type), column)
     for name in changes.added:
         table = table.append_column(name, pa.array([cells.get(name) for _, cells in copies]))
-    metadata = original.schema.metadata or {}
     if b"pandas" in metadata:
         table, metadata[b"pandas"] = _for_pandas(table, original.schema, rows, changes.renamed)
     table = table.drop_columns([name for name, heading in changes.renamed.items() if not heading])
     table = table.rename_columns([changes.renamed.get(name, name) for name in table.column_names])
     content = io.BytesIO()
-    compression = opened.metadata.row_group(0).column(0).compression.replace("UNCOMPRESSED", "NONE")
+    first_page = parquet.read_metadata(pa.BufferReader(item.file.content)).row_group(0).column(0)
+    compression = first_page.compression.replace("UNCOMPRESSED", "NONE")
     parquet.write_table(table.replace_schema_metadata(metadata), content, compression=compression)
     return content.getvalue()
 
@@ -52,6 +57,30 @@ def _column(old: pa.ChunkedArray, name: str, cells: dict[int, Any]) -> pa.Array:
         if not pa.types.is_struct(old.type) or all(values[row].keys() <= set(old.type.names) for row in cells):
             return typed
     return pa.array([plain_cell(value, name) for value in values])
+
+
+def _class_numbers(old: pa.ChunkedArray, name: str, cells: dict[int, Any], features: dict[str, Any]) -> pa.Array:
+    """A column of Hugging Face's ``ClassLabel``, whose names in ``features`` are brought up to date."""
+    feature = features[name]
+    names = (feature[0] if isinstance(feature, list) else feature.get("feature", feature))["names"]
+    before = [np.ravel([] if cell in (None, -1) else cell).tolist() for cell in old.to_pylist()]
+    lists = [[names[number] for number in numbers] for numbers in before]
+    for row, cell in cells.items():
+        lists[row] = cell if isinstance(cell, list) else list(filter(None, cell.split(";")))
+    used = set().union(*lists)
+    # A renamed class keeps its number, which it has left free.
+    free = [number for number in sorted(set().union(*before)) if names[number] not in used]
+    for label in sorted(used.difference(names)):
+        place = free.pop(0) if free else len(names)
+        names[place : place + 1] = [label]
+    numbers = {label: number for number, label in enumerate(names)}
+    after = [[numbers[label] for label in labels] for labels in lists]
+    if is_list(old.type):
+        return pa.array(after, old.type)
+    if max(map(len, after)) <= 1:
+        return pa.array([row[0] if row else -1 for row in after], old.type)
+    features[name] = [feature]
+    return pa.array(after, pa.list_(old.type))
 
 
 def _for_pandas(table: pa.Table, old: pa.Schema, rows: np.ndarray, renamed: dict[str, Any]) -> tuple[pa.Table, str]:

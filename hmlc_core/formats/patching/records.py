@@ -31,7 +31,7 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
         return {renamed.get(key) or key: cell if renamed.get(key, key) else Copies() for key, cell in record.items()}
 
     def changed(record: Record, cells: Cells) -> Record:
-        if {"data", "annotations"} <= record.keys():
+        if {"data", "annotations"} <= keys.keys():
             return labelled_task(record, cells, records)
         cells = {keys.get(name, name): cell for name, cell in cells.items()}
         if record.get("answer") in ("reject", "ignore") and {"accept", "label"} & cells.keys():

@@ -9,6 +9,7 @@ from typing import Any
 from hmlc_core.formats.patching.changes import Cells, FileChanges
 from hmlc_core.formats.reading.delimited import NO_DELIMITER
 from hmlc_core.formats.reading.inputs import Input
+from hmlc_core.formats.reading.records import QUOTED_LINE
 from hmlc_core.formats.writers.safe_csv import SIGNED_NUMBER, inert
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -45,11 +46,11 @@ def patch_fasttext(item: Input, changes: FileChanges) -> bytes:
     """The labels stand where the first of the old ones did, and inside the quotes that doccano puts around a line."""
 
     def rewrite(line: str, cells: Cells) -> str:
-        quote = '"' if line.startswith('"__label__') and line.endswith('"') else ""
-        before, *after = FASTTEXT_LABELS.split(line.removeprefix(quote).removesuffix(quote))
+        quote = '"' if QUOTED_LINE.fullmatch(line) else ""
+        before, *after = FASTTEXT_LABELS.split(line.rstrip()[1:-1] if quote else line)
         labels = " ".join(f"__label__{label}" for label in cells["labels"])
         text = before + labels + "".join(after) if after else f"{labels} {before}"
-        return quote + text.lstrip() + quote if labels or not quote else text.lstrip().replace('""', '"')
+        return quote + text.lstrip() + quote
 
     return patch_lines(item, changes, rewrite)
 

@@ -48,7 +48,7 @@ def _like(name: Any, model: Any) -> Any:
     """One label as a record, as the steps of a path or as a number, if the model is one."""
     match name, model:
         case str(), dict():
-            return {"name" if "name" in model else "uri": name}
+            return {"uri" if "uri" in model else "name": name}
         case str(), list():
             return name.split(" > ")
         case str(), int() | float() if name.isdecimal() and name == str(int(name)):

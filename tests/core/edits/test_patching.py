@@ -18,8 +18,10 @@ from openpyxl.worksheet.table import Table
 from pyarrow import parquet
 
 import hmlc_core as hc
+from hmlc_core.edits.corrected_table import has_labelled_table
 from hmlc_core.predictions.labelled_file import labelled_file
 from tests.support.examples import labelsets
+from tests.support.readable_inputs import CASES, INPUTS
 
 LABELS = ["ant", "bee", "cat", "dog", "élan"]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -295,3 +297,24 @@ def test_parquet_keeps_its_index_types_and_metadata(index):
     assert saved.schema.metadata[b"owner"] == b"Ann" and saved.schema.types[:3] == parquet.read_schema(before).types[:3]
     assert saved["labels"].to_pylist() == [[3, 7], [7]]
     pd.testing.assert_frame_equal(pd.read_parquet(after).iloc[:, :2], frame.iloc[[0, 2], :2], check_index_type=False)
+
+
+@pytest.mark.parametrize(("edits", "numbers"), [([], [0, 1, 2]), ([hc.Edit("add", "a", "cat")], [[0, 2], [1], [2]])])
+def test_a_renamed_class_of_hugging_face_keeps_its_number(edits, numbers):
+    features = {"label": {"names": ["ant", "bee", "cat"], "_type": "ClassLabel"}}
+    table = pa.table({"id": list("abc"), "kg": [1.5, 2.5, 3.5], "label": [0, 1, 2]})
+    before = io.BytesIO()
+    parquet.write_table(table.replace_schema_metadata({"huggingface": json.dumps({"info": {"features": features}})}), before)
+    after = corrected("a.parquet", before.getvalue(), hc.Edit("rename label", label="bee", to="wasp"), *edits)
+    assert parquet.read_table(io.BytesIO(after))["label"].to_pylist() == numbers
+
+
+@pytest.mark.parametrize("case", sorted(CASES))
+def test_each_example_input_takes_a_label_on_every_row(case):
+    files = sorted((INPUTS / case).iterdir())
+    data = hc.load(*files)
+    if not has_labelled_table(data):
+        pytest.skip("The labels are in no table.")
+    edited = hc.apply_edits(data, [hc.Edit("add", row, data.labels[-1]) for row in data.row_names])
+    others = [file for file in files if file.name != data.schema.file.name]
+    assert labelsets(hc.load(hc.corrected_file(edited), *others)) == labelsets(edited)
