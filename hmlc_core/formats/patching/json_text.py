@@ -14,7 +14,7 @@ SPACES = re.compile(r"\s*")
 dumps = partial(json.dumps, ensure_ascii=False, default=lambda number: number.item())
 
 
-class Copies(list):
+class Copies(tuple):
     """Stands in the place of one member of an array or object, for none or several of it."""
 
 
@@ -29,8 +29,10 @@ class Member(NamedTuple):
     value: Any
 
 
-def respelt(text: str, new: Any) -> str:
+def respelt(text: str, new: Any, space: str = " ") -> str:
     """The JSON of ``new``, whose members correspond to those of the text by their places.
+
+    ``space`` follows a comma where the text has none to go by.
 
     >>> respelt('{"a":1.50, "b":[ "x", "y" ]}', {"a": 1.5, "b": [Copies(), "y", "z"]})
     '{"a":1.50, "b":[ "y", "z" ]}'
@@ -44,16 +46,17 @@ def respelt(text: str, new: Any) -> str:
     # The space before the closing bracket stays at the end, and that after the opening one at the start.
     last = members[-1]
     members[-1] = last._replace(after="")
-    indent = last.indent or (last.colon[1:] if len(members) == 1 else "")
-    further = Member(indent, "null", last.colon, "null", "", None)
+    space = last.colon.partition(":")[2] if is_object else space
+    indent = last.indent or (space if len(members) == 1 else "")
     pieces: list[str] = []
+    # A further member is laid out as the last one is.
     for member, (key, entry) in zip_longest(
-        members[: len(new)], new.items() if is_object else enumerate(new), fillvalue=further
+        members[: len(new)], new.items() if is_object else enumerate(new), fillvalue=members[-1]
     ):
         if is_object and DECODER.decode(member.key) != key:
             member = member._replace(key=dumps(key))
         for value in entry if isinstance(entry, Copies) else [entry]:
-            spelling = member.text if value == member.value else respelt(member.text, value)
+            spelling = member.text if value == member.value else respelt(member.text, value, space)
             lead = (member.indent or indent) if pieces else members[0].indent
             pieces.append(lead + (member.key + member.colon if is_object else "") + spelling + member.after)
     before, _, after = text.partition(old)

@@ -54,7 +54,7 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
     elif wrappers := [key for key, entry in value.items() if entry is records]:
         new = value | {wrappers[0]: rows(records)}
     elif records[0] is value:
-        new = (rows(records)[0] or [{}])[0]
+        new = next(iter(rows(records)[0]), {})
     elif {"columns", "data"} <= value.keys():  # as pandas writes with orient="split"
         headings = with_columns({str(name): renamed.get(name) or name for name in [*value["columns"], *changes.added]})
         new = value | {"columns": list(headings.values()), "data": rows(value["data"], lambda row: list(row.values()))}

@@ -90,7 +90,7 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
         ]
         for name, place in changes.added.items():
             place += min(start, 0)
-            columns.insert(place, (name, spelt(cells.get(name, ""), columns[:place][-1][1])))
+            columns.insert(place, (name, spelt(cells.get(name, ""), columns[max(place - 1, 0)][1])))
         kept = [content for name, content in columns if changes.renamed.get(name, name)]
         return delimiter.join([*old[: max(start, 0)], *kept, *old[start + len(names) :]])
 

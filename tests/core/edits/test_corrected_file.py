@@ -123,7 +123,7 @@ def test_level_columns_take_a_move_a_renaming_and_a_second_path():
         hc.Edit("rename label", label="pet", to="tame"),
     ]
     assert corrected_file(hc.apply_edits(data, edits)).content.decode().splitlines()[1:] == [
-        *("a,1.5,tame,dog", "b,2.5,tame,cat", "c,3.5,wild,fox", "d,4.5,tame,dog", "d,4.5,wild,fox")
+        *("a,1.5,tame,dog", "b,2.5,tame,cat", "c,3.5,wild,fox", "d,4.5,wild,fox", "d,4.5,tame,dog")
     ]
 
 

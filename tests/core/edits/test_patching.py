@@ -180,7 +180,10 @@ def test_a_csv_keeps_its_title_totals_quotes_spaces_and_guards():
             '"kg"\t"tags"\n"a"\t1.5\t"dog;cat"\n"b"\t2.5\t"cat;dog"\n',
         ),
         (",id,kg,tags\r,a,1.5,dog\r,b,2.5,cat;dog", ",id,kg,tags\r,a,1.5,dog;cat\r,b,2.5,cat;dog"),
-        ("id  kg  tags\n a  1.5 dog\n b  2.5 cat;dog\n", "id  kg  tags\n a  1.5 dog;cat\n b  2.5 cat;dog\n"),
+        (
+            "id  kg  tags\n a  1.5 dog\n b  2.5 cat\nc 3 cat\nd 4 dog\n",
+            "id  kg  tags\n a  1.5 dog;cat\n b  2.5 cat\nc 3 cat\nd 4 dog\n",
+        ),
         (
             'id\tnote\ttags\na\t"So he said\tdog\nb\tno\tcat;dog\n',
             'id\tnote\ttags\na\t"So he said\tdog;cat\nb\tno\tcat;dog\n',
@@ -304,7 +307,9 @@ def test_a_renamed_class_of_hugging_face_keeps_its_number(edits, numbers):
     features = {"label": {"names": ["ant", "bee", "cat"], "_type": "ClassLabel"}}
     table = pa.table({"id": list("abc"), "kg": [1.5, 2.5, 3.5], "label": [0, 1, 2]})
     before = io.BytesIO()
-    parquet.write_table(table.replace_schema_metadata({"huggingface": json.dumps({"info": {"features": features}})}), before)
+    parquet.write_table(
+        table.replace_schema_metadata({"huggingface": json.dumps({"info": {"features": features}})}), before
+    )
     after = corrected("a.parquet", before.getvalue(), hc.Edit("rename label", label="bee", to="wasp"), *edits)
     assert parquet.read_table(io.BytesIO(after))["label"].to_pylist() == numbers
 
