@@ -58,3 +58,8 @@ def _changes(data: Dataset) -> Changes:
             cells[rows[row]][names.get(heading, heading)] = value
     renamed = {names[old]: new for old, new in (labels.renamed | dict.fromkeys(labels.removed)).items()}
     return Changes(cells, set(range(len(data.original or data))).difference(rows), places, renamed)
+
+
+def corrected_name(data: Dataset) -> str:
+    """The name of the file that ``corrected_file`` makes."""
+    return corrected_file(data).name
