@@ -23,9 +23,6 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     No edit or dropping of a test row counts. Edits of whole labels, such as a merge, apply to the test rows and to the
     first model's predictions alike, so that both models are asked for the same labels.
 
-    ``label_issues`` draws on the test rows too. Accepting hundreds of its suggestions unread can therefore add about
-    .02 to the change.
-
     Parameters
     ----------
     data : what ``apply_edits`` returned
@@ -60,9 +57,8 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     if original.hierarchy is not None and implies_ancestors:
         predicted = original.hierarchy.most_specific(predicted)
     before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
-    # A threshold chosen afresh would differ by chance, and pass for an effect of the edits.
-    same_t = Settings(t=first.settings.get("t"))
-    second = fit(data, data.train_rows, METHODS["linear"], same_t, within(progress, 0.5, 1))
+    # A penalty or threshold that is chosen afresh would differ by chance, and pass for an effect of the edits.
+    second = fit(data, data.train_rows, METHODS["linear"], Settings(), within(progress, 0.5, 1), like=first)
     after = score(second, truth).labels()
     lines = {}
     resampling = Resampling(original.split_groups[original.test_rows])

@@ -34,17 +34,29 @@ def check_learnable(data: object) -> None:
         raise InputError(f"A model learns from features and true labels, and {data.name} has no {lacking}.")
 
 
-def fit(data: Dataset, rows: NDArray, method: Method, settings: Settings, progress: Progress = silent) -> TrainedModel:
-    """Fit the features and then the estimator, both on exactly these rows."""
+def fit(
+    data: Dataset,
+    rows: NDArray,
+    method: Method,
+    settings: Settings,
+    progress: Progress = silent,
+    like: TrainedModel | None = None,
+) -> TrainedModel:
+    """Fit the features and then the estimator, both on exactly these rows.
+
+    With ``like``, a model of the same method, a linear model repeats that one's penalty, calibration and threshold.
+    """
     if not len(rows):
         raise InputError("There are too few rows to hold one out and still train a model.")
     with IMPORTING:
         from hmlc_core.predictions.trained_model import TrainedModel
 
         estimator = method.build(settings, data.hierarchy, data.rule)
+    estimator.like = like and like.estimator
     encoder = data.fit_features(rows)
     groups = None if data.groups is None else data.groups[rows]
     estimator.fit(data.encode(encoder, rows), data.Y[rows], groups=groups, progress=progress)
+    del estimator.like
     estimator.label_names_ = data.labels
     return TrainedModel(estimator, encoder, data.labels, data.names, data.hierarchy, method.name, len(rows))
 

@@ -49,10 +49,9 @@ class MethodResult:
 
     def arguments(self, L: int | None, t: float | None) -> dict[str, float]:
         """Those of L, m, x and t that hold for the method when it is read at this L and t."""
-        arguments = self.method.arguments(replace(self.settings, L=L, t=t))
-        if "L" not in arguments and "t" not in arguments:
-            arguments |= self.own_stop
-        return {name: arguments[name] for name in "Lmxt" if name in arguments}
+        followed = self.method.relevant(replace(self.settings, L=L, t=t))
+        arguments = self.method.arguments(followed) | ({} if followed.has_stop else self.own_stop)
+        return {name: arguments[name] for name in "Lmxt" if arguments.get(name) is not None}
 
     def predicted(self, L: int | None = None, t: float | None = None) -> sparse.csr_matrix:
         """What the estimator predicts at those of L and t that it follows."""

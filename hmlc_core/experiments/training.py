@@ -1,10 +1,11 @@
-"""From a data set to a model that can be saved: choose a method and its settings, then fit."""
+"""From a data set to a model that can be saved: choose a method and its settings, fit it, and measure it."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
@@ -13,6 +14,7 @@ from hmlc_core.evaluation.ranking import average_precision, scored_columns
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.fitting import check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Method, Settings, method_named, usual_ppt
+from hmlc_core.experiments.trial import Trial, try_on_held_out_rows
 from hmlc_core.models.validation import best_threshold, sample_rows
 from hmlc_core.predictions.trained_model import TrainedModel
 from hmlc_core.progress import Progress, in_turn, silent, within
@@ -44,7 +46,7 @@ def train(
     t: float | None = None,
     progress: Progress = silent,
 ) -> TrainedModel:
-    """Choose a method and its settings on validation rows, and fit it.
+    """Choose a method and its settings on validation rows, fit it, and measure it on other rows.
 
     The model learns from every row, except those that the data itself marks as test rows.
 
@@ -58,7 +60,7 @@ def train(
 
     Returns
     -------
-    A ``TrainedModel``, to ``predict``, ``explain`` and ``save`` with.
+    A ``TrainedModel``, to ``predict``, ``explain`` and ``save`` with. Its ``report`` says how good it is.
 
     Examples
     --------
@@ -67,6 +69,20 @@ def train(
     >>> model.method, list(model.settings)
     ('linear', ['x', 't'])
     """
+    return train_and_try(data, method, L=L, m=m, x=x, t=t, progress=progress).measured(data)
+
+
+def train_and_try(
+    data: Dataset,
+    method: str | None = None,
+    *,
+    L: int | None = None,
+    m: int | None = None,
+    x: int | None = None,
+    t: float | None = None,
+    progress: Progress = silent,
+) -> Trial:
+    """``train``'s model before it is measured, with the rows to measure it on."""
     check_learnable(data)
     rows = data.learning_rows
     given = Settings(L, m, x or 0, t)
@@ -74,17 +90,19 @@ def train(
     if not data.Y[rows].nnz:
         raise InputError("No training row has a label, so there is nothing to learn.")
     candidates = _candidates(data, method, given, choose_x=x is None)
-    tried = _validate(data, candidates, within(progress, 0, 0.5))
+    tried, chosen_on = _validate(data, candidates, within(progress, 0, 0.45))
     best = (tried or candidates)[0]
     for candidate in tried:
         if candidate.average_precision > best.average_precision + SMALLEST_LEAD:
             best = candidate
-    reporting = _titled(within(progress, 0.5, 1), f"{best.method.name}, all rows")
+    reporting = _titled(within(progress, 0.45, 0.8), f"{best.method.name}, all rows")
     validation = pd.DataFrame(
         [(each.method.name, each.settings.x, each.average_precision, each.micro_f1, each is best) for each in tried],
         columns=["method", "x", "average_precision", "micro_f1", "chosen"],
     )
-    return replace(fit(data, rows, best.method, best.settings, reporting), validation=validation)
+    model = replace(fit(data, rows, best.method, best.settings, reporting), validation=validation)
+    reporting = _titled(within(progress, 0.8, 1), "Measuring the model")
+    return try_on_held_out_rows(data, model, best.method, best.settings, chosen_on, reporting)
 
 
 def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: bool) -> list[_Candidate]:
@@ -107,15 +125,15 @@ def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: b
     return [_Candidate(method, given)]
 
 
-def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -> list[_Candidate]:
-    """The candidates that can be fitted, with their figures. Nothing, if there are too few rows to judge by."""
+def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -> tuple[list[_Candidate], ArrayLike]:
+    """The candidates that can be fitted, with their figures, and the rows that those are from: if there are enough."""
     try:
         experiment = Experiment.on_validation_rows(data)
     except InputError:
-        return []
+        return [], []
     Y = experiment.Y
     if len(data.learning_rows) < FEWEST_ROWS or not Y.nnz:
-        return []
+        return [], []
     # The final model also learns from test rows that hmlc itself set aside, and so do the candidates.
     rows = np.union1d(experiment.folds[0].training, np.intersect1d(data.learning_rows, data.test_rows))
     rows = rows[sample_rows(len(rows), MOST_ROWS)]
@@ -128,13 +146,13 @@ def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -
             continue  # An x may prune everything. If all candidates fail, the final fit says why.
         reporting(1, "Scoring the validation rows")
         scores = scored.scores()
-        # A method with a fixed t cannot learn one by itself.
-        if settings.t is None and "t" in method.uses and "t" in method.fixed:
-            settings = replace(settings, t=best_threshold(Y, scores))
-            scored = scored.adjusted(t=method.arguments(settings)["t"])
+        # PPT cannot learn a threshold by itself.
+        if settings.t is None and "usual_t" in method.fixed and (t := best_threshold(Y, scores)):
+            method = method.with_arguments(usual_t=t)
+            scored = scored.adjusted(usual_t=t)
         area = average_precision(Y, scores, scored_columns(data.labels))
         tried.append(_Candidate(method, settings, area, f1(Y, scored.labels(), average="micro")))
-    return tried
+    return tried, experiment.rows
 
 
 def _titled(progress: Progress, title: str) -> Progress:

@@ -24,6 +24,7 @@ from hmlc_core.models.ridge import RidgeComponents
 from hmlc_core.models.scaling import FeatureScaler
 from hmlc_core.predictions.model_file_version_1 import migrate
 from hmlc_core.storage.container import write_stored
+from hmlc_core.storage.tables import table_content, table_from_content
 
 
 class Numbers:
@@ -163,14 +164,16 @@ PIECES |= {
 }  # fmt: skip
 
 
-def write_model(model: hc.TrainedModel, target: Any) -> None:
+def write_model(model: hc.TrainedModel, target: Any, overwrite: bool = False) -> None:
     """Write to a path or an open file. Raises ``InputError`` if the model holds foreign code."""
     content = {name: getattr(model, name) for name in DESCRIPTION}
     content["holds_rows"] = model.holds_rows
     content["validation"] = model.validation.to_dict("list")
+    if len(model.report):
+        content["measured"] = {"report": table_content(model.report), "quality": table_content(model.quality)}
     content["encoder"] = model.encoder.to_stored()
     content["estimator"] = _written(model.estimator)
-    write_stored(target, "model", content)
+    write_stored(target, "model", content, overwrite)
 
 
 def read_model(source: Any) -> hc.TrainedModel:
@@ -209,7 +212,9 @@ def _checked_model(content: dict[str, Any]) -> hc.TrainedModel:
     estimator.classes_ = np.tile([0, 1], (len(labels), 1))
     estimator.label_dtype_ = bool
     estimator.label_names_ = labels
-    model = hc.TrainedModel(estimator, encoder, validation=pd.DataFrame(content["validation"]), **description)
+    tables = {name: table_from_content(table) for name, table in content.get("measured", {}).items()}
+    model = hc.TrainedModel(estimator, encoder, validation=pd.DataFrame(content["validation"]), **description, **tables)
+    _require(model.verdict and set(model.report.index) <= set(labels))
     _require(len(model.names) == len(labels) and model.holds_rows == content["holds_rows"])
     _require(all(each is None or each.labels == labels for each in (model.hierarchy, estimator.hierarchy)))
     # One row and the description meet every linear map and parameter, so those that do not fit fail here.

@@ -17,13 +17,12 @@ from hmlc_core.formats.files import Source
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.hierarchy import Hierarchy
 from hmlc_core.models.base import MultiLabelClassifier, check_count, check_threshold
-from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.similar_rows import similar_rows
 from hmlc_core.predictions.explaining import feature_effects
 from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, label_columns, predictions_of
 from hmlc_core.quoting import quoted
-from hmlc_core.storage.container import Target
+from hmlc_core.storage.output import Target
 from hmlc_core.wording import counted
 
 
@@ -62,7 +61,12 @@ class TrainedModel:
     method : its name in ``METHODS``
     n_rows : how many rows it learnt from
     validation : a DataFrame with a line for each method tried: its ``average_precision`` and ``micro_f1`` on validation
-        rows. It is empty if none was
+        rows. It is empty if none was. Those rows chose the method, so its figures there flatter it
+    report : a DataFrame with a line for each label, the worst first, on rows held out from both the choice and the
+        fit: ``rows``, ``precision``, ``recall``, ``f1``, and the label that it is most often ``taken_for``. It is empty
+        if there were too few rows, or the model was saved by version 0.2.0 or earlier
+    quality : a DataFrame of the pooled ``f1`` on those ``rows``, with its 95% interval from ``low`` to ``high``: for
+        the most specific labels and then, with a hierarchy, for all labels. ``verdict`` says it in words
     """
 
     estimator: MultiLabelClassifier
@@ -73,6 +77,8 @@ class TrainedModel:
     method: str
     n_rows: int
     validation: pd.DataFrame = field(default_factory=pd.DataFrame)
+    report: pd.DataFrame = field(default_factory=pd.DataFrame)
+    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
     def of(
@@ -88,10 +94,10 @@ class TrainedModel:
     def settings(self) -> dict[str, float]:
         """Those of L, m, x and t that the model follows."""
         estimator = self.estimator
-        found = {"m": getattr(estimator, "m_", None), "x": getattr(estimator, "x", None), "L": None, "t": estimator.t}
+        found = {"m": getattr(estimator, "m_", None), "x": getattr(estimator, "x", None)}
         if found["m"] and estimator.m:
             found["m"] = min(found["m"], estimator.m)  # a fit also serves any smaller m
-        if isinstance(estimator, SelectingClassifier):
+        if not estimator.gives_one_path:
             found["L"], found["t"] = estimator.stopping()
         return {name: value for name, value in found.items() if value is not None}
 
@@ -104,10 +110,24 @@ class TrainedModel:
     @property
     def description(self) -> str:
         """The method, its settings and its sizes, in a line."""
-        settings = ", ".join(f"{name} = {value:g}" for name, value in self.settings.items())
+        settings = ", ".join(f"{name} = {round(value, 3):g}" for name, value in self.settings.items())
         method = f"{self.method} ({settings})" if settings else self.method
         line = f"{method}, {counted(len(self.labels), 'label')}, learnt from {counted(self.n_rows, 'row')}"
+        if self.estimator.gives_one_path:
+            line += f", one {'label' if self.hierarchy is None else 'path'} for each row"
         return line + ", holds training rows" if self.holds_rows else line
+
+    @property
+    def verdict(self) -> str:
+        """How good the model is, in words."""
+        if self.quality.empty:
+            return "This model was not measured on held-out rows."
+        figures = [
+            f"{line.f1:.2f} on {line.Index}"
+            + (f" (95% interval {line.low:.2f} to {line.high:.2f})" if round(line.low, 2) < round(line.high, 2) else "")
+            for line in self.quality.itertuples()
+        ]
+        return f"On {counted(self.quality.rows.iloc[0], 'held-out row')}, F1 is {', and '.join(figures)}."
 
     def predict(self, *sources: Source, L: int | None = None, t: float | None = None) -> Predictions:
         """Label new rows. The result has ``table()`` and ``save(path)``.
@@ -174,18 +194,20 @@ class TrainedModel:
         similar = None if data is None else _similar_table(data, read_new_rows(data, source).X[[row]], n)
         return Explanation(effects, similar)
 
-    def save(self, path: Target) -> None:
-        """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it."""
+    def save(self, path: Target, *, overwrite: bool = False) -> None:
+        """Write the model to a path, atomically, or to an open binary file. ``load_model`` opens it.
+
+        An existing file is replaced only if it is a saved model, or with ``overwrite``.
+        """
         from hmlc_core.predictions.model_file import write_model  # it imports every estimator
 
-        write_model(self, path)
+        write_model(self, path, overwrite)
 
     def __repr__(self) -> str:
         return f"<TrainedModel {self.description}>"
 
     def _repr_html_(self) -> str:
-        notes = ["The table has each method's figures on validation rows."] if len(self.validation) else []
-        return summary_html(f"Model: {self.description}", self.validation, notes)
+        return summary_html(f"Model: {self.description}", self.report, [self.verdict])
 
     def _columns(self, label: str | None, features: Any) -> list[int]:
         if label is None:

@@ -6,13 +6,14 @@ from typing import Any
 from hmlc_core.dataset import Dataset
 from hmlc_core.experiments.fitting import fit
 from hmlc_core.experiments.heldout import HeldOut
-from hmlc_core.experiments.methods import METHODS, Settings
+from hmlc_core.experiments.methods import METHODS, Method, Settings
 from hmlc_core.models.labelsets.classes import Pruning, ppt_pruning
 from hmlc_core.progress import Progress, silent
 from hmlc_dashboard.visitor import jobs
 from hmlc_dashboard.visitor.caching import shared
 
 _QUICK_RIDGE_CELLS = 40_000_000  # rows × (labels + features): seconds, and less than sending them to a worker takes
+_QUICK_STRONG_ROWS = 300
 _QUICK_PPT_CELLS = 3_000_000  # rows × classes
 _SLOW_PPT_CELLS = 30_000_000
 
@@ -27,14 +28,26 @@ def fitted(
     ``arguments`` go to the estimator.
     """
     method = METHODS[name].with_arguments(**arguments)
-    if method.is_ppt:
-        cells = _ppt_cells(data, settings.x, method.fixed.get("split", True))
+    task = partial(fit, data, _held_out(data).rows_for(row), method, method.relevant(settings))
+    return _run(task, data, method, settings.x, progress)
+
+
+def trained(data: Dataset, name: str | None, progress: Progress, **settings: Any) -> Any:
+    """The ``Trial`` of the model that ``train`` gives. Without a name, it chooses the method."""
+    from hmlc_core.experiments.training import train_and_try  # it imports scikit-learn
+
+    task = partial(train_and_try, data, name, **settings)
+    return _run(task, data, METHODS[name or "strong"], settings.get("x", 0), progress)
+
+
+def _run(task: partial, data: Dataset, slowest: Method, x: int, progress: Progress) -> Any:
+    if slowest.is_ppt:
+        cells = _ppt_cells(data, x, slowest.fixed.get("split", True))
         large = cells > _SLOW_PPT_CELLS
         in_worker = cells > _QUICK_PPT_CELLS
     else:
         large = len(data) * (len(data.labels) + len(data.feature_names)) > _QUICK_RIDGE_CELLS
-        in_worker = large or name.startswith("strong")
-    task = partial(fit, data, _held_out(data).rows_for(row), method, method.relevant(settings))
+        in_worker = large or (slowest.name.startswith("strong") and len(data) > _QUICK_STRONG_ROWS)
     return jobs.run(task, progress, large=large) if in_worker else jobs.run_here(task, progress)
 
 

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
-from hmlc_core.diagnostics import effect
 from hmlc_core.diagnostics.effect import edit_effect
-from hmlc_core.experiments.fitting import fit
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +42,13 @@ def test_copies_of_the_test_rows_do_not_narrow_the_interval(data):
     np.testing.assert_allclose(nine_times["high"] - nine_times["low"], once["high"] - once["low"], rtol=0.25)
 
 
-def test_both_models_stop_at_the_threshold_of_the_first(data, monkeypatch):
-    models = []
-    monkeypatch.setattr(effect, "fit", lambda *arguments: models.append(fit(*arguments)) or models[-1])
-    edit_effect(hc.apply_edits(data, [hc.Edit("ignore column", column="feature 1")]))
-    before, after = models
-    assert after.settings["t"] == before.settings["t"] != after.estimator.t_
+def test_random_wrong_labels_help_at_most_once_in_twenty():
+    n_helped = 0
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(450, 40))
+        data = hc.Dataset(X=X, Y=X[:, :6] + random.normal(size=(450, 6)) > 1, labels=list("abcdef"))
+        lacking = random.permutation(np.argwhere(~data.Y[data.train_rows].toarray()))[:10]
+        edits = [hc.Edit("add", data.row_names[data.train_rows[row]], data.labels[column]) for row, column in lacking]
+        n_helped += edit_effect(hc.apply_edits(data, edits))["low"].iloc[0] > 0
+    assert n_helped <= 2

@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
 import hmlc_core as hc
+from hmlc_core.experiments.experiment import Experiment
+from hmlc_core.experiments.training import train_and_try
 from tests.support.tagged_texts import tagged_texts
 
 
@@ -72,3 +75,29 @@ def test_suggested_edits_do_not_flatter_the_validation_figures():
     ]
     # Every row now has both labels, and about half of those are right.
     assert hc.train(hc.apply_edits(data, edits), "cssag").validation.micro_f1[0] == pytest.approx(2 / 3, abs=0.1)
+
+
+def test_the_report_on_the_datas_own_test_rows_is_scikit_learns():
+    tree = hc.Hierarchy("abc", [(0, 1), (0, 2)])
+    data = dataset(lambda X: X > 0.5, hierarchy=tree, split=np.array(["train", "test"] * 200))
+    model = hc.train(data, "cssag")
+    true, predicted = data.Y[1::2].toarray(), model.estimator.predict(data.X[1::2])
+    expected = np.transpose(metrics.precision_recall_fscore_support(true, predicted))
+    np.testing.assert_allclose(model.report.loc[list("abc"), ["precision", "recall", "f1", "rows"]], expected)
+    specific, everything = model.quality.f1
+    assert specific < everything == pytest.approx(metrics.f1_score(true, predicted, average="micro"))
+
+
+def test_the_interval_holds_the_f1_of_new_rows_and_no_row_that_chose_the_method_counts():
+    n_held = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(3120, 12))
+        Y = X[:, :3] + random.normal(size=(3120, 3)) > 0.5
+        data = hc.Dataset(X=X[:120], Y=Y[:120], labels=list("abc"))
+        trial = train_and_try(data, "linear")
+        assert not set(trial.rows) & set(Experiment.on_validation_rows(data).rows)
+        found = trial.measured(data).quality.iloc[0]
+        on_new_rows = metrics.f1_score(Y[120:], trial.model.estimator.predict(X[120:]), average="micro")
+        n_held += found.low <= on_new_rows <= found.high
+    assert n_held >= 18

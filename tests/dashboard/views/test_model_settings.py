@@ -61,6 +61,7 @@ def done_at_once(start, *arguments, **options):
 
 def assert_same_model(found, expected):
     assert (found.method, found.settings) == (expected.method, expected.settings)
+    pd.testing.assert_frame_equal(found.report, expected.report)
     np.testing.assert_allclose(found.estimator.ranking(X), expected.estimator.ranking(X), atol=1e-6)
     np.testing.assert_array_equal(found.estimator.predict(X), expected.estimator.predict(X))
 
@@ -81,7 +82,7 @@ def test_looking_changes_neither_the_comparison_nor_the_downloaded_model(monkeyp
     pd.testing.assert_frame_equal(*(each.table.drop(columns="build_seconds") for each in (shown[-1], expected)))
 
     switch(app, "predictions")
-    assert_same_model(downloaded(), hc.train(DATA, "cssag"))
+    assert_same_model(downloaded(), hc.train(DATA))
 
 
 def test_predictions_learns_t_at_the_m_of_its_slider(monkeypatch, downloaded):
@@ -95,7 +96,7 @@ def test_predictions_learns_t_at_the_m_of_its_slider(monkeypatch, downloaded):
     [
         ({"model": "ridge", "L": 2, "x": 3}, "cssag", {"L": 2, "x": 3}),
         ({"model": "linear", "t": 0.333}, "linear", {"t": 0.333}),
-        ({"model": "ppt", "x": 2}, "hierarchical-ppt", {"x": 2, "t": 0.21}),
+        ({"model": "ppt", "x": 2}, "hierarchical-ppt", {"x": 2}),
     ],
 )
 def test_a_link_sets_the_model_and_the_python_on_the_page_makes_it(monkeypatch, downloaded, view, method, settings):
@@ -104,11 +105,11 @@ def test_a_link_sets_the_model_and_the_python_on_the_page_makes_it(monkeypatch, 
     open_page(monkeypatch, "predictions", DATA, **view)
     assert_same_model(downloaded(), hc.train(DATA, method, **settings))
     names = {"hc": hc, "data": DATA}
-    exec("\n".join(lines[:-1]), names)
-    np.testing.assert_array_equal(names["model"].predict(X), downloaded().estimator.predict(X))
+    exec("\n".join(lines), names)
+    np.testing.assert_array_equal(names["model"].estimator.predict(X), downloaded().estimator.predict(X))
 
 
-@pytest.mark.parametrize(("hierarchy", "method"), [(DATA.hierarchy, "hierarchical-ppt"), (None, "ppt-n")])
+@pytest.mark.parametrize(("hierarchy", "method"), [(DATA.hierarchy, "hierarchical-ppt"), (None, "ppt-n-c")])
 def test_ppt_can_give_its_best_class_only_whatever_t_is(monkeypatch, downloaded, hierarchy, method):
     data = hc.Dataset(X=X, Y=DATA.Y, labels=LABELS, hierarchy=hierarchy, split=DATA.split)
     open_page(monkeypatch, "predictions", data, model="ppt", x=2, t=0.05, best=1)

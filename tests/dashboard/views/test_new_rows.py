@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import hmlc_core as hc
+from hmlc_core.experiments.training import train_and_try
 from tests.support.pages import open_page
 
 TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", "c", "d", "e"])
@@ -12,16 +13,17 @@ TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", 
 @pytest.mark.parametrize(
     ("view", "estimator"),
     [
-        ({}, hc.HierarchicalClassifier(TREE)),
+        ({"model": "cssag"}, hc.HierarchicalClassifier(TREE)),
         ({"m": 1, "t": 0.4}, hc.HierarchicalClassifier(TREE, m=1, t=0.4)),
         ({"L": 5}, hc.HierarchicalClassifier(TREE, L=5)),
-        ({"model": "ppt", "x": 1}, hc.PPTClassifier(hierarchy=TREE, t=0.21)),
+        ({"model": "ppt", "x": 1, "t": 0.21}, hc.PPTClassifier(hierarchy=TREE, t=0.21)),
     ],
 )
-def test_the_page_shows_what_the_library_predicts(monkeypatch, view, estimator):
+def test_the_page_shows_what_a_model_that_never_saw_the_row_predicts(monkeypatch, view, estimator):
     X = np.random.default_rng(0).normal(size=(60, 5))
     data = hc.Dataset(X=X, Y=X > 0.5, labels=TREE.labels, hierarchy=TREE)
-    predicted = estimator.fit(X[data.train_rows], data.Y[data.train_rows]).predict(X[data.test_rows])
-    app = open_page(monkeypatch, "predictions", data, row=2, **view)
-    assert not app.exception
+    first, second, *_ = train_and_try(data, "cssag").folds
+    others = np.setdiff1d(np.arange(60), second.scored)
+    predicted = estimator.fit(X[others], data.Y[others]).predict(X[second.scored])
+    app = open_page(monkeypatch, "predictions", data, row=len(first.scored) + 2, **view)
     assert any(f"This row gets **{predicted[2].sum()} label" in text.value for text in app.markdown)

@@ -38,10 +38,7 @@ def show(comparison: Comparison, styles: Styles, methods: list[str]) -> None:
             show_verdict(find_lead(estimates, measure), styles)
             whiskers = "Whiskers are each method's own 95% interval."
             st.caption(f"{measure.meaning} {whiskers if estimates else 'It is timed once, so it has no interval.'}")
-    used = (result.arguments(comparison.L, comparison.t) for result in comparison.results.values())
-    table = comparison.table.assign(
-        settings=[", ".join(f"{name} = {value:.3g}" for name, value in arguments.items()) for arguments in used]
-    )
+    table = comparison.table.assign(settings=[_settings(comparison, name) for name in comparison.results])
     _table(table.rename(lambda name: styles[name].title), comparable, titles)
     with line():
         download_table(table, "comparison", "Results")
@@ -97,6 +94,15 @@ def show_curves(comparison: Comparison, styles: Styles) -> None:
         st.caption(caption)
     points = {(name, area): curve for name, result in results.items() for area, curve in result.curves.items()}
     download_table(pd.concat(points, names=["method", "area", "point"]).reset_index(), "curves", "Curves")
+
+
+def _settings(comparison: Comparison, method: str) -> str:
+    """A stop of the method's own is marked, since unlike a slider's it leaves no row empty if no training row is."""
+    result = comparison.results[method]
+    return ", ".join(
+        f"{'own ' if name in 'Lt' and value != getattr(comparison, name) else ''}{name} = {value:.3g}"
+        for name, value in result.arguments(comparison.L, comparison.t).items()
+    )
 
 
 def _title(comparison: Comparison, column: str) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from numpy.typing import NDArray
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.draft import Draft
@@ -26,8 +27,8 @@ NEXT_BEST = 5  # labels that can be explained though they were not selected
 SMALLEST_SHARE = 0.01  # of the largest effect. Near a score of 1 all effects are small
 
 
-def show(data: Dataset, model: Any, features: Any) -> None:
-    """Draw both, for a ``TrainedModel`` and one row of X."""
+def show(data: Dataset, model: Any, features: Any, default_features: Any, training: NDArray) -> None:
+    """Draw both for one row, given in the features of a ``TrainedModel`` of the ``training`` rows, and as in X."""
     texts = [name for name, role in model.encoder.roles.items() if role == "text"]
     add_style()
     # Side by side where there is room.
@@ -37,7 +38,7 @@ def show(data: Dataset, model: Any, features: Any) -> None:
         # With one text, a word needs no column name before it.
         _effects(model, features, column, f"{texts[0]}: " if len(texts) == 1 else "")
     with both.container(width=HALF_WIDTH):
-        _similar_rows(data, features, column)
+        _similar_rows(data, default_features, column, training)
 
 
 def _choose_label(data: Dataset, estimator: Any, features: Any) -> int:
@@ -82,10 +83,10 @@ def _bars(effects: pd.DataFrame, prefix: str) -> go.Figure:
     return figure.update_xaxes(zeroline=True, zerolinecolor=theme.GREY, fixedrange=True, exponentformat="none")
 
 
-def _similar_rows(data: Dataset, features: Any, column: int) -> None:
+def _similar_rows(data: Dataset, features: Any, column: int, training: NDArray) -> None:
     from hmlc_core.models.similar_rows import similar_rows
 
-    found = similar_rows(data, features, MOST_ROWS, data.train_rows)
+    found = similar_rows(data, features, MOST_ROWS, training)
     st.html(similar_html(Draft(data), found, [column], "Training rows"))
     if found:
         rows = [each.row for each in found]

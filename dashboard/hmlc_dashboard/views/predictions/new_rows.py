@@ -1,4 +1,7 @@
-"""Apply a model of the open data set to uploaded rows, or to its test rows."""
+"""Apply a model of the open data set to uploaded rows, or to rows that were held out from it."""
+
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -9,10 +12,10 @@ from hmlc_core.errors import InputError
 from hmlc_core.experiments.fitting import check_learnable
 from hmlc_core.formats.row_text import table_values
 from hmlc_core.predictions.new_rows import NewRows, encoder_of, read_new_rows
-from hmlc_core.predictions.predictions import predict_rows
+from hmlc_core.predictions.predictions import Predictions
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.predictions import explanation, model_choice, results
+from hmlc_dashboard.views.predictions import explanation, model_choice, report, results
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.kept_files import Slot
 from hmlc_dashboard.widgets.page import download_table, line
@@ -34,30 +37,43 @@ def show(data: Dataset) -> list[str]:
     roles = encoder_of(data).roles
     main, side = st.columns([2, 1], gap="medium")
     with main:
+        quality = st.container()
         files = _upload(roles)
-        new = _read(data, files) if files else None
     with side:
-        model, python = model_choice.choose(data, waiting_place=main)
-        if model is None:
-            return []
-        has_rows = new if files else len(data.test_rows)
+        chosen = model_choice.choose(data, waiting_place=quality)
+    if chosen is None:
+        return []
+    model = chosen.model
+    with main:
+        new = _read(chosen.read, files) if files else None
+    with quality:
+        report.show(data, chosen, expanded=not files)
+    has_rows = new if files else chosen.trial.folds
+    with side:
         if has_rows:
-            result = predict_rows(model.estimator, data, new)
-            name = files[0].name.partition(".")[0] if files else f"{data.name}-test"
+            result = model.predict_encoded(new) if new else chosen.trial.predictions(data)
+            name = files[0].name.partition(".")[0] if files else f"{data.name}-held-out"
             results.downloads(result, name)
             if new and new.table is not None:
                 results.download_labelled(data, files, result, name)
-        model_choice.downloads(data, model)
+        model_choice.download(data, model)
     if not has_rows:
         if not files:
             main.info("There are too few rows to hold one out for testing. Drop a file of new rows.")
         return []
     with main:
-        row, features, truth = _new_row(new, roles) if new else _test_row(data)
-        results.one_row(data, result, row, model.settings.get("t"), truth)
-        explanation.show(data, model, features)
-    rows = f", hc.read_new_rows(data, {', '.join(repr(file.name) for file in files)})" if files else ""
-    return [*python, f"predictions = hc.predict_rows(model, data{rows})", results.SAVING]
+        if not new:
+            _held_out_row(data, chosen.trial, result)
+            return [*chosen.python, "print(model.verdict, model.report)"]
+        row = _new_row(new, roles)
+        results.one_row(data, result, row, model.settings.get("t"))
+        default_features = read_once(read_new_rows, files, data).X[[row]]
+        explanation.show(data, model, new.X[[row]], default_features, data.learning_rows)
+    sources = ", ".join(
+        f"hc.Upload({file.name!r}, {file.upload().content!r})" if file.name == TYPED_FILE else repr(file.name)
+        for file in files
+    )
+    return [*chosen.python, f"predictions = model.predict({sources})", results.SAVING]
 
 
 def _upload(roles: dict[str, str]) -> list[KeptFile]:
@@ -111,9 +127,9 @@ def _type_row(roles: dict[str, str]) -> None:
         st.rerun()
 
 
-def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
+def _read(reader: Callable, files: list[KeptFile]) -> NewRows | None:
     try:
-        new = read_once(read_new_rows, files, data)
+        new = read_once(reader, files)
     except InputError as error:
         st.error(markdown_text(error))
         return None
@@ -122,21 +138,25 @@ def _read(data: Dataset, files: list[KeptFile]) -> NewRows | None:
     return new
 
 
-def _test_row(data: Dataset) -> tuple:
-    """Choose and show a test row. Returns its place among them, its features and its true labels."""
-    names = [data.row_titles[row] for row in data.test_rows]
-    place = results.choose_row("**Row** among the test rows, until you drop a file", names)
-    row = int(data.test_rows[place])
-    fair = for_scoring(data)
+def _held_out_row(data: Dataset, trial: Any, result: Predictions) -> None:
+    """Choose a row, and show what it gets from the model that did not learn from it."""
+    rows = trial.rows
+    names = [data.row_titles[row] for row in rows]
+    place = results.choose_row("**Held-out row**, as labelled by a model that did not learn from it", names)
+    row = int(rows[place])
+    truth = for_scoring(data, rows).Y[row]
     show_row(data, row)
-    if (fair.Y[row] != data.Y[row]).nnz:
+    if (truth != data.Y[row]).nnz:
         st.caption("This row is judged without the edits that a model suggested.")
-    return place, data.X[[row]], fair.Y[row]
+    for fold, (model, _) in zip(trial.folds, trial.scored.parts, strict=True):
+        if row in fold.scored:
+            results.one_row(data, result, place, model.settings.get("t"), truth)
+            explanation.show(data, model, data.encode(model.encoder, [row]), data.X[[row]], fold.training)
 
 
-def _new_row(new: NewRows, roles: dict[str, str]) -> tuple:
+def _new_row(new: NewRows, roles: dict[str, str]) -> int:
     row = results.choose_row("**Row** of your file", new.row_names)
     if new.table is not None:
         used = new.table.iloc[[row], [place for place, name in enumerate(new.table.columns) if str(name) in roles]]
         show_values(table_values(used, 0, roles), [name for name, role in roles.items() if role == "text"])
-    return row, new.X[[row]], None
+    return row

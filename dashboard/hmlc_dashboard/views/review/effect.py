@@ -6,6 +6,8 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.effect import edit_effect
+from hmlc_core.diagnostics.fixes import fixes
+from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
@@ -13,7 +15,10 @@ from hmlc_dashboard.drawing import theme
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.drawing.panel import canvas, name_axis
 from hmlc_dashboard.views.review.computing import computed
+from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import chart, line
+
+LEAKS = ("leaking_rows", "near_copies", "giveaway_features")
 
 
 def show(data: Dataset) -> list[str]:
@@ -56,8 +61,6 @@ def show(data: Dataset) -> list[str]:
         "F1 is 100% if a row gets all its labels and no other. The test rows keep their own errors, so a model that "
         "has learnt better labels is marked wrong on some rows where it is right. A real gain may be larger than this."
     )
-    if any(edit.suggested for edit in data.edits):
-        st.caption("Suggestions draw on the test rows too: accepting hundreds of them unread can add about 2 points.")
     return ["hc.edit_effect(data)"]
 
 
@@ -67,9 +70,20 @@ def _verdict(result: pd.Series, data: Dataset) -> str:
         return f"**The edits helped:** the model gains {points}, which is more than the luck of the test rows explains."
     if result["high"] >= 0:
         return "**No clear effect on F1.** The luck of the test rows could explain the difference."
-    if any(edit.action in ("drop row", "ignore column") for edit in data.edits):
-        return f"**The score falls** by {points}. If you removed a leak, that is right: the first score was too high."
+    if n_leaks := _edits_of_leaks(data):
+        return (
+            f"**The score falls** by {points}. {counted(n_leaks, 'edit')} of your {len(data.edits):,} removed a leak "
+            "that Diagnostics found, which made the first score too high."
+        )
     return f"**The model got worse** by {points}, as the original test labels judge it."
+
+
+def _edits_of_leaks(data: Dataset) -> int:
+    """How many of the edits are among the fixes of a leak."""
+    original = data.original or data
+    leaks = [finding for finding in findings_of(original) if finding.kind in LEAKS]
+    mending = {edit for finding in leaks for fix in fixes(original, finding) for edit in fix.edits}
+    return sum(Edit(edit.action, edit.row, column=edit.column) in mending for edit in data.edits)
 
 
 def _figure(table: pd.DataFrame) -> go.Figure:
