@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hmlc_core.evaluation import cafa, ranking
+from hmlc_core.evaluation import ranking
 from hmlc_core.evaluation.lead_interval import Estimate, Resampling
 from hmlc_core.evaluation.namespace_scores import NamespaceScores
-from hmlc_core.evaluation.thresholds import score_entries
+from hmlc_core.evaluation.thresholds import scaled_thresholds, score_entries
 from hmlc_core.experiments.candidates import Candidates
 from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.methods import Method, Settings
@@ -115,7 +115,8 @@ class MeasureTask(Task):
 def _cafa_estimates(experiment: Experiment, scores: NDArray) -> dict[str, Estimate]:
     """Fmax and Smin as ``evaluate`` measures them: their means over the namespaces, and as "fmax/its_name" for each."""
     hierarchy = experiment.data.hierarchy
-    rows, columns, values = score_entries(scores, cafa.THRESHOLDS[0])
+    thresholds = scaled_thresholds(scores.clip(0, 1))
+    rows, columns, values = score_entries(scores, thresholds[0])
     listed = sparse.csr_matrix((values.clip(max=1), (rows, columns)), shape=scores.shape)
     if hierarchy is not None:
         listed = propagate_max(listed, hierarchy)
@@ -125,7 +126,7 @@ def _cafa_estimates(experiment: Experiment, scores: NDArray) -> dict[str, Estima
         if len(rows := namespace.rows(experiment.Y)):
             information = namespace.judged * bits[namespace.columns]
             true = namespace.part(experiment.Y, rows)
-            part = NamespaceScores(true, namespace.part(listed, rows), namespace.judged, information)
+            part = NamespaceScores(true, namespace.part(listed, rows), namespace.judged, information, thresholds)
             resampling = Resampling(experiment.groups, among=rows)
             for measure, each in found.items():
                 each[namespace.name] = part.statistic(measure).estimate(resampling)

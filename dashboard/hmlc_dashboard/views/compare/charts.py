@@ -83,7 +83,7 @@ def cafa_curves(curves: pd.DataFrame, kind: CurveKind, styles: Styles) -> go.Fig
     """Each predictor's curve in one namespace, with a diamond at its best threshold."""
     figure = framed(kind.across_title, kind.up_title)
     for name, curve in curves.groupby("predictor", sort=False):
-        hover = "threshold %{customdata:.2f}: %{x:.3f}, %{y:.3f}"
+        hover = "threshold %{customdata:.3~g}: %{x:.3f}, %{y:.3f}"
         _line(figure, styles[name], curve[kind.across], curve[kind.up], hover, customdata=curve.threshold)
         best = kind.best(curve)
         _diamond(figure, styles[name], best[kind.across], best[kind.up], f"{best.threshold:g}")
