@@ -98,6 +98,8 @@ def try_on_held_out_rows(
     fresh = np.setdiff1d(rows, chosen_on)
     numbers = data.folds(N_FOLDS, fresh)
     needed = np.unique(np.sort(numbers)[:ENOUGH_ROWS])
+    if method.name.startswith("strong") and "m" in model.settings:
+        needed = needed[:1]  # On measurements, each fit takes about as long as all of the rest of training.
     folds = []
     parts = []
     for number, reporting in in_turn(needed.tolist(), progress):
