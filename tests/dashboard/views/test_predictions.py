@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import hmlc_core as hc
+from hmlc_core.predictions.labelled_file import labelled_file
 from hmlc_dashboard.drawing.outline import Row, row_outline
-from hmlc_dashboard.views.predictions import new_rows
 from tests.support.pages import open_page
 
 TREE = hc.Hierarchy.from_edges([("a", "b"), ("b", "c"), ("a", "d")], ["a", "b", "c", "d", "e"])
@@ -41,10 +41,8 @@ def test_each_repair_is_called_a_gain_or_a_loss(monkeypatch):
         assert any(said in text.value for text in open_page(monkeypatch, "predictions", data, repair=repair).markdown)
 
 
-def test_a_labelled_table_quotes_its_labels_if_the_training_table_did(monkeypatch):
+def test_a_labelled_table_quotes_its_labels_if_the_training_table_did():
     data = hc.load(pd.DataFrame({"size": [1.5, 2.5, 30, 40], "tags": ['"a", "b, c"'] * 2 + ['"d"'] * 2}))
-    rows, files = hc.read_new_rows(data, pd.DataFrame({"size": [2.0]})), []
-    result = hc.predict_rows(hc.HierarchicalClassifier().fit(data.X, data.Y), data, rows)
-    monkeypatch.setattr(new_rows, "download_button", lambda label, content, *_, **__: files.append(content()))
-    new_rows._download_labelled(data, rows.table, result, "new")
-    assert pd.read_csv(io.BytesIO(files[0]))["predicted labels"].tolist() == ['"a", "b, c"']
+    new = hc.Upload("new.csv", b"size\n2.0\n")
+    file = labelled_file("new", data, hc.train(data, "cssag").predict(new), new)
+    assert pd.read_csv(io.BytesIO(file.content))["predicted labels"].tolist() == ['"a", "b, c"']
