@@ -75,11 +75,17 @@ class Draft:
     def extend(self, edits: Iterable[Edit]) -> None:
         """Take more edits. One that does not fit changes nothing, and is listed in ``skipped``."""
         for edit in edits:
-            try:
-                self._apply(edit)
-            except InputError as error:
-                self.skipped[len(self.edits)] = str(error)
-            self.edits.append(edit)
+            self.take(edit)
+
+    def take(self, edit: Edit) -> str:
+        """Take one more edit. Returns why it does not fit, or nothing if it does."""
+        position = len(self.edits)
+        self.edits.append(edit)
+        try:
+            self._apply(edit)
+        except InputError as error:
+            self.skipped[position] = str(error)
+        return self.skipped.get(position, "")
 
     def current(self, column: int) -> int | None:
         """The label that stands for this one after all merges; None if it was removed."""

@@ -43,11 +43,9 @@ def undo(original: Dataset, edits: Sequence[Edit], positions: Collection[int]) -
         if position not in undone:
             kept.append(replace(edit, **changes) if changes else edit)
         if not edit.row:
-            before.extend([edit])
-            if position not in undone:
-                after.extend(kept[-1:])
-                if edit.action == "new label" and len(after.edits) - 1 not in after.skipped:
-                    columns.setdefault(len(before.labels) - 1, len(after.labels) - 1)
+            before.take(edit)
+            if position not in undone and not after.take(kept[-1]) and edit.action == "new label":
+                columns.setdefault(len(before.labels) - 1, len(after.labels) - 1)
     return kept
 
 

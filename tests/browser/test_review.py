@@ -60,3 +60,34 @@ def test_edits_outlive_a_restart_and_change_exactly_their_cells(visit, tmp_path)
         table.loc[issue.row, "tags"] += f"; {issue.label}"
     assert corrected.content == table.to_csv(index=False, lineterminator="\r\n").encode()
     assert [edit.action for edit in hc.read_edits(edits.content)] == ["add", "add", "merge labels"]
+
+
+def test_an_action_applies_once_to_what_was_shown_or_says_why_not(visit):
+    page = visit("review?data=human_EC&kind=move")
+    other = page.context.new_page()
+
+    def keys(tab, *names, then):
+        for name in names:
+            tab.keyboard.press(name)
+        expect(tab.locator("body")).to_contain_text(then)
+        settle(tab)
+
+    keys(page, "x", "a", then="“Accept” was not applied")
+    expect(page.locator(".rv-status")).to_contain_text("0 edits · 1 rejected")
+    other.goto(page.url.replace("move", "add"))
+    settle(other)
+    keys(other, "a", then="1 edit · 1 rejected")
+    keys(page, "u", then="1 edit · 0 rejected")  # this tab still showed its own rejection as the last step
+    keys(other, "u", then="Nothing was undone")
+    page.keyboard.press("x")
+    keys(other, "x", then="1 edit")
+    keys(page, "e", then="Its most specific labels")
+    keys(page, "Tab", "Tab", "Tab", "Backspace", "Backspace", "Control+s", then="2 edits · 3 rejected")
+    keys(page, "g", then="Accept 3 ticked")
+    page.locator("canvas").first.focus()
+    keys(page, "Space", then="Accept 2 ticked")
+    keys(page, "Shift+Tab", "a", then="1 more edit")
+    page.get_by_role("button", name="Reject").dblclick(delay=60)
+    settle(page)
+    press(page, "Edits", "tab")
+    assert len({edit.batch for edit in hc.read_edits(download(page, "List of edits").content)}) == 6

@@ -26,6 +26,11 @@ def open_page(monkeypatch, page, data=None, *, may_refuse=False, **view):
     return app.run()
 
 
+def press(app, label):
+    """Click the first button whose label starts with a text."""
+    return next(button for button in app.button if button.label.startswith(label)).click().run()
+
+
 def _script(page):
     from importlib import import_module
 

@@ -8,7 +8,7 @@ import pytest
 import hmlc_core as hc
 from hmlc_dashboard.views.diagnostics import TABS
 from tests.support.faulty_data import faulty_data
-from tests.support.pages import open_page
+from tests.support.pages import open_page, press
 
 VIEWS = [view for views in TABS.values() for view in views]
 AWKWARD = {
@@ -53,9 +53,9 @@ def test_each_name_of_the_first_releases_tabs_opens_its_own_view_whose_python_ru
 def test_a_findings_button_mends_it_until_undone(monkeypatch):
     app = open_page(monkeypatch, "diagnostics", faulty_data(), finding="giveaway_features")
     before = app.radio[0].options
-    after = app.button("fix-all").click().run().radio[0].options
+    after = press(app, "Do so for all").radio[0].options
     assert "label away" in str(before) and "label away" not in str(after)
-    assert app.button("undo").click().run().radio[0].options == before
+    assert press(app, "Undo").radio[0].options == before
 
 
 def test_pruning_everything_away_says_so(monkeypatch):

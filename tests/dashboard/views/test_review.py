@@ -7,7 +7,7 @@ import pytest
 import hmlc_core as hc
 from hmlc_dashboard.views.review import TABS
 from tests.support.faulty_data import HOSTILE, faulty_data
-from tests.support.pages import open_page
+from tests.support.pages import open_page, press
 
 AWKWARD = {
     "faulty": faulty_data,
@@ -47,7 +47,7 @@ def test_the_queue_follows_label_issues_and_undo_brings_an_entry_back(monkeypatc
     issues, app = hc.label_issues(data), open_page(monkeypatch, "review", data, kind="move")
     entries = issues.index[issues["action"] == "move"]
     for key, place in [("accept", 1), ("skip", 2), ("reject", 3), ("undo", 2), ("back", 1), ("undo", 0)]:
-        html = markup(app.button(key).click().run())
+        html = markup(press(app, key.capitalize()))
         assert f'data-entry="{entries[place]}"' in html and issues["row_name"][entries[place]][:12] in html
     assert f"<b>{len(entries)}</b> to go · 0 edits" in html
 
@@ -65,10 +65,6 @@ def test_a_link_leads_to_the_rows_of_a_labelset_or_a_finding(monkeypatch):
     for query, count in counts.items():
         app.query_params = dict(pair.split("=") for pair in f"tab=Rows&{query}".split("&"))
         assert f"**{count}" in app.run().markdown[0].value
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label.startswith(label)).click().run()
 
 
 def texts(elements):

@@ -11,7 +11,7 @@ from hmlc_dashboard.views.diagnostics.figures.findings import finding_figure
 from hmlc_dashboard.visitor import pages
 from hmlc_dashboard.widgets import parameters
 from hmlc_dashboard.widgets.choice import choice, toggle
-from hmlc_dashboard.widgets.editing import try_edits, undo_bar
+from hmlc_dashboard.widgets.editing import edit_button, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.page import chart, download_table, line
 from hmlc_dashboard.widgets.rows_link import rows_button
@@ -68,17 +68,15 @@ def _finding(finding: Finding, data: Dataset) -> None:
 def _fixes(finding: Finding, data: Dataset) -> None:
     """A button for each of the first cases, and one for them all."""
     offered = fixes(data, finding)
-    for place, fix in enumerate(offered[:MOST_FIXES]):
-        text = markdown_text(fix.title)
-        st.button(text, key=f"fix-{place}", icon=":material/build:", on_click=try_edits, args=[data, fix.edits])
+    for fix in offered[:MOST_FIXES]:
+        edit_button(fix.title, data, fix.edits, icon=":material/build:")
     of_single_labels = finding.fix in (merge_into_parents, remove_labels)
     if len(offered) < 2 and not of_single_labels:
         return
     with line(gap="xsmall"):
         if len(offered) > 1:
             edits = [edit for fix in offered for edit in fix.edits]
-            text = f"Do so for all {len(offered):,}"
-            st.button(text, key="fix-all", icon=":material/done_all:", on_click=try_edits, args=[data, edits])
+            edit_button(f"Do so for all {len(offered):,}", data, edits, icon=":material/done_all:")
         if of_single_labels and st.button("Rename, move or remove a label", icon=":material/edit:"):
             pages.go("review", tab="Labels", edit=finding.table.index[0])
 

@@ -1,7 +1,8 @@
 """The list of edits, with undo, beside the downloads and the way to apply another list."""
 
 from collections import defaultdict
-from operator import attrgetter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -20,18 +21,18 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review.rows import one_page
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets import uploader
+from hmlc_dashboard.widgets.actions import action_button, show_refusals
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.downloads import data_set
 from hmlc_dashboard.widgets.editing import make_edits, undo_button
 from hmlc_dashboard.widgets.page import line
 
 PAGE = 15
-# Two edits that agree in these do the same, whenever and however they were made.
-_essence = attrgetter("action", "row", "label", "replaces", "to", "column")
 
 
 def show(data: Dataset) -> list[str]:
     """The edits, the newest first."""
+    show_refusals()
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _edits()
@@ -41,7 +42,7 @@ def show(data: Dataset) -> list[str]:
         st.markdown("**Apply a list of edits**")
         for file in uploader.uploader("An edits.csv that was made on an earlier copy of this data", "edit-lists"):
             try:
-                _offer(read_edits(file.upload().content), file.fingerprint)
+                _offer(data, read_edits(file.upload().content), file.fingerprint)
             except InputError as error:
                 st.error(markdown_text(error))
     return ["hc.corrected_table(data), hc.corrected_taxonomy(data), hc.edits_csv(data.edits)"]
@@ -79,8 +80,8 @@ def _edits() -> None:
                 # Only the first line of a batch gets the button for all of it.
                 together = batches.pop(edit.batch, [])
                 if edit.batch and len(together) > 1:
-                    undo_button(f"Undo all {len(together):,}", together, key=f"undo-step-{place}", type="tertiary")
-                undo_button("Undo", [place], key=f"undo-{place}", type="tertiary")
+                    undo_button(f"Undo all {len(together):,}", edits, together, type="tertiary")
+                undo_button("Undo", edits, [place], type="tertiary")
 
 
 def _downloads(data: Dataset) -> None:
@@ -97,26 +98,40 @@ def _downloads(data: Dataset) -> None:
         download_button("List of edits", lambda: edits_csv(state.edits()), "edits.csv", disabled=not state.edits())
 
 
-def _offer(edits: list[Edit], key: str) -> None:
+def _offer(data: Dataset, edits: list[Edit], key: str) -> None:
     """Say how much of a list from another copy of the data fits this one, before applying it."""
     original = state.original()
-    made = set(map(_essence, state.edits()))
-    new = [edit for edit in edits if _essence(edit) not in made]
-    draft = Draft(original, state.edits())
-    draft.skipped.clear()  # only the new edits count here
-    draft.extend(new)
-    fitting = [edit for place, edit in enumerate(new, len(state.edits())) if place not in draft.skipped]
+    n_made = _already_made(data.edits, edits)
+    draft = Draft(original, data.edits)
+    fitting = []
+    problems = {}
+    for number, edit in enumerate(edits[n_made:], n_made + 1):
+        if problem := draft.take(edit):
+            problems[number] = problem
+        else:
+            fitting.append(edit)
     st.markdown(
-        f"Of {counted(len(edits), 'edit')}: {len(fitting):,} to apply, {len(edits) - len(new):,} already made, "
-        f"{len(draft.skipped):,} not fitting."
+        f"Of {counted(len(edits), 'edit')}: {len(fitting):,} to apply in order, {n_made:,} already made, "
+        f"{len(problems):,} not fitting."
     )
-    for why in list(dict.fromkeys(draft.skipped.values()))[:5]:
-        st.caption(markdown_text(why))
+    if problems:
+        st.dataframe({"edit": list(problems), "why it does not fit": list(problems.values())}, hide_index=True)
     by_position = original.row_names[0] == "row 1" and not row_index(original).has_checksums
     sure = True
     if by_position and any(edit.row for edit in fitting):
         sure = st.checkbox("These rows have no identifiers. They are in the same order as then.", key=f"order-{key}")
-    if st.button(f"Apply {counted(len(fitting), 'edit')}", key=f"apply-{key}", disabled=not (fitting and sure)):
-        make_edits(fitting)
+
+    def apply() -> None:
+        make_edits(data, fitting)
         uploader.clear("edit-lists")
-        st.rerun()
+
+    action_button(f"Apply {counted(len(fitting), 'edit')}", key, apply, disabled=not (fitting and sure))
+
+
+def _already_made(made: Sequence[Edit], listed: list[Edit]) -> int:
+    """How many of a list's first edits are the last that were made. Leaving out any other could change the result."""
+    made, listed = ([replace(edit, batch=0, suggested=False) for edit in edits] for edits in (made, listed))
+    for start, edit in enumerate(made):
+        if [edit] == listed[:1] and made[start:] == listed[: len(made) - start]:
+            return len(made) - start
+    return 0

@@ -1,5 +1,7 @@
 """Suggestions that say the same thing, decided together."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -8,7 +10,8 @@ from numpy.typing import NDArray
 from hmlc_core.formats.row_text import row_text
 from hmlc_core.wording import counted
 from hmlc_dashboard.views.review.suggestions import Suggestions
-from hmlc_dashboard.visitor import address
+from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.actions import action_button
 from hmlc_dashboard.widgets.editing import make_edits, undo_bar
 from hmlc_dashboard.widgets.page import line
 
@@ -18,34 +21,53 @@ MOST_ROWS = 500
 
 def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
     """A choice of group, then its rows, each with a tick."""
+    seen = state.edits()
     issues = suggestions.issues.assign(group=suggestions.groups)[wanted & suggestions.open_entries()]
     if not len(issues):
         st.success("There is no open suggestion here.", icon=":material/done_all:")
-        undo_bar()
+        undo_bar(shortcut="U")
         return
     with line("bottom", gap="medium"):
-        members = issues[issues["group"] == _chosen_group(suggestions, issues)]
+        entry, order = _chosen_group(suggestions, issues)
+        members = issues[issues["group"] == issues.at[entry, "group"]]
         least = address.number("least", min(50, int(100 * members["probability"].max())), 0, 100)
         st.slider(
             "Tick those with a chance of at least", 0, 100, format="%d%%", width=250, **address.bind("least", least)
         )
     buttons = line(gap="xsmall")
-    ticked = _ticked(suggestions, members.head(MOST_ROWS), least / 100)
+    shown = members.head(MOST_ROWS)
+    key = f"group-rows-{hash((least, *shown.index))}"
+    at_first = shown["probability"] >= least / 100
+    n_ticked = _table(suggestions, shown, at_first, key)
+
+    def decide(accept: bool) -> None:
+        # The ticks are read now, so that one just before the press counts.
+        ticks = at_first.copy()
+        for place, cells in st.session_state.get(key, {}).get("edited_rows", {}).items():
+            ticks.iloc[int(place)] = cells["ticked"]
+        make_edits(suggestions.data, suggestions.decisions(shown.index[ticks].tolist(), accept=accept), seen)
+        address.put(group=None, least=None)
+
     with buttons:
-        # These are read in the body, not in a callback, so that a tick just before the click counts.
-        accept = st.button(f"Accept {len(ticked):,} ticked", key="Accept-group", disabled=not ticked, type="primary")
-        reject = st.button(f"Reject {len(ticked):,} ticked", key="Reject-group", disabled=not ticked)
-        if accept or reject:
-            make_edits(suggestions.decisions(ticked, accept=accept))
-            address.put(group=None, least=None)
-            st.rerun()
-        undo_bar()
+        for verb, shortcut, look in (("Accept", "A", "primary"), ("Reject", "X", "secondary")):
+            work = partial(decide, verb == "Accept")
+            text = f"{verb} {n_ticked:,} ticked"
+            action_button(text, (verb, key), work, shortcut=shortcut, type=look, disabled=not n_ticked)
+        for text, shortcut, step in (("Skip", "S", 1), ("Back", "B", -1)):
+            other = order[(order.index(entry) + step) % len(order)]
+            action_button(text, (text, key), partial(address.put, group=other, least=None), shortcut=shortcut)
+        action_button("One by one", key, partial(address.put, view=None), shortcut="G")
+    st.caption("In the table, the arrows move and Space changes a tick. Shift+Tab leads back out to the keys above.")
+    undo_bar(shortcut="U")
     if len(members) > MOST_ROWS:
         st.caption(f"These are the likeliest {MOST_ROWS} of {len(members):,}. The others follow once they are decided.")
 
 
-def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
-    """The address names a group by one of its entries. Groups rank by their likely errors, and single rows go last."""
+def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> tuple[int, list[int]]:
+    """The chosen group and all that are offered, each as its first entry.
+
+    Groups rank by their likely errors, and single rows go last.
+    """
     by_group = (issues["probability"] ** 2).groupby(issues["group"])
     sizes = by_group.transform("size")
     firsts = issues.assign(has_several=sizes > 1, promise=by_group.transform("sum")).drop_duplicates("group")
@@ -58,13 +80,14 @@ def _chosen_group(suggestions: Suggestions, issues: pd.DataFrame) -> int:
     }
     choice = address.bind("group", entry, resets=("least",))
     st.selectbox("Suggestion, the most promising first", titles, format_func=titles.__getitem__, **choice)
-    return chosen
+    return entry, list(titles)
 
 
-def _ticked(suggestions: Suggestions, members: pd.DataFrame, least: float) -> list[int]:
+def _table(suggestions: Suggestions, members: pd.DataFrame, ticks: pd.Series, key: str) -> int:
+    """Returns how many rows are ticked."""
     table = pd.DataFrame(
         {
-            "ticked": members["probability"] >= least,
+            "ticked": ticks,
             "chance": members["probability"].clip(upper=0.99) * 100,
             "row": members["row_name"],
             "what it holds": [row_text(suggestions.data, row, 300) for row in members["row"]],
@@ -77,6 +100,5 @@ def _ticked(suggestions: Suggestions, members: pd.DataFrame, least: float) -> li
         "row": st.column_config.TextColumn(width=190),
         "what it holds": st.column_config.TextColumn(width=470),
     }
-    key = f"group-rows-{hash((least, *members.index))}"
     edited = st.data_editor(table, hide_index=True, column_config=config, disabled=table.columns[1:], key=key)
-    return edited.index[edited["ticked"]].tolist()
+    return int(edited["ticked"].sum())

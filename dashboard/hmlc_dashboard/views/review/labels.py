@@ -10,7 +10,7 @@ from hmlc_core.edits.sentences import label_titles
 from hmlc_core.wording import counted, listed
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.visitor import address
-from hmlc_dashboard.widgets.editing import try_edits, undo_bar
+from hmlc_dashboard.widgets.editing import edit_button, make_edits, undo_bar
 from hmlc_dashboard.widgets.finder import finder
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.page import line
@@ -34,7 +34,7 @@ def show(data: Dataset) -> list[str]:
         name = st.text_input("New label").strip()
         parent = _other_label(data, "Under", placeholder="No parent")
         if st.form_submit_button("Create", icon=":material/add:") and name:
-            try_edits(data, [Edit("new label", label=name, to=parent)])
+            make_edits(data, [Edit("new label", label=name, to=parent)])
             st.rerun()
     undo_bar()
     return [f'data = hc.apply_edits(data, [hc.Edit("rename label", label={data.labels[column]!r}, to="a new name")])']
@@ -53,15 +53,14 @@ def _place(data: Dataset, column: int, parents: list[int]) -> str:
 def _editor(data: Dataset, column: int, has_parents: bool, rows: str) -> None:
     """A line for each thing that can be done to a label."""
     label = data.labels[column]
-    key = f"{len(data.edits)}-{column}"  # the boxes are empty again after each edit
+    key = f"{len(data.edits)}-{hash(label)}"  # the boxes are empty again after each edit
 
     def button(text: str, action: str, to: str = "", **options: Any) -> None:
-        edit = Edit(action, label=label, to=to)
-        st.button(text, on_click=try_edits, args=[data, [edit]], key=f"{text}-{key}", **options)
+        edit_button(text, data, [Edit(action, label=label, to=to)], **options)
 
     def rename() -> None:
         if (typed := st.session_state[f"name-{key}"].strip()) not in ("", data.names[column]):
-            try_edits(data, [Edit("rename label", label=label, to=typed)])
+            make_edits(data, [Edit("rename label", label=label, to=typed)])
 
     with st.form(f"rename-{key}", border=False), line("bottom"):
         st.text_input("Name", data.names[column], key=f"name-{key}")

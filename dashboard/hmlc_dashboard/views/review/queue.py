@@ -1,5 +1,7 @@
 """The queue of suggestions: one entry at a time, by keyboard."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hmlc_core.dataset import Dataset
+from hmlc_core.edit import Edit
 from hmlc_core.errors import InputError
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import html_text, markdown_text
@@ -15,6 +18,7 @@ from hmlc_dashboard.views.review import cards, groups
 from hmlc_dashboard.views.review.rows import relabelling
 from hmlc_dashboard.views.review.suggestions import Suggestions, search_again, searched_edits
 from hmlc_dashboard.visitor import address, state
+from hmlc_dashboard.widgets.actions import action_button, show_refusals
 from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_edits
 from hmlc_dashboard.widgets.finder import finder
@@ -70,7 +74,8 @@ def _filtered(suggestions: Suggestions, kind: str, column: int) -> NDArray[np.bo
 @st.fragment
 def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]) -> None:
     """``place`` names the search and the filters, for which the position in the queue is remembered."""
-    if len(searched_edits()) != suggestions.n_edits:
+    seen = state.edits()
+    if len(searched_edits()) != suggestions.n_edits or address.get("view", "") == "groups":
         st.rerun()
     entries = np.flatnonzero(wanted & suggestions.open_entries())
     remembered_place, position = state.recall("queue position", [place, 0])
@@ -82,55 +87,55 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         state.remember("queue position", [place, position])
 
     def decide(accept: bool) -> None:
-        if entry is not None and suggestions.open_entries()[entry]:  # a second press may arrive before the next entry
-            make_edits(suggestions.decisions([entry], accept=accept))
+        make_edits(suggestions.data, suggestions.decisions([entry or 0], accept=accept), seen)
 
-    def undo(step: range) -> None:
-        reopened = [suggestions.entry_of(edit) for edit in state.edits()[step.start : step.stop]]
-        undo_edits(step, step.stop)
+    def undo() -> None:
+        step = last_step(seen)
+        reopened = [suggestions.entry_of(seen[position]) for position in step]
+        undo_edits(seen, step)
         go_to(min((one for one in reopened if one is not None), default=entry or 0))
 
-    step = last_step()
-    is_editing = st.session_state.pop("editing entry", False)
+    edited_entry = st.session_state.pop("edited entry", None)
+    # The card is sent before its buttons, so that no key can reach a card that is not on screen yet.
+    buttons = line(gap="xsmall")
+    status = _status(seen, len(entries) - skipped, skipped, alike)
+    st.html(status + ("" if entry is None else _card(suggestions, entry)))
 
-    def button(text: str, key: str, shortcut: str, enabled: bool, **options: Any) -> bool:
+    def button(text: str, shortcut: str, enabled: bool, work: Callable[[], object], **options: Any) -> None:
         # Shortcuts work behind a dialog too, where a label that is typed would press them.
-        return st.button(text, key=key, shortcut=shortcut, disabled=is_editing or not enabled, **options)
+        is_off = edited_entry is not None or not enabled
+        target = (text, *place, entry, seen[-1:])
+        action_button(text, target, work, buttons.button, shortcut=shortcut, disabled=is_off, **options)
 
-    with line(gap="xsmall"):
-        is_open = entry is not None
-        last_skipped = int(entries[skipped - 1]) if skipped else 0
-        button("Accept", "accept", "A", is_open, on_click=decide, args=[True], type="primary")
-        button("Reject", "reject", "X", is_open, on_click=decide, args=[False])
-        button("Skip", "skip", "S", is_open, on_click=go_to, args=[(entry or 0) + 1])
-        button("Edit", "edit", "E", is_open, on_click=st.session_state.update, args=[{"editing entry": True}])
-        button("Back", "back", "B", skipped > 0, on_click=go_to, args=[last_skipped])
-        button("Undo", "undo", "U", bool(step), on_click=undo, args=[step])
-        is_grouping = button("All alike", "alike", "G", alike > 1)
-    st.html(_status(len(entries) - skipped, skipped, alike) + ("" if entry is None else _card(suggestions, entry)))
-    if entry is None:
+    is_open = entry is not None
+    button("Accept", "A", is_open, partial(decide, True), type="primary")
+    button("Reject", "X", is_open, partial(decide, False))
+    button("Skip", "S", is_open, lambda: go_to((entry or 0) + 1))
+    button("Edit", "E", is_open, lambda: st.session_state.update({"edited entry": entry}))
+    button("Back", "B", skipped > 0, lambda: go_to(int(entries[skipped - 1])))
+    button("Undo", "U", bool(seen), undo)
+    button("All alike", "G", alike > 1, partial(address.put, view="groups", group=entry))
+    show_refusals()
+    if edited_entry is not None:
+        _edit(suggestions, edited_entry, seen)
+    elif entry is None:
         if skipped:
             st.success(f"That was the last entry. You skipped {skipped:,}.", icon=":material/done_all:")
             st.button("Return to the first skipped entry", on_click=go_to, args=[0])
         else:
             decided = "Every suggestion here is decided. The Edits tab has the corrected data."
             st.success(decided if wanted.any() else "There is no suggestion here.", icon=":material/done_all:")
-    elif is_editing:
-        _edit(suggestions, entry)
-    elif is_grouping:
-        address.put(view="groups", group=entry)
-        st.rerun()
 
 
-def _status(remaining: int, skipped: int, alike: int) -> str:
-    actions = [edit.action for edit in state.edits()]
+def _status(edits: tuple[Edit, ...], remaining: int, skipped: int, alike: int) -> str:
+    actions = [edit.action for edit in edits]
     rejected = actions.count("reject")
     counts = [f"<b>{remaining:,}</b> to go", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
     if skipped:
         counts.append(f"{skipped:,} skipped")
     if alike > 1:
         counts.append(f"{alike:,} with this suggestion")
-    last = html_text(last_step_sentence())
+    last = html_text(last_step_sentence(edits))
     return (
         f'<p class="rv-status" role="status"><span>{" · ".join(counts)}</span><span class="rv-quiet">{last}</span></p>'
     )
@@ -163,7 +168,7 @@ def _card(suggestions: Suggestions, entry: int) -> str:
 
 
 @st.dialog("Edit this row's labels", width="medium", on_dismiss="rerun")
-def _edit(suggestions: Suggestions, entry: int) -> None:
+def _edit(suggestions: Suggestions, entry: int, seen: tuple[Edit, ...]) -> None:
     data = suggestions.data
     row = int(suggestions.issues["row"].iat[entry])
     draft = suggestions.draft([row])
@@ -173,11 +178,11 @@ def _edit(suggestions: Suggestions, entry: int) -> None:
         edits = relabelling(draft, row, labels_in(data, "entry-labels"), suggested=True)
         if all(suggestions.entry_of(edit) != entry for edit in edits):
             edits += suggestions.decisions([entry], accept=False)
-        make_edits(edits)
+        make_edits(data, edits, seen)
 
     with st.form("entry-form", border=False, enter_to_submit=False):
         labels_box(data, "Its most specific labels", sorted(draft.specific_labels(row)), "entry-labels", wrap=True)
-        st.caption("Tab leads to the box. Type to add a label; Backspace removes one. Esc leaves the row as it is.")
+        st.caption("Tab leads to the box. Type and press Enter to add a label; Backspace removes one. Esc cancels.")
         st.html(cards.row_card(data, row))
         if st.form_submit_button("Save", type="primary", shortcut="Ctrl+S", on_click=save):
             st.rerun()

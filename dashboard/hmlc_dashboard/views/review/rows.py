@@ -20,8 +20,9 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review import cards
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.visitor.caching import shared
+from hmlc_dashboard.widgets.actions import action_button
 from hmlc_dashboard.widgets.choice import toggle
-from hmlc_dashboard.widgets.editing import try_edits, undo_bar
+from hmlc_dashboard.widgets.editing import make_edits, undo_bar
 from hmlc_dashboard.widgets.findings import findings_of
 from hmlc_dashboard.widgets.label_choices import labels_box, labels_in
 from hmlc_dashboard.widgets.page import line
@@ -152,13 +153,15 @@ def relabelling(draft: Draft, row: int, wanted: list[int], *, suggested: bool = 
 def _row(data: Dataset, row: int) -> None:
     draft = Draft(data)
     held = draft.row_labels(row)
+    identifier = row_index(data).identifiers[row]
+    key = f"row-labels-{hash(identifier)}"  # a late change must not reach the next row that is shown
 
     def relabel() -> None:
-        try_edits(data, relabelling(draft, row, labels_in(data, "row-labels")))
+        make_edits(data, relabelling(draft, row, labels_in(data, key)))
         address.put(row=row)
 
     def drop() -> None:
-        try_edits(data, [Edit("drop row", row_index(data).identifiers[row])])
+        make_edits(data, [Edit("drop row", identifier)])
         address.put(row=None)
 
     with st.container(border=True, gap="xsmall"):
@@ -166,8 +169,8 @@ def _row(data: Dataset, row: int) -> None:
         with line("bottom", gap="xsmall"):
             specific = sorted(draft.specific_labels(row))
             labels_box(
-                data, "Add or remove labels", specific, "row-labels", on_change=relabel, placeholder="None", wrap=True
+                data, "Add or remove labels", specific, key, on_change=relabel, placeholder="None", wrap=True
             )
-            st.button("Drop row", icon=":material/delete:", on_click=drop)
+            action_button("Drop row", identifier, drop, icon=":material/delete:")
     undo_bar()
     st.html(similar_html(draft, cards.neighbours(data, row)))
