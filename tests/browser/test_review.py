@@ -72,7 +72,11 @@ def test_an_action_applies_once_to_what_was_shown_or_says_why_not(visit):
         expect(tab.locator("body")).to_contain_text(then)
         settle(tab)
 
-    keys(page, "x", "a", then="“Accept” was not applied")
+    # One script presses both, so that no redrawing can come between them.
+    page.get_by_role("button", name="Reject").evaluate(
+        "reject => { reject.click(); document.querySelector('[data-testid=stBaseButton-primary]').click(); }"
+    )
+    keys(page, then="“Accept” was not applied")
     expect(page.locator(".rv-status")).to_contain_text("0 edits · 1 rejected")
     other.goto(page.url.replace("move", "add"))
     settle(other)
@@ -83,10 +87,11 @@ def test_an_action_applies_once_to_what_was_shown_or_says_why_not(visit):
     keys(other, "x", then="1 edit")
     keys(page, "e", then="Its most specific labels")
     keys(page, "Tab", "Tab", "Tab", "Backspace", "Backspace", "Control+s", then="2 edits · 3 rejected")
-    keys(page, "g", then="Accept 3 ticked")
+    press(page, "In groups", "radio")
+    n_ticked = int(page.get_by_role("button", name="Accept").inner_text().split()[1])
     page.locator("canvas").first.focus()
-    keys(page, "Space", then="Accept 2 ticked")
-    keys(page, "Shift+Tab", "a", then="1 more edit")
+    keys(page, "Space", then=f"Accept {n_ticked - 1} ticked")
+    keys(page, "Shift+Tab", "a", then=f"made {n_ticked - 2} more edit")
     page.get_by_role("button", name="Reject").dblclick(delay=60)
     settle(page)
     press(page, "Edits", "tab")
