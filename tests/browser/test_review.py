@@ -91,7 +91,7 @@ def test_an_action_applies_once_to_what_was_shown_or_says_why_not(visit):
     n_ticked = int(page.get_by_role("button", name="Accept").inner_text().split()[1])
     page.locator("canvas").first.focus()
     keys(page, "Space", then=f"Accept {n_ticked - 1} ticked")
-    keys(page, "Shift+Tab", "a", then=f"made {n_ticked - 2} more edit")
+    keys(page, "Escape", "a", then=f"made {n_ticked - 2} more edit")
     page.get_by_role("button", name="Reject").dblclick(delay=60)
     settle(page)
     press(page, "Edits", "tab")

@@ -6,6 +6,7 @@ import pytest
 
 import hmlc_core as hc
 from hmlc_dashboard.views.review import TABS
+from hmlc_dashboard.views.review.edit_list import _already_made
 from tests.support.faulty_data import HOSTILE, faulty_data
 from tests.support.pages import open_page, press
 
@@ -98,6 +99,18 @@ def test_an_edit_by_hand_closes_the_suggestions_that_it_overtakes(monkeypatch):
     assert card in markup(open_page(monkeypatch, "review", data, kind="move"))
     edited = hc.apply_edits(data, [hc.Edit("remove", data.row_names[issue.row], issue.replaces)])
     assert card not in markup(open_page(monkeypatch, "review", edited, kind="move"))
+
+
+def test_a_rejection_outlives_a_renaming(monkeypatch):
+    data = hc.Dataset(Y=[[1, 1, 0]] * 30 + [[0, 0, 1]] * 30 + [[1, 0, 0]], labels=["bread", "butter", "soap"])
+    edits = [hc.Edit("reject", "row 61", "butter"), hc.Edit("rename label", label="butter", to="ghee")]
+    assert "Add “ghee”" in markup(open_page(monkeypatch, "review", hc.apply_edits(data, edits[1:])))
+    assert "Add “ghee”" not in markup(open_page(monkeypatch, "review", hc.apply_edits(data, edits)))
+
+
+def test_only_the_start_of_a_list_counts_as_already_made():
+    add, remove = hc.Edit("add", "a", "cat"), hc.Edit("remove", "a", "cat")
+    assert [_already_made(made, [add, remove, add]) for made in ([add], [remove], [add, remove, add])] == [1, 0, 3]
 
 
 def test_a_label_is_moved_and_removed_and_the_edits_come_in_pages(monkeypatch):

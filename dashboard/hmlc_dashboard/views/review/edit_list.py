@@ -8,22 +8,18 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.edit import Edit
-from hmlc_core.edits.corrected_file import corrected_file, corrected_name
-from hmlc_core.edits.corrected_table import corrected_taxonomy, has_labelled_table
 from hmlc_core.edits.draft import Draft
-from hmlc_core.edits.edit import edits_csv, read_edits
+from hmlc_core.edits.edit import read_edits
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.edits.sentences import edit_sentences
 from hmlc_core.errors import InputError
-from hmlc_core.formats.writers.safe_csv import table_csv
 from hmlc_core.wording import counted
 from hmlc_dashboard.drawing.escaping import markdown_text
+from hmlc_dashboard.views.review import files
 from hmlc_dashboard.views.review.rows import one_page
 from hmlc_dashboard.visitor import address, state
 from hmlc_dashboard.widgets import uploader
 from hmlc_dashboard.widgets.actions import action_button, show_refusals
-from hmlc_dashboard.widgets.download_button import download_button
-from hmlc_dashboard.widgets.downloads import data_set
 from hmlc_dashboard.widgets.editing import make_edits, undo_button
 from hmlc_dashboard.widgets.page import line
 
@@ -37,7 +33,7 @@ def show(data: Dataset) -> list[str]:
     with left:
         _edits()
     with right.container(border=True, gap="xsmall"):
-        _downloads(data)
+        files.downloads(data)
     with right.container(border=True, gap="xsmall"):
         st.markdown("**Apply a list of edits**")
         for file in uploader.uploader("An edits.csv that was made on an earlier copy of this data", "edit-lists"):
@@ -82,20 +78,6 @@ def _edits() -> None:
                 if edit.batch and len(together) > 1:
                     undo_button(f"Undo all {len(together):,}", edits, together, type="tertiary")
                 undo_button("Undo", edits, [place], type="tertiary")
-
-
-def _downloads(data: Dataset) -> None:
-    st.markdown("**Download**")
-    if has_labelled_table(data):
-        download_button("Corrected table", lambda: corrected_file(data).content, corrected_name(data), type="primary")
-        st.caption("Your own columns and format. Only what you edited differs.")
-    else:
-        with line(gap="xsmall"):
-            data_set(data, "Corrected data")
-    with line(gap="xsmall"):
-        if data.hierarchy is not None or data.names != data.labels:
-            download_button("Corrected taxonomy", lambda: table_csv(corrected_taxonomy(data)), "taxonomy.csv")
-        download_button("List of edits", lambda: edits_csv(state.edits()), "edits.csv", disabled=not state.edits())
 
 
 def _offer(data: Dataset, edits: list[Edit], key: str) -> None:

@@ -57,7 +57,9 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
             other = order[(order.index(entry) + step) % len(order)]
             action_button(text, (text, key), partial(address.put, group=other, least=None), shortcut=shortcut)
         action_button("One by one", key, partial(address.put, view=None), shortcut="G")
-    st.caption("In the table, the arrows move and Space changes a tick. Shift+Tab leads back out to the keys above.")
+    st.caption(
+        "Tab leads into the table, the arrows move, and Space ticks. After Esc, the keys above work again."
+    )
     undo_bar(shortcut="U")
     if len(members) > MOST_ROWS:
         st.caption(f"These are the likeliest {MOST_ROWS} of {len(members):,}. The others follow once they are decided.")

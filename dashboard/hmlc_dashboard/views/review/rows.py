@@ -168,9 +168,7 @@ def _row(data: Dataset, row: int) -> None:
         st.html(cards.row_card(data, row) + cards.labels_html(draft, held, held))
         with line("bottom", gap="xsmall"):
             specific = sorted(draft.specific_labels(row))
-            labels_box(
-                data, "Add or remove labels", specific, key, on_change=relabel, placeholder="None", wrap=True
-            )
+            labels_box(data, "Add or remove labels", specific, key, on_change=relabel, placeholder="None", wrap=True)
             action_button("Drop row", identifier, drop, icon=":material/delete:")
     undo_bar()
     st.html(similar_html(draft, cards.neighbours(data, row)))
