@@ -137,3 +137,15 @@ def test_the_printed_link_opens_its_owners_renamed_work_after_cookies_are_cleare
             visitor.goto("about:blank")
     finally:
         dashboard.stop()
+
+
+def test_a_second_file_of_one_name_is_kept_if_it_holds_scores_and_otherwise_says_that_it_replaces(visit):
+    page = visit("data")
+    drop(page, {"pets.csv": PETS.replace("cat", "cow"), "tree.csv": TREE}, then="Open this data set")
+    drop(page, {"pets.csv": PETS}, then="has taken its place")
+    open_dropped(page)
+    go(page, "Compare")
+    press(page, "Your own predictors", "tab")
+    drop(page, {"scores.csv": SCORES}, then="Fmax")
+    drop(page, {"scores.csv": SCORES.replace("0.9", "0.7")}, then="is listed as scores (2).csv")
+    expect(page.locator(".st-key-uploader-predictors").get_by_role("button", name="scores")).to_have_count(2)
