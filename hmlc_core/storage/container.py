@@ -80,11 +80,6 @@ def read_document(file: IO[bytes], name: str) -> dict[str, Any]:
     return json.loads(archive.read(DOCUMENT), object_hook=unpack)
 
 
-def replacing(target: Target) -> Any:
-    """For callers that have yet to move to ``output.writing``."""
-    return writing(target, stored_kind("file"), overwrite=True)
-
-
 def _shrinks(raw: np.ndarray) -> bool:
     """Measured numbers hardly compress, and trying would take most of the time."""
     sample = raw[len(raw) // 2 :][: 2**16]

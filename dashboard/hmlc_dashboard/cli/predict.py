@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> int:
         print(f"Note: {note}", file=sys.stderr)
     if options.output:
         with console_progress() as progress:
-            predictions.save(options.output, options.form, progress)
+            predictions.save(options.output, options.form, progress, overwrite=options.force)
         rows = counted(len(predictions.row_names), "row")
         print(f"Wrote the predictions for {rows} to {options.output}.", file=sys.stderr)
     else:

@@ -21,7 +21,7 @@ def main(arguments: list[str]) -> int:
     with console_progress() as progress:
         model = hc.train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
         progress(1, "Saving the model")
-        model.save(options.output)
+        model.save(options.output, overwrite=options.force)
     if len(model.validation):
         table = model.validation.assign(chosen=model.validation.chosen.map({True: "chosen", False: ""}))
         header = ["Method", "x", "Average precision", "Micro-F1", ""]
