@@ -11,7 +11,7 @@ from hmlc_dashboard.cli.console import add_force, check_outputs, console_progres
 
 
 def main(arguments: list[str]) -> int:
-    """Train, print how each method did on validation rows, and save the model."""
+    """Train, save the model, and print how good it is."""
     options = _parser().parse_args(arguments)
     check_outputs([(options.output, stored_kind("model"))], options.sources, options.force)
     with console_progress() as progress:
@@ -22,12 +22,14 @@ def main(arguments: list[str]) -> int:
         model = hc.train(data, options.method, L=options.L, m=options.m, x=options.x, t=options.t, progress=progress)
         progress(1, "Saving the model")
         model.save(options.output, overwrite=options.force)
-    if len(model.validation):
-        table = model.validation.assign(chosen=model.validation.chosen.map({True: "chosen", False: ""}))
-        header = ["Method", "x", "Average precision", "Micro-F1", ""]
-        print(f"On validation rows:\n{table.to_string(index=False, header=header, float_format='%.3f')}\n")
-    else:
-        print("No method was measured: there are too few rows, or groups of rows, to set some aside.\n")
+    if len(model.validation) > 1:
+        table = model.validation[["method", "x", "average_precision"]]
+        print(f"Tried on validation rows:\n{table.to_string(index=False, float_format='%.3f')}\n")
+    if len(model.report):
+        table = model.report.dropna(subset="f1").reset_index()
+        print("Each label on held-out rows, the worst first:")
+        print(table.to_string(index=False, float_format="%.2f", na_rep=""), end="\n\n")
+    print(model.verdict)
     print(f"Saved {options.output}: {model.description}.")
     if model.n_rows < len(data):
         print(f"It did not learn from the {counted(len(data) - model.n_rows, 'row')} that the data marks for testing.")

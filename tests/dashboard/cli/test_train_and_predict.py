@@ -14,7 +14,10 @@ def test_a_model_predicts_in_another_folder_after_its_data_is_deleted(tmp_path, 
     elsewhere.mkdir()
     tagged_texts().to_csv(data, index=False)
     assert train.main([str(data), "--output", str(elsewhere / "model.hmlc")]) == 0
-    assert "learnt from 160 rows" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "learnt from 160 rows" in said
+    assert "taken_for" in said
+    assert hc.load_model(elsewhere / "model.hmlc").verdict in said
     data.unlink()
     NEW.to_csv(elsewhere / "new.csv", index=False)
     command = [sys.executable, "-m", "hmlc_dashboard.cli.main", "predict", "model.hmlc", "new.csv"]
