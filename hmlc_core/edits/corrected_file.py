@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import pandas as pd
+
 from hmlc_core.dataset import Dataset
 from hmlc_core.edits.corrected_table import corrected_cells
 from hmlc_core.edits.rewritten_file import rewritten_file
@@ -55,11 +57,6 @@ def _changes(data: Dataset) -> Changes:
     cells: dict[int, Cells] = defaultdict(dict)
     for heading, values in [*added.items(), *labels.cells.items()]:
         for row, value in values.items():
-            cells[rows[row]][names.get(heading, heading)] = value
+            cells[rows[row]][names.get(heading, heading)] = None if pd.isna(value) is True else value
     renamed = {names[old]: new for old, new in (labels.renamed | dict.fromkeys(labels.removed)).items()}
     return Changes(cells, set(range(len(data.original or data))).difference(rows), places, renamed)
-
-
-def corrected_name(data: Dataset) -> str:
-    """The name of the file that ``corrected_file`` makes."""
-    return corrected_file(data).name

@@ -53,9 +53,9 @@ def respelt(text: str, new: Any, space: str = " ") -> str:
     for member, (key, entry) in zip_longest(
         members[: len(new)], new.items() if is_object else enumerate(new), fillvalue=members[-1]
     ):
-        if is_object and DECODER.decode(member.key) != key:
-            member = member._replace(key=dumps(key))
-        for value in entry if isinstance(entry, Copies) else [entry]:
+        for number, value in enumerate(entry if isinstance(entry, Copies) else [entry]):
+            if is_object and (number or DECODER.decode(member.key) != key):
+                member = member._replace(key=dumps(f"{key}.{number}" if number else key))  # keys must differ
             spelling = member.text if value == member.value else respelt(member.text, value, space)
             lead = (member.indent or indent) if pieces else members[0].indent
             pieces.append(lead + (member.key + member.colon if is_object else "") + spelling + member.after)

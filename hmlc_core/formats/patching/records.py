@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from hmlc_core.errors import InputError
 from hmlc_core.formats.patching.changes import Cells, FileChanges
 from hmlc_core.formats.patching.json_text import DECODER, Copies, respelt
 from hmlc_core.formats.patching.label_studio import labelled_task
@@ -53,8 +54,6 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
         new = rows(value)
     elif wrappers := [key for key, entry in value.items() if entry is records]:
         new = value | {wrappers[0]: rows(records)}
-    elif records[0] is value:
-        new = next(iter(rows(records)[0]), {})
     elif {"columns", "data"} <= value.keys():  # as pandas writes with orient="split"
         headings = with_columns({str(name): renamed.get(name) or name for name in [*value["columns"], *changes.added]})
         new = value | {"columns": list(headings.values()), "data": rows(value["data"], lambda row: list(row.values()))}
@@ -62,11 +61,15 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
             new["index"] = [
                 Copies([name] * len(changes.lines.get(line, [{}]))) for line, name in enumerate(value["index"], 1)
             ]
-    elif records[0].keys() == value.keys():  # an array or object for each column
+    elif records[0] is not value and records[0].keys() == value.keys():  # an array or object for each column
         columns = value | dict.fromkeys(changes.added, next(iter(value.values())))
         new = with_columns(
             {key: rows(cells, lambda row, key=key: row.get(renamed.get(key) or key)) for key, cells in columns.items()}  # type: ignore[misc]
         )
+    elif any(len(copies) > 1 for copies in changes.lines.values()):
+        raise InputError(f"{item.name} can hold only one path for each row. Export the data set instead.")
+    elif records[0] is value:
+        new = next(iter(rows(records)[0]), {})
     else:  # each record stands under its identifier, which ``records`` has as a column
         records = list(value.values())
         new = rows(value)

@@ -72,7 +72,8 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
 
     def spelt(value: Any, old: str) -> str:
         """A value with the spaces of an old cell, and in quotes if it needs them or the old one had them by choice."""
-        new = str(value) if re.match(SIGNED_NUMBER, str(value)) else inert(str(value))
+        new = "" if value is None else str(value)
+        new = new if re.match(SIGNED_NUMBER, new) else inert(new)
         inside = old.strip(" ")
         likes_quotes = quoted and inside.startswith('"') and (quotes_all_text or not special.search(inside[1:-1]))
         if likes_quotes or special.search(new) or (not new and delimiter in (" ", NO_DELIMITER)):
@@ -90,7 +91,7 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
         ]
         for name, place in changes.added.items():
             place += min(start, 0)
-            columns.insert(place, (name, spelt(cells.get(name, ""), columns[max(place - 1, 0)][1])))
+            columns.insert(place, (name, spelt(cells.get(name), columns[max(place - 1, 0)][1])))
         kept = [content for name, content in columns if changes.renamed.get(name, name)]
         return delimiter.join([*old[: max(start, 0)], *kept, *old[start + len(names) :]])
 

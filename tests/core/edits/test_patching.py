@@ -18,9 +18,11 @@ from openpyxl.worksheet.table import Table
 from pyarrow import parquet
 
 import hmlc_core as hc
+from hmlc_core.edits.corrected_file import has_original
 from hmlc_core.edits.corrected_table import has_labelled_table
 from hmlc_core.predictions.labelled_file import labelled_file
 from tests.support.examples import labelsets
+from tests.support.paths import ROOT
 from tests.support.readable_inputs import CASES, INPUTS
 
 LABELS = ["ant", "bee", "cat", "dog", "élan"]
@@ -41,6 +43,14 @@ def joined(frame):
 def flags(frame):
     marks = {f"label:{label}": [int(label in tags) for tags in frame["tags"]] for label in LABELS}
     return frame.drop(columns="tags").assign(**marks)
+
+
+def ticks(frame):
+    return flags(frame).replace({1: "x", 0: None})
+
+
+def levels(frame):
+    return frame[["id", "kg"]].assign(level1=["pet", "pet", "wild"] * 4, level2=["dog", "cat", "fox", None] * 3)
 
 
 def long(frame):
@@ -95,12 +105,16 @@ WRITERS = {
     "flags.jsonl": lambda frame: flags(frame).to_json(orient="records", lines=True),
     "wrapped.json": lambda frame: json.dumps({"version": 2, "rows": frame.to_dict("records")}, indent=2),
     "long.json": lambda frame: long(frame).to_json(orient="records"),
+    "long-columns.json": lambda frame: long(frame).reset_index(drop=True).to_json(),
     "split.json": lambda frame: flags(frame).to_json(orient="split"),
     "columns.json": lambda frame: frame.to_json(),
     "keyed.json": lambda frame: frame.set_index("id").to_json(orient="index"),
     "studio.json": lambda frame: json.dumps(tasks(frame)),
     "lists.xlsx": lambda frame: workbook(joined(frame)),
     "flags.xlsx": lambda frame: workbook(flags(frame)),
+    "ticks.xlsx": lambda frame: workbook(ticks(frame)),
+    "ticks.parquet": lambda frame: ticks(frame).to_parquet(),
+    "ticks.json": lambda frame: ticks(frame).to_json(orient="records"),
     "long.xlsx": lambda frame: workbook(long(frame)),
     "lists.parquet": indexed_parquet,
     "flags.parquet": lambda frame: indexed_parquet(flags(frame)),
@@ -323,3 +337,29 @@ def test_each_example_input_takes_a_label_on_every_row(case):
     edited = hc.apply_edits(data, [hc.Edit("add", row, data.labels[-1]) for row in data.row_names])
     others = [file for file in files if file.name != data.schema.file.name]
     assert labelsets(hc.load(hc.corrected_file(edited), *others)) == labelsets(edited)
+
+
+@pytest.mark.parametrize("has_id", [True, False])
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("a.csv", lambda frame: frame.to_csv(index=False)),
+        ("a.json", lambda frame: frame.to_json(orient="records")),
+        ("a.xlsx", workbook),
+        ("a.parquet", pd.DataFrame.to_parquet),
+    ],
+)
+def test_levels_take_a_second_path_a_deeper_one_and_a_new_name(name, write, has_id):
+    content = write(levels(frame_of(np.random.default_rng(0))).drop(columns=[] if has_id else "id"))
+    rows = hc.load(upload(name, content)).row_names
+    edits = [hc.Edit("new label", label="pug", to="pet > dog"), hc.Edit("add", rows[2], "pet > dog > pug")]
+    corrected(name, content, *edits, hc.Edit("drop row", rows[0]), hc.Edit("rename label", label="pet", to="tame"))
+
+
+def test_saved_work_keeps_its_original_and_that_of_an_old_release_is_written_anew():
+    original = upload("a.csv", quoted_csv(joined(frame_of(np.random.default_rng(0)))))
+    saved = io.BytesIO()
+    hc.load(original).save(saved)
+    assert hc.corrected_file(hc.load(hc.Upload("a.hmlc", saved.getvalue()))).content == original.content
+    old = hc.load(ROOT / "tests/core/datasets/version_1/excel.hmlc")
+    assert not has_original(old) and labelsets(hc.load(hc.corrected_file(old))) == labelsets(old)
