@@ -1,6 +1,7 @@
 """Whether the edits give a better model."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from hmlc_core.edits.draft import lists_ancestors
 from hmlc_core.errors import InputError
 from hmlc_core.evaluation.lead_interval import Resampling, mean_of
 from hmlc_core.evaluation.measures import row_accuracy, row_f1
-from hmlc_core.experiments.fitting import check_learnable, fit, score
+from hmlc_core.experiments.fitting import adjusted, check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Settings
 from hmlc_core.progress import Progress, silent, within
 
@@ -51,14 +52,17 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
     test = original.subset(original.test_rows)
     truth = apply_edits(test, of_all_rows)
     first = fit(original, original.train_rows, METHODS["linear"], Settings(), within(progress, 0, 0.5))
+    # A penalty or threshold that is chosen afresh would differ by chance, and pass for an effect of the edits.
+    second = fit(data, data.train_rows, METHODS["linear"], Settings(), within(progress, 0.5, 1), like=first)
+    if _shape(first) != _shape(second):
+        # One edited row can change the shape of every answer. The threshold alone asks the same of both models.
+        first, second = (adjusted(model, t=first.estimator.t_) for model in (first, second))
     predicted = score(first, test).labels()
     # The edits must find the predictions written as the file writes labels, which may leave ancestors implied.
     implies_ancestors = original.rule == "and" and not lists_ancestors(test)
     if original.hierarchy is not None and implies_ancestors:
         predicted = original.hierarchy.most_specific(predicted)
     before = apply_edits(replace(test, Y=predicted, given=None), of_all_rows).Y
-    # A penalty or threshold that is chosen afresh would differ by chance, and pass for an effect of the edits.
-    second = fit(data, data.train_rows, METHODS["linear"], Settings(), within(progress, 0.5, 1), like=first)
     after = score(second, truth).labels()
     lines = {}
     resampling = Resampling(original.split_groups[original.test_rows])
@@ -69,3 +73,7 @@ def edit_effect(data: Dataset, *, progress: Progress = silent) -> pd.DataFrame:
         lines[name] = (old.mean(), new.mean(), change.value, *change.interval())
     columns = ["before", "after", "change", "low", "high"]
     return pd.DataFrame.from_dict(lines, orient="index", columns=columns).rename_axis("measure")
+
+
+def _shape(model: Any) -> tuple[bool, bool]:
+    return model.estimator.always_answers_, model.estimator.gives_one_path

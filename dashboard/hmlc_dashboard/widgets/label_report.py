@@ -10,20 +10,20 @@ def label_report_table(report: pd.DataFrame, names: dict[str, str], key: str) ->
     table = report.assign(taken_for=report.taken_for.map(names)).rename(names).reset_index()
     column = st.column_config
     columns = {
-        "label": column.Column("Label", width=170),
+        "label": column.Column("Label"),
         "rows": column.Column("Rows", help="How many of the rows truly have it."),
         "precision": column.NumberColumn(
             "Precision", help="The share of its predictions that are true.", format="%.2f"
         ),
         "recall": column.NumberColumn("Recall", help="The share of its rows that get it.", format="%.2f"),
         "f1": column.NumberColumn("F1", help="The harmonic mean of the two.", format="%.2f"),
-        "taken_for": column.Column("Taken for", help="The wrong label that most often stands in its place.", width=170),
+        "taken_for": column.Column("Taken for", help="The wrong label that most often stands in its place."),
     }
     clicked = st.dataframe(
         table,
         column_config=columns,
         hide_index=True,
-        height=35 * min(len(table), 5) + 38,
+        height="content" if len(table) < 6 else 215,
         placeholder="",
         key=key,
         on_select="rerun",

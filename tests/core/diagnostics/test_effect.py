@@ -52,3 +52,12 @@ def test_random_wrong_labels_help_at_most_once_in_twenty():
         edits = [hc.Edit("add", data.row_names[data.train_rows[row]], data.labels[column]) for row, column in lacking]
         n_helped += edit_effect(hc.apply_edits(data, edits))["low"].iloc[0] > 0
     assert n_helped <= 2
+
+
+def test_one_row_with_a_second_label_does_not_change_every_answer():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(450, 6))
+    data = hc.Dataset(X=X, Y=np.eye(6)[(X + random.normal(size=X.shape)).argmax(axis=1)], labels=list("abcdef"))
+    row = data.train_rows[0]
+    edit = hc.Edit("add", data.row_names[row], data.labels[data.Y[row].indices[0] - 1])
+    assert (edit_effect(hc.apply_edits(data, [edit]))["change"].abs() < 0.02).all()

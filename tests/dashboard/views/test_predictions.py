@@ -43,6 +43,6 @@ def test_each_repair_is_called_a_gain_or_a_loss(monkeypatch):
 
 def test_a_labelled_table_quotes_its_labels_if_the_training_table_did():
     data = hc.load(pd.DataFrame({"size": [1.5, 2.5, 30, 40], "tags": ['"a", "b, c"'] * 2 + ['"d"'] * 2}))
-    new = hc.Upload("new.csv", b"size\n2.0\n")
+    new = hc.Upload("new.csv", b"id,size\nn1,2.0\n")
     file = labelled_file("new", data, hc.train(data, "cssag").predict(new), new)
     assert pd.read_csv(io.BytesIO(file.content))["predicted labels"].tolist() == ['"a", "b, c"']

@@ -11,7 +11,7 @@ TABS = {"Apply a model": new_rows.show, "Repair your own scores": own_scores.sho
 
 def show() -> None:
     """Draw the page."""
-    heading("Predictions", "Which labels does each row get? Look at them, and download them all.")
+    heading("Predictions", "How good is the model, which labels does each row get, and why?")
     data = state.current()
     title, tab = tabs(TABS, "" if data.scores is None else "Repair your own scores")
     with tab:

@@ -53,7 +53,7 @@ def choose(data: Dataset, waiting_place: Any) -> Choice | None:
             needing_a_fit = {setting: settings[setting] for setting in "mx" if setting in settings}
             fitted = models.trained(data, name, progress, **needing_a_fit)
     trial, model = _measured(data, name, settings, stops | changes, fitted)
-    st.caption(f"The model is {model.description}.")
+    st.caption(f"Method: {model.description}.")
     written = "".join(f", {setting}={value}" for setting, value in settings.items())
     python = [f"model = hc.train(data, {name!r}{written})" if name else "model = hc.train(data)"]
     python += [f"model.estimator.set_params({argument}={value!r})" for argument, value in changes.items()]

@@ -12,7 +12,7 @@ from hmlc_dashboard.widgets.similar_rows import label_names
 def show(data: Dataset, chosen: Choice, *, expanded: bool) -> None:
     """The verdict, over a table whose lines lead to their rows."""
     model = chosen.model
-    st.markdown(f"**How good is it?** {model.verdict}")
+    st.markdown(f"**How good is the model?** {model.verdict}")
     if model.report.empty:
         return
     names = dict(zip(data.labels, label_names(data), strict=True))
