@@ -17,9 +17,12 @@ from hmlc_core.display import summary_html
 from hmlc_core.edit import Edit, to_records
 from hmlc_core.errors import InputError
 from hmlc_core.features.columns import Features, number_matrix
+from hmlc_core.features.embeddings import DEFAULT_MODEL
 from hmlc_core.features.encoder import Encoder
 from hmlc_core.features.near_copies import near_pairs, words_of_rows
+from hmlc_core.features.words import ones, words_of
 from hmlc_core.hierarchy import Hierarchy, label_matrix
+from hmlc_core.progress import Progress, silent
 from hmlc_core.propagation import fill_ancestors
 from hmlc_core.schema import Schema
 from hmlc_core.storage.container import write_stored
@@ -28,6 +31,8 @@ from hmlc_core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MOST_EXAMPLES = 5000  # More would make every fit much slower.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -254,7 +259,7 @@ class Dataset:
         """``features``, fitted on the training rows."""
         if self.features is None or self.features.is_fitted:
             return self.features
-        return replace(self.features, encoder=self.features.fit(self.train_rows), is_fitted=True)
+        return replace(self.features, encoder=self._fitted_encoder(self.train_rows), is_fitted=True)
 
     @property
     def X(self) -> Any:
@@ -273,7 +278,7 @@ class Dataset:
 
     def fit_features(self, rows: ArrayLike) -> Encoder:
         """The encoder for a model that learns from some rows: it has their words and categories, and no others."""
-        encoder = self.required_features().fit(self._positions(rows))
+        encoder = self._fitted_encoder(self._positions(rows))
         if not any(map(encoder.width, encoder.roles)):
             raise InputError("The rows to learn from have no word, and no other feature.")
         return encoder
@@ -283,6 +288,46 @@ class Dataset:
         features = self.required_features()
         features.check(encoder)
         return features.encode(encoder, None if rows is None else self._positions(rows))
+
+    def embedded(self, model: bool | str | os.PathLike[str] = True, progress: Progress = silent) -> Dataset:
+        """The data set whose texts also have a pretrained model's embeddings, as with ``embed`` of ``load``."""
+        if not self.required_features().texts:
+            raise InputError(f"{self.name} has no column of text to embed.")
+        features = self.required_features().embedded(DEFAULT_MODEL if model is True else str(model), progress)
+        history = self.history and replace(self.history, original=self.history.original.embedded(model, progress))
+        return replace(self, features=features, history=history)
+
+    @property
+    def embedded_by(self) -> str:
+        """The name or folder of the pretrained model that embedded the texts; empty if none did."""
+        pretrained = self.features and self.features.encoder and self.features.encoder.pretrained
+        return pretrained.name if pretrained else ""
+
+    @cached_property
+    def label_texts(self) -> list[tuple[int, str]]:
+        """The names and descriptions that serve as examples of the labels without children, each after its column.
+
+        There are none unless the data has a column of text.
+        """
+        if self.features is None or not self.features.texts:
+            return []
+        found = [
+            (column, text.replace("_", " "))
+            for column, label in enumerate(self.labels)
+            if self.hierarchy is None or not self.hierarchy.n_children[column]
+            for text in (self.names[column], *self.descriptions.get(label, ()))
+            if words_of(text)
+        ]
+        return found if len(found) <= MOST_EXAMPLES else []
+
+    def label_examples(self, encoder: Encoder | None = None) -> tuple[sparse.csr_matrix, sparse.csr_matrix] | None:
+        """``label_texts`` as rows of X, or of an encoder's features, and of Y. An estimator's ``fit`` takes them."""
+        if not self.label_texts:
+            return None
+        columns, texts = zip(*self.label_texts, strict=True)
+        X = self.required_features().encode_examples(encoder or self.encoder, list(texts))  # type: ignore[arg-type]
+        has_known_word = (X > 0).getnnz(axis=1) > 0
+        return X[has_known_word], ones(columns, range(len(columns) + 1), len(self.labels))[has_known_word] > 0
 
     def required_features(self) -> Features:
         """``features``. Raises ``InputError`` if there are none."""
@@ -398,6 +443,14 @@ class Dataset:
             content |= {"table": self.history.original.fingerprint, "files": self.history.rows}
             content["features"] = self.feature_names
         return digest(content)
+
+    def _fitted_encoder(self, rows: NDArray[np.intp]) -> Encoder:
+        # No edit changes the features, and only runs of characters can hold the name of a label that no row has.
+        untouched = self.original or self
+        examples = [text for _, text in untouched.label_texts]
+        has_unused_label = any(not untouched.counts[column] for column, _ in untouched.label_texts)
+        features = self.required_features()
+        return features.with_runs(features.fit(rows), rows, examples, always=has_unused_label)
 
     def _positions(self, rows: ArrayLike) -> NDArray[np.intp]:
         """Rows that are given by position or by a mask."""

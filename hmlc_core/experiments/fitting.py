@@ -55,7 +55,8 @@ def fit(
     estimator.like = like and like.estimator
     encoder = data.fit_features(rows)
     groups = None if data.groups is None else data.groups[rows]
-    estimator.fit(data.encode(encoder, rows), data.Y[rows], groups=groups, progress=progress)
+    examples = data.label_examples(encoder)
+    estimator.fit(data.encode(encoder, rows), data.Y[rows], groups=groups, examples=examples, progress=progress)
     del estimator.like
     estimator.label_names_ = data.labels
     return TrainedModel(estimator, encoder, data.labels, data.names, data.hierarchy, method.name, len(rows))

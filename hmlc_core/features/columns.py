@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import compress, groupby
 from typing import Any
 
@@ -14,10 +14,17 @@ from scipy import sparse
 
 from hmlc_core.chunks import row_chunks
 from hmlc_core.errors import InputError
+from hmlc_core.features.embeddings import Pretrained
 from hmlc_core.features.encoder import Encoder
-from hmlc_core.features.words import UNMARKED_WORD, Texts, words_of
+from hmlc_core.features.words import UNMARKED_WORD, Texts, count_words, runs_of, words_of
+from hmlc_core.progress import Progress, in_turn
 
 FEW_VALUES = 50
+RUN_WEIGHT = 1.5  # where the words weigh 1
+# Runs of characters make fitting several times as slow, and add little where words are plentiful.
+MOST_WORDS_FOR_RUNS = 30_000
+# A smaller vocabulary is one of keywords or codes, which are not inflected.
+FEWEST_WORDS_FOR_RUNS = 200
 
 
 @dataclass
@@ -145,6 +152,11 @@ class Features:
         roles = dict.fromkeys(self.names, "number")
         return Encoder(roles, flags=flag_columns(self.matrix, self.names), is_sparse=sparse.issparse(self.matrix))
 
+    @cached_property
+    def texts(self) -> dict[str, Texts]:
+        """The columns of text."""
+        return {name: column for name, column in self.learnt.items() if isinstance(column, Texts)}
+
     def fit(self, rows: NDArray[np.intp]) -> Encoder:
         """The encoder that has the words and categories of some rows, and of no others."""
         encoder = self.described
@@ -153,8 +165,40 @@ class Features:
             encoder,
             categories={name: found.get(name, values) for name, values in encoder.categories.items()},
             vocabularies={name: found.get(name, words) for name, words in encoder.vocabularies.items()},
+            runs={},
             is_version_1=encoder.is_version_1 and not self.learnt,
         )
+
+    def with_runs(self, encoder: Encoder, rows: NDArray[np.intp], examples: list[str], *, always: bool) -> Encoder:
+        """Give an encoder the runs of characters in some rows and in the label examples, unless the text is plentiful.
+
+        A text with very few distinct words gets them only with ``always``.
+        """
+        runs = {}
+        for name, column in self.texts.items():
+            is_varied = always or len(encoder.vocabularies[name]) >= FEWEST_WORDS_FOR_RUNS
+            if is_varied and column.counts[rows].nnz <= MOST_WORDS_FOR_RUNS:
+                both = count_words(column.texts.take(rows).to_pylist() + examples)
+                runs[name] = both.cut(runs_of).vocabulary(np.arange(len(both)))
+        return replace(encoder, runs=runs)
+
+    def embedded(self, name: str, progress: Progress) -> Features:
+        """The same columns, each text with its embedding by the pretrained model of that name or in that folder."""
+        progress(0, f"Fetching {name}")
+        pretrained = Pretrained.fetch(name)
+        if pretrained == self.described.pretrained:
+            return self
+        learnt = dict(self.learnt)
+        for (heading, column), report in in_turn(list(self.texts.items()), progress):
+            learnt[heading] = replace(column, embeddings=pretrained.embed(column.texts, report))
+        return replace(self, encoder=replace(self.described, pretrained=pretrained), learnt=learnt)
+
+    def encode_examples(self, encoder: Encoder, examples: list[str]) -> sparse.csr_matrix:
+        """The features of rows that have these texts in each column of text, and every other value missing."""
+        texts = _example_texts(tuple(examples), encoder.pretrained)
+        missing = Categories(np.full(len(examples), -1), [])
+        learnt = {name: texts if name in self.texts else missing for name in self.learnt}
+        return Features(np.full((len(examples), self.matrix.shape[1]), np.nan), encoder, learnt).X
 
     def check(self, encoder: Encoder) -> None:
         """Refuse an encoder that was fitted on other columns."""
@@ -163,6 +207,7 @@ class Features:
         theirs = encoder.without(self.learnt)
         ours = self.described.without(self.learnt)
         has_same_matrix = theirs.feature_names == ours.feature_names and theirs.vocabularies == ours.vocabularies
+        has_same_matrix &= encoder.pretrained in (None, ours.pretrained)
         if not has_same_matrix or any(encoder.roles.get(name) != self.described.roles[name] for name in self.learnt):
             raise InputError(
                 "The model's features are not those of the data set. Give its predict method the file or table itself."
@@ -178,7 +223,7 @@ class Features:
         start = 0
         for is_learnt, names in groupby(encoder.roles, self.learnt.__contains__):
             if is_learnt:
-                blocks += [_encoded(learnt[name], name, encoder) for name in names]
+                blocks += [encoded(learnt[name], name, encoder) for name in names]
             else:
                 end = start + sum(map(encoder.width, names))
                 blocks.append(matrix[:, start:end])
@@ -212,12 +257,25 @@ def distinct_values(values: Iterable[str]) -> list[str]:
     return sorted({value.casefold(): value for value in sorted(values, reverse=True)}.values())
 
 
-def _encoded(column: Texts | Categories, name: str, encoder: Encoder) -> sparse.csr_matrix:
+def encoded(column: Texts | Categories, name: str, encoder: Encoder) -> sparse.csr_matrix:
+    """The features that an encoder gives its column of that name."""
     if isinstance(column, Categories):
         return column.encode(encoder.categories[name], str if encoder.is_version_1 else str.casefold)
-    if encoder.is_version_1:
-        column = column.cut(partial(words_of, word=UNMARKED_WORD))
-    return column.encode(encoder.vocabularies[name])
+    words = column.cut(partial(words_of, word=UNMARKED_WORD)) if encoder.is_version_1 else column
+    blocks = [words.encode(encoder.vocabularies[name])]
+    if name in encoder.runs:
+        blocks.append(RUN_WEIGHT * column.cut(runs_of).encode(encoder.runs[name]))
+    if encoder.pretrained:
+        embeddings = encoder.pretrained.embed(column.texts) if column.embeddings is None else column.embeddings
+        blocks.append(sparse.csr_matrix(embeddings))
+    return sparse.hstack(blocks, format="csr")
+
+
+@lru_cache(maxsize=2)
+def _example_texts(examples: tuple[str, ...], pretrained: Pretrained | None) -> Texts:
+    """Every fit on a data set needs the same ones."""
+    texts = count_words(list(examples))
+    return replace(texts, embeddings=pretrained and pretrained.embed(texts.texts))
 
 
 def number_matrix(values: Any, name: str) -> Any:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
+
+from hmlc_core.features.embeddings import Pretrained
 
 LONGEST_VECTOR = 10_000_000
 
@@ -18,6 +20,7 @@ class FeatureKind(StrEnum):
     MEASUREMENT = "measurement"
     INDICATOR = "indicator"
     WORD = "word"
+    RUN = "run of characters"
 
 
 @dataclass
@@ -34,6 +37,8 @@ class Encoder:
     id_column : the column that named the rows, if one did
     is_sparse : whether the features are a CSR matrix
     decimals : the decimal mark of the columns of numbers, where their file showed one
+    runs : like ``vocabularies``, the runs of characters of the texts that have them. They follow the words
+    pretrained : the model whose embedding of each text follows those, as measurements; None without one
     is_version_1 : whether it reads as that version of the file format did: a combining mark ends a word, and capitals
         tell the values of a category apart
     """
@@ -46,16 +51,21 @@ class Encoder:
     id_column: str = ""
     is_sparse: bool = False
     decimals: dict[str, str] = field(default_factory=dict)
+    runs: dict[str, dict[str, float]] = field(default_factory=dict)
+    pretrained: Pretrained | None = None
     is_version_1: bool = False
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Encoder:
         """The encoder that ``to_stored`` gave. Values that do not fit together raise an error."""
         encoder = cls(**{"is_version_1": True} | stored)
+        encoder.pretrained = stored.get("pretrained") and Pretrained(**stored["pretrained"])
         learnt = dict.fromkeys(encoder.categories, "category") | dict.fromkeys(encoder.vocabularies, "text")
         if learnt != {name: role for name, role in encoder.roles.items() if role != "number"}:
             raise ValueError("The words and categories are not those of the columns.")
-        weights = [weight for words in encoder.vocabularies.values() for weight in words.values()]
+        weights = [
+            weight for words in (*encoder.vocabularies.values(), *encoder.runs.values()) for weight in words.values()
+        ]
         if not np.isfinite(weights).all() or min(weights, default=1) <= 0:
             raise ValueError("A word's weight is not a positive number.")
         values = [value for values in encoder.categories.values() for value in values]
@@ -63,15 +73,18 @@ class Encoder:
             raise ValueError("A name is not text.")
         if not set(encoder.decimals.values()) <= {".", ","}:
             raise ValueError("A decimal mark is neither a point nor a comma.")
-        if not all(type(length) is int and 0 < length < LONGEST_VECTOR for length in encoder.vector_lengths.values()):
+        lengths = [*encoder.vector_lengths.values(), encoder.pretrained.width if encoder.pretrained else 1]
+        if not all(type(length) is int and 0 < length < LONGEST_VECTOR for length in lengths):
             raise ValueError("A vector's length is no count.")
         return encoder
 
     def to_stored(self) -> dict[str, Any]:
         """The encoder as named values for an .hmlc file. The order of the columns and of their words matters."""
         names = ["roles", "categories", "vocabularies", "vector_lengths", "flags", "id_column", "is_sparse", "decimals"]
-        names += ["is_version_1"]
-        return {name: getattr(self, name) for name in names}
+        names += ["runs", "is_version_1"]
+        return {name: getattr(self, name) for name in names} | {
+            "pretrained": self.pretrained and asdict(self.pretrained)
+        }
 
     @property
     def feature_names(self) -> list[str]:
@@ -86,20 +99,28 @@ class Encoder:
     @property
     def kinds(self) -> list[FeatureKind]:
         """For each column of X, what its values are."""
-        kind_of = dict.fromkeys([*self.categories, *self.flags], FeatureKind.INDICATOR)
-        kind_of |= dict.fromkeys(self.vocabularies, FeatureKind.WORD)
-        return [kind_of.get(name, FeatureKind.MEASUREMENT) for name in self.origins]
+        indicators = {*self.categories, *self.flags}
+        kinds = []
+        for name in self.roles:
+            start = [FeatureKind.WORD] * len(self.vocabularies.get(name, ()))
+            start += [FeatureKind.RUN] * len(self.runs.get(name, ()))
+            rest = FeatureKind.INDICATOR if name in indicators else FeatureKind.MEASUREMENT
+            kinds += start + [rest] * (self.width(name) - len(start))
+        return kinds
 
     def width(self, name: str) -> int:
         """How many features one column of the file gives."""
-        values = self.categories.get(name, self.vocabularies.get(name))
-        return self.vector_lengths.get(name, 1) if values is None else len(values)
+        if name in self.vocabularies:
+            return len(self._features(name))
+        return len(self.categories[name]) if name in self.categories else self.vector_lengths.get(name, 1)
 
     def _features(self, name: str) -> list[str]:
         if name in self.categories:
             return [f"{name}={value}" for value in self.categories[name]]
         if name in self.vocabularies:
-            return [f"{name}: {word}" for word in self.vocabularies[name]]
+            runs = [f"“{run}”" for run in self.runs.get(name, ())]
+            embedding = [f"embedding {entry + 1}" for entry in range(self.pretrained.width if self.pretrained else 0)]
+            return [f"{name}: {part}" for part in (*self.vocabularies[name], *runs, *embedding)]
         if name in self.vector_lengths:
             return [f"{name} {entry + 1}" for entry in range(self.vector_lengths[name])]
         return [name.removeprefix("feature:")]
@@ -108,6 +129,6 @@ class Encoder:
         """The encoder that leaves some of the file's columns out."""
         by_column: dict[str, Any] = {
             part: {name: value for name, value in getattr(self, part).items() if name not in columns}
-            for part in ("roles", "categories", "vocabularies", "vector_lengths", "decimals")
+            for part in ("roles", "categories", "vocabularies", "vector_lengths", "decimals", "runs")
         }
         return replace(self, **by_column, flags=[name for name in self.flags if name not in columns])

@@ -27,35 +27,50 @@ WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_]+")
 UNMARKED_WORD = re.compile(r"\w\w+")
 UNSPACED = re.compile(r"[\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff]{2,}")
 MOST_WORDS = 20_000
+RUN_LENGTHS = (3, 4, 5)
 
 
 @dataclass
 class Texts:
-    """A column of texts. ``counts`` is a CSR of shape (n_rows, n_words), and ``words`` are in alphabetical order."""
+    """A column of texts. ``counts`` is a CSR of shape (n_rows, n_words), and ``words`` are in alphabetical order.
+
+    ``embeddings`` has a pretrained model's vector for each row, if they were asked for.
+    """
 
     texts: pa.Array
     counts: sparse.csr_matrix
     words: list[str]
+    embeddings: Any = None
 
     @classmethod
-    def from_stored(cls, texts: list[np.ndarray], counts: sparse.csr_matrix, words: list[str]) -> Texts:
+    def from_stored(
+        cls, texts: list[np.ndarray], counts: sparse.csr_matrix, words: list[str], embeddings: Any = None
+    ) -> Texts:
         """The column that ``to_stored`` gave."""
         cells = pa.LargeStringArray.from_buffers(counts.shape[0], *map(pa.py_buffer, texts))
         cells.validate(full=True)
         if counts.shape[1] != len(words) or not (counts.data >= 1).all():
             raise ValueError("These are not the counts of the words.")
-        return cls(cells, counts, list(map(str, words)))
+        if embeddings is not None and np.isfinite(embeddings).all(axis=1).tolist() != [True] * len(cells):
+            raise ValueError("These are not the embeddings of the texts.")
+        return cls(cells, counts, list(map(str, words)), embeddings)
 
     def to_stored(self) -> dict[str, Any]:
         """The column as named arrays and values."""
-        return {"texts": text_arrays(self.texts), "counts": self.counts, "words": self.words}
+        return {
+            "texts": text_arrays(self.texts),
+            "counts": self.counts,
+            "words": self.words,
+            "embeddings": self.embeddings,
+        }
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def take(self, rows: NDArray[np.intp]) -> Texts:
         """The texts of some rows."""
-        return Texts(self.texts.take(rows), self.counts[rows], self.words)
+        embeddings = None if self.embeddings is None else self.embeddings[rows]
+        return Texts(self.texts.take(rows), self.counts[rows], self.words, embeddings)
 
     def cut(self, parts_of: Callable[[str], list[str]]) -> Texts:
         """The same texts, with the parts of each word counted in its place."""
@@ -99,6 +114,27 @@ def count_words(texts: list[str]) -> Texts:
 def ones(indices: Any, indptr: Any, n_columns: int) -> sparse.csr_matrix:
     """A matrix whose row i has a 1 in each of the columns ``indices[indptr[i] : indptr[i + 1]]``."""
     return sparse.csr_matrix((np.ones(len(indices)), indices, indptr), shape=(len(indptr) - 1, n_columns))
+
+
+def runs_of(word: str) -> list[str]:
+    """The runs of characters in a word, which its inflected forms share. A space marks each end.
+
+    >>> runs_of("cat")
+    [' ca', 'cat', 'at ', ' cat', 'cat ', ' cat ']
+    """
+    spaced = f" {word} "
+    return [spaced[start : start + length] for length in RUN_LENGTHS for start in range(len(spaced) - length + 1)]
+
+
+def without_word(text: str, word: str) -> str:
+    """A text from which one of its ``words_of`` is taken out.
+
+    >>> without_word("Card or cards?", "card")
+    ' or cards?'
+    """
+    if UNSPACED.match(word):
+        return text.replace(word, " ")
+    return WORD.sub(lambda found: "" if found[0].lower() == word else found[0], text)
 
 
 def words_of(text: str, word: Any = WORD) -> list[str]:

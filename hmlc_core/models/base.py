@@ -93,11 +93,14 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _selected_scores(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None, progress: Progress = silent) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None, examples: Any = None, progress: Progress = silent) -> Self:
         """Learn from X of shape (n_rows, n_features), NaN for missing, and y of shape (n_rows, n_labels).
 
         Where the estimator holds training rows out to choose a setting, it keeps copies of a row together, and the rows
         that have the same value in ``groups``, of shape (n_rows,).
+
+        ``examples`` is the pair from ``Dataset.label_examples``. ``HierarchicalClassifier`` learns from those rows too,
+        and never holds them out.
         """
         if self.t is not None:
             check_threshold(self.t)
@@ -120,6 +123,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             self.classes_ = np.tile([0, 1], (Y.shape[1], 1))
         Y = label_matrix(Y)
         self.t_: float | None = None
+        self._examples = examples
         self._fit(X, Y, copy_groups(X, groups), progress)
         self._learn_shape(self._closed(Y))
         return self
@@ -186,7 +190,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         self.path_ends_ = np.flatnonzero(is_end & kept & (n_paths == 1).all())
 
     def _learn_cut(self, X: Any, Y: sparse.csr_matrix) -> None:
-        """Set ``t_`` so that the training rows get as many labels as they have (Read et al., 2011). It needs no refit."""
+        """Set ``t_`` so that the training rows get as many labels as they have (Read et al., 2011)."""
         rows = sample_rows(X.shape[0], min(MOST_ROWS_FOR_CUT, CHUNK_CELLS // Y.shape[1] + 1))
         scores = np.append(self._proba(X[rows]), 0)
         lowest_taken = np.partition(scores, -Y[rows].nnz)[-Y[rows].nnz]

@@ -47,16 +47,21 @@ class SelectingClassifier(MultiLabelClassifier):
         """The hierarchy over the kept labels that selection respects."""
         return self.hierarchy_
 
-    def _prune(self, Y: sparse.csr_matrix, x: int = 0) -> sparse.csr_matrix:
-        """Close the rows, set the attributes that describe the labels, and return the kept columns."""
+    def _prune(self, Y: sparse.csr_matrix, x: int = 0, named: Any = None) -> sparse.csr_matrix:
+        """Close the rows, set the attributes that describe the labels, and return the kept columns.
+
+        ``named`` holds the closed labels of the label examples, if there are any. Its rows follow the others, and at
+        x = 0 they keep a label that has no other row.
+        """
         check_rule(self.rule)
         Y = self._closed(Y)
         self.counts_ = Y.getnnz(axis=0)
-        self.kept_ = surviving_labels(Y, self.hierarchy, check_count("x", x, 0), self.rule)
+        both = Y if named is None else sparse.vstack([Y, named], format="csr")
+        self.kept_ = surviving_labels(Y if x else both, self.hierarchy, check_count("x", x, 0), self.rule)
         self.hierarchy_ = self._hierarchy_or_flat().subset(self.kept_)
         self.L_ = default_L(Y)
         self.stopping()  # refuses a bad L or t before the work
-        return Y[:, self.kept_]
+        return both[:, self.kept_]
 
     def _consistent(self, X: Any, **stop: Any) -> NDArray[np.float64]:
         return consistent_scores(self._kept_scores(X), self.selection_hierarchy(), self.rule, **stop)

@@ -10,7 +10,6 @@ from sklearn.preprocessing import normalize
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.models.scaling import FeatureScaler, dense, mean_square_length
 
 FEW_FEATURES = 10
@@ -69,8 +68,8 @@ def similar_rows(data: Dataset, features: Any, n: int = 5, among: ArrayLike | No
 def _column_weights(data: Dataset, scaled: Any) -> sparse.dia_matrix:
     weights = np.ones(scaled.shape[1])
     if data.encoder is not None:
-        is_word = np.array(data.encoder.kinds) == FeatureKind.WORD
-        if is_word.any() and not is_word.all():
-            ratio = mean_square_length(scaled[:, is_word]) / mean_square_length(scaled[:, ~is_word])
-            weights[~is_word] = min(1, BESIDE_TEXT * ratio) ** 0.5
+        is_text = np.isin(data.encoder.origins, list(data.encoder.vocabularies))
+        if is_text.any() and not is_text.all():
+            ratio = mean_square_length(scaled[:, is_text]) / mean_square_length(scaled[:, ~is_text])
+            weights[~is_text] = min(1, BESIDE_TEXT * ratio) ** 0.5
     return sparse.diags(weights)

@@ -184,11 +184,13 @@ class TrainedModel:
         >>> why.features.feature.tolist(), bool(why.features.effect[0] > 0)
         (['weight'], True)
         """
-        X = self.read(source).X
+        new = self.read(source)
+        X = new.X
         n = check_count("n", n, 1)
         if row not in range(X.shape[0]):
             raise InputError(f"There is no row at position {row!r}: the positions are 0 to {X.shape[0] - 1:,}.")
-        effects = feature_effects(self.estimator, self.encoder, X[[row]], self._columns(label, X[[row]]))
+        cells = None if new.table is None else new.table.iloc[row]
+        effects = feature_effects(self.estimator, self.encoder, X[[row]], self._columns(label, X[[row]]), cells)
         effects = effects.groupby("column").head(n).reset_index(drop=True)
         effects.insert(0, "label", [self.labels[column] for column in effects.pop("column")])
         similar = None if data is None else _similar_table(data, read_new_rows(data, source).X[[row]], n)

@@ -1,7 +1,7 @@
 """Bi & Kwok's classifier: prune, project, regress, then condense and select (their Algorithm 2)."""
 
 import copy
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
 
+# So few held-out texts choose a worse penalty than this one.
+FEW_TEXTS = 500
+FEW_TEXTS_PENALTY = 0.5
+
 
 @dataclass(eq=False, repr=False)
 class HierarchicalClassifier(SelectingClassifier):
@@ -36,7 +40,8 @@ class HierarchicalClassifier(SelectingClassifier):
     hierarchy : the hierarchy over Y's columns; None for flat labels
     m : how many dimensions the label vectors are projected to, capped at their rank. By default 50, or up to
         200 if the features are words
-    x : labels that x training rows or fewer hold are pruned, and never predicted
+    x : labels that x training rows or fewer hold are pruned, and never predicted. At 0, a label's examples
+        keep it
     L : how many labels to select; the last supernode is taken whole, so a row may get more
     t : select only supernodes that score above t. With neither L nor t, ``t_`` is used
     rule : whether a label needs all its parents ("and") or one ("or")
@@ -100,11 +105,19 @@ class HierarchicalClassifier(SelectingClassifier):
             raise InputError(f'regressor must be "ridge", "linear", "strong" or a regressor, not {self.regressor!r}.')
         m = default_m(X, Y.shape[1]) if self.m is None else check_count("m", self.m, 1)
         progress(0, "Preparing the features and labels")
-        Y = self._prune(Y, self.x)
+        named = None
+        if self._examples:
+            X = sparse.vstack([X, self._examples[0]], format="csr")
+            named = self._closed(self._examples[1])
+        Y = self._prune(Y, self.x, named)
         self.scaler_ = FeatureScaler(X, Y=Y)
         X = self.scaler_(X)
         self.scorer_ = self._unfitted_scorer(X, Y, m)
-        folds = Folds.of(Y, groups, seed_of(self.random_state))
+        folds = Folds.of(Y[: len(groups)], groups, seed_of(self.random_state))
+        # Each example is a group of its own, in no fold.
+        folds = replace(folds, groups=np.append(groups, np.arange(len(groups), Y.shape[0])))
+        if self._examples and len(groups) <= FEW_TEXTS and isinstance(self.scorer_, CalibratedMargins):
+            self.scorer_.penalty = FEW_TEXTS_PENALTY
         if self.like is not None and isinstance(self.like.scorer_, CalibratedMargins):
             self.scorer_ = copy.copy(self.like.scorer_)  # for its penalty and calibration
             self.t_ = self.like.t_

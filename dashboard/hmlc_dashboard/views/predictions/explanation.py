@@ -27,8 +27,8 @@ NEXT_BEST = 5  # labels that can be explained though they were not selected
 SMALLEST_SHARE = 0.01  # of the largest effect. Near a score of 1 all effects are small
 
 
-def show(data: Dataset, model: Any, features: Any, default_features: Any, training: NDArray) -> None:
-    """Draw both for one row, given in the features of a ``TrainedModel`` of the ``training`` rows, and as in X."""
+def show(data: Dataset, model: Any, features: Any, default_features: Any, training: NDArray, cells: Any) -> None:
+    """Draw both for a row, given in the features of a model of the ``training`` rows, as in X, and as in any table."""
     texts = [name for name, role in model.encoder.roles.items() if role == "text"]
     add_style()
     # Side by side where there is room.
@@ -36,7 +36,7 @@ def show(data: Dataset, model: Any, features: Any, default_features: Any, traini
     with both.container(width=HALF_WIDTH):
         column = _choose_label(data, model.estimator, features)
         # With one text, a word needs no column name before it.
-        _effects(model, features, column, f"{texts[0]}: " if len(texts) == 1 else "")
+        _effects(model, features, cells, column, f"{texts[0]}: " if len(texts) == 1 else "")
     with both.container(width=HALF_WIDTH):
         _similar_rows(data, default_features, column, training)
 
@@ -52,8 +52,8 @@ def _choose_label(data: Dataset, estimator: Any, features: Any) -> int:
     return choice("**Why** this label?", "why", titles, widget=st.selectbox)
 
 
-def _effects(model: Any, features: Any, column: int, prefix: str) -> None:
-    effects = feature_effects(model.estimator, model.encoder, features, [column])
+def _effects(model: Any, features: Any, cells: Any, column: int, prefix: str) -> None:
+    effects = feature_effects(model.estimator, model.encoder, features, [column], cells)
     sizes = effects.effect.abs()
     effects = effects[sizes > max(1e-7, SMALLEST_SHARE * sizes.max())].head(MOST_FEATURES)
     if effects.empty:

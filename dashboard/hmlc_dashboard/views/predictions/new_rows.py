@@ -68,7 +68,8 @@ def show(data: Dataset) -> list[str]:
         row = _new_row(new, roles)
         results.one_row(data, result, row, model.settings.get("t"))
         default_features = read_once(read_new_rows, files, data).X[[row]]
-        explanation.show(data, model, new.X[[row]], default_features, data.learning_rows)
+        cells = None if new.table is None else new.table.iloc[row]
+        explanation.show(data, model, new.X[[row]], default_features, data.learning_rows, cells)
     sources = ", ".join(
         f"hc.Upload({file.name!r}, {file.upload().content!r})" if file.name == TYPED_FILE else repr(file.name)
         for file in files
@@ -151,7 +152,8 @@ def _held_out_row(data: Dataset, trial: Any, result: Predictions) -> None:
     for fold, (model, _) in zip(trial.folds, trial.scored.parts, strict=True):
         if row in fold.scored:
             results.one_row(data, result, place, model.settings.get("t"), truth)
-            explanation.show(data, model, data.encode(model.encoder, [row]), data.X[[row]], fold.training)
+            cells = None if data.table is None else data.table.iloc[row]
+            explanation.show(data, model, data.encode(model.encoder, [row]), data.X[[row]], fold.training, cells)
 
 
 def _new_row(new: NewRows, roles: dict[str, str]) -> int:
