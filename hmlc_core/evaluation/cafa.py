@@ -17,11 +17,10 @@ from scipy import sparse
 from hmlc_core.evaluation.lead_interval import Statistic
 from hmlc_core.evaluation.measure_names import ALL_LABELS
 from hmlc_core.evaluation.measures import ratio
-from hmlc_core.evaluation.thresholds import SHARES, Counts
+from hmlc_core.evaluation.thresholds import Counts
 from hmlc_core.hierarchy import Hierarchy
 
 GO_TOP_TERMS = {"GO0008150": "biological_process", "GO0005575": "cellular_component", "GO0003674": "molecular_function"}
-THRESHOLDS = SHARES
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +58,20 @@ def find_namespaces(labels: Sequence[str], hierarchy: Hierarchy | None, stated: 
     return found
 
 
-def precision_and_recall(counts: Counts) -> tuple[NDArray, NDArray]:
-    """At each threshold: precision averaged over the rows with a prediction, and recall averaged over all."""
-    return _averaged(*(part.sum(axis=0) for part in _rates(counts)))
+def row_rates(counts: Counts) -> tuple[NDArray, ...]:
+    """At each threshold, each row's precision, whether it has a prediction, its recall, and 1."""
+    hits, predicted, true = counts
+    return ratio(hits, predicted, 0), predicted > 0, ratio(hits, true, 0), np.ones_like(true)
+
+
+def precision_and_recall(precision: NDArray, n_covered: NDArray, recall: NDArray, n_rows: NDArray) -> tuple:
+    """From the sums of ``row_rates``: precision averaged over the rows with a prediction, and recall over all."""
+    return ratio(precision, n_covered, 0), ratio(recall, n_rows, 0)
 
 
 def fmax_statistic(counts: Counts) -> Statistic:
     """The best harmonic mean of those two."""
-    return Statistic(_rates(counts), lambda *sums: harmonic_mean(*_averaged(*sums)).max(axis=-1))
+    return Statistic(row_rates(counts), lambda *sums: harmonic_mean(*precision_and_recall(*sums)).max(axis=-1))
 
 
 def smin_statistic(information: Counts) -> Statistic:
@@ -81,15 +86,6 @@ def smin_statistic(information: Counts) -> Statistic:
 def harmonic_mean(precision: NDArray, recall: NDArray) -> NDArray[np.float64]:
     """F1, which is 0 where both are."""
     return ratio(2 * precision * recall, precision + recall, 0)
-
-
-def _rates(counts: Counts) -> tuple[NDArray, ...]:
-    hits, predicted, true = counts
-    return ratio(hits, predicted, 0), predicted > 0, ratio(hits, true, 0), np.ones_like(true)
-
-
-def _averaged(precision: NDArray, n_covered: NDArray, recall: NDArray, n_rows: NDArray) -> tuple[NDArray, NDArray]:
-    return ratio(precision, n_covered, 0), ratio(recall, n_rows, 0)
 
 
 def _go_branches(labels: Sequence[str], hierarchy: Hierarchy | None) -> list[str]:

@@ -78,7 +78,6 @@ class Evaluation:
                 named = {"predictor": predictor, "namespace": namespace}
                 curve = part.curve()
                 summary = part.summary(curve)
-                del part  # its counts are large
                 summary["average_precision"] = self._part(predictor, namespace, "average_precision").average_precision
                 lines.append(named | summary | {"rules": rules.title, "thresholds": tried[predictor]})
                 curves.append(pd.DataFrame(named | dict(curve[curve.coverage > 0]) | {"rules": rules.title}))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hmlc_core.chunks import row_chunks
 from hmlc_core.evaluation import cafa
 from hmlc_core.evaluation.lead_interval import Statistic, mean_of
 from hmlc_core.evaluation.ranking import area_statistic, pr_curve
@@ -30,7 +31,7 @@ class NamespaceScores:
     scores: Any
     judged: NDArray[np.bool_]
     information: NDArray[np.float64]
-    thresholds: NDArray[np.float64] = field(default_factory=lambda: cafa.THRESHOLDS)
+    thresholds: NDArray[np.float64]
 
     def statistic(self, measure: str) -> Statistic:
         """One of ``EVALUATED``."""
@@ -45,12 +46,15 @@ class NamespaceScores:
     def curve(self) -> pd.DataFrame:
         """A line for each threshold."""
         thresholds = [float(f"{threshold:.6g}") for threshold in self.thresholds]
-        columns = {"threshold": thresholds, "coverage": (self._labels.predicted > 0).mean(axis=0)}
-        for prefix, counts in (("", self._labels), ("weighted_", self._bits)):
-            precision, recall = cafa.precision_and_recall(counts)
+        # A few rows at a time, since each has a count at each of up to a thousand thresholds.
+        chunks = row_chunks(self.Y.shape[0], len(thresholds))
+        sums = np.sum([replace(self, Y=self.Y[rows], scores=self.scores[rows])._sums() for rows in chunks], axis=0)
+        of_labels, of_bits, (hits, predicted, true) = np.split(sums / self.Y.shape[0], [4, 8])
+        columns = {"threshold": thresholds, "coverage": of_labels[1]}
+        for prefix, means in (("", of_labels), ("weighted_", of_bits)):
+            precision, recall = cafa.precision_and_recall(*means)
             rates = {"precision": precision, "recall": recall, "f1": cafa.harmonic_mean(precision, recall)}
             columns |= {prefix + name: values for name, values in rates.items()}
-        hits, predicted, true = (part.mean(axis=0) for part in self._bits)
         missed = true - hits
         false = predicted - hits
         columns |= {"remaining_uncertainty": missed, "misinformation": false, "distance": np.hypot(missed, false)}
@@ -59,6 +63,7 @@ class NamespaceScores:
     def summary(self, curve: pd.DataFrame) -> dict[str, float]:
         """CAFA's measures, given the ``curve``. Of equally good thresholds the lowest is named."""
         best = curve.loc[curve.f1.idxmax()]
+        reached = curve[curve.weighted_recall + curve.misinformation > 0]
         return {
             "rows": self.Y.shape[0],
             "fmax": best.f1,
@@ -66,7 +71,7 @@ class NamespaceScores:
             "precision": best.precision,
             "recall": best.recall,
             "weighted_fmax": curve.weighted_f1.max(),
-            "smin": self.statistic("smin").value,
+            "smin": (reached if len(reached) else curve).distance.min(),
             "coverage": curve.coverage.max(),
         }
 
@@ -79,6 +84,11 @@ class NamespaceScores:
         """The rows and columns that are predicted at a threshold of the ``curve``."""
         rows, columns, _ = score_entries(self.scores, self.thresholds[np.abs(self.thresholds - threshold).argmin()])
         return rows, columns
+
+    def _sums(self) -> tuple[NDArray, ...]:
+        """Summed over the rows: the four ``row_rates`` of labels, the same of bits, and the three counts of bits."""
+        per_row = *cafa.row_rates(self._labels), *cafa.row_rates(self._bits), *self._bits
+        return np.broadcast_arrays(*(part.sum(axis=0) for part in per_row))
 
     @cached_property
     def _judged_part(self) -> tuple[sparse.csr_matrix, Any]:

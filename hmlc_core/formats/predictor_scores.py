@@ -71,11 +71,15 @@ def read_predictor_scores(data: Dataset, source: Any, max_terms: int | None = No
 def _first_lines(data: Dataset, max_terms: int, lines: pd.DataFrame) -> NDArray[np.bool_]:
     """Mark the lines that come while their item has at most ``max_terms`` terms above 0 in that namespace."""
     namespaces = dict(zip(data.labels, data.namespaces or [""] * len(data.labels), strict=True))
+    items = lines["item"].cat.codes
+    is_chosen = np.ones(len(lines), dtype=bool)
+    lines = lines[(np.bincount(items) > max_terms)[items]]
     terms = lines.label.map(lambda label: data.aliases.get(canonical(label), canonical(label)))
     scored = pd.DataFrame({"item": lines["item"], "term": terms, "is_positive": lines.score > 0})
     is_new = scored.is_positive & ~scored.duplicated()
     n_terms = is_new.groupby([scored["item"], terms.map(namespaces)], dropna=False).cumsum()
-    return (n_terms - is_new <= max_terms).to_numpy()
+    is_chosen[lines.index] = n_terms - is_new <= max_terms
+    return is_chosen
 
 
 def _of_model(data: Dataset, model: Any) -> PredictorScores:

@@ -84,6 +84,7 @@ def repair_scores(
         span=span,
         hierarchy=hierarchy,
         notes=notes,
+        inputs=data.source,
     )
 
 

@@ -33,7 +33,8 @@ def read_scores(parts: Parts, choose_lines: Callable | None = None) -> LabelValu
 def _read_long(parts: Parts, choose_lines: Callable | None) -> LabelValues:
     (items,) = parts.having("id")
     (labels,) = parts.having("label list")
-    values = number_matrix(parts.having("number"), parts.schema, as_sparse=False)[:, 0]
+    (numbers,) = parts.having("number")
+    values = numbers.numbers(parts.schema.decimals.get(numbers.name, ""))
     if (bad := first(np.isnan(values))) is not None:
         raise items.places.error(bad, "the score is missing.")
     notes = []
@@ -45,7 +46,9 @@ def _read_long(parts: Parts, choose_lines: Callable | None) -> LabelValues:
             items = replace(items, cells=items.cells.take(chosen), places=items.places.of_rows(chosen))
             labels = replace(labels, cells=labels.cells.take(chosen))
             values = values[chosen]
-    scores = from_triples(_encoded(items), _encoded(labels), values, items.places)
+    encoded = _encoded(items), _encoded(labels)
+    pa.default_memory_pool().release_unused()  # or Arrow keeps what it needed for parsing
+    scores = from_triples(*encoded, values, items.places)
     scores.notes += notes
     if repeats := len(values) - scores.values.nnz:
         scores.notes.append(

@@ -23,9 +23,11 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.compare import mistakes
 from hmlc_dashboard.views.compare.charts import cafa_curves, measure_bars
 from hmlc_dashboard.views.compare.styles import Styles, predictor_styles, show_verdict
+from hmlc_dashboard.visitor import address
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.choice import choice, toggle
 from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.label_report import label_report_table
 from hmlc_dashboard.widgets.measure_table import measure_table
 from hmlc_dashboard.widgets.page import chart, download_table, line, progress_bar
 from hmlc_dashboard.widgets.uploader import read_once, uploader
@@ -207,6 +209,17 @@ def _figure_file(evaluation: Evaluation, kind: str, form: str) -> bytes:
     return file.getvalue()
 
 
+def _report(data: Dataset, evaluation: Evaluation, predictor: str) -> None:
+    report = evaluation.report[evaluation.report.predictor == predictor].loc[:, :"taken_for"]
+    names = dict(zip(data.labels, mistakes.label_names(data), strict=True))
+    with st.expander("Each label, the worst first. Click a line to list its rows.", expanded=True):
+        # With another label or predictor the key changes, so that an old click chooses nothing again.
+        label = label_report_table(report, names, f"report-{predictor}-{address.get('label', -1)}")
+        download_table(evaluation.report.reset_index(), "evaluation-labels", "All labels")
+    if label is not None:
+        address.put(label=data.labels.index(label), pair=None)
+
+
 def _mistakes(data: Dataset, evaluation: Evaluation, styles: Styles) -> None:
     names = list(evaluation.scores)
     left, right = st.columns(2, gap="medium")
@@ -214,6 +227,7 @@ def _mistakes(data: Dataset, evaluation: Evaluation, styles: Styles) -> None:
         name = mistakes.choose(names, names[0], styles)
         st.caption("Its labels are those at the threshold of its Fmax, in each namespace.")
         made = evaluation.mistakes(name)
+        _report(data, evaluation, name)
         mistakes.confusions(data, made)
     with right:
         scores = evaluation.scores[name]
