@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,6 +38,7 @@ def load(
     sheet: str | None = None,
     header: int | Mapping[str, int] | None = None,
     language: str | None = None,
+    embed: bool | str | os.PathLike[str] = False,
     progress: Progress = silent,
 ) -> Dataset:
     """Open a sample or a catalog entry by name, a saved data set, or all the files of one data set, in any order.
@@ -63,6 +65,8 @@ def load(
     sheet : the sheet of a workbook to read
     header : the line of the header in a text table or a sheet, from 1, or 0 if it has none; also by file name
     language : the tag, such as "en", of the language in which a SKOS vocabulary names the labels
+    embed : True, or the name or folder of a pretrained ONNX model, to give the texts its embeddings too. A named model
+        is downloaded once
 
     Raises
     ------
@@ -92,7 +96,8 @@ def load(
         header,
         language,
     )
-    return read_sources(Loader(options), sources, progress)
+    data = read_sources(Loader(options), sources, progress)
+    return data.embedded(embed, progress) if embed else data
 
 
 def read_sources(loader: Loader, sources: Sequence[Source], progress: Progress = silent) -> Dataset:
@@ -136,6 +141,7 @@ def load_named(name: str, *, rule: str = "and", progress: Progress = silent) -> 
 def load_call(data: Dataset) -> str:
     """The Python call that opens a data set again."""
     options = data.options | ({"rule": data.rule} if data.rule != "and" else {})
+    options |= {"embed": data.embedded_by} if data.embedded_by else {}
     return f"hc.load({', '.join([*map(repr, data.source), *(f'{key}={value!r}' for key, value in options.items())])})"
 
 

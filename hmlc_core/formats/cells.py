@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
-from hmlc_core.quoting import quoted
+from hmlc_core.quoting import examples, quoted
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 FLAGS = {"0": 0.0, "0.0": 0.0, "no": 0.0, "false": 0.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "true": 1.0}
@@ -47,7 +47,7 @@ CATEGORY_NAME = re.compile(
     r"(?i)(\w+[ _])?(cat|[ck]at[eé]gor(y|ie|[ií]a)|class)[ _]?\d+|(main[ _]|(sub[ _-]?)*)category"
 )
 GO_TERM = re.compile(r"GO[:_]?(\d{7})")
-ADDRESS = re.compile(r"<((?:https?://|urn:)[^<>\s]+)>")  # as RDF writes one
+ADDRESS = re.compile(r"(?i)<((?:https?://|urn:)[^<>\s]+)>")  # as RDF writes one
 
 Blame = Callable[[int, str], InputError]
 """Makes the error for the cell at a position, from the cause."""
@@ -99,6 +99,15 @@ def are_names(texts: Sequence[str]) -> bool:
 def loosely(name: str) -> str:
     """A name without what a typist may vary: case, character width and a final full stop."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def lookalikes(what: str, names: Iterable[str], advice: str = "") -> list[str]:
+    """A note on names that are spelt almost alike, if there are any."""
+    spelling: dict[str, str] = {}
+    alike = [name for name in names if spelling.setdefault(loosely(name), name) != name]
+    return (
+        [f"{what} that are spelt almost like another, and were kept apart: {examples(alike)}.{advice}"] if alike else []
+    )
 
 
 def first(mask: NDArray[np.bool_]) -> int | None:

@@ -10,6 +10,7 @@ from statistics import median_high
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import LIST_NAME, heads_labels, is_id_name, is_number
 from hmlc_core.formats.files import File
+from hmlc_core.formats.guessing.profiles import TEXT_NAME
 from hmlc_core.formats.reading.delimited import REMARK, body_start, split_rows, top_lines, top_rows
 from hmlc_core.formats.reading.excel import Workbook
 from hmlc_core.formats.reading.ontology import NUMBERED_PATH
@@ -177,8 +178,8 @@ def _below_titles(rows: list[Row], schema: FileSchema) -> list[Row]:
     for place in range(1, min(len(rows) - 1, MOST_TITLES)):
         above, below = cells[place - 1 : place + 1]
         stands_apart = rows[place].line > rows[place - 1].line + 1
-        if usual_width == 1 and len(below) == 1:  # above one column, only a phrase and a gap make a title
-            is_title = place == 1 and stands_apart and above[0].count(" ") >= 2
+        if usual_width == 1 and len(below) == 1:  # above one column, only a remark, or a phrase and a gap, make a title
+            is_title = above[0].startswith("# ") or (place == 1 and stands_apart and above[0].count(" ") >= 2)
         else:
             is_title = below != cells[0] and _is_title(above, below, usual_width, stands_apart)
         if is_title:
@@ -197,7 +198,7 @@ def _is_title(above: list[str], below: list[str], usual_width: int, stands_apart
         return True
     if any(map(is_number, below)):
         return False
-    if is_id_name(below[0]) and LIST_NAME.fullmatch(below[-1]):
+    if (is_id_name(below[0]) or TEXT_NAME.fullmatch(below[0])) and LIST_NAME.fullmatch(below[-1]):
         return stands_apart or not LIST_NAME.fullmatch(above[-1])
     filled = sum(map(bool, above))
     is_sparse = filled + 1 < sum(map(bool, below)) and ("" in above or 2 * filled <= usual_width)

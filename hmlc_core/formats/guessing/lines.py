@@ -25,7 +25,7 @@ from hmlc_core.formats.guessing.profiles import DATE, TEXT_NAME
 from hmlc_core.formats.reading.table import Table
 from hmlc_core.limits import LIMITS, check_limit
 
-UNIT = re.compile(r"|-|%|\(.{1,12}\)|\[[^'\"]{1,12}\]")
+UNIT = re.compile(r"[-%$€£¥]?|\(.{1,12}\)|\[[^'\"]{1,12}\]")
 TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum")
 # What a name in a table without a header may look like: no sentence, code, setting or time of day.
 NAME = re.compile(r"(?!.*\d\d:\d\d)\w[\w+#&'/:.|@-]*(?: [\w+#&'/>-]+){0,5}(?<![:.])")
@@ -41,7 +41,7 @@ def guess_lines(table: Table) -> None:
         check_limit(file, "labels", sum(cells[-1].lower() in FLAGS for cells in table.top if cells))
     names = _names_without_header(table)
     if table.has_lines and table.schema.stated_header == 0:
-        names = names or [f"column {place + 1}" for place in range(len(table.header))]
+        names = names or _numbered(table.header)
     if names:
         set_names(table, names)
     elif repeated(filter(is_number, table.header)):
@@ -117,14 +117,20 @@ def _names_without_header(table: Table) -> list[str]:
     header = table.header
     if lacks_header(table):
         return ["item", "label", "aspect"][: len(header)] if len(header) > 1 else ["labels"]
+    if table.may_lack_header and any(map(are_addresses, header)):  # as in Annif's files
+        return ["text", "labels"] if len(header) == 2 and are_addresses(header[1]) else _numbered(header)
     if not table.may_lack_header or len(header) not in (2, 3) or heads_labels(header):
         return []
-    # No heading is a list of addresses, and few are a whole sentence beside a name.
+    # Few headings are a whole sentence beside a name.
     is_sentence = header[0].count(" ") >= 5 and not header[0].endswith("?") and are_names(header[1:])
-    if are_addresses(header[-1]) or (len(header) == 2 and is_sentence and not any(map(is_number, table.top[1]))):
-        return ["id", "text", "labels"][-len(header) :]
+    if len(header) == 2 and is_sentence and not any(map(is_number, table.top[1])):
+        return ["text", "labels"]
     names = [_content_name(heading, cells) for heading, cells in zip(header, table.top, strict=True)]
     return names if {"text", "labels"} <= set(names) and not repeated(names) else []
+
+
+def _numbered(header: list[str]) -> list[str]:
+    return [f"column {place + 1}" for place in range(len(header))]
 
 
 def _content_name(first_cell: str, cells: list[str]) -> str:

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
-from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, loosely
+from hmlc_core.formats.cells import GO_TERM, NAMED_TERM, lookalikes
 from hmlc_core.formats.reading.feature_columns import read_features
 from hmlc_core.formats.reading.joining import Rows
 from hmlc_core.formats.reading.labels import LabelValues
@@ -65,12 +65,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
         own["namespaces"] = [ontology.namespaces.get(label, "") for label in labels]
     described = (rows.base.descriptions if rows.base else {}) | (ontology.descriptions if ontology else {})
     notes = [*files.notes, *(note for source in (ontology, rows, *given) if source for note in source.notes)]
-    spelling: dict[str, str] = {}
-    if alike := [label for label in labels if spelling.setdefault(loosely(label), label) != label]:
-        notes.append(
-            f"Labels that are spelt almost like another, and were kept apart: {examples(alike)}. "
-            "Diagnostics lists those that differ only in spelling, and can merge them."
-        )
+    notes += lookalikes("Labels", labels, " Diagnostics lists those that differ only in spelling, and can merge them.")
     if placeholders := sorted(PLACEHOLDERS.intersection(labels)):
         notes.append(f"Labels that were kept, but may only mean that a row has none: {examples(placeholders)}.")
     return Dataset(

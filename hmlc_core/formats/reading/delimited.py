@@ -48,7 +48,7 @@ def top_rows(file: File, schema: FileSchema) -> list[Row]:
     rows: list[Row] = []
     try:
         for row in split_rows(file, top_lines(file), schema.delimiter, quoting=schema.quoting):
-            if row.trimmed and not _is_remark(row):
+            if any(map(str.strip, row.cells)) and not _is_remark(row):
                 rows.append(row)
             if len(rows) == HEAD:
                 break
@@ -94,15 +94,21 @@ def read_delimited(file: File, schema: FileSchema) -> Table:
     table = Table(schema, [""] * schema.has_row_names + headings, [], np.arange(0), last_line=file.n_lines)
     table.titles = [row.trimmed for row in top if row.line < header.line]
     line, start = body_start(file, header)
-    lengths = _fill_regular(table, file.utf8, start, line, width=len((below or [header])[0].cells))
-    if lengths is None:
+    width = len((below or [header])[0].cells)
+    # Blocks that fit the processor's cache are quicker, but a block must hold the longest row.
+    for block_size in (min(2**20 + 2**12 * width, 2**25), 2**25):
+        if (lengths := _fill_regular(table, file.utf8, start, line, width, block_size)) is not None:
+            break
+    else:
         lengths = _fill_irregular(table, file, start, line)
     if b"'" in file.utf8 and re.search(rb"'[=+\-@'\s]", file.utf8):
         table.columns = list(map(_without_apostrophes, table.columns))
     return text_table(table, lengths)
 
 
-def _fill_regular(table: Table, content: bytes, start: int, line: int, width: int) -> NDArray[np.intp] | None:
+def _fill_regular(
+    table: Table, content: bytes, start: int, line: int, width: int, block_size: int
+) -> NDArray[np.intp] | None:
     """Give the table its cells, and return each row's length; None if the rows need the csv module."""
     schema = table.schema
     # Arrow would keep runs of spaces as empty cells, and take a remark for a row of one column.
@@ -120,7 +126,7 @@ def _fill_regular(table: Table, content: bytes, start: int, line: int, width: in
     with suppress(pa.ArrowInvalid):
         body = arrow_csv.read_csv(
             pa.BufferReader(pa.py_buffer(content)[start:]),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**25),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
             arrow_csv.ParseOptions(
                 delimiter=schema.delimiter or NO_DELIMITER,
                 quote_char='"' if has_quotes else False,

@@ -1,5 +1,6 @@
 """Hierarchies that come as objects: JSON, YAML or a dict, a NetworkX graph, a ``Hierarchy``, or Mulan's XML."""
 
+import io
 from collections.abc import Mapping
 from typing import Any
 
@@ -43,12 +44,13 @@ def parse_yaml(file: File) -> Any:
     """The value of a YAML file. Labels such as no and 1.10 stay text."""
     import yaml
 
-    loader = yaml.SafeLoader(file.text)
-    loader.yaml_implicit_resolvers = {
-        start: [(tag, pattern) for tag, pattern in resolvers if tag.endswith(":null")]
-        for start, resolvers in loader.yaml_implicit_resolvers.items()
-    }
     with damage_as_error(file.name, "read as YAML"):
+        loader = yaml.SafeLoader(io.StringIO(file.text))
+        loader.name = file.name
+        loader.yaml_implicit_resolvers = {
+            start: [(tag, pattern) for tag, pattern in resolvers if tag.endswith(":null")]
+            for start, resolvers in loader.yaml_implicit_resolvers.items()
+        }
         return loader.get_single_data()
 
 
@@ -103,9 +105,13 @@ def _chains(file: str, value: Any) -> tuple[list[list[str]], dict[str, str]]:
         check_limit(file, "labels", len(chains) / 10)
         if isinstance(entry, Mapping) and (title := _title(entry)) is not None:
             chains.append([*above[-DEEPEST_PATH:], _label(entry.get("id", title))])
-            names[chains[-1][-1]] = str(title)
+            names[chains[-1][-1]] = str(title).strip()
             waiting += [(chains[-1], entry[key]) for key in CHILDREN_KEYS if key in entry]
         elif isinstance(entry, Mapping):
+            if _has_children(entry) and any(isinstance(value, str | int) for value in entry.values()):
+                raise InputError(
+                    f"{file} has a group without a name, under {quoted(above[-1]) if above else 'the top'}."
+                )
             waiting += [(above, {"name": key, "children": below}) for key, below in reversed(list(entry.items()))]
         elif isinstance(entry, COLLECTIONS):
             entries = entry if isinstance(entry, list | tuple) else sorted(entry, key=str)
@@ -116,13 +122,17 @@ def _chains(file: str, value: Any) -> tuple[list[list[str]], dict[str, str]]:
 
 
 def _title(entry: Mapping[Any, Any]) -> str | int | None:
-    return next((entry[key] for key in (*NAME_KEYS, "id") if isinstance(entry.get(key), str | int)), None)
+    titles = map(entry.get, (*NAME_KEYS, "id"))
+    return next((title for title in titles if isinstance(title, str | int) and title != ""), None)
+
+
+def _has_children(entry: Mapping[Any, Any]) -> bool:
+    return any(isinstance(entry.get(key), COLLECTIONS) for key in CHILDREN_KEYS)
 
 
 def is_node(value: Any) -> bool:
     """Whether a value is a record with a name and children."""
-    is_named = isinstance(value, Mapping) and _title(value) is not None
-    return is_named and any(isinstance(value.get(key), COLLECTIONS) for key in CHILDREN_KEYS)
+    return isinstance(value, Mapping) and _title(value) is not None and _has_children(value)
 
 
 def _label(value: Any) -> str:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from hmlc_core.errors import InputError
 from hmlc_core.features.columns import distinct_values
-from hmlc_core.formats.cells import as_text, first
+from hmlc_core.formats.cells import as_text, first, lookalikes
 from hmlc_core.formats.reading.arff import ArffRows, parse_arff
 from hmlc_core.formats.reading.columns import Column, number_matrix
 from hmlc_core.formats.reading.inputs import Input
@@ -189,9 +189,11 @@ class Parts:
         check_limit(self.inputs[0].name, "rows", len(rows))
         for place in rows.having("category"):
             values = rows.coded(place)[1]
-            if merged := sorted(set(values).difference(distinct_values(values))):
-                name = quoted(rows.names[place])
-                rows.notes.append(f"Values of {name} taken for another with other capitals: {examples(merged)}.")
+            kept = distinct_values(values)
+            what = f"Values of {quoted(rows.names[place])}"
+            if merged := sorted(set(values).difference(kept)):
+                rows.notes.append(f"{what} taken for another with other capitals: {examples(merged)}.")
+            rows.notes += lookalikes(what, kept)
         return rows
 
 
