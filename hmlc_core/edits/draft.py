@@ -206,6 +206,8 @@ class Draft:
 
     def _new_label(self, name: str, parents: set[int]) -> None:
         label = self._path(min(parents, default=None), name)
+        if self._must_avoid(label, len(self.labels)):
+            label = name
         self._check_name(name, parents)
         self._check_unused(label)
         column = len(self.labels)
@@ -248,6 +250,10 @@ class Draft:
         column = self.columns.get(identifier)
         return None if column is None or column in self.successor or self.labels[column] != identifier else column
 
+    def _must_avoid(self, path: str, column: int) -> bool:
+        """In work of release 0.2.0, a path stays with the label that had it first, since later edits mean that one."""
+        return not self.checks_names and bool(self._separator) and self.columns.get(path, column) != column
+
     def _step(self, column: int) -> str:
         return self.labels[column].rpartition(self._separator)[2] if self._separator else self.labels[column]
 
@@ -274,7 +280,7 @@ class Draft:
             # Of several parents, the path stays with the one that it names.
             home = self.columns.get(old.removesuffix(self._separator + self._step(column)))
             new = self._path(home if home in self.parents[column] else min(self.parents[column], default=None), step)
-            if new == old:
+            if new == old or self._must_avoid(new, column):
                 continue
             if (holder := self._holder(new)) is not None:
                 self._retire(column, holder)
