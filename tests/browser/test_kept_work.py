@@ -141,7 +141,7 @@ def test_the_printed_link_opens_its_owners_renamed_work_after_cookies_are_cleare
 
 def test_a_second_file_of_one_name_is_kept_if_it_holds_scores_and_otherwise_says_that_it_replaces(visit):
     page = visit("data")
-    drop(page, {"pets.csv": PETS.replace("cat", "cow"), "tree.csv": TREE}, then="Open this data set")
+    drop(page, {"pets.csv": PETS.replace("r1,", "first,"), "tree.csv": TREE}, then="Open this data set")
     drop(page, {"pets.csv": PETS}, then="has taken its place")
     open_dropped(page)
     go(page, "Compare")

@@ -26,7 +26,8 @@ def main(arguments: list[str]) -> int:
         table = model.validation[["method", "x", "average_precision"]]
         print(f"Tried on validation rows:\n{table.to_string(index=False, float_format='%.3f')}\n")
     if len(model.report):
-        table = model.report.dropna(subset="f1").reset_index()
+        # A label may hold characters that would steer the terminal.
+        table = model.report.dropna(subset="f1").reset_index().replace(r"[\x00-\x1f\x7f-\x9f]", " ", regex=True)
         print("Each label on held-out rows, the worst first:")
         print(table.to_string(index=False, float_format="%.2f", na_rep=""), end="\n\n")
     print(model.verdict)
