@@ -31,8 +31,9 @@ class CalibratedMargins:
 
     projection = None
 
-    def __init__(self, *, strong: bool) -> None:
+    def __init__(self, *, strong: bool, largest_penalty: float = np.inf) -> None:
         self.strong = strong
+        self.largest_penalty = largest_penalty
         self.penalty = 0.0  # until one is chosen
         # The usual slopes, below and above the bend for each member, and then the intercept.
         self.coefficients = np.array([2.5, 1.5, 2.5, 1.5, -1.5] if strong else [5, 3, -1.5])
@@ -40,7 +41,8 @@ class CalibratedMargins:
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
         descent = Descent(X, hinge=True, seed=folds.seed)
-        penalty = self.penalty = self.penalty or descent.best_penalty(Y, folds, within(progress, 0, 0.05))
+        self.penalty = self.penalty or descent.best_penalty(Y, folds, within(progress, 0, 0.05), self.largest_penalty)
+        penalty = self.penalty
 
         def fit_members(rows: NDArray, report: Progress) -> None:
             plain = descent.fit(Y, penalty, rows, within(report, 0, 0.15) if self.strong else report)

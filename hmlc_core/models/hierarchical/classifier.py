@@ -23,9 +23,7 @@ from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
 
-# So few held-out texts choose a worse penalty than this one.
 FEW_TEXTS = 500
-FEW_TEXTS_PENALTY = 0.5
 
 
 @dataclass(eq=False, repr=False)
@@ -116,8 +114,6 @@ class HierarchicalClassifier(SelectingClassifier):
         folds = Folds.of(Y[: len(groups)], groups, seed_of(self.random_state))
         # Each example is a group of its own, in no fold.
         folds = replace(folds, groups=np.append(groups, np.arange(len(groups), Y.shape[0])))
-        if self._examples and len(groups) <= FEW_TEXTS and isinstance(self.scorer_, CalibratedMargins):
-            self.scorer_.penalty = FEW_TEXTS_PENALTY
         if self.like is not None and isinstance(self.like.scorer_, CalibratedMargins):
             self.scorer_ = copy.copy(self.like.scorer_)  # for its penalty and calibration
             self.t_ = self.like.t_
@@ -137,7 +133,9 @@ class HierarchicalClassifier(SelectingClassifier):
         """What gives the raw scores. The projection is fitted on the way, if the scorer has one."""
         strong = self.regressor == "strong"
         if self.regressor == "linear" or (strong and is_mostly_zero(X) and not self.scaler_.measurements_dominate(X)):
-            return CalibratedMargins(strong=strong)
+            # On a few held-out texts, a penalty that leaves only the labels' frequencies can win by chance.
+            has_few_texts = self._examples and X.shape[0] - self._examples[0].shape[0] <= FEW_TEXTS
+            return CalibratedMargins(strong=strong, largest_penalty=1 if has_few_texts else np.inf)
         projection = LabelProjection(m, self.projection, self.hierarchy_).fit(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
         if self.regressor == "ridge" or not projection.m_:
