@@ -57,6 +57,7 @@ def _changes(data: Dataset) -> Changes:
     cells: dict[int, Cells] = defaultdict(dict)
     for heading, values in [*added.items(), *labels.cells.items()]:
         for row, value in values.items():
-            cells[rows[row]][names.get(heading, heading)] = None if pd.isna(value) is True else value
+            # pandas has NA or NaN, which differs from itself, for a blank cell.
+            cells[rows[row]][names.get(heading, heading)] = None if value is pd.NA or value != value else value
     renamed = {names[old]: new for old, new in (labels.renamed | dict.fromkeys(labels.removed)).items()}
     return Changes(cells, set(range(len(data.original or data))).difference(rows), places, renamed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -38,6 +39,11 @@ class FileChanges:
     added: dict[str, int]
     renamed: dict[str, str | None]
 
+    def include_all(self, lines: Iterable[int]) -> None:
+        """Have some lines rewritten though none of their cells changes, because the columns do."""
+        for line in lines:
+            self.lines.setdefault(line, [{}])
+
 
 def file_changes(parts: Parts, changes: Changes) -> list[FileChanges]:
     """The changes to each of the parts."""
@@ -47,6 +53,10 @@ def file_changes(parts: Parts, changes: Changes) -> list[FileChanges]:
     places = [(part, line) for part, table in enumerate(parts.tables) for line in table.lines.tolist()]
     files = [FileChanges({}, changes.added, changes.renamed) for _ in parts.tables]
     for row in changes.cells.keys() | changes.dropped:
+        if not is_long and not listing:
+            part, line = places[row]
+            files[part].lines[line] = [] if row in changes.dropped else [changes.cells[row]]
+            continue
         lines = [row]
         if is_long:
             lines = parts.item_lines.order[slice(*parts.item_lines.starts[row : row + 2])].tolist()
@@ -66,7 +76,7 @@ def _spread(cells: Cells, old: list[Cells]) -> list[list[Cells]]:
     ``old`` has the text of each line in the columns that give one label a line, if the table has such.
     """
     lists = {name: [cell] for name, cell in cells.items() if name in old[0]}
-    lists |= {name: cell for name, cell in cells.items() if old[0] and isinstance(cell, list)}
+    lists |= {name: cell for name, cell in cells.items() if isinstance(cell, list)}
     if not lists:
         return [[cells] for _ in old]
     # A row without labels keeps one line.

@@ -42,14 +42,13 @@ def patch_excel(item: Input, changes: FileChanges) -> bytes:
         for table in tables:
             old, new = (f'name="{escape(text, quote=False)}"'.encode() for text in (name, headings[name]))
             members[table] = members[table].replace(b" " + old, b" " + new)
-    lines = changes.lines
     if emptied := {name: "" for name, heading in changes.renamed.items() if not heading}:
-        lines = {line: [{}] for line in item.table.lines.tolist()} | lines
+        changes.include_all(item.table.lines.tolist())
     if headings and not item.schema.names:
-        lines = lines | {item.schema.first_line: [headings]}
+        changes.lines[item.schema.first_line] = [headings]
     rows = {
         line: [{columns[name]: cell for name, cell in (emptied | cells).items()} for cells in copies]
-        for line, copies in lines.items()
+        for line, copies in changes.lines.items()
     }
     values = item.content.values(item.schema.sheet)[item.schema.first_line :]
     sheet.unmerge(rows)
@@ -60,7 +59,7 @@ def patch_excel(item: Input, changes: FileChanges) -> bytes:
             target = sheet.copy(old_cells) if number else line
             sheet.write(target, {column: cell and model(column).cell(cell, None) for column, cell in cells.items()})
     members[path] = sheet.xml().encode()
-    if sheet.has_lost_formulas and members.pop("xl/calcChain.xml", None):
+    if sheet.has_lost_formulas and members.pop("xl/calcChain.xml", b""):
         for name in ("[Content_Types].xml", "xl/_rels/workbook.xml.rels"):
             members[name] = CALCULATION_CHAIN.sub(b"", members[name])
     content = io.BytesIO()

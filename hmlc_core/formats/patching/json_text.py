@@ -3,7 +3,6 @@
 import json
 import re
 from functools import partial
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 DECODER = json.JSONDecoder(strict=False)
@@ -50,9 +49,8 @@ def respelt(text: str, new: Any, space: str = " ") -> str:
     indent = last.indent or (space if len(members) == 1 else "")
     pieces: list[str] = []
     # A further member is laid out as the last one is.
-    for member, (key, entry) in zip_longest(
-        members[: len(new)], new.items() if is_object else enumerate(new), fillvalue=members[-1]
-    ):
+    for place, (key, entry) in enumerate(new.items() if is_object else enumerate(new)):
+        member = members[min(place, len(members) - 1)]
         for number, value in enumerate(entry if isinstance(entry, Copies) else [entry]):
             if is_object and (number or DECODER.decode(member.key) != key):
                 member = member._replace(key=dumps(f"{key}.{number}" if number else key))  # keys must differ

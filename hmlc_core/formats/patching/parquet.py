@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
@@ -21,13 +22,22 @@ def patch_parquet(item: Input, changes: FileChanges) -> bytes:
 
     original = item.content
     metadata = original.schema.metadata or {}
-    copies = [(row, cells) for row in range(len(original)) for cells in changes.lines.get(row + 1, [{}])]
-    rows = np.array([row for row, _ in copies], dtype=np.intp)
+    counts = np.ones(len(original), dtype=np.intp)
+    for line, copies in changes.lines.items():
+        counts[line - 1] = len(copies)
+    rows = np.repeat(np.arange(len(original)), counts)
+    firsts = (np.cumsum(counts) - counts).tolist()
+    columns: dict[str, dict[int, Any]] = defaultdict(dict)
+    for line, copies in changes.lines.items():
+        for row, cells in enumerate(copies, firsts[line - 1]):
+            for name, cell in cells.items():
+                columns[name][row] = cell
     table = original.take(rows)
+    for name in changes.added:
+        table = table.append_column(name, pa.array(map(columns.pop(name).get, range(len(table)))))
     places = {name.strip(): place for place, name in enumerate(table.column_names)}
-    for name in set().union(*(cells for _, cells in copies)) - changes.added.keys():
+    for name, new in columns.items():
         field = table.field(places[name])
-        new = {row: cells[name] for row, (_, cells) in enumerate(copies) if name in cells}
         if name in item.schema.class_names:
             notes = json.loads(metadata[b"huggingface"])
             column = _class_numbers(table[name], name, new, notes["info"]["features"])
@@ -35,8 +45,6 @@ def patch_parquet(item: Input, changes: FileChanges) -> bytes:
         else:
             column = _column(table[field.name], name, new)
         table = table.set_column(places[name], field.with_type(column.type), column)
-    for name in changes.added:
-        table = table.append_column(name, pa.array([cells.get(name) for _, cells in copies]))
     if b"pandas" in metadata:
         table, metadata[b"pandas"] = _for_pandas(table, original.schema, rows, changes.renamed)
     table = table.drop_columns([name for name, heading in changes.renamed.items() if not heading])

@@ -22,7 +22,7 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
     """The records are changed as values, and ``respelt`` finds what that changes in the text."""
     is_lines = item.kind is Kind.JSON_LINES
     text = "" if is_lines else decoded(item)
-    value = json_line_records(item.file) if is_lines else DECODER.decode(text)
+    value: Any = json_line_records(item.file) if is_lines else DECODER.decode(text)
     records = json_records(item.file, value)
     keys = {unicodedata.normalize("NFC", key).strip(): key for key in set().union(*records)}
     renamed = {keys[name]: heading for name, heading in changes.renamed.items()}
@@ -47,7 +47,7 @@ def patch_json(item: Input, changes: FileChanges) -> bytes:
         return dict(zip(entries, new, strict=True)) if isinstance(entries, dict) else new
 
     if renamed:
-        changes.lines = {line: [{}] for line in range(1, len(records) + 1)} | changes.lines
+        changes.include_all(range(1, len(records) + 1))
     if is_lines:
         return patch_lines(item, changes, lambda line, cells: respelt(line, changed(DECODER.decode(line), cells)))
     if records is value:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -67,12 +68,17 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
     cell_pattern = re.compile(f"{sign}({cell})")
     starts = [0, *accumulate(map(len, LINE.findall(text)))]
     names = schema.names or item.table.names
+    names_after = list(names)
+    for name, place in changes.added.items():
+        names_after.insert(place, name)
+    # The last comes first, so that deleting a cell does not move the others.
+    removed = sorted((names_after.index(name) for name, new in changes.renamed.items() if not new), reverse=True)
     quotes_all_text = text.startswith('"', starts[schema.first_line - 1])
     special = re.compile(f"[{sign}\r\n" + ('"]' if quoted else "]"))
 
-    def spelt(value: Any, old: str) -> str:
+    @cache
+    def spelt(new: str, old: str) -> str:
         """A value with the spaces of an old cell, and in quotes if it needs them or the old one had them by choice."""
-        new = "" if value is None else str(value)
         new = new if re.match(SIGNED_NUMBER, new) else inert(new)
         inside = old.strip(" ")
         likes_quotes = quoted and inside.startswith('"') and (quotes_all_text or not special.search(inside[1:-1]))
@@ -82,28 +88,26 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
 
     def rewrite(row: str, cells: Cells, start: int) -> str:
         """``start`` is the place of the table's first column in the row."""
-        old = cell_pattern.findall(delimiter + row)
-        old += [""] * (start + len(names) - len(old))
-        columns = [
-            (name, spelt(cells[name], old[place]) if name in cells else old[place])
-            for place, name in enumerate(names, start)
-            if place >= 0
-        ]
+        texts = cell_pattern.findall(delimiter + row) if '"' in row or delimiter == " " else row.split(delimiter)
+        texts += [""] * (start + len(names) - len(texts))
         for name, place in changes.added.items():
-            place += min(start, 0)
-            columns.insert(place, (name, spelt(cells.get(name), columns[max(place - 1, 0)][1])))
-        kept = [content for name, content in columns if changes.renamed.get(name, name)]
-        return delimiter.join([*old[: max(start, 0)], *kept, *old[start + len(names) :]])
+            place += start
+            texts.insert(place, spelt(_text(cells.get(name)), texts[max(place - 1, 0)]))
+        for name in cells.keys() - changes.added.keys():
+            place = start + names_after.index(name)
+            texts[place] = spelt(_text(cells[name]), texts[place])
+        for place in removed:
+            del texts[start + place]
+        return delimiter.join(texts)
 
-    lines = changes.lines
-    if changes.added or None in changes.renamed.values():  # a line of totals must stay as wide as the others
-        lines = {line: [{}] for line in item.table.lines.tolist()} | lines
+    if changes.added or removed:  # a line of totals must stay as wide as the others
+        changes.include_all(item.table.lines.tolist())
     header = None if schema.names else schema.first_line
     if header:
-        lines = lines | {header: [changes.renamed | {name: name for name in changes.added}]}
-    pieces = []
+        changes.lines[header] = [changes.renamed | {name: name for name in changes.added}]
+    pieces: list[str] = []
     end = 0
-    for line, copies in sorted(lines.items()):
+    for line, copies in sorted(changes.lines.items()):
         row: Any = row_pattern.match(text, starts[line - 1])
         start = item.table.margin - (line == header and schema.has_row_names)
         pieces += text[end : row.start()], _joined([rewrite(row[1], cells, start) for cells in copies], row[2], item)
@@ -114,3 +118,7 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
 def _joined(lines: list[str], line_end: str, item: Input) -> str:
     """The lines that replace one. The last line of a file may have no end."""
     return (line_end or item.schema.newline).join(lines) + line_end if lines else ""
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value)

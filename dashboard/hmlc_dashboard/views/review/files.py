@@ -32,10 +32,11 @@ def downloads(data: Dataset) -> None:
 def _what_is_kept(data: Dataset) -> str:
     if not has_original(data):
         return (
-            "hmlc does not have the original file of this data, so the table is written anew. "
-            "It has the columns and their values, but no titles, formats or other sheets."
+            "The original file is not at hand, so the table is written anew, without titles, formats or other sheets."
         )
     kept = "Your own file. Only the labels that you edited and the rows that you dropped differ."
     if data.schema.file.kind is Kind.EXCEL:
         kept += " A dropped row is left empty, so that formulas and charts keep their cells."
+    if data.schema.levels and not data.schema.columns("id"):
+        kept += " A row with two paths takes two lines, which a new column of identifiers ties together."
     return kept
