@@ -333,7 +333,9 @@ def test_each_example_input_takes_a_label_on_every_row(case):
     files = sorted((INPUTS / case).iterdir())
     data = hc.load(*files)
     if not has_labelled_table(data):
-        pytest.skip("The labels are in no table.")
+        with pytest.raises(hc.InputError, match="Export the data set"):
+            hc.corrected_file(data)
+        return
     edited = hc.apply_edits(data, [hc.Edit("add", row, data.labels[-1]) for row in data.row_names])
     others = [file for file in files if file.name != data.schema.file.name]
     assert labelsets(hc.load(hc.corrected_file(edited), *others)) == labelsets(edited)
@@ -363,3 +365,19 @@ def test_saved_work_keeps_its_original_and_that_of_an_old_release_is_written_ane
     assert hc.corrected_file(hc.load(hc.Upload("a.hmlc", saved.getvalue()))).content == original.content
     old = hc.load(ROOT / "tests/core/datasets/version_1/excel.hmlc")
     assert not has_original(old) and labelsets(hc.load(hc.corrected_file(old))) == labelsets(old)
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        ('"%s barks, ""woof"""\n__label__cat purrs\n', "__label__dog", "__label__dog __label__cat"),
+        (
+            '{"text": "Woof", %s}\n{"text": "Purr", "accept": ["cat", "pet"], "answer": "accept"}\n',
+            '"accept": ["dog"], "answer": "reject"',
+            '"accept": ["cat"], "answer": "accept"',
+        ),
+    ],
+    ids=["doccano's quoted line", "Prodigy's rejected answer"],
+)
+def test_the_exports_of_annotation_tools_stay_theirs(text, before, after):
+    assert corrected("a.txt", text % before, hc.Edit("add", "row 1", "cat")).decode() == text % after
