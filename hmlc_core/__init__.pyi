@@ -23,6 +23,7 @@ from .diagnostics.statistics import labels_per_row as labels_per_row
 from .diagnostics.statistics import level_table as level_table
 from .diagnostics.suggestions import label_spectrum as label_spectrum
 from .diagnostics.suggestions import suggest as suggest
+from .diagnostics.wrong_labels.error_rate import estimate_errors as estimate_errors
 from .diagnostics.wrong_labels.ranking import issue_edits as issue_edits
 from .diagnostics.wrong_labels.ranking import label_issues as label_issues
 from .edit import Edit as Edit

@@ -1,4 +1,4 @@
-"""From the evidence on each option to its odds, and by Bayes' rule to the chance that an annotator slipped.
+"""From the evidence on each option to its odds, and by Bayes' rule to the suspicion that an annotator slipped.
 
 A row is suspect when a labelset one edit away is much likelier, and a slip could well have led from there to here.
 """
@@ -15,15 +15,17 @@ from hmlc_core.diagnostics.wrong_labels.inputs import SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING
 from hmlc_core.hierarchy import Hierarchy
 
+PARTS = 5
+KINDS_OF_SLIP = 6
 RATE = 0.03
-"""The share of rows that is taken to have suffered each kind of slip: a drop, an addition, a swap."""
+"""Suspicion is stated as if this share of rows had each a drop, an addition and a swap. ``fit_shift`` corrects it."""
 
 
-def fit_odds(sample: pd.DataFrame, half: NDArray) -> Callable[[pd.DataFrame], NDArray]:
+def fit_odds(sample: pd.DataFrame, groups: NDArray) -> Callable[[pd.DataFrame], NDArray]:
     """Weigh each kind of evidence by how well it finds the hidden labels in a sample of ``LabelModel.ask``'s options.
 
-    ``half`` is 0 or 1 for each row, and each half is judged by the other's weights. The function that is returned
-    says, for each of any options, how much likelier the question's labels are with it than without.
+    The rows' ``groups`` are dealt into parts, and each part is judged by the others' weights. The function that is
+    returned says, for each of any options, how much likelier the question's labels are with it than without.
     """
     evidence = sample.filter(like="evidence").to_numpy()
     mean = evidence.mean(axis=0)
@@ -32,16 +34,21 @@ def fit_odds(sample: pd.DataFrame, half: NDArray) -> Callable[[pd.DataFrame], ND
     def terms(options: pd.DataFrame) -> NDArray:
         return np.column_stack([(options.filter(like="evidence").to_numpy() - mean) / spread, np.ones(len(options))])
 
-    others = (sample[half[sample["row"]] != judged] for judged in (0, 1))
-    weights = [_conditional_logit(terms(other), other) for other in others]
-    return lambda options: np.exp(half[options["row"]].choose(weights @ terms(options).T).clip(-30, 30))
+    parts = groups % PARTS
+    of_sample = terms(sample)
+    answers = sample[["question", "label", "hidden", "stands_for"]]
+    weights = np.zeros((PARTS, of_sample.shape[1]))
+    for part in range(PARTS):
+        others = parts[sample["row"]] != part
+        weights[part] = _conditional_logit(of_sample[others], answers[others], start=weights[part - 1])
+    return lambda options: np.exp(parts[options["row"]].choose(weights @ terms(options).T).clip(-30, 30))
 
 
-def _conditional_logit(terms: NDArray, options: pd.DataFrame) -> NDArray:
+def _conditional_logit(terms: NDArray, options: pd.DataFrame, start: NDArray) -> NDArray:
     """The weights of a softmax over each question's options and "nothing". scikit-learn has no such model."""
     question, asked = pd.factorize(options["question"])
     options_of = sparse.identity(len(asked), format="csc")[:, question].tocsr()
-    of_answers = options["is_answer"].to_numpy() @ terms
+    of_answers = (options["label"] == options["hidden"]).to_numpy() @ terms
     stands_for = options["stands_for"].to_numpy()
 
     def chances(weights: NDArray) -> tuple[NDArray, NDArray]:
@@ -59,49 +66,68 @@ def _conditional_logit(terms: NDArray, options: pd.DataFrame) -> NDArray:
         means = options_of @ weighted
         return weighted.T @ terms - means.T @ means + np.eye(len(weights))
 
-    start = np.zeros_like(of_answers)
     tolerance = 1e-3 * (len(asked) + 1)
     return optimize.minimize(loss_and_gradient, start, jac=True, hess=hessian, method="trust-exact", tol=tolerance).x
 
 
 class Slips:
-    """How labels go wrong. Each rule is an even mixture of the ways that one could expect, to favour none.
+    """How labels go wrong. Each rule is a mixture of the ways that one could expect, to favour none.
 
     A stray label is any label, or one chosen by its frequency. A swap leads to a stray label or to a sibling, and a
-    drop may leave the parent behind. A row's risk grows with the square root of its number of labels.
+    drop leaves the parent behind or takes it along. A row's risk grows with the square root of its number of
+    labels.
     """
 
     def __init__(self, labels: SpecificLabels, hierarchy: Hierarchy) -> None:
-        self.sizes = labels.given.getnnz(axis=1)
-        shares = labels.given.getnnz(axis=0) / labels.given.nnz
-        self.stray = (shares + 1 / len(labels)) / 2
+        given = labels.given[labels.learnt]
+        self.mean_size = given.nnz / len(labels.learnt)
+        self.shares = given.getnnz(axis=0) / given.nnz
+        self.stray = (self.shares + 1 / len(labels)) / 2
         parents = hierarchy.adjacency.T[labels.columns]
-        siblings = (parents @ parents.T).sign().toarray() * shares
-        np.fill_diagonal(siblings, 0)
-        # The chance that a swap of the line's label leads to the column's.
-        self.swap = (self.stray + normalize(siblings, "l1") + parents[:, labels.columns].toarray()) / 2
+        self.parents = parents[:, labels.columns].toarray()
+        self.siblings = (parents @ parents.T).sign().toarray() * self.shares
+        np.fill_diagonal(self.siblings, 0)
+        # The chance that a swap of the line's label leads to the column's, or that its drop leaves that parent.
+        self.swap = (self.stray + normalize(self.siblings, "l1")) / 2 + self.parents
 
     def likeliest_edits(self, options: pd.DataFrame, odds: NDArray) -> pd.DataFrame:
         """Read each option as an edit, which adds a ``gained`` label, takes away a ``lost`` one, or both.
 
-        Returns the additions to each row and the best edit of each of its labels, with their ``probability``. A
-        label's probability is that of its being wrong, whichever edit would mend it.
+        Returns the additions to each row and the best edit of each of its labels, with their ``suspicion`` and
+        ``action`` (0 to add, 1 to remove, 2 to move). A label's suspicion is that of its being wrong, whichever edit
+        would mend it.
         """
-        is_answer = options["is_answer"]
         lost = options["hidden"]
+        is_answer = options["label"] == lost
         gained = options["label"].mask(is_answer, NOTHING)
-        true_size = (self.sizes[options["row"]] + (gained != NOTHING) - (lost != NOTHING)).clip(1)
+        as_given = (is_answer * odds).groupby(options["question"]).transform("sum").replace(0, 1)
+        true_size = (options["shown"] + (gained != NOTHING)).clip(1)
         # The chance that a slip drops just this label, adds just this one, or swaps just these two.
         route = np.select(
             [lost == NOTHING, is_answer], [1 / true_size, self.stray[lost]], self.swap[gained, lost] / true_size
         )
-        risk = RATE * np.sqrt(true_size / self.sizes.mean())
-        as_given = (is_answer * odds).groupby(options["question"]).transform("sum").replace(0, 1)
-        suspicion = np.where(is_answer, 1, odds) / as_given * route * risk
-        edits = options[["row", "question", "label", "feature_lift", "own_score"]]
-        edits = edits.assign(gained=gained, lost=lost, suspicion=suspicion)[~options["is_sampled"]]
+        risk = RATE * np.sqrt(true_size / self.mean_size)
+        edits = options[["row", "place", "question", "label", "feature_lift", "own_score"]].assign(
+            gained=gained,
+            lost=lost,
+            action=np.select([lost == NOTHING, is_answer], [0, 1], 2),
+            suspicion=np.where(is_answer, 1, odds) / as_given * route * risk,
+        )[~options["is_sampled"]]
         is_addition = edits["lost"] == NOTHING
         by_label = edits[~is_addition].groupby("question")["suspicion"]
         mending = edits.loc[by_label.idxmax()].assign(suspicion=by_label.sum().to_numpy())
-        edits = pd.concat([edits[is_addition], mending])
-        return edits.assign(probability=edits["suspicion"] / (1 + edits["suspicion"]))
+        return pd.concat([edits[is_addition], mending])
+
+    def plant(self, given: sparse.csr_matrix, random: np.random.Generator) -> sparse.csr_matrix:
+        """Some rows' labels after one slip each. The kinds of slip take turns."""
+        Y = given.toarray()
+        rows = np.arange(len(Y))
+        kind = rows % KINDS_OF_SLIP
+        lost = (Y * random.random(Y.shape)).argmax(axis=1)
+        sibling = self.siblings[lost] + 1e-9 * self.shares  # A label without siblings is swapped for a common one.
+        # The kinds: adding any label or a common one; a drop; a swap for any label, a sibling or a parent.
+        weights = kind[:, None].choose([1, self.shares, 0, 1, sibling, self.parents[lost]]) * (1 - Y)
+        gained = (weights / random.exponential(size=Y.shape)).argmax(axis=1)
+        Y[rows, lost] *= kind < 2
+        Y[rows, gained] += weights.any(axis=1)
+        return sparse.csr_matrix(Y)

@@ -28,12 +28,13 @@ INTERCEPT = 3.0  # A constant this large is hardly penalised.
 
 
 class SpecificLabels:
-    """The labels that are judged: the commonest of those that are the most specific in some row.
+    """The labels that are judged: the commonest of those that are the most specific in one of the ``learnt`` rows.
 
     They are what an annotator chose. In this package a label is a place in ``columns``.
 
     Attributes
     ----------
+    learnt : the rows whose labels may be learnt from
     columns : their columns in Y
     given : float32 CSR of shape (n_rows, n_judged), each row's most specific labels
     unjudged : boolean CSR of shape (n_rows, n_judged), what a row has as an ancestor of a label too rare to judge
@@ -42,10 +43,11 @@ class SpecificLabels:
     related : whether either of two labels implies the other
     """
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, learnt: NDArray) -> None:
+        self.learnt = learnt
         hierarchy = hierarchy_of(data)
         specific = hierarchy.most_specific(data.Y)
-        counts = specific.getnnz(axis=0)
+        counts = specific[learnt].getnnz(axis=0)
         is_judged = counts > 0
         is_judged[np.argsort(-counts, kind="stable")[MOST_LABELS:]] = False
         self.columns = np.flatnonzero(is_judged)
@@ -99,8 +101,10 @@ class Features:
             return
         encoder = encoder_of(data)
         filled = X.getnnz(axis=0) if sparse.issparse(X) else np.count_nonzero(X, axis=0)
-        is_measurement = (np.array(encoder.kinds) == FeatureKind.MEASUREMENT) & (filled > len(data) / 4)
-        is_word = ~is_measurement & (filled > 1)
+        kinds = np.array(encoder.kinds)
+        is_measurement = (kinds == FeatureKind.MEASUREMENT) & (filled > len(data) / 4)
+        # Runs of characters would take four times as long, and find hardly more.
+        is_word = ~is_measurement & (kinds != FeatureKind.RUN) & (filled > 1)
         names = [
             f"the word {quoted(name.removeprefix(f'{origin}: '))}" if kind == FeatureKind.WORD else quoted(name)
             for name, origin, kind in zip(data.feature_names, encoder.origins, encoder.kinds, strict=False)

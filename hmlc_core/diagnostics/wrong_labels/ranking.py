@@ -1,31 +1,25 @@
 """The ranked list of edits that would mend a data set's labels."""
 
-from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hmlc_core.chunks import row_chunks
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.checks.copies import copied_rows
 from hmlc_core.diagnostics.checks.scan import scan_features
-from hmlc_core.diagnostics.statistics import hierarchy_of
-from hmlc_core.diagnostics.wrong_labels.chances import Slips, fit_odds
-from hmlc_core.diagnostics.wrong_labels.inputs import Features, OwnScores, SpecificLabels
-from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING, fold_models
+from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
+from hmlc_core.diagnostics.wrong_labels.judging import Judge
+from hmlc_core.diagnostics.wrong_labels.label_model import NOTHING
 from hmlc_core.diagnostics.wrong_labels.reasons import reasons
 from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, silent, within
-from hmlc_core.stratify import copy_groups, stratified_folds
+from hmlc_core.stratify import copy_groups
 
 FEWEST_ROWS = 10
-FOLDS = 10
-CALIBRATING_QUESTIONS = 20_000
 
 
 def label_issues(
@@ -34,7 +28,8 @@ def label_issues(
     """Find labels that are probably wrong or missing, and suggest an edit for each.
 
     A row is judged by its features, its other labels and the hierarchy, with models that saw neither it, nor its
-    copies, nor its group. Features are optional.
+    copies, nor its group. A training row is judged without the test rows' labels, so accepting its edits
+    leaks nothing into a comparison. Features are optional.
 
     Parameters
     ----------
@@ -48,6 +43,7 @@ def label_issues(
     DataFrame
         A line for each edit, the likeliest first: ``row`` (a position) and ``row_name``; ``action`` ("add", "remove" or
         "move"); ``label`` and its ``name``; for a move, the label that it ``replaces``; ``probability``; ``reason``.
+        A row's highest probability is the chance that the row is wrong, and ``estimate_errors`` adds those up.
 
     Examples
     --------
@@ -66,36 +62,19 @@ def label_issues(
         )
     progress(0.03, "Preparing the features")
     features = Features(data, within(progress, 0.03, 0.1))
-    labels = SpecificLabels(data)
-    scores = data.scores if scores is None else scores
-    own_scores = None if scores is None else OwnScores(data, scores, labels)
-
-    def option_batches() -> Iterator[pd.DataFrame]:
-        random = np.random.default_rng(0)
-        done = 0
-        questions_per_row = 2 + labels.given.nnz // len(data)
-        for rows, model in fold_models(features, labels, stratified_folds(data.Y, FOLDS, groups=groups)):
-            random.shuffle(rows)
-            for some in row_chunks(len(rows), max(len(labels), 500) * questions_per_row):
-                progress(0.1 + 0.75 * done / len(data), "Judging each row by the others")
-                yield model.ask(rows[some], own_scores, random)
-                done += len(rows[some])
-
-    # The first batches set the weights. The rest are judged as they come, so memory does not grow with the rows.
-    batches = option_batches()
-    first = []
-    n_questions = 0
-    while n_questions < CALIBRATING_QUESTIONS and (batch := next(batches, None)) is not None:
-        first.append(batch)
-        n_questions += batch["question"].nunique()
-    options = pd.concat(first, ignore_index=True)
-    odds = fit_odds(options, half=stratified_folds(data.Y, 2, groups=groups, seed=1))
-    slips = Slips(labels, hierarchy_of(data))
-    found = (slips.likeliest_edits(batch, odds(batch)) for batch in chain([options], batches))
-    edits = pd.concat(some[some["probability"] >= min_probability] for some in found)
-    progress(0.85, "Giving reasons")
-    edits = edits.sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)
-    return _table(data, features, labels, _once_each(edits, labels))
+    judge = Judge(data, features, groups, data.scores if scores is None else scores)
+    tables = []
+    # The training rows come first, and learn from each other alone. The test rows learn from all.
+    start = 0.1
+    for judged, learnt in ((data.train_rows, data.train_rows), (data.test_rows, np.arange(len(data)))):
+        end = start + 0.9 * len(judged) / len(data)
+        if len(judged) and data.Y[learnt].nnz:
+            labels = SpecificLabels(data, learnt)
+            edits = judge.edits(judged, labels, within(progress, start, end))
+            likely = edits[edits["probability"] >= min_probability].reset_index(drop=True)
+            tables.append(_table(data, features, labels, _once_each(likely, labels)))
+        start = end
+    return pd.concat(tables).sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)
 
 
 def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:

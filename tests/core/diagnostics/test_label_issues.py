@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.linear_model import Ridge
@@ -9,6 +10,7 @@ from sklearn.metrics import average_precision_score
 
 import hmlc_core as hc
 from hmlc_core.diagnostics.wrong_labels import label_model
+from hmlc_core.diagnostics.wrong_labels.error_rate import estimate_errors
 from hmlc_core.diagnostics.wrong_labels.inputs import Features, SpecificLabels
 from hmlc_core.diagnostics.wrong_labels.ranking import issue_edits, label_issues
 from hmlc_core.edits.applying import apply_edits
@@ -67,8 +69,9 @@ def test_the_counts_in_the_reasons_are_true(planted):
 
 def test_a_folds_regression_is_scikit_learns_on_the_other_rows(planted):
     data = planted[0]
-    features, labels = Features(data), SpecificLabels(data)
-    rows, model = next(label_model.fold_models(features, labels, np.arange(len(data)) % 3))
+    features, labels = Features(data), SpecificLabels(data, np.arange(len(data)))
+    rows = np.arange(0, len(data), 3)
+    (model,) = label_model.fold_models(features, labels, [rows])
     inputs, others = sparse.hstack(features.blocks).toarray(), np.arange(len(data)) % 3 > 0
     ridge = Ridge(label_model.FEATURE_PENALTY, fit_intercept=False).fit(inputs[others], labels.given[others].toarray())
     np.testing.assert_allclose(model.feature_scores(rows), ridge.predict(inputs[rows]), atol=1e-3)
@@ -114,6 +117,59 @@ def test_awkward_data_gets_a_table(seed):
     X = [None, X, sparse.csr_matrix(X)][seed % 3]
     issues = label_issues(hc.Dataset(X=X, Y=Y, labels=labels, hierarchy=hierarchy, rule=["and", "or"][seed % 2]))
     assert issues["probability"].between(0, 1).all() and issues["reason"].str.endswith(".").all()
+
+
+def topics(n=1200):
+    """Rows of one topic out of twelve, under three parents. A row's features nearly always tell its topic."""
+    random = np.random.default_rng(0)
+    topic = random.integers(12, size=n)
+    hierarchy = hc.Hierarchy([f"topic {column}" for column in range(15)], [(12 + c % 3, c) for c in range(12)])
+    X = random.normal(size=(12, 20))[topic] + random.normal(size=(n, 20))
+    split = np.where(np.arange(n) % 4, "train", "test")
+    return hc.Dataset(X=X, Y=np.eye(15)[topic], labels=hierarchy.labels, hierarchy=hierarchy, split=split)
+
+
+def test_the_test_rows_labels_change_nothing_for_a_training_row():
+    data, _ = plant_errors(topics(400), 0.1, plausible=False)
+    Y = data.Y.toarray()
+    Y[data.test_rows] = np.random.default_rng(1).random((len(data.test_rows), 15)) < 0.3
+    before, after = (label_issues(one).drop(columns="reason") for one in (data, replace(data, Y=Y, given=None)))
+    of_training = [one[one["row"].isin(data.train_rows)].reset_index(drop=True) for one in (before, after)]
+    assert len(of_training[0]) > 20 and of_training[0].equals(of_training[1]) and not before.equals(after)
+
+
+@pytest.mark.parametrize(("rate", "plausible"), [(0.05, True), (0.05, False), (0.15, True), (0.3, True), (0.3, False)])
+def test_the_chances_add_up_to_the_planted_errors(rate, plausible):
+    data, kinds = plant_errors(topics(), rate, plausible=plausible)
+    issues = label_issues(data)
+    estimate, is_wrong = estimate_errors(data, issues), kinds != ""
+    assert estimate.wrong_rows() == pytest.approx(is_wrong.sum(), rel=0.3)
+    assert issues["probability"].sum() == pytest.approx(is_wrong.sum(), rel=0.3)
+    assert estimate.in_next(50) == pytest.approx(is_wrong[issues["row"].head(50).unique()].sum(), rel=0.2)
+
+
+def test_the_label_that_was_spoilt_has_the_highest_error_rate():
+    data = topics()
+    Y = data.hierarchy.most_specific(data.Y).toarray()
+    rows = np.flatnonzero(~Y[:, 0])[:40]
+    Y[rows] = np.eye(15)[0]
+    data = replace(data, Y=Y, given=None)
+    table = estimate_errors(data, label_issues(data)).by_label()
+    assert table["label"][0] == "topic 0" and table["error_rate"][0] > 3 * table["error_rate"][1:].max()
+    # The other rows with the same mistake speak for it, so the rate comes out too low.
+    assert 0.4 < table["wrong"][0] / 40 < 1.3 and table["rows"][0] == Y[:, 0].sum()
+
+
+@pytest.mark.parametrize("factor", [1 / 5, 5])
+def test_decisions_correct_chances_that_are_too_low_or_too_high(factor):
+    random = np.random.default_rng(0)
+    odds = np.exp(np.sort(random.normal(-2, 2, 2000))[::-1])
+    is_wrong = random.random(2000) < odds / (1 + odds)
+    data = hc.Dataset(Y=np.ones((2000, 1)), labels=["a"])
+    issues = pd.DataFrame({"row": range(2000), "label": "a", "probability": factor * odds / (1 + factor * odds)})
+    edits = [hc.Edit("remove" if is_wrong[row] else "reject", f"row {row + 1}", "a") for row in range(300)]
+    left = pytest.approx((odds / (1 + odds))[300:].sum(), rel=0.3)
+    assert issues["probability"][300:].sum() != left and estimate_errors(data, issues, edits).wrong_rows() == left
 
 
 def test_too_few_rows_are_refused():

@@ -12,16 +12,20 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from hmlc_core.diagnostics.wrong_labels.error_rate import ErrorEstimate, estimate_errors
 from hmlc_core.diagnostics.wrong_labels.ranking import issue_edits, label_issues
 from hmlc_core.edit import ROW_ACTIONS, Edit
 from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.draft import Draft
 from hmlc_core.edits.row_index import row_index
+from hmlc_core.wording import counted
 from hmlc_dashboard.views.review.computing import computed
 from hmlc_dashboard.views.review.rows import show_rows
 from hmlc_dashboard.visitor import state
 from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.similar_rows import label_names
+
+NEXT_ENTRIES = 50
 
 _edited = shared("Applying your edits…")(apply_edits)
 
@@ -67,7 +71,8 @@ class Suggestions:
 
     def entry_of(self, edit: Edit) -> int | None:
         """The entry that an edit decides, if any."""
-        return self._entries.get((edit.row, edit.label))
+        label = edit.label if edit.label in self.columns else self.data.aliases.get(edit.label, "")
+        return self._entries.get((edit.row, label))
 
     def draft(self, rows: Iterable[int]) -> Draft:
         """The data with the edits of some rows since the search."""
@@ -93,6 +98,31 @@ class Suggestions:
                 is_open[issue.Index] = self.columns[issue.label] not in draft.row_labels(issue.row)
         self._seen = edits
         return is_open
+
+    def estimate(self) -> ErrorEstimate:
+        """How much is still wrong, given the decisions since the search."""
+        return estimate_errors(self.data, self.issues, state.edits()[self.n_edits :])
+
+    def outlook(self, estimate: ErrorEstimate, entries: NDArray[np.intp], skipped: int) -> str:
+        """How many wrong rows some open entries hold, and how many those that come next."""
+        wrong = round(estimate.wrong_rows(entries))
+        coming = entries[skipped:][:NEXT_ENTRIES]
+        sentence = f"About {counted(wrong, 'row is', 'rows are')} wrong"
+        if len(coming) == NEXT_ENTRIES:
+            return f"{sentence}; the next {NEXT_ENTRIES} hold about {estimate.wrong_rows(coming):.0f}"
+        return f"{sentence}; {counted(len(coming), 'entry', 'entries')} left"
+
+    def show_error_rates(self) -> None:
+        """A table of each label's errors."""
+        st.caption(
+            "Estimates of what is still open, the most errors first. The error rate is the wrong and the missing, as a "
+            "share of the rows that have the label or should."
+        )
+        table = self.estimate().by_label()
+        table["label"] = [self._names[self.columns[label]] for label in table["label"]]
+        rate = st.column_config.ProgressColumn("error rate", format="%.0f%%", max_value=100)
+        table["error_rate"] *= 100
+        st.dataframe(table.drop(columns="name").round(1), hide_index=True, column_config={"error_rate": rate})
 
     def decisions(self, entries: list[int], *, accept: bool) -> list[Edit]:
         """The edits that accept or reject some entries."""
