@@ -59,12 +59,12 @@ def read_parquet(file: File) -> pa.Table:
         check_limit(file.name, "cells in a table", n_values)
         # A dictionary stores a repeated text once, so the stated size leaves the repeats out.
         for place, group in enumerate(groups):
-            for chunk in map(group.column, range(group.num_columns)):
-                if chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page:
-                    names = [chunk.path_in_schema]
-                    coded = parquet.ParquetFile(pa.BufferReader(file.content), metadata=facts, read_dictionary=names)
-                    size += sum(map(_decoded_size, coded.read_row_group(place, names, use_threads=False)[0].chunks))
-                    check_limit(file.name, "bytes after decompression", size)
+            chunks = map(group.column, range(group.num_columns))
+            names = [c.path_in_schema for c in chunks if c.physical_type == "BYTE_ARRAY" and c.has_dictionary_page]
+            coded = parquet.ParquetFile(pa.BufferReader(file.content), metadata=facts, read_dictionary=names)
+            for name in names:
+                size += sum(map(_decoded_size, coded.read_row_group(place, [name], use_threads=False)[0].chunks))
+                check_limit(file.name, "bytes after decompression", size)
         table = opened.read(use_threads=False)
         table.validate(full=True)
         return table

@@ -1,5 +1,6 @@
 """SKOS vocabularies in Turtle or RDF/XML: ``broader`` and ``narrower`` are the edges."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -24,7 +25,8 @@ def parse_skos(file: File) -> Statements:
     statements = defaultdict(list)
     with damage_as_error(file.name, f"read as {syntax.name}"):
         quad: Any
-        for quad in parse(file.text.lstrip(), syntax, lenient=True):
+        # The text is decoded already, whatever encoding its XML declaration names.
+        for quad in parse(re.sub(r"\A\s*<\?xml.*?\?>", "", file.text), syntax, lenient=True):
             name = quad.predicate.value
             if name.endswith("#type"):
                 name = quad.object.value
