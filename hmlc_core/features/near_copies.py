@@ -6,7 +6,6 @@ from scipy import sparse
 
 from hmlc_core.compiled import kernel
 from hmlc_core.features.columns import Features
-from hmlc_core.features.words import Texts
 
 OVERLAP = 0.75
 FEWEST_WORDS = 6
@@ -17,7 +16,7 @@ HASHES_PER_BAND = 4
 
 def words_of_rows(features: Features) -> sparse.csr_matrix | None:
     """Which words each row has in any of its texts; None if there is no column of text."""
-    counts = [column.counts for column in features.learnt.values() if isinstance(column, Texts)]
+    counts = [column.counts for column in features.texts.values()]
     return sparse.hstack(counts, format="csr", dtype=bool) if counts else None
 
 

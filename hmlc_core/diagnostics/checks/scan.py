@@ -13,6 +13,7 @@ from hmlc_core.compiled import kernel
 from hmlc_core.dataset import Dataset
 from hmlc_core.diagnostics.statistics import part_rows
 from hmlc_core.edits.draft import feature_origins
+from hmlc_core.features.encoder import FeatureKind
 from hmlc_core.progress import Progress, silent
 
 GIVEAWAY_F1 = 0.95
@@ -26,7 +27,7 @@ class Scan(NamedTuple):
 
     Attributes
     ----------
-    features : one line per column of X: feature, attribute, missing (a share), distinct (values), identifier (the
+    features : a line for each column of X that a reader can make sense of: feature, attribute, missing (a share), distinct (values), identifier (the
         sign that it is one, or ""), and for each held-out part its Kolmogorov-Smirnov distance from the train part
     giveaways : column (of X), label (a column of Y), rule and f1, where one cut of the feature finds the label
     row_keys : equal for rows whose features are equal, identifiers aside
@@ -61,7 +62,11 @@ def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
     is_one_hot = pd.Index(origins).duplicated(keep=False)
     lines = []
     giveaways = []
-    for column, (rows, values) in enumerate(_sorted_columns(data.X)):
+    # Runs of characters and embeddings mean nothing to a reader, and only repeat what a text's words say.
+    encoder = data.encoder or data.required_features().described
+    is_of_text = np.isin(origins, list(encoder.vocabularies))
+    columns = np.flatnonzero(~is_of_text | (np.array(encoder.kinds) == FeatureKind.WORD))
+    for column, (rows, values) in zip(columns.tolist(), _sorted_columns(data.X, columns), strict=True):
         if column % 50 == 0:
             progress(column / len(origins), "Reading each feature")
         name = data.feature_names[column]
@@ -82,21 +87,21 @@ def scan_features(data: Dataset, progress: Progress = silent) -> Scan:
                 effect = " marks it" if target < len(is_common) else " rules it out"
                 giveaways.append((column, target_labels[target], rule.format(cut) + effect, f1))
     return Scan(
-        pd.DataFrame(lines, columns=["feature", "attribute", "missing", "distinct", "identifier", *held_out]),
+        pd.DataFrame(lines, columns, ["feature", "attribute", "missing", "distinct", "identifier", *held_out]),
         pd.DataFrame(giveaways, columns=["column", "label", "rule", "f1"]),
         keys,
         surprise + surprise_of_all_zeros,
     )
 
 
-def _sorted_columns(X: Any) -> Iterator[tuple[NDArray, NDArray]]:
+def _sorted_columns(X: Any, columns: NDArray) -> Iterator[tuple[NDArray, NDArray]]:
     """Each column's rows and values, ascending with NaN last. Zeros are left out where they are the majority."""
-    n, n_columns = X.shape
+    n = X.shape[0]
     if is_sparse := sparse.issparse(X):
         X = X.tocsc().astype(float, copy=False)
         X.sum_duplicates()
         X.eliminate_zeros()
-    for column in range(n_columns):
+    for column in columns:
         if is_sparse:
             entries = slice(X.indptr[column], X.indptr[column + 1])
             rows = X.indices[entries]

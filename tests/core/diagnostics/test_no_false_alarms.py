@@ -63,7 +63,9 @@ def test_a_word_is_a_giveaway_only_if_the_labels_were_pasted_in():
     about_refunds = table.text.where(table.labels != "billing/refund", table.text + " refund")
     assert finding(hc.load(table.assign(text=about_refunds)), "giveaway_features") is None
     pasted = table.text + " " + table.labels.str.replace("/", " ")
-    assert finding(hc.load(table.assign(text=pasted)), "giveaway_features").severity == "serious"
+    found = finding(hc.load(table.assign(text=pasted)), "giveaway_features")
+    assert found.severity == "serious"
+    assert set(found.table["feature"].str.removeprefix("text: ")) <= set("/".join(TOPICS).split("/"))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -57,9 +57,7 @@ def show(suggestions: Suggestions, wanted: NDArray[np.bool_]) -> None:
             other = order[(order.index(entry) + step) % len(order)]
             action_button(text, (text, key), partial(address.put, group=other, least=None), shortcut=shortcut)
         action_button("One by one", key, partial(address.put, view=None), shortcut="G")
-    st.caption(
-        "Tab leads into the table, the arrows move, and Space ticks. After Esc, the keys above work again."
-    )
+    st.caption("Tab leads into the table, the arrows move, and Space ticks. After Esc, the keys above work again.")
     undo_bar(shortcut="U")
     if len(members) > MOST_ROWS:
         st.caption(f"These are the likeliest {MOST_ROWS} of {len(members):,}. The others follow once they are decided.")
