@@ -213,5 +213,5 @@ def _notes(read: PredictorScores, judged: NDArray[np.intp], thresholds: NDArray)
     if unscored := np.count_nonzero(~np.isin(judged, read.rows)):
         notes.append(f"Rows without scores, whose labels all count as missed: {unscored:,} of {len(judged):,}.")
     if (highest := read.values.max()) > 0 and not thresholds[-1] / 10 < highest < 2 * thresholds[-1]:
-        notes.append(f"The highest score is {highest:.3g}, which these thresholds do not suit. The default rules' do.")
+        notes.append(f"The highest score is {highest:.3g}, which these thresholds do not suit. Try the default rules.")
     return notes

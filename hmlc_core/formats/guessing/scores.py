@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.cells import canonical, is_id_name, is_number, loosely
-from hmlc_core.formats.files import Source
+from hmlc_core.formats.files import File, Source
 from hmlc_core.formats.guessing.columns import having, profiles
 from hmlc_core.formats.guessing.inputs import open_inputs
 from hmlc_core.formats.guessing.lines import guess_lines, set_names
@@ -26,6 +26,7 @@ def open_scores(source: Source, known: Collection[str], choose_lines: Callable |
     item, *others = open_inputs([source])
     if others or not item.is_table:
         raise InputError(f"{item.file.archive or item.name} must be one table of scores.")
+    item.file = File(item.name, b"")  # the table has been parsed, and the bytes may be large
     parts = Parts([item], TableSchema())
     guess_scores(parts, known, {})
     scores = read_scores(parts, choose_lines)

@@ -51,6 +51,8 @@ def show(data: Dataset) -> list[str]:
         )
     with right:
         information = _information_file()
+    bar = line()
+    with bar:
         rules = _rules(data)
     scores, sources = _read(data, dropped, rules, left)
     if not scores:
@@ -61,12 +63,11 @@ def show(data: Dataset) -> list[str]:
     with progress_bar() as progress:
         evaluation = _evaluate(*inputs, scores, progress)
     styles = predictor_styles(scores)
-    st.caption(markdown_text(evaluation.conventions))
     if notes := evaluation.notes[1:]:
         # Many predictors have many notes, which would push the results off the screen.
         place = st.expander(f"What was left out or assumed ({len(notes)})") if len(notes) > MOST_NOTES else st
         place.caption("  \n".join(map(markdown_text, notes)))
-    with line():
+    with bar:
         shows_results = choice("View", "view", VIEWS) == "results"
         if shows_results:
             titles = {name: MEASURES[name].title for name in EVALUATED}
@@ -76,6 +77,7 @@ def show(data: Dataset) -> list[str]:
         _results(evaluation, inputs, measure, styles)
     else:
         _mistakes(data, evaluation, styles)
+    st.caption(markdown_text(evaluation.conventions))
     arguments = f"{{{', '.join(sources)}}}"
     if information:
         arguments += f", information={information.name!r}"
@@ -103,8 +105,9 @@ def _information_file() -> Any:
 
 def _rules(data: Dataset) -> Rules:
     about = "The default thresholds follow the scale of the scores. CAFA-evaluator and CAFA 5 fix theirs."
-    with line("bottom"):
-        name = choice("Rules", "rules", RULE_TITLES, resets=("roots", "row"), label_visibility="visible", help=about)
+    with st.popover(f"Rules: {RULE_TITLES[address.get('rules', 'default', among=RULES)]}"):
+        name = choice("Rules", "rules", RULE_TITLES, resets=("roots", "row"))
+        st.caption(about)
         keep_roots = RULES[name].keep_roots
         if data.hierarchy is not None:
             keep_roots = toggle("Keep the roots", "roots", keep_roots, help="An ontology's root is true of every row.")
