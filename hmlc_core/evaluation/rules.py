@@ -25,7 +25,7 @@ class Rules:
     """Without ``thresholds``, each predictor's follow its scale. ``max_terms`` is CAFA-evaluator's option."""
 
     name: str = "default"
-    thresholds: NDArray[np.float64] | None = None
+    thresholds: NDArray | None = None
     propagation: str = "max"
     keep_roots: bool = False
     max_terms: int | None = None
