@@ -325,9 +325,15 @@ class Dataset:
         if not self.label_texts:
             return None
         columns, texts = zip(*self.label_texts, strict=True)
-        X = self.required_features().encode_examples(encoder or self.encoder, list(texts))  # type: ignore[arg-type]
-        has_known_word = (X > 0).getnnz(axis=1) > 0
-        return X[has_known_word], ones(columns, range(len(columns) + 1), len(self.labels))[has_known_word] > 0
+        encoder = encoder or self.encoder
+        assert encoder
+        X = self.required_features().encode_examples(encoder, list(texts))
+        is_useful = (X > 0).getnnz(axis=1) > 0
+        if not encoder.runs and not encoder.pretrained:
+            # Beside plenty of text, its name only blurs a label that has rows.
+            is_useful &= self.counts[list(columns)] == 0
+        Y = ones(columns, range(len(columns) + 1), len(self.labels)) > 0
+        return (X[is_useful], Y[is_useful]) if is_useful.any() else None
 
     def required_features(self) -> Features:
         """``features``. Raises ``InputError`` if there are none."""

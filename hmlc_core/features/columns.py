@@ -23,7 +23,7 @@ FEW_VALUES = 50
 RUN_WEIGHT = 1.5  # where the words weigh 1
 # Runs of characters make fitting several times as slow, and add little where words are plentiful.
 MOST_WORDS_FOR_RUNS = 30_000
-# A smaller vocabulary is one of keywords or codes, which are not inflected.
+# With fewer words that have no digit, a text is one of keywords or codes, which are not inflected.
 FEWEST_WORDS_FOR_RUNS = 200
 
 
@@ -176,7 +176,8 @@ class Features:
         """
         runs = {}
         for name, column in self.texts.items():
-            is_varied = always or len(encoder.vocabularies[name]) >= FEWEST_WORDS_FOR_RUNS
+            n_words = sum(not any(map(str.isdigit, word)) for word in encoder.vocabularies[name])
+            is_varied = always or n_words >= FEWEST_WORDS_FOR_RUNS
             if is_varied and column.counts[rows].nnz <= MOST_WORDS_FOR_RUNS:
                 both = count_words(column.texts.take(rows).to_pylist() + examples)
                 runs[name] = both.cut(runs_of).vocabulary(np.arange(len(both)))

@@ -58,7 +58,8 @@ class Encoder:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Encoder:
         """The encoder that ``to_stored`` gave. Values that do not fit together raise an error."""
-        encoder = cls(**{"is_version_1": True} | stored)
+        encoder = cls(**stored)
+        encoder.is_version_1 = stored.get("is_version_1", True)
         encoder.pretrained = stored.get("pretrained") and Pretrained(**stored["pretrained"])
         learnt = dict.fromkeys(encoder.categories, "category") | dict.fromkeys(encoder.vocabularies, "text")
         if learnt != {name: role for name, role in encoder.roles.items() if role != "number"}:

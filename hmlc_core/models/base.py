@@ -85,7 +85,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _predict(self, X: Any) -> Any:
         """The predicted labels, as a dense or sparse 0/1 matrix."""
-        return self._proba(X) > self.stopping()[1]
+        return self._proba(X) > check_threshold(self.stopping()[1])
 
     def _ranking(self, X: Any) -> NDArray[np.float64]:
         return self._proba(X)

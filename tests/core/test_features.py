@@ -65,11 +65,8 @@ def test_an_encoder_knows_the_rows_that_it_was_fitted_on_and_no_others(table, da
     zips = sorted(set(map(str, table["zip"][known])))
     assert encoder.categories["zip"] == zips
     rows = table.iloc[scored]
-    words = table["text"].map(theirs.build_analyzer()).str.join(" ")
-    runs = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(3, 5)).fit(words[known])
     expected = [
         theirs.transform(rows["text"]).toarray(),
-        1.5 * runs.transform(words[scored]).toarray(),
         rows[["zip"]].to_numpy(str) == zips,
         rows[["urgent", "price"]],
     ]

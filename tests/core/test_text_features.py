@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 import hmlc_core as hc
 from hmlc_core.features.embeddings import DEFAULT_MODEL, Pretrained
@@ -39,6 +40,14 @@ def test_a_label_without_rows_is_predicted_from_an_inflection_of_its_name_or_def
     assert leaves(model, "gardeners", "train", "barking dogs") == ["gardening", "x9", "pets"]
     why = model.explain(pd.DataFrame({"text": ["two gardeners"]}), label="gardening").features
     assert why.feature.tolist() == ["text: gardeners", "text: two"]
+
+
+def test_runs_of_characters_are_those_of_scikit_learn():
+    data = load()
+    known = [*ROWS.text[data.train_rows], "pets", "money", "gardening", "x9"]
+    theirs = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(3, 5)).fit(known)
+    ours = data.X[:, np.array(data.encoder.kinds) == "run of characters"]
+    np.testing.assert_allclose(ours.toarray(), 1.5 * theirs.transform(ROWS.text).toarray())
 
 
 def test_embeddings_know_words_that_no_row_has(require):
