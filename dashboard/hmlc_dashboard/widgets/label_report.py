@@ -10,7 +10,7 @@ def label_report_table(report: pd.DataFrame, names: dict[str, str], key: str) ->
     table = report.assign(taken_for=report.taken_for.map(names)).rename(names).reset_index()
     column = st.column_config
     columns = {
-        "label": column.Column("Label"),
+        "label": column.Column("Label", width=190),
         "rows": column.Column("Rows", help="How many of the rows truly have it."),
         "precision": column.NumberColumn(
             "Precision", help="The share of its predictions that are true.", format="%.2f"

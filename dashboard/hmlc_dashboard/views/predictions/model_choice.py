@@ -79,7 +79,7 @@ def _method_name(data: Dataset) -> str | None:
     name = choice(
         "**Model**",
         "model",
-        {BEST: "The best on validation rows"} | {method.name: method.title for method in offered},
+        {BEST: "Best on validation rows"} | {method.name: method.title for method in offered},
         (OLD_NAMES | {"ppt": ppt}).get(address.get("model", ""), default),
         widget=st.selectbox,
         help="\n".join(f"- **{method.title}.** {method.summary}" for method in offered),
