@@ -145,7 +145,7 @@ class Comparison:
             for name, result in self.results.items():
                 accuracy: Any = self._statistics[name]["accuracy"].value
                 if parameter in result.method.uses:
-                    stops = {"L": [self.L], "t": [self.t]} | {parameter: values}
+                    stops: dict = {"L": [self.L], "t": [self.t]} | {parameter: values}
                     accuracy = result.candidates.accuracies(self.experiment.Y, stops["L"], stops["t"])
                 frames.append(pd.DataFrame({"method": name, parameter: values, "accuracy": accuracy}))
             tables[parameter] = pd.concat(frames, ignore_index=True)

@@ -54,8 +54,16 @@ class Trial:
             in_folds = zip(self.scored.parts, np.split(is_asked, ends[:-1]), strict=True)
             return np.vstack([getattr(each.estimator, question)(X[some]) for (each, X), some in in_folds if some.any()])
 
-        answers = (partial(answer, question) for question in ("predict_proba", "predict", "selected_scores"))
-        return Predictions(names, data.labels, data.names, *answers, floor=0.01, hierarchy=data.hierarchy)
+        return Predictions(
+            names,
+            data.labels,
+            data.names,
+            scores=partial(answer, "predict_proba"),
+            selected=partial(answer, "predict"),
+            selected_scores=partial(answer, "selected_scores"),
+            floor=0.01,
+            hierarchy=data.hierarchy,
+        )
 
     def mistakes(self, data: Dataset) -> Mistakes:
         """The true and the predicted labels of the held-out rows."""

@@ -43,15 +43,16 @@ def test_copies_of_the_test_rows_do_not_narrow_the_interval(data):
 
 
 def test_random_wrong_labels_help_at_most_once_in_twenty():
+    # On these rows the first fit's choices are unlucky, so a second fit that chose afresh would mostly beat it.
+    random = np.random.default_rng(14)
+    X = random.normal(size=(600, 100))
+    data = hc.Dataset(X=X, Y=X[:, :12] + random.normal(size=(600, 12)) / 2 > 1, labels=list("abcdefghijkl"))
     n_helped = 0
-    for seed in range(40):
-        random = np.random.default_rng(seed)
-        X = random.normal(size=(450, 40))
-        data = hc.Dataset(X=X, Y=X[:, :6] + random.normal(size=(450, 6)) > 1, labels=list("abcdef"))
+    for _ in range(20):
         lacking = random.permutation(np.argwhere(~data.Y[data.train_rows].toarray()))[:10]
         edits = [hc.Edit("add", data.row_names[data.train_rows[row]], data.labels[column]) for row, column in lacking]
         n_helped += edit_effect(hc.apply_edits(data, edits))["low"].iloc[0] > 0
-    assert n_helped <= 2
+    assert n_helped <= 1
 
 
 def test_one_row_with_a_second_label_does_not_change_every_answer():

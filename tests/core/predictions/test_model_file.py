@@ -49,6 +49,7 @@ def test_every_old_file_is_tested():
 def test_a_file_of_version_1_gives_the_scores_that_it_gave_and_so_does_its_copy_in_version_2(name):
     for model in (hc.load_model(VERSION_1 / f"{name}.hmlc"), opened(content_of(name))):
         np.testing.assert_allclose(model.predict(ROWS).scores(slice(None)), SCORES[name], atol=1e-4)
+        assert model.report.empty
 
 
 def test_the_manual_names_every_piece_and_entry():

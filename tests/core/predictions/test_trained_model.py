@@ -37,7 +37,8 @@ def saved(model):
 def test_every_method_predicts_the_same_once_saved(measured, method):
     model, new = hc.train(measured, method), pd.DataFrame(measured.X, columns=list("pqr"))[["r", "p", "q"]]
     opened = hc.load_model(saved(model))
-    assert opened.description == model.description
+    assert (opened.description, opened.verdict) == (model.description, model.verdict)
+    pd.testing.assert_frame_equal(opened.report, model.report)
     pd.testing.assert_frame_equal(opened.predict(new).table(), model.predict(new).table())
     np.testing.assert_allclose(opened.predict(new).scores(slice(None)), model.estimator.predict_proba(measured.X))
 
