@@ -1,4 +1,4 @@
-"""Keeping a data set's edits undoable when a hierarchy is added to it."""
+"""Keeping a data set's edits undoable when a hierarchy or scores are added to it."""
 
 from dataclasses import replace
 
@@ -17,16 +17,18 @@ def with_edits_of(edited: Dataset, grown: Dataset) -> Dataset:
     The hierarchy calls labels as the edits left them, so each gets its first identifier back.
     """
     original = edited.original
-    if original is None or grown.hierarchy is None or edited.hierarchy is not None:
+    gains_hierarchy = edited.hierarchy is None and grown.hierarchy is not None
+    # Scores that were made for moved or merged labels have no place in the untouched data.
+    if original is None or (not gains_hierarchy and any(edit.label and not edit.row for edit in edited.edits)):
         return grown
     draft = Draft(original, edited.edits)
+    names = dict(zip(grown.labels, grown.names, strict=True))
     former = {
         draft.labels[column]: label
         for column, label in enumerate(original.labels)
-        if column not in draft.successor and label not in grown.hierarchy.column
+        if column not in draft.successor and label not in names
     }
     labels = [former.get(label, label) for label in grown.labels]
-    names = dict(zip(grown.labels, grown.names, strict=True))
     labels = list(dict.fromkeys(labels + original.labels))
     columns = sparse.eye(len(labels), dtype=bool, format="csr")
     rows = sparse.eye(len(original), format="csr")[edited.original_rows]
@@ -38,7 +40,7 @@ def with_edits_of(edited: Dataset, grown: Dataset) -> Dataset:
         names=[names.get(label, label) for label in labels],
         namespaces=grown.namespaces and grown.namespaces + [""] * (len(labels) - len(grown.labels)),
         aliases=grown.aliases,
-        hierarchy=Hierarchy(labels, grown.hierarchy.edges),
+        hierarchy=grown.hierarchy and Hierarchy(labels, grown.hierarchy.edges),
         rule=grown.rule,
         scores=None if grown.scores is None else rows.T @ grown.scores @ columns[: len(grown.labels)],
         origin=replace(grown.origin, table=original.table, parts=original.parts),

@@ -65,3 +65,5 @@ def test_edits_stay_undoable_under_a_hierarchy_that_comes_later():
     grown = hc.load(hc.apply_edits(data, edits), {"pet": ["dog", "cat"]})
     assert (grown.edits, grown.labels, grown.counts.tolist()) == (edits, ["pet", "dog", "cat"], [3, 2, 1])
     assert first_row(grown.original) == {"Dogs"}
+    scored = hc.load(hc.apply_edits(data, [Edit("drop row", "a")]), hc.Upload("s.csv", b"id,dog\nb,0.7\nc,0.2\n"))
+    assert len(scored.original) == 3 and scored.scores[1, scored.labels.index("dog")] == 0.2

@@ -50,7 +50,7 @@ def test_the_queue_follows_label_issues_and_undo_brings_an_entry_back(monkeypatc
     for key, place in [("accept", 1), ("skip", 2), ("reject", 3), ("undo", 2), ("back", 1), ("undo", 0)]:
         html = markup(press(app, key.capitalize()))
         assert f'data-entry="{entries[place]}"' in html and issues["row_name"][entries[place]][:12] in html
-    assert f"<b>{len(entries)}</b> to go · 0 edits" in html
+    assert "</b> · 0 edits" in html
 
 
 def test_a_link_leads_to_the_rows_of_a_labelset_or_a_finding(monkeypatch):
@@ -77,9 +77,10 @@ def test_a_filter_by_label_keeps_the_suggestions_of_its_whole_branch(monkeypatch
     top = data.labels[0]
     branch = {top, *nx.descendants(data.hierarchy.to_networkx(), top)}
     issues = hc.label_issues(data)
-    count = (issues["label"].isin(branch) | issues["replaces"].isin(branch)).sum()
-    assert (issues["label"] == top).sum() < count < len(issues)
-    assert f"<b>{count:,}</b> to go" in markup(open_page(monkeypatch, "review", data, label=0))
+    in_branch = issues["label"].isin(branch) | issues["replaces"].isin(branch)
+    assert (issues["label"] == top).sum() < in_branch.sum() < len(issues)
+    wrong = hc.estimate_errors(data, issues).wrong_rows(issues.index[in_branch].to_numpy())
+    assert f"<b>About {round(wrong)} rows are wrong" in markup(open_page(monkeypatch, "review", data, label=0))
 
 
 def test_a_group_is_accepted_together_and_undone_together(monkeypatch):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from numpy.typing import NDArray
 from scipy import sparse
@@ -48,6 +49,10 @@ def show(data: Dataset) -> list[str]:
         groups.show(suggestions, wanted)
     else:
         _entry(suggestions, wanted, place=[suggestions.data.fingerprint[:12], kind, column])
+    rates = st.expander("Errors by label", key="error-rates", on_change="rerun")
+    if rates.open:
+        with rates:
+            suggestions.show_error_rates()
     with line(gap="xsmall"):
         st.button("Search again", on_click=search_again, icon=":material/refresh:")
         st.caption("Judges all rows anew, with the edits that you have made since the last search.")
@@ -98,8 +103,9 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
     edited_entry = st.session_state.pop("edited entry", None)
     # The card is sent before its buttons, so that no key can reach a card that is not on screen yet.
     buttons = line(gap="xsmall")
-    status = _status(seen, len(entries) - skipped, skipped, alike)
-    st.html(status + ("" if entry is None else _card(suggestions, entry)))
+    estimate = suggestions.estimate()
+    status = _status(seen, suggestions.outlook(estimate, entries, skipped), skipped, alike)
+    st.html(status + ("" if entry is None else _card(suggestions, entry, estimate.issues)))
 
     def button(text: str, shortcut: str, enabled: bool, work: Callable[[], object], **options: Any) -> None:
         # Shortcuts work behind a dialog too, where a label that is typed would press them.
@@ -127,10 +133,10 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
             st.success(decided if wanted.any() else "There is no suggestion here.", icon=":material/done_all:")
 
 
-def _status(edits: tuple[Edit, ...], remaining: int, skipped: int, alike: int) -> str:
+def _status(edits: tuple[Edit, ...], outlook: str, skipped: int, alike: int) -> str:
     actions = [edit.action for edit in edits]
     rejected = actions.count("reject")
-    counts = [f"<b>{remaining:,}</b> to go", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
+    counts = [f"<b>{outlook}</b>", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
     if skipped:
         counts.append(f"{skipped:,} skipped")
     if alike > 1:
@@ -141,8 +147,9 @@ def _status(edits: tuple[Edit, ...], remaining: int, skipped: int, alike: int) -
     )
 
 
-def _card(suggestions: Suggestions, entry: int) -> str:
-    issue = suggestions.issues.iloc[entry]
+def _card(suggestions: Suggestions, entry: int, issues: pd.DataFrame) -> str:
+    """``issues`` has the probabilities as the decisions so far have refined them."""
+    issue = issues.iloc[entry]
     row = int(issue.row)
     similar = cards.neighbours(suggestions.data, row)
     draft = suggestions.draft([row, *(other.row for other in similar)])
