@@ -50,7 +50,7 @@ def test_the_queue_follows_label_issues_and_undo_brings_an_entry_back(monkeypatc
     for key, place in [("accept", 1), ("skip", 2), ("reject", 3), ("undo", 2), ("back", 1), ("undo", 0)]:
         html = markup(press(app, key.capitalize()))
         assert f'data-entry="{entries[place]}"' in html and issues["row_name"][entries[place]][:12] in html
-    assert "</b> · 0 edits" in html
+    assert "<span>0 edits" in html
 
 
 def test_a_link_leads_to_the_rows_of_a_labelset_or_a_finding(monkeypatch):

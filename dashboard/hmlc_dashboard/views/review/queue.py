@@ -49,10 +49,6 @@ def show(data: Dataset) -> list[str]:
         groups.show(suggestions, wanted)
     else:
         _entry(suggestions, wanted, place=[suggestions.data.fingerprint[:12], kind, column])
-    rates = st.expander("Errors by label", key="error-rates", on_change="rerun")
-    if rates.open:
-        with rates:
-            suggestions.show_error_rates()
     with line(gap="xsmall"):
         st.button("Search again", on_click=search_again, icon=":material/refresh:")
         st.caption("Judges all rows anew, with the edits that you have made since the last search.")
@@ -131,19 +127,24 @@ def _entry(suggestions: Suggestions, wanted: NDArray[np.bool_], place: list[Any]
         else:
             decided = "Every suggestion here is decided. The Edits tab has the corrected data."
             st.success(decided if wanted.any() else "There is no suggestion here.", icon=":material/done_all:")
+    rates = st.expander("Errors by label", key="error-rates", on_change="rerun")
+    if rates.open:
+        with rates:
+            suggestions.show_error_rates()
 
 
 def _status(edits: tuple[Edit, ...], outlook: str, skipped: int, alike: int) -> str:
     actions = [edit.action for edit in edits]
     rejected = actions.count("reject")
-    counts = [f"<b>{outlook}</b>", counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
+    counts = [counted(len(actions) - rejected, "edit"), f"{rejected:,} rejected"]
     if skipped:
         counts.append(f"{skipped:,} skipped")
     if alike > 1:
         counts.append(f"{alike:,} with this suggestion")
     last = html_text(last_step_sentence(edits))
     return (
-        f'<p class="rv-status" role="status"><span>{" · ".join(counts)}</span><span class="rv-quiet">{last}</span></p>'
+        f'<p class="rv-status" role="status"><b>{outlook}</b> <span>{" · ".join(counts)}</span> '
+        f'<span class="rv-quiet">{last}</span></p>'
     )
 
 
