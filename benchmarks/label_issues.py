@@ -1,6 +1,7 @@
 """How well wrong labels are found: planted errors against cleanlab, and real gaps in the GO sample.
 
 python -m benchmarks.label_issues planted [SET ...]
+python -m benchmarks.label_issues counted [SET or FILE ...]
 python -m benchmarks.label_issues real /usr/lib/R/site-library
 """
 
@@ -31,6 +32,7 @@ SETS = [
     *("human_EC", "birds", "emotions"),
 ]
 RATES = (0.03, 0.1, 0.2)
+COUNTED_RATES = (0.05, 0.15, 0.3)
 MOST_ROWS = 3000
 FIRST = 100
 
@@ -53,9 +55,31 @@ def planted(names: list[str]) -> str:
     return f"{table(header, lines)}\n\n{by_rate}\n\nBehind in:\n{by_run[by_run['hmlc'] < by_run['cleanlab']]}"
 
 
-def _planted_runs(name: str) -> Iterator[dict[str, object]]:
+def counted(names: list[str]) -> str:
+    """For each set, the estimated wrong rows: as a share of the untouched rows, and as a multiple of the planted."""
+
+    def estimated(data: hc.Dataset) -> float:
+        return hc.estimate_errors(data, hc.label_issues(data)).wrong_rows()
+
+    lines = []
+    for name in names:
+        data = _rows_of(name)
+        line = [name, f"{estimated(data) / len(data):.0%}"]
+        for seed, rate in enumerate(COUNTED_RATES, start=200):
+            spoilt = [plant_errors(data, rate, plausible=plausible, seed=seed) for plausible in (True, False)]
+            line.append(", ".join(f"{estimated(noisy) / np.sum(kinds != ''):.2f}" for noisy, kinds in spoilt))
+        print(*line, sep=" | ", flush=True)
+        lines.append(line)
+    return table(["Set", "Untouched", *(f"{rate:.0%}" for rate in COUNTED_RATES)], lines)
+
+
+def _rows_of(name: str) -> hc.Dataset:
     data = hc.load(debian_tags().sample(MOST_ROWS, random_state=0)) if name == "debian" else hc.load(name)
-    data = data.subset(sample_rows(len(data), MOST_ROWS))
+    return data.subset(sample_rows(len(data), MOST_ROWS))
+
+
+def _planted_runs(name: str) -> Iterator[dict[str, object]]:
+    data = _rows_of(name)
     tools: dict[str, Callable[[hc.Dataset], NDArray]] = {"hmlc": _suspicion, "cleanlab": cleanlab_suspicion}
     for seed, (plausible, rate) in enumerate(product((True, False), RATES), start=100):
         noisy, kinds = plant_errors(data, rate, plausible=plausible, seed=seed)
@@ -102,9 +126,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("planted").add_argument("sets", nargs="*", default=SETS)
+    commands.add_parser("counted").add_argument("sets", nargs="*", default=SETS)
     commands.add_parser("real").add_argument("site_library", type=Path)
     options = parser.parse_args()
-    print(planted(options.sets) if options.command == "planted" else real(options.site_library))
+    if options.command == "real":
+        print(real(options.site_library))
+    else:
+        print((planted if options.command == "planted" else counted)(options.sets))
 
 
 if __name__ == "__main__":

@@ -175,3 +175,16 @@ def test_decisions_correct_chances_that_are_too_low_or_too_high(factor):
 def test_too_few_rows_are_refused():
     with pytest.raises(hc.InputError, match="at least 10 rows"):
         label_issues(hc.Dataset(Y=[[1]] * 9, labels=["a"]))
+
+
+@pytest.mark.parametrize("n_training", [1, 3, 29])
+@pytest.mark.parametrize("unlabelled", ["train", "test", None])
+def test_a_lopsided_split_gets_a_table_and_an_estimate(n_training, unlabelled):
+    X, Y = clusters(30)
+    split = np.where(np.arange(30) < n_training, "train", "test")
+    Y[split == unlabelled] = False
+    data = hc.Dataset(X=X, Y=Y, labels=list("abc"), split=split)
+    issues = label_issues(data)
+    assert 0 <= estimate_errors(data, issues).wrong_rows() <= 30
+    nothing = estimate_errors(data, issues.head(0))
+    assert nothing.in_next() == 0 and not nothing.by_label()["error_rate"].any()
