@@ -41,10 +41,13 @@ def fit(
     settings: Settings,
     progress: Progress = silent,
     like: TrainedModel | None = None,
+    *,
+    only_seen_labels: bool = False,
 ) -> TrainedModel:
     """Fit the features and then the estimator, both on exactly these rows.
 
     With ``like``, a model of the same method, a linear model repeats that one's penalty, calibration and threshold.
+    With ``only_seen_labels``, a label that none of the rows has is not learnt from its name either.
     """
     if not len(rows):
         raise InputError("There are too few rows to hold one out and still train a model.")
@@ -56,6 +59,9 @@ def fit(
     encoder = data.fit_features(rows)
     groups = None if data.groups is None else data.groups[rows]
     examples = data.label_examples(encoder)
+    if examples and only_seen_labels:
+        is_seen = np.isin(examples[1].indices, data.Y[rows].indices)
+        examples = (examples[0][is_seen], examples[1][is_seen]) if is_seen.any() else None
     estimator.fit(data.encode(encoder, rows), data.Y[rows], groups=groups, examples=examples, progress=progress)
     del estimator.like
     estimator.label_names_ = data.labels

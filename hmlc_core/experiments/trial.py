@@ -108,6 +108,9 @@ def try_on_held_out_rows(
     needed = np.unique(np.sort(numbers)[:ENOUGH_ROWS])
     if method.name.startswith("strong") and "m" in model.settings:
         needed = needed[:1]  # On measurements, each fit takes about as long as all of the rest of training.
+    # If every label has a row, the list of labels came from the rows. New rows can then bring a label that the model
+    # has never heard of, so a fold must not get the names of its own rows' labels for free.
+    listed_by_rows = bool(data.counts.all())
     folds = []
     parts = []
     for number, reporting in in_turn(needed.tolist(), progress):
@@ -115,6 +118,7 @@ def try_on_held_out_rows(
         training = rows[~np.isin(groups[rows], groups[held])]
         # On a handful of rows, a fold can take all that there is to learn from.
         with suppress(InputError):
-            parts += score(fit(data, training, method, settings, reporting, model), data, held).parts
+            fitted = fit(data, training, method, settings, reporting, model, only_seen_labels=listed_by_rows)
+            parts += score(fitted, data, held).parts
             folds.append(Fold(training, held))
     return Trial(model, folds, Scored(parts))

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
@@ -101,3 +102,16 @@ def test_the_interval_holds_the_f1_of_new_rows_and_no_row_that_chose_the_method_
         on_new_rows = metrics.f1_score(Y[120:], trial.model.estimator.predict(X[120:]), average="micro")
         n_held += found.low <= on_new_rows <= found.high
     assert n_held >= 18
+
+
+def test_a_label_that_only_its_held_out_row_names_is_not_found():
+    tags = [
+        f"{colour}_{thing}" for colour in ("red", "blue", "green", "black") for thing in ("cat", "hat", "pen", "cup")
+    ]
+    rows = [*tags, *tags[::5] * 5]
+    fillers = np.random.default_rng(0).choice(list("bdfgimosu"), (len(rows), 9, 5))
+    texts = [
+        f"{tag.replace('_', ' ')} {' '.join(map(''.join, filler))}" for tag, filler in zip(rows, fillers, strict=True)
+    ]
+    recall = hc.train(hc.load(pd.DataFrame({"text": texts, "tags": rows})), "linear").report.recall
+    assert recall.drop(tags[::5]).max() == 0 < recall[tags[::5]].max()
