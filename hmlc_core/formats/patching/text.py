@@ -74,7 +74,9 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
     # The last comes first, so that deleting a cell does not move the others.
     removed = sorted((names_after.index(name) for name, new in changes.renamed.items() if not new), reverse=True)
     quotes_all_text = text.startswith('"', starts[schema.first_line - 1])
-    special = re.compile(f"[{sign}\r\n" + ('"]' if quoted else "]"))
+    # A file of one column becomes a CSV when it gains another.
+    gains_commas = bool(changes.added) and not schema.delimiter
+    special = re.compile('[,"\r\n]' if gains_commas else f"[{sign}\r\n" + ('"]' if quoted else "]"))
 
     @cache
     def spelt(new: str, old: str) -> str:
@@ -83,13 +85,15 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
         inside = old.strip(" ")
         likes_quotes = quoted and inside.startswith('"') and (quotes_all_text or not special.search(inside[1:-1]))
         if likes_quotes or special.search(new) or (not new and delimiter in (" ", NO_DELIMITER)):
-            new = '"' + new.replace('"', '""') + '"'
+            new = _in_quotes(new)
         return old.replace(inside, new, 1) if inside else old + new
 
     def rewrite(row: str, cells: Cells, start: int) -> str:
         """``start`` is the place of the table's first column in the row."""
         texts = cell_pattern.findall(delimiter + row) if '"' in row or delimiter == " " else row.split(delimiter)
         texts += [""] * (start + len(names) - len(texts))
+        if gains_commas and special.search(row) and not (quoted and row.startswith('"') and row.endswith('"')):
+            texts[0] = _in_quotes(row)
         for name, place in changes.added.items():
             place += start
             texts.insert(place, spelt(_text(cells.get(name)), texts[max(place - 1, 0)]))
@@ -98,7 +102,7 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
             texts[place] = spelt(_text(cells[name]), texts[place])
         for place in removed:
             del texts[start + place]
-        return delimiter.join(texts)
+        return ("," if gains_commas else delimiter).join(texts)
 
     if changes.added or removed:  # a line of totals must stay as wide as the others
         changes.include_all(item.table.lines.tolist())
@@ -118,6 +122,10 @@ def patch_delimited(item: Input, changes: FileChanges) -> bytes:
 def _joined(lines: list[str], line_end: str, item: Input) -> str:
     """The lines that replace one. The last line of a file may have no end."""
     return (line_end or item.schema.newline).join(lines) + line_end if lines else ""
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _text(value: Any) -> str:

@@ -381,3 +381,16 @@ def test_saved_work_keeps_its_original_and_that_of_an_old_release_is_written_ane
 )
 def test_the_exports_of_annotation_tools_stay_theirs(text, before, after):
     assert corrected("a.txt", text % before, hc.Edit("add", "row 1", "cat")).decode() == text % after
+
+
+@pytest.mark.parametrize(
+    "content", ['text\n"a cat, sat down"\nthe dog is here\n', "text\na cat sat down\nthe dog is here"]
+)
+def test_new_rows_of_one_column_come_back_as_a_csv(content):
+    texts = [f"a small {animal} sat on number {number}" for number in range(20) for animal in ("cat", "dog")]
+    data = hc.load(pd.DataFrame({"text": texts, "labels": ["cat,pet", "dog,pet"] * 20}))
+    upload = hc.Upload("new.csv", content.encode())
+    labelled = labelled_file("new", data, hc.train(data, "linear").predict(upload), upload)
+    table = pd.read_csv(io.BytesIO(labelled.content))
+    assert table["text"].tolist() == pd.read_csv(io.StringIO(content))["text"].tolist()
+    assert table["predicted labels"].tolist() == ["cat,pet", "dog,pet"]
