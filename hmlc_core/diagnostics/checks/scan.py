@@ -27,8 +27,9 @@ class Scan(NamedTuple):
 
     Attributes
     ----------
-    features : a line for each column of X that a reader can make sense of: feature, attribute, missing (a share), distinct (values), identifier (the
-        sign that it is one, or ""), and for each held-out part its Kolmogorov-Smirnov distance from the train part
+    features : a line for each column of X that a reader can make sense of: feature, attribute, missing (a share),
+        distinct (values), identifier (the sign that it is one, or ""), and for each held-out part its
+        Kolmogorov-Smirnov distance from the train part
     giveaways : column (of X), label (a column of Y), rule and f1, where one cut of the feature finds the label
     row_keys : equal for rows whose features are equal, identifiers aside
     row_surprise : minus the log of the chance that another row has the same values, were the features independent
