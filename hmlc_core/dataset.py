@@ -70,16 +70,19 @@ class Dataset:
 
     Attributes
     ----------
-    Y : boolean CSR of shape (n_rows, n_labels), closed under ancestors on construction
+    Y : boolean CSR of shape (n_rows, n_labels), closed under ancestors on construction; empty in unlabelled rows
     labels : identifiers in column order
     names : what to show for each label; the identifiers by default
     namespaces : each label's namespace, if an OBO file gave them
     aliases : old identifiers and the labels that they stand for; empty for an obsolete term without a successor
     descriptions : by identifier, the definitions and other names of the labels that have any
     hierarchy : None if the labels are flat
-    given : Y as it came, before closing
+    given : Y as it came, before closing. It also has the labels that a model filled in
+    labelled_by : "person", "model" or "" for each row; by default a person labelled them all
+    labelled_rows, unlabelled_rows : the positions of the rows that a person labelled, and of the others. Those are
+        never learnt from, scored or counted, even if a model filled them
     rule : the rule under which Y is closed
-    has_truth : False when only scores came, so that an empty Y means "unknown"
+    has_truth : False when only scores came, or no row is labelled yet
     scores : the scores of the user's own model, dense or CSR and shaped like Y; None without them
     features : the columns that models learn from, before any word is weighed; None without any. To make them of
         numbers, give ``X`` as an array, a DataFrame or a sparse matrix
@@ -106,6 +109,7 @@ class Dataset:
     descriptions: dict[str, list[str]]
     hierarchy: Hierarchy | None
     given: sparse.csr_matrix
+    labelled_by: NDArray[np.str_]
     rule: str
     has_truth: bool
     scores: Any
@@ -129,6 +133,7 @@ class Dataset:
         descriptions: dict[str, list[str]] | None = None,
         hierarchy: Hierarchy | None = None,
         given: Any = None,
+        labelled_by: Any = None,
         rule: str = "and",
         has_truth: bool = True,
         scores: Any = None,
@@ -155,7 +160,13 @@ class Dataset:
         self.hierarchy = hierarchy
         self.given = self.Y if given is None else label_matrix(given)
         self.rule = rule
-        self.has_truth = has_truth
+        self.labelled_by = np.full(len(self), "person" if labelled_by is None else labelled_by, dtype="U6")
+        is_labelled = self.labelled_by == "person"
+        self.labelled_rows = np.flatnonzero(is_labelled)
+        self.unlabelled_rows = np.flatnonzero(~is_labelled)
+        if len(self.unlabelled_rows):
+            self.Y = label_matrix(self.Y.multiply(is_labelled[:, None]))
+        self.has_truth = has_truth and bool(is_labelled.any())
         if hasattr(scores, "columns") and set(scores.columns) == set(self.labels):
             scores = scores[self.labels]
         self.scores = None if scores is None else number_matrix(scores, "scores")
@@ -256,10 +267,11 @@ class Dataset:
 
     @cached_property
     def default_features(self) -> Features | None:
-        """``features``, fitted on the training rows."""
+        """``features``, fitted on the training rows, or on all while none is labelled."""
         if self.features is None or self.features.is_fitted:
             return self.features
-        return replace(self.features, encoder=self._fitted_encoder(self.train_rows), is_fitted=True)
+        rows = self.train_rows if len(self.labelled_rows) else self.unlabelled_rows
+        return replace(self.features, encoder=self._fitted_encoder(rows), is_fitted=True)
 
     @property
     def X(self) -> Any:
@@ -346,60 +358,77 @@ class Dataset:
         """A number for each row, shared by the rows that no split may part: copies, near-copies and groups."""
         if self.history:
             return self.history.original.split_groups[self.history.rows]
-        if self.features is None:
-            return group_numbers(self.groups, len(self))
-        if not self.features.learnt:
-            return copy_groups(self.X, self.groups)
-        # Only the words of all rows can tell whether two rows are copies.
-        X = self.encode(self.features.fit(np.arange(len(self))))
-        words = words_of_rows(self.features)
-        near = None if words is None else near_pairs(words, np.ones(len(self), dtype=bool))[:2]
-        return copy_groups(X, self.groups, near)
+        groups = _split_groups(self.features, self.groups, len(self))
+        rows = self.labelled_rows
+        if 0 < len(rows) < len(self):
+            # The labelled rows are grouped as if they were alone. Any other row joins a labelled copy, if it has one.
+            own = _split_groups(self.features and self.features.take(rows), _of_rows(self.groups, rows), len(rows))
+            numbers = len(self) + np.arange(len(self))
+            numbers[groups[rows]] = own
+            groups = numbers[groups]
+            groups[rows] = own
+        return groups
 
     @cached_property
     def parts(self) -> NDArray[np.str_]:
+        """``planned_parts``, but "unlabelled" for a row that no person has labelled."""
+        return np.where(self.labelled_by == "person", self.planned_parts, "unlabelled")
+
+    @cached_property
+    def planned_parts(self) -> NDArray[np.str_]:
         """``split``, or a seeded stratified one for data that came without both training and test rows.
 
-        A split that is made here keeps ``split_groups`` whole, and no edit moves a row to another part.
+        A split that is made here keeps ``split_groups`` whole, and no edit moves a row to another part. So an
+        unlabelled row has a part here too, which it joins once it is labelled.
         """
         if self.history:
-            return self.history.original.parts[self.history.rows]
+            return self.history.original.planned_parts[self.history.rows]
+        rows = self.labelled_rows
         for split in (self.split, self.origin.parts):
-            if split is not None and 0 < np.count_nonzero(split == "test") < len(self):
+            if split is not None and 0 < np.count_nonzero(split[rows] == "test") < len(rows):
                 return split
-        return stratified_split(self.Y, groups=self.split_groups)
+        groups = self.split_groups
+        of_groups = np.random.default_rng(0).choice(["train", "train", "test"], 2 * len(self))
+        of_groups[groups[rows]] = stratified_split(self.Y[rows], groups=groups[rows])
+        return of_groups[groups]
 
     @property
     def lasting_parts(self) -> NDArray[np.str_] | None:
         """The parts that hmlc made, if a copy must keep them because X was fitted on them."""
-        if self.features and self.features.learnt and not np.array_equal(self.split, self.parts):  # type: ignore[arg-type]
-            return self.parts
+        if self.features and self.features.learnt and not self._has_own_parts:
+            return self.planned_parts
         return self.origin.parts
 
     def folds(
         self, shares: int | Sequence[float] = 5, rows: ArrayLike | None = None, *, seed: int = 0
     ) -> NDArray[np.int64]:
-        """The stratified fold of each of ``rows`` (all by default), counting from 0, with ``split_groups`` kept whole.
+        """The stratified fold of each of ``rows`` (the labelled ones by default), counting from 0.
 
-        ``shares`` is how many equal folds, or each fold's share of the rows. With few groups, a fold can stay empty.
+        ``shares`` is how many equal folds, or each fold's share of the rows. ``split_groups`` are kept whole, so with
+        few of them a fold can stay empty.
         """
-        chosen = slice(None) if rows is None else np.asarray(rows)
+        chosen = self.labelled_rows if rows is None else np.asarray(rows)
         return stratified_folds(self.Y[chosen], shares, groups=self.split_groups[chosen], seed=seed)
 
     def subset(self, rows: ArrayLike) -> Dataset:
         """The data set of some rows, given by position. It has no edits and no original files of its own."""
         chosen = np.asarray(rows, dtype=np.intp)
-        per_row = {name: getattr(self, name) for name in ("Y", "given", "scores", "split", "groups")}
-        parts = None if self.lasting_parts is None else self.lasting_parts[chosen]
+        per_row = ("Y", "given", "labelled_by", "scores", "split", "groups")
+        parts = _of_rows(self.lasting_parts, chosen)
         table = None if self.table is None else self.table.iloc[chosen]
         return replace(
             self,
-            **{name: values[chosen] for name, values in per_row.items() if values is not None},
+            **{name: _of_rows(getattr(self, name), chosen) for name in per_row},
             features=self.default_features and self.default_features.take(chosen),
             row_names=[self.row_names[row] for row in chosen.tolist()],
             origin=replace(self.origin, parts=parts, table=table, files={}),  # the files hold other rows too
             history=None,
         )
+
+    @property
+    def labelled(self) -> Dataset:
+        """The data set as if its unlabelled rows were dropped, for statistics; itself if all rows or none are labelled."""
+        return self._labelled if self.has_truth and len(self.unlabelled_rows) else self
 
     def save(self, target: str | os.PathLike[str] | IO[bytes], *, overwrite: bool = False) -> None:
         """Write everything to one .hmlc file that ``load`` opens. ``target`` may be an open file.
@@ -417,7 +446,7 @@ class Dataset:
     @cached_property
     def train_rows(self) -> NDArray[np.intp]:
         """The rows that a model learns from before it is tested: the train and valid parts."""
-        return np.flatnonzero(self.parts != "test")
+        return np.setdiff1d(self.labelled_rows, self.test_rows, assume_unique=True)
 
     @cached_property
     def test_rows(self) -> NDArray[np.intp]:
@@ -426,9 +455,8 @@ class Dataset:
 
     @cached_property
     def learning_rows(self) -> NDArray[np.intp]:
-        """The rows for a model that is to be used: all but those that came marked as test rows."""
-        has_own_test_rows = self.split is not None and np.array_equal(self.split, self.parts)
-        return self.train_rows if has_own_test_rows else np.arange(len(self))
+        """The rows for a model that is to be used: all labelled ones but those that came marked as test rows."""
+        return self.train_rows if self._has_own_parts else self.labelled_rows
 
     @cached_property
     def row_titles(self) -> list[str]:
@@ -450,6 +478,17 @@ class Dataset:
             content["features"] = self.feature_names
         return digest(content)
 
+    @cached_property
+    def _labelled(self) -> Dataset:
+        rows = self.labelled_rows
+        data = self.subset(rows)
+        data.history = History(self.original or self, self.original_rows[rows] if self.history else rows, self.edits)
+        return data
+
+    @property
+    def _has_own_parts(self) -> bool:
+        return np.array_equal(self.split, self.planned_parts)  # type: ignore[arg-type]
+
     def _fitted_encoder(self, rows: NDArray[np.intp]) -> Encoder:
         # No edit changes the features, and only runs of characters can hold the name of a label that no row has.
         untouched = self.original or self
@@ -465,7 +504,7 @@ class Dataset:
     def _content(self) -> dict[str, Any]:
         """The named arrays and values of an .hmlc file, but for the edits. The table is still a DataFrame."""
         names = ["Y", "given", "scores", "hierarchy", "labels", "names", "namespaces", "aliases", "rule", "has_truth"]
-        names += ["split", "groups", "row_names", "row_symbols", "descriptions"]
+        names += ["split", "groups", "row_names", "row_symbols", "descriptions", "labelled_by"]
         names += ["name", "source", "notes", "credit", "scores_file", "table"]
         return {name: getattr(self, name) for name in names} | {
             "features": self.default_features and self.default_features.to_stored(),
@@ -491,6 +530,22 @@ class Dataset:
             raise InputError(f"The scores have shape {self.scores.shape}, but Y has shape {self.Y.shape}.")
         if self.hierarchy is not None and self.hierarchy.labels != self.labels:
             raise InputError("The hierarchy must list the data set's labels, in the same order.")
+
+
+def _of_rows(values: Any, rows: NDArray[np.intp]) -> Any:
+    return None if values is None else values[rows]
+
+
+def _split_groups(features: Features | None, groups: NDArray[np.intp] | None, n_rows: int) -> NDArray[np.intp]:
+    if features is None:
+        return group_numbers(groups, n_rows)
+    if not features.learnt:
+        return copy_groups(features.matrix, groups)
+    # Only the words of all rows can tell whether two rows are copies.
+    X = features.encode(features.fit(np.arange(n_rows)))
+    words = words_of_rows(features)
+    near = None if words is None else near_pairs(words, np.ones(n_rows, dtype=bool))[:2]
+    return copy_groups(X, groups, near)
 
 
 def row_names_or_numbers(names: Sequence[str]) -> list[str]:

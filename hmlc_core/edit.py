@@ -13,6 +13,8 @@ REQUIRED_FIELDS = {
     "remove": ("row", "label"),
     "move": ("row", "label", "replaces"),
     "reject": ("row", "label"),
+    "no label": ("row",),
+    "fill": ("row",),
     "drop row": ("row",),
     "new label": ("label",),
     "merge labels": ("label", "to"),
@@ -23,7 +25,7 @@ REQUIRED_FIELDS = {
     "remove edge": ("label", "to"),
     "ignore column": ("column",),
 }
-ROW_ACTIONS = ("add", "remove", "move", "reject")
+ROW_ACTIONS = ("add", "remove", "move", "reject", "no label", "fill")
 """The actions that concern the labels of one row."""
 
 
@@ -35,9 +37,12 @@ class Edit:
     ----------
     action : one of
 
-        - "add" or "remove": ``label`` joins or leaves ``row``
+        - "add" or "remove": ``label`` joins or leaves ``row``. An unlabelled row that gains one is labelled from then on
         - "move": ``row`` gets ``label`` in place of ``replaces``, if it still has that
         - "reject": changes nothing, and records that ``row`` is right about ``label``
+        - "no label": ``row`` is labelled, and no label applies to it
+        - "fill": a model gives the unlabelled ``row`` its ``label``, or none. The row stays unlabelled, and only the
+          corrected file shows the label. Fills with the same ``confidence`` add up, and another replaces them
         - "drop row": ``row`` leaves the data set
         - "new label": creates ``label``, under the parent ``to`` if there is one
         - "merge labels": ``label`` becomes the label ``to``
@@ -48,6 +53,7 @@ class Edit:
         - "ignore column": the table's ``column`` is no longer a feature
     suggested : whether a model proposed the edit. Such an edit of a test row never counts when a model is scored
     batch : edits that were made together share a number
+    confidence : for a fill, the chance that the row's labels are right
 
     Examples
     --------
@@ -63,6 +69,7 @@ class Edit:
     column: str = ""
     suggested: bool = False
     batch: int = 0
+    confidence: float = 0.0
 
     def __post_init__(self) -> None:
         if self.action not in REQUIRED_FIELDS:

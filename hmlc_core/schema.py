@@ -42,8 +42,12 @@ COLUMN_ROLES = {
     "id": "the row's name",
     "group": "rows with the same value stay in one part and one fold",
     "split": "train, valid or test",
+    "labelled by": "person, model or blank; a model's labels are never learnt from",
+    "confidence": "how sure that model was",
     "ignore": "left out",
 }
+BLANKS = {"unknown": "nobody has labelled the row yet", "none": "no label applies to the row"}
+NO_LABEL = "[]"  # in a column of labels, where a blank could mean unknown
 ROW_ROLES = ("data", "train", "valid", "test")
 FEATURE_ROLES = ("number", "category", "text")
 LABEL_ROLES = ("label", "label list", "level")
@@ -257,6 +261,7 @@ class Schema(Record):
     ----------
     rows, annotations, scores : the columns of the files with those roles
     path_separator : what stands between the steps of a label, if the labels are paths
+    blank : what a blank cell in a column of labels means, as in ``BLANKS``; "" if there is none
     stated : the options of ``load`` that the user gave
     reasons : for each field that was guessed, a sentence that says so
     headings : for each column of ``Dataset.table``, its heading there as text, by its name in ``rows``
@@ -268,6 +273,7 @@ class Schema(Record):
     annotations: TableSchema = field(default_factory=TableSchema)
     scores: TableSchema = field(default_factory=TableSchema)
     path_separator: str = ""
+    blank: str = ""
     stated: dict[str, Any] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     headings: dict[str, str] = field(default_factory=dict)

@@ -38,6 +38,7 @@ def load(
     sheet: str | None = None,
     header: int | Mapping[str, int] | None = None,
     language: str | None = None,
+    blank: str | None = None,
     embed: bool | str | os.PathLike[str] = False,
     progress: Progress = silent,
 ) -> Dataset:
@@ -53,8 +54,8 @@ def load(
     rule : "and" (the default) gives each row all its labels' ancestors; "or" adds no parent to a label that has one
     roles : by file name: "data", "train", "valid", "test", "annotations", "hierarchy", "hierarchy, child first",
         "labels", "scores" or "ignore". DataFrames are named "DataFrame", "DataFrame 2" and so on
-    columns : by column name: "number", "category", "text", "label", "label list", "level", "id", "group", "split"
-        or "ignore"
+    columns : by column name: "number", "category", "text", "label", "label list", "level", "id", "group", "split",
+        "labelled by", "confidence" or "ignore"
     labels : all the label columns, by name, or the first n of them (the last, if negative)
     evidence : the evidence codes to keep from GO annotations; all by default
     list_separator : what stands between the labels in a cell; "" if each cell is one label
@@ -65,6 +66,8 @@ def load(
     sheet : the sheet of a workbook to read
     header : the line of the header in a text table or a sheet, from 1, or 0 if it has none; also by file name
     language : the tag, such as "en", of the language in which a SKOS vocabulary names the labels
+    blank : what a blank cell in a column of labels means: "unknown", if nobody has labelled the row yet, or "none". It
+        must be stated if over a tenth of the rows are blank
     embed : True, or the name or folder of a pretrained ONNX model, to give the texts its embeddings too. A named model
         is downloaded once
 
@@ -95,6 +98,7 @@ def load(
         sheet,
         header,
         language,
+        blank,
     )
     data = read_sources(Loader(options), sources, progress)
     return data.embedded(embed, progress) if embed else data

@@ -40,7 +40,7 @@ class Cooccurrence:
         hierarchy = hierarchy_of(data)
         self.hierarchy = Hierarchy(data.labels) if ancestor_pairs else hierarchy
         self.columns = np.arange(len(data.labels))
-        self.Y = data.Y
+        self.Y = data.labelled.Y
         if level is not None:
             self.columns = np.flatnonzero(hierarchy.depth == level)
             if not len(self.columns):

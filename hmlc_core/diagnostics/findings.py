@@ -1,6 +1,7 @@
 """What is wrong with a data set, the worst first."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,8 @@ class Findings(list[Finding]):
 def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
     """Run every check that the data allows, and list what they find, the worst first.
 
+    Unlabelled rows are left out, unless there are no others.
+
     Returns
     -------
     list of Finding
@@ -54,6 +57,8 @@ def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
     >>> [finding.title for finding in findings], findings.skipped["giveaway features"].reason
     (['1 label is too rare to learn'], 'there are no features')
     """
+    rows = data.labelled_rows if data.has_truth else np.arange(len(data))
+    data = data.labelled
     scan = None
     if data.X is not None and all(data.X.shape):
         scan = scan_features(data, within(progress, 0, 0.5))
@@ -72,7 +77,7 @@ def diagnose(data: Dataset, *, progress: Progress = silent) -> Findings:
             if isinstance(outcome, Skipped):
                 findings.skipped[name] = outcome
             else:
-                findings.append(outcome)
+                findings.append(replace(outcome, rows=rows[np.asarray(outcome.rows, dtype=np.intp)]))
         if name not in findings.skipped:
             findings.checked.append(name)
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), -finding.reach))

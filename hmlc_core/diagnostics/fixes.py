@@ -35,7 +35,7 @@ def fixes(data: Dataset, finding: Finding) -> list[Fix]:
     >>> fixes(data, diagnose(data)[0])[0].edits
     [Edit('merge labels', label='Cats', to='cat')]
     """
-    return list(finding.fix(data, finding.table)) if finding.fix else []
+    return list(finding.fix(data.labelled, finding.table)) if finding.fix else []
 
 
 def merge_groups(data: Dataset, table: pd.DataFrame) -> Iterator[Fix]:

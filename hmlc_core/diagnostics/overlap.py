@@ -26,6 +26,7 @@ def labelset_table(data: Dataset, *, most: int | None = None) -> pd.DataFrame:
     >>> labelset_table(Dataset(Y=[[1, 1], [1, 1], [0, 1], [0, 0]], labels=["a", "b"])).iloc[0].to_dict()
     {'labelset': 'a + b', 'size': 2, 'rows': 2, 'covered': 0.5}
     """
+    data = data.labelled
     labelsets = distinct_labelsets(data.Y)
     sets = labelsets.sets[:most]
     counts = labelsets.counts[:most]
@@ -75,7 +76,7 @@ def intersections(data: Dataset, columns: ArrayLike) -> pd.Series:
     {(True, True): 2, (False, True): 1}
     """
     chosen = np.asarray(columns)
-    found = distinct_labelsets(data.Y[:, chosen])
+    found = distinct_labelsets(data.labelled.Y[:, chosen])
     index = pd.MultiIndex.from_arrays(found.sets.toarray().T, names=[data.labels[column] for column in chosen])
     return pd.Series(found.counts, index=index, name="rows")
 
@@ -98,7 +99,7 @@ def association(data: Dataset, columns: ArrayLike | None = None, *, measure: str
     chosen = frequent_labels(data, 50) if columns is None else np.asarray(columns, dtype=np.intp)
     Y = data.Y[:, chosen].astype(np.int64)
     both = (Y.T @ Y).toarray()
-    n = len(data)
+    n = len(data.labelled)
     counts = both.diagonal().astype(float)
     spread = np.sqrt(counts * (n - counts))
     with np.errstate(invalid="ignore"):

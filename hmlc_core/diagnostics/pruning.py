@@ -12,7 +12,7 @@ from hmlc_core.wording import counted
 
 
 def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
-    """Leave out whatever is seen x times or fewer in all rows. The result's ``notes`` count what went.
+    """Leave out whatever is seen x times or fewer in all labelled rows. The result's ``notes`` count what went.
 
     On a hierarchy the rare labels go, and every row stays with their ancestors. On flat data the rare labelsets go, as
     in PPT: a row of one is repeated for each frequent subset that it splits into or, without ``split``, dropped. Labels
@@ -26,6 +26,7 @@ def prune(data: Dataset, x: int, *, split: bool = True) -> Dataset:
     """
     if x < 0:
         raise InputError(f"x counts rows, so it cannot be {x}.")
+    data = data.labelled
     if data.hierarchy is None:
         pruning = prune_labelsets(distinct_labelsets(data.Y), x, split=split)
         rows, classes = pruning.targets().nonzero()

@@ -20,7 +20,7 @@ _flat_hierarchy = lru_cache(maxsize=2)(Hierarchy)
 
 
 def describe(data: Dataset) -> pd.Series:
-    """Summarise all rows of a data set. A measure that the data does not define is NaN.
+    """Summarise the labelled rows of a data set. A measure that the data does not define is NaN.
 
     The result is a Series. ``cardinality`` is the mean number of labels in a row, ``labelsets`` the number of distinct
     combinations, and ``mean_ir`` the mean of the labels' imbalance ratios (see ``label_table``).
@@ -33,6 +33,7 @@ def describe(data: Dataset) -> pd.Series:
     >>> summary[["rows", "labelsets", "cardinality", "mean_ir"]].tolist()
     [4.0, 2.0, 1.25, 2.5]
     """
+    data = data.labelled
     n_rows, n_labels = data.Y.shape
     if not n_rows or not n_labels:
         raise InputError(f"There is nothing to describe in {n_rows} rows and {n_labels} labels.")
@@ -79,6 +80,7 @@ def label_table(data: Dataset) -> pd.DataFrame:
     ``irlbl``, the imbalance ratio, is the commonest label's count over this one's. ``scumble`` runs from 0 to 1, and is
     high if the label's rows mix rare labels with common ones. ``entropy`` is in bits.
     """
+    data = data.labelled
     shares = data.counts / len(data)
     table = named_labels(
         data,
@@ -116,6 +118,7 @@ def level_table(data: Dataset) -> pd.DataFrame:
 
 def labels_per_row(data: Dataset) -> pd.DataFrame:
     """How many rows hold 0, 1, 2, … labels. On a hierarchy, ``rows_specific`` counts without the ancestors."""
+    data = data.labelled
     table = pd.DataFrame({"rows": np.bincount(data.Y.getnnz(axis=1))})
     if data.hierarchy is not None:
         table["rows_specific"] = np.bincount(data.hierarchy.most_specific(data.Y).getnnz(axis=1), minlength=len(table))

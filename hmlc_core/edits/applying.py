@@ -94,6 +94,8 @@ def _label_fields(draft: Draft) -> dict[str, Any]:
     return {
         "Y": Y,
         "given": None,
+        "labelled_by": draft.labelled_by,
+        "has_truth": original.has_truth or len(original.unlabelled_rows) > 0,
         "labels": labels,
         "names": [draft.names[column] for column in kept],
         "hierarchy": hierarchy,

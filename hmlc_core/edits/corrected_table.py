@@ -15,15 +15,16 @@ from hmlc_core.schema import LABEL_ROLES
 
 
 def has_labelled_table(data: Dataset) -> bool:
-    """Whether the rows came as a table that also holds their labels."""
-    return data.table is not None and bool(data.schema.columns(*LABEL_ROLES))
+    """Whether the rows came as a table that also holds their labels, or can take them since none came at all."""
+    came_unlabelled = not len((data.original or data).labelled_rows)
+    return data.table is not None and (came_unlabelled or bool(data.schema.columns(*LABEL_ROLES)))
 
 
 def corrected_table(data: Dataset) -> pd.DataFrame:
     """The table that the data came from, in its own columns and style, after the edits.
 
     Dropped rows are left out. A column that is ignored stays, and so does the column of a 0/1 label that no edit
-    removed.
+    removed. Once a model has filled rows, the columns "labelled by" and "confidence" tell them from a person's.
 
     Examples
     --------
@@ -62,7 +63,7 @@ def corrected_cells(data: Dataset) -> LabelCells:
                 cells.renamed[heading] = heading.removesuffix(before[column]) + after[column]
     if schema.levels:
         cells.set_levels()
-    elif schema.columns("label list"):
+    elif schema.columns("label list") or not schema.columns("label"):
         successor = {text: after.get(draft.current(column)) for column, text in enumerate(before)}
         cells.set_lists(successor, flagged={texts[column] for column in flags.values()})
     else:
@@ -71,6 +72,13 @@ def corrected_cells(data: Dataset) -> LabelCells:
             text = texts[column]
             flags[f"label:{text}" if is_marked or text in schema.roles else text] = column
     cells.set_flags(flags)
+    if "model" in data.labelled_by or schema.columns("labelled by"):
+        marks = cells.cells[cells.headings("labelled by", "labelled by", data.labelled_by)[0]]
+        confidences = cells.cells[cells.headings("confidence", "confidence", np.nan)[0]]
+        for row, first in enumerate(data.original_rows.tolist() if data.history else ()):
+            if first in draft.confidences:
+                marks[row] = str(data.labelled_by[row])
+                confidences[row] = draft.confidences[first] or np.nan
     return cells
 
 
@@ -90,12 +98,15 @@ def corrected_taxonomy(data: Dataset) -> pd.DataFrame:
 
 
 def _changed_rows(data: Dataset, before: list[str], after: list[str]) -> np.ndarray:
-    """The rows whose labels no longer read as they did."""
-    old = data.original.given[data.original_rows] if data.original else data.given
+    """The rows whose labels no longer read as they did, or that were labelled since."""
+    if data.original is None:
+        return np.arange(0)
+    old = data.original.given[data.original_rows]
     codes, distinct = pd.Series(before + after).factorize()
     # This takes each label to its text, so that rows compare by what they say.
     as_text = sparse.eye(len(distinct), dtype=bool, format="csr")[codes]
-    return np.flatnonzero((old @ as_text[: len(before)] != data.given @ as_text[len(before) :]).getnnz(axis=1))
+    differences = (old @ as_text[: len(before)] != data.given @ as_text[len(before) :]).getnnz(axis=1)
+    return np.flatnonzero(differences + (data.labelled_by != data.original.labelled_by[data.original_rows]))
 
 
 def _spellings(draft: Draft) -> dict[int | None, str]:

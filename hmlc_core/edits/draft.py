@@ -23,7 +23,7 @@ def lists_ancestors(data: Dataset) -> bool:
     """Whether the rows came with all their ancestors, and not just their most specific labels."""
     if data.hierarchy is None:
         return False
-    return data.given.nnz == data.Y.nnz and bool(data.counts[data.hierarchy.depth > 1].any())
+    return data.given[data.labelled_rows].nnz == data.Y.nnz and bool(data.counts[data.hierarchy.depth > 1].any())
 
 
 class Draft:
@@ -37,6 +37,8 @@ class Draft:
     edits : those taken so far
     skipped : why an edit did not fit, by its position in ``edits``
     given : the labels, without implied ancestors, of each row that was edited
+    labelled_by : who has labelled each row by now
+    confidences : for each row that was given labels, the model's confidence, or 0 if a person gave them
     successor : for a label that is gone, the one that it was merged into, or None
     """
 
@@ -48,6 +50,8 @@ class Draft:
         self.edits: list[Edit] = []
         self.skipped: dict[int, str] = {}
         self.given: dict[int, set[int]] = {}
+        self.labelled_by = original.labelled_by.copy()
+        self.confidences: dict[int, float] = {}
         self.successor: dict[int, int | None] = {}
         self.dropped_rows: set[int] = set()
         self.ignored_columns: list[str] = []
@@ -123,9 +127,10 @@ class Draft:
 
     def _apply(self, edit: Edit) -> None:
         match edit.action:
-            case "add":
-                row = self._row(edit.row)
-                self.given[row] = self.given_labels(row) | {self._label(edit.label)}
+            case "add" | "no label":
+                self._give(edit, "person")
+            case "fill":
+                self._give(edit, "model")
             case "remove":
                 row = self._row(edit.row)
                 self.given[row] = self._without(row, self._label(edit.label))
@@ -175,6 +180,18 @@ class Draft:
         if column != self.columns[identifier]:
             raise InputError(f"The label “{identifier}” was merged into “{self.labels[column]}”.")
         return column
+
+    def _give(self, edit: Edit, labeller: str) -> None:
+        """Add to a row's labels. An answer without a label, or from another source, takes the place of them all."""
+        row = self._row(edit.row)
+        if labeller == "model" and self.labelled_by[row] == "person":
+            raise InputError(f"A person has labelled the row “{edit.row}”.")
+        labels = {self._label(edit.label)} if edit.label else set()
+        if labels and self.labelled_by[row] == labeller and self.confidences.get(row, 0) == edit.confidence:
+            labels |= self.given_labels(row)
+        self.given[row] = labels
+        self.labelled_by[row] = labeller
+        self.confidences[row] = edit.confidence
 
     def _without(self, row: int, column: int) -> set[int]:
         """What a row lists once a label is gone, with all that depended on it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
@@ -14,6 +15,7 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.edit import Edit
 from hmlc_core.edits.draft import Draft
 from hmlc_core.errors import InputError
+from hmlc_core.formats.cells import is_number
 from hmlc_core.formats.writers.safe_csv import FORMULA, inert
 
 FORMAT_VERSION = 1
@@ -103,12 +105,13 @@ def _from_cells(cells: dict[str, str]) -> Edit:
         re.sub(f"^'(?={FORMULA})", "", cells.get(name, "")) for name in ("row", "label", "replaces", "to", "column")
     )
     action = cells["action"].strip().lower()
-    batch = _number(cells, "batch")
-    return Edit(action, row, label, replaces, to, column, suggested in ("yes", "true", "1"), batch)
+    batch = int(_number(cells, "batch"))
+    confidence = _number(cells, "confidence")
+    return Edit(action, row, label, replaces, to, column, suggested in ("yes", "true", "1"), batch, confidence)
 
 
-def _number(cells: dict[str, str], name: str) -> int:
-    try:
-        return int(float(cells.get(name) or 0))
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"“{name}” is a whole number, not {cells[name]!r}.") from error
+def _number(cells: dict[str, str], name: str) -> float:
+    text = cells.get(name, "").strip() or "0"
+    if not is_number(text) or math.isinf(float(text)):
+        raise InputError(f"“{name}” is a number, not {text!r}.")
+    return float(text)

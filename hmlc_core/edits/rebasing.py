@@ -43,7 +43,7 @@ def with_edits_of(edited: Dataset, grown: Dataset) -> Dataset:
         hierarchy=grown.hierarchy and Hierarchy(labels, grown.hierarchy.edges),
         rule=grown.rule,
         scores=None if grown.scores is None else rows.T @ grown.scores @ columns[: len(grown.labels)],
-        origin=replace(grown.origin, table=original.table, parts=original.parts),
+        origin=replace(grown.origin, table=original.table, parts=original.planned_parts),
     )
     # A label that the hierarchy brings need not be created.
     edits = [edit for edit in edited.edits if edit.action != "new label" or edit.label not in names]

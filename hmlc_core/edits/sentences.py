@@ -11,6 +11,8 @@ SENTENCES = {
     "remove": "Removed {label} from {row}",
     "move": "Moved {row} from {replaces} to {label}",
     "reject": "Rejected the suggestion about {label} for {row}",
+    "no label": "Said that {row} has no label",
+    "fill": "Let the model label {row}",
     "drop row": "Dropped {row}",
     "new label": "Created {label} under {to}",
     "merge labels": "Merged {label} into {to}",

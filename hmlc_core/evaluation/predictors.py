@@ -181,7 +181,8 @@ def _is_array(source: Any) -> bool:
 
 def _judged_rows(data: Dataset, rows: ArrayLike | None) -> NDArray[np.intp]:
     try:
-        return np.arange(len(data)) if rows is None else np.unique(np.arange(len(data))[np.asarray(rows)])
+        chosen = np.arange(len(data))[slice(None) if rows is None else np.asarray(rows)]
+        return np.intersect1d(chosen, data.labelled_rows)
     except IndexError as error:
         raise InputError(f"rows must be positions among the {counted(len(data), 'row')} of {data.name}.") from error
 
@@ -189,7 +190,7 @@ def _judged_rows(data: Dataset, rows: ArrayLike | None) -> NDArray[np.intp]:
 def _information(data: Dataset, namespaces: list[cafa.Namespace], given: Any) -> tuple[NDArray, list[str]]:
     if given is not None:
         return given_information(data, given)
-    bits = information_accretion(data.Y, data.hierarchy)
+    bits = information_accretion(data.labelled.Y, data.hierarchy)
     for namespace in namespaces:
         bits[namespace.columns[~namespace.judged]] = 0
     return bits, []

@@ -11,7 +11,7 @@ from charset_normalizer.utils import iana_name
 from hmlc_core.errors import InputError
 from hmlc_core.hierarchy import check_rule
 from hmlc_core.quoting import quoted
-from hmlc_core.schema import COLUMN_ROLES, FILE_ROLES
+from hmlc_core.schema import BLANKS, COLUMN_ROLES, FILE_ROLES
 
 OPTIONS_KEY = "hmlc_load_options"
 
@@ -45,6 +45,7 @@ class Options:
     sheet: str | None = None
     header: int | Mapping[str, int] | None = None
     language: str | None = None
+    blank: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("list_separator", "path_separator", "delimiter", "encoding", "sheet", "language"):
@@ -64,6 +65,8 @@ class Options:
         for line in self.header.values() if isinstance(self.header, Mapping) else [self.header or 0]:
             if type(line) is not int or line < 0:
                 raise InputError(f"header must be a line's number, or 0 if there is no header; not {line!r}.")
+        if self.blank not in (None, *BLANKS):
+            raise InputError(f'blank must be "unknown" or "none", not {self.blank!r}.')
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal must be "." or ",", not {self.decimal!r}.')
         if self.delimiter is not None and (len(self.delimiter.encode()) != 1 or self.delimiter in '"\r\n\0'):

@@ -47,12 +47,17 @@ def rare_labels(data: Dataset) -> Outcomes:
 
 
 def unused_labels(data: Dataset) -> Outcomes:
-    """Labels that are declared but that no row holds."""
+    """Labels that are declared but that no row holds. Beside text, a model learns such a label from its name."""
     is_unused = data.counts == 0
     if is_unused.any():
         table = named_labels(data, is_unused)
         if data.hierarchy:
             table = table.assign(level=data.hierarchy.depth[is_unused]).sort_values("level", kind="stable")
+        remedy = (
+            "Otherwise keep them: a model can predict such a label from its name, and better with a few rows."
+            if data.label_texts
+            else "Otherwise remove them: unused labels flatter Hamming loss and lower the density."
+        )
         yield Finding(
             kind="unused_labels",
             severity="note",
@@ -60,11 +65,10 @@ def unused_labels(data: Dataset) -> Outcomes:
             title=f"{counted(len(table), 'label is', 'labels are')} never used",
             evidence=f"{percent(is_unused.mean()).capitalize()} of the {len(data.labels):,} labels are in no row: "
             f"{listed(table['name'])}.",
-            advice="If rows are expected, look for a misspelling or a missing file. Otherwise remove them: unused "
-            "labels flatter Hamming loss and lower the density.",
+            advice=f"If rows are expected, look for a misspelling or a missing file. {remedy}",
             table=table,
             chart=CountHistogram(data.counts, "rows that hold the label", "labels", ("unused", "used")),
-            fix=fixes.remove_labels,
+            fix=None if data.label_texts else fixes.remove_labels,
         )
 
 
@@ -102,8 +106,9 @@ def empty_rows(data: Dataset) -> Outcomes:
             reach=share,
             title=f"{counted(len(empty), 'row has', 'rows have')} no label",
             evidence=f"That is {percent(share)} of all rows: {listed(table['row'])}.",
-            advice="Remove rows that nobody has annotated yet, because a model takes each as an example against every "
-            "label. If “none” is a real answer, keep it and stop at a threshold t: a fixed L cannot predict it.",
+            advice="A model takes each as an example against every label. If nobody has labelled them yet, open the "
+            "file again with blanks as unknown, or drop them. If “none” is a real answer, keep it and stop at a "
+            "threshold t: a fixed L cannot predict it.",
             table=table,
             rows=empty,
             chart=CountHistogram(sizes, "labels in the row", "rows", ("no label", "labelled")),

@@ -16,6 +16,7 @@ from hmlc_core.diagnostics.wrong_labels.reasons import reasons
 from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
+from hmlc_core.formats.predictor_scores import read_predictor_scores
 from hmlc_core.progress import Progress, silent, within
 from hmlc_core.stratify import copy_groups
 
@@ -54,6 +55,11 @@ def label_issues(
     """
     if not data.Y.nnz:
         raise InputError(f"No row of {data.name} has a label, so there is nothing to judge the rows by.")
+    rows = data.labelled_rows
+    if scores is not None and len(data.unlabelled_rows):
+        read = read_predictor_scores(data, scores)
+        scores = read.values[np.isin(read.rows, rows)]
+    data = data.labelled
     progress(0, "Looking for copies")
     groups = _inseparable_rows(data, within(progress, 0, 0.03))
     if len(np.unique(groups)) < FEWEST_ROWS:
@@ -74,7 +80,8 @@ def label_issues(
             likely = edits[edits["probability"] >= min_probability].reset_index(drop=True)
             tables.append(_table(data, features, labels, _once_each(likely, labels)))
         start = end
-    return pd.concat(tables).sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)
+    issues = pd.concat(tables).sort_values(["probability", "row"], ascending=[False, True], ignore_index=True)
+    return issues.assign(row=rows[issues["row"]])
 
 
 def issue_edits(data: Dataset, issues: pd.DataFrame) -> list[Edit]:

@@ -31,6 +31,11 @@ def guess_roles(columns: list[Profile], clues: Clues, roles: dict[str, str]) -> 
     for signs, own in TOOL_COLUMNS.items():
         if set(signs) <= set(names):
             settled = dict.fromkeys(filter(own.fullmatch, names), "ignore") | settled
+    # A file that hmlc filled marks the model's rows. Had it such headings before, the new ones have a number.
+    for marks in headed(r"labelled by( \d+)?", columns):
+        if set(marks.sample) <= {"person", "model"}:
+            settled[marks.name] = "labelled by"
+            settled |= {column.name: "confidence" for column in headed(r"confidence( \d+)?", columns)[-1:]}
     settled |= clues.options.columns
     settled = {name: settled[name] for name in names if name in settled}
     roles |= {column.name: settled.get(column.name) or column.feature_role for column in columns}

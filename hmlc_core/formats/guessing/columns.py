@@ -30,6 +30,8 @@ REASONS = {
     "level": "Columns read as the levels of a hierarchy",
     "id": "Columns that name the rows, and are not features",
     "split": "Columns read as the rows' parts",
+    "labelled by": "Columns that mark a model's rows, which count as unlabelled",
+    "confidence": "Columns of a model's confidence, which are not features",
     "ignore": "Columns not used",
 }
 CODE_NAME = re.compile(r"(?i)zip|post(al|_?code)|plz|phone|(^|[ _])(code|id)$")

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from hmlc_core.formats.cells import FLAGS, canonical, most
 from hmlc_core.formats.reading.label_lists import ANGLES, CHOICES, NUMPY_SCALAR, PRINTED, QUOTED, split_cells
 from hmlc_core.quoting import examples, quoted
-from hmlc_core.schema import ListStyle
+from hmlc_core.schema import NO_LABEL, ListStyle
 
 SIGNS = "|;,"
 SAMPLE = 2000
@@ -43,7 +43,7 @@ def guess_list_style(
     '; '
     """
     where = f"in the column {quoted(column)}"
-    unknown = _evidence([cell for cell in cells if cell and cell not in known])
+    unknown = _evidence([cell for cell in cells if cell not in ("", NO_LABEL) and cell not in known])
     if not unknown:
         return ListStyle()
     if style := _printed_style(unknown):

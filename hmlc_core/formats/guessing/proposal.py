@@ -6,6 +6,8 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from hmlc_core.errors import InputError
 from hmlc_core.formats.guessing.annotations import guess_fields
 from hmlc_core.formats.guessing.clues import Clues
@@ -23,9 +25,11 @@ from hmlc_core.formats.reading.parts import LEVEL_SEPARATOR
 from hmlc_core.formats.reading.reader import Reader
 from hmlc_core.progress import Progress
 from hmlc_core.quoting import examples, quoted
-from hmlc_core.schema import CHILD_FIRST, ROW_ROLES, Kind
+from hmlc_core.schema import BLANKS, CHILD_FIRST, ROW_ROLES, Kind
 
 PAPERWORK = re.compile(r"(?i)(.*/)?(readme|licen[cs]e|citation|changelog)(\.(md|txt|rst|cff|html|pdf))?")
+# Since the first release, an export that lists its labels has come with one of these.
+EXPORTED = ("labels.names.csv", "labels.hierarchy.csv")
 
 
 def propose(reader: Reader, options: Options, progress: Progress) -> None:
@@ -46,6 +50,7 @@ def propose(reader: Reader, options: Options, progress: Progress) -> None:
         raise InputError(f"No file has a column named {quoted(min(absent))}.")
     _guess_blank_lines(reader)
     _guess_paths(reader, options.path_separator)
+    _guess_blank(reader, options.blank)
 
 
 def _guess_formats(inputs: list[Input], options: Options) -> None:
@@ -146,6 +151,35 @@ def _guess_blank_lines(reader: Reader) -> None:
         item.schema.reasons["keeps_blank_lines"] = f"The empty lines of {item.name} were read as rows."
     # The reader forgets these steps, and so takes them again under the new schema.
     del reader.row_parts, reader.annotation_parts, reader.annotations
+
+
+def _guess_blank(reader: Reader, stated: str | None) -> None:
+    """A few blanks among the labels are rows that nobody has labelled. Many may as well mean that no label applies."""
+    schema = reader.schema
+    rows = reader.rows
+    n_blank = rows.truth and np.count_nonzero(rows.truth.labelled_by == "")
+    if not n_blank or reader.base:
+        return
+    # Label Studio and Prodigy say which tasks have no answer, and their reader counts those.
+    parts = reader.row_parts.inputs
+    is_from_tool = any(item.kind in (Kind.JSON, Kind.JSON_LINES) and item.table.counts for item in parts)
+    found = f"{rows.file} gives no labels for {n_blank:,} of its {rows.count:,} rows."
+    if stated:
+        schema.blank = stated
+    elif is_from_tool or schema.rows.having("labelled by"):
+        schema.blank = "unknown"
+    elif reader.having("annotations") or any(item.name.endswith(EXPORTED) for item in reader.inputs):
+        schema.blank = "none"
+    elif n_blank <= rows.count / 10 or n_blank == rows.count:
+        schema.blank = "unknown"
+    else:
+        raise UnclearInputError(
+            f"{found} What does such a blank mean?",
+            "blank",
+            'Say blank="unknown" if nobody has labelled them yet, or blank="none" if no label applies.',
+        )
+    if not stated:
+        schema.reasons["blank"] = f"{found} A blank was taken to mean that {BLANKS[schema.blank]}."
 
 
 def _guess_paths(reader: Reader, stated: str | None) -> None:

@@ -17,7 +17,8 @@ from hmlc_core.dataset import Dataset
 from hmlc_core.formats.cells import MARKS, as_text
 from hmlc_core.formats.reading.frames import plain_cell
 from hmlc_core.formats.reading.label_lists import lists_of_rows
-from hmlc_core.schema import ListStyle
+from hmlc_core.formats.writers.headings import free_name
+from hmlc_core.schema import NO_LABEL, ListStyle
 
 
 class LabelCells:
@@ -59,6 +60,13 @@ class LabelCells:
         headings = {str(name): name for name in self.data.table} | self.renamed
         return table.drop(columns=self.removed).rename(columns=headings)
 
+    def headings(self, role: str, name: str, cells: Any = "") -> list[str]:
+        """The columns with a role. If the table has none, one is added at its end, with the given cells."""
+        if found := self.schema.columns(role):
+            return found
+        self._add(free_name(name, self.table), self.table.shape[1], cells)
+        return self.added[-1:]
+
     def listed(self, heading: str) -> list[list[str]]:
         """The names that each of the rows has in a column of lists, in their order there."""
         cells = self.table[heading].iloc[self.rows]
@@ -80,7 +88,7 @@ class LabelCells:
 
         ``successor`` has the text, or None, that replaces an old one. The ``flagged`` labels have 0/1 columns instead.
         """
-        headings = self.schema.columns("label list")
+        headings = self.headings("label list", "labels")
         style = ListStyle("native") if self.schema.rows.is_long else self.schema.list_style
         for row, labels, *old in zip(self.rows.tolist(), self.labelsets(), *map(self.listed, headings), strict=True):
             wanted = [label for label in labels if label not in flagged]
@@ -94,6 +102,9 @@ class LabelCells:
             for heading, before, after in zip(headings, old, new, strict=True):
                 if after != before:
                     self.cells[heading][row] = style.cell(after, len(self.former_labels))
+            if not labels and not flagged:
+                cell = style.cell([], len(self.former_labels))
+                self.cells[headings[0]][row] = NO_LABEL if cell == "" else cell
 
     def set_levels(self) -> bool:
         """Write the columns of levels, and tell whether each row is one path that fits in them.
@@ -101,7 +112,7 @@ class LabelCells:
         Otherwise a row with several paths gets a list in each column, and a deeper path gets a further column.
         """
         headings = self.schema.levels
-        labelsets = _most_specific(self.data, self.data.Y[self.rows], self.texts)
+        labelsets = _most_specific(self.data, self.data.given[self.rows], self.texts)
         steps = {label: label.split(self.schema.path_separator) for label in set().union(*labelsets)}
         for depth in range(len(headings), max(map(len, steps.values()), default=0)):
             place = self.table.columns.get_loc(headings[-1]) + 1
@@ -112,6 +123,8 @@ class LabelCells:
             for row, labels in zip(self.rows.tolist(), labelsets, strict=True):
                 cell = [step[label] for label in labels]
                 self.cells[heading][row] = cell if len(cell) > 1 else "".join(cell)
+                if not (labels or depth) and self.data.labelled_by[row]:
+                    self.cells[heading][row] = NO_LABEL
         return not self.added and all(len(labels) <= 1 for labels in labelsets)
 
     def set_flags(self, columns: Mapping[str, int]) -> None:
@@ -167,7 +180,7 @@ def _cell_text(value: Any) -> str:
 
 
 def _most_specific(data: Dataset, Y: sparse.csr_matrix, texts: list[str]) -> list[list[str]]:
-    return _labelsets(data.hierarchy.most_specific(Y) if data.hierarchy else Y, texts)
+    return _labelsets(data.hierarchy.most_specific(data.hierarchy.close(Y, data.rule)) if data.hierarchy else Y, texts)
 
 
 def _labelsets(Y: sparse.csr_matrix, texts: list[str]) -> list[list[str]]:

@@ -17,6 +17,8 @@ def labelled_task(task: Task, cells: Cells, tasks: list[Task]) -> Task:
     task["data"] |= {name: cell for name, cell in cells.items() if name != "labels"}
     if "labels" not in cells:
         return task
+    if not _annotations(task):
+        task["annotations"] = [*(task.get("annotations") or []), {"result": []}]
     wanted = cells["labels"]
     present = [label for _, labels in _results([task]) for label in labels]
     for label in wanted:
@@ -30,8 +32,6 @@ def labelled_task(task: Task, cells: Cells, tasks: list[Task]) -> Task:
 
 
 def _add(task: Task, label: str, model: dict[str, Any]) -> None:
-    if not _annotations(task):
-        task["annotations"] = [*(task.get("annotations") or []), {"result": []}]
     for annotation in _annotations(task):
         results = annotation["result"]
         result = next((result for result in results if result.get("from_name") == model.get("from_name")), None)

@@ -82,6 +82,7 @@ def assemble(rows: Rows, files: LabelFiles, rule: str, separator: str) -> Datase
         scores=scores,
         scores_file=rows.scores_file,
         has_truth=rows.truth is not None,
+        labelled_by=rows.truth and rows.truth.labelled_by,
         notes=list(dict.fromkeys(notes)),
         **own,
     )
@@ -139,7 +140,7 @@ def _kept_from(base: Dataset, labels: list[str]) -> dict[str, Any]:
         "features": base.default_features,
         "groups": base.groups,
         "namespaces": base.namespaces if labels == base.labels else [],
-        "origin": replace(base.origin, parts=base.parts if base.history else base.lasting_parts),
+        "origin": replace(base.origin, parts=base.planned_parts if base.history else base.lasting_parts),
     }
 
 

@@ -69,6 +69,11 @@ class Column:
         encoded = pc.if_else(pc.is_in(self.text, pa.array(["", "?"])), None, self.text).dictionary_encode()
         return encoded.indices.fill_null(-1).to_numpy().astype(np.intp), encoded.dictionary.to_pylist()
 
+    @property
+    def is_blank(self) -> NDArray[np.bool_]:
+        """Marks the cells that hold nothing, not even an empty list."""
+        return self.cells.is_null().to_numpy() if is_list(self.cells.type) else self.coded[0] < 0
+
     def numbers(self, decimal: str = "", *, has_marks: bool = False) -> NDArray[np.float64]:
         """The values; NaN where missing. Vectors give one column for each entry.
 

@@ -76,8 +76,8 @@ class Rows:
         rows.hierarchy = data.hierarchy
         rows.notes = list(data.notes)
         places = Places.of({data.name: np.zeros(len(data.labels), dtype=np.int64)})
-        if data.has_truth:
-            rows.truth = LabelValues(data.given, data.labels, places, in_order=True)
+        if data.has_truth or len(data.unlabelled_rows):
+            rows.truth = LabelValues(data.given, data.labels, places, in_order=True, labelled_by=data.labelled_by)
         if data.scores is not None:
             rows.scores_file = data.scores_file
             rows.scores = LabelValues(sparse.csr_matrix(data.scores), data.labels, places, in_order=True)
@@ -112,6 +112,8 @@ class Rows:
             self._note("Rows that the annotations put in no part, taken as training rows", (~is_annotated).sum())
         self.symbols = {item: synonyms[item] for item in self.items if synonyms.get(item, "") not in ("", item)}
         self.truth = replace(annotations, values=(matches @ annotations.values).astype(bool))
+        is_labelled = matches @ np.full(matches.shape[1], annotations.labelled_by == "person")
+        self.truth.labelled_by = np.where(is_labelled, "person", "")
         self._note("Rows without annotations, which have no labels", (~is_annotated).sum())
         self._note(f"Annotated items left out because {self.file} lacks them", (matches.getnnz(axis=0) == 0).sum())
 
@@ -128,6 +130,8 @@ class Rows:
             self.items = [*(self.items or [""] * self.count), *(scores.items[item] for item in unmatched)]
             if self.truth is not None:
                 self.truth.values = _spread_rows(self.truth.values, np.arange(self.count), len(self.items))
+                known = np.full(self.count, self.truth.labelled_by)
+                self.truth.labelled_by = np.append(known, ["person"] * len(unmatched))
             self.count = len(self.items)
             self.split = self.columns = self.base = None  # none of them has the new rows
         self.items = self.items or (scores.items if len(scores.items) == self.count else [])

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,7 @@ from hmlc_core.formats.options import UnclearInputError
 from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows, Places
 from hmlc_core.limits import check_limit
 from hmlc_core.quoting import quoted
+from hmlc_core.schema import NO_LABEL
 
 
 @dataclass
@@ -32,6 +34,7 @@ class LabelValues:
     in_order : whether the file gave the labels an order, as columns
     split : each row's part, if the files tell it
     spelling : how lists in a table write each label
+    labelled_by : "person", "model" or "" for each row, or one of them for all
     may_have_unknown : whether a few labels that the hierarchy lacks are left out, and not refused
     """
 
@@ -43,6 +46,7 @@ class LabelValues:
     in_order: bool = False
     split: np.ndarray | None = None
     spelling: dict[str, str] = field(default_factory=dict)
+    labelled_by: Any = "person"
     may_have_unknown: bool = False
 
     def under(self, labels: list[str], aliases: Mapping[str, str]) -> sparse.csr_matrix:
@@ -151,7 +155,13 @@ def own_labels(rows: NamedColumns) -> LabelValues | None:
     first_rows = np.zeros(len(is_used), np.intp)
     first_rows[is_used] = values.indices[values.indptr[:-1][is_used]]
     places = rows.places.of_rows(first_rows)
-    return LabelValues(values.tocsr(), [*labels, *spelling], places, in_order=not lists, spelling=spelling)
+    found = LabelValues(values.tocsr(), [*labels, *spelling], places, in_order=not lists, spelling=spelling)
+    found.labelled_by = np.where(rows.is_blank, "", "person")
+    for column in rows.having("labelled by"):
+        # Labels that were typed in later have no mark.
+        marks = np.array(rows.texts(column))
+        found.labelled_by = np.where(marks == "", found.labelled_by, marks)
+    return found
 
 
 def flag_label(heading: str) -> str:
@@ -182,7 +192,9 @@ def _listed(file: str, lists: list[pa.ListArray]) -> tuple[sparse.csc_matrix, di
     typed = clean(entries.dictionary).to_pylist()
     identifiers = [canonical(name[-11:-1] if NAMED_TERM.fullmatch(name) else name) for name in typed]
     # Numbers are padded, so that 2 comes before 10.
-    labels = sorted(set(identifiers) - {""}, key=lambda name: (name.zfill(20) if name.isdigit() else name, name))
+    labels = sorted(
+        set(identifiers) - {"", NO_LABEL}, key=lambda name: (name.zfill(20) if name.isdigit() else name, name)
+    )
     check_limit(file, "labels", len(labels))
     place = {label: column for column, label in enumerate(labels)}
     # Empty entries go to one more column, which is cut off at the end.

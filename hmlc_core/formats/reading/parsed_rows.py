@@ -59,6 +59,7 @@ class NamedColumns(ABC):
     labels : those that the file declares, if it has a list of them but no hierarchy
     table : the rows as given, if they came as a table
     decimals : the decimal marks that the schema gives the columns
+    is_blank : marks the rows whose cells for labels are all blank
     """
 
     places: Places
@@ -70,6 +71,7 @@ class NamedColumns(ABC):
     labels: list[str] = field(default_factory=list)
     table: Any = None
     decimals: dict[str, str] = field(default_factory=dict)
+    is_blank: Any = False
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:

@@ -184,6 +184,8 @@ class Parts:
         for column, lists in zip(self.having("label list"), rows.lists, strict=False):
             if n_missing := lists.flatten().null_count:
                 rows.notes.append(f"Missing entries skipped in the lists of {quoted(column.name)}: {n_missing:,}.")
+        if not self.having("label"):
+            rows.is_blank = np.all([column.is_blank for column in self.having("label list", "level")], axis=0)
         if self.schema.is_long:
             _gather_items(rows, self.item_lines)
         check_limit(self.inputs[0].name, "rows", len(rows))
@@ -230,5 +232,6 @@ def _gather_items(rows: TableRows, lines: ItemLines) -> None:
             if column.name in table:
                 table[column.name] = pd.arrays.ArrowExtensionArray(cells)
         rows.columns[place] = replace(column, cells=cells, places=rows.places)
+    rows.is_blank = ~np.isin(range(len(rows)), lines.items[~rows.is_blank])
     rows.lists = list(map(lines.merge, rows.lists))
     rows.table = table.reset_index(drop=True) if isinstance(rows.table.index, pd.RangeIndex) else table

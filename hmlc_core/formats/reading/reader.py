@@ -6,6 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+from scipy import sparse
+
 from hmlc_core.dataset import Dataset
 from hmlc_core.errors import InputError
 from hmlc_core.formats.options import UnclearInputError
@@ -139,6 +142,10 @@ class Reader:
         if self.scores:
             rows.score(self.scores)
         if rows.truth is None and rows.scores is None:
+            if self.known and rows.columns and self.row_parts.are_tables:  # no row is labelled yet
+                nothing = sparse.csr_matrix((rows.count, 0), dtype=bool)
+                rows.truth = LabelValues(nothing, [], rows.columns.places, labelled_by=np.full(rows.count, ""))
+                return rows
             mulan = " Mulan's XML file would." if parts[0].kind is Kind.ARFF else ""
             raise UnclearInputError(
                 f"{rows.file} does not say which columns are the labels.{mulan}",
@@ -151,6 +158,8 @@ class Reader:
         """The data set, which keeps the schema and the files that a corrected copy may need."""
         schema = self.schema
         labels = self.rows.truth or self.rows.scores
+        if labels and schema.blank == "none":
+            labels.labelled_by = np.where(labels.labelled_by == "", "person", labels.labelled_by)
         self.label_files.notes = schema.notes()
         data = assemble(self.rows, self.label_files, rule, schema.stated.get("path_separator", schema.path_separator))
         kept = self.having(*ROW_ROLES, "annotations", "hierarchy", CHILD_FIRST, "labels")

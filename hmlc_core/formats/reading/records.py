@@ -109,11 +109,11 @@ def _label_studio_row(task: dict[str, Any], counts: Counter[str]) -> dict[str, A
             for annotation in annotations
             if not annotation.get("was_cancelled")
         ]
-        row = {"id": task["id"], **task["data"], "labels": list(dict.fromkeys(chain(*answers)))}
+        row = {"id": task["id"], **task["data"], "labels": list(dict.fromkeys(chain(*answers))) if answers else None}
     except (KeyError, TypeError, AttributeError):
         return task
     counts["Cancelled annotations, which give no labels"] += len(annotations) - len(answers)
-    counts["Tasks without an annotation, which have no labels"] += not answers
+    counts["Tasks without an annotation, which are unlabelled"] += not answers
     counts["Tasks whose annotations disagree, which have the labels of them all"] += len({*map(frozenset, answers)}) > 1
     return row
 

@@ -24,7 +24,7 @@ def export_dataset(data: Dataset, form: str = "arff") -> Upload:
     Parameters
     ----------
     form : "arff", for Clus if there is a hierarchy and otherwise for MEKA; or "csv", which keeps the columns and text
-        of data that came as a table
+        of data that came as a table. Only such a table can mark unlabelled rows, so other exports leave them out
 
     Examples
     --------
@@ -53,6 +53,7 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
             return {name: table.csv()}
         has_lists = bool(data.schema.columns("label list", "level")) or not data.schema.columns("label")
         return {name: table.csv(), **_label_files(data, has_lists), "load.json": _options(table.options)}
+    data = data.labelled
     if form == "arff":
         files = {name: arff_chunks(data)}
         if data.names != data.labels:

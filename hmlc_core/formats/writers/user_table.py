@@ -92,6 +92,9 @@ class UserTable:
             columns = {free_name("id", columns): identifiers, **columns}
         if data.split is not None and not self.schema.columns("split"):
             columns[free_name("split", columns)] = Column("split", pd.Series(data.split))
+        if len(data.unlabelled_rows) or self.schema.columns("labelled by"):
+            name = next(iter(self.schema.columns("labelled by")), free_name("labelled by", columns))
+            columns[name] = Column("labelled by", pd.Series(data.labelled_by))
         return columns
 
     def _with_flags(self, changes: LabelCells) -> dict[str, Column]:

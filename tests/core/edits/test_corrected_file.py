@@ -165,9 +165,9 @@ def test_a_list_finds_unnamed_rows_in_a_newer_copy_and_never_others():
     ids=["a second path in levels out of order", "two indexes", "numbers with gaps", "exploded", "records", "numbers"],
 )
 def test_tables_without_a_column_of_identifiers(source, label):
-    data = hc.load(source)
+    data = hc.load(source, blank="none")
     edited = hc.apply_edits(data, [hc.Edit("add", data.row_names[0], label)])
-    assert held(hc.load(corrected_file(edited))) == held(edited)
+    assert held(hc.load(corrected_file(edited), blank="none")) == held(edited)
 
 
 @pytest.mark.parametrize("prefix", ["", "label:"])

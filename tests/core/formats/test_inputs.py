@@ -17,7 +17,8 @@ EXPECTED = json.loads((INPUTS / "expected.json").read_text("utf-8"))
 def test_each_kind_gives_its_expected_result(kind, order):
     files, expected = sorted((INPUTS / kind).iterdir())[::order], dict(EXPECTED[kind])
     if "refused" in expected:
-        cause = "its end is missing" if kind == "workbook-cut-short" else "files of this type are not read"
+        causes = {"workbook-cut-short": "its end is missing", "mostly-blank-labels": 'blank="unknown"'}
+        cause = causes.get(kind, "files of this type are not read")
         with pytest.raises(hc.InputError, match=f"{expected['refused']}.*{cause}"):
             hc.load(*files)
         return

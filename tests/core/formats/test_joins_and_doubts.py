@@ -30,7 +30,8 @@ def test_annotations_named_train_and_test_are_those_parts(files):
 @pytest.mark.parametrize(("files", "keys"), [(GAFS, "P3 P1 P9"), (GAFS, "GHI ABC XYZ"), (TERMS, "r3 r1 r9")])
 def test_the_parts_of_annotations_reach_the_features_before_words_are_learnt(files, keys):
     data = read(files | {"f.csv": "id,text\n{},panda\n{},fox\n{},hen\n".format(*keys.split())})
-    assert data.split.tolist() == ["test", "train", "train"] and data.feature_names == ["text: fox", "text: hen"]
+    assert data.split.tolist() == ["test", "train", "train"]
+    assert [name for name in data.feature_names if "“" not in name] == ["text: fox", "text: hen"]
     assert "taken as training rows: 1." in "".join(data.notes)
 
 
@@ -72,7 +73,7 @@ def test_empty_lines_are_otherwise_counted_and_empty_values_kept():
     for files in ({}, {"X.csv": "u,v\n" + ".5,2.5\n" * 2}):
         data = read(files | {"y.csv": "labels\na;b\n\na\n"})
         assert len(data) == 2 and "not read as empty rows: 1." in "".join(data.notes)
-    assert labelsets(read({"y.csv": 'labels\na;b\n""\na\n'})) == [{"a", "b"}, set(), {"a"}]
+    assert labelsets(read({"y.csv": 'labels\na;b\n""\na\n'}, blank="none")) == [{"a", "b"}, set(), {"a"}]
 
 
 @pytest.mark.parametrize("header", ["", "Tags\n"])

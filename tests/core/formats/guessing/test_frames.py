@@ -58,7 +58,9 @@ def test_changing_the_frame_later_leaves_the_data_set_alone():
 
 def test_missing_cells_vectors_and_numbered_labels():
     table = pd.DataFrame({"v": [np.float32([1, 2]), None, np.float32([3, 4])], "labels": [[3, 17], None, []]})
-    data = hc.load(table.assign(when=datetime.date(2024, 1, 1), meta=[{"a": 1}] * 3, image=b"\xff"))
+    table = table.assign(when=datetime.date(2024, 1, 1), meta=[{"a": 1}] * 3, image=b"\xff")
+    data = hc.load(table, blank="unknown")
+    assert data.unlabelled_rows.tolist() == [1]
     np.testing.assert_array_equal(data.X, [[1, 2], [np.nan, np.nan], [3, 4]])
     assert labelsets(data) == [{"3", "17"}, set(), set()] and data.feature_names == ["v 1", "v 2"]
     assert [note for note in data.notes if "not used" in note] == [

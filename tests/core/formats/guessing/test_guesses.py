@@ -192,9 +192,9 @@ def test_the_table_is_kept_as_typed():
 
 def test_uniprot_names_its_terms():
     rows = "Entry\tGene Ontology (molecular function)\nP1\tbinding; tight [GO:9000003]; cutting [GO:9000004]\nP2\t\n"
-    data = read({"u.tsv": rows})
+    data = read({"u.tsv": rows}, blank="unknown")
     assert data.labels == ["GO:9000003", "GO:9000004"] and data.names == ["binding; tight", "cutting"]
-    assert read({"u.tsv": rows, "go.obo": OBO}).Y.getnnz(axis=1).tolist() == [4, 0]
+    assert read({"u.tsv": rows, "go.obo": OBO}, blank="none").Y.getnnz(axis=1).tolist() == [4, 0]
 
 
 def test_a_few_unknown_terms_are_left_out_and_most_are_refused():
