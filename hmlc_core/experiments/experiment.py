@@ -75,10 +75,11 @@ class Experiment:
         check_learnable(data)
         if n_folds is None:
             return cls(data, [Fold(data.train_rows, data.test_rows)], "test")
-        if not isinstance(n_folds, int | np.integer) or not 2 <= n_folds <= len(data):
+        rows = data.labelled_rows
+        if not isinstance(n_folds, int | np.integer) or not 2 <= n_folds <= len(rows):
             raise InputError(f"folds must be a whole number from 2 to the number of rows, not {n_folds!r}.")
         numbers = data.folds(int(n_folds))
-        folds = [Fold(np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)) for fold in np.unique(numbers)]
+        folds = [Fold(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]
         return cls(data, folds, f"{n_folds} folds")
 
     @classmethod

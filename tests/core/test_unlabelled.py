@@ -175,7 +175,7 @@ def test_a_filled_file_loads_again_as_the_same_data(source, tmp_path):
         assert answers(again) == expected
         assert again.unlabelled_rows.tolist() == [2, 4] and again.Y.nnz == 1
         assert again.feature_names == data.feature_names
-    assert again.table[again.schema.columns("confidence")[0]].dropna().astype(float).tolist() == [0.75]
+    assert pd.to_numeric(again.table[again.schema.columns("confidence")[0]].astype(object)).dropna().tolist() == [0.75]
     checked = hc.load(hc.corrected_file(hc.apply_edits(again, [hc.Edit("add", "c", "cat")])))
     assert answers(checked)[2] == ("person", ["cat"]) and list(checked.table) == list(again.table)
 

@@ -104,7 +104,7 @@ class LabelCells:
                     self.cells[heading][row] = style.cell(after, len(self.former_labels))
             if not labels and not flagged:
                 cell = style.cell([], len(self.former_labels))
-                self.cells[headings[0]][row] = NO_LABEL if cell == "" else cell
+                self.cells[headings[0]][row] = NO_LABEL if cell == "" or self.schema.rows.is_long else cell
 
     def set_levels(self) -> bool:
         """Write the columns of levels, and tell whether each row is one path that fits in them.
