@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 import hmlc_core as hc
 from benchmarks import text_baselines
 from benchmarks.few_texts import few_texts_table
+from benchmarks.labelling import labelling_table
 from benchmarks.markdown import table
 from benchmarks.measured import forget, kept
 from benchmarks.read_tables import hierarchical_ppt_table, read_table
@@ -216,7 +217,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--again", nargs="+", default=[], metavar="WORD", help='methods, data sets or "all"')
     forget(parser.parse_args().again)
-    sections = [hierarchical_table, text_table, few_texts_table, ablation_table]
+    sections = [hierarchical_table, text_table, few_texts_table, labelling_table, ablation_table]
     sections += [bi_kwok_table, read_table, hierarchical_ppt_table]
     with threadpool_limits(1):
         PAGE.write_text("\n".join([OPENING, *(section() for section in sections)]), "utf-8")

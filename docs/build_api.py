@@ -20,6 +20,7 @@ SECTIONS = {
     "Selecting labels": ("condense", "propagation"),
     "Diagnosing and mending": ("diagnostics", "edit", "edits"),
     "Training, comparing and evaluating": ("experiments", "evaluation"),
+    "Labelling the rest": ("labelling",),
     "Predictions": ("predictions",),
     "Estimators": ("models",),
 }

@@ -44,6 +44,8 @@ from .experiments.tuning import tune as tune
 from .formats.files import Upload as Upload
 from .formats.writers.dataset_export import export_dataset as export_dataset
 from .hierarchy import Hierarchy as Hierarchy
+from .labelling.labeller import fill_labels as fill_labels
+from .labelling.labeller import next_rows as next_rows
 from .models.baselines.clus import ClusHMC as ClusHMC
 from .models.baselines.clus import ClusHMCForest as ClusHMCForest
 from .models.baselines.frequency import FrequencyClassifier as FrequencyClassifier

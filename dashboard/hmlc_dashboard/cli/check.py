@@ -4,13 +4,12 @@ import argparse
 import textwrap
 from pathlib import Path
 
-from hmlc_core.datasets.loading import load
 from hmlc_core.diagnostics.findings import diagnose
 from hmlc_core.errors import InputError
 from hmlc_core.progress import within
 from hmlc_core.storage.output import WEB_PAGE, writing
 from hmlc_core.wording import counted
-from hmlc_dashboard.cli.console import add_force, check_outputs, console_progress
+from hmlc_dashboard.cli.console import add_force, add_loading, check_outputs, console_progress, loaded
 
 
 def main(arguments: list[str]) -> int:
@@ -22,13 +21,14 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="the files of one data set, or a sample's name")
     parser.add_argument("--report", type=Path, metavar="report.html", help="also write a report that opens offline")
+    add_loading(parser)
     add_force(parser)
     options = parser.parse_args(arguments)
     if options.report and options.report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so its name ends in .html; {options.report} does not.")
     check_outputs([(options.report, WEB_PAGE)], options.files, options.force)
     with console_progress() as progress:
-        data = load(*options.files, progress=within(progress, 0, 0.6))
+        data = loaded(options.files, options, within(progress, 0, 0.6))
         progress(0.6, "Checking")
         findings = diagnose(data)
     print(f"{data.name}: {counted(len(data), 'row')}, {counted(len(data.labels), 'label')}")

@@ -1,4 +1,4 @@
-"""What the subcommands share: progress on the terminal, and a check of the files that they will write."""
+"""What the subcommands share: progress on the terminal, loading a data set, and a check of their output files."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import hmlc_core as hc
 from hmlc_core.errors import InputError
 from hmlc_core.progress import Progress, with_time
 from hmlc_core.storage.output import Kind, check_output
@@ -38,6 +39,20 @@ def console_progress(work: str = "Starting") -> Iterator[Progress]:
     finally:
         ended.set()
         printer.join()
+
+
+def add_loading(parser: argparse.ArgumentParser) -> None:
+    """Give a command that loads a data set the options that ``loaded`` obeys."""
+    add = parser.add_argument
+    add("--blank", choices=["unknown", "none"], help="whether a row without labels is not labelled yet, or has none")
+    add(
+        "--embed", nargs="?", const=True, metavar="MODEL", help="add a pretrained model's embeddings; downloads it once"
+    )
+
+
+def loaded(sources: Sequence[str], options: argparse.Namespace, progress: Progress) -> "hc.Dataset":
+    """The data set that a command was given."""
+    return hc.load(*sources, blank=options.blank, embed=options.embed, progress=progress)
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

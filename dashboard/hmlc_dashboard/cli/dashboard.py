@@ -9,8 +9,11 @@ from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
+from hmlc_dashboard.cli.console import add_loading, console_progress, loaded
+
 _OTHER_COMMANDS = """other commands, each with its own --help:
   hmlc check FILE ...                          what is wrong with a data set
+  hmlc fill FILE ... --output filled.csv       label the blank rows that a model is sure of
   hmlc train FILE ... --output model.hmlc      choose a model, fit it and save it
   hmlc predict model.hmlc FILE                 label new rows
   hmlc evaluate FILE ... --scores FILE ...     measure your own model's scores"""
@@ -26,11 +29,8 @@ def main(arguments: list[str]) -> int:
     from hmlc_dashboard.visitor import startup, storage
 
     if options.sources:
-        from hmlc_core.datasets.loading import load
-        from hmlc_dashboard.cli.console import console_progress
-
         with console_progress() as progress:
-            startup.given = load(*options.sources, progress=progress)
+            startup.given = loaded(options.sources, options, progress)
         # Pages show these, and visitors have no business with the server's folders.
         names = [Path(source).name for source in startup.given.source]
         startup.given.origin = replace(startup.given.origin, source=names)
@@ -59,6 +59,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("sources", nargs="*", metavar="NAME | FILE", help="a sample, a catalog name, or data files")
+    add_loading(parser)
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=f"hmlc {metadata.version('hmlc')}")

@@ -11,7 +11,7 @@ import hmlc_core as hc
 from hmlc_core.errors import InputError
 from hmlc_core.progress import within
 from hmlc_core.storage.output import Kind, writing
-from hmlc_dashboard.cli.console import add_force, check_outputs, console_progress
+from hmlc_dashboard.cli.console import add_force, add_loading, check_outputs, console_progress, loaded
 
 WORST_LABELS = 10
 _TABLE = Kind("table of measures", b"\xef\xbb\xbf(predictor,namespace|label,rows),")
@@ -66,7 +66,7 @@ def _evaluate(options: argparse.Namespace, files: list[Path]) -> tuple:
     if not sources:
         raise InputError("A model is measured on labelled rows. Name their file too.")
     with console_progress() as progress:
-        data = hc.load(*sources, progress=within(progress, 0, 0.2))
+        data = loaded(sources, options, within(progress, 0, 0.2))
         if not predictors and data.scores is None:
             raise InputError("There are no scores to measure. Name each predictor's file after --scores.")
         if predictors and data.scores_file in [Path(source).name for source in sources]:
@@ -110,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--curves", type=Path, metavar="CSV", help="write the measures at every threshold")
     add("--report", type=Path, metavar="CSV", help="write a line for each label")
     add("--figure", type=Path, metavar="PDF", help="draw precision against recall, as .pdf, .svg, .eps or .png")
+    add_loading(parser)
     add_force(parser)
     return parser
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from hmlc_core.errors import InputError
 
-_SUBCOMMANDS = ("check", "train", "predict", "evaluate")
+_SUBCOMMANDS = ("check", "fill", "train", "predict", "evaluate")
 _BAD_INPUT = 2  # as argparse ends; `hmlc check` ends with 1 for a serious finding
 
 
@@ -45,6 +45,8 @@ def _message(error: InputError) -> str:
 
     if not isinstance(error, UnclearInputError):
         return str(error)
+    if error.option == "blank":
+        return f"{error.cause} Add --blank unknown if they are not labelled yet, or --blank none if no label applies."
     return (
         f"{error.cause} Make that clear in the file, or settle it on the Data page of the dashboard (run hmlc), "
         "and use the .hmlc file that you can download there."

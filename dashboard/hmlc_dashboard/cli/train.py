@@ -7,7 +7,7 @@ from pathlib import Path
 import hmlc_core as hc
 from hmlc_core.storage.output import stored_kind
 from hmlc_core.wording import counted
-from hmlc_dashboard.cli.console import add_force, check_outputs, console_progress
+from hmlc_dashboard.cli.console import add_force, add_loading, check_outputs, console_progress, loaded
 
 
 def main(arguments: list[str]) -> int:
@@ -15,7 +15,7 @@ def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     check_outputs([(options.output, stored_kind("model"))], options.sources, options.force)
     with console_progress() as progress:
-        data = hc.load(*options.sources, progress=progress)
+        data = loaded(options.sources, options, progress)
     for note in data.notes:
         print(f"Note: {note}", file=sys.stderr)
     with console_progress() as progress:
@@ -32,8 +32,8 @@ def main(arguments: list[str]) -> int:
         print(table.to_string(index=False, float_format="%.2f", na_rep=""), end="\n\n")
     print(model.verdict)
     print(f"Saved {options.output}: {model.description}.")
-    if model.n_rows < len(data):
-        print(f"It did not learn from the {counted(len(data) - model.n_rows, 'row')} that the data marks for testing.")
+    if n_unused := len(data.labelled_rows) - model.n_rows:
+        print(f"It did not learn from the {counted(n_unused, 'row')} that the data marks for testing.")
     columns = list(model.encoder.roles)
     listed = ", ".join(columns) if len(columns) <= 6 else f"{', '.join(columns[:5])} and {len(columns) - 5:,} more"
     print(f"New rows need these columns: {listed}")
@@ -54,5 +54,6 @@ def _parser() -> argparse.ArgumentParser:
     add("-t", type=float, help="keep the labels that score above this (default: learnt)")
     add("-m", type=int, help="project the labels to this many components")
     add("-x", type=int, help="prune what this many rows or fewer hold")
+    add_loading(parser)
     add_force(parser)
     return parser
