@@ -427,7 +427,7 @@ class Dataset:
 
     @property
     def labelled(self) -> Dataset:
-        """The data set as if its unlabelled rows were dropped, for statistics; itself if all rows or none are labelled."""
+        """The data set without its unlabelled rows, for statistics; itself if all rows or none are labelled."""
         return self._labelled if self.has_truth and len(self.unlabelled_rows) else self
 
     def save(self, target: str | os.PathLike[str] | IO[bytes], *, overwrite: bool = False) -> None:

@@ -37,7 +37,7 @@ class Edit:
     ----------
     action : one of
 
-        - "add" or "remove": ``label`` joins or leaves ``row``. An unlabelled row that gains one is labelled from then on
+        - "add" or "remove": ``label`` joins or leaves ``row``. An unlabelled row that gains one becomes labelled
         - "move": ``row`` gets ``label`` in place of ``replaces``, if it still has that
         - "reject": changes nothing, and records that ``row`` is right about ``label``
         - "no label": ``row`` is labelled, and no label applies to it

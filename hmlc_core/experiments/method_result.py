@@ -120,7 +120,7 @@ def _cafa_estimates(experiment: Experiment, scores: NDArray) -> dict[str, Estima
     listed = sparse.csr_matrix((values.clip(max=1), (rows, columns)), shape=scores.shape)
     if hierarchy is not None:
         listed = propagate_max(listed, hierarchy)
-    bits = ranking.information_accretion(experiment.truth, hierarchy)
+    bits = ranking.information_accretion(experiment.truth[experiment.data.labelled_rows], hierarchy)
     found: dict[str, dict] = {"fmax": {}, "smin": {}}
     for namespace in experiment.namespaces:
         if len(rows := namespace.rows(experiment.Y)):

@@ -29,7 +29,11 @@ def row_values(data: Dataset, row: int) -> dict[str, str]:
 def table_values(table: pd.DataFrame, row: int, roles: dict[str, str]) -> dict[str, str]:
     """``row_values`` for any table whose columns have these roles, such as that of new rows."""
     names = [str(name) for name in table.columns]
-    shown = [place for place, name in enumerate(names) if roles.get(name) not in (*LABEL_ROLES, "id", "split")]
+    shown = [
+        place
+        for place, name in enumerate(names)
+        if roles.get(name) not in (*LABEL_ROLES, "id", "split", "labelled by", "confidence")
+    ]
     shown.sort(key=lambda place: roles.get(names[place]) != "text")
     cells = {names[place]: cell_text(table.iat[row, place]) for place in shown[:MOST_VALUES]}
     return {name: text for name, text in cells.items() if text}

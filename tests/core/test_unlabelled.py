@@ -103,8 +103,8 @@ RESULTS = {
     "diagnose": lambda data: findings_table(hc.diagnose(data)),
     "label_issues": lambda data: hc.label_issues(data).drop(columns="row"),
     "train": lambda data: hc.train(data, "linear").report,
-    "compare": lambda data: hc.compare(data, ["linear"]).table.drop(columns="seconds", errors="ignore"),
-    "folds": lambda data: hc.compare(data, ["linear"], folds=3).table.drop(columns="seconds", errors="ignore"),
+    "compare": lambda data: hc.compare(data, ["linear"]).table.filter(regex="^(?!.*seconds)"),
+    "folds": lambda data: hc.compare(data, ["linear"], folds=3).table.filter(regex="^(?!.*seconds)"),
     "evaluate": lambda data: hc.evaluate(data, {"a": data.X[:, : len(data.labels)].toarray()}).table,
     "edit_effect": lambda data: hc.edit_effect(hc.apply_edits(data, [hc.Edit("add", "note-1", "plant/tree")])),
 }

@@ -77,7 +77,7 @@ class Finding:
     severity : "serious" makes scores untrustworthy, a "warning" costs quality, a "note" is worth knowing
     reach : the share of the rows, labels or features concerned, which ranks findings of one severity
     title, evidence, advice : what is wrong, how we know, and what to do
-    table : every case, the worst first; indexed by its column of Y or X, or by its row of ``data.labelled``, if it has one
+    table : every case, the worst first; indexed by its column of Y or X, or its row of ``data.labelled``, if any
     rows, labels : the positions of the rows concerned, or else the columns of the labels concerned
     chart : what the Diagnostics page draws as evidence
     fix : what ``fixes`` calls, with the data set and the table, to mend the cases

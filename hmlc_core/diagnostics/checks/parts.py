@@ -29,14 +29,15 @@ def unseen_labels(data: Dataset) -> Outcomes:
             severity="warning",
             reach=share,
             title=f"{counted(len(table), 'label occurs', 'labels occur')} only in the test rows",
-            evidence=f"No model can learn {listed(table['name'])}, so {percent(share)} of the test rows cannot be "
-            f"fully right, and recall cannot pass {1 - table['test'].sum() / test.nnz:.2%}.",
+            evidence=f"No training row has {listed(table['name'])}. Unless a model tells them from their names in a "
+            f"text, {percent(share)} of the test rows cannot be fully right, and recall cannot pass "
+            f"{1 - table['test'].sum() / test.nnz:.2%}.",
             advice="Split again with stratification, or leave such labels out of the scores. Keep the split only to "
             "compare with published results.",
             table=table,
             labels=table.index,
             chart=Bars(table["name"], {"test": table["test"]}),
-            fix=fixes.merge_into_parents,
+            fix=None if data.label_texts else fixes.merge_into_parents,
         )
 
 

@@ -122,9 +122,9 @@ def recognise(file: File) -> Kind:
 
 
 def _is_header(line: str) -> bool:
-    """Whether a line is short names between delimiters, or the heading of a column of labels."""
+    """Whether a line is short names between delimiters, or the heading of a lone column."""
     names = [name.strip(' "') for name in re.split("[,;\t|]", line)]
     if len(names) == 1:
-        return names[0].lower() in ("label", "labels", "tags", "path", "paths")
+        return names[0].lower() in ("label", "labels", "tags", "path", "paths", "text")
     is_short = all(len(name.split()) <= 4 and not re.search(r"[={}]|: |\d:\d|\w\(", name) for name in names)
     return is_short and sum(map(bool, names)) > 1 and not line.startswith((" ", "- ")) and not line.endswith(".")

@@ -181,7 +181,8 @@ def _last_column(candidates: Candidates) -> list[Choice]:
     is_beside_items = (
         len(others) == 1 and others[0].name.isidentifier() and candidates.free == candidates.wordy == [last]
     )
-    return [Choice([last])] if is_beside_items and last.is_words and last.distinct_share < 1 else []
+    has_names = last.is_words and last.distinct_share < 1 and not TEXT_NAME.fullmatch(last.name)
+    return [Choice([last])] if is_beside_items and has_names else []
 
 
 RULES = (

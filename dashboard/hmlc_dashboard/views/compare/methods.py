@@ -95,7 +95,7 @@ def show(data: Dataset) -> list[str]:
 
 def _controls(data: Dataset) -> Plan:
     """Draw the methods and the sliders, and return what they ask for."""
-    folds = min(FOLDS, len(data)) if address.get("cv", False) else None
+    folds = min(FOLDS, len(data.labelled_rows)) if address.get("cv", False) else None
     experiment = _experiment(data, folds)
     offered = [name for name in suitable_methods(data.hierarchy) if name != BASELINE]
     named = address.get("methods", "").split() or _quick_methods(data)
@@ -132,7 +132,7 @@ def _rows_used(plan: Plan) -> str:
     """A sentence on which rows the figures count."""
     data = plan.data
     scored = len(plan.experiment.rows)
-    offered = len(data if plan.folds else data.test_rows)
+    offered = len(data.labelled_rows if plan.folds else data.test_rows)
     sample = f"a random {scored:,} of the " if scored < offered else ""
     if plan.folds:
         return f"Scored on {sample or 'all '}{counted(offered, 'row')}, each by a model of the other folds."

@@ -140,7 +140,7 @@ def _judges_test_rows(data: Dataset, scores: dict) -> bool:
     if data.split is None and data.features is None:
         return False
     only_those = all(np.isin(read.rows, data.test_rows).all() for read in scores.values())
-    label = f"Judge only the {len(data.test_rows):,} test rows, and not all {len(data):,}"
+    label = f"Judge only the {len(data.test_rows):,} test rows, and not all {len(data.labelled_rows):,}"
     return toggle(label, "test", only_those, resets=("row",))
 
 

@@ -32,7 +32,7 @@ _label_graph = shared("Counting pairs of labels…")(LabelGraph)
 def show() -> None:
     """Draw the page."""
     heading("Co-occurrence", "Which labels go together, what does pruning keep, and what does PPT predict?")
-    data = state.current()
+    data = state.current().labelled
     if not data.Y.nnz:
         st.info("No row of this data set has a true label, so nothing occurs together. Open another on the Data page.")
         return

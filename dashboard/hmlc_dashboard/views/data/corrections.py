@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from hmlc_core.formats.guessing.dialects import DELIMITERS
-from hmlc_core.schema import CHILD_FIRST, COLUMN_ROLES, FILE_ROLES, FileSchema, Kind
+from hmlc_core.schema import BLANKS, CHILD_FIRST, COLUMN_ROLES, FILE_ROLES, FileSchema, Kind
 from hmlc_core.wording import shorten
 from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.data.preview import Preview
@@ -102,11 +102,14 @@ def file_controls(preview: Preview, corrections: Corrections) -> None:
 
 
 def label_controls(preview: Preview, corrections: Corrections) -> None:
-    """How the cells are split into labels and paths, which annotations count, and the rule."""
+    """What a blank means, how the cells are split into labels and paths, which annotations count, and the rule."""
     data = preview.data
     schema = preview.schema
     style = schema.list_style
     roles = {role for role, _ in preview.columns.values()}
+    if schema.blank or preview.unclear == "blank":
+        control = corrections.control("blank", schema.blank or None, lambda blank: corrections.update(blank=blank))
+        st.radio("A blank means that", list(BLANKS), format_func=BLANKS.__getitem__, horizontal=True, **control)
     with st.container(horizontal=True):
         if "label list" in roles and style.style != "native":
             is_found = schema.rows.lists and style.style == "separated"

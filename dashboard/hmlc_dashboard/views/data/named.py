@@ -23,6 +23,8 @@ def go_to_data() -> NoReturn:
     data = state.current()
     if data.scores is not None:
         pages.go("predictions")
+    if len(data.unlabelled_rows) > len(data) / 10:
+        pages.go("review")
     if data.hierarchy is None:
         pages.go("cooccurrence")
     pages.go("diagnostics" if data.features is None else "hierarchy")

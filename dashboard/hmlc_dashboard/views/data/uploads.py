@@ -36,6 +36,7 @@ ADVICE = {
     "roles": "Choose what each file holds under **Files**.",
     "columns": "Choose the roles under **Columns**: *label* for a 0/1 column, *label list* for a column of names.",
     "decimal": "Or choose how **Numbers are written**, under **Files**.",
+    "blank": "Choose below.",
     "": "Correct a choice below, or mend the file and drop it again.",
 }
 
@@ -64,7 +65,8 @@ def _verdict(preview: Preview, corrections: Corrections, place: Slot) -> None:
     is_opened = False
     with line():
         if data is None:
-            st.error(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.schema.files else ''}")
+            alert = st.info if preview.unclear == "blank" else st.error  # that is a question, and no fault
+            alert(f"{markdown_text(preview.error)}  \n{ADVICE[preview.unclear] if preview.schema.files else ''}")
         else:
             is_opened = st.button("Open this data set", key=f"open-{place.name}", type="primary")
             st.markdown(" · ".join(facts(data)))

@@ -24,12 +24,13 @@ def show() -> None:
     """Draw the page."""
     heading("Diagnostics", "What is in this data set, and what will hurt a model?")
     st.html(Path(__file__).with_name("page.css"))
-    data = state.current()
+    whole = state.current()
+    data = whole.labelled
     names = list(TABS)
+    if data is not whole:
+        st.caption(f"Everything here counts only the rows that a person has labelled: {len(data):,} of {len(whole):,}.")
     if not data.Y.nnz:
-        st.info(
-            "No row has a true label, so only the features and the hierarchy are checked. Add labels on the Data page."
-        )
+        st.info("No row has a true label, so only the features and the hierarchy are checked.")
         names = ["Findings"]
     wanted = address.get("tab", "")
     tab, container = tabs(names, default=next((name for name in names if wanted in TABS[name]), ""))

@@ -119,7 +119,7 @@ def _offer_a_hierarchy(data: Dataset) -> None:
 def _provenance(data: Dataset, source: Source, scored: ScoredRow) -> str:
     if source.model == OWN:
         return "The scores are your own model's."
-    rows = "the training rows" if data.parts[source.row] == "test" else "four fifths of the training rows"
+    rows = "four fifths of the training rows" if source.row in data.train_rows else "the training rows"
     kind = f"a {METHODS[source.model].title} model"
     if most := source.most_components(data):
         kind += f" of {counted(min(source.m, most), 'component')}"

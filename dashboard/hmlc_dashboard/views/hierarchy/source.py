@@ -109,7 +109,9 @@ def scored_row(data: Dataset, source: Source) -> ScoredRow:
         [data.names[column] for column in kept.tolist()],
         scores,
         source.rule,
-        frozenset(np.flatnonzero(truth[kept]).tolist()) if data.has_truth else None,
+        frozenset(np.flatnonzero(truth[kept]).tolist())
+        if data.has_truth and source.row in data.labelled_rows
+        else None,
         counts,
         pruned_truth=int(truth.sum() - truth[kept].sum()),
     )
