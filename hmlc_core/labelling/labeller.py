@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import logit
 from sklearn.cluster import kmeans_plusplus
 
 from hmlc_core.chunks import row_chunks
@@ -30,17 +29,18 @@ CANDIDATES_PER_PLACE = 10
 class Labeller:
     """What the rows that a person labelled, and the labels' names, say about the other rows.
 
-    A row's *gap* is how far the weakest label of its answer lies above the best label that was left out, in log odds.
+    A row's *certainty* is −log of the model's own chance that the weakest label of its answer is wrong, or that the best
+    label which it left out is right.
     """
 
     def __init__(self, data: Dataset, progress: Progress = silent) -> None:
         self.data = data
         self.hierarchy = data.hierarchy or Hierarchy(data.labels)
         self.model = fit(data, data.labelled_rows, METHOD, Settings(), progress)
-        self.answers, self.gaps = self._answers(self.model, np.arange(len(data)))
+        self.answers, self.certainties = self._answers(self.model, np.arange(len(data)))
 
     def next_rows(self, count: int) -> NDArray[np.intp]:
-        """Rows that nobody has labelled or filled: those with the narrowest gaps, spread out by k-means++.
+        """Rows that nobody has labelled or filled: the least certain, spread out by k-means++.
 
         Every fifth is drawn at random. Without those, no labelled row would show how often the easy ones are right.
         """
@@ -49,7 +49,7 @@ class Labeller:
         count = min(check_count("count", count, 1), len(waiting))
         if not count:
             return waiting
-        hardest = waiting[np.argsort(self.gaps[waiting])[: CANDIDATES_PER_PLACE * count]]
+        hardest = waiting[np.argsort(self.certainties[waiting])[: CANDIDATES_PER_PLACE * count]]
         X = self.model.estimator.scaler_(self.data.encode(self.model.encoder, hardest))
         queue = hardest[kmeans_plusplus(X, count, random_state=0)[1]]
         # The places count on from the answers so far, so that a queue that is renewed after each answer has them too.
@@ -69,7 +69,7 @@ class Labeller:
         rows = self.data.labelled_rows
         if len(rows) < FEWEST_ROWS:
             return Calibration(np.zeros(0), np.zeros(0))
-        gaps = np.zeros(len(self.data))
+        certainties = np.zeros(len(self.data))
         is_right = np.zeros(len(self.data))
         folds = self.data.folds(5, rows)
         for fold in np.unique(folds):
@@ -83,33 +83,33 @@ class Labeller:
                 like=self.model,
                 only_seen_labels=self.data.counts.all(),
             )
-            answers, gaps[held] = self._answers(model, held)
+            answers, certainties[held] = self._answers(model, held)
             is_right[held] = (answers != self.hierarchy.most_specific(self.data.Y[held])).getnnz(axis=1) == 0
-        return Calibration(gaps[rows], is_right[rows])
+        return Calibration(certainties[rows], is_right[rows])
 
     def filled(self, precision: float) -> pd.DataFrame:
         """The table of ``fill_labels``."""
         if not 0 < precision < 1:
             raise InputError("precision is a share between 0 and 1, such as 0.95.")
         rows = self.data.unlabelled_rows
-        gaps = self.gaps[rows]
+        certainties = self.certainties[rows]
         labels = [[self.data.labels[column] for column in answer] for answer in self.answers[rows].tolil().rows]
-        table = pd.DataFrame({"row": rows, "labels": labels, "confidence": self.calibration.confidence(gaps)})
+        table = pd.DataFrame({"row": rows, "labels": labels, "confidence": self.calibration.confidence(certainties)})
         # By the rule of three, fewer rows could not show it even if all were right.
         needed = max(FEWEST_ROWS, round(3 / (1 - precision)))
         if len(self.data.labelled_rows) < needed:
             table["sure"] = False
             note = f"Too few rows are labelled to know which answers are right. That takes at least {needed:,}."
         else:
-            table["sure"] = self.calibration.sure(gaps, precision)
+            table["sure"] = self.calibration.sure(certainties, precision)
             note = f"Of the unlabelled rows, {table.sure.sum():,} can be filled in at {100 * precision:g}% right."
         table.attrs["note"] = note
         return table
 
     def _answers(self, model: TrainedModel, rows: NDArray[np.intp]) -> tuple[sparse.csr_matrix, NDArray]:
-        """The most specific labels that a model gives some rows, and their gaps."""
+        """The most specific labels that a model gives some rows, and their certainties."""
         answers = []
-        gaps = []
+        certainties = []
         for chunk in row_chunks(len(rows), len(self.hierarchy)):
             X = self.data.encode(model.encoder, rows[chunk])
             answers.append(self.hierarchy.most_specific(model.estimator.predict_sparse(X)))
@@ -117,8 +117,8 @@ class Labeller:
             scores = model.estimator.decision_function(X)
             weakest = scores.min(axis=1, where=is_given, initial=1)
             rival = scores.max(axis=1, where=~is_given & (self.hierarchy.n_children == 0), initial=0)
-            gaps.extend(np.subtract(*logit(np.clip([weakest, rival], 1e-6, 1 - 1e-6))))
-        return sparse.vstack(answers, format="csr"), np.array(gaps)
+            certainties.extend(-np.log(1e-6 + 1 - weakest.clip(0) * (1 - rival)))
+        return sparse.vstack(answers, format="csr"), np.array(certainties)
 
 
 def next_rows(data: Dataset, count: int = 25) -> NDArray[np.intp]:

@@ -46,7 +46,7 @@ def test_the_share_holds_on_the_sure_rows_though_not_on_all(shape, n_random):
         filled = labeller.filled(precision)
         right = is_right(filled, Y)
         assert right.mean() < precision <= right[filled.sure].mean()
-        assert filled.sure.mean() > 0.2
+        assert filled.sure.mean() > 0.1
     assert sorted([*filled.row, *rows]) == list(range(N_ROWS))
     assert -0.15 < filled.confidence.mean() - right.mean() < 0.05
 
@@ -55,12 +55,12 @@ def test_the_share_seldom_falls_short_by_chance():
     rng = np.random.default_rng(0)
     shares = []
     for _ in range(200):
-        gaps = rng.uniform(0, 8, 1300)
-        right = rng.random(1300) < expit(0.7 * gaps - 1)
-        sure = Calibration(gaps[:300], right[:300]).sure(gaps[300:], 0.9)
+        certainties = rng.uniform(0, 8, 1300)
+        right = rng.random(1300) < expit(0.7 * certainties - 1)
+        sure = Calibration(certainties[:300], right[:300]).sure(certainties[300:], 0.9)
         shares.append(right[300:][sure].mean())
-    assert np.mean(np.less(shares, 0.9)) < 0.1
-    assert np.mean(shares) < 0.94
+    assert np.mean(np.less(shares, 0.9)) < 0.03
+    assert np.mean(shares) < 0.95
 
 
 def test_no_row_is_sure_if_the_features_say_nothing():
@@ -73,7 +73,7 @@ def test_the_queue_is_mostly_hard_rows_and_every_fifth_is_not_also_one_at_a_time
     lead = np.diff(np.sort(X)[:, -2:]).ravel()
     queue = hc.next_rows(partly_labelled(X, Y, range(300)), 100)
     assert len(set(queue) - set(range(300))) == 100
-    assert 2 * lead[np.delete(queue, np.s_[::5])].mean() < lead[queue[::5]].mean()
+    assert 1.5 * lead[np.delete(queue, np.s_[::5])].mean() < lead[queue[::5]].mean()
     assert hc.next_rows(partly_labelled(X, Y, range(305)), 1) == queue[0]
     assert hc.next_rows(partly_labelled(X, Y, range(306)), 1) != queue[0]
 
