@@ -44,8 +44,11 @@ def show() -> None:
     notice.empty()
 
     data, problem = _open_data()
-    if just_opened and page == "hierarchy" and data is not None and data.hierarchy is None:
-        pages.go("cooccurrence")
+    if just_opened and page == "hierarchy" and data is not None:
+        if len(data.unlabelled_rows):
+            pages.go("review")
+        if data.hierarchy is None:
+            pages.go("cooccurrence")
     place_for_jobs = sidebar.show(data)
     _publish(data)
     if problem and page in address.DATA_PAGES:

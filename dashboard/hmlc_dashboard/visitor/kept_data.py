@@ -21,10 +21,10 @@ def exists(name: str) -> bool:
 
 
 def save(name: str, data: Dataset) -> None:
-    """Keep a data set, under a title that none of the others has."""
-    title = data.name
+    """Keep a data set, under a title that none of the others has. One that replaces another takes its title."""
+    title = storage.read(name, "title", data.name)
     number = 1
-    while title in titles().values():
+    while not exists(name) and title in titles().values():
         number += 1
         title = f"{data.name} ({number})"
     storage.write(name, "title", title)
@@ -33,12 +33,12 @@ def save(name: str, data: Dataset) -> None:
         data.save(file)
         file.flush()
         storage.check_room(0)
-    _read(_path(name), data)
+    load(name, data)
 
 
-def load(name: str) -> Dataset:
-    """A data set that ``exists``."""
-    return _read(_path(name))
+def load(name: str, in_memory: Dataset | None = None) -> Dataset:
+    """A data set that ``exists``. ``in_memory`` is what was just saved, which spares reading it."""
+    return _read(_path(name), _path(name).stat().st_mtime_ns, in_memory)
 
 
 def titles() -> dict[str, str]:
@@ -85,7 +85,8 @@ def _path(name: str) -> Path:
 
 
 @shared("Opening your data set…")
-def _read(path: Path, _in_memory: Dataset | None = None) -> Dataset:
+def _read(path: Path, saved_at: int, _in_memory: Dataset | None) -> Dataset:
+    """``saved_at`` is there for the cache, since a data set is saved again when its texts are embedded."""
     if _in_memory is not None:
         return _in_memory
     try:

@@ -9,6 +9,7 @@ for name in (
     "hmlc_core.diagnostics.wrong_labels.ranking",
     "hmlc_core.experiments.tuning",
     "hmlc_core.models.hierarchical.classifier",
+    "hmlc_core.labelling.labeller",
     "hmlc_dashboard.visitor.models",
 ):
     import_module(name)

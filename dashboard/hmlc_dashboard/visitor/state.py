@@ -123,10 +123,10 @@ def restore(page: str) -> None:
 
 def _unedited(name: str, progress: Progress = silent) -> Dataset:
     """The data set as it was opened. A name is never taken for a path."""
-    if startup.given and name == _given_name():
-        return startup.given
     if kept_data.exists(name):
         return kept_data.load(name)
+    if startup.given and name == _given_name():
+        return startup.given
     if name.startswith(("own-", "upload")):
         expired = "" if storage.limits is None else f", or it expired after {storage.limits.days} days without a visit"
         raise InputError(

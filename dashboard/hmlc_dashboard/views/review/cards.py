@@ -17,9 +17,9 @@ DEEPEST_INDENT = 10
 
 def row_card(data: Dataset, row: int) -> str:
     """A row's name and part, and what the user wrote in it."""
-    part = "test row" if data.parts[row] == "test" else "training row"
+    part = {"test": "test", "unlabelled": "unlabelled"}.get(data.parts[row], "training")
     name = html_text(shorten(data.row_titles[row], 140))
-    return f'<h3 class="rv-row">{name} <span class="rv-quiet">{part}</span></h3>{row_html(data, row)}'
+    return f'<h3 class="rv-row">{name} <span class="rv-quiet">{part} row</span></h3>{row_html(data, row)}'
 
 
 def labels_html(draft: Draft, before: set[int], after: set[int]) -> str:

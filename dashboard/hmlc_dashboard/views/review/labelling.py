@@ -1,0 +1,211 @@
+"""Label the rest: a queue of unlabelled rows, beside the model that learns from the answers and fills in the others."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from hmlc_core.dataset import Dataset
+from hmlc_core.edit import Edit
+from hmlc_core.edits.applying import apply_edits
+from hmlc_core.edits.corrected_file import corrected_file
+from hmlc_core.edits.row_index import row_index
+from hmlc_core.errors import InputError
+from hmlc_core.labelling.labeller import Labeller, fill_edits
+from hmlc_core.progress import Progress
+from hmlc_dashboard.drawing.escaping import html_text, markdown_text
+from hmlc_dashboard.views.review import cards
+from hmlc_dashboard.visitor import jobs, kept_data, state
+from hmlc_dashboard.widgets.actions import action_button, show_refusals
+from hmlc_dashboard.widgets.choice import choice
+from hmlc_dashboard.widgets.download_button import download_button
+from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_button, undo_edits
+from hmlc_dashboard.widgets.label_choices import label_box, label_choices
+from hmlc_dashboard.widgets.page import line, progress_bar
+from hmlc_dashboard.widgets.similar_rows import label_names
+
+PRECISIONS = {0.9: "90%", 0.95: "95%", 0.99: "99%"}
+
+
+class Card(NamedTuple):
+    """A row of ``data``, with the labels that it offers and those of them that are chosen."""
+
+    data: Dataset
+    row: int
+    offered: list[str]
+    chosen: list[str]
+
+
+class Learnt(NamedTuple):
+    """A model, and the cards that would teach it the most, by their rows' identifiers."""
+
+    labeller: Labeller
+    cards: dict[str, Card]
+
+
+def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Learnt:
+    """All the slow work, which is done in another process so that no key waits for it."""
+    data = apply_edits(original, edits)
+    labeller = Labeller(data, progress)
+    rows = labeller.next_rows(50)
+    answers = labeller.table.set_index("row")["labels"]
+    queue = {
+        row_index(data).identifiers[row]: Card(data, row, likeliest, answers[row])
+        for row, likeliest in zip(rows, labeller.likeliest(rows, 5), strict=True)
+    }
+    return Learnt(labeller, queue)
+
+
+def show(data: Dataset) -> list[str]:
+    """The queue and the model, then the offer of a pretrained one."""
+    with progress_bar() as progress:
+        learnt = jobs.run(partial(learn, state.original(), state.edits()), progress)
+    st.fragment(_Queue(learnt).show)()
+    if data.required_features().texts and not data.embedded_by:
+        _offer_embeddings()
+    return ["hc.next_rows(data, 25)", "hc.fill_labels(data, precision=0.95)"]
+
+
+class _Queue:
+    """Lives until the whole page is drawn again.
+
+    The card on screen is the first of ``shown`` that is neither answered nor skipped. So a new model does not change
+    it, and Undo brings the one before it back.
+    """
+
+    def __init__(self, learnt: Learnt) -> None:
+        self.learnt = learnt
+        self.request: jobs.Request | None = None
+        self.shown: dict[str, Card] = {}
+        self.skipped: set[str] = set()
+
+    def show(self) -> None:
+        seen = state.edits()
+        done = self.skipped.union(edit.row for edit in seen)
+        waiting = self.learnt.cards | self.shown
+        identifier = next((one for one in [*self.shown, *waiting] if one not in done), None)
+        if identifier is None and self.shown:
+            st.rerun()  # A new queue starts, in which the skipped rows come round again.
+        left, right = st.columns([3, 2], border=True)
+        with left.container(key="row-to-label", gap="xsmall"):
+            if identifier is None:
+                st.success("No row is left in the queue.", icon=":material/done_all:")
+            else:
+                self._card(identifier, self.shown.setdefault(identifier, waiting[identifier]), seen)
+        with right:
+            st.fragment(self._model, run_every=None if self.learnt.labeller.data.edits == seen else 0.3)()
+
+    def _card(self, identifier: str, card: Card, seen: tuple[Edit, ...]) -> None:
+        data = card.data
+        names = dict(zip(data.labels, label_names(data), strict=True))
+        allows_several = data.given.getnnz(axis=1).max() > 1
+        box = f"other-label-{hash((identifier, *card.chosen))}"
+
+        def answer(labels: list[str]) -> None:
+            make_edits(
+                data, [Edit("add", identifier, label) for label in labels] or [Edit("no label", identifier)], seen
+            )
+
+        def take(label: str) -> None:
+            if allows_several:
+                chosen = sorted({label}.symmetric_difference(card.chosen))
+                self.shown[identifier] = Card(data, card.row, [*offered, label], chosen)
+            else:
+                answer([label])
+
+        def take_typed() -> None:
+            if (column := label_choices(data).find(st.session_state[box])) is not None:
+                take(data.labels[column])
+
+        def button(text: str, shortcut: str | None, work: Callable[[], object], **options: Any) -> None:
+            action_button(text, (text, shortcut, identifier), work, shortcut=shortcut, **options)
+
+        st.html(cards.row_card(data, card.row))
+        st.caption(
+            "Mark all its labels, then accept." if allows_several else "Which label is it? The likeliest is first."
+        )
+        offered = list(dict.fromkeys(card.offered + card.chosen))
+        for key, label in enumerate(offered, 1):
+            icon = ":material/check_circle:" if label in card.chosen else ":material/circle:"
+            button(names[label], str(key) if key < 10 else None, partial(take, label), icon=icon, width="stretch")
+        looks = {"placeholder": "Type another label", "label_visibility": "collapsed"}
+        label_box(data, "Another label", key=box, on_change=take_typed, **looks)
+        with line(gap="xsmall"):
+            button("Accept", "A", partial(answer, card.chosen), type="primary", disabled=not card.chosen)
+            button("No label", "N", partial(answer, []))
+            button("Skip", "S", partial(self.skipped.add, identifier))
+            button("Undo", "U", partial(undo_edits, seen, last_step(seen)), disabled=not seen)
+        st.html(
+            f'<p class="rv-status" role="status"><span class="rv-quiet">{html_text(last_step_sentence(seen))}</span></p>'
+        )
+
+    def _model(self) -> None:
+        """How good the model is, and the fill. It learns again once it has finished with the earlier answers."""
+        seen = state.edits()
+        if self.request and not self.request.pending:
+            self.learnt = self.request.jobs[0].result or self.learnt
+            self.request = None
+        labeller = self.learnt.labeller
+        data = labeller.data
+        is_learning = data.edits != seen
+        if is_learning and not self.request:
+            self.request = jobs.start("labelling", [partial(learn, state.original(), seen)], title="Your answers")
+        st.html(_summary(labeller, is_learning))
+        fills = [position for position, edit in enumerate(seen) if edit.action == "fill"]
+        if fills:
+            st.caption("The model's labels are marked as such in your file, with their confidence.")
+            undo_button("Undo the fill", seen, fills, width="stretch")
+        else:
+            precision = choice(
+                "How many filled rows must be right?", "right", PRECISIONS, 0.95, label_visibility="visible"
+            )
+            filled = labeller.filled(precision)
+            st.markdown(markdown_text(filled.attrs["note"]))
+            action_button(
+                f"Fill in the rest, at {precision:.0%} right",
+                precision,
+                lambda: make_edits(data, fill_edits(data, filled), seen),
+                disabled=is_learning or not filled["sure"].any(),
+                type="primary",
+                width="stretch",
+            )
+        looks = {"type": "primary" if fills else "secondary", "width": "stretch"}
+        download_button("Download your file", lambda: corrected_file(state.current()), "filled", **looks)
+        show_refusals()
+        if bool(fills) != any(edit.action == "fill" for edit in data.edits):
+            st.rerun()  # The queue loses or regains the filled rows.
+
+
+def _summary(labeller: Labeller, is_learning: bool) -> str:
+    """The share that the model gets right, and a bar of who has labelled the rows."""
+    share = labeller.table["confidence"].mean()
+    quality = "Too few labelled rows to say how good the model is"
+    if pd.notna(share):
+        quality = f"<b>{share:.0%}</b> of the unlabelled rows the model would get right, by its own estimate"
+    bar = ""
+    legend = ""
+    for who, words in {"person": "labelled", "model": "filled", "": "to do"}.items():
+        count = (labeller.data.labelled_by == who).sum()
+        bar += f'<i class="rv-by-{who}" style="flex:{count}"></i>'
+        legend += f'<span><i class="rv-by-{who}"></i>{count:,} {words}</span>'
+    status = "Learning from your answers…" if is_learning else "The model so far"
+    return f'<div class="rv-model"><h4 class="rv-caption">{status}</h4><p>{quality}</p><div>{bar}</div><div>{legend}</div></div>'
+
+
+def _offer_embeddings() -> None:
+    with line():
+        is_asked = st.button("Download a language model (23 MB)", icon=":material/neurology:")
+        st.caption("all-MiniLM-L6-v2, from Hugging Face, often helps with English. Your texts are not sent there.")
+    if is_asked:
+        try:
+            with progress_bar() as progress:
+                embedded = jobs.run(partial(Dataset.embedded, state.original(), True), progress, large=True)
+        except InputError as error:
+            # The rest of the library's message is advice for Python.
+            cause = markdown_text(str(error).partition(". ")[0].rstrip("."))
+            st.error(f"{cause}. Connect and try again, or start `hmlc FILE --embed FOLDER` with a copy of the model.")
+        else:
+            kept_data.save(state.name(), embedded)
+            st.rerun()
