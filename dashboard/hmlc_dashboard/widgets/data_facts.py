@@ -11,8 +11,10 @@ def facts(data: Dataset) -> list[str]:
         _bold(counted(len(data), "row")),
         _bold(counted(len(data.feature_names), "feature")) if data.features is not None else "no features",
         f"{_bold(counted(len(data.labels), 'label'))}, {shape}",
-        f"**{data.Y.nnz / max(1, len(data)):.1f}** labels per row" if data.has_truth else "no true labels",
+        f"**{data.Y.nnz / len(data.labelled_rows):.1f}** labels per row" if data.has_truth else "no true labels",
     ]
+    if len(data.unlabelled_rows):
+        sizes.insert(1, f"**{len(data.unlabelled_rows):,}** of them unlabelled")
     if data.scores is not None:
         sizes.append("scores from your own model")
     return sizes
