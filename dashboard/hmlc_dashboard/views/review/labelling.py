@@ -13,6 +13,7 @@ from hmlc_core.edits.applying import apply_edits
 from hmlc_core.edits.corrected_file import corrected_file
 from hmlc_core.edits.row_index import row_index
 from hmlc_core.errors import InputError
+from hmlc_core.labelling.confidence import FEWEST_ROWS
 from hmlc_core.labelling.labeller import Labeller, fill_edits
 from hmlc_core.progress import Progress
 from hmlc_dashboard.drawing.escaping import html_text, markdown_text
@@ -39,9 +40,10 @@ class Card(NamedTuple):
 
 
 class Learnt(NamedTuple):
-    """A model, and the cards that would teach it the most, by their rows' identifiers."""
+    """What a model of ``data`` fills in at each precision, and the cards to show next, by their rows' identifiers."""
 
-    labeller: Labeller
+    data: Dataset
+    filled: dict[float, pd.DataFrame]
     cards: dict[str, Card]
 
 
@@ -50,12 +52,13 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     data = apply_edits(original, edits)
     labeller = Labeller(data, progress)
     rows = labeller.next_rows(50)
-    answers = labeller.table.set_index("row")["labels"]
+    filled = {precision: labeller.filled(precision) for precision in PRECISIONS}
+    answers = filled[0.95].set_index("row")["labels"]
     queue = {
         row_index(data).identifiers[row]: Card(data, row, likeliest, answers[row])
         for row, likeliest in zip(rows, labeller.likeliest(rows, 5), strict=True)
     }
-    return Learnt(labeller, queue)
+    return Learnt(data, filled, queue)
 
 
 def show(data: Dataset) -> list[str]:
@@ -95,7 +98,7 @@ class _Queue:
             else:
                 self._card(identifier, self.shown.setdefault(identifier, waiting[identifier]), seen)
         with right:
-            st.fragment(self._model, run_every=None if self.learnt.labeller.data.edits == seen else 0.3)()
+            st.fragment(self._model, run_every=None if self.learnt.data.edits == seen else 0.3)()
 
     def _card(self, identifier: str, card: Card, seen: tuple[Edit, ...]) -> None:
         data = card.data
@@ -147,12 +150,11 @@ class _Queue:
         if self.request and not self.request.pending:
             self.learnt = self.request.jobs[0].result or self.learnt
             self.request = None
-        labeller = self.learnt.labeller
-        data = labeller.data
+        data = self.learnt.data
         is_learning = data.edits != seen
         if is_learning and not self.request:
             self.request = jobs.start("labelling", [partial(learn, state.original(), seen)], title="Your answers")
-        st.html(_summary(labeller, is_learning))
+        st.html(_summary(self.learnt, is_learning))
         fills = [position for position, edit in enumerate(seen) if edit.action == "fill"]
         if fills:
             st.caption("The model's labels are marked as such in your file, with their confidence.")
@@ -161,7 +163,7 @@ class _Queue:
             precision = choice(
                 "How many filled rows must be right?", "right", PRECISIONS, 0.95, label_visibility="visible"
             )
-            filled = labeller.filled(precision)
+            filled = self.learnt.filled[precision]
             st.markdown(markdown_text(filled.attrs["note"]))
             action_button(
                 f"Fill in the rest, at {precision:.0%} right",
@@ -178,16 +180,16 @@ class _Queue:
             st.rerun()  # The queue loses or regains the filled rows.
 
 
-def _summary(labeller: Labeller, is_learning: bool) -> str:
+def _summary(learnt: Learnt, is_learning: bool) -> str:
     """The share that the model gets right, and a bar of who has labelled the rows."""
-    share = labeller.table["confidence"].mean()
+    share = learnt.filled[0.95]["confidence"].mean()
     quality = "Too few labelled rows to say how good the model is"
-    if pd.notna(share):
+    if len(learnt.data.labelled_rows) >= FEWEST_ROWS and pd.notna(share):
         quality = f"<b>{share:.0%}</b> of the unlabelled rows the model would get right, by its own estimate"
     bar = ""
     legend = ""
     for who, words in {"person": "labelled", "model": "filled", "": "to do"}.items():
-        count = (labeller.data.labelled_by == who).sum()
+        count = (learnt.data.labelled_by == who).sum()
         bar += f'<i class="rv-by-{who}" style="flex:{count}"></i>'
         legend += f'<span><i class="rv-by-{who}"></i>{count:,} {words}</span>'
     status = "Learning from your answers…" if is_learning else "The model so far"
