@@ -64,7 +64,7 @@ def show(data: Dataset) -> list[str]:
                 stops = {"L": L or "off", "t": "off" if t is None else t}
                 pages.go("hierarchy", row=row, **stops, rule=rule, model="own", step="end", focus=None)
         show_row(data, row)
-        truth = data.Y[row] if data.has_truth else None
+        truth = data.Y[row] if data.has_truth and row in data.labelled_rows else None
         results.one_row(data, result, row, t, truth, dense(data.scores[row : row + 1])[0])
     lines = [f'predictions = hc.repair_scores(data, L={L}, t={t}, rule="{rule}", method="{method}")', results.SAVING]
     if found:

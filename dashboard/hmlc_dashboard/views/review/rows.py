@@ -29,6 +29,7 @@ from hmlc_dashboard.widgets.page import line
 from hmlc_dashboard.widgets.similar_rows import similar_html
 
 PAGE = 100
+_LABELS = {"person": "{}", "model": "(filled) {}", "": "(unlabelled)"}
 _OUTDATED = ("row", "start")
 _with_words = shared("Searching…")(rows_with_words)
 
@@ -119,11 +120,15 @@ def _table(data: Dataset, page: list[int], chosen: int) -> None:
 
 def show_rows(data: Dataset, rows: list[int], shaded: int = -1, **options: Any) -> None:
     """Draw the table. ``options`` go to ``st.dataframe``."""
+    labels = labelset_names(data, data.Y[rows] + data.given[rows])
     table = pd.DataFrame(
         {
             "row": [data.row_titles[row] for row in rows],
             "what it holds": [row_text(data, row, 300) for row in rows],
-            "labels": [shorten(text, 300) for text in labelset_names(data, data.Y[rows])],
+            "labels": [
+                _LABELS[who].format(shorten(text, 300))
+                for who, text in zip(data.labelled_by[rows], labels, strict=True)
+            ],
         }
     )
     shading = ["background-color: #2b7bd033" if row == shaded else "" for row in rows]
