@@ -45,7 +45,7 @@ def show() -> None:
 
     data, problem = _open_data()
     if just_opened and page == "hierarchy" and data is not None:
-        if len(data.unlabelled_rows):
+        if len(data.unlabelled_rows) > len(data) / 10:
             pages.go("review")
         if data.hierarchy is None:
             pages.go("cooccurrence")

@@ -16,7 +16,8 @@ def test_a_file_with_few_tags_comes_back_filled(visit):
     table = pd.DataFrame({"id": [f"r{row}" for row in range(3000)], "text": map(" ".join, words), "tags": topics})
     table.loc[300:, "tags"] = ""
     page = visit("data", 1280, 720)
-    drop(page, {"pets.csv": table.to_csv(index=False)}, then="Open this data set")
+    drop(page, {"pets.csv": table.to_csv(index=False)}, then="A blank means that")
+    page.get_by_text("nobody has labelled the row yet", exact=True).click()
     open_dropped(page)
     title, model = page.locator(".rv-row"), page.locator(".rv-model")
 

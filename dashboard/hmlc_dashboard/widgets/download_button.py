@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hmlc_core.errors import InputError
 from hmlc_core.formats.files import Upload
@@ -25,6 +26,8 @@ def download_button(label: str, content: Callable[[], bytes | str | Upload], fil
     st.button(label, key=key, on_click=st.session_state.update, args=[{"download asked": key}], **options)
     if st.session_state.get("download asked") != key:
         return
+    if get_script_run_ctx().fragment_ids_this_run:  # type: ignore[union-attr]
+        st.rerun()  # The frame lies outside the fragment.
     try:
         with st.spinner("Making the file…", show_time=True):
             file = content()

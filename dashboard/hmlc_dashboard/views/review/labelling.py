@@ -62,12 +62,10 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
 
 
 def show(data: Dataset) -> list[str]:
-    """The queue and the model, then the offer of a pretrained one."""
+    """Wait for a first model, then draw the queue."""
     with progress_bar() as progress:
         learnt = jobs.run(partial(learn, state.original(), state.edits()), progress)
     st.fragment(_Queue(learnt).show)()
-    if data.required_features().texts and not data.embedded_by:
-        _offer_embeddings()
     return ["hc.next_rows(data, 25)", "hc.fill_labels(data, precision=0.95)"]
 
 
@@ -85,20 +83,23 @@ class _Queue:
         self.skipped: set[str] = set()
 
     def show(self) -> None:
+        """The card, beside the model."""
         seen = state.edits()
         done = self.skipped.union(edit.row for edit in seen)
         waiting = self.learnt.cards | self.shown
         identifier = next((one for one in [*self.shown, *waiting] if one not in done), None)
         if identifier is None and self.shown:
             st.rerun()  # A new queue starts, in which the skipped rows come round again.
-        left, right = st.columns([3, 2], border=True)
-        with left.container(key="row-to-label", gap="xsmall"):
+        left, right = st.container(key="labelling").columns([3, 2], border=True)
+        with left.container(key="row-to-label"):
             if identifier is None:
                 st.success("No row is left in the queue.", icon=":material/done_all:")
             else:
                 self._card(identifier, self.shown.setdefault(identifier, waiting[identifier]), seen)
         with right:
             st.fragment(self._model, run_every=None if self.learnt.data.edits == seen else 0.3)()
+            if self.learnt.data.required_features().texts and not self.learnt.data.embedded_by:
+                _offer_embeddings()
 
     def _card(self, identifier: str, card: Card, seen: tuple[Edit, ...]) -> None:
         data = card.data
@@ -164,12 +165,13 @@ class _Queue:
                 "How many filled rows must be right?", "right", PRECISIONS, 0.95, label_visibility="visible"
             )
             filled = self.learnt.filled[precision]
-            st.markdown(markdown_text(filled.attrs["note"]))
+            can_fill = filled["sure"].any()
+            st.markdown(markdown_text(filled.attrs["note"]) + ("" if can_fill else " Each answer helps."))
             action_button(
                 f"Fill in the rest, at {precision:.0%} right",
                 precision,
                 lambda: make_edits(data, fill_edits(data, filled), seen),
-                disabled=is_learning or not filled["sure"].any(),
+                disabled=is_learning or not can_fill,
                 type="primary",
                 width="stretch",
             )
@@ -185,7 +187,7 @@ def _summary(learnt: Learnt, is_learning: bool) -> str:
     share = learnt.filled[0.95]["confidence"].mean()
     quality = "Too few labelled rows to say how good the model is"
     if len(learnt.data.labelled_rows) >= FEWEST_ROWS and pd.notna(share):
-        quality = f"<b>{share:.0%}</b> of the unlabelled rows the model would get right, by its own estimate"
+        quality = f"<b>{share:.0%}</b> of the rest would be right, the model estimates"
     bar = ""
     legend = ""
     for who, words in {"person": "labelled", "model": "filled", "": "to do"}.items():
@@ -197,9 +199,8 @@ def _summary(learnt: Learnt, is_learning: bool) -> str:
 
 
 def _offer_embeddings() -> None:
-    with line():
-        is_asked = st.button("Download a language model (23 MB)", icon=":material/neurology:")
-        st.caption("all-MiniLM-L6-v2, from Hugging Face, often helps with English. Your texts are not sent there.")
+    is_asked = st.button("Download a language model (23 MB)", icon=":material/neurology:", width="stretch")
+    st.caption("all-MiniLM-L6-v2, from Hugging Face, often helps with English. Your texts are not sent there.")
     if is_asked:
         try:
             with progress_bar() as progress:
