@@ -48,6 +48,6 @@ def test_a_file_with_few_tags_comes_back_filled(visit):
     expect(model).to_contain_text(f"{is_filled.sum():,} filled")
     assert 2000 < is_filled.sum() < 2698 and (result["tags"] == topics)[is_filled].mean() > 0.93
     assert result["confidence"][is_filled].astype(float).between(0, 1).all()
-    assert result.loc[[empty, typed], ["tags", "labelled by"]].values.tolist() == [["", "person"], ["newt", "person"]]
+    assert result.loc[[empty, typed], ["tags", "labelled by"]].values.tolist() == [["[]", "person"], ["newt", "person"]]
     press(page, "Undo the fill")
     expect(model).to_contain_text("2,698 to do")

@@ -141,9 +141,8 @@ class _Queue:
             button("No label", "N", partial(answer, []))
             button("Skip", "S", partial(self.skipped.add, identifier))
             button("Undo", "U", partial(undo_edits, seen, last_step(seen)), disabled=not seen)
-        st.html(
-            f'<p class="rv-status" role="status"><span class="rv-quiet">{html_text(last_step_sentence(seen))}</span></p>'
-        )
+        last = html_text(last_step_sentence(seen))
+        st.html(f'<p class="rv-status" role="status"><span class="rv-quiet">{last}&nbsp;</span></p>')
 
     def _model(self) -> None:
         """How good the model is, and the fill. It learns again once it has finished with the earlier answers."""
@@ -195,7 +194,10 @@ def _summary(learnt: Learnt, is_learning: bool) -> str:
         bar += f'<i class="rv-by-{who}" style="flex:{count}"></i>'
         legend += f'<span><i class="rv-by-{who}"></i>{count:,} {words}</span>'
     status = "Learning from your answers…" if is_learning else "The model so far"
-    return f'<div class="rv-model"><h4 class="rv-caption">{status}</h4><p>{quality}</p><div>{bar}</div><div>{legend}</div></div>'
+    return (
+        f'<div class="rv-model"><h4 class="rv-caption">{status}</h4><p>{quality}</p>'
+        f"<div>{bar}</div><div>{legend}</div></div>"
+    )
 
 
 def _offer_embeddings() -> None:
