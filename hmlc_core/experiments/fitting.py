@@ -44,12 +44,12 @@ def fit(
     *,
     only_seen_labels: bool = False,
 ) -> TrainedModel:
-    """Fit the features and then the estimator, both on exactly these rows.
+    """Fit the features and then the estimator, both on exactly these rows or, with none, on the labels' names.
 
     With ``like``, a model of the same method, a linear model repeats that one's penalty, calibration and threshold.
     With ``only_seen_labels``, a label that none of the rows has is not learnt from its name either.
     """
-    if not len(rows):
+    if not len(rows) and not data.label_texts:
         raise InputError("There are too few rows to hold one out and still train a model.")
     with IMPORTING:
         from hmlc_core.predictions.trained_model import TrainedModel
@@ -62,7 +62,11 @@ def fit(
     if examples and only_seen_labels:
         is_seen = np.isin(examples[1].indices, data.Y[rows].indices)
         examples = (examples[0][is_seen], examples[1][is_seen]) if is_seen.any() else None
-    estimator.fit(data.encode(encoder, rows), data.Y[rows], groups=groups, examples=examples, progress=progress)
+    X, Y = data.encode(encoder, rows), data.Y[rows]
+    if examples and not len(rows):
+        X, Y = examples
+        groups = np.zeros(Y.shape[0])  # As one group, none of them is held out.
+    estimator.fit(X, Y, groups=groups, examples=examples, progress=progress)
     del estimator.like
     estimator.label_names_ = data.labels
     return TrainedModel(estimator, encoder, data.labels, data.names, data.hierarchy, method.name, len(rows))

@@ -15,6 +15,7 @@ from hmlc_core.experiments.experiment import Experiment
 from hmlc_core.experiments.fitting import check_learnable, fit, score
 from hmlc_core.experiments.methods import METHODS, Method, Settings, method_named, usual_ppt
 from hmlc_core.experiments.trial import Trial, try_on_held_out_rows
+from hmlc_core.models.hierarchical.calibrated import FEW_TEXTS
 from hmlc_core.models.validation import best_threshold, sample_rows
 from hmlc_core.predictions.trained_model import TrainedModel
 from hmlc_core.progress import Progress, in_turn, silent, within
@@ -54,7 +55,7 @@ def train(
     ----------
     data : a data set with features and labels
     method : a name in ``METHODS``. By default the one with the best average precision among "cssag", "linear" and,
-        unless the data is too large for them to be quick, PPT and "strong"
+        unless the data is too large for them to be quick, PPT and "strong". For 500 texts or fewer it is "linear"
     L, m, x, t : as in ``compare``. Those that you set are kept, and the others chosen
     progress : called with the share done and a few words
 
@@ -109,6 +110,9 @@ def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: b
     """What to try, the quickest first."""
     n_rows = len(data.learning_rows)
     fixed = [setting for setting in "Lmt" if getattr(given, setting) is not None]
+    if name is None and given.m is None and n_rows <= FEW_TEXTS and _is_all_text(data):
+        # The other methods are no better there, and a choice on so few validation rows is noise.
+        return [_Candidate(METHODS["linear"], given)]
     if name is None:
         candidates = [_Candidate(METHODS["cssag"], given), _Candidate(METHODS["linear"], given)]
         if n_rows <= MOST_ROWS_FOR_PPT:
@@ -123,6 +127,12 @@ def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: b
     if method.is_ppt and choose_x and n_rows >= FEWEST_ROWS:
         return [_Candidate(method, replace(given, x=x)) for x in PPT_PRUNINGS]
     return [_Candidate(method, given)]
+
+
+def _is_all_text(data: Dataset) -> bool:
+    """Whether the features are texts alone, and the labels' names are examples of them."""
+    features = data.required_features()
+    return len(features.texts) == len(features.described.roles) and data.label_examples() is not None
 
 
 def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -> tuple[list[_Candidate], ArrayLike]:

@@ -20,7 +20,7 @@ from hmlc_core.features.words import UNMARKED_WORD, Texts, count_words, runs_of,
 from hmlc_core.progress import Progress, in_turn
 
 FEW_VALUES = 50
-RUN_WEIGHT = 1.5  # where the words weigh 1
+RUN_WEIGHT = 2  # where the words weigh 1
 # Runs of characters make fitting several times as slow, and add little where words are plentiful.
 MOST_WORDS_FOR_RUNS = 30_000
 # With fewer words that have no digit, a text is one of keywords or codes, which are not inflected.
@@ -172,12 +172,14 @@ class Features:
     def with_runs(self, encoder: Encoder, rows: NDArray[np.intp], examples: list[str], *, always: bool) -> Encoder:
         """Give an encoder the runs of characters in some rows and in the label examples, unless the text is plentiful.
 
-        A text with very few distinct words gets them only with ``always``.
+        A text with very few distinct words gets them only with ``always``. With no rows, embeddings take their place.
         """
         runs = {}
         for name, column in self.texts.items():
             n_words = sum(not any(map(str.isdigit, word)) for word in encoder.vocabularies[name])
             is_varied = always or n_words >= FEWEST_WORDS_FOR_RUNS
+            if not len(rows):
+                is_varied = not encoder.pretrained  # From names alone, chance matches of runs would drown the meaning.
             if is_varied and column.counts[rows].nnz <= MOST_WORDS_FOR_RUNS:
                 both = count_words(column.texts.take(rows).to_pylist() + examples)
                 runs[name] = both.cut(runs_of).vocabulary(np.arange(len(both)))
@@ -189,10 +191,15 @@ class Features:
         pretrained = Pretrained.fetch(name)
         if pretrained == self.described.pretrained:
             return self
+        return replace(self, encoder=replace(self.described, pretrained=pretrained)).with_embeddings(progress)
+
+    def with_embeddings(self, progress: Progress) -> Features:
+        """The same columns, each text with its embedding by the encoder's pretrained model, if it has one."""
+        pretrained = self.described.pretrained
         learnt = dict(self.learnt)
         for (heading, column), report in in_turn(list(self.texts.items()), progress):
-            learnt[heading] = replace(column, embeddings=pretrained.embed(column.texts, report))
-        return replace(self, encoder=replace(self.described, pretrained=pretrained), learnt=learnt)
+            learnt[heading] = replace(column, embeddings=pretrained and pretrained.embed(column.texts, report))
+        return replace(self, learnt=learnt)
 
     def encode_examples(self, encoder: Encoder, examples: list[str]) -> sparse.csr_matrix:
         """The features of rows that have these texts in each column of text, and every other value missing."""

@@ -74,11 +74,12 @@ class Texts:
 
     def cut(self, parts_of: Callable[[str], list[str]]) -> Texts:
         """The same texts, with the parts of each word counted in its place."""
-        parts_of_word = list(map(parts_of, self.words))
+        used = np.flatnonzero(self.counts.getnnz(axis=0))  # A few rows have few of their column's words.
+        parts_of_word = [parts_of(self.words[word]) for word in used.tolist()]
         parts = sorted(set(chain.from_iterable(parts_of_word)))
         place = {part: column for column, part in enumerate(parts)}
         columns = [place[part] for part in chain.from_iterable(parts_of_word)]
-        counts = self.counts @ ones(columns, np.cumsum([0, *map(len, parts_of_word)]), len(parts))
+        counts = self.counts[:, used] @ ones(columns, np.cumsum([0, *map(len, parts_of_word)]), len(parts))
         counts.sort_indices()
         return Texts(self.texts, counts, parts)
 

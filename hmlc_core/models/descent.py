@@ -60,7 +60,7 @@ class Descent:
         weights[:-1] /= self.unit
         return weights
 
-    def best_penalty(self, Y: sparse.csr_matrix, folds: Folds, progress: Progress, largest: float = np.inf) -> float:
+    def best_penalty(self, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> float:
         """Lower the penalty for as long as that ranks the commonest labels of the first held-out fold better."""
         if not folds.held:
             return USUAL_PENALTY
@@ -74,7 +74,7 @@ class Descent:
         weights = np.zeros((self.X.shape[1] + 1, block.shape[1]), np.float32)
         best: float = PENALTIES[0]
         best_quality = -1.0
-        for done, penalty in enumerate(each for each in PENALTIES if each <= largest):
+        for done, penalty in enumerate(PENALTIES):
             # Each fit goes on from the last, and so needs fewer passes.
             for order in self._orders(rows, _passes(penalty) // 2):
                 progress(done / len(PENALTIES), "Choosing the penalty on held-out training rows")

@@ -36,11 +36,13 @@ class Folds:
     held : the rows of each fold; no fold at all if there are too few rows
     groups : a number for each training row, shared by copies and by rows of one group, which stay together
     seed : for whatever else the model draws at random
+    n_examples : how many of the rows, the last ones, are examples of labels. Each is a group of its own, in no fold
     """
 
     held: list[NDArray[np.intp]]
     groups: NDArray[np.intp]
     seed: int = 0
+    n_examples: int = 0
 
     @classmethod
     def of(cls, Y: sparse.csr_matrix, groups: NDArray[np.intp], seed: int = 0) -> Self:

@@ -11,6 +11,7 @@ from hmlc_core.formats.files import Source
 from hmlc_core.formats.guessing.new_rows import parse_new_rows
 from hmlc_core.formats.reading.feature_columns import encode_rows
 from hmlc_core.formats.reading.joining import row_identifiers
+from hmlc_core.progress import Progress, silent
 from hmlc_core.quoting import examples
 from hmlc_core.schema import TableSchema
 
@@ -49,13 +50,13 @@ def learnt_columns(encoder: Encoder) -> TableSchema:
     return TableSchema(roles, decimals=encoder.decimals)
 
 
-def encode_new_rows(encoder: Encoder, *sources: Source) -> NewRows:
+def encode_new_rows(encoder: Encoder, *sources: Source, progress: Progress = silent) -> NewRows:
     """Read new rows and make their features, with no need of the data set. Each line stays a row of its own."""
     learnt = learnt_columns(encoder)
     roles = learnt.roles
     rows = parse_new_rows(sources, learnt)
     unused = [name for name, role in zip(rows.names, rows.roles, strict=True) if name not in roles and role != "id"]
-    X = encode_rows(rows, encoder)
+    X = encode_rows(rows, encoder, progress)
     notes = rows.notes
     if unused:
         notes.append(f"Columns that are no feature of the model, and were not used: {examples(unused)}.")

@@ -21,6 +21,7 @@ from hmlc_core.models.similar_rows import similar_rows
 from hmlc_core.predictions.explaining import feature_effects
 from hmlc_core.predictions.new_rows import NewRows, encode_new_rows, encoder_of, read_new_rows
 from hmlc_core.predictions.predictions import Predictions, label_columns, predictions_of
+from hmlc_core.progress import Progress, silent
 from hmlc_core.quoting import quoted
 from hmlc_core.storage.output import Target
 from hmlc_core.wording import counted
@@ -129,13 +130,16 @@ class TrainedModel:
         ]
         return f"On {counted(self.quality.rows.iloc[0], 'held-out row')}, F1 is {', and '.join(figures)}."
 
-    def predict(self, *sources: Source, L: int | None = None, t: float | None = None) -> Predictions:
+    def predict(
+        self, *sources: Source, L: int | None = None, t: float | None = None, progress: Progress = silent
+    ) -> Predictions:
         """Label new rows. The result has ``table()`` and ``save(path)``.
 
         Parameters
         ----------
         sources : a DataFrame, or the paths of tables, ARFF or LIBSVM files. Columns are matched by name
         L, t : stop at L labels or at the threshold t, instead of where the model does
+        progress : called with the share done and a few words, while texts are embedded
 
         Examples
         --------
@@ -144,11 +148,11 @@ class TrainedModel:
         >>> sorted(hc.train(hc.load(pets)).predict(pd.DataFrame({"weight": [35]})).table().label)
         ['dog', 'pet']
         """
-        return self.predict_encoded(self.read(*sources), L=L, t=t)
+        return self.predict_encoded(self.read(*sources, progress=progress), L=L, t=t)
 
-    def read(self, *sources: Source) -> NewRows:
+    def read(self, *sources: Source, progress: Progress = silent) -> NewRows:
         """Turn new rows into the model's features once, for several calls of ``predict_encoded``."""
-        return encode_new_rows(self.encoder, *sources)
+        return encode_new_rows(self.encoder, *sources, progress=progress)
 
     def predict_encoded(self, new: NewRows, *, L: int | None = None, t: float | None = None) -> Predictions:
         """``predict``, for rows from ``read``."""

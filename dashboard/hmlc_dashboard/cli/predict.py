@@ -16,8 +16,9 @@ def main(arguments: list[str]) -> int:
     check_outputs([(options.output, None)], [options.model, *options.sources], options.force)
     from hmlc_core.formats.writers.safe_csv import BOM
 
-    with console_progress("Reading the model and the rows"):
-        predictions = hc.load_model(options.model).predict(*options.sources, L=options.L, t=options.t)
+    with console_progress("Reading the model and the rows") as progress:
+        model = hc.load_model(options.model)
+        predictions = model.predict(*options.sources, L=options.L, t=options.t, progress=progress)
     for note in predictions.notes:
         print(f"Note: {note}", file=sys.stderr)
     if options.output:

@@ -12,6 +12,7 @@ from hmlc_core.features.encoder import Encoder
 from hmlc_core.features.words import Texts, count_words
 from hmlc_core.formats.reading.parsed_rows import NamedColumns, ParsedRows
 from hmlc_core.limits import check_limit
+from hmlc_core.progress import Progress
 from hmlc_core.quoting import quoted
 from hmlc_core.schema import FEATURE_ROLES
 
@@ -48,7 +49,7 @@ def read_features(rows: NamedColumns) -> Features | None:
     return Features(matrix, encoder, others, is_fitted=not others)
 
 
-def encode_rows(rows: NamedColumns, encoder: Encoder) -> Any:
+def encode_rows(rows: NamedColumns, encoder: Encoder, progress: Progress) -> Any:
     """The features of new rows, their columns matched by name. ``rows.notes`` counts the unseen categories."""
     position = {name: column for column, name in enumerate(rows.names)}
     if absent := [name for name in encoder.roles if name not in position]:
@@ -67,7 +68,7 @@ def encode_rows(rows: NamedColumns, encoder: Encoder) -> Any:
             if unseen := sum(fold(value) not in known for value in rows.texts(position[name])):
                 rows.notes.append(f"Rows whose {quoted(name)} is a value not seen in training: {unseen:,}.")
     numbers, others = _columns(rows, encoder)
-    return Features(numbers, encoder, others).X
+    return Features(numbers, encoder, others).with_embeddings(progress).X
 
 
 def _columns(rows: NamedColumns, encoder: Encoder) -> tuple[Any, dict[str, Texts | Categories]]:

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
+from scipy.sparse.linalg import norm
 from scipy.special import expit, log_expit
+from sklearn.preprocessing import normalize
 
 from hmlc_core.models.descent import Descent
 from hmlc_core.models.hierarchical.strong.network import forward, word_network
@@ -16,6 +18,8 @@ FOCUSED_PENALTY = 3  # times the plain SVMs' penalty
 LOGITS_PER_MARGIN = 5
 BEND = -0.5  # an SVM's margin says more for each step below this than above
 MOST_NEGATIVES = 30_000
+FEW_TEXTS = 500
+PENALTY_FOR_FEW_TEXTS = 0.5
 
 
 class CalibratedMargins:
@@ -31,9 +35,8 @@ class CalibratedMargins:
 
     projection = None
 
-    def __init__(self, *, strong: bool, largest_penalty: float = np.inf) -> None:
+    def __init__(self, *, strong: bool) -> None:
         self.strong = strong
-        self.largest_penalty = largest_penalty
         self.penalty = 0.0  # until one is chosen
         # The usual slopes, below and above the bend for each member, and then the intercept.
         self.coefficients = np.array([2.5, 1.5, 2.5, 1.5, -1.5] if strong else [5, 3, -1.5])
@@ -41,7 +44,12 @@ class CalibratedMargins:
     def fit(self, X: Any, Y: sparse.csr_matrix, folds: Folds, progress: Progress) -> HeldOutScores | None:
         """Learn from scaled features, and return the scores that the folds' rows got while they were held out."""
         descent = Descent(X, hinge=True, seed=folds.seed)
-        self.penalty = self.penalty or descent.best_penalty(Y, folds, within(progress, 0, 0.05), self.largest_penalty)
+        n_rows = X.shape[0] - folds.n_examples
+        # This is 1 for a few texts, and fades as they grow in number.
+        scarcity = FEW_TEXTS / max(n_rows, FEW_TEXTS) if folds.n_examples else 0
+        if scarcity == 1:
+            self.penalty = PENALTY_FOR_FEW_TEXTS  # To choose one on so few rows only adds noise.
+        self.penalty = self.penalty or descent.best_penalty(Y, folds, within(progress, 0, 0.05))
         penalty = self.penalty
 
         def fit_members(rows: NDArray, report: Progress) -> None:
@@ -52,10 +60,18 @@ class CalibratedMargins:
                 network = word_network(sparse.csr_matrix(X[rows]), Y[rows], folds.seed, within(report, 0.35, 1))
                 network[-1] /= LOGITS_PER_MARGIN
                 self.members = [[focused], network]
+            if scarcity:
+                weights = self.members[0][0][:-1]
+                # A label with few rows has small weights, and would lose to the common labels even on its own words.
+                sizes = np.linalg.norm(weights, axis=0) + 1e-9
+                weights *= (sizes.mean() / sizes) ** (scarcity / 2)
+                # A row also gains by its cosine with the mean of the label's rows, and with that of its examples.
+                for some in (rows, rows[rows >= n_rows]):
+                    weights += scarcity / descent.unit * normalize(descent.X[some].T @ Y[some], axis=0).toarray()
 
         def held_out_margins(rows: NDArray, held: NDArray, report: Progress) -> NDArray:
             fit_members(rows, report)
-            return np.stack(self._margins(X[held]), axis=1)
+            return np.stack(self._margins(_as_new(X[held], X[rows]) if scarcity else X[held]), axis=1)
 
         held_out = None
         if folds.held:
@@ -100,6 +116,11 @@ class CalibratedMargins:
         self.coefficients = optimize.minimize(
             loss_and_gradient, usual, jac=True, bounds=bounds, options={"ftol": 1e-6}
         ).x
+
+
+def _as_new(held: Any, learnt: Any) -> Any:
+    """Held-out texts as new ones would be, whose known words make up their whole length. Otherwise t is too low."""
+    return normalize(held.multiply(learnt.getnnz(axis=0) > 0)).multiply(norm(held, axis=1)[:, None]).tocsr()
 
 
 def _sides_of_bend(margins: Any) -> list[NDArray]:

@@ -23,8 +23,6 @@ from hmlc_core.models.selecting import SelectingClassifier
 from hmlc_core.models.validation import THRESHOLDS, Folds, best_threshold
 from hmlc_core.progress import Progress, within
 
-FEW_TEXTS = 500
-
 
 @dataclass(eq=False, repr=False)
 class HierarchicalClassifier(SelectingClassifier):
@@ -112,8 +110,8 @@ class HierarchicalClassifier(SelectingClassifier):
         X = self.scaler_(X)
         self.scorer_ = self._unfitted_scorer(X, Y, m)
         folds = Folds.of(Y[: len(groups)], groups, seed_of(self.random_state))
-        # Each example is a group of its own, in no fold.
-        folds = replace(folds, groups=np.append(groups, np.arange(len(groups), Y.shape[0])))
+        example_rows = np.arange(len(groups), Y.shape[0])
+        folds = replace(folds, groups=np.append(groups, example_rows), n_examples=len(example_rows))
         if self.like is not None and isinstance(self.like.scorer_, CalibratedMargins):
             self.scorer_ = copy.copy(self.like.scorer_)  # for its penalty and calibration
             self.t_ = self.like.t_
@@ -127,15 +125,15 @@ class HierarchicalClassifier(SelectingClassifier):
             scores = consistent_scores(
                 held_out.scores, self.selection_hierarchy(), self.rule, t=THRESHOLDS[0], threads=1
             )
+            if Y.getnnz(axis=1).all():
+                scores[np.arange(len(scores)), scores.argmax(axis=1)] = 1  # A row will get its best label at any t.
             self.t_ = best_threshold(Y[held_out.rows], scores)
 
     def _unfitted_scorer(self, X: Any, Y: sparse.csr_matrix, m: int) -> Any:
         """What gives the raw scores. The projection is fitted on the way, if the scorer has one."""
         strong = self.regressor == "strong"
         if self.regressor == "linear" or (strong and is_mostly_zero(X) and not self.scaler_.measurements_dominate(X)):
-            # On a few held-out texts, a penalty that leaves only the labels' frequencies can win by chance.
-            has_few_texts = self._examples and X.shape[0] - self._examples[0].shape[0] <= FEW_TEXTS
-            return CalibratedMargins(strong=strong, largest_penalty=1 if has_few_texts else np.inf)
+            return CalibratedMargins(strong=strong)
         projection = LabelProjection(m, self.projection, self.hierarchy_).fit(Y)
         # Rows that all have the same labels leave no component, which other regressors refuse.
         if self.regressor == "ridge" or not projection.m_:
