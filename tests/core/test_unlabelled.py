@@ -106,6 +106,8 @@ RESULTS = {
     "compare": lambda data: hc.compare(data, ["linear"]).table.filter(regex="^(?!.*seconds)"),
     "folds": lambda data: hc.compare(data, ["linear"], folds=3).table.filter(regex="^(?!.*seconds)"),
     "evaluate": lambda data: hc.evaluate(data, {"a": data.X[:, : len(data.labels)].toarray()}).table,
+    "tune": lambda data: [repr(hc.tune(data))],
+    "sweep": lambda data: hc.sweep(data, "L").filter(regex="^(?!.*seconds)"),
     "edit_effect": lambda data: hc.edit_effect(hc.apply_edits(data, [hc.Edit("add", "note-1", "plant/tree")])),
 }
 
@@ -209,6 +211,16 @@ def test_a_table_without_labels_opens_beside_a_taxonomy_and_gets_some(columns):
     edited = hc.apply_edits(data, [hc.Edit("add", data.row_names[row], TABLE.tags[row]) for row in range(40)])
     assert hc.train(edited, "linear").n_rows == 40
     assert answers(hc.load(hc.corrected_file(edited), taxonomy, blank="unknown")) == answers(edited)
+
+
+def test_unannotated_tasks_open_beside_a_list_of_labels_and_get_some():
+    tasks = [{"id": row, "data": {"text": text}, "annotations": []} for row, text in enumerate(TABLE.text)]
+    labels = hc.Upload("labels.txt", b"cat\ndog\n")
+    data = hc.load(hc.Upload("tasks.json", json.dumps(tasks).encode()), labels)
+    with pytest.raises(hc.InputError, match="No row of tasks is labelled"):
+        hc.export_dataset(data, "arff")
+    file = hc.corrected_file(hc.apply_edits(data, [hc.Edit("add", "0", "dog")]))
+    assert answers(hc.load(file, labels))[:2] == [("person", ["dog"]), ("", [])]
 
 
 def test_a_label_without_rows_is_not_to_be_removed_beside_text():

@@ -194,7 +194,9 @@ def _is_label_list(item: Input, others: list[Input], base_labels: Collection[str
     lines = table.first_cells
     if len(table.header) > 1 or not _are_single_names(item, lines):
         return False
-    if any(other.kind is Kind.LIBSVM for other in others):
+    # Beside many more rows, the lines cannot be their annotations, and no row may have a label yet.
+    is_short = any(other.is_table and len(other.table) > 2 * len(table) for other in others)
+    if (is_short and _is_named(item, ANNOTATION_WORDS)) or any(other.kind is Kind.LIBSVM for other in others):
         return True
     headings = (heading for other in others for heading in other.schema.header)
     mentioned = {*base_labels, *mentioned_labels(others), *headings}

@@ -7,8 +7,11 @@ from typing import Any
 from hmlc_core.formats.patching.changes import Cells
 from hmlc_core.formats.patching.typed_cells import TypedColumn
 from hmlc_core.formats.reading.label_lists import chosen_labels
+from hmlc_core.schema import NO_LABEL
 
 Task = dict[str, Any]
+# An export without any annotation does not name its question, so the first labels need a name for it.
+FIRST_RESULT = {"from_name": "label", "to_name": "text", "type": "choices", "value": {"choices": []}}
 
 
 def labelled_task(task: Task, cells: Cells, tasks: list[Task]) -> Task:
@@ -20,11 +23,14 @@ def labelled_task(task: Task, cells: Cells, tasks: list[Task]) -> Task:
     if not _annotations(task):
         task["annotations"] = [*(task.get("annotations") or []), {"result": []}]
     wanted = cells["labels"]
+    if isinstance(wanted, str):  # without any annotation, nothing showed that the column holds lists
+        wanted = [] if wanted == NO_LABEL else wanted.split(";")
     present = [label for _, labels in _results([task]) for label in labels]
     for label in wanted:
         if label not in present:
             # A project may have several questions, and a label belongs to the one that has it in other tasks.
-            model = next((result for result, labels in _results(tasks) if label in labels), next(_results(tasks))[0])
+            usual = next((result for result, _ in _results(tasks)), FIRST_RESULT)
+            model = next((result for result, labels in _results(tasks) if label in labels), usual)
             _add(task, label, model)
     for result, labels in _results([task]):
         result["value"] = TypedColumn([]).shaped([label for label in labels if label in wanted], result["value"])

@@ -54,6 +54,8 @@ def dataset_files(data: Dataset, form: str = "arff") -> dict[str, Iterator[bytes
         has_lists = bool(data.schema.columns("label list", "level")) or not data.schema.columns("label")
         return {name: table.csv(), **_label_files(data, has_lists), "load.json": _options(table.options)}
     data = data.labelled
+    if len(data.unlabelled_rows):
+        raise InputError(f"No row of {data.name} is labelled, and this form cannot say so.")
     if form == "arff":
         files = {name: arff_chunks(data)}
         if data.names != data.labels:

@@ -29,6 +29,8 @@ def notes(data: Dataset) -> None:
 
 def first_rows(data: Dataset) -> None:
     """The first rows as they were given, each after the labels that were read from it."""
+    noun = "row" if data.labelled is data else "labelled row"
+    data = data.labelled
     rows = range(min(len(data), ROWS))
     read: dict[str, list] = {"row": data.row_titles[:ROWS]}
     if data.has_truth:
@@ -47,7 +49,7 @@ def first_rows(data: Dataset) -> None:
     widths = dict.fromkeys(wide, st.column_config.Column(width=260))
     st.dataframe(pd.DataFrame(read), hide_index=True, placeholder="missing", column_config=widths)
     some = f", and {COLUMNS} of their {n_columns:,} columns" if n_columns > COLUMNS else ""
-    st.caption(f"The first {counted(len(rows), 'row')}{some}.")
+    st.caption(f"The first {counted(len(rows), noun)}{some}.")
 
 
 def _given_cells(data: Dataset) -> tuple[dict[str, list], int]:
