@@ -26,7 +26,14 @@ from hmlc_core.progress import Progress, silent
 from hmlc_core.propagation import fill_ancestors
 from hmlc_core.schema import Schema
 from hmlc_core.storage.container import write_stored
-from hmlc_core.stratify import copy_groups, group_numbers, stratified_folds, stratified_split
+from hmlc_core.stratify import (
+    copy_groups,
+    group_numbers,
+    joined_groups,
+    near_copy_groups,
+    stratified_folds,
+    stratified_split,
+)
 from hmlc_core.wording import counted
 
 if TYPE_CHECKING:
@@ -358,11 +365,11 @@ class Dataset:
         """A number for each row, shared by the rows that no split may part: copies, near-copies and groups."""
         if self.history:
             return self.history.original.split_groups[self.history.rows]
-        groups = _split_groups(self.features, self.groups, len(self))
+        groups = _split_groups(self.features, self.groups, self.Y)
         rows = self.labelled_rows
         if 0 < len(rows) < len(self):
             # The labelled rows are grouped as if they were alone. Any other row joins a labelled copy, if it has one.
-            own = _split_groups(self.features and self.features.take(rows), _of_rows(self.groups, rows), len(rows))
+            own = _split_groups(self.features and self.features.take(rows), _of_rows(self.groups, rows), self.Y[rows])
             numbers = len(self) + np.arange(len(self))
             numbers[groups[rows]] = own
             groups = numbers[groups]
@@ -536,16 +543,19 @@ def _of_rows(values: Any, rows: NDArray[np.intp]) -> Any:
     return None if values is None else values[rows]
 
 
-def _split_groups(features: Features | None, groups: NDArray[np.intp] | None, n_rows: int) -> NDArray[np.intp]:
+def _split_groups(features: Features | None, groups: Any, Y: sparse.csr_matrix) -> NDArray[np.intp]:
+    n_rows = Y.shape[0]
     if features is None:
         return group_numbers(groups, n_rows)
     if not features.learnt:
         return copy_groups(features.matrix, groups)
     # Only the words of all rows can tell whether two rows are copies.
-    X = features.encode(features.fit(np.arange(n_rows)))
+    copies = copy_groups(features.encode(features.fit(np.arange(n_rows))), groups)
     words = words_of_rows(features)
-    near = None if words is None else near_pairs(words, np.ones(n_rows, dtype=bool))[:2]
-    return copy_groups(X, groups, near)
+    if words is None:
+        return copies
+    rows, partners, _ = near_pairs(words, np.ones(n_rows, dtype=bool))
+    return joined_groups(copies, near_copy_groups(rows, partners, Y))
 
 
 def row_names_or_numbers(names: Sequence[str]) -> list[str]:

@@ -80,11 +80,11 @@ def stratified_folds(
     return _deal(*arrays, sizes, order, counts, portions, capacity, n_rows)[group_of_row]
 
 
-def copy_groups(X: Any, groups: Any = None, near: tuple[NDArray, NDArray] | None = None) -> NDArray[np.intp]:
+def copy_groups(X: Any, groups: Any = None) -> NDArray[np.intp]:
     """Number the rows so that those with identical features, or of one of ``groups``, share a number.
 
-    ``near`` pairs the positions of further rows that count as copies. Copies that make up over a fifth of the rows
-    (and over 20) are none: they are a common value, such as an empty text or a template, and no fold could hold them.
+    Features that over a fifth of the rows share (and over 20) make no copies: they are a common value, such as an
+    empty text, and no fold could hold them.
 
     Examples
     --------
@@ -92,10 +92,23 @@ def copy_groups(X: Any, groups: Any = None, near: tuple[NDArray, NDArray] | None
     [0, 1, 0, 0]
     """
     n_rows = X.shape[0]
-    copies = _without_large(group_numbers(row_hashes(X), n_rows))
-    if near is not None:
-        copies = joined_groups(copies, _without_large(_components(*near, n_rows)))
+    copies = group_numbers(row_hashes(X), n_rows)
+    copies = _dissolved(copies, np.bincount(copies) > max(n_rows / 5, min(FEW_COPIES, n_rows - 1)))
     return copies if groups is None else joined_groups(copies, group_numbers(groups, n_rows))
+
+
+def near_copy_groups(one: NDArray, other: NDArray, Y: sparse.csr_matrix) -> NDArray[np.intp]:
+    """Number the rows so that those which some pairs link share a number.
+
+    A group with a tenth of all rows, or with most rows of a label, follows a template and is none: in one part, it
+    would leave that label unlearnt or untested.
+    """
+    n_rows = Y.shape[0]
+    groups = _components(one, other, n_rows)
+    members = sparse.csr_matrix((np.ones(n_rows), (groups, np.arange(n_rows))))
+    uses = members @ Y
+    uses.data = uses.data > np.maximum(Y.getnnz(axis=0)[uses.indices] / 2, 3)
+    return _dissolved(groups, (label_matrix(uses).getnnz(axis=1) > 0) | (np.bincount(groups) > n_rows / 10))
 
 
 def joined_groups(first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -111,12 +124,10 @@ def _components(one: NDArray, other: NDArray, n_nodes: int) -> NDArray[np.intp]:
     return connected_components(links, directed=False)[1].astype(np.intp)
 
 
-def _without_large(groups: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The groups in the order of their first rows, with each row of a very large one alone."""
-    n_rows = len(groups)
-    _, first, count = np.unique(groups, return_index=True, return_counts=True)
-    is_common = count[groups] > max(n_rows / 5, min(FEW_COPIES, n_rows - 1))
-    return group_numbers(np.where(is_common, np.arange(n_rows), first[groups]), n_rows)
+def _dissolved(groups: NDArray[np.intp], is_dissolved: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The groups in the order of their first rows, with each row of some of them alone."""
+    _, first = np.unique(groups, return_index=True)
+    return group_numbers(np.where(is_dissolved[groups], np.arange(len(groups)), first[groups]), len(groups))
 
 
 def row_hashes(X: Any) -> NDArray[np.uint64]:

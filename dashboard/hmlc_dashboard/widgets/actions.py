@@ -42,5 +42,6 @@ def refuse(why: str) -> None:
 def show_refusals() -> None:
     """Say why actions were not applied. Every view with an ``action_button`` calls this."""
     st.html(_STYLE)
-    for why in st.session_state.pop("refusals", []):
-        st.toast(markdown_text(why), icon=":material/error:", duration="long")
+    # One message holds them all, since a later one would take the place of an earlier one.
+    if refusals := st.session_state.pop("refusals", []):
+        st.toast("\n\n".join(map(markdown_text, refusals)), icon=":material/error:", duration="long")

@@ -79,3 +79,10 @@ def test_a_split_of_ours_keeps_near_copies_together(seed, tmp_path):
     assert check.main([str(tmp_path / "rows.csv")]) == 0
     table.assign(split=["train"] * 300 + ["test"] * 300).to_csv(tmp_path / "parts.csv", index=False)
     assert check.main([str(tmp_path / "parts.csv")]) == 1
+
+
+def test_texts_from_one_template_for_each_label_are_on_both_sides_of_the_split():
+    kinds = [f"kind{number}" for number in range(30)]
+    texts = [f"{kind} {kind}a {kind}b {kind}c for sale as item {100 + row}" for row, kind in enumerate(kinds * 9)]
+    data = hc.load(pd.DataFrame({"text": texts, "labels": kinds * 9}))
+    assert data.Y[data.test_rows].getnnz(axis=0).tolist() == [3] * 30

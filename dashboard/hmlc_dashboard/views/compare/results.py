@@ -120,7 +120,7 @@ def _table(ours: pd.DataFrame, published: pd.DataFrame, titles: dict[str, str]) 
         "compare-table",
         titles,
         competing=ours.index,
-        settings=st.column_config.Column("Settings"),
+        settings=st.column_config.Column("Settings", width=170),
         labels_per_row=st.column_config.NumberColumn("Labels per row", help="How many it predicts.", format="%.1f"),
         mcnemar_p=st.column_config.Column("McNemar's p", help=luck),
     )

@@ -112,7 +112,7 @@ def _additions(name: str) -> list[str]:
     files = first_few(names, _MOST_FILES)
     if kept_data.edits_problem(name):
         return ["edits that cannot be read", *files]
-    edits = storage.read(name, "edits")
+    edits = [edit for edit in storage.read(name, "edits", []) if edit.get("action") != "reject"]
     return [counted(len(edits), "edit"), *files] if edits else files
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from hmlc_core.dataset import Dataset
 from hmlc_dashboard.views.predictions.model_choice import Choice
+from hmlc_dashboard.widgets.editing import NOT_SCORED
 from hmlc_dashboard.widgets.label_report import label_report_table
 from hmlc_dashboard.widgets.rows_link import open_rows
 from hmlc_dashboard.widgets.similar_rows import label_names
@@ -15,6 +16,8 @@ def show(data: Dataset, chosen: Choice, *, expanded: bool) -> None:
     st.markdown(f"**How good is the model?** {model.verdict}")
     if model.report.empty:
         return
+    if any(edit.suggested for edit in data.edits):
+        st.caption(NOT_SCORED)
     names = dict(zip(data.labels, label_names(data), strict=True))
     with st.expander("Each label, the worst first. Click a line to see its rows.", expanded):
         label = label_report_table(model.report, names, "label-report")

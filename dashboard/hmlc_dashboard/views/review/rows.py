@@ -139,8 +139,8 @@ def show_rows(data: Dataset, rows: list[int], shaded: int = -1, **options: Any) 
         height=min(465, 36 + 33 * len(rows)),
         row_height=33,
         column_config={
-            "row": st.column_config.Column(width=150),
-            "what it holds": st.column_config.Column(width=270) if has_content else None,
+            "row": st.column_config.Column(width=110),
+            "what it holds": st.column_config.Column(width=200) if has_content else None,
         },
         **options,
     )
