@@ -4,44 +4,47 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-USUAL_COEFFICIENTS = (-1.0, 1.0)  # the intercept and the slope that a few rows move only a little
-STANDARD_ERRORS = 2.5  # more than chance alone needs, because the curve's shape is only roughly right
+# The normal prior of the intercept and the slope. A slope that a few lucky rows made steep would promise too much.
+PRIOR_MEAN = (0, 0.8)
+PRIOR_PRECISION = np.diag([0.25, 100])
+REGRESSION_TO_MEAN = 0.6  # The full effect on the texts that were tried is larger, so this errs low.
+STANDARD_ERRORS = 2
 FEWEST_ROWS = 20
 
 
 class Calibration:
-    """A logistic regression, on held-out rows, of whether an answer is right on the model's certainty.
+    """Judges the answers that have some ``certainties`` by those of held-out rows, with a logistic regression.
 
-    Rows that were chosen for being hard are uncertain, so their share of right answers says little about the others.
-    The curve does carry over, and errs low. scikit-learn's regression gives no covariance, which ``sure`` needs.
+    Rows that were chosen for being hard are right less often than others, even at the same certainty, because certainty
+    measures a row's ease with noise. The curve is therefore moved by part of the difference in mean certainty, which is
+    about 0 for random rows. scikit-learn's regression takes no such prior, and gives no covariance.
     """
 
-    def __init__(self, certainties: NDArray, is_right: NDArray) -> None:
-        self.coefficients = np.zeros(2)
-        design = np.vander(certainties, 2, increasing=True)
+    def __init__(self, certainties: NDArray, held_out: NDArray, is_right: NDArray) -> None:
+        self.certainties = certainties
+        self.held_out = held_out
+        shift = certainties.mean() - held_out.mean() if len(certainties) and len(held_out) else 0
+        design = np.vander(held_out - REGRESSION_TO_MEAN * shift, 2, increasing=True)
+        coefficients = np.zeros(2)
         for _ in range(20):  # Newton's method
-            chances = self.confidence(certainties)
-            self.covariance = np.linalg.inv(design.T * chances * (1 - chances) @ design + np.eye(2))
-            gradient = (is_right - chances) @ design + USUAL_COEFFICIENTS - self.coefficients
-            self.coefficients += self.covariance @ gradient
-        self.held_out_certainties = certainties
+            chances = expit(design @ coefficients)
+            self.covariance = np.linalg.inv(design.T * chances * (1 - chances) @ design + PRIOR_PRECISION)
+            gradient = (is_right - chances) @ design + PRIOR_PRECISION @ (PRIOR_MEAN - coefficients)
+            coefficients += self.covariance @ gradient
+        self.confidence = expit(coefficients[0] + coefficients[1] * certainties)
 
-    def confidence(self, certainties: NDArray) -> NDArray[np.float64]:
-        """The chance that the answer is right, for each certainty."""
-        intercept, slope = self.coefficients
-        return expit(intercept + slope * certainties)
-
-    def sure(self, certainties: NDArray, precision: float) -> NDArray[np.bool_]:
+    def sure(self, precision: float) -> NDArray[np.bool_]:
         """Mark the most rows, the most certain first, whose share of right answers very likely reaches ``precision``.
 
         The number that is right varies by chance, and with the error of the curve (by the delta method).
         """
-        cuts = np.sort(certainties)[::-1]
-        chances = self.confidence(cuts)
+        order = np.argsort(-self.certainties)
+        cuts = self.certainties[order]
+        chances = self.confidence[order]
         gradients = np.cumsum(np.vander(cuts, 2, increasing=True).T * chances * (1 - chances), axis=1)
         variances = gradients[0] + (self.covariance @ gradients * gradients).sum(axis=0)
         holds = np.cumsum(chances - precision) >= STANDARD_ERRORS * np.sqrt(variances)
-        # Rows with the same certainty go together, and the curve is not trusted where few held-out rows bear it out.
+        # Equally certain rows go together, and the curve is not trusted where few held-out rows bear it out.
         holds &= np.diff(cuts, append=-np.inf) < 0
-        holds &= cuts <= np.sort(self.held_out_certainties)[-FEWEST_ROWS]
-        return certainties >= cuts[holds].min(initial=np.inf)
+        holds &= cuts <= np.sort(self.held_out)[-FEWEST_ROWS]
+        return self.certainties >= cuts[holds].min(initial=np.inf)

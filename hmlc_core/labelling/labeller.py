@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import logit
 from sklearn.cluster import kmeans_plusplus
 
 from hmlc_core.chunks import row_chunks
@@ -29,14 +30,15 @@ CANDIDATES_PER_PLACE = 10
 class Labeller:
     """What the rows that a person labelled, and the labels' names, say about the other rows.
 
-    A row's *certainty* is −log of the model's own chance that the weakest label of its answer is wrong, or that the best
-    label which it left out is right.
+    A row's *certainty* is the model's own log odds that the weakest label of its answer is right, and the best label
+    that it left out is wrong. ``like`` is the ``model`` of a labeller with nearly as many rows, whose settings are kept
+    to save time.
     """
 
-    def __init__(self, data: Dataset, progress: Progress = silent) -> None:
+    def __init__(self, data: Dataset, progress: Progress = silent, like: TrainedModel | None = None) -> None:
         self.data = data
         self.hierarchy = data.hierarchy or Hierarchy(data.labels)
-        self.model = fit(data, data.labelled_rows, METHOD, Settings(), progress)
+        self.model = fit(data, data.labelled_rows, METHOD, Settings(), progress, like)
         self.answers, self.certainties = self._answers(self.model, np.arange(len(data)))
 
     def next_rows(self, count: int) -> NDArray[np.intp]:
@@ -68,8 +70,8 @@ class Labeller:
         """How often answers are right, by five-fold cross-validation on the labelled rows."""
         rows = self.data.labelled_rows
         if len(rows) < FEWEST_ROWS:
-            return Calibration(np.zeros(0), np.zeros(0))
-        certainties = np.zeros(len(self.data))
+            rows = rows[:0]
+        certainties = self.certainties.copy()
         is_right = np.zeros(len(self.data))
         folds = self.data.folds(5, rows)
         for fold in np.unique(folds):
@@ -85,23 +87,22 @@ class Labeller:
             )
             answers, certainties[held] = self._answers(model, held)
             is_right[held] = (answers != self.hierarchy.most_specific(self.data.Y[held])).getnnz(axis=1) == 0
-        return Calibration(certainties[rows], is_right[rows])
+        return Calibration(certainties[self.data.unlabelled_rows], certainties[rows], is_right[rows])
 
     def filled(self, precision: float) -> pd.DataFrame:
         """The table of ``fill_labels``."""
         if not 0 < precision < 1:
             raise InputError("precision is a share between 0 and 1, such as 0.95.")
         rows = self.data.unlabelled_rows
-        certainties = self.certainties[rows]
         labels = [[self.data.labels[column] for column in answer] for answer in self.answers[rows].tolil().rows]
-        table = pd.DataFrame({"row": rows, "labels": labels, "confidence": self.calibration.confidence(certainties)})
+        table = pd.DataFrame({"row": rows, "labels": labels, "confidence": self.calibration.confidence})
         # By the rule of three, fewer rows could not show it even if all were right.
         needed = max(FEWEST_ROWS, round(3 / (1 - precision)))
         if len(self.data.labelled_rows) < needed:
             table["sure"] = False
             note = f"Too few rows are labelled to know which answers are right. That takes at least {needed:,}."
         else:
-            table["sure"] = self.calibration.sure(certainties, precision)
+            table["sure"] = self.calibration.sure(precision)
             note = f"Of the unlabelled rows, {table.sure.sum():,} can be filled in at {100 * precision:g}% right."
         table.attrs["note"] = note
         return table
@@ -117,7 +118,7 @@ class Labeller:
             scores = model.estimator.decision_function(X)
             weakest = scores.min(axis=1, where=is_given, initial=1)
             rival = scores.max(axis=1, where=~is_given & (self.hierarchy.n_children == 0), initial=0)
-            certainties.extend(-np.log(1e-6 + 1 - weakest.clip(0) * (1 - rival)))
+            certainties.extend(logit(np.clip(weakest * (1 - rival), 1e-4, 1 - 1e-6)))
         return sparse.vstack(answers, format="csr"), np.array(certainties)
 
 

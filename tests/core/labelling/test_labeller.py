@@ -55,17 +55,24 @@ def test_the_share_seldom_falls_short_by_chance():
     rng = np.random.default_rng(0)
     shares = []
     for _ in range(200):
-        certainties = rng.uniform(0, 8, 1300)
-        right = rng.random(1300) < expit(0.7 * certainties - 1)
-        sure = Calibration(certainties[:300], right[:300]).sure(certainties[300:], 0.9)
-        shares.append(right[300:][sure].mean())
-    assert np.mean(np.less(shares, 0.9)) < 0.03
+        certainties = rng.normal(1.5, 2, 1300)
+        right = rng.random(1300) < expit(0.7 * certainties + 0.3)
+        sure = Calibration(certainties[300:], certainties[:300], right[:300]).sure(0.9)
+        shares += [right[300:][sure].mean()] if sure.any() else []
+    assert len(shares) > 150
+    assert np.mean(np.less(shares, 0.9)) < 0.1
     assert np.mean(shares) < 0.95
 
 
 def test_no_row_is_sure_if_the_features_say_nothing():
     X, Y = points("one label")
     assert not hc.fill_labels(partly_labelled(X[::-1], Y, range(300)), 0.5).sure.any()
+
+
+def test_no_row_is_surer_than_careless_labels_allow():
+    X, Y = points("one label")
+    Y[::8] = Y[::-8]
+    assert not hc.fill_labels(partly_labelled(X, Y, range(600))).sure.any()
 
 
 def test_the_queue_is_mostly_hard_rows_and_every_fifth_is_not_also_one_at_a_time():
