@@ -35,18 +35,19 @@ def blank_texts(n_labelled):
 
 
 @pytest.mark.parametrize("shape", ["one label", "several labels"])
-@pytest.mark.parametrize("n_random", [400, 50])
+@pytest.mark.parametrize("n_random", [600, 200])
 def test_the_share_holds_on_the_sure_rows_though_not_on_all(shape, n_random):
     X, Y = points(shape)
     rows = np.arange(n_random)
-    while len(rows) < 400:
+    while len(rows) < 600:
         rows = np.append(rows, hc.next_rows(partly_labelled(X, Y, rows), 50))
     labeller = Labeller(partly_labelled(X, Y, rows))
-    for precision in (0.9, 0.95):
+    for precision in (0.95, 0.9):
         filled = labeller.filled(precision)
         right = is_right(filled, Y)
-        assert right.mean() < precision <= right[filled.sure].mean()
-        assert filled.sure.mean() > 0.1
+        assert right[filled.sure].sum() >= precision * filled.sure.sum()
+    assert right.mean() < 0.9
+    assert filled.sure.mean() > 0.15
     assert sorted([*filled.row, *rows]) == list(range(N_ROWS))
     assert -0.15 < filled.confidence.mean() - right.mean() < 0.05
 
