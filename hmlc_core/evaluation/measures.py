@@ -54,11 +54,32 @@ def accuracy(Y: Any, predicted: Any) -> float:
     return float(row_accuracy(Y, predicted).mean())
 
 
+def exact_match(Y: Any, predicted: Any) -> float:
+    """The share of rows with every label right."""
+    return set_statistics(Y, predicted)["exact_match"].value
+
+
 def f1(Y: Any, predicted: Any, *, average: str = "rows") -> float:
     """F1 averaged over the "rows", pooled ("micro"), or averaged over the labels true or predicted at all ("macro")."""
     if average not in ("rows", "micro", "macro"):
         raise InputError(f'average must be "rows", "micro" or "macro", not {average!r}.')
     return set_statistics(Y, predicted)["f1" if average == "rows" else f"{average}_f1"].value
+
+
+def hamming_loss(Y: Any, predicted: Any) -> float:
+    """The share of all row and label pairs that are wrong."""
+    return set_statistics(Y, predicted)["hamming_loss"].value
+
+
+def hierarchical_prf(Y: Any, predicted: Any, hierarchy: Hierarchy, rule: str = "and") -> tuple[float, ...]:
+    """Pooled precision, recall and F1 once both sides hold their ancestors, so that a near miss earns part credit."""
+    found = set_statistics(Y, predicted, hierarchy, rule)
+    return tuple(found[f"hierarchical_{name}"].value for name in ("precision", "recall", "f1"))
+
+
+def inconsistent_share(predicted: Any, hierarchy: Hierarchy, rule: str = "and") -> float:
+    """The share of rows that hold a label without the parents that the rule asks for."""
+    return set_statistics(predicted, predicted, hierarchy, rule)["inconsistent_rows"].value
 
 
 def set_statistics(

@@ -24,7 +24,7 @@ def rare_labels(data: Dataset) -> Outcomes:
         table = named_labels(data, is_rare, rows=counts).sort_values("rows", kind="stable")
         used = np.count_nonzero(counts)
         remedy = (
-            "Merge such a label into its parent, or collect more rows for it."
+            "Label more rows for such a label. If there are no more, merge it into its parent."
             if data.hierarchy
             else "Collect more rows for such a label, merge it into a broader one, or leave it out."
         )

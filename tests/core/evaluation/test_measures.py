@@ -28,10 +28,9 @@ def test_set_measures_equal_scikit_learn(example):
     true = sparse.csr_matrix(Y)
     jaccard = metrics.jaccard_score(Y, predicted, average="samples", zero_division=1)
     assert measures.accuracy(true, predicted) == pytest.approx(jaccard)
-    found = measures.set_statistics(true, predicted)
-    assert found["accuracy"].value == pytest.approx(jaccard)
-    assert found["exact_match"].value == pytest.approx(metrics.accuracy_score(Y, predicted))
-    assert found["hamming_loss"].value == pytest.approx(metrics.hamming_loss(Y, predicted))
+    assert measures.set_statistics(true, predicted)["accuracy"].value == pytest.approx(jaccard)
+    assert measures.exact_match(true, predicted) == pytest.approx(metrics.accuracy_score(Y, predicted))
+    assert measures.hamming_loss(true, predicted) == pytest.approx(metrics.hamming_loss(Y, predicted))
     for ours, theirs in [("rows", "samples"), ("micro", "micro"), ("macro", "macro")]:
         expected = metrics.f1_score(Y, predicted, average=theirs, zero_division=1)
         assert measures.f1(true, predicted, average=ours) == pytest.approx(expected)
@@ -46,9 +45,8 @@ def test_hierarchical_measures_equal_an_enumeration(example):
         return np.column_stack([rows[:, columns].any(axis=1) for columns in below])
 
     expected = metrics.precision_recall_fscore_support(closed(Y), closed(predicted), average="micro")[:3]
-    found = measures.set_statistics(Y, predicted, DAG)
-    assert [found[f"hierarchical_{name}"].value for name in ("precision", "recall", "f1")] == pytest.approx(expected)
-    assert found["inconsistent_rows"].value == (closed(predicted) != predicted).any(axis=1).mean()
+    assert measures.hierarchical_prf(Y, predicted, DAG) == pytest.approx(expected)
+    assert measures.inconsistent_share(predicted, DAG) == (closed(predicted) != predicted).any(axis=1).mean()
 
 
 def test_areas_equal_scikit_learn(example, monkeypatch):
