@@ -47,7 +47,7 @@ def test_runs_of_characters_are_those_of_scikit_learn():
     known = [*ROWS.text[data.train_rows], "pets", "money", "gardening", "x9"]
     theirs = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(3, 5)).fit(known)
     ours = data.X[:, np.array(data.encoder.kinds) == "run of characters"]
-    np.testing.assert_allclose(ours.toarray(), 1.5 * theirs.transform(ROWS.text).toarray())
+    np.testing.assert_allclose(ours.toarray(), 2 * theirs.transform(ROWS.text).toarray())
 
 
 def test_embeddings_know_words_that_no_row_has(require):
@@ -56,9 +56,13 @@ def test_embeddings_know_words_that_no_row_has(require):
     except hc.InputError as error:
         require(False, str(error))
     data = reopened(load().embedded(), hc.load)
-    model = reopened(hc.train(data, "linear"), hc.load_model)
+    model = reopened(hc.train(data), hc.load_model)
+    assert model.method == "linear"
     assert leaves(model, "puppy", "invoice") == ["pets", "money"]
-    np.testing.assert_allclose(model.read(ROWS[:3]).X.toarray(), data.encode(model.encoder, range(3)).toarray())
+    reports = []
+    new = model.read(ROWS[:3], progress=lambda _, work: reports.append(work))
+    np.testing.assert_allclose(new.X.toarray(), data.encode(model.encoder, range(3)).toarray())
+    assert "Embedding the texts" in reports
     why = model.explain(pd.DataFrame({"text": ["a small puppy"]}), label="pets", data=data)
     assert why.features.feature[0] == "text: puppy" and "pets" in why.similar_rows.labels[0]
     model.encoder.pretrained = replace(model.encoder.pretrained, checksum="0")

@@ -66,8 +66,9 @@ class CalibratedMargins:
                 sizes = np.linalg.norm(weights, axis=0) + 1e-9
                 weights *= (sizes.mean() / sizes) ** (scarcity / 2)
                 # A row also gains by its cosine with the mean of the label's rows, and with that of its examples.
-                for some in (rows, rows[rows >= n_rows]):
-                    weights += scarcity / descent.unit * normalize(descent.X[some].T @ Y[some], axis=0).toarray()
+                for some, share in ((rows, 1), (rows[rows >= n_rows], 0.5)):
+                    means = normalize(descent.X[some].T @ Y[some], axis=0)
+                    weights += share * scarcity / descent.unit * means.toarray()
 
         def held_out_margins(rows: NDArray, held: NDArray, report: Progress) -> NDArray:
             fit_members(rows, report)
