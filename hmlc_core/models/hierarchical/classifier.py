@@ -125,8 +125,9 @@ class HierarchicalClassifier(SelectingClassifier):
             scores = consistent_scores(
                 held_out.scores, self.selection_hierarchy(), self.rule, t=THRESHOLDS[0], threads=1
             )
-            if Y.getnnz(axis=1).all():
-                scores[np.arange(len(scores)), scores.argmax(axis=1)] = 1  # A row will get its best label at any t.
+            if self._examples and Y.getnnz(axis=1).all():
+                # A row will get its best label at any t. That matters on few texts, where many rows have no other.
+                scores[np.arange(len(scores)), scores.argmax(axis=1)] = 1
             self.t_ = best_threshold(Y[held_out.rows], scores)
 
     def _unfitted_scorer(self, X: Any, Y: sparse.csr_matrix, m: int) -> Any:
