@@ -5,26 +5,24 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 # The normal prior of the intercept and the slope. A slope that a few lucky rows made steep would promise too much.
-PRIOR_MEAN = (0, 0.8)
-PRIOR_PRECISION = np.diag([0.25, 100])
-REGRESSION_TO_MEAN = 0.6  # The full effect on the texts that were tried is larger, so this errs low.
+PRIOR_MEAN = (0, 1)
+PRIOR_PRECISION = np.diag([0.25, 25])
 STANDARD_ERRORS = 2
 FEWEST_ROWS = 20
+FEWEST_ABOVE_CUT = 10
 
 
 class Calibration:
     """Judges the answers that have some ``certainties`` by those of held-out rows, with a logistic regression.
 
-    Rows that were chosen for being hard are right less often than others, even at the same certainty, because certainty
-    measures a row's ease with noise. The curve is therefore moved by part of the difference in mean certainty, which is
-    about 0 for random rows. scikit-learn's regression takes no such prior, and gives no covariance.
+    Rows that were chosen for being hard are uncertain, so their share of right answers says little about the others.
+    The curve does carry over. scikit-learn's regression takes no such prior, and gives no covariance.
     """
 
     def __init__(self, certainties: NDArray, held_out: NDArray, is_right: NDArray) -> None:
         self.certainties = certainties
         self.held_out = held_out
-        shift = certainties.mean() - held_out.mean() if len(certainties) and len(held_out) else 0
-        design = np.vander(held_out - REGRESSION_TO_MEAN * shift, 2, increasing=True)
+        design = np.vander(held_out, 2, increasing=True)
         coefficients = np.zeros(2)
         for _ in range(20):  # Newton's method
             chances = expit(design @ coefficients)
@@ -46,5 +44,5 @@ class Calibration:
         holds = np.cumsum(chances - precision) >= STANDARD_ERRORS * np.sqrt(variances)
         # Equally certain rows go together, and the curve is not trusted where few held-out rows bear it out.
         holds &= np.diff(cuts, append=-np.inf) < 0
-        holds &= cuts <= np.sort(self.held_out)[-FEWEST_ROWS]
+        holds &= cuts <= np.sort(self.held_out)[-FEWEST_ABOVE_CUT]
         return self.certainties >= cuts[holds].min(initial=np.inf)

@@ -25,6 +25,7 @@ from hmlc_core.progress import Progress, silent
 METHOD = METHODS["linear"]
 RANDOM_EVERY = 5
 CANDIDATES_PER_PLACE = 10
+MARGIN_FOR_UNKNOWN_LABELS = 0.15  # times the share of the rows that have one
 
 
 class Labeller:
@@ -102,7 +103,10 @@ class Labeller:
             table["sure"] = False
             note = f"Too few rows are labelled to know which answers are right. That takes at least {needed:,}."
         else:
-            table["sure"] = self.calibration.sure(precision)
+            # A row whose label the list lacks is often taken for a similar label with certainty, and few held-out rows
+            # show that. By Good and Turing, such rows are as common as labelled rows that alone have their label.
+            unknown = self.data.counts.all() * np.sum(self.data.counts == 1) / len(self.data.labelled_rows)
+            table["sure"] = self.calibration.sure(precision + MARGIN_FOR_UNKNOWN_LABELS * unknown)
             note = f"Of the unlabelled rows, {table.sure.sum():,} can be filled in at {100 * precision:g}% right."
         table.attrs["note"] = note
         return table

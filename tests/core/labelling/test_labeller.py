@@ -76,6 +76,13 @@ def test_no_row_is_surer_than_careless_labels_allow():
     assert not hc.fill_labels(partly_labelled(X, Y, range(600))).sure.any()
 
 
+def test_labels_that_only_one_row_has_call_for_a_margin():
+    X, Y = points("one label")
+    Y = np.hstack([Y, np.eye(N_ROWS, 60, dtype=bool)])
+    labeller = Labeller(partly_labelled(X, Y, range(600)))
+    assert 0 < labeller.filled(0.7).sure.sum() < labeller.calibration.sure(0.7).sum()
+
+
 def test_the_queue_is_mostly_hard_rows_and_every_fifth_is_not_also_one_at_a_time():
     X, Y = points("one label")
     lead = np.diff(np.sort(X)[:, -2:]).ravel()
