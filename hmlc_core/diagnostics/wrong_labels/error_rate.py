@@ -18,11 +18,13 @@ from hmlc_core.diagnostics.wrong_labels.chances import KINDS_OF_SLIP
 from hmlc_core.edit import Edit
 from hmlc_core.edits.row_index import row_index
 
-SLOPE = 1.6
+SLOPE = 1.25
 """The log odds of being wrong are this multiple of the log of the suspicion, plus a shift that the data decides."""
 SHIFTS = np.linspace(-8, 8, 81)
 USUAL_SHIFT = 2
 QUANTILES = np.linspace(0.1, 0.7, 8)
+ACCEPTED_SHARE = 0.98
+"""Even a wrong row's suggestion may be rejected, so one rejection of a sure suggestion says little of the rest."""
 
 
 def chance_of(suspicion: pd.Series, shift: float | NDArray) -> NDArray:
@@ -84,7 +86,15 @@ class ErrorEstimate:
 
     def wrong_rows(self, lines: slice | NDArray = slice(None)) -> float:
         """About how many rows are wrong: of all, or among some positions in ``issues``."""
-        return self.issues[["row", "probability"]].iloc[lines].groupby("row").max().sum().item()
+        return self._total(lines, power=1)
+
+    def likely_range(self, lines: slice | NDArray = slice(None)) -> list[float]:
+        """The fewest and the most that ``wrong_rows`` may well be. They lie far apart if labels are hard to predict."""
+        # A right but surprising label gets a middling chance too, so the lower end counts little but the sure rows.
+        return [self._total(lines, power) for power in (4, 1 / 2)]
+
+    def _total(self, lines: slice | NDArray, power: float) -> float:
+        return self.issues[["row", "probability"]].iloc[lines].groupby("row").max().pow(power).sum().item()
 
     def in_next(self, count: int = 50) -> float:
         """About how many wrong rows the first ``count`` undecided lines hold."""
@@ -140,9 +150,9 @@ def estimate_errors(data: Dataset, issues: pd.DataFrame, edits: Sequence[Edit] =
         return lines.loc[[key in keys for key in zip(lines["row"], lines["label"], strict=True)]]
 
     decided = decided_lines(edits)
-    promised = decided.groupby("row")["probability"].max().clip(upper=0.999)
+    promised = decided.groupby("row")["probability"].max()
     was_wrong = promised.index.isin({find(edit.row) for edit in edits if edit.action != "reject"})
-    chances = expit(np.add.outer(SHIFTS, logit(promised.to_numpy())))
+    chances = ACCEPTED_SHARE * expit(np.add.outer(SHIFTS, logit(promised.to_numpy())))
     shift = _mean_shift(np.log(np.where(was_wrong, chances, 1 - chances)).sum(axis=1), expected=0, spread=1)
     probability = expit(logit(issues["probability"]) + shift)
     probability[decided.index.union(decided_lines(data.edits).index)] = 0

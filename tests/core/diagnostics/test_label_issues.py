@@ -119,12 +119,12 @@ def test_awkward_data_gets_a_table(seed):
     assert issues["probability"].between(0, 1).all() and issues["reason"].str.endswith(".").all()
 
 
-def topics(n=1200):
+def topics(n=1200, noise=1):
     """Rows of one topic out of twelve, under three parents. A row's features nearly always tell its topic."""
     random = np.random.default_rng(0)
     topic = random.integers(12, size=n)
     hierarchy = hc.Hierarchy([f"topic {column}" for column in range(15)], [(12 + c % 3, c) for c in range(12)])
-    X = random.normal(size=(12, 20))[topic] + random.normal(size=(n, 20))
+    X = random.normal(size=(12, 20))[topic] + noise * random.normal(size=(n, 20))
     split = np.where(np.arange(n) % 4, "train", "test")
     return hc.Dataset(X=X, Y=np.eye(15)[topic], labels=hierarchy.labels, hierarchy=hierarchy, split=split)
 
@@ -146,6 +146,12 @@ def test_the_chances_add_up_to_the_planted_errors(rate, plausible):
     assert estimate.wrong_rows() == pytest.approx(is_wrong.sum(), rel=0.3)
     assert issues["probability"].sum() == pytest.approx(is_wrong.sum(), rel=0.3)
     assert estimate.in_next(50) == pytest.approx(is_wrong[issues["row"].head(50).unique()].sum(), rel=0.2)
+
+
+def test_the_range_holds_the_planted_errors_where_labels_are_hard_to_predict():
+    data, kinds = plant_errors(topics(noise=3), 0.05, plausible=True)
+    fewest, most = estimate_errors(data, label_issues(data)).likely_range()
+    assert fewest < np.sum(kinds != "") < most
 
 
 def test_the_label_that_was_spoilt_has_the_highest_error_rate():
@@ -170,6 +176,12 @@ def test_decisions_correct_chances_that_are_too_low_or_too_high(factor):
     edits = [hc.Edit("remove" if is_wrong[row] else "reject", f"row {row + 1}", "a") for row in range(300)]
     left = pytest.approx((odds / (1 + odds))[300:].sum(), rel=0.3)
     assert issues["probability"][300:].sum() != left and estimate_errors(data, issues, edits).wrong_rows() == left
+
+
+def test_rejecting_one_sure_suggestion_hardly_moves_the_other_chances():
+    data = hc.Dataset(Y=np.ones((30, 1)), labels=["a"])
+    issues = pd.DataFrame({"row": range(30), "label": "a", "probability": [0.999] + [0.5] * 29})
+    assert 0.95 * 14.5 < estimate_errors(data, issues, [hc.Edit("reject", "row 1", "a")]).wrong_rows() < 14.5
 
 
 def test_too_few_rows_are_refused():

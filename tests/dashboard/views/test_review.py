@@ -79,8 +79,9 @@ def test_a_filter_by_label_keeps_the_suggestions_of_its_whole_branch(monkeypatch
     issues = hc.label_issues(data)
     in_branch = issues["label"].isin(branch) | issues["replaces"].isin(branch)
     assert (issues["label"] == top).sum() < in_branch.sum() < len(issues)
-    wrong = hc.estimate_errors(data, issues).wrong_rows(issues.index[in_branch].to_numpy())
-    assert f"<b>About {round(wrong)} rows are wrong" in markup(open_page(monkeypatch, "review", data, label=0))
+    fewest, most = hc.estimate_errors(data, issues).likely_range(issues.index[in_branch].to_numpy())
+    sentence = f"<b>Perhaps {fewest:.0f} to {most:.0f} rows are wrong"
+    assert sentence in markup(open_page(monkeypatch, "review", data, label=0))
 
 
 def test_a_group_is_accepted_together_and_undone_together(monkeypatch):

@@ -26,6 +26,8 @@ from hmlc_dashboard.visitor.caching import shared
 from hmlc_dashboard.widgets.similar_rows import label_names
 
 NEXT_ENTRIES = 50
+FIRM_SHARE = 2 / 3
+"""An estimate is given as one number only if its likely range starts at this share of it, or above."""
 
 _edited = shared("Applying your edits…")(apply_edits)
 
@@ -105,11 +107,17 @@ class Suggestions:
 
     def outlook(self, estimate: ErrorEstimate, entries: NDArray[np.intp], skipped: int) -> str:
         """How many wrong rows some open entries hold, and how many those that come next."""
-        wrong = round(estimate.wrong_rows(entries))
+
+        def amount(lines: NDArray[np.intp]) -> str:
+            wrong = round(estimate.wrong_rows(lines))
+            fewest, most = map(round, estimate.likely_range(lines))
+            return f"about {wrong:,}" if fewest >= FIRM_SHARE * wrong else f"perhaps {fewest:,} to {most:,}"
+
         coming = entries[skipped:][:NEXT_ENTRIES]
-        sentence = f"About {counted(wrong, 'row is', 'rows are')} wrong"
+        wrong = amount(entries).capitalize()
+        sentence = f"{wrong} {'row is' if wrong == 'About 1' else 'rows are'} wrong"
         if len(coming) == NEXT_ENTRIES:
-            return f"{sentence}; the next {NEXT_ENTRIES} hold about {estimate.wrong_rows(coming):.0f}"
+            return f"{sentence}; the next {NEXT_ENTRIES} hold {amount(coming)}"
         return f"{sentence}; {counted(len(coming), 'entry', 'entries')} left"
 
     def show_error_rates(self) -> None:
