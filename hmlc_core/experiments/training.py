@@ -110,7 +110,8 @@ def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: b
     """What to try, the quickest first."""
     n_rows = len(data.learning_rows)
     fixed = [setting for setting in "Lmt" if getattr(given, setting) is not None]
-    if name is None and given.m is None and n_rows <= FEW_TEXTS and _is_all_text(data):
+    is_all_text = set(data.required_features().described.roles.values()) == {"text"}
+    if name is None and given.m is None and n_rows <= FEW_TEXTS and is_all_text and data.label_examples():
         # The other methods are no better there, and a choice on so few validation rows is noise.
         return [_Candidate(METHODS["linear"], given)]
     if name is None:
@@ -127,12 +128,6 @@ def _candidates(data: Dataset, name: str | None, given: Settings, *, choose_x: b
     if method.is_ppt and choose_x and n_rows >= FEWEST_ROWS:
         return [_Candidate(method, replace(given, x=x)) for x in PPT_PRUNINGS]
     return [_Candidate(method, given)]
-
-
-def _is_all_text(data: Dataset) -> bool:
-    """Whether the features are texts alone, and the labels' names are examples of them."""
-    features = data.required_features()
-    return len(features.texts) == len(features.described.roles) and data.label_examples() is not None
 
 
 def _validate(data: Dataset, candidates: list[_Candidate], progress: Progress) -> tuple[list[_Candidate], ArrayLike]:
