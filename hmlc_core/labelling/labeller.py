@@ -39,6 +39,8 @@ class Labeller:
     def __init__(self, data: Dataset, progress: Progress = silent, like: TrainedModel | None = None) -> None:
         self.data = data
         self.hierarchy = data.hierarchy or Hierarchy(data.labels)
+        # If the list of labels came from the rows, an unlabelled row can have one that no name tells of.
+        self.may_lack_labels = bool(data.counts.all())
         self.model = fit(data, data.labelled_rows, METHOD, Settings(), progress, like)
         self.answers, self.certainties = self._answers(self.model, np.arange(len(data)))
 
@@ -77,14 +79,13 @@ class Labeller:
         folds = self.data.folds(5, rows)
         for fold in np.unique(folds):
             held = rows[folds == fold]
-            # If the list of labels came from the rows, an unlabelled row can have one that no name tells of.
             model = fit(
                 self.data,
                 rows[folds != fold],
                 METHOD,
                 Settings(),
                 like=self.model,
-                only_seen_labels=self.data.counts.all(),
+                only_seen_labels=self.may_lack_labels,
             )
             answers, certainties[held] = self._answers(model, held)
             is_right[held] = (answers != self.hierarchy.most_specific(self.data.Y[held])).getnnz(axis=1) == 0
@@ -105,7 +106,7 @@ class Labeller:
         else:
             # A row whose label the list lacks is often taken for a similar label with certainty, and few held-out rows
             # show that. By Good and Turing, such rows are as common as labelled rows that alone have their label.
-            unknown = self.data.counts.all() * np.sum(self.data.counts == 1) / len(self.data.labelled_rows)
+            unknown = self.may_lack_labels * np.sum(self.data.counts == 1) / len(self.data.labelled_rows)
             table["sure"] = self.calibration.sure(precision + MARGIN_FOR_UNKNOWN_LABELS * unknown)
             note = f"Of the unlabelled rows, {table.sure.sum():,} can be filled in at {100 * precision:g}% right."
         table.attrs["note"] = note
