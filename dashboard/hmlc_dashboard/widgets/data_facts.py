@@ -13,8 +13,8 @@ def facts(data: Dataset) -> list[str]:
         f"{_bold(counted(len(data.labels), 'label'))}, {shape}",
         f"**{data.Y.nnz / len(data.labelled_rows):.1f}** labels per row" if data.has_truth else "no true labels",
     ]
-    if len(data.unlabelled_rows):
-        sizes.insert(1, f"**{len(data.unlabelled_rows):,}** of them unlabelled")
+    if unlabelled := len((data.original or data).unlabelled_rows):
+        sizes.insert(1, f"**{unlabelled:,}** came unlabelled")
     if data.scores is not None:
         sizes.append("scores from your own model")
     return sizes

@@ -80,7 +80,7 @@ def neighbours(data: Dataset, row: int) -> list[SimilarRow]:
     if data.features is not None:
         # The original's features are scaled already, and most edits leave them alone.
         source = data.original if data.original and data.original.X is data.X else data
-        found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1)
+        found = similar_rows(source, data.X[[row]], MOST_SIMILAR + 1, data.labelled_rows)
     else:
         in_common = data.Y @ data.Y[row].toarray()[0].astype(int)
         sizes = np.diff(data.Y.indptr)

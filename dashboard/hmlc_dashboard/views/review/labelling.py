@@ -132,8 +132,9 @@ class _Queue:
         )
         offered = list(dict.fromkeys(card.offered + card.chosen))
         for key, label in enumerate(offered, 1):
-            icon = ":material/check_circle:" if label in card.chosen else ":material/circle:"
-            button(names[label], str(key) if key < 10 else None, partial(take, label), icon=icon, width="stretch")
+            marks = {"icon": ":material/check_circle:", "type": "primary"}
+            looks = marks if label in card.chosen else {"icon": ":material/circle:"}
+            button(names[label], str(key) if key < 10 else None, partial(take, label), width="stretch", **looks)
         looks = {"placeholder": "Type another label", "label_visibility": "collapsed"}
         label_box(data, "Another label", key=box, on_change=take_typed, **looks)
         with line(gap="xsmall"):
@@ -186,7 +187,7 @@ def _summary(learnt: Learnt, is_learning: bool) -> str:
     share = learnt.filled[0.95]["confidence"].mean()
     quality = "Too few labelled rows to say how good the model is"
     if len(learnt.data.labelled_rows) >= FEWEST_ROWS and pd.notna(share):
-        quality = f"<b>{share:.0%}</b> of the rest would be right, the model estimates"
+        quality = f"<b>{share:.0%}</b> right on the unlabelled rows, by its own estimate"
     bar = ""
     legend = ""
     for who, words in {"person": "labelled", "model": "filled", "": "to do"}.items():
