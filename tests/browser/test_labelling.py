@@ -19,7 +19,7 @@ def test_a_file_with_few_tags_comes_back_filled(visit):
     drop(page, {"pets.csv": table.to_csv(index=False)}, then="A blank means that")
     page.get_by_text("nobody has labelled the row yet", exact=True).click()
     open_dropped(page)
-    title, model = page.locator(".rv-row"), page.locator(".rv-model")
+    title, model = page.locator(".rv-row"), page.locator(".st-key-labelling")
 
     def act(action):
         before = title.inner_text()
@@ -40,7 +40,7 @@ def test_a_file_with_few_tags_comes_back_filled(visit):
     expect(page.get_by_role("button", name="Download a language model")).to_be_in_viewport(ratio=1)
 
     press(page, "Fill in the rest, at 95% right")
-    expect(model).not_to_contain_text("labelled0 filled")
+    expect(model).not_to_contain_text("· 0 filled")
     result = pd.read_csv(
         io.BytesIO(download(page, "Download your file").content), index_col="id", keep_default_na=False
     )

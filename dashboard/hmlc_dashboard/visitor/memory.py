@@ -28,6 +28,7 @@ def footprint(value: object) -> dict[int, int]:
         if isinstance(item, Dataset | Hierarchy):
             # Most results refer to one of these, which never change and are slow to measure.
             if item not in _MEASURED:
+                _MEASURED[item] = {}  # A data set and its labelled rows refer to each other.
                 _MEASURED[item] = footprint(vars(item))
             parts |= _MEASURED[item]
             continue

@@ -1,5 +1,6 @@
 """Label the rest: a queue of unlabelled rows, beside the model that learns from the answers and fills in the others."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from hmlc_core.errors import InputError
 from hmlc_core.labelling.confidence import FEWEST_ROWS
 from hmlc_core.labelling.labeller import Labeller, fill_edits
 from hmlc_core.progress import Progress
-from hmlc_dashboard.drawing.escaping import html_text, markdown_text
+from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review import cards
 from hmlc_dashboard.visitor import jobs, kept_data, state
 from hmlc_dashboard.widgets.actions import action_button, show_refusals
@@ -51,7 +52,7 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     """All the slow work, which is done in another process so that no key waits for it."""
     data = apply_edits(original, edits)
     labeller = Labeller(data, progress)
-    rows = labeller.next_rows(50)
+    rows = labeller.next_rows(25)
     filled = {precision: labeller.filled(precision) for precision in PRECISIONS}
     answers = filled[0.95].set_index("row")["labels"]
     queue = {
@@ -142,8 +143,7 @@ class _Queue:
             button("No label", "N", partial(answer, []))
             button("Skip", "S", partial(self.skipped.add, identifier))
             button("Undo", "U", partial(undo_edits, seen, last_step(seen)), disabled=not seen)
-        last = html_text(last_step_sentence(seen))
-        st.html(f'<p class="rv-status" role="status"><span class="rv-quiet">{last}&nbsp;</span></p>')
+        st.caption(markdown_text(last_step_sentence(seen)) + "&nbsp;")
 
     def _model(self) -> None:
         """How good the model is, and the fill. It learns again once it has finished with the earlier answers."""
@@ -155,7 +155,7 @@ class _Queue:
         is_learning = data.edits != seen
         if is_learning and not self.request:
             self.request = jobs.start("labelling", [partial(learn, state.original(), seen)], title="Your answers")
-        st.html(_summary(self.learnt, is_learning))
+        _summary(self.learnt, is_learning)
         fills = [position for position, edit in enumerate(seen) if edit.action == "fill"]
         if fills:
             st.caption("The model's labels are marked as such in your file, with their confidence.")
@@ -182,22 +182,17 @@ class _Queue:
             st.rerun()  # The queue loses or regains the filled rows.
 
 
-def _summary(learnt: Learnt, is_learning: bool) -> str:
-    """The share that the model gets right, and a bar of who has labelled the rows."""
-    share = learnt.filled[0.95]["confidence"].mean()
-    quality = "Too few labelled rows to say how good the model is"
-    if len(learnt.data.labelled_rows) >= FEWEST_ROWS and pd.notna(share):
-        quality = f"<b>{share:.0%}</b> right on the unlabelled rows, by its own estimate"
-    bar = ""
-    legend = ""
-    for who, words in {"person": "labelled", "model": "filled", "": "to do"}.items():
-        count = (learnt.data.labelled_by == who).sum()
-        bar += f'<i class="rv-by-{who}" style="flex:{count}"></i>'
-        legend += f'<span><i class="rv-by-{who}"></i>{count:,} {words}</span>'
-    status = "Learning from your answers…" if is_learning else "The model so far"
-    return (
-        f'<div class="rv-model"><h4 class="rv-caption">{status}</h4><p>{quality}</p>'
-        f"<div>{bar}</div><div>{legend}</div></div>"
+def _summary(learnt: Learnt, is_learning: bool) -> None:
+    """The share that the model gets right, and who has labelled the rows."""
+    confidence = learnt.filled[0.95]["confidence"]
+    counts = Counter(learnt.data.labelled_by.tolist())
+    is_known = counts["person"] >= FEWEST_ROWS and len(confidence)
+    title = "Learning from your answers…" if is_learning else "The model so far"
+    st.metric(title, f"{confidence.mean():.0%} right" if is_known else "Not known")
+    st.caption("Its own estimate, for the unlabelled rows." if is_known else "There are too few rows to tell.")
+    st.progress(
+        1 - counts[""] / len(learnt.data),
+        f"{counts['person']:,} labelled · {counts['model']:,} filled · {counts['']:,} to do",
     )
 
 
