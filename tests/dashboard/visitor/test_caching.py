@@ -64,6 +64,12 @@ def test_the_footprint_of_a_data_set_is_near_what_python_allocated():
     assert sum(footprint([data]).values()) == pytest.approx(allocated, rel=0.2)
 
 
+def test_data_sets_that_refer_to_each_other_have_a_footprint():
+    data = hc.Dataset(Y=[[1], [0]], labels=["a"], X=np.ones((2, 50_000)), labelled_by=["person", ""])
+    assert data.labelled.original is data
+    assert sum(footprint(data).values()) > 800_000
+
+
 def test_keys_follow_content():
     @dataclass(frozen=True)
     class Task:

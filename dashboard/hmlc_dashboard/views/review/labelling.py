@@ -56,7 +56,7 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     filled = {precision: labeller.filled(precision) for precision in PRECISIONS}
     answers = filled[0.95].set_index("row")["labels"]
     queue = {
-        row_index(data).identifiers[row]: Card(data, row, likeliest, answers[row])
+        row_index(data).identifiers[row]: Card(data, row, answers[row] + likeliest, answers[row])
         for row, likeliest in zip(rows, labeller.likeliest(rows, 5), strict=True)
     }
     return Learnt(data, filled, queue)
@@ -116,7 +116,7 @@ class _Queue:
         def take(label: str) -> None:
             if allows_several:
                 chosen = sorted({label}.symmetric_difference(card.chosen))
-                self.shown[identifier] = Card(data, card.row, [*offered, label], chosen)
+                self.shown[identifier] = Card(data, card.row, [*card.offered, label], chosen)
             else:
                 answer([label])
 
@@ -125,14 +125,13 @@ class _Queue:
                 take(data.labels[column])
 
         def button(text: str, shortcut: str | None, work: Callable[[], object], **options: Any) -> None:
-            action_button(text, (text, shortcut, identifier), work, shortcut=shortcut, **options)
+            action_button(text, (text, shortcut, identifier), work, shortcut=shortcut, wrap=True, **options)
 
         st.html(cards.row_card(data, card.row))
         st.caption(
             "Mark all its labels, then accept." if allows_several else "Which label is it? The likeliest is first."
         )
-        offered = list(dict.fromkeys(card.offered + card.chosen))
-        for key, label in enumerate(offered, 1):
+        for key, label in enumerate(dict.fromkeys(card.offered), 1):
             marks = {"icon": ":material/check_circle:", "type": "primary"}
             looks = marks if label in card.chosen else {"icon": ":material/circle:"}
             button(names[label], str(key) if key < 10 else None, partial(take, label), width="stretch", **looks)
@@ -166,7 +165,7 @@ class _Queue:
             )
             filled = self.learnt.filled[precision]
             can_fill = filled["sure"].any()
-            st.markdown(markdown_text(filled.attrs["note"]) + ("" if can_fill else " Each answer helps."))
+            st.markdown(markdown_text(filled.attrs["note"]) + ("" if can_fill else " Label some more."))
             action_button(
                 f"Fill in the rest, at {precision:.0%} right",
                 precision,
@@ -197,16 +196,16 @@ def _summary(learnt: Learnt, is_learning: bool) -> None:
 
 
 def _offer_embeddings() -> None:
-    is_asked = st.button("Download a language model (23 MB)", icon=":material/neurology:", width="stretch")
-    st.caption("all-MiniLM-L6-v2, from Hugging Face, often helps with English. Your texts are not sent there.")
-    if is_asked:
-        try:
-            with progress_bar() as progress:
-                embedded = jobs.run(partial(Dataset.embedded, state.original(), True), progress, large=True)
-        except InputError as error:
-            # The rest of the library's message is advice for Python.
-            cause = markdown_text(str(error).partition(". ")[0].rstrip("."))
-            st.error(f"{cause}. Connect and try again, or start `hmlc FILE --embed FOLDER` with a copy of the model.")
-        else:
-            kept_data.save(state.name(), embedded)
-            st.rerun()
+    if not st.button("Download a language model (23 MB)", icon=":material/neurology:", width="stretch", wrap=True):
+        st.caption("all-MiniLM-L6-v2, from Hugging Face, often helps with English. Your texts are not sent there.")
+        return
+    try:
+        with progress_bar() as progress:
+            embedded = jobs.run(partial(Dataset.embedded, state.original(), True), progress, large=True)
+    except InputError as error:
+        # The rest of the library's message is advice for Python.
+        cause = markdown_text(str(error).partition(". ")[0].rstrip("."))
+        st.error(f"{cause}. Connect and try again, or start `hmlc FILE --embed FOLDER` with a copy of the model.")
+    else:
+        kept_data.save(state.name(), embedded)
+        st.rerun()
