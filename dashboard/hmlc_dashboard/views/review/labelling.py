@@ -18,7 +18,7 @@ from hmlc_core.labelling.confidence import FEWEST_ROWS
 from hmlc_core.labelling.labeller import Labeller, fill_edits
 from hmlc_core.progress import Progress
 from hmlc_dashboard.drawing.escaping import markdown_text
-from hmlc_dashboard.views.review import cards
+from hmlc_dashboard.views.review import cards, files
 from hmlc_dashboard.visitor import jobs, kept_data, state
 from hmlc_dashboard.widgets.actions import action_button, show_refusals
 from hmlc_dashboard.widgets.choice import choice
@@ -57,13 +57,17 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     answers = filled[0.95].set_index("row")["labels"]
     queue = {
         row_index(data).identifiers[row]: Card(data, row, answers[row] + likeliest, answers[row])
-        for row, likeliest in zip(rows, labeller.likeliest(rows, 5), strict=True)
+        for row, likeliest in zip(rows, labeller.likeliest(rows, 5) if len(rows) else [], strict=True)
     }
     return Learnt(data, filled, queue)
 
 
 def show(data: Dataset) -> list[str]:
     """Wait for a first model, then draw the queue."""
+    if not len(data.unlabelled_rows):
+        st.success("Every row is labelled.")
+        files.downloads(data)
+        return []
     with progress_bar() as progress:
         learnt = jobs.run(partial(learn, state.original(), state.edits()), progress)
     st.fragment(_Queue(learnt).show)()
@@ -105,7 +109,8 @@ class _Queue:
     def _card(self, identifier: str, card: Card, seen: tuple[Edit, ...]) -> None:
         data = card.data
         names = dict(zip(data.labels, label_names(data), strict=True))
-        allows_several = data.given.getnnz(axis=1).max() > 1
+        # A few rows cannot show that no row has two labels.
+        allows_several = len(data.labelled_rows) < FEWEST_ROWS or data.given.getnnz(axis=1).max() > 1
         box = f"other-label-{hash((identifier, *card.chosen))}"
 
         def answer(labels: list[str]) -> None:
@@ -148,7 +153,10 @@ class _Queue:
         """How good the model is, and the fill. It learns again once it has finished with the earlier answers."""
         seen = state.edits()
         if self.request and not self.request.pending:
-            self.learnt = self.request.jobs[0].result or self.learnt
+            (job,) = self.request.jobs
+            if job.error:
+                raise InputError(job.error)
+            self.learnt = job.result or self.learnt
             self.request = None
         data = self.learnt.data
         is_learning = data.edits != seen
@@ -183,11 +191,11 @@ class _Queue:
 
 def _summary(learnt: Learnt, is_learning: bool) -> None:
     """The share that the model gets right, and who has labelled the rows."""
-    confidence = learnt.filled[0.95]["confidence"]
+    share = learnt.filled[0.95]["confidence"].mean()
     counts = Counter(learnt.data.labelled_by.tolist())
-    is_known = counts["person"] >= FEWEST_ROWS and len(confidence)
+    is_known = counts["person"] >= FEWEST_ROWS
     title = "Learning from your answers…" if is_learning else "The model so far"
-    st.metric(title, f"{confidence.mean():.0%} right" if is_known else "Not known")
+    st.metric(title, f"{share:.0%} right" if is_known else "Not known")
     st.caption("Its own estimate, for the unlabelled rows." if is_known else "There are too few rows to tell.")
     st.progress(
         1 - counts[""] / len(learnt.data),
