@@ -56,7 +56,9 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     filled = {precision: labeller.filled(precision) for precision in PRECISIONS}
     answers = filled[0.95].set_index("row")["labels"]
     queue = {
-        row_index(data).identifiers[row]: Card(data, row, answers[row] + likeliest, answers[row])
+        row_index(data).identifiers[row]: Card(
+            data, row, [*dict.fromkeys(answers[row] + likeliest)][: max(5, len(answers[row]))], answers[row]
+        )
         for row, likeliest in zip(rows, labeller.likeliest(rows, 5) if len(rows) else [], strict=True)
     }
     return Learnt(data, filled, queue)
@@ -196,7 +198,11 @@ def _summary(learnt: Learnt, is_learning: bool) -> None:
     is_known = counts["person"] >= FEWEST_ROWS
     title = "Learning from your answers…" if is_learning else "The model so far"
     st.metric(title, f"{share:.0%} right" if is_known else "Not known")
-    st.caption("Its own estimate, for the unlabelled rows." if is_known else "There are too few rows to tell.")
+    st.caption(
+        "Its estimate of the unlabelled rows that it gets wholly right."
+        if is_known
+        else "There are too few rows to tell."
+    )
     st.progress(
         1 - counts[""] / len(learnt.data),
         f"{counts['person']:,} labelled · {counts['model']:,} filled · {counts['']:,} to do",
