@@ -21,14 +21,11 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review import cards, files
 from hmlc_dashboard.visitor import jobs, kept_data, state
 from hmlc_dashboard.widgets.actions import action_button, show_refusals
-from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_button, undo_edits
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.similar_rows import label_names
-
-PRECISIONS = {0.9: "90%", 0.95: "95%", 0.99: "99%"}
 
 
 class Card(NamedTuple):
@@ -41,10 +38,10 @@ class Card(NamedTuple):
 
 
 class Learnt(NamedTuple):
-    """What a model of ``data`` fills in at each precision, and the cards to show next, by their rows' identifiers."""
+    """What a model of ``data`` fills in at 95% right, and the cards to show next, by their rows' identifiers."""
 
     data: Dataset
-    filled: dict[float, pd.DataFrame]
+    filled: pd.DataFrame
     cards: dict[str, Card]
 
 
@@ -53,8 +50,8 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     data = apply_edits(original, edits)
     labeller = Labeller(data, progress)
     rows = labeller.next_rows(25)
-    filled = {precision: labeller.filled(precision) for precision in PRECISIONS}
-    answers = filled[0.95].set_index("row")["labels"]
+    filled = labeller.filled(0.95)
+    answers = filled.set_index("row")["labels"]
     queue = {
         row_index(data).identifiers[row]: Card(
             data, row, [*dict.fromkeys(answers[row] + likeliest)][: max(5, len(answers[row]))], answers[row]
@@ -170,22 +167,17 @@ class _Queue:
             st.caption("The model's labels are marked as such in your file, with their confidence.")
             undo_button("Undo the fill", seen, fills, width="stretch")
         else:
-            precision = choice(
-                "How many filled rows must be right?", "right", PRECISIONS, 0.95, label_visibility="visible"
-            )
-            filled = self.learnt.filled[precision]
-            can_fill = filled["sure"].any()
-            st.markdown(markdown_text(filled.attrs["note"]) + ("" if can_fill else " Label some more."))
+            filled = self.learnt.filled
+            st.markdown(markdown_text(filled.attrs["note"]))
             action_button(
-                f"Fill in the rest, at {precision:.0%} right",
-                precision,
+                "Fill in the rest, at 95% right",
+                "fill",
                 lambda: make_edits(data, fill_edits(data, filled), seen),
-                disabled=is_learning or not can_fill,
+                disabled=is_learning or not filled["sure"].any(),
                 type="primary",
                 width="stretch",
             )
-        looks = {"type": "primary" if fills else "secondary", "width": "stretch"}
-        download_button("Download your file", lambda: corrected_file(state.current()), "filled", **looks)
+        download_button("Download your file", lambda: corrected_file(state.current()), "filled", width="stretch")
         show_refusals()
         if bool(fills) != any(edit.action == "fill" for edit in data.edits):
             st.rerun()  # The queue loses or regains the filled rows.
@@ -193,7 +185,7 @@ class _Queue:
 
 def _summary(learnt: Learnt, is_learning: bool) -> None:
     """The share that the model gets right, and who has labelled the rows."""
-    share = learnt.filled[0.95]["confidence"].mean()
+    share = learnt.filled["confidence"].mean()
     counts = Counter(learnt.data.labelled_by.tolist())
     is_known = counts["person"] >= FEWEST_ROWS
     title = "Learning from your answers…" if is_learning else "The model so far"
