@@ -23,6 +23,7 @@ from hmlc_core.predictions.trained_model import TrainedModel
 from hmlc_core.progress import Progress, silent
 
 METHOD = METHODS["linear"]
+TINY = 1e-6  # keeps log odds finite
 RANDOM_EVERY = 5
 CANDIDATES_PER_PLACE = 10
 MARGIN_FOR_UNKNOWN_LABELS = 0.15  # times the share of the rows that have one
@@ -32,8 +33,9 @@ class Labeller:
     """What the rows that a person labelled, and the labels' names, say about the other rows.
 
     A row's *certainty* is the model's own log odds that the weakest label of its answer is right, and the best label
-    that it left out is wrong. ``like`` is the ``model`` of a labeller with nearly as many rows, whose settings are kept
-    to save time.
+    that it left out is wrong. Its *gap* is how far the first of those lies above the second, in log odds.
+
+    ``like`` is the ``model`` of a labeller with nearly as many rows, whose settings are kept to save time.
     """
 
     def __init__(self, data: Dataset, progress: Progress = silent, like: TrainedModel | None = None) -> None:
@@ -42,10 +44,10 @@ class Labeller:
         # If the list of labels came from the rows, an unlabelled row can have one that no name tells of.
         self.may_lack_labels = bool(data.counts.all())
         self.model = fit(data, data.labelled_rows, METHOD, Settings(), progress, like)
-        self.answers, self.certainties = self._answers(self.model, np.arange(len(data)))
+        self.answers, self.certainties, self.gaps = self._answers(self.model, np.arange(len(data)))
 
     def next_rows(self, count: int) -> NDArray[np.intp]:
-        """Rows that nobody has labelled or filled: the least certain, spread out by k-means++.
+        """Rows that nobody has labelled or filled: those with the narrowest gaps, spread out by k-means++.
 
         Every fifth is drawn at random. Without those, no labelled row would show how often the easy ones are right.
         """
@@ -54,7 +56,7 @@ class Labeller:
         count = min(check_count("count", count, 1), len(waiting))
         if not count:
             return waiting
-        hardest = waiting[np.argsort(self.certainties[waiting])[: CANDIDATES_PER_PLACE * count]]
+        hardest = waiting[np.argsort(self.gaps[waiting])[: CANDIDATES_PER_PLACE * count]]
         X = self.model.estimator.scaler_(self.data.encode(self.model.encoder, hardest))
         queue = hardest[kmeans_plusplus(X, count, random_state=0)[1]]
         # The places count on from the answers so far, so that a queue that is renewed after each answer has them too.
@@ -87,7 +89,7 @@ class Labeller:
                 like=self.model,
                 only_seen_labels=self.may_lack_labels,
             )
-            answers, certainties[held] = self._answers(model, held)
+            answers, certainties[held], _ = self._answers(model, held)
             is_right[held] = (answers != self.hierarchy.most_specific(self.data.Y[held])).getnnz(axis=1) == 0
         return Calibration(certainties[self.data.unlabelled_rows], certainties[rows], is_right[rows])
 
@@ -112,19 +114,21 @@ class Labeller:
         table.attrs["note"] = note
         return table
 
-    def _answers(self, model: TrainedModel, rows: NDArray[np.intp]) -> tuple[sparse.csr_matrix, NDArray]:
-        """The most specific labels that a model gives some rows, and their certainties."""
+    def _answers(self, model: TrainedModel, rows: NDArray[np.intp]) -> tuple[sparse.csr_matrix, NDArray, NDArray]:
+        """The most specific labels that a model gives some rows, and their certainties and gaps."""
         answers = []
         certainties = []
+        gaps = []
         for chunk in row_chunks(len(rows), len(self.hierarchy)):
             X = self.data.encode(model.encoder, rows[chunk])
             answers.append(self.hierarchy.most_specific(model.estimator.predict_sparse(X)))
             is_given = answers[-1].toarray()
-            scores = model.estimator.decision_function(X)
-            weakest = scores.min(axis=1, where=is_given, initial=1)
-            rival = scores.max(axis=1, where=~is_given & (self.hierarchy.n_children == 0), initial=0)
-            certainties.extend(logit(np.clip(weakest * (1 - rival), 1e-4, 1 - 1e-6)))
-        return sparse.vstack(answers, format="csr"), np.array(certainties)
+            scores = model.estimator.decision_function(X).clip(TINY, 1 - TINY)
+            weakest = scores.min(axis=1, where=is_given, initial=1 - TINY)
+            rival = scores.max(axis=1, where=~is_given & (self.hierarchy.n_children == 0), initial=TINY)
+            certainties.extend(logit(weakest * (1 - rival)))
+            gaps.extend(logit(weakest) - logit(rival))
+        return sparse.vstack(answers, format="csr"), np.array(certainties), np.array(gaps)
 
 
 def next_rows(data: Dataset, count: int = 25) -> NDArray[np.intp]:
