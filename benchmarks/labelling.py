@@ -62,4 +62,6 @@ labels are exactly the true ones. The last two columns give the share of the unl
 sure of and, in brackets, how many of those are right. The English texts have embeddings.
 
 {table(["Data set", "Labelled rows", "Test rows right", *(f"Filled at {each:.0%}" for each in PRECISIONS)], lines)}
+
+The queue pays on clinc, where each row has one clear label. On archaeology_fi and goemotions, it does harm.
 """
