@@ -51,3 +51,6 @@ def test_a_file_with_few_tags_comes_back_filled(visit):
     assert result.loc[[empty, typed], ["tags", "labelled by"]].values.tolist() == [["[]", "person"], ["newt", "person"]]
     press(page, "Undo the fill")
     expect(model).to_contain_text("2,698 to do")
+    model.get_by_text("80% right", exact=True).click()
+    press(page, "Fill in the rest, at 80% right")
+    expect(model).to_contain_text("2,698 filled")

@@ -21,11 +21,14 @@ from hmlc_dashboard.drawing.escaping import markdown_text
 from hmlc_dashboard.views.review import cards, files
 from hmlc_dashboard.visitor import jobs, kept_data, state
 from hmlc_dashboard.widgets.actions import action_button, show_refusals
+from hmlc_dashboard.widgets.choice import choice
 from hmlc_dashboard.widgets.download_button import download_button
 from hmlc_dashboard.widgets.editing import last_step, last_step_sentence, make_edits, undo_button, undo_edits
 from hmlc_dashboard.widgets.label_choices import label_box, label_choices
 from hmlc_dashboard.widgets.page import line, progress_bar
 from hmlc_dashboard.widgets.similar_rows import label_names
+
+PRECISIONS = {80: "80% right", 90: "90% right", 95: "95% right"}
 
 
 class Card(NamedTuple):
@@ -38,10 +41,10 @@ class Card(NamedTuple):
 
 
 class Learnt(NamedTuple):
-    """What a model of ``data`` fills in at 95% right, and the cards to show next, by their rows' identifiers."""
+    """What a model of ``data`` fills in at each of ``PRECISIONS``, and the cards to show next, by their rows' identifiers."""
 
     data: Dataset
-    filled: pd.DataFrame
+    filled: dict[int, pd.DataFrame]
     cards: dict[str, Card]
 
 
@@ -50,8 +53,8 @@ def learn(original: Dataset, edits: tuple[Edit, ...], progress: Progress) -> Lea
     data = apply_edits(original, edits)
     labeller = Labeller(data, progress)
     rows = labeller.next_rows(25)
-    filled = labeller.filled(0.95)
-    answers = filled.set_index("row")["labels"]
+    filled = {percent: labeller.filled(percent / 100) for percent in PRECISIONS}
+    answers = filled[95].set_index("row")["labels"]
     queue = {
         row_index(data).identifiers[row]: Card(
             data, row, [*dict.fromkeys(answers[row] + likeliest)][: max(5, len(answers[row]))], answers[row]
@@ -167,11 +170,12 @@ class _Queue:
             st.caption("The model's labels are marked as such in your file, with their confidence.")
             undo_button("Undo the fill", seen, fills, width="stretch")
         else:
-            filled = self.learnt.filled
+            percent = choice("How many of the filled rows must be right", "precision", PRECISIONS, 95, width="stretch")
+            filled = self.learnt.filled[percent]
             st.markdown(markdown_text(filled.attrs["note"]))
             action_button(
-                "Fill in the rest, at 95% right",
-                "fill",
+                f"Fill in the rest, at {percent}% right",
+                ("fill", percent),
                 lambda: make_edits(data, fill_edits(data, filled), seen),
                 disabled=is_learning or not filled["sure"].any(),
                 type="primary",
@@ -185,7 +189,7 @@ class _Queue:
 
 def _summary(learnt: Learnt, is_learning: bool) -> None:
     """The share that the model gets right, and who has labelled the rows."""
-    share = learnt.filled["confidence"].mean()
+    share = learnt.filled[95]["confidence"].mean()
     counts = Counter(learnt.data.labelled_by.tolist())
     is_known = counts["person"] >= FEWEST_ROWS
     title = "Learning from your answers…" if is_learning else "The model so far"
