@@ -41,7 +41,7 @@ class Card(NamedTuple):
 
 
 class Learnt(NamedTuple):
-    """What a model of ``data`` fills in at each of ``PRECISIONS``, and the cards to show next, by their rows' identifiers."""
+    """What a model of ``data`` fills in at each of ``PRECISIONS``, and the next cards, by row identifier."""
 
     data: Dataset
     filled: dict[int, pd.DataFrame]
