@@ -54,6 +54,7 @@ def test_medicals_graph_is_pruned_clicked_and_predicted_as_in_the_library(visit,
 
     page.get_by_text("Downloads", exact=True).click()
     assert edges_of(nx.read_graphml(io.BytesIO(download(page, "Graph (GraphML)").content))) == edges_of(graph)
+    settle(page)  # The spinner goes only now, and moves the buttons below it.
     assert (hc.load(download(page, "Pruned data (ARFF)")).Y != hc.prune(data, 1).Y).nnz == 0
 
     page.get_by_text("The same in Python").click()

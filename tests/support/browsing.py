@@ -47,7 +47,6 @@ def download(page, name, within=None):
         return hc.Upload(*next_download())
     with page.expect_download() as started:
         button.click()
-    settle(page)  # The spinner goes only now, and moves the buttons below it.
     return hc.Upload(started.value.suggested_filename, Path(started.value.path()).read_bytes())
 
 
